@@ -1,0 +1,2 @@
+/** The grammars and their licences, which the build copies into dist/grammars. */
+export const grammarFiles: { from: string; to: string; rename?: string }[] = [];

@@ -1,0 +1,25 @@
+import type { Services } from './services.js';
+
+export interface Caller {
+  /** Whether the call came with the owner's token, or from the owner's own process. */
+  isOwner: boolean;
+  /** The folder that the CLI or the MCP command runs in. Only the owner can give one. */
+  folder?: string;
+}
+
+export interface Progress {
+  message: string;
+  done: number;
+  total?: number;
+}
+
+/** What an engine needs to know about the call that it works for. */
+export interface CallContext {
+  services: Services;
+  caller: Caller;
+  /** Aborts when the client leaves or the call times out. */
+  signal: AbortSignal;
+  reportProgress(progress: Progress): void;
+  /** Adds a hint to the reply, for a caveat found on the way, such as "the index is 40% built". */
+  warn(message: string): void;
+}

@@ -1,0 +1,43 @@
+import type { z } from 'zod';
+import type { CallContext } from '../platform/call-context.js';
+
+export interface ToolContext extends CallContext {
+  /** The room for rendered text. A tool that fits itself to this can say exactly how to go on; others are cut. */
+  maxChars: number;
+}
+
+/** Advice that follows from a result, with the next call ready to send where there is one. */
+export type Hint = string | { text: string; tool: string; query: Record<string, unknown> };
+
+export interface Tool<Input extends z.ZodObject = z.ZodObject, Data extends object = object> {
+  name: string;
+  /** One or two short sentences: what it answers, and when it beats the alternatives. */
+  description: string;
+  /**
+   * Flat fields, each described; no unions, which some MCP clients refuse. Before validation the registry
+   * coerces strings, wraps a lone value in a list, clamps numbers to their range and adds `max_tokens`.
+   */
+  input: Input;
+  /** Other names that callers use for a field: `{ alias: 'field' }`. */
+  aliases?: Record<string, string>;
+  /** A call that works; shown in errors and in the reference. */
+  example: z.input<Input>;
+  /** Whether it reaches past this machine by its nature. */
+  openWorld?: boolean;
+  /** The budget when the caller gives no `max_tokens`. */
+  defaultTokens?: number;
+  timeoutMs?: number;
+  /** Returns plain JSON data, or throws a `ToolError`. Secrets are masked afterwards, by the nearest `path` field. */
+  run(input: z.output<Input>, context: ToolContext): Promise<Data>;
+  isEmpty(data: Data): boolean;
+  render(data: Data, input: z.output<Input>): string;
+  hints?(data: Data, input: z.output<Input>): Hint[];
+}
+
+export function defineTool<Input extends z.ZodObject, Data extends object>(tool: Tool<Input, Data>): Tool<Input, Data> {
+  return tool;
+}
+
+export function formatHint(hint: Hint): string {
+  return typeof hint === 'string' ? hint : `${hint.text}: ${hint.tool} ${JSON.stringify(hint.query)}`;
+}

@@ -1,0 +1,86 @@
+import type { z } from 'zod';
+import { ToolError } from '../platform/errors.js';
+import { formatHint, type Tool } from './define-tool.js';
+import { type FieldSchema, inputSchemaOf } from './input-schema.js';
+
+export const RESEARCH_FIELDS = ['mainResearchGoal', 'researchGoal', 'reasoning'] as const;
+
+// Sent by some clients with every call, and no mistake of the caller's.
+const SILENT_FIELDS = new Set([...RESEARCH_FIELDS, 'id', 'sessionId', 'action', 'chatInput', 'toolCallId']);
+
+export interface ValidQuery {
+  input: Record<string, unknown>;
+  maxTokens?: number;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Mends what can be mended, telling `warn` of each change of meaning, then validates. */
+export function readQuery(tool: Tool, query: unknown, warn: (message: string) => void): ValidQuery {
+  if (!isRecord(query)) throw invalidQuery(tool, 'A query must be a JSON object');
+  const { properties } = inputSchemaOf(tool);
+  const fields: Record<string, unknown> = {};
+  for (const [key, value] of Object.entries(query)) {
+    const name = (tool.aliases && Object.hasOwn(tool.aliases, key) && tool.aliases[key]) || key;
+    const schema = Object.hasOwn(properties, name) ? properties[name] : undefined;
+    if (value === null || value === undefined || (name !== key && name in query)) continue;
+    if (schema) fields[name] = coerce(name, value, schema, warn);
+    else if (!SILENT_FIELDS.has(key)) warn(`Ignored "${key.slice(0, 60)}": ${tool.name} has no such field.`);
+  }
+  const { max_tokens: maxTokens, ...rest } = fields;
+  if (maxTokens !== undefined && typeof maxTokens !== 'number')
+    throw invalidQuery(tool, 'max_tokens: expected a number');
+  const parsed = tool.input.safeParse(rest, { error: (issue) => (issue.input === undefined ? 'required' : undefined) });
+  if (!parsed.success) throw invalidQuery(tool, parsed.error.issues.slice(0, 5).map(describeIssue).join('; '));
+  return { input: parsed.data, maxTokens };
+}
+
+function describeIssue({ path, message }: z.core.$ZodIssue): string {
+  const problem = message.replace(/^Invalid (input|option): /, '').replace(/\.$/, '');
+  return path.length > 0 ? `${path.join('.')}: ${problem}` : problem;
+}
+
+function invalidQuery(tool: Tool, problem: string): ToolError {
+  const example = formatHint({ text: 'A call that works', tool: tool.name, query: tool.example });
+  return new ToolError('invalid', `${problem}. ${example}`);
+}
+
+function coerce(name: string, value: unknown, schema: FieldSchema, warn: (message: string) => void): unknown {
+  switch (schema.type) {
+    case 'integer':
+    case 'number': {
+      const number = typeof value === 'string' && value.trim() ? Number(value) : value;
+      if (typeof number !== 'number' || !Number.isFinite(number)) return value;
+      const whole = schema.type === 'integer' ? Math.trunc(number) : number;
+      const { minimum = Number.MIN_SAFE_INTEGER, maximum = Number.MAX_SAFE_INTEGER } = schema;
+      const clamped = Math.min(Math.max(whole, minimum), maximum);
+      if (clamped !== number) warn(`${name} ${number} is out of range; used ${clamped}.`);
+      return clamped;
+    }
+    case 'boolean':
+      return typeof value === 'string' && /^(true|false)$/i.test(value) ? value.toLowerCase() === 'true' : value;
+    case 'string':
+      return typeof value === 'number' ? String(value) : value;
+    case 'array':
+      return listOf(value)
+        .filter((item) => typeof item !== 'string' || item.trim())
+        .map((item) => coerce(name, item, schema.items ?? {}, warn));
+    default:
+      return value;
+  }
+}
+
+function listOf(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value;
+  if (typeof value !== 'string') return [value];
+  try {
+    const parsed: unknown = JSON.parse(value);
+    if (Array.isArray(parsed)) return parsed;
+  } catch {
+    // Not JSON, so a comma list.
+  }
+  // A comma inside a glob's braces, as in *.{ts,js}, separates nothing.
+  return value.match(/(?:\{[^{}]*\}|[^,])+/g)?.map((item) => item.trim()) ?? [];
+}

@@ -1,0 +1,113 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { CallContext } from '../platform/call-context.js';
+import { messageOf, ToolError } from '../platform/errors.js';
+import { isCredentialPath } from '../workspace/credential-files.js';
+import { parseIdentifier } from '../workspace/identifiers.js';
+import { type Location, pathWithin, type Root } from '../workspace/location.js';
+import { roots } from './roots.js';
+
+/**
+ * The one gate between a caller's text and the disk. `target` is a path, a `file://` URI, a source's name or an
+ * identifier; omitted, it is the caller's folder or the only root. A relative path starts at `base` if one is given.
+ */
+export async function locate(target: string | undefined, context: CallContext, base?: Location): Promise<Location> {
+  const visible = context.services.get(roots).visibleTo(context.caller);
+  if (!target) return base ?? admit(defaultFolder(visible, context), visible, context);
+  const identifier = parseIdentifier(target);
+  if (identifier && !existsSync(target)) {
+    const named = visible.find(({ name }) => name === identifier.source);
+    return locate(identifier.path, context, await locate(named?.path ?? identifier.source, context));
+  }
+  const allowed = base ? [...visible, base.root] : visible;
+  return admit(absolutePathOf(target, allowed, context, base), allowed, context);
+}
+
+/** Like `locate`, for a tool that needs a file. */
+export async function locateFile(target: string, context: CallContext, base?: Location): Promise<Location> {
+  const location = await locate(target, context, base);
+  if (!location.isFolder) return location;
+  throw new ToolError('invalid', `${target} is a folder. Name a file in it; localViewStructure lists them.`);
+}
+
+function defaultFolder(visible: Root[], { caller, services }: CallContext): string {
+  const { folder } = caller;
+  if (folder && services.get(roots).projectAround(folder)) return folder;
+  const [only] = visible;
+  if (only && visible.length === 1) return only.path;
+  throw new ToolError('invalid', `Say where to look with "path". ${describeRoots(visible)}`);
+}
+
+function absolutePathOf(target: string, visible: Root[], context: CallContext, base?: Location): string {
+  if (target.includes('\0')) throw new ToolError('invalid', 'A path cannot hold a NUL character.');
+  const path = target.startsWith('file:') ? pathOfUri(target) : context.services.get(roots).expandHome(target);
+  if (isAbsolute(path)) return resolve(path);
+  const named = base ? undefined : visible.find(({ name }) => name === path);
+  if (named) return named.path;
+
+  const { folder } = context.caller;
+  const near = base ? [base.absolutePath, base.root.path] : [folder, folder && rootHolding(folder, visible)?.path];
+  const nearby = near.flatMap((start) => (start ? [resolve(start, path)] : []));
+  const first = nearby.find((candidate) => existsSync(candidate)) ?? nearby[0];
+  if (first) return first;
+
+  const candidates = visible.map((root) => resolve(root.path, path));
+  const found = [...new Set(candidates.filter((candidate) => existsSync(candidate)))];
+  if (found.length > 1) {
+    throw new ToolError('invalid', `"${target}" is in several roots. Give an absolute path. ${describeRoots(visible)}`);
+  }
+  return found[0] ?? candidates[0] ?? resolve(path);
+}
+
+function pathOfUri(uri: string): string {
+  try {
+    return fileURLToPath(uri);
+  } catch (error) {
+    throw new ToolError('invalid', `${uri} is not a local file URI (${messageOf(error)}). Give a plain path.`);
+  }
+}
+
+/** Refuses before it reports a miss, so that a reply never tells what exists outside the roots. */
+function admit(path: string, visible: Root[], { services }: CallContext): Location {
+  const absolutePath = resolveLinks(path);
+  const root = rootHolding(absolutePath, visible);
+  if (!root) {
+    throw new ToolError(
+      'forbidden',
+      `${path} is outside the allowed roots. The owner can allow it with "code-research sources add <folder>". ` +
+        describeRoots(visible),
+    );
+  }
+  const relativePath = pathWithin(root.path, absolutePath) ?? '';
+  const isOwnConfig = pathWithin(services.environment.configFolder, absolutePath)?.includes('/') === false;
+  if (isOwnConfig || isCredentialPath(relativePath)) {
+    throw new ToolError('forbidden', `${path} may hold credentials, so no tool reads it.`);
+  }
+  if (!existsSync(absolutePath)) {
+    throw new ToolError('not_found', `${path} does not exist. Check the spelling, or look for it with localFindFiles.`);
+  }
+  const stats = statSync(absolutePath);
+  if (!stats.isFile() && !stats.isDirectory()) {
+    throw new ToolError('invalid', `${path} is a pipe, socket or device. Name a file or a folder.`);
+  }
+  return { root, absolutePath, relativePath, isFolder: stats.isDirectory() };
+}
+
+/** Resolves links as far as the path exists. */
+function resolveLinks(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(resolveLinks(dirname(path)), basename(path));
+}
+
+/** The innermost root, when they nest. */
+function rootHolding(path: string, visible: Root[]): Root | undefined {
+  return visible
+    .filter((root) => pathWithin(root.path, path) !== undefined)
+    .sort((a, b) => b.path.length - a.path.length)[0];
+}
+
+function describeRoots(visible: Root[]): string {
+  if (visible.length === 0) return 'There are no roots yet: run "code-research sources add <folder>".';
+  return `Roots: ${visible.map(({ name, path }) => `${name} (${path})`).join(', ')}.`;
+}

@@ -1,0 +1,41 @@
+import type { Tool } from '../registry/define-tool.js';
+import { exploreTools } from './explore/family.js';
+import { githubTools } from './github/family.js';
+import { graphTools } from './graph/family.js';
+import { impactTools } from './impact/family.js';
+import { indexingTools } from './indexing/family.js';
+import { localTools } from './local/family.js';
+import { lspTools } from './lsp/family.js';
+import { packageTools } from './packages/family.js';
+import { searchTools } from './search/family.js';
+import { structureTools } from './structure/family.js';
+import { toolApiTools } from './tool-api/family.js';
+
+const research = [...githubTools, ...packageTools, ...localTools, ...lspTools];
+const smart = [...searchTools, ...structureTools, ...graphTools, ...indexingTools];
+
+export const allTools: Tool[] = [...research, ...smart, ...toolApiTools, ...exploreTools, ...impactTools];
+
+const CORE_NAMES = [
+  'explore',
+  'impact',
+  'smart_search',
+  'smart_outline',
+  'smart_unfold',
+  'smart_callers',
+  'smart_callees',
+  'grep_search',
+  'read_file',
+];
+
+export function findTool(name: string): Tool | undefined {
+  return allTools.find((tool) => tool.name === name);
+}
+
+export const toolsets = {
+  core: CORE_NAMES.flatMap((name) => findTool(name) ?? []),
+  research,
+  smart,
+  'tool-api': toolApiTools,
+  all: allTools,
+} satisfies Record<string, Tool[]>;
