@@ -1,0 +1,85 @@
+interface Rule {
+  source: string;
+  pattern: RegExp;
+  /** A rule with a slash is matched against the path; any other, against the name at any depth. */
+  isAnchored: boolean;
+  onlyFolders: boolean;
+  keeps: boolean;
+}
+
+const GLOB_TOKEN = /\\.|(?<=^|\/)\*\*(?:\/|$)|\*+|\[[!^]?\]?[^\]]*\]|./gsu;
+
+const literal = (character: string): string => character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&');
+
+function sourceOfClass(token: string): string {
+  const negated = /^\[[!^]/.test(token);
+  return `[${negated ? '^' : ''}${token.slice(negated ? 2 : 1, -1).replace(/[\\\]^]/g, '\\$&')}]`;
+}
+
+function sourceOfGlob(glob: string): string {
+  let openBraces = 0;
+  return glob.replace(GLOB_TOKEN, (token, offset: number) => {
+    if (token === '**/') return '(?:.*/)?';
+    if (token === '**' && offset === glob.length - 2 && glob[offset - 1] === '/') return '.+';
+    if (token[0] === '*') return '[^/]*';
+    if (token === '?') return '[^/]';
+    if (token[0] === '\\' && token.length > 1) return literal(token.slice(1));
+    if (token[0] === '[' && token.length > 2) return sourceOfClass(token);
+    if (token === '{' || token === '}') {
+      openBraces += token === '{' ? 1 : -1;
+      return token === '{' ? '(?:' : ')';
+    }
+    return token === ',' && openBraces > 0 ? '|' : literal(token);
+  });
+}
+
+function parseRule(line: string): Rule[] {
+  let glob = line.endsWith('\\ ') ? line : line.trimEnd();
+  if (glob === '' || glob.startsWith('#')) return [];
+  const keeps = glob.startsWith('!');
+  if (keeps) glob = glob.slice(1);
+  const onlyFolders = glob.endsWith('/');
+  if (onlyFolders) glob = glob.replace(/\\?\/$/, '');
+  const isAnchored = glob.includes('/');
+  const source = sourceOfGlob(glob.replace(/^\//, ''));
+  try {
+    return [{ source, pattern: new RegExp(`^${source}$`, 's'), isAnchored, onlyFolders, keeps }];
+  } catch {
+    // As in ripgrep, a malformed line costs only itself.
+    return [];
+  }
+}
+
+function anyOf(rules: Rule[]): RegExp {
+  return new RegExp(`^(?:${rules.map(({ source }) => source).join('|')})$`, 's');
+}
+
+/**
+ * One file of gitignore rules, in ripgrep's dialect (which adds `{a,b}`). It judges one entry and not its parents,
+ * because a rule in another file may have kept a parent that this one ignores.
+ */
+export class IgnoreFile {
+  readonly #rules: Rule[];
+  readonly #anyName: RegExp;
+  readonly #anyPath: RegExp;
+
+  /** `folder` is absolute, with forward slashes and a final one. */
+  constructor(
+    private readonly folder: string,
+    text: string,
+  ) {
+    this.#rules = text.split(/\r?\n/).flatMap(parseRule).reverse();
+    this.#anyName = anyOf(this.#rules.filter((rule) => !rule.isAnchored));
+    this.#anyPath = anyOf(this.#rules.filter((rule) => rule.isAnchored));
+  }
+
+  /** True if the last matching rule ignores the entry, false if it keeps it, undefined if none matches. */
+  ignores(absolutePath: string, name: string, isFolder: boolean): boolean | undefined {
+    const path = absolutePath.slice(this.folder.length);
+    if (!this.#anyName.test(name) && !this.#anyPath.test(path)) return undefined;
+    const match = this.#rules.find(
+      (rule) => (isFolder || !rule.onlyFolders) && rule.pattern.test(rule.isAnchored ? path : name),
+    );
+    return match && !match.keeps;
+  }
+}

@@ -1,0 +1,128 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import type { Environment } from '../../platform/environment.js';
+import { IgnoreFile } from './ignore-file.js';
+import { type ProjectConfig, readProjectConfig } from './project-config.js';
+import { PolledFiles, readSmallFile } from './small-files.js';
+
+/** Strongest first. Any rule of one kind beats every rule of the next, however deep. */
+const RULE_FILES = ['.rgignore', '.ignore', '.gitignore'];
+const FIRST_GIT_KIND = RULE_FILES.indexOf('.gitignore');
+
+/** Names that, when they change, change what is listed around them. */
+export const RULE_NAMES: ReadonlySet<string> = new Set([...RULE_FILES, '.git']);
+
+/** The rule files in force in one folder: per kind (those above, then git's `exclude`), deepest first. */
+export type FolderRules = readonly (readonly IgnoreFile[])[];
+
+const NO_RULES: FolderRules = [[], [], [], []];
+
+const withSlashes = (folder: string): string => `${folder.replaceAll(sep, '/').replace(/\/$/, '')}/`;
+
+function foldersAbove(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [] : [...foldersAbove(parent), parent];
+}
+
+/** Where a `.git` file points, if the folder has one. */
+function linkedGitFolder(folder: string): string | undefined {
+  const target = readSmallFile(join(folder, '.git'))?.match(/^gitdir: (.+?)\r?$/m)?.[1];
+  return target && resolve(folder, target);
+}
+
+/** A second checkout of a repository. A submodule is not one. */
+export function isWorktree(folder: string): boolean {
+  const gitFolder = linkedGitFolder(folder);
+  return gitFolder !== undefined && basename(dirname(gitFolder)) === 'worktrees';
+}
+
+/** The ignore rules of one tree, as ripgrep applies them when it is run there with `ripgrepFlags`. */
+export class IgnoreRules {
+  readonly project: ProjectConfig;
+  /** The rules that reach the tree's top folder from above. */
+  readonly inherited: FolderRules;
+  readonly ripgrepFlags: string[];
+  readonly #polled = new PolledFiles();
+  readonly #inRepository: boolean;
+  readonly #top: string;
+  readonly #projectRules: IgnoreFile;
+  readonly #globalRules: IgnoreFile;
+
+  constructor(top: string, environment: Environment, inherits: boolean) {
+    this.#top = withSlashes(top);
+    this.#inRepository = [...foldersAbove(top), top].some((folder) => existsSync(join(folder, '.git')));
+    this.project = readProjectConfig(top, (path) => this.#polled.read(path));
+    this.#projectRules = new IgnoreFile(this.#top, this.project.ignore.join('\n'));
+    this.#globalRules = new IgnoreFile(this.#top, this.#readGlobalRules(environment));
+    const inherited = inherits ? this.#rulesAbove(top) : undefined;
+    this.inherited = inherited ?? NO_RULES;
+    // Inside a repository, --no-require-git would let in the rules of an outer one, such as `*` in ~/.gitignore.
+    this.ripgrepFlags = [
+      ...(this.#inRepository ? [] : ['--no-require-git']),
+      ...(inherited ? [] : ['--no-ignore-parent']),
+    ];
+  }
+
+  /** Whether a file outside the watched folders has changed these rules. */
+  get areOutdated(): boolean {
+    return this.#polled.haveChanged();
+  }
+
+  /** The rules inside `folder`, which holds `names`, given those of its parent. */
+  enter(outer: FolderRules, folder: string, names: readonly string[], read = readSmallFile): FolderRules {
+    if (!names.some((name) => RULE_NAMES.has(name))) return outer;
+    const hasGit = names.includes('.git') && existsSync(join(folder, '.git'));
+    const texts = RULE_FILES.map((name) => (names.includes(name) ? read(join(folder, name)) : undefined));
+    if (hasGit) texts.push(this.#polled.read(join(this.#commonGitFolder(folder), 'info', 'exclude')));
+    return outer.map((files, kind) => {
+      const kept = hasGit && this.#inRepository && kind >= FIRST_GIT_KIND ? [] : files;
+      return texts[kind] ? [new IgnoreFile(withSlashes(folder), texts[kind]), ...kept] : kept;
+    });
+  }
+
+  /** `path` is from the tree's top folder. */
+  ignores(rules: FolderRules, path: string, name: string, isFolder: boolean): boolean {
+    const absolutePath = this.#top + path;
+    if (this.#projectRules.ignores(absolutePath, name, isFolder)) return true;
+    const verdict = verdictOf(rules, absolutePath, name, isFolder);
+    return verdict ?? this.#globalRules.ignores(absolutePath, name, isFolder) ?? false;
+  }
+
+  /** Undefined if they ignore the tree itself: whoever names it wants to see inside. */
+  #rulesAbove(top: string): FolderRules | undefined {
+    const steps = [...foldersAbove(top), top];
+    let rules = NO_RULES;
+    let isIgnored = false;
+    for (const [depth, folder] of steps.slice(0, -1).entries()) {
+      rules = this.enter(rules, folder, [...RULE_NAMES], (path) => this.#polled.read(path));
+      const next = steps[depth + 1]!;
+      isIgnored ||= verdictOf(rules, withSlashes(next).slice(0, -1), basename(next), true) === true;
+      if (existsSync(join(next, '.git'))) isIgnored = false;
+    }
+    return isIgnored ? undefined : rules;
+  }
+
+  #commonGitFolder(folder: string): string {
+    const linked = this.#inRepository ? linkedGitFolder(folder) : undefined;
+    const common = linked && readSmallFile(join(linked, 'commondir'))?.trim();
+    return linked && common ? resolve(linked, common) : join(folder, '.git');
+  }
+
+  #readGlobalRules({ homeFolder, variables }: Environment): string {
+    const gitFolder = join(variables.XDG_CONFIG_HOME || join(homeFolder, '.config'), 'git');
+    const named = [join(homeFolder, '.gitconfig'), join(gitFolder, 'config')]
+      .map((path) => this.#polled.read(path)?.match(/^\s*excludesfile\s*=\s*"?\s*(\S+?)\s*"?\s*$/im)?.[1])
+      .find(Boolean);
+    return this.#polled.read(named?.replace(/^~/, () => homeFolder) ?? join(gitFolder, 'ignore')) ?? '';
+  }
+}
+
+function verdictOf(rules: FolderRules, absolutePath: string, name: string, isFolder: boolean): boolean | undefined {
+  for (const files of rules) {
+    for (const file of files) {
+      const verdict = file.ignores(absolutePath, name, isFolder);
+      if (verdict !== undefined) return verdict;
+    }
+  }
+  return undefined;
+}

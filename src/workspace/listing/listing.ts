@@ -1,0 +1,287 @@
+import { readdirSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Environment } from '../../platform/environment.js';
+import { ToolError } from '../../platform/errors.js';
+import { isCredentialPath } from '../credential-files.js';
+import { pathWithin } from '../location.js';
+import { type Change, ChangeFeed } from './change-feed.js';
+import { childPath, type Entry, isUnder, nameOf, parentPath, readEntry } from './entry.js';
+import { type FolderRules, IgnoreRules, isWorktree, RULE_NAMES } from './ignore-rules.js';
+import { Pace } from './pace.js';
+import type { ProjectConfig } from './project-config.js';
+import type { Watch, Watches } from './watches.js';
+
+const MAX_ENTRIES = 2_000_000;
+
+/** Something on disk that the listing leaves out, with all below it. */
+export interface Omission {
+  path: string;
+  isFolder: boolean;
+  reason: 'ignored' | 'worktree' | 'credential' | 'unreadable';
+}
+
+interface Folder {
+  path: string;
+  rules: FolderRules;
+  children: Map<string, Entry>;
+  sorted?: Entry[];
+  omitted: Map<string, Omission>;
+  watch?: Watch;
+}
+
+export interface ListingOptions {
+  root: string;
+  top: string;
+  environment: Environment;
+  firstVersion: number;
+  /** Without them, every catch-up is a sweep. */
+  watches?: Watches;
+  includesIgnored?: boolean;
+  maxDepth?: number;
+}
+
+/** What is on disk under one folder, less what ignore rules hide. Every path is from the root. */
+export class Listing {
+  /** Absolute. */
+  readonly root: string;
+  /** Empty, unless this is the listing of an ignored folder or a nested worktree. */
+  readonly top: string;
+  readonly #folders = new Map<string, Folder>();
+  readonly #unwatched = new Set<Folder>();
+  readonly #feed: ChangeFeed;
+  readonly #ownFolders: Set<string | undefined>;
+  readonly #closing = new AbortController();
+  #rules!: IgnoreRules;
+  /** Paths that events have named since the last catch-up. */
+  #touched = new Set<string>();
+  /** The watches' doubts, and the top folder's identity, at the last complete sweep. */
+  #sweptAt?: string;
+  #isFirstSweep = true;
+  #size = 0;
+  #running: Promise<void> = Promise.resolve();
+  #queued?: Promise<void>;
+
+  constructor(private readonly options: ListingOptions) {
+    this.root = options.root;
+    this.top = options.top;
+    this.#feed = new ChangeFeed(options.firstVersion);
+    const { configFolder, cacheFolder, logFolder } = options.environment;
+    this.#ownFolders = new Set([configFolder, cacheFolder, logFolder].map((own) => pathWithin(this.root, own)));
+  }
+
+  /** Rises with every change to a file. */
+  get version(): number {
+    return this.#feed.version;
+  }
+
+  get projectConfig(): ProjectConfig {
+    return this.#rules.project;
+  }
+
+  /** With these and `--hidden`, ripgrep run in the top folder sees these files, and those omitted for other reasons. */
+  get ripgrepFlags(): string[] {
+    return this.#rules.ripgrepFlags;
+  }
+
+  /** Undefined if that is no longer known: then anything may have changed. */
+  changesSince(version: number): Change[] | undefined {
+    return this.#feed.since(version);
+  }
+
+  entry(path: string): Entry | undefined {
+    return this.#folders.get(parentPath(path))?.children.get(nameOf(path));
+  }
+
+  hasFolder(path: string): boolean {
+    return this.#folders.has(path);
+  }
+
+  /** What a folder holds, by name. */
+  children(path: string): readonly Entry[] {
+    const folder = this.#folders.get(path);
+    if (!folder) return [];
+    return (folder.sorted ??= [...folder.children.values()].sort((a, b) => (a.name < b.name ? -1 : 1)));
+  }
+
+  /** All below a folder, each folder before what it holds. A depth of 1 gives its children. */
+  entries(under: string = this.top, maxDepth = Infinity): Entry[] {
+    const found: Entry[] = [];
+    const visit = (path: string, depth: number): void => {
+      for (const entry of this.children(path)) {
+        found.push(entry);
+        if (entry.type === 'folder' && depth < maxDepth) visit(entry.path, depth + 1);
+      }
+    };
+    visit(under, 1);
+    return found;
+  }
+
+  /** The plain files below a folder, or the one file that `under` names. */
+  files(under: string = this.top): Entry[] {
+    const named = this.entry(under);
+    return named?.type === 'file' ? [named] : this.entries(under).filter(({ type }) => type === 'file');
+  }
+
+  omissions(under: string = this.top): Omission[] {
+    const found: Omission[] = [];
+    for (const { path, omitted } of this.#folders.values()) {
+      if (omitted.size > 0 && isUnder(path, under)) for (const omission of omitted.values()) found.push(omission);
+    }
+    return found;
+  }
+
+  /** What keeps a path out of the listing: itself, or a folder above it. */
+  omissionOver(path: string): Omission | undefined {
+    if (path === this.top || path === '') return undefined;
+    const parent = this.#folders.get(parentPath(path));
+    return parent ? parent.omitted.get(nameOf(path)) : this.omissionOver(parentPath(path));
+  }
+
+  /** Resolves once the listing holds every change made before the call. */
+  catchUp(): Promise<void> {
+    // A pass that has begun may be past a later change, so callers share only one that has not.
+    this.#queued ??= this.#running.then(() => {
+      this.#queued = undefined;
+      return this.#update();
+    });
+    this.#running = this.#queued.catch(() => undefined);
+    return this.#queued;
+  }
+
+  close(): void {
+    this.#closing.abort(new ToolError('unavailable', 'The listing was closed while it was read. Call again.'));
+    for (const folder of this.#folders.values()) this.#unwatch(folder);
+  }
+
+  async #update(): Promise<void> {
+    const { watches, environment, includesIgnored } = this.options;
+    await watches?.barrier();
+    this.#closing.signal.throwIfAborted();
+    const pace = new Pace(this.#closing.signal);
+    const touched = this.#touched;
+    this.#touched = new Set();
+    const absoluteTop = join(this.root, this.top);
+    const top = statSync(absoluteTop, { throwIfNoEntry: false });
+    const state = `${watches?.doubts} ${top?.dev} ${top?.ino}`;
+    const mustSweep = state !== this.#sweptAt || touched.has(this.top) || this.#rules.areOutdated;
+    this.#sweptAt = undefined;
+    if (mustSweep) {
+      this.#rules = new IgnoreRules(absoluteTop, environment, this.top === '' && !includesIgnored);
+      await this.#scan(this.top, this.#rules.inherited, pace);
+      this.#isFirstSweep = false;
+    } else {
+      for (const { path } of [...this.#unwatched]) await this.#scanAgain(path, pace);
+    }
+    for (const path of touched) {
+      const parent = path === this.top ? undefined : this.#folders.get(parentPath(path));
+      const entry = parent && this.#refresh(parent, nameOf(path), true);
+      if (entry?.type === 'folder' && !mustSweep) await this.#scan(path, parent!.rules, pace);
+      if (pace.isDue) await pace.rest();
+    }
+    this.#sweptAt = state;
+  }
+
+  /** Stands in for the events that a folder without a watch does not get. */
+  async #scanAgain(path: string, pace: Pace): Promise<void> {
+    if (!this.#folders.has(path)) return;
+    const outer = path === this.top ? this.#rules.inherited : this.#folders.get(parentPath(path))!.rules;
+    await this.#scan(path, outer, pace);
+  }
+
+  async #scan(path: string, outer: FolderRules, pace: Pace): Promise<void> {
+    const folder: Folder = this.#folders.get(path) ?? { path, rules: outer, children: new Map(), omitted: new Map() };
+    this.#folders.set(path, folder);
+    // The watch comes first, so that no change falls between it and the reading.
+    this.#watch(folder);
+    const names = this.#namesIn(folder);
+    folder.rules = this.#rules.enter(outer, join(this.root, path), names);
+    for (const name of new Set([...folder.children.keys(), ...folder.omitted.keys(), ...names])) {
+      const entry = this.#refresh(folder, name, false);
+      if (entry?.type === 'folder' && this.#reaches(entry.path)) await this.#scan(entry.path, folder.rules, pace);
+      if (pace.isDue) await pace.rest();
+    }
+  }
+
+  #reaches(path: string): boolean {
+    const { maxDepth } = this.options;
+    return maxDepth === undefined || path.split('/').length - (this.top ? this.top.split('/').length : 0) < maxDepth;
+  }
+
+  #namesIn({ path }: Folder): string[] {
+    try {
+      return readdirSync(join(this.root, path));
+    } catch {
+      const parent = path === this.top ? undefined : this.#folders.get(parentPath(path));
+      parent?.omitted.set(nameOf(path), { path, isFolder: true, reason: 'unreadable' });
+      return [];
+    }
+  }
+
+  /** Brings one name up to date, and returns its entry if it is listed. */
+  #refresh(folder: Folder, name: string, wasTouched: boolean): Entry | undefined {
+    const path = childPath(folder.path, name);
+    const before = folder.children.get(name);
+    const found = readEntry(this.root, path, name);
+    const reason = found && this.#reasonToOmit(folder, found);
+    if (reason) folder.omitted.set(name, { path, isFolder: found.type === 'folder', reason });
+    else folder.omitted.delete(name);
+    const entry = reason ? undefined : found;
+    if (before && entry?.stamp === before.stamp && !wasTouched) return before;
+
+    folder.sorted = undefined;
+    const isKept = before !== undefined && before.type === entry?.type;
+    if (before && !isKept) this.#remove(folder, before);
+    if (!entry) return undefined;
+    if (!isKept && ++this.#size > MAX_ENTRIES) throw this.#tooLarge();
+    folder.children.set(name, entry);
+    if (entry.type === 'file' && !this.#isFirstSweep) this.#feed.add({ path, kind: isKept ? 'changed' : 'created' });
+    return entry;
+  }
+
+  #reasonToOmit({ rules }: Folder, { path, name, type }: Entry): Omission['reason'] | undefined {
+    const isFolder = type === 'folder';
+    if (isCredentialPath(path) || (isFolder && this.#ownFolders.has(path))) return 'credential';
+    if (isFolder && isWorktree(`${this.root}/${path}`)) return 'worktree';
+    const fromTop = this.top ? path.slice(this.top.length + 1) : path;
+    return !this.options.includesIgnored && this.#rules.ignores(rules, fromTop, name, isFolder) ? 'ignored' : undefined;
+  }
+
+  #remove(parent: Folder, { path, name, type }: Entry): void {
+    parent.children.delete(name);
+    this.#size--;
+    if (type === 'file') this.#feed.add({ path, kind: 'deleted' });
+    const folder = this.#folders.get(path);
+    if (!folder) return;
+    for (const child of folder.children.values()) this.#remove(folder, child);
+    this.#unwatch(folder);
+    this.#folders.delete(path);
+  }
+
+  #watch(folder: Folder): void {
+    const absolutePath = join(this.root, folder.path);
+    const watch = this.options.watches?.open(absolutePath, (name) => {
+      this.#touched.add(childPath(folder.path, name));
+      // An event about the watched folder itself comes under its own name.
+      const isAboutTop = folder.path === this.top && name === basename(absolutePath);
+      if (isAboutTop || RULE_NAMES.has(name)) this.#touched.add(folder.path);
+    });
+    this.#unwatch(folder);
+    folder.watch = watch;
+    // A sweep of a folder covers all below it.
+    const isCovered = folder.path !== this.top && !this.#folders.get(parentPath(folder.path))?.watch;
+    if (!watch && !isCovered) this.#unwatched.add(folder);
+  }
+
+  #unwatch(folder: Folder): void {
+    folder.watch?.close();
+    folder.watch = undefined;
+    this.#unwatched.delete(folder);
+  }
+
+  #tooLarge(): ToolError {
+    return new ToolError(
+      'too_large',
+      `${join(this.root, this.top)} holds over ${MAX_ENTRIES} files and folders. Add a smaller folder as a root.`,
+    );
+  }
+}

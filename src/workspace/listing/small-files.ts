@@ -1,0 +1,40 @@
+import { readFileSync, statSync } from 'node:fs';
+import { stampOf } from './entry.js';
+
+const MAX_BYTES = 1 << 20;
+
+/** The text of a settings or rules file; undefined if it is absent, unreadable, huge or not a plain file. */
+export function readSmallFile(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= MAX_BYTES ? new TextDecoder().decode(readFileSync(path)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function stampAt(path: string): number {
+  const seenAt = Date.now();
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? stampOf(stats, seenAt) : 0;
+  } catch {
+    return 0;
+  }
+}
+
+/** Reads files that no watch covers, and tells later whether any of them has changed, appeared or gone. */
+export class PolledFiles {
+  readonly #seen = new Map<string, { stamp: number; text?: string }>();
+
+  read(path: string): string | undefined {
+    const stamp = stampAt(path);
+    const text = stamp === 0 ? undefined : readSmallFile(path);
+    this.#seen.set(path, { stamp, text });
+    return text;
+  }
+
+  haveChanged(): boolean {
+    return [...this.#seen].some(([path, { stamp, text }]) => stampAt(path) !== stamp && this.read(path) !== text);
+  }
+}
