@@ -1,0 +1,59 @@
+import { randomUUID } from 'node:crypto';
+import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
+import { messageOf, statusOfErrorKind, ToolError } from '../platform/errors.js';
+import { log } from '../platform/log.js';
+import { maskSecrets } from '../workspace/secrets.js';
+import { refuseForeignPages, requireAccess } from './access.js';
+import { sendFailure } from './envelopes.js';
+import { healthRoute } from './health-route.js';
+import { openApiDocument, readRoutes } from './openapi.js';
+import { ownerRoutes } from './owner-routes.js';
+import { promptsRouter } from './prompts-router.js';
+import type { ServerState } from './server-state.js';
+import { toolsRouter } from './tools-router.js';
+
+const BODY_LIMIT = '100kb';
+
+const labelReply: RequestHandler = (request, response, next) => {
+  response.set('x-request-id', request.get('x-request-id')?.slice(0, 200) || randomUUID());
+  response.set('x-content-type-options', 'nosniff');
+  next();
+};
+
+const unknownRoute: RequestHandler = ({ method, path }, response) => {
+  sendFailure(response, 404, 'NOT_FOUND', `There is no route ${method} ${path.slice(0, 200)}.`, {
+    availableRoutes: [...Object.keys(readRoutes).map((route) => `GET ${route}`), 'POST /tools/call/{name}'],
+    hint: 'Start with GET /tools/list.',
+  });
+};
+
+function explain(error: { type?: string }): string {
+  if (error.type === 'entity.too.large') return `The body is over the limit of ${BODY_LIMIT}. Send less text.`;
+  const cause = maskSecrets(messageOf(error));
+  return error.type === 'entity.parse.failed' ? `The body is not JSON (${cause}). Send {"queries":[{...}]}.` : cause;
+}
+
+function reportErrors(state: ServerState): ErrorRequestHandler {
+  return (error: Error & { status?: number; type?: string }, _request, response, next) => {
+    if (response.headersSent) return next(error);
+    const status = error instanceof ToolError ? statusOfErrorKind[error.kind] : (error.status ?? 500);
+    const message = explain(error);
+    state.services.get(log).write(status >= 500 ? 'error' : 'warn', message, { status });
+    sendFailure(response, status, 'INTERNAL_ERROR', message);
+  };
+}
+
+/** `extraRoutes` are mounted behind the same guards, before the body is read. */
+export function createApp(state: ServerState, extraRoutes: RequestHandler[] = []): Express {
+  return express()
+    .disable('x-powered-by')
+    .disable('etag')
+    .use(labelReply, refuseForeignPages(state), requireAccess(state), ...extraRoutes)
+    .use(express.json({ type: () => true, limit: BODY_LIMIT }))
+    .use('/tools', toolsRouter(state))
+    .use('/owner', ownerRoutes(state))
+    .use('/prompts', promptsRouter())
+    .get('/health', healthRoute(state))
+    .get('/openapi.json', (_request, response) => void response.json(openApiDocument(state.port)))
+    .use(unknownRoute, reportErrors(state));
+}

@@ -1,0 +1,104 @@
+import { packageVersion } from '../platform/package-info.js';
+import type { Tool } from '../registry/define-tool.js';
+import { MAX_QUERIES } from '../registry/dispatch-all.js';
+import { inputSchemaOf } from '../registry/input-schema.js';
+import { allTools } from '../tools/catalog.js';
+
+export const readRoutes: Record<string, string> = {
+  '/health': 'Status, memory and circuit breakers.',
+  '/openapi.json': 'The OpenAPI description.',
+  '/tools/list': 'Name and description of each tool.',
+  '/tools/info': 'All tools; `?schema=true` and `?hints=true` add those parts.',
+  '/tools/info/{name}': "One tool's JSON Schema and hints.",
+  '/tools/metadata': 'The system prompt, and counts of tools and prompts.',
+  '/tools/system': 'The system prompt.',
+  '/tools/schemas': "Every tool's JSON Schema.",
+  '/tools/initContext': 'The system prompt and every schema in one reply.',
+  '/prompts/list': 'Name, description and arguments of each prompt.',
+  '/prompts/info/{name}': "One prompt's text.",
+};
+
+const strings = { type: 'array', items: { type: 'string' } };
+const object = { type: 'object' };
+const reference = (name: string): object => ({ $ref: `#/components/schemas/${name}` });
+
+function objectOf(properties: Record<string, object>): object {
+  return { type: 'object', properties, required: Object.keys(properties) };
+}
+
+const replySchemas = {
+  SingleReply: objectOf({
+    tool: { type: 'string' },
+    success: { type: 'boolean' },
+    data: object,
+    hints: strings,
+    research: object,
+  }),
+  BulkReply: objectOf({
+    tool: { type: 'string' },
+    bulk: { const: true },
+    success: { type: 'boolean' },
+    instructions: { type: 'string' },
+    results: {
+      type: 'array',
+      items: objectOf({
+        id: { type: 'integer' },
+        status: { enum: ['hasResults', 'empty', 'error'] },
+        data: object,
+        research: object,
+      }),
+    },
+    hints: objectOf({ hasResults: strings, empty: strings, error: strings }),
+    counts: object,
+  }),
+};
+
+function readOperation(path: string, summary: string): object {
+  return {
+    summary,
+    ...(path.includes('{name}') && {
+      parameters: [{ name: 'name', in: 'path', required: true, schema: { type: 'string' } }],
+    }),
+    responses: { 200: { description: summary, content: { 'application/json': { schema: object } } } },
+  };
+}
+
+function callOperation(tool: Tool): object {
+  const queries = { type: 'array', minItems: 1, maxItems: MAX_QUERIES, items: reference(tool.name) };
+  const text = { 'text/plain': { schema: { type: 'string' } } };
+  const body = {
+    schema: { anyOf: [objectOf({ queries }), reference(tool.name)] },
+    example: { queries: [tool.example] },
+  };
+  return {
+    operationId: tool.name,
+    summary: tool.description,
+    parameters: [{ name: 'format', in: 'query', schema: { type: 'string', enum: ['json', 'text'] } }],
+    requestBody: { required: true, content: { 'application/json': body } },
+    responses: {
+      200: {
+        description: 'At least one query was answered, perhaps with nothing found.',
+        content: { 'application/json': { schema: { anyOf: Object.keys(replySchemas).map(reference) } }, ...text },
+      },
+      default: {
+        description: 'Every query failed, or the request was refused. The message says how to mend it.',
+        content: { 'application/json': { schema: object }, ...text },
+      },
+    },
+  };
+}
+
+export function openApiDocument(port: number): object {
+  return {
+    openapi: '3.1.0',
+    info: { title: 'code-research', version: packageVersion },
+    servers: [{ url: `http://localhost:${port}` }],
+    paths: Object.fromEntries([
+      ...Object.entries(readRoutes).map(([path, summary]) => [path, { get: readOperation(path, summary) }]),
+      ...allTools.map((tool) => [`/tools/call/${tool.name}`, { post: callOperation(tool) }]),
+    ]),
+    components: {
+      schemas: { ...replySchemas, ...Object.fromEntries(allTools.map((tool) => [tool.name, inputSchemaOf(tool)])) },
+    },
+  };
+}
