@@ -2,6 +2,9 @@ export const CHARS_PER_TOKEN = 4;
 export const MIN_TOKENS = 50;
 export const MAX_TOKENS = 20_000;
 
+// A path or a name: useless when cut.
+const SHORT_TEXT_CHARS = 200;
+
 /** The longest start of `text` within `limit`, ending at a line break where that keeps most of it. */
 export function cutText(text: string, limit: number): string {
   if (text.length <= limit) return text;
@@ -48,7 +51,7 @@ function cutRecord(record: object, limit: number): object {
   const cut: Record<string, unknown> = { ...record };
   let room = limit - fields.reduce((sum, [key]) => sum + key.length + 4, 1);
   fields.forEach(([key, field], position) => {
-    const isShortText = typeof field === 'string' && field.length <= 200;
+    const isShortText = typeof field === 'string' && sizeOf(field) <= Math.min(SHORT_TEXT_CHARS, room / 2);
     cut[key] = isShortText ? field : cutData(field, Math.floor(room / (fields.length - position)));
     room -= sizeOf(cut[key]);
   });

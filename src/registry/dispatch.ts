@@ -14,6 +14,7 @@ const MAX_MESSAGE_CHARS = 2000;
 // Kept back from a tool's room for its hints and the envelope.
 const RESERVE_SHARE = 0.2;
 const MAX_RESERVE_CHARS = 600;
+const ENVELOPE_CHARS = 200;
 
 export interface CallOptions {
   services: Services;
@@ -126,10 +127,12 @@ function fitText(body: string, hints: string[], limit: number): string {
 }
 
 function fitData(data: object, allHints: string[], limit: number): { data: object; hints: string[] } {
-  const hints = cutData(allHints, Math.max(limit / 2, MAX_RESERVE_CHARS)) as string[];
-  const room = limit - JSON.stringify(hints).length - Math.min(MAX_RESERVE_CHARS, limit * RESERVE_SHARE);
-  const cut = cutData(data, room) as object;
-  return cut === data ? { data, hints } : { data: { ...cut, truncated: true }, hints: [cutNotice(limit), ...hints] };
+  const room = limit - Math.min(ENVELOPE_CHARS, limit * RESERVE_SHARE);
+  if (JSON.stringify([data, allHints]).length <= room) return { data, hints: allHints };
+  const someHints = cutData(allHints, room / 3) as string[];
+  if (JSON.stringify([data, someHints]).length <= room) return { data, hints: someHints };
+  const hints = [cutNotice(limit), ...(cutData(allHints, room / 6) as string[])];
+  return { data: { ...(cutData(data, room - JSON.stringify(hints).length) as object), truncated: true }, hints };
 }
 
 function failure(error: unknown, services: Services): Answer {

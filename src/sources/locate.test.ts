@@ -1,0 +1,107 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import type { Caller } from '../platform/call-context.js';
+import { readEnvironment } from '../platform/environment.js';
+import { Services } from '../platform/services.js';
+import { userConfig } from '../platform/user-config.js';
+import { isolatedVariables, temporaryFolder } from '../testing/project.js';
+import { locate } from './locate.js';
+import { roots } from './roots.js';
+import { addSource, removeSource, setTrust } from './stored-sources.js';
+
+function setUp(served: string[], variables: Record<string, string> = {}) {
+  const top = temporaryFolder({
+    'app/src/a b (1).ts': '',
+    'app/.env': 'KEY=1',
+    'app2/x': '',
+    'app2/.git/HEAD': '',
+    'app2/lib/y': '',
+    'home/notes.txt': '',
+  });
+  const home = join(top, 'home');
+  const services = new Services(
+    readEnvironment(isolatedVariables({ variables: { HOME: home, USERPROFILE: home, ...variables } })),
+  );
+  onTestFinished(() => services.close());
+  symlinkSync(join(top, 'app2'), join(top, 'app/out'));
+  symlinkSync(join(top, 'app/.env'), join(top, 'app/settings.txt'));
+  symlinkSync(join(top, 'app'), join(top, 'linked'));
+  for (const folder of served) services.get(roots).serve(join(top, folder));
+  const find = (target?: string, caller: Caller = { isOwner: false }) =>
+    locate(target, { services, caller, signal: new AbortController().signal, reportProgress() {}, warn() {} });
+  return { top, find, config: services.get(userConfig) };
+}
+
+describe('the edge of a root', () => {
+  test.each(['app2/x', 'app/../app2/x', 'app/out/x', 'app/out/missing', 'app2/missing'])(
+    '%s is refused',
+    async (path) => {
+      const { top, find } = setUp(['app']);
+      await expect(find(`${top}/${path}`)).rejects.toMatchObject({ kind: 'forbidden', message: /sources add/ });
+    },
+  );
+
+  test.each(['../app2/x', 'app::../app2/x', '.env', 'settings.txt'])('%s is refused', async (target) => {
+    await expect(setUp(['app']).find(target)).rejects.toMatchObject({ kind: 'forbidden' });
+  });
+
+  test('a root that is itself a link works', async () => {
+    const { top, find } = setUp(['linked']);
+    expect(await find(join(top, 'linked/src'))).toMatchObject({ relativePath: 'src', isFolder: true });
+  });
+});
+
+describe('ways to name a place', () => {
+  test('absolute, relative, by URI and by identifier', async () => {
+    const { top, find } = setUp(['app', 'app2']);
+    const file = 'src/a b (1).ts';
+    const absolute = join(top, 'app', file);
+    for (const target of [absolute, file, pathToFileURL(absolute).href, `app::${file}`, `app::${file}::Cart.total`]) {
+      expect((await find(target)).absolutePath).toBe(absolute);
+    }
+  });
+
+  test('no path means the only root, and with several lists them', async () => {
+    expect((await setUp(['app']).find()).root.name).toBe('app');
+    await expect(setUp(['app', 'app2']).find()).rejects.toThrow(/Roots: app \(.*\), app2 \(/);
+  });
+
+  test('a missing file is not a refusal', async () => {
+    await expect(setUp(['app']).find('nope.ts')).rejects.toMatchObject({ kind: 'not_found' });
+  });
+});
+
+describe('who sees which root', () => {
+  test("the owner's project is seen by the owner alone", async () => {
+    const { top, find } = setUp(['app']);
+    const owner = { isOwner: true, folder: join(top, 'app2/lib') };
+    expect(await find(undefined, owner)).toMatchObject({ root: { name: 'app2' }, relativePath: 'lib' });
+    expect((await find('x', owner)).relativePath).toBe('x');
+    await expect(find(join(top, 'app2/x'))).rejects.toMatchObject({ kind: 'forbidden' });
+  });
+
+  test.each(['home', '.'])('running in %s does not make it a root', async (folder) => {
+    const { top, find } = setUp([]);
+    await expect(find('~/notes.txt', { isOwner: true, folder: join(top, folder) })).rejects.toMatchObject({
+      kind: 'forbidden',
+    });
+  });
+
+  test('ALLOWED_PATHS names roots', async () => {
+    expect((await setUp([], { ALLOWED_PATHS: '/no/such/folder, ~' }).find('~/notes.txt')).relativePath).toBe(
+      'notes.txt',
+    );
+  });
+
+  test('a stored source is found by name until it is removed, and trusted only on request', async () => {
+    const { top, find, config } = setUp([]);
+    const source = addSource(config, join(top, 'app2'), 'backend');
+    expect((await find('backend')).root).toEqual({ ...source, trusted: false });
+    setTrust(config, source.path, true);
+    expect((await find('backend')).root.trusted).toBe(true);
+    removeSource(config, source);
+    await expect(find(source.path)).rejects.toMatchObject({ kind: 'forbidden' });
+  });
+});
