@@ -1,0 +1,42 @@
+import { maskedSlice } from './secrets.js';
+import { splitLines } from './text.js';
+
+const MAX_LINE_CHARS = 500;
+const CUT_MARK = '...';
+
+export interface WindowOptions {
+  /** The offset in the line that must stay in view. */
+  around?: number;
+  /** The most characters to keep. */
+  width?: number;
+  /** The file, which tells how its secrets are written. */
+  path?: string;
+}
+
+export interface NumberingOptions extends Omit<WindowOptions, 'around'> {
+  /** Line numbers to point out, as `12> text`. */
+  marked?: readonly number[];
+}
+
+/** A long line cut to a window, with `...` at each cut end. A secret that the cut splits is still masked. */
+export function lineWindow(line: string, { around = 0, width = MAX_LINE_CHARS, path }: WindowOptions = {}): string {
+  if (line.length <= width) return line;
+  const start = Math.max(0, Math.min(around - Math.floor(width / 3), line.length - width));
+  const end = start + width;
+  const window = maskedSlice(line, start, end, path).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
+  return `${start > 0 ? CUT_MARK : ''}${window}${end < line.length ? CUT_MARK : ''}`;
+}
+
+/** Source as every tool shows it: `12| text`, with very long lines cut. */
+export function numberLines(
+  source: string | readonly string[],
+  firstLine: number,
+  { marked, ...window }: NumberingOptions = {},
+): string {
+  return (typeof source === 'string' ? splitLines(source) : source)
+    .map((line, position) => {
+      const number = firstLine + position;
+      return `${number}${marked?.includes(number) ? '>' : '|'}${line && ' '}${lineWindow(line, window)}`;
+    })
+    .join('\n');
+}

@@ -1,0 +1,21 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+
+/** The one way from bytes to text, without a byte order mark. Undefined for binary data: as in ripgrep, any NUL. */
+export function decodeText(bytes: Uint8Array): string | undefined {
+  const text = legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');
+  return text.includes('\0') ? undefined : text;
+}
+
+/** A whole file's text, unmasked; undefined if it is binary. For a file of any size, use the reader. */
+export function readText(absolutePath: string): string | undefined {
+  return decodeText(readFileSync(absolutePath));
+}
+
+/** Lines end in LF or CRLF, as ripgrep and tree-sitter count them. A final line break starts no line. */
+export function splitLines(text: string): string[] {
+  const lines = text.split(text.includes('\r') ? /\r?\n/ : '\n');
+  if (lines.at(-1) === '') lines.pop();
+  return lines;
+}
