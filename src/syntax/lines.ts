@@ -1,0 +1,36 @@
+/** By binary search, how many of the first `length` positions pass a test that holds up to some point and no further. */
+export function countWhile(length: number, holds: (position: number) => boolean): number {
+  let low = 0;
+  let high = length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (holds(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Turns offsets into lines, which count from 1. */
+export class Lines {
+  readonly #starts: number[] = [0];
+  /** A final line break does not start another line. */
+  readonly count: number;
+
+  constructor(text: string) {
+    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.#starts.push(at + 1);
+    this.count = this.#starts.length - (this.#starts.at(-1) === text.length ? 1 : 0);
+  }
+
+  lineAt(offset: number): number {
+    const starts = this.#starts;
+    return countWhile(starts.length, (position) => starts[position]! <= offset);
+  }
+
+  startOf(line: number): number {
+    return this.#starts[line - 1]!;
+  }
+
+  columnAt(offset: number): number {
+    return offset - this.startOf(this.lineAt(offset));
+  }
+}
