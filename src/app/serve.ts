@@ -1,15 +1,21 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { isLoopback } from '../http/access.js';
+import { setImmediate } from 'node:timers/promises';
+import { callerOf, isLoopback } from '../http/access.js';
 import { createApp } from '../http/create-app.js';
 import type { ServerState } from '../http/server-state.js';
+import { mcpRoutes } from '../mcp/http-routes.js';
 import type { Environment } from '../platform/environment.js';
 import { codeOf, ToolError } from '../platform/errors.js';
 import { Services } from '../platform/services.js';
-import { roots } from '../sources/roots.js';
+import { Activity } from './activity.js';
+import { localRunner } from './local-runner.js';
 import { ownerToken } from './owner-token.js';
+import { OwnerTunnels } from './owner-tunnels.js';
 import { describeTakenPort } from './port-holder.js';
+import { removeRecord, writeRecord } from './server-address.js';
+import { serveFolders } from './server-status.js';
 
 const SHUTDOWN_GRACE_MS = 10_000;
 const MIN_NETWORK_TOKEN_LENGTH = 16;
@@ -17,6 +23,8 @@ const MIN_NETWORK_TOKEN_LENGTH = 16;
 export interface ServeOptions {
   environment: Environment;
   folders: string[];
+  /** Served if `folders` is empty. */
+  currentFolder?: string;
   /** 0 takes any free port. */
   port: number;
   host?: string;
@@ -36,24 +44,43 @@ export async function startServer(options: ServeOptions): Promise<RunningServer>
   const { environment, host = '127.0.0.1' } = options;
   const networkToken = isLoopback(host) ? undefined : requireNetworkToken(environment, host);
   const services = new Services(environment);
-  for (const folder of options.folders) services.get(roots).serve(folder);
+  serveFolders(services, options.folders, options.currentFolder);
 
   const server = createServer();
-  const stopped = new Promise((resolve) => server.once('close', resolve)).then(() => services.close());
+  const activity = new Activity();
+  const stopRequest = new AbortController();
+  const released = once(stopRequest.signal, 'abort').then(async () => {
+    removeRecord(environment, state.port);
+    server.close();
+    await activity.finish(SHUTDOWN_GRACE_MS);
+    server.closeAllConnections();
+    await services.close();
+  });
   const state: ServerState = {
     services,
+    host,
     port: options.port,
     ownerToken: ownerToken(environment),
     networkToken,
     isPublic: options.isPublic,
     stop: () => {
-      drain(server);
-      return stopped;
+      stopRequest.abort();
+      return released;
     },
   };
-  server.on('request', createApp(state));
+  const tunnels = new OwnerTunnels(server, state, activity);
+  // A turn later, so that whoever asked for the stop has heard that it is done.
+  const stopped = released.finally(() => setImmediate().then(() => tunnels.close()));
+
+  const app = createApp(state, [mcpRoutes((request) => localRunner(services, callerOf(request, state).isOwner))]);
+  server.on('request', (request, response) => {
+    // A monitor that polls /health must not keep an unused server alive.
+    if (request.url !== '/health') void activity.during(new Promise((resolve) => response.once('close', resolve)));
+    app(request, response);
+  });
   state.port = await listen(server, options.port, host);
-  if (options.idleMs) stopWhenIdle(server, state, options.idleMs);
+  writeRecord(environment, state);
+  if (options.idleMs) stopWhenIdle(state, activity, options.idleMs);
   return { state, stopped };
 }
 
@@ -77,28 +104,9 @@ async function listen(server: Server, port: number, host: string): Promise<numbe
   }
 }
 
-/** Takes no new request, and gives those under way a while to finish. */
-function drain(server: Server): void {
-  if (!server.listening) return;
-  // A kept-alive connection only falls idle when its last reply has gone out.
-  const sweep = setInterval(() => server.closeIdleConnections(), 50);
-  const deadline = setTimeout(() => server.closeAllConnections(), SHUTDOWN_GRACE_MS);
-  server.close(() => {
-    clearInterval(sweep);
-    clearTimeout(deadline);
-  });
-}
-
-function stopWhenIdle(server: Server, state: ServerState, idleMs: number): void {
-  let active = 0;
+function stopWhenIdle(state: ServerState, activity: Activity, idleMs: number): void {
   const timer = setTimeout(() => {
-    if (active === 0 && !state.isPublic) void state.stop();
+    if (activity.isQuiet && !state.isPublic) void state.stop();
   }, idleMs).unref();
-  server.on('request', (_request, response) => {
-    active += 1;
-    response.once('close', () => {
-      active -= 1;
-      timer.refresh();
-    });
-  });
+  activity.on('quiet', () => timer.refresh());
 }

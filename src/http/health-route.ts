@@ -1,4 +1,3 @@
-import { createHmac } from 'node:crypto';
 import type { RequestHandler } from 'express';
 import { packageVersion } from '../platform/package-info.js';
 import { upstreams } from '../platform/upstreams.js';
@@ -7,7 +6,7 @@ import type { ServerState } from './server-state.js';
 const megabytes = (bytes: number): number => Math.round(bytes / 2 ** 20);
 
 export function healthRoute(state: ServerState): RequestHandler {
-  return ({ query: { challenge } }, response) => {
+  return (_request, response) => {
     const { heapUsed, heapTotal, rss } = process.memoryUsage();
     response.json({
       status: 'ok',
@@ -18,10 +17,6 @@ export function healthRoute(state: ServerState): RequestHandler {
       uptime: Math.round(process.uptime()),
       memory: { heapUsed: megabytes(heapUsed), heapTotal: megabytes(heapTotal), rss: megabytes(rss) },
       circuits: state.services.peek(upstreams)?.health() ?? {},
-      // Lets a client check that this server knows the owner's token before it sends the token.
-      ...(typeof challenge === 'string' && {
-        proof: createHmac('sha256', state.ownerToken).update(`${state.port}:${challenge}`).digest('hex'),
-      }),
     });
   };
 }

@@ -3,6 +3,7 @@ import type { Services } from '../platform/services.js';
 /** What the routes know about the server that they run in. */
 export interface ServerState {
   services: Services;
+  host: string;
   port: number;
   ownerToken: string;
   /** Set when the server is bound past loopback: every request must then carry this or the owner's token. */

@@ -1,4 +1,6 @@
 #!/usr/bin/env node
-import { packageVersion } from '../../platform/package-info.js';
+import { runCli } from '../../cli/program.js';
+import { createApplication } from '../application.js';
 
-console.log(packageVersion);
+// Not awaited: chunks that load later may import from this one, and would wait on it for ever.
+void runCli(createApplication(), process.argv.slice(2));

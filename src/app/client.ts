@@ -1,0 +1,71 @@
+import type { Environment } from '../platform/environment.js';
+import { ToolError } from '../platform/errors.js';
+import type { ToolRunner } from '../tools/tool-runner.js';
+import { Activity } from './activity.js';
+import type { Backend } from './in-process.js';
+import { chosenPort } from './server-address.js';
+import { ensureServer, findServer } from './shared-server.js';
+
+const MAX_CALL_CHARS = 500_000;
+const CLOSING_GRACE_MS = 5000;
+
+/** Runs a command's tool calls on the shared server, or in this process where no server can be had. */
+export class Client {
+  readonly #activity = new Activity();
+  #backend?: Promise<Backend>;
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly mayStartServer = true,
+  ) {}
+
+  readonly run: ToolRunner = (call, controls) => {
+    if (JSON.stringify(call).length > MAX_CALL_CHARS) {
+      return Promise.reject(
+        new ToolError('too_large', `A call holds at most ${MAX_CALL_CHARS} characters. Send less.`),
+      );
+    }
+    // Every tool is read-only, so a call that its server left unanswered is safe to send once more.
+    const answer = this.#attempt(call, controls).catch((error: unknown) => {
+      if (isUnavailable(error)) return this.#attempt(call, controls);
+      throw error;
+    });
+    return this.#activity.during(answer);
+  };
+
+  async close(): Promise<void> {
+    await this.#activity.finish(CLOSING_GRACE_MS);
+    await (await this.#backend?.catch(() => undefined))?.close();
+  }
+
+  readonly #attempt: ToolRunner = async (call, controls) => {
+    const opening = (this.#backend ??= this.#open());
+    const backend = await opening;
+    try {
+      return await backend.run(call, controls);
+    } catch (error) {
+      if (this.#backend === opening) this.#backend = undefined;
+      throw error;
+    }
+  };
+
+  async #open(): Promise<Backend> {
+    const { environment } = this;
+    // A mistyped port is the user's to hear of, not a reason to do without the server.
+    chosenPort(environment);
+    const reach = this.mayStartServer ? ensureServer : findServer;
+    const isWanted = environment.variables.CODE_RESEARCH_SERVER !== 'off';
+    const connection = isWanted ? (await reach(environment).catch(reportFailedStart))?.connection : undefined;
+    if (!connection) return (await import('./in-process.js')).inProcessBackend(environment);
+    return { run: (call, controls) => connection.request('call', call, controls), close: () => connection.close() };
+  }
+}
+
+/** A sandbox's refusal is routine and passes in silence. A server that will not start is worth a line. */
+function reportFailedStart(error: unknown): undefined {
+  if (isUnavailable(error)) console.error(`${error.message} Running without it.`);
+}
+
+function isUnavailable(error: unknown): error is ToolError {
+  return error instanceof ToolError && error.kind === 'unavailable';
+}

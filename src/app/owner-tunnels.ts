@@ -1,0 +1,102 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage, Server } from 'node:http';
+import type { Socket } from 'node:net';
+import type { ServerState } from '../http/server-state.js';
+import { messageOf, ToolError } from '../platform/errors.js';
+import type { CallControls } from '../tools/tool-runner.js';
+import type { Activity } from './activity.js';
+import { localRunner } from './local-runner.js';
+import {
+  CHALLENGE_HEADER,
+  type ClientMessage,
+  PROOF_HEADER,
+  proofOf,
+  readMessages,
+  sendMessage,
+  thisBuild,
+} from './owner-protocol.js';
+import { serveFolders, statusOf } from './server-status.js';
+
+const HELLO_TIMEOUT_MS = 30_000;
+
+type Request = Exclude<ClientMessage, { method: 'cancel' }>;
+
+/** The server's side of the owner's protocol. */
+export class OwnerTunnels {
+  readonly #sockets = new Set<Socket>();
+  readonly #build = thisBuild();
+
+  constructor(
+    private readonly server: Server,
+    private readonly state: ServerState,
+    private readonly activity: Activity,
+  ) {
+    server.on('connect', (request: IncomingMessage) => this.#accept(request));
+  }
+
+  close(): void {
+    for (const socket of this.#sockets) socket.destroySoon();
+  }
+
+  #accept({ headers, socket }: IncomingMessage): void {
+    this.#sockets.add(socket);
+    socket.once('close', () => this.#sockets.delete(socket));
+    for (const event of ['error', 'end', 'timeout']) socket.on(event, () => socket.destroy());
+    const challenge = headers[CHALLENGE_HEADER];
+    socket.setTimeout(HELLO_TIMEOUT_MS);
+    if (typeof challenge !== 'string') return void socket.resume().end('HTTP/1.1 403 Forbidden\r\n\r\n');
+    const proof = proofOf(this.state.ownerToken, challenge, socket.localAddress, socket.localPort);
+    socket.write(`HTTP/1.1 200 OK\r\n${PROOF_HEADER}: ${proof}\r\n\r\n`);
+    this.#converse(socket);
+  }
+
+  #converse(socket: Socket): void {
+    const running = new Map<number, AbortController>();
+    let isOwner = false;
+    socket.once('close', () => running.forEach((controller) => controller.abort()));
+    readMessages<ClientMessage>(socket, (message) => {
+      isOwner ||= message.method === 'hello' && isSameSecret(message.params.token, this.state.ownerToken);
+      if (!isOwner) return void socket.destroy();
+      const { id } = message;
+      if (message.method === 'hello') socket.setTimeout(0);
+      if (message.method === 'cancel') return running.get(id)?.abort();
+      const controller = new AbortController();
+      running.set(id, controller);
+      this.#answer(message, {
+        signal: controller.signal,
+        onProgress: (progress) => sendMessage(socket, { id, progress }),
+      })
+        .then(
+          (result) => sendMessage(socket, { id, result }),
+          (error: unknown) => {
+            const kind = error instanceof ToolError ? error.kind : 'internal';
+            sendMessage(socket, { id, error: { kind, message: messageOf(error) } });
+          },
+        )
+        .finally(() => running.delete(id));
+    });
+  }
+
+  async #answer(request: Request, controls: CallControls): Promise<unknown> {
+    const { state } = this;
+    if (request.method === 'stop') return state.stop();
+    if (!this.server.listening) throw new ToolError('unavailable', 'The server is stopping. Try again.');
+    switch (request.method) {
+      case 'hello':
+        return { ...this.#build, isPublic: state.isPublic };
+      case 'call':
+        return this.activity.during(localRunner(state.services, true)(request.params, controls));
+      case 'up':
+        serveFolders(state.services, request.params.folders, request.params.currentFolder);
+        state.isPublic = true;
+        return statusOf(state);
+      case 'status':
+        return statusOf(state);
+    }
+  }
+}
+
+function isSameSecret(sent: string, known: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(sent), digest(known));
+}

@@ -1,0 +1,27 @@
+import { realpathSync } from 'node:fs';
+import type { ServerStatus } from '../cli/application.js';
+import type { ServerState } from '../http/server-state.js';
+import { packageVersion } from '../platform/package-info.js';
+import type { Services } from '../platform/services.js';
+import { roots } from '../sources/roots.js';
+import { realFolder } from '../sources/stored-sources.js';
+
+/** With no folder named it serves the current one, unless that is the home folder or above. */
+export function serveFolders(services: Services, folders: string[], currentFolder?: string): void {
+  const known = services.get(roots);
+  const isImplied = folders.length === 0 && currentFolder && !known.isTooWide(realpathSync.native(currentFolder));
+  for (const folder of (isImplied ? [currentFolder] : folders).map(realFolder)) known.serve(folder);
+}
+
+export function statusOf({ services, host, port, isPublic }: ServerState): ServerStatus {
+  const shownHost = host === '127.0.0.1' ? 'localhost' : host.includes(':') ? `[${host}]` : host;
+  return {
+    url: `http://${shownHost}:${port}`,
+    port,
+    pid: process.pid,
+    version: packageVersion,
+    isPublic,
+    uptimeSeconds: Math.round(process.uptime()),
+    roots: services.get(roots).visibleTo({ isOwner: false }),
+  };
+}

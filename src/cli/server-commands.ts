@@ -1,0 +1,78 @@
+import type { Command } from 'commander';
+import { messageOf } from '../platform/errors.js';
+import { packageVersion } from '../platform/package-info.js';
+import type { Application, ServerStatus } from './application.js';
+import { print } from './output.js';
+
+const PORT_OPTION = ['--port <number>', 'the port (default: CODE_RESEARCH_PORT, or 1987)'] as const;
+const FOLDERS_ARGUMENT = ['[folder...]', 'what HTTP callers may read (default: the current folder)'] as const;
+
+export function addServerCommands(program: Command, app: Application): void {
+  program
+    .command('serve')
+    .description('run the server in the foreground')
+    .argument(...FOLDERS_ARGUMENT)
+    .option(...PORT_OPTION)
+    .option('--host <address>', 'the address to bind; any but loopback needs CODE_RESEARCH_TOKEN')
+    .action((folders, options) => app.serve(folders, options, (status) => print(describeServer(status))));
+
+  program
+    .command('up')
+    .description('run the server in the background, open to local HTTP calls')
+    .argument(...FOLDERS_ARGUMENT)
+    .option(...PORT_OPTION)
+    .action(async (folders, options) => print(describeServer(await app.up(folders, options))));
+
+  program
+    .command('stop')
+    .description('stop the server')
+    .option(...PORT_OPTION)
+    .action(async (options) => {
+      const stopped = await app.stop(options);
+      print(stopped ? `Stopped the server at ${stopped.url}.` : 'No server is running.');
+    });
+
+  program
+    .command('status')
+    .description("show the server and this project's index")
+    .option('--json', 'print JSON')
+    .action(({ json }) => showStatus(app, json));
+
+  program
+    .command('mcp')
+    .description('serve MCP on stdio')
+    .option('--toolset <names>', 'core, research, smart, tool-api, all, or tool names, with commas', 'core')
+    .action(async ({ toolset }) => {
+      const { serveStdio } = await import('../mcp/stdio.js');
+      await app.withTools((run) => serveStdio({ name: 'code-research', toolset, run }));
+    });
+}
+
+function describeServer({ url, pid, version, isPublic, roots }: ServerStatus): string {
+  const access = isPublic
+    ? 'open to local HTTP calls'
+    : 'for the CLI and MCP alone ("code-research up" opens it to HTTP)';
+  return [
+    `code-research ${version} at ${url}, pid ${pid}, ${access}`,
+    ...roots.map(({ name, path }) => `Root ${name}: ${path}`),
+    ...(isPublic && roots.length === 0 ? ['No roots yet. Add one with "code-research up <folder>".'] : []),
+    ...(version === packageVersion
+      ? []
+      : [`This command is ${packageVersion}. To match it, run "code-research stop".`]),
+  ].join('\n');
+}
+
+/** Asking for the status starts nothing. */
+async function showStatus(app: Application, json?: boolean): Promise<void> {
+  let absence = 'No server is running. The next call starts one.';
+  const server = await app.status().catch((error: unknown) => {
+    absence = `No server can be reached, so each command runs in its own process. ${messageOf(error)}`;
+  });
+  const call = { tool: 'smart_index_status', body: {}, folder: process.cwd(), json };
+  const index = await app.withTools((run) => run(call), { startServer: false });
+  if (json) print(JSON.stringify({ server: server ?? null, index: (JSON.parse(index.text) as { data: object }).data }));
+  else
+    print(
+      `${server ? describeServer(server) : absence}\n${index.errorKind ? index.text.replace(/^Error/, 'No index here') : index.text}`,
+    );
+}

@@ -1,0 +1,31 @@
+import type { Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
+import { ToolError } from '../platform/errors.js';
+import type { Tool } from '../registry/define-tool.js';
+import { inputSchemaOf } from '../registry/input-schema.js';
+import { findTool, toolsets } from '../tools/catalog.js';
+
+/** The tools that a comma list of toolsets and tool names stands for. */
+export function selectTools(selection: string): Tool[] {
+  const tools = selection.split(',').flatMap((word) => {
+    const name = word.trim();
+    const found = Object.hasOwn(toolsets, name) ? toolsets[name as keyof typeof toolsets] : findTool(name);
+    if (found) return found;
+    const choices = `${Object.keys(toolsets).join(', ')}, or names from "code-research tools"`;
+    throw new ToolError('invalid', `"${name.slice(0, 80)}" is no toolset or tool. Choose from ${choices}.`);
+  });
+  return [...new Set(tools)];
+}
+
+export function definitionOf(tool: Tool): McpTool {
+  return {
+    name: tool.name,
+    description: tool.description,
+    inputSchema: { ...inputSchemaOf(tool) },
+    annotations: {
+      readOnlyHint: true,
+      destructiveHint: false,
+      idempotentHint: true,
+      openWorldHint: tool.openWorld ?? false,
+    },
+  };
+}

@@ -1,0 +1,26 @@
+import type { Progress } from '../platform/call-context.js';
+import type { ErrorKind } from '../platform/errors.js';
+
+export interface ToolCall {
+  tool: string;
+  /** One query, or `{queries: [...]}`. */
+  body: unknown;
+  /** Where relative paths start. It counts only in the owner's calls. */
+  folder?: string;
+  json?: boolean;
+}
+
+export interface ToolResult {
+  /** What HTTP would send: the rendered text, or with `json` the envelope. */
+  text: string;
+  /** Set if no query was answered. */
+  errorKind?: ErrorKind;
+}
+
+export interface CallControls {
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
+/** How the CLI and MCP reach a tool, without knowing which process runs it. */
+export type ToolRunner = (call: ToolCall, controls?: CallControls) => Promise<ToolResult>;
