@@ -40,17 +40,10 @@ test('a server that a client started answers only the owner, and /health', async
   expect((await send('/tools/list', bearer(state.ownerToken))).status).toBe(200);
 });
 
-test('a plain call cannot add a root or stop the server', async () => {
-  const { send } = await serveProject({});
-  expect((await send('/owner/up', { body: { folders: ['/'] } })).status).toBe(401);
-  expect((await send('/owner/stop', { body: {} })).status).toBe(401);
-});
-
 test('an address past loopback takes a token, to start and to call', async () => {
   await expect(serveProject({}, { host: '0.0.0.0' })).rejects.toThrow('CODE_RESEARCH_TOKEN');
   const token = 'a-long-enough-secret';
   const { send } = await serveProject({}, { host: '0.0.0.0', variables: { CODE_RESEARCH_TOKEN: token } });
   expect((await send('/health')).status).toBe(401);
   expect((await send('/tools/list', bearer(token))).status).toBe(200);
-  expect((await send('/owner/stop', { body: {}, ...bearer(token) })).status).toBe(401);
 });

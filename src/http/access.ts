@@ -53,13 +53,6 @@ export function requireAccess(state: ServerState): RequestHandler {
   };
 }
 
-export function requireOwner(state: ServerState): RequestHandler {
-  return (request, response, next) => {
-    if (callerOf(request, state).isOwner) next();
-    else refuse(response, "This takes the owner's token. Use the code-research command.");
-  };
-}
-
 function refuse(response: Response, message: string): void {
   sendFailure(response.set('WWW-Authenticate', 'Bearer'), 401, 'UNAUTHORIZED', message);
 }

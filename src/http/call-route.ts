@@ -49,7 +49,7 @@ export function callRoute(state: ServerState): RequestHandler<{ name: string }> 
   };
 }
 
-function envelopeOf(tool: Tool, success: boolean, replies: Reply[]): object {
+export function envelopeOf(tool: Tool, success: boolean, replies: Reply[]): object {
   const [only] = replies;
   if (only && replies.length === 1) {
     return { tool: tool.name, success, data: only.data, hints: only.hints, research: only.research };

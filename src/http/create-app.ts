@@ -7,7 +7,6 @@ import { refuseForeignPages, requireAccess } from './access.js';
 import { sendFailure } from './envelopes.js';
 import { healthRoute } from './health-route.js';
 import { openApiDocument, readRoutes } from './openapi.js';
-import { ownerRoutes } from './owner-routes.js';
 import { promptsRouter } from './prompts-router.js';
 import type { ServerState } from './server-state.js';
 import { toolsRouter } from './tools-router.js';
@@ -51,7 +50,6 @@ export function createApp(state: ServerState, extraRoutes: RequestHandler[] = []
     .use(labelReply, refuseForeignPages(state), requireAccess(state), ...extraRoutes)
     .use(express.json({ type: () => true, limit: BODY_LIMIT }))
     .use('/tools', toolsRouter(state))
-    .use('/owner', ownerRoutes(state))
     .use('/prompts', promptsRouter())
     .get('/health', healthRoute(state))
     .get('/openapi.json', (_request, response) => void response.json(openApiDocument(state.port)))
