@@ -6,6 +6,8 @@ export interface Entry {
   name: string;
   /** A link is never followed. `other` is a pipe, socket or device. */
   type: 'file' | 'folder' | 'link' | 'other';
+  /** Its name starts with a dot and no `!` rule keeps it, so ripgrep passes over it without `--hidden`. */
+  hidden: boolean;
   size: number;
   mode: number;
   modifiedMs: number;
@@ -37,7 +39,16 @@ export function readEntry(root: string, path: string, name: string): Entry | und
     const stats = lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
     if (!stats) return undefined;
     const { size, mode, mtimeMs } = stats;
-    return { path, name, type: typeOf(stats), size, mode, modifiedMs: mtimeMs, stamp: stampOf(stats, seenAt) };
+    return {
+      path,
+      name,
+      type: typeOf(stats),
+      hidden: name.startsWith('.'),
+      size,
+      mode,
+      modifiedMs: mtimeMs,
+      stamp: stampOf(stats, seenAt),
+    };
   } catch {
     return undefined;
   }

@@ -80,12 +80,12 @@ export class IgnoreRules {
     });
   }
 
-  /** `path` is from the tree's top folder. */
-  ignores(rules: FolderRules, path: string, name: string, isFolder: boolean): boolean {
+  /** False only if a `!` rule keeps the entry. `path` is from the tree's top folder. */
+  ignores(rules: FolderRules, path: string, name: string, isFolder: boolean): boolean | undefined {
     const absolutePath = this.#top + path;
     if (this.#projectRules.ignores(absolutePath, name, isFolder)) return true;
     const verdict = verdictOf(rules, absolutePath, name, isFolder);
-    return verdict ?? this.#globalRules.ignores(absolutePath, name, isFolder) ?? false;
+    return verdict ?? this.#globalRules.ignores(absolutePath, name, isFolder);
   }
 
   /** Undefined if they ignore the tree itself: whoever names it wants to see inside. */

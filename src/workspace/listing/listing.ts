@@ -5,9 +5,10 @@ import { ToolError } from '../../platform/errors.js';
 import { isCredentialPath } from '../credential-files.js';
 import { pathWithin } from '../location.js';
 import { type Change, ChangeFeed } from './change-feed.js';
-import { childPath, type Entry, isUnder, nameOf, parentPath, readEntry } from './entry.js';
+import { childPath, type Entry, isHidden, isUnder, nameOf, parentPath, readEntry } from './entry.js';
 import { type FolderRules, IgnoreRules, isWorktree, RULE_NAMES } from './ignore-rules.js';
 import { Pace } from './pace.js';
+import { Passes } from './passes.js';
 import type { ProjectConfig } from './project-config.js';
 import type { Watch, Watches } from './watches.js';
 
@@ -51,6 +52,7 @@ export class Listing {
   readonly #feed: ChangeFeed;
   readonly #ownFolders: Set<string | undefined>;
   readonly #closing = new AbortController();
+  readonly #passes = new Passes(() => this.#update());
   #rules!: IgnoreRules;
   /** Paths that events have named since the last catch-up. */
   #touched = new Set<string>();
@@ -58,8 +60,6 @@ export class Listing {
   #sweptAt?: string;
   #isFirstSweep = true;
   #size = 0;
-  #running: Promise<void> = Promise.resolve();
-  #queued?: Promise<void>;
 
   constructor(private readonly options: ListingOptions) {
     this.root = options.root;
@@ -90,6 +90,12 @@ export class Listing {
 
   entry(path: string): Entry | undefined {
     return this.#folders.get(parentPath(path))?.children.get(nameOf(path));
+  }
+
+  /** Whether ripgrep, run on the folder `under` without `--hidden`, passes over `path`. */
+  isHiddenByDefault(path: string, under: string = this.top): boolean {
+    if (!isHidden(path, under)) return false;
+    return this.entry(path)?.hidden === true || this.isHiddenByDefault(parentPath(path), under);
   }
 
   hasFolder(path: string): boolean {
@@ -139,13 +145,7 @@ export class Listing {
 
   /** Resolves once the listing holds every change made before the call. */
   catchUp(): Promise<void> {
-    // A pass that has begun may be past a later change, so callers share only one that has not.
-    this.#queued ??= this.#running.then(() => {
-      this.#queued = undefined;
-      return this.#update();
-    });
-    this.#running = this.#queued.catch(() => undefined);
-    return this.#queued;
+    return this.#passes.next();
   }
 
   close(): void {
@@ -222,11 +222,11 @@ export class Listing {
     const path = childPath(folder.path, name);
     const before = folder.children.get(name);
     const found = readEntry(this.root, path, name);
-    const reason = found && this.#reasonToOmit(folder, found);
+    const reason = found && this.#applyRules(folder, found);
     if (reason) folder.omitted.set(name, { path, isFolder: found.type === 'folder', reason });
     else folder.omitted.delete(name);
     const entry = reason ? undefined : found;
-    if (before && entry?.stamp === before.stamp && !wasTouched) return before;
+    if (before && entry?.stamp === before.stamp && entry.hidden === before.hidden && !wasTouched) return before;
 
     folder.sorted = undefined;
     const isKept = before !== undefined && before.type === entry?.type;
@@ -238,12 +238,16 @@ export class Listing {
     return entry;
   }
 
-  #reasonToOmit({ rules }: Folder, { path, name, type }: Entry): Omission['reason'] | undefined {
+  /** Returns why the entry is left out, if it is, and unhides a dot-entry that a rule keeps. */
+  #applyRules({ rules }: Folder, entry: Entry): Omission['reason'] | undefined {
+    const { path, name, type } = entry;
     const isFolder = type === 'folder';
     if (isCredentialPath(path) || (isFolder && this.#ownFolders.has(path))) return 'credential';
     if (isFolder && isWorktree(`${this.root}/${path}`)) return 'worktree';
     const fromTop = this.top ? path.slice(this.top.length + 1) : path;
-    return !this.options.includesIgnored && this.#rules.ignores(rules, fromTop, name, isFolder) ? 'ignored' : undefined;
+    const isIgnored = this.options.includesIgnored ? undefined : this.#rules.ignores(rules, fromTop, name, isFolder);
+    if (isIgnored === false) entry.hidden = false;
+    return isIgnored ? 'ignored' : undefined;
   }
 
   #remove(parent: Folder, { path, name, type }: Entry): void {

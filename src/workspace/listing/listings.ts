@@ -55,7 +55,9 @@ export const listings = defineService({
 
 type Context = Pick<CallContext, 'services'>;
 
-const folderOf = ({ isFolder, relativePath }: Location): string => (isFolder ? relativePath : parentPath(relativePath));
+export function folderOf({ isFolder, relativePath }: Location): string {
+  return isFolder ? relativePath : parentPath(relativePath);
+}
 
 /**
  * The current listing that covers a location. An ignored folder or a nested worktree that the caller names gets a

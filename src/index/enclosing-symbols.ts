@@ -1,0 +1,26 @@
+import type { CallContext } from '../platform/call-context.js';
+import { qualifiedName, symbolAtLine } from '../syntax/facts.js';
+import { languageOf } from '../syntax/languages/all.js';
+import type { Listing } from '../workspace/listing/listing.js';
+import { indexes } from './indexes.js';
+import { parseListed } from './parse-file.js';
+
+/** A larger file is not parsed for the sake of a name. */
+const MAX_UNINDEXED_BYTES = 200_000;
+
+/** For each line, the qualified name of the innermost symbol that holds it. It never waits for an index. */
+export async function enclosingSymbols(
+  listing: Listing,
+  path: string,
+  lines: number[],
+  context: Pick<CallContext, 'services'>,
+): Promise<(string | undefined)[]> {
+  const entry = listing.entry(path);
+  const index = context.services.peek(indexes)?.peek(listing)?.settledIndex(listing);
+  const file = index?.file(path);
+  const isIndexed = file !== undefined && file.stamp === entry?.stamp;
+  const isWorthParsing = entry !== undefined && entry.size <= MAX_UNINDEXED_BYTES && languageOf(path) !== undefined;
+  const parsed = !isIndexed && isWorthParsing ? await parseListed(listing, path, context) : undefined;
+  const symbols = (isIndexed ? index!.facts(file) : parsed?.facts)?.symbols ?? [];
+  return lines.map((line) => qualifiedName(symbols, symbolAtLine(symbols, line)) || undefined);
+}

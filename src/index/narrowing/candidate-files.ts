@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import type { CallContext } from '../../platform/call-context.js';
+import { isUnder } from '../../workspace/listing/entry.js';
+import type { Listing } from '../../workspace/listing/listing.js';
+import { readContent } from '../file-content.js';
+import { indexes } from '../indexes.js';
+import type { ProjectIndex } from '../project-index.js';
+import { sign } from './grams.js';
+import { type Requirement, requirementOf } from './required-words.js';
+import { mayMatch } from './signatures.js';
+
+/** Past this, ripgrep's own walk is about as fast. */
+const MAX_CANDIDATES = 5000;
+/** Files that changed since the last update are read on the request thread, up to these limits. */
+const MAX_CHANGED = { files: 50, bytes: 1_000_000 };
+/** One search does not earn a build; someone who keeps searching a tree is working in it. */
+const SEARCHES_BEFORE_INDEXING = 3;
+
+export interface TextPattern {
+  pattern: string;
+  isRegex: boolean;
+}
+
+interface Candidate {
+  path: string;
+  needsWalk: boolean;
+}
+
+type Context = Pick<CallContext, 'services'>;
+
+async function prepareInBackground(listing: Listing, { services }: Context): Promise<void> {
+  const open = services.get(indexes);
+  const keeper = open.peek(listing);
+  if (keeper?.error) return;
+  if (!keeper && open.countSearch(listing) < SEARCHES_BEFORE_INDEXING && !open.isStored(listing)) return;
+  await (await (await open.keeperOf(listing)).catchUp(listing)).signatures.load();
+}
+
+/** Undefined if too much has changed. */
+function changedCandidates(listing: Listing, paths: Set<string>, requirement: Requirement): Candidate[] | undefined {
+  const present = [...paths].flatMap((path) => listing.entry(path) ?? []).filter(({ type }) => type === 'file');
+  if (present.length > MAX_CHANGED.files) return undefined;
+  if (present.reduce((sum, { size }) => sum + size, 0) > MAX_CHANGED.bytes) return undefined;
+  return present.flatMap(({ path }) => {
+    const content = readContent(join(listing.root, path));
+    if (!content) return { path, needsWalk: true };
+    const signed = sign(content.bytes, content.size);
+    return mayMatch(signed, requirement) ? { path, needsWalk: signed.needsWalk } : [];
+  });
+}
+
+function narrow(index: ProjectIndex, listing: Listing, under: string, requirement: Requirement): string[] | undefined {
+  const changes = index.listingVersion === undefined ? undefined : listing.changesSince(index.listingVersion);
+  if (!changes || !index.signatures.areLoaded) return undefined;
+  const changed = new Set(
+    [...changes.map(({ path }) => path), ...index.suspects].filter((path) => isUnder(path, under)),
+  );
+  const candidates = changedCandidates(listing, changed, requirement);
+  if (!candidates) return undefined;
+  for (const { id, needsWalk } of index.signatures.candidates(requirement)) {
+    const path = index.fileById(id)?.path;
+    if (path && isUnder(path, under) && !changed.has(path) && listing.entry(path)) candidates.push({ path, needsWalk });
+    if (candidates.length > MAX_CANDIDATES) return undefined;
+  }
+  return candidates.some(({ needsWalk }) => needsWalk) ? undefined : candidates.map(({ path }) => path).sort();
+}
+
+/**
+ * The listed files below `under` in which ripgrep, walking with its default encoding and binary handling, could
+ * match, whatever the case. Undefined if it cannot tell: it never waits for an index.
+ */
+export function candidateFiles(
+  listing: Listing,
+  under: string,
+  { pattern, isRegex }: TextPattern,
+  context: Context,
+): string[] | undefined {
+  const index = context.services.get(indexes).peek(listing)?.index;
+  const requirement = requirementOf(pattern, !isRegex);
+  // A failure is kept by the index, whose status reports it.
+  prepareInBackground(listing, context).catch(() => undefined);
+  return index && requirement && narrow(index, listing, under, requirement);
+}

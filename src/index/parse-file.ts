@@ -1,0 +1,52 @@
+import { LRUCache } from 'lru-cache';
+import type { CallContext } from '../platform/call-context.js';
+import { defineService } from '../platform/services.js';
+import { readEntry } from '../workspace/listing/entry.js';
+import type { Listing } from '../workspace/listing/listing.js';
+import { listingOf } from '../workspace/listing/listings.js';
+import type { ProjectConfig } from '../workspace/listing/project-config.js';
+import type { Location } from '../workspace/location.js';
+import { indexes } from './indexes.js';
+import { workerPool } from './workers/pool.js';
+import { type ParsedFile, treeOf } from './workers/tasks.js';
+
+const CACHED_CHARS = 8 * 2 ** 20;
+
+interface Remembered {
+  stamp: number;
+  config: ProjectConfig;
+  parsed: ParsedFile;
+}
+
+const recentlyParsed = defineService({ create: () => new LRUCache<string, Remembered>({ maxSize: CACHED_CHARS }) });
+
+type Context = Pick<CallContext, 'services'>;
+
+/** What an open index holds on a file, if that is what the disk holds. */
+function fromIndex(listing: Listing, path: string, { services }: Context): ParsedFile | undefined {
+  const index = services.peek(indexes)?.peek(listing)?.settledIndex(listing);
+  const file = index?.file(path);
+  if (!index || !file?.language) return undefined;
+  const text = index.source(file);
+  return text === undefined ? undefined : { text, facts: index.facts(file), problem: file.problem };
+}
+
+/** A file's text and the facts of that text (`uses` may be absent). It never waits for an index. */
+export async function parseListed(listing: Listing, path: string, context: Context): Promise<ParsedFile> {
+  const indexed = fromIndex(listing, path, context);
+  if (indexed) return indexed;
+  const recent = context.services.get(recentlyParsed);
+  const key = `${listing.root}/${path}`;
+  const stamp = readEntry(listing.root, path, '')?.stamp ?? NaN;
+  const config = listing.projectConfig;
+  const known = recent.get(key);
+  if (known?.stamp === stamp && known.config === config) return known.parsed;
+  const parsed = await context.services.get(workerPool).parseFile(treeOf(listing), path);
+  recent.set(key, { stamp, config, parsed }, { size: (parsed.text?.length ?? 0) + key.length });
+  return parsed;
+}
+
+/** `parseListed` for one located file, ignored or not. */
+export async function readParsed(location: Location, context: Context): Promise<ParsedFile> {
+  return parseListed(await listingOf(location, context), location.relativePath, context);
+}

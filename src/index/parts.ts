@@ -1,0 +1,5 @@
+import { factsPart } from './facts-part.js';
+import { namesPart } from './names-part.js';
+import type { IndexPart } from './part.js';
+
+export const parts: IndexPart<unknown>[] = [factsPart, namesPart];

@@ -1,0 +1,180 @@
+import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { messageOf, ToolError } from '../platform/errors.js';
+import type { FileFacts } from '../syntax/facts.js';
+import { readEntry } from '../workspace/listing/entry.js';
+import type { Listing } from '../workspace/listing/listing.js';
+import { Pace } from '../workspace/listing/pace.js';
+import { unpack } from './facts-part.js';
+import { readContent, textOf } from './file-content.js';
+import { fileOfRow, type FileRow, type IndexedFile } from './indexed-file.js';
+import { type NameRole, tokenOf } from './names-part.js';
+import { Signatures } from './narrowing/signatures.js';
+import type { Database, Uses } from './part.js';
+import type { BatchResult } from './workers/tasks.js';
+
+const ROWS_PER_READ = 500;
+const CACHED_FACTS_CHARS = 16 * 2 ** 20;
+const CACHED_SOURCE_CHARS = 8 * 2 ** 20;
+
+const byPath = (a: IndexedFile, b: IndexedFile): number => (a.path < b.path ? -1 : 1);
+
+/** One tree's index, for reading on the request thread. Every path is from the root, and lists are in path order. */
+export class ProjectIndex {
+  /** Rises with every change to a file. */
+  generation = 0;
+  /** The listing's version that the index holds in full; undefined until the first update ends. */
+  listingVersion?: number;
+  isDamaged = false;
+  /** Files found to differ from their facts without an event, as after a write through a hard link. */
+  readonly suspects = new Set<string>();
+  readonly #byPath = new Map<string, IndexedFile>();
+  readonly #byId = new Map<number, IndexedFile>();
+  readonly #facts = new LRUCache<IndexedFile, FileFacts>({ maxSize: CACHED_FACTS_CHARS });
+  readonly #sources = new LRUCache<IndexedFile, string>({ maxSize: CACHED_SOURCE_CHARS });
+  readonly #closing = new AbortController();
+  readonly #select: Record<'outline' | 'uses' | 'names', ReturnType<Database['prepare']>>;
+  readonly signatures: Signatures;
+  #sorted?: IndexedFile[];
+  #lastId = 0;
+
+  constructor(
+    public listing: Listing,
+    /** Only workers write to it. */
+    readonly database: Database,
+    /** The cache entry. All in it goes when the index is rebuilt or evicted. */
+    readonly folder: string,
+  ) {
+    this.#select = {
+      outline: database.prepare('SELECT outline AS blob FROM facts WHERE id = ?'),
+      uses: database.prepare('SELECT uses AS blob FROM facts WHERE id = ?'),
+      names: database.prepare('SELECT json_group_array(rowid) AS ids FROM names WHERE names MATCH ?'),
+    };
+    this.signatures = new Signatures(database, this.closed);
+  }
+
+  get closed(): AbortSignal {
+    return this.#closing.signal;
+  }
+
+  /** Every listed file, skipped ones too. */
+  files(): readonly IndexedFile[] {
+    return (this.#sorted ??= [...this.#byPath.values()].sort(byPath));
+  }
+
+  file(path: string): IndexedFile | undefined {
+    return this.#byPath.get(path);
+  }
+
+  fileById(id: number): IndexedFile | undefined {
+    return this.#byId.get(id);
+  }
+
+  /** Without `uses`. Undefined if the file was skipped. The result is shared: do not change it. */
+  facts(file: IndexedFile): FileFacts | undefined {
+    return (
+      this.#facts.get(file) ??
+      this.#guarded(() => {
+        const json = this.#json('outline', file);
+        const facts = json === undefined ? undefined : (JSON.parse(json) as FileFacts);
+        if (json) this.#facts.set(file, facts, { size: json.length });
+        return facts;
+      })
+    );
+  }
+
+  /** Decoded anew on each call. */
+  uses(file: IndexedFile): Uses | undefined {
+    return this.#guarded(() => {
+      const json = this.#json('uses', file);
+      return json === undefined ? undefined : (JSON.parse(json) as Uses);
+    });
+  }
+
+  /** Files with a symbol of exactly this name and, rarely, one without. */
+  filesDefining(name: string): IndexedFile[] {
+    return this.#filesWith('defines', name);
+  }
+
+  /** Files whose uses hold exactly this name and, rarely, one whose do not. */
+  filesMentioning(name: string): IndexedFile[] {
+    return this.#filesWith('mentions', name);
+  }
+
+  /** The masked text that the file's facts were computed on. Undefined if it is binary, or has just changed again. */
+  source(file: IndexedFile): string | undefined {
+    // A watch misses writes through a hard link or a memory map, so what is shown is checked against the disk.
+    const { root } = this.listing;
+    if (this.#sources.has(file) && readEntry(root, file.path, '')?.stamp === file.stamp) return this.#sources.get(file);
+    const content = readContent(join(root, file.path));
+    if (content?.hash !== file.hash) {
+      this.suspects.add(file.path);
+      return undefined;
+    }
+    file.stamp = content.stamp;
+    const text = content.bytes.length === content.size ? textOf(content, file.path) : undefined;
+    if (text) this.#sources.set(file, text, { size: text.length });
+    return text;
+  }
+
+  async load(): Promise<void> {
+    const select = this.database.prepare(`SELECT * FROM files WHERE id > ? ORDER BY id LIMIT ${ROWS_PER_READ}`);
+    const pace = new Pace(this.closed);
+    for (let rows: FileRow[]; (rows = select.all(this.#lastId) as FileRow[]).length > 0;) {
+      for (const row of rows) this.#put(fileOfRow(row));
+      this.#lastId = rows.at(-1)!.id;
+      if (pace.isDue) await pace.rest();
+    }
+  }
+
+  idFor(path: string): number {
+    return this.#byPath.get(path)?.id ?? ++this.#lastId;
+  }
+
+  /** Takes in what a worker has committed. */
+  apply({ written, restamped }: BatchResult, deleted: IndexedFile[]): void {
+    for (const { id, path } of deleted) {
+      this.#byPath.delete(path);
+      this.#byId.delete(id);
+      this.signatures.delete(id);
+    }
+    for (const { row, signed } of written) {
+      this.#put(fileOfRow(row));
+      this.signatures.set(row.id, signed);
+    }
+    for (const { id, stamp } of restamped) this.#byId.get(id)!.stamp = stamp;
+    if (written.length + deleted.length === 0) return;
+    this.#sorted = undefined;
+    this.generation++;
+  }
+
+  close(): void {
+    this.#closing.abort(new ToolError('unavailable', 'The index was closed or rebuilt during the call. Call again.'));
+    this.database.close();
+  }
+
+  #put(file: IndexedFile): void {
+    this.#byPath.set(file.path, file);
+    this.#byId.set(file.id, file);
+  }
+
+  #json(column: 'outline' | 'uses', { id, language }: IndexedFile): string | undefined {
+    const blob = language && (this.#select[column].get(id)?.blob as Uint8Array | null);
+    return blob ? unpack(blob) : undefined;
+  }
+
+  #filesWith(role: NameRole, name: string): IndexedFile[] {
+    const ids = this.#guarded(() => JSON.parse(this.#select.names.get(tokenOf(role, name)).ids) as number[]);
+    return ids.flatMap((id) => this.#byId.get(id) ?? []).sort(byPath);
+  }
+
+  #guarded<Result>(read: () => Result): Result {
+    this.closed.throwIfAborted();
+    try {
+      return read();
+    } catch (error) {
+      this.isDamaged = true;
+      throw new ToolError('unavailable', `The index is damaged (${messageOf(error)}). Call again, which rebuilds it.`);
+    }
+  }
+}

@@ -1,0 +1,22 @@
+import { availableParallelism } from 'node:os';
+import { z } from 'zod';
+import type { Services } from '../platform/services.js';
+import { userConfig } from '../platform/user-config.js';
+
+// Each worker holds its own grammars, and all share one SQLite writer, so more cost memory and gain little.
+const MAX_DEFAULT_WORKERS = 6;
+
+const settingsSchema = z
+  .object({
+    /** Under the 60 s that MCP clients commonly allow a call. */
+    waitSeconds: z.number().min(0).default(45),
+    workers: z.int().min(1).default(Math.min(availableParallelism(), MAX_DEFAULT_WORKERS)),
+    fileSeconds: z.number().positive().default(20),
+  })
+  .prefault({});
+
+export type IndexSettings = z.output<typeof settingsSchema>;
+
+export function indexSettings(services: Services): IndexSettings {
+  return services.get(userConfig).section('index', settingsSchema);
+}

@@ -1,0 +1,29 @@
+import { messageOf } from '../../platform/errors.js';
+import { Extractor } from '../../syntax/extract.js';
+import { type Content, MAX_PARSED_BYTES, textOf } from '../file-content.js';
+import type { Problem } from '../indexed-file.js';
+import { isMinified } from '../skip-rules.js';
+import type { FileTask, ParsedFile, Tree } from './tasks.js';
+
+const extractor = new Extractor();
+
+export const skipped = (reason: string): Problem => ({ kind: 'skipped', reason });
+
+/** A file's text and facts, or why it has none. */
+export async function analyse(_tree: Tree, { path, fault }: FileTask, content?: Content): Promise<ParsedFile> {
+  if (!content) return { problem: skipped('unreadable') };
+  if (content.size > MAX_PARSED_BYTES) return { problem: skipped(`over ${MAX_PARSED_BYTES / 2 ** 20} MiB`) };
+  if (fault) return { problem: skipped(fault) };
+  const text = textOf(content, path);
+  if (text === undefined) return { problem: skipped('binary') };
+  if (isMinified(path, text)) return { text, problem: skipped('minified') };
+  try {
+    const { facts } = await extractor.extract(path, text);
+    // A file that could not be parsed can still be found by its words.
+    return { text, facts, problem: facts.gap && { kind: 'partial', reason: facts.gap.reason } };
+  } catch (error) {
+    // After a trap the parser's memory cannot be trusted. This ends the thread alone, and the pool replaces it.
+    if ((error as Error).name === 'RuntimeError') process.exit(1);
+    return { text, problem: { kind: 'partial', reason: `not parsed: ${messageOf(error)}` } };
+  }
+}

@@ -1,0 +1,95 @@
+import type { Piscina } from 'piscina';
+import { bundledFile } from '../../platform/package-info.js';
+import { defineService } from '../../platform/services.js';
+import { type IndexSettings, indexSettings } from '../settings.js';
+import type { StoreRequest } from '../store.js';
+import type { BatchResult, BatchTask, FilesTask, FileTask, ParsedFile, Tasks, Tree } from './tasks.js';
+
+export const WORKER_FILE = 'index.worker.js';
+const IDLE_THREAD_MS = 10_000;
+const WATCHDOG_CHECKS = 10;
+const NO_FILE = -1;
+
+/** The threads that read, parse and write. A file that crashes or hangs one is skipped, and the rest go on. */
+export class WorkerPool {
+  #pool?: Promise<Piscina>;
+  #isClosed = false;
+
+  constructor(private readonly settings: IndexSettings) {}
+
+  /** How many batches of one index to run at once. */
+  get width(): number {
+    return this.settings.workers;
+  }
+
+  async prepare(request: StoreRequest): Promise<void> {
+    await (await this.#open()).run(request, { name: 'prepare' });
+  }
+
+  indexBatch(task: Omit<BatchTask, 'cursor'>): Promise<BatchResult> {
+    return this.#runOverFiles('indexBatch', task);
+  }
+
+  parseFile(tree: Tree, path: string): Promise<ParsedFile> {
+    return this.#runOverFiles('parseFile', { tree, files: [{ path }] });
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await (await this.#pool)?.destroy();
+  }
+
+  #open(): Promise<Piscina> {
+    this.#pool ??= import('piscina').then(({ Piscina }) =>
+      new Piscina({
+        filename: bundledFile(WORKER_FILE),
+        minThreads: 1,
+        // One to spare, so that an outline does not queue behind a build.
+        maxThreads: this.width + 1,
+        idleTimeout: IDLE_THREAD_MS,
+        atomics: 'disabled',
+        recordTiming: false,
+      })
+        // An idle thread's failure is no task's; the pool replaces the thread.
+        .on('error', () => undefined),
+    );
+    return this.#pool;
+  }
+
+  async #runOverFiles<Result>(name: keyof Tasks, task: Omit<FilesTask<FileTask>, 'cursor'>): Promise<Result> {
+    const pool = await this.#open();
+    const cursor = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)).fill(NO_FILE);
+    const hang = new AbortController();
+    const watchdog = this.#watch(cursor, () => hang.abort());
+    try {
+      return await pool.run({ ...task, cursor }, { name, signal: hang.signal });
+    } catch (error) {
+      const culprit = task.files[Atomics.load(cursor, 0)];
+      if (!culprit || culprit.fault || this.#isClosed) throw error;
+      culprit.fault = hang.signal.aborted ? `took over ${this.settings.fileSeconds} s` : 'crashed the parser';
+    } finally {
+      clearInterval(watchdog);
+    }
+    return this.#runOverFiles(name, task);
+  }
+
+  /** Counts checks and not the clock, which also runs while a laptop sleeps. */
+  #watch(cursor: Int32Array, onHang: () => void): NodeJS.Timeout {
+    let last = NO_FILE;
+    let checksOnFile = 0;
+    return setInterval(
+      () => {
+        const position = Atomics.load(cursor, 0);
+        checksOnFile = position === last && position !== NO_FILE ? checksOnFile + 1 : 0;
+        last = position;
+        if (checksOnFile >= WATCHDOG_CHECKS) onHang();
+      },
+      (this.settings.fileSeconds * 1000) / WATCHDOG_CHECKS,
+    );
+  }
+}
+
+export const workerPool = defineService({
+  create: (services) => new WorkerPool(indexSettings(services)),
+  close: (instance) => instance.close(),
+});

@@ -1,0 +1,155 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { lstat, readdir, rename, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { z } from 'zod';
+import { messageOf } from '../../platform/errors.js';
+import { type Log, log } from '../../platform/log.js';
+import { defineService } from '../../platform/services.js';
+import { type UserConfig, userConfig } from '../../platform/user-config.js';
+import { Passes } from '../listing/passes.js';
+import { tryLock } from './file-lock.js';
+
+const settingsSchema = z.object({ maxMegabytes: z.number().positive().default(5120) }).prefault({});
+
+/** Beside each entry's folder. It outlives the folder, or two processes could each lock a file of that name. */
+const LOCK_SUFFIX = '.lock';
+const TRASH_SUFFIX = '.trash';
+
+/** A folder of the cache, which is not evicted until it is released. */
+export interface CacheEntry {
+  folder: string;
+  release(): void;
+}
+
+interface Usage {
+  folder: string;
+  bytes: number;
+  usedMs: number;
+}
+
+function nameOf(key: string): string {
+  const label = basename(key)
+    .replace(/[^\w.-]+/g, '_')
+    .slice(0, 40);
+  return `${label}-${createHash('sha256').update(key).digest('hex').slice(0, 16)}`;
+}
+
+async function bytesIn(folder: string): Promise<number> {
+  let bytes = 0;
+  for (const child of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+    const path = join(folder, child.name);
+    bytes += child.isDirectory()
+      ? await bytesIn(path)
+      : await lstat(path).then(
+          ({ size }) => size,
+          () => 0,
+        );
+  }
+  return bytes;
+}
+
+/** The folders that indexes and downloads are kept in, under one size cap. */
+export class Cache {
+  #folder: string;
+  #standIn?: string;
+  readonly #trims = new Passes(() => this.#evict());
+
+  constructor(
+    cacheFolder: string,
+    private readonly config: UserConfig,
+    private readonly log: Log,
+  ) {
+    this.#folder = join(cacheFolder, 'entries');
+  }
+
+  has(key: string): boolean {
+    return existsSync(join(this.#folder, nameOf(key)));
+  }
+
+  /** The entry for `key`, made if need be. Undefined if another holder's lock rules this one out. */
+  async claim(key: string, kind: 'shared' | 'exclusive'): Promise<CacheEntry | undefined> {
+    const lockPath = this.#prepareLock(nameOf(key) + LOCK_SUFFIX);
+    const lock = await tryLock(lockPath, kind);
+    if (!lock) return undefined;
+    const folder = lockPath.slice(0, -LOCK_SUFFIX.length);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const markUsed = (): void => {
+      try {
+        utimesSync(lockPath, new Date(), new Date());
+      } catch {
+        // The user has emptied the cache.
+      }
+    };
+    markUsed();
+    return {
+      folder,
+      release() {
+        markUsed();
+        lock.release();
+      },
+    };
+  }
+
+  /** Evicts the least recently used entries until the rest fit the cap. Call it after an entry has grown. */
+  trim(): Promise<void> {
+    return this.#trims
+      .next()
+      .catch((error: unknown) => this.log.write('warn', `Cache not trimmed: ${messageOf(error)}`));
+  }
+
+  async close(): Promise<void> {
+    await this.#trims.finished();
+    if (this.#standIn) rmSync(this.#standIn, { recursive: true, force: true });
+  }
+
+  /** Where the cache cannot be written, as in some sandboxes, a temporary folder serves until the server stops. */
+  #prepareLock(name: string): string {
+    try {
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      // Not the lock file: closing any handle on that would drop this process's locks.
+      writeFileSync(join(this.#folder, '.writable'), '');
+    } catch (error) {
+      this.log.write('warn', `The cache cannot be written, so nothing is kept after this run: ${messageOf(error)}`);
+      this.#folder = this.#standIn = mkdtempSync(join(tmpdir(), 'code-research-cache-'));
+    }
+    return join(this.#folder, name);
+  }
+
+  async #evict(): Promise<void> {
+    const limit = this.config.section('cache', settingsSchema).maxMegabytes * 2 ** 20;
+    const entries = await this.#usage();
+    let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
+    for (const { folder, bytes } of entries.sort((a, b) => a.usedMs - b.usedMs)) {
+      if (total <= limit) return;
+      const lock = await tryLock(folder + LOCK_SUFFIX, 'exclusive');
+      if (!lock) continue;
+      // Moved first, so that a kill leaves no half of an entry under its name.
+      await rename(folder, folder + TRASH_SUFFIX).finally(() => lock.release());
+      await rm(folder + TRASH_SUFFIX, { recursive: true, force: true });
+      total -= bytes;
+    }
+  }
+
+  async #usage(): Promise<Usage[]> {
+    const entries: Usage[] = [];
+    for (const child of await readdir(this.#folder, { withFileTypes: true })) {
+      const folder = join(this.#folder, child.name);
+      if (child.name.endsWith(TRASH_SUFFIX)) await rm(folder, { recursive: true, force: true });
+      else if (child.isDirectory()) {
+        const usedMs = await lstat(folder + LOCK_SUFFIX).then(
+          ({ mtimeMs }) => mtimeMs,
+          () => 0,
+        );
+        entries.push({ folder, usedMs, bytes: await bytesIn(folder) });
+      }
+    }
+    return entries;
+  }
+}
+
+export const cache = defineService({
+  create: (services) => new Cache(services.environment.cacheFolder, services.get(userConfig), services.get(log)),
+  close: (instance) => instance.close(),
+});
