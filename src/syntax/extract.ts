@@ -1,22 +1,20 @@
 /** The one way from a file's text to its facts. */
+import { readFile } from 'node:fs/promises';
 import { messageOf } from '../platform/errors.js';
 import { bundledFile } from '../platform/package-info.js';
 import type { FileFacts } from './facts.js';
 import { Grammar } from './grammar.js';
-import type { LanguageSpec } from './language.js';
-import { languageOf } from './languages/all.js';
+import type { ParsedLanguage, ProjectLanguages } from './language.js';
+import { builtInLanguage } from './languages/all.js';
 import { Lines } from './lines.js';
 import { findSymbols, type TreeSymbols } from './symbols.js';
-import type { SyntaxTree } from './tree.js';
-
-const MAX_PARSED_CHARACTERS = 2_000_000;
-const MINIFIED = { characters: 20_000, lineLength: 500 };
+import type { SyntaxNode } from './syntax-node.js';
 
 /** A parsed file, for the passes that read more from it than symbols. */
 export interface ParsedFile extends TreeSymbols {
-  /** The language of the tree: `typescript` for a Vue file with such a script. */
+  /** The grammar that read it: `typescript` for a Vue file with such a script. */
   language: string;
-  tree: SyntaxTree;
+  root: SyntaxNode;
 }
 
 export interface Extraction {
@@ -31,38 +29,52 @@ export class Extractor {
   #lastLoad: Promise<unknown> = Promise.resolve();
 
   /** Whatever the text holds, the result is facts: `gap` says what could not be read. */
-  async extract(path: string, text: string): Promise<Extraction> {
-    const language = languageOf(path);
+  async extract(path: string, text: string, project?: ProjectLanguages): Promise<Extraction> {
     const lines = new Lines(text);
-    const facts: FileFacts = { language: language?.id ?? 'text', lineCount: lines.count, symbols: [] };
-    if (!language) return { facts };
-    const skipped = (reason: string): Extraction => ({ facts: { ...facts, gap: { kind: 'skipped', reason } } });
-    if (text.length > MAX_PARSED_CHARACTERS) return skipped('over 2 million characters');
-    if (text.length > MINIFIED.characters && text.length > lines.count * MINIFIED.lineLength)
-      return skipped('minified');
+    const language = builtInLanguage(path, project, text);
+    if (!language) return { facts: { language: 'text', lineCount: lines.count, symbols: [] } };
+    if ('scan' in language) {
+      return { facts: { language: language.id, lineCount: lines.count, symbols: language.scan(text, lines) } };
+    }
+    return this.#parse(language.dialect?.(text, path) ?? language, text, lines);
+  }
 
+  async #parse(language: ParsedLanguage, text: string, lines: Lines): Promise<Extraction> {
+    const facts: FileFacts = { language: language.id, lineCount: lines.count, symbols: [] };
+    const skipped = (reason: string): Extraction => ({ facts: { ...facts, gap: { kind: 'skipped', reason } } });
+    const name = language.grammar ?? language.id;
     let grammar: Grammar;
     try {
-      grammar = await this.#grammarOf(language);
+      grammar = await this.#grammarNamed(name);
     } catch (error) {
-      return skipped(`the ${language.id} grammar did not load (${messageOf(error)})`);
+      return skipped(`the ${name} grammar did not load (${messageOf(error)})`);
     }
-    const result = grammar.parse(text, lines);
-    if (!result) return skipped('parsing took too long');
-    const parsed = { language: language.id, tree: result.tree, ...findSymbols(result.tree, language) };
+    const tree = grammar.parse(language.prepare?.(text) ?? text);
+    if (!tree) return skipped('parsing took too long');
+    const root = grammar.copy(tree, text, lines);
+    const error = tree.rootNode.hasError ? firstError(root) : undefined;
+    tree.delete();
+    const parsed = { language: name, root, ...findSymbols(root, language, lines) };
     facts.symbols = parsed.symbols;
-    if (result.hasErrors) facts.gap = { kind: 'partial', reason: 'syntax errors' };
+    if (error) facts.gap = { kind: 'partial', reason: `syntax not understood at line ${error.line}` };
     return { facts, parsed };
   }
 
-  #grammarOf({ id, grammar = id, leaves }: LanguageSpec): Promise<Grammar> {
-    let loading = this.#grammars.get(grammar);
+  #grammarNamed(name: string): Promise<Grammar> {
+    let loading = this.#grammars.get(name);
     if (!loading) {
       // The runtime must not start twice, nor link two grammars at once.
-      loading = this.#lastLoad.then(() => Grammar.load(bundledFile('grammars', `${grammar}.wasm`), leaves));
+      loading = this.#lastLoad.then(async () => Grammar.load(await readFile(bundledFile('grammars', `${name}.wasm`))));
       this.#lastLoad = loading.catch(() => undefined);
-      this.#grammars.set(grammar, loading);
+      this.#grammars.set(name, loading);
     }
     return loading;
   }
+}
+
+/** Text that the parser passed over, or a token that it had to make up. */
+function firstError(root: SyntaxNode): SyntaxNode | undefined {
+  let node: SyntaxNode | undefined = root;
+  while (node && node.type !== 'ERROR' && (node.isNamed || node.start < node.end)) node = node.first ?? node.after();
+  return node;
 }

@@ -1,38 +1,33 @@
-/** One loaded tree-sitter grammar. */
-import { readFile } from 'node:fs/promises';
-import type { Parser } from 'web-tree-sitter';
-import { Flattener } from './flatten.js';
+/** The tree-sitter runtime and its grammars. */
+import type { Language, Parser, Tree } from 'web-tree-sitter';
 import type { Lines } from './lines.js';
-import { SyntaxTree } from './tree.js';
+import type { SyntaxNode } from './syntax-node.js';
+import { walkTree } from './walk-tree.js';
 
 const PARSE_TIME_LIMIT_MS = 10_000;
 
 export class Grammar {
   private constructor(
+    readonly language: Language,
     private readonly parser: Parser,
-    private readonly flattener: Flattener,
   ) {}
 
-  static async load(file: string, leaves: readonly string[] = []): Promise<Grammar> {
+  static async load(wasm: Uint8Array): Promise<Grammar> {
     const { Language, Parser } = await import('web-tree-sitter');
     await Parser.init();
-    const language = await Language.load(await readFile(file));
-    return new Grammar(new Parser().setLanguage(language), new Flattener(language, leaves));
+    const language = await Language.load(wasm);
+    return new Grammar(language, new Parser().setLanguage(language));
   }
 
-  /** Undefined if it takes too long. */
-  parse(source: string, lines: Lines): { tree: SyntaxTree; hasErrors: boolean } | undefined {
+  /** Undefined if it takes too long. The caller deletes the tree. */
+  parse(text: string): Tree | undefined {
     const deadline = performance.now() + PARSE_TIME_LIMIT_MS;
-    const parsed = this.parser.parse(source, null, { progressCallback: () => performance.now() > deadline });
-    if (!parsed) {
-      this.parser.reset();
-      return undefined;
-    }
-    try {
-      const tree = new SyntaxTree(source, lines, this.flattener.vocabulary, this.flattener.flatten(parsed));
-      return { tree, hasErrors: parsed.rootNode.hasError };
-    } finally {
-      parsed.delete();
-    }
+    const tree = this.parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+    if (!tree) this.parser.reset();
+    return tree ?? undefined;
+  }
+
+  copy(tree: Tree, source: string, lines: Lines): SyntaxNode {
+    return walkTree(tree, source, lines);
   }
 }

@@ -1,17 +1,19 @@
 /** What a language module declares. */
+import type { GrammarConfig } from '../workspace/listing/project-config.js';
 import type { SymbolFacts, SymbolKind } from './facts.js';
-import type { Node, SyntaxTree } from './tree.js';
+import type { Lines } from './lines.js';
+import type { SyntaxNode } from './syntax-node.js';
 
 export interface Definition {
   kind: SymbolKind;
   /** Default: the node's `name` field. Without one the node defines nothing. */
-  nameNode?: Node;
+  nameNode?: SyntaxNode;
   /** Default: the text of `nameNode`. */
   name?: string;
   /** Where the signature stops. Default: the node's `body` field. */
-  body?: Node;
-  /** The sibling that it runs to, where the grammar has no node for the whole. */
-  last?: Node;
+  body?: SyntaxNode;
+  /** The node that it runs to, where the grammar has no node for the whole. */
+  last?: SyntaxNode;
   owner?: string;
   /** Whether it only declares what has its body elsewhere. */
   isSignature?: boolean;
@@ -20,28 +22,50 @@ export interface Definition {
 
 /** Says what a node defines. A bare kind takes every default. `parent` is the symbol around the node. */
 export type Rule =
-  | SymbolKind
-  | ((tree: SyntaxTree, node: Node, parent: SymbolFacts | undefined) => Definition | Definition[] | undefined);
+  SymbolKind | ((node: SyntaxNode, parent: SymbolFacts | undefined) => Definition | Definition[] | undefined);
 
-export interface LanguageSpec {
+interface FileMatch {
   id: string;
   /** In lower case, with the dot. */
   extensions: readonly string[];
   fileNames?: readonly string[];
+  /** For scripts without an extension: the programs that a `#!` line may name. */
+  interpreters?: RegExp;
+}
+
+/** A language that a tree-sitter grammar reads. */
+export interface ParsedLanguage extends FileMatch {
   /** The name of its file in dist/grammars. Default: `id`. */
   grammar?: string;
+  /** The language to use instead for this text, such as C++ for a `.h` file. */
+  dialect?(text: string, path: string): ParsedLanguage | undefined;
+  /** Blanks out what the grammar cannot read. Every offset and line must stay where it is. */
+  prepare?(text: string): string;
   /** By node type. A function inside a type becomes a method. */
   definitions: Readonly<Record<string, Rule>>;
   /** Node types that belong to the one definition they hold, such as `export ...`. */
   wrappers?: readonly string[];
-  /** Node types that annotate the definition they precede or open. */
-  decorators?: readonly string[];
-  /** Node types whose insides no pass reads. Listing the frequent ones saves time. */
-  leaves?: readonly string[];
+  /** By node type, what annotates the definition that it precedes or opens: all such nodes, or those that match. */
+  decorators?: Readonly<Record<string, true | RegExp>>;
   /** Default: everything outside a function is. */
-  isExported?(symbol: SymbolFacts, parent: SymbolFacts | undefined, tree: SyntaxTree, node: Node): boolean;
+  isExported?(node: SyntaxNode, symbol: SymbolFacts, parent: SymbolFacts | undefined): boolean;
   /** Documentation that is not a comment above the definition. */
-  docstring?(tree: SyntaxTree, node: Node): string | undefined;
+  docstring?(node: SyntaxNode, lead: string): string | undefined;
   /** Adjusts the symbols by what the rest of the file says, such as an export list. */
-  finish?(symbols: SymbolFacts[], tree: SyntaxTree): void;
+  finish?(symbols: SymbolFacts[], root: SyntaxNode): void;
+}
+
+/** A format whose outline a scan of the text gives. */
+export interface ScannedLanguage extends FileMatch {
+  scan(text: string, lines: Lines): SymbolFacts[];
+}
+
+export type Language = ParsedLanguage | ScannedLanguage;
+
+/** What a project's config adds to the built-in languages. */
+export interface ProjectLanguages {
+  /** The absolute folder that the paths in `grammars` start from and must stay inside. */
+  root: string;
+  extensions: Readonly<Record<string, string>>;
+  grammars: Readonly<Record<string, GrammarConfig>>;
 }

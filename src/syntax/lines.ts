@@ -29,8 +29,4 @@ export class Lines {
   startOf(line: number): number {
     return this.#starts[line - 1]!;
   }
-
-  columnAt(offset: number): number {
-    return offset - this.startOf(this.lineAt(offset));
-  }
 }

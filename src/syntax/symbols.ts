@@ -1,175 +1,126 @@
 /** Runs a language's rules over a tree, in one pass, and measures each definition that they find. */
-import { firstDocLine, shorten, SIGNATURE_SOURCE, signatureOf } from './describe.js';
+import { codeBetween, firstDocLine, shorten, signatureOf } from './describe.js';
+import { firstOwnToken, isComment, isDecorator, lastLineOf, leadOf, withWrappers } from './extent.js';
 import { isCallable, isType, qualifiedName, type SymbolFacts } from './facts.js';
-import type { Definition, LanguageSpec } from './language.js';
-import { type Node, NONE, type SyntaxTree } from './tree.js';
+import type { Definition, ParsedLanguage, Rule } from './language.js';
+import type { Lines } from './lines.js';
+import type { SyntaxNode } from './syntax-node.js';
 
 const MAX_NAME = 200;
 /** Deeper definitions are left out, so that qualified names and printed outlines stay in proportion to the file. */
-const MAX_DEPTH = 32;
+const MAX_NESTING = 32;
 
 export interface TreeSymbols {
   symbols: SymbolFacts[];
-  /** The symbol that a definition node, or its name node, became. */
-  symbolOfNode: Map<Node, number>;
-  /** By node: the innermost symbol that holds it (a definition node holds itself), or -1. */
-  enclosingSymbol: Int32Array;
+  /** The index of the symbol that a definition node, or its name node, became. */
+  symbolOfNode: Map<SyntaxNode, number>;
 }
 
-export function findSymbols(tree: SyntaxTree, language: LanguageSpec): TreeSymbols {
-  const symbols: SymbolFacts[] = [];
-  const symbolOfNode = new Map<Node, number>();
-  const enclosingSymbol = new Int32Array(tree.size);
-  const rules = new Map(Object.entries(language.definitions));
-  const open: { index: number; after: Node }[] = [];
+export function findSymbols(root: SyntaxNode, language: ParsedLanguage, lines: Lines): TreeSymbols {
+  const finder = new SymbolFinder(language, lines);
+  for (let node = root.first; node; node = node.first ?? node.after()) if (node.isNamed) finder.visit(node);
+  const { symbols, symbolOfNode } = finder;
+  language.finish?.(symbols, root);
+  markImplementations(symbols);
+  return { symbols, symbolOfNode };
+}
 
-  for (let node = 0; node < tree.size; node++) {
-    while (open.length > 0 && open[open.length - 1]!.after <= node) open.pop();
-    const parent = open.length > 0 ? open[open.length - 1]!.index : -1;
-    enclosingSymbol[node] = parent;
-    const rule = rules.get(tree.type(node));
-    if (!rule || open.length >= MAX_DEPTH) continue;
+class SymbolFinder implements TreeSymbols {
+  readonly symbols: SymbolFacts[] = [];
+  readonly symbolOfNode = new Map<SyntaxNode, number>();
+  /** What each node type seen so far calls for: its rule, keeping it as a possible lead, or nothing. */
+  readonly #actions = new Map<string, Rule | 'note' | null>();
+  readonly #notes: SyntaxNode[] = [];
+  readonly #open: { index: number; end: number }[] = [];
 
-    const around = parent < 0 ? undefined : symbols[parent];
-    const found = typeof rule === 'string' ? { kind: rule } : rule(tree, node, around);
-    if (!found) continue;
-    for (const definition of Array.isArray(found) ? found : [found]) {
-      const nameNode = definition.nameNode ?? tree.child(node, 'name');
-      if (tree.end(nameNode) === tree.start(nameNode)) continue;
-      const index = symbols.length;
-      const symbol = measure(tree, language, node, nameNode, definition, parent);
-      if (symbol.kind === 'function' && (symbol.owner || holdsMethods(around))) symbol.kind = 'method';
-      symbol.exported = definition.exported ?? isExported(symbol, around, language, tree, node);
-      symbols.push(symbol);
-      symbolOfNode.set(nameNode, index);
-      // Of several names in one declaration, the first stands for the node.
-      if (enclosingSymbol[node] !== parent) continue;
-      symbolOfNode.set(node, index);
-      enclosingSymbol[node] = index;
-      open.push({ index, after: tree.after(definition.last ?? node) });
+  constructor(
+    private readonly language: ParsedLanguage,
+    private readonly lines: Lines,
+  ) {}
+
+  visit(node: SyntaxNode): void {
+    let action = this.#actions.get(node.type);
+    if (action === undefined) this.#actions.set(node.type, (action = this.#actionFor(node)));
+    if (action === null) return;
+    if (isComment(node) || isDecorator(node, this.language)) {
+      if (node.start >= (this.#notes.at(-1)?.end ?? 0)) this.#notes.push(node);
+    } else if (action !== 'note') {
+      this.#apply(action, node);
     }
   }
-  language.finish?.(symbols, tree);
-  markImplementations(symbols);
-  return { symbols, symbolOfNode, enclosingSymbol };
+
+  #actionFor(node: SyntaxNode): Rule | 'note' | null {
+    const { definitions, decorators } = this.language;
+    if (Object.hasOwn(definitions, node.type)) return definitions[node.type]!;
+    return isComment(node) || decorators?.[node.type] ? 'note' : null;
+  }
+
+  #apply(rule: Rule, node: SyntaxNode): void {
+    const open = this.#open;
+    while (open.length > 0 && open.at(-1)!.end <= node.start) open.pop();
+    if (open.length >= MAX_NESTING) return;
+    const parent = open.at(-1)?.index ?? -1;
+    const found = typeof rule === 'string' ? { kind: rule } : rule(node, this.#symbolAt(parent));
+    if (!found) return;
+    for (const definition of Array.isArray(found) ? found : [found]) {
+      const nameNode = definition.nameNode ?? node.field('name');
+      if (!nameNode || nameNode.start === nameNode.end) continue;
+      const index = this.symbols.push(this.#measure(node, nameNode, definition, parent)) - 1;
+      // Of several names in one declaration, the first stands for the node.
+      if (!this.symbolOfNode.has(node)) {
+        this.symbolOfNode.set(node, index);
+        open.push({ index, end: (definition.last ?? node).end });
+      }
+      this.symbolOfNode.set(nameNode, index);
+    }
+  }
+
+  #symbolAt(index: number): SymbolFacts | undefined {
+    return index < 0 ? undefined : this.symbols[index];
+  }
+
+  #measure(node: SyntaxNode, nameNode: SyntaxNode, definition: Definition, parent: number): SymbolFacts {
+    const { language, lines } = this;
+    const around = this.#symbolAt(parent);
+    const whole = withWrappers(node, language);
+    const first = language.decorators ? firstOwnToken(whole, language) : whole;
+    const lead = leadOf(whole, this.#notes);
+    const isMethod = definition.kind === 'function' && (Boolean(definition.owner) || holdsMethods(around));
+    const symbol: SymbolFacts = {
+      name: shorten(definition.name ?? nameNode.text, MAX_NAME),
+      kind: isMethod ? 'method' : definition.kind,
+      parent,
+      leadLine: lead.line,
+      startLine: first.line,
+      endLine: lastLineOf(definition.last ?? whole),
+      nameLine: nameNode.line,
+      nameColumn: nameNode.start - lines.startOf(nameNode.line),
+      signature: '',
+      exported: false,
+    };
+    const body = definition.body ?? node.field('body');
+    const isCutAtName = !body && !definition.isSignature && symbol.endLine > nameNode.line;
+    const headEnd = isCutAtName ? lines.startOf(nameNode.line + 1) : (body?.start ?? whole.end);
+    symbol.signature = signatureOf(codeBetween(whole, first.start, headEnd));
+
+    const documentation = language.docstring?.(node, node.source.slice(lead.start, whole.start)) ?? lead.comment;
+    const doc = documentation && firstDocLine(documentation);
+    if (doc) symbol.doc = doc;
+    if (definition.isSignature) symbol.form = 'signature';
+    if (definition.owner) symbol.owner = definition.owner;
+    const isLocal = symbol.kind === 'test' || isInCode(around);
+    symbol.exported = definition.exported ?? (!isLocal && (language.isExported?.(node, symbol, around) ?? true));
+    return symbol;
+  }
 }
 
 function holdsMethods(symbol: SymbolFacts | undefined): boolean {
   return symbol !== undefined && (isType(symbol.kind) || symbol.kind === 'impl');
 }
 
-function isExported(
-  symbol: SymbolFacts,
-  parent: SymbolFacts | undefined,
-  language: LanguageSpec,
-  tree: SyntaxTree,
-  node: Node,
-): boolean {
-  if (symbol.kind === 'test' || (parent && (isCallable(parent.kind) || parent.kind === 'test'))) return false;
-  return language.isExported?.(symbol, parent, tree, node) ?? true;
-}
-
-function measure(
-  tree: SyntaxTree,
-  language: LanguageSpec,
-  node: Node,
-  nameNode: Node,
-  definition: Definition,
-  parent: number,
-): SymbolFacts {
-  const { lines, source } = tree;
-  const whole = withWrappers(tree, language, node);
-  const start = startAfterDecorators(tree, language, whole, nameNode);
-  let end = tree.end(definition.last ?? whole);
-  while (end > start + 1 && source.charCodeAt(end - 1) <= 32) end--;
-  const lead = leadOf(tree, language, whole);
-  const body = definition.body ?? tree.child(node, 'body');
-  const nameLine = tree.line(nameNode);
-
-  const symbol: SymbolFacts = {
-    name: shorten(definition.name ?? tree.text(nameNode), MAX_NAME),
-    kind: definition.kind,
-    parent,
-    leadLine: lines.lineAt(lead.start),
-    startLine: lines.lineAt(start),
-    endLine: lines.lineAt(end - 1),
-    nameLine,
-    nameColumn: tree.start(nameNode) - lines.startOf(nameLine),
-    signature: '',
-    exported: false,
-  };
-  let headEnd = body === NONE ? end : tree.start(body);
-  if (body === NONE && !definition.isSignature && symbol.endLine > nameLine) headEnd = lines.startOf(nameLine + 1);
-  symbol.signature = signatureOf(tree.code(start, Math.min(headEnd, start + SIGNATURE_SOURCE)));
-
-  const documentation = language.docstring?.(tree, node) ?? lead.comment;
-  const doc = documentation && firstDocLine(documentation);
-  if (doc) symbol.doc = doc;
-  if (definition.isSignature) symbol.form = 'signature';
-  if (definition.owner) symbol.owner = definition.owner;
-  return symbol;
-}
-
-/** `export const f = ...` is all `f`, but in `const a = 1, b = 2` each name has only its own part. */
-function withWrappers(tree: SyntaxTree, { wrappers }: LanguageSpec, node: Node): Node {
-  let whole = node;
-  while (wrappers?.includes(tree.type(tree.parent(whole)))) {
-    const type = tree.type(whole);
-    if (tree.type(tree.nextSibling(whole)) === type || tree.type(tree.previousSibling(whole)) === type) break;
-    whole = tree.parent(whole);
-  }
-  return whole;
-}
-
-function startAfterDecorators(tree: SyntaxTree, { decorators }: LanguageSpec, whole: Node, nameNode: Node): number {
-  let start = tree.start(whole);
-  if (!decorators) return start;
-  for (let node = whole + 1; node < nameNode && tree.start(node) <= start; node++) {
-    if (!decorators.includes(tree.type(node))) continue;
-    start = skipBlanksAndComments(tree, tree.end(node));
-    node = tree.after(node) - 1;
-  }
-  return start;
-}
-
-function skipBlanksAndComments(tree: SyntaxTree, offset: number): number {
-  let at = offset;
-  for (let next = tree.commentsBefore(offset); ; next++) {
-    while (tree.source.charCodeAt(at) <= 32) at++;
-    const comment = tree.comments[next];
-    if (comment?.start !== at) return at;
-    at = comment.end;
-  }
-}
-
-/** Goes up over the decorators and the comments that touch a definition. */
-function leadOf(tree: SyntaxTree, { decorators }: LanguageSpec, whole: Node): { start: number; comment?: string } {
-  let start = tree.start(whole);
-  let comment: string | undefined;
-  for (let node = whole; ;) {
-    const commentStart = startOfCommentsAbove(tree, start);
-    if (commentStart < start) comment = tree.source.slice(commentStart, start);
-    node = decorators ? tree.previousSibling(node) : NONE;
-    if (!decorators?.includes(tree.type(node))) return { start: commentStart, comment };
-    start = tree.start(node);
-  }
-}
-
-function startOfCommentsAbove(tree: SyntaxTree, offset: number): number {
-  const { source, lines, comments } = tree;
-  let start = offset;
-  for (let index = tree.commentsBefore(offset) - 1; index >= 0; index--) {
-    const comment = comments[index]!;
-    const touches = lines.lineAt(start) - lines.lineAt(comment.end - 1) <= 1 && isBlank(source, comment.end, start);
-    if (!touches || !isBlank(source, lines.startOf(lines.lineAt(comment.start)), comment.start)) break;
-    start = comment.start;
-  }
-  return start;
-}
-
-function isBlank(text: string, start: number, end: number): boolean {
-  for (let at = end - 1; at >= start; at--) if (text.charCodeAt(at) > 32) return false;
-  return true;
+/** Whether what stands directly in this symbol is local to running code. */
+export function isInCode(parent: SymbolFacts | undefined): boolean {
+  return parent !== undefined && (isCallable(parent.kind) || parent.kind === 'test');
 }
 
 function markImplementations(symbols: SymbolFacts[]): void {

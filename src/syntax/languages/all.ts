@@ -1,14 +1,31 @@
 import { basename, extname } from 'node:path';
-import type { LanguageSpec } from '../language.js';
+import type { Language, ProjectLanguages } from '../language.js';
 import { go } from './go.js';
 import { python } from './python.js';
 import { javascript, tsx, typescript } from './typescript.js';
 
-const languages: readonly LanguageSpec[] = [typescript, tsx, javascript, python, go];
+const languages: readonly Language[] = [typescript, tsx, javascript, python, go];
 
+const byId = new Map(languages.map((language) => [language.id, language]));
 const byExtension = new Map(languages.flatMap((language) => language.extensions.map((key) => [key, language])));
 const byFileName = new Map(languages.flatMap((language) => (language.fileNames ?? []).map((key) => [key, language])));
 
-export function languageOf(path: string): LanguageSpec | undefined {
-  return byFileName.get(basename(path)) ?? byExtension.get(extname(path).toLowerCase());
+/** By the file's name, else by the project's own extensions, else by a `#!` line. */
+export function builtInLanguage(path: string, project?: ProjectLanguages, text = ''): Language | undefined {
+  const extension = extname(path);
+  const named = byFileName.get(basename(path)) ?? byExtension.get(extension.toLowerCase());
+  if (named) return named;
+  if (extension) return byId.get(project?.extensions[extension] ?? '');
+  const program = /^#!\S*?([\w.]+)(?: +(?:-S +)?([\w.]+))?(?:\s|$)/.exec(text.slice(0, 200).replace(/^#! +/, '#!'));
+  const interpreter = program?.[1] === 'env' ? program[2] : program?.[1];
+  return interpreter ? languages.find((language) => language.interpreters?.test(interpreter)) : undefined;
+}
+
+/** The language that a file's name points to. Its text can still change that: a `.h` file may be C++. */
+export function languageOf(path: string, project?: ProjectLanguages): string | undefined {
+  const added = Object.entries(project?.grammars ?? {});
+  return (
+    builtInLanguage(path, project)?.id ??
+    added.find(([id, { extensions }]) => !byId.has(id) && extensions.some((extension) => path.endsWith(extension)))?.[0]
+  );
 }

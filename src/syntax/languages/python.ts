@@ -1,45 +1,42 @@
-import type { SymbolFacts } from '../facts.js';
-import type { Definition, LanguageSpec } from '../language.js';
-import type { Node, SyntaxTree } from '../tree.js';
+import type { ParsedLanguage, Rule } from '../language.js';
+import type { SyntaxNode } from '../syntax-node.js';
 
-function isOverload(tree: SyntaxTree, node: Node): boolean {
-  const wrapper = tree.parent(node);
+function isOverload({ parent }: SyntaxNode): boolean {
   return (
-    tree.type(wrapper) === 'decorated_definition' &&
-    tree.children(wrapper).some((child) => child !== node && /^@(\w+\.)?overload\b/.test(tree.text(child)))
+    parent?.type === 'decorated_definition' &&
+    parent.children.some((child) => child.type === 'decorator' && /^@(\w+\.)?overload\b/.test(child.text))
   );
 }
 
-function assigned(tree: SyntaxTree, node: Node, parent: SymbolFacts | undefined): Definition[] | undefined {
-  if (parent && parent.kind !== 'class') return undefined;
-  const left = tree.child(node, 'left');
-  const isLambda = tree.type(tree.child(node, 'right')) === 'lambda';
-  const targets = /^(pattern_list|tuple_pattern)$/.test(tree.type(left)) ? tree.children(left) : [left];
+const assigned: Rule = (node, parent) => {
+  const left = node.field('left');
+  if (!left || (parent && parent.kind !== 'class')) return undefined;
+  const targets = left.type === 'pattern_list' || left.type === 'tuple_pattern' ? left.children : [left];
   return targets
-    .filter((target) => tree.type(target) === 'identifier')
+    .filter((target) => target.type === 'identifier')
     .map((nameNode) => {
-      if (isLambda) return { kind: 'function', nameNode };
+      if (node.field('right')?.type === 'lambda') return { kind: 'function', nameNode };
       if (parent) return { kind: 'property', nameNode };
-      return { kind: /^[A-Z_][A-Z\d_]+$/.test(tree.text(nameNode)) ? 'constant' : 'variable', nameNode };
+      return { kind: /^[A-Z_][A-Z\d_]+$/.test(nameNode.text) ? 'constant' : 'variable', nameNode };
     });
-}
+};
 
-export const python: LanguageSpec = {
+export const python: ParsedLanguage = {
   id: 'python',
   extensions: ['.py', '.pyi', '.pyw'],
+  interpreters: /^python[\d.]*$/,
   definitions: {
     class_definition: 'class',
-    function_definition: (tree, node) => ({ kind: 'function', isSignature: isOverload(tree, node) }),
-    type_alias_statement: (tree, node) => ({ kind: 'type', nameNode: tree.find(node, 'identifier') }),
+    function_definition: (node) => ({ kind: 'function', isSignature: isOverload(node) }),
+    type_alias_statement: (node) => ({ kind: 'type', nameNode: node.find('identifier') }),
     assignment: assigned,
   },
   wrappers: ['decorated_definition'],
-  decorators: ['decorator'],
-  leaves: ['identifier', 'integer', 'string_start', 'string_content', 'string_end'],
-  isExported: ({ name }) => !name.startsWith('_') || name.endsWith('__'),
-  docstring(tree, node) {
-    const statement = tree.firstChild(tree.child(node, 'body'));
-    const string = tree.type(statement) === 'expression_statement' ? tree.firstChild(statement) : statement;
-    return tree.type(string) === 'string' ? tree.text(tree.childOfType(string, 'string_content')) : undefined;
+  decorators: { decorator: true },
+  isExported: (_node, { name }) => !name.startsWith('_') || name.endsWith('__'),
+  docstring(node) {
+    const statement = node.field('body')?.firstChild;
+    const string = statement?.type === 'expression_statement' ? statement.firstChild : statement;
+    return string?.type === 'string' ? string.child('string_content')?.text : undefined;
   },
 };

@@ -37,6 +37,13 @@ export class SyntaxNode {
     return child;
   }
 
+  /** The next of its parent's `children`. */
+  get nextChild(): SyntaxNode | undefined {
+    let sibling = this.next;
+    while (sibling && !sibling.isCode) sibling = sibling.next;
+    return sibling;
+  }
+
   get isCode(): boolean {
     return this.isNamed && !this.type.endsWith('comment');
   }
@@ -56,5 +63,20 @@ export class SyntaxNode {
     let child = this.first;
     while (child && child.type !== type) child = child.next;
     return child;
+  }
+
+  /** The first node of a type, at or below this one. */
+  find(type: string): SyntaxNode | undefined {
+    let node = this.type === type ? this : this.first;
+    while (node && node.type !== type) node = node.first ?? node.after(this);
+    return node;
+  }
+
+  /** The node that follows this one and all below it, in pre-order, without leaving `top`. */
+  after(top?: SyntaxNode): SyntaxNode | undefined {
+    if (this === top) return undefined;
+    let { next, parent } = this;
+    for (; !next && parent && parent !== top; parent = parent.parent) next = parent.next;
+    return next;
   }
 }
