@@ -1,5 +1,6 @@
 import { factsPart } from './facts-part.js';
 import { namesPart } from './names-part.js';
 import type { IndexPart } from './part.js';
+import { termsPart } from './terms/part.js';
 
-export const parts: IndexPart<unknown>[] = [factsPart, namesPart];
+export const parts: IndexPart<unknown>[] = [factsPart, namesPart, termsPart];

@@ -1,0 +1,114 @@
+import { LRUCache } from 'lru-cache';
+import { FILE_ROLES, type FileRole } from '../../syntax/terms/file-role.js';
+import type { Database } from '../part.js';
+import { PostingList } from './posting-list.js';
+import { blockId, blockOf, findEntries } from './segment.js';
+
+const CACHED_POSTING_BYTES = 32_000_000;
+
+/** One version of one file. */
+export interface TermDocument {
+  id: number;
+  fileId: number;
+  role: FileRole;
+  length: number;
+  unitLengths: Uint8Array;
+}
+
+interface SegmentRow {
+  id: number;
+  firstDocument: number;
+  blockBits: number;
+}
+
+type DocumentRow = Omit<TermDocument, 'role'> & { role: number };
+
+/** The terms as of one commit. A new object stands for each commit, so it can key a cache. */
+export class TermSnapshot {
+  readonly #slots = new Map<number, number>();
+  readonly #lists = new LRUCache<number, PostingList>({
+    maxSize: CACHED_POSTING_BYTES,
+    sizeCalculation: (list) => list.size,
+  });
+  #nameWords?: string;
+
+  constructor(
+    /** A document's position here is its slot. */
+    readonly documents: readonly TermDocument[],
+    private readonly segments: SegmentRow[],
+    private readonly stored: { block(id: number): Uint8Array | undefined; nameWords(): string },
+  ) {
+    documents.forEach(({ id }, slot) => this.#slots.set(id, slot));
+  }
+
+  postings(key: number): PostingList {
+    let list = this.#lists.get(key);
+    if (!list) {
+      const entries = this.segments.flatMap(({ id, firstDocument, blockBits }) => {
+        const block = this.stored.block(blockId(id, blockOf(key, blockBits)));
+        const bytes = block && findEntries(block, key);
+        return bytes ? { firstDocument, bytes } : [];
+      });
+      list = new PostingList(entries, (document) => this.#slots.get(document) ?? -1);
+      this.#lists.set(key, list);
+    }
+    return list;
+  }
+
+  /** The stems of all names, sorted, each between two line breaks. Some may be of names that are gone. */
+  get nameWords(): string {
+    return (this.#nameWords ??= `\n${this.stored.nameWords()}\n`);
+  }
+}
+
+/** Reads the term tables of one index, on the thread that serves requests. */
+export class TermReader {
+  readonly #sql;
+  #stamp = '';
+  #snapshot?: TermSnapshot;
+
+  constructor(private readonly database: Database) {
+    this.#sql = {
+      segments: database.prepare(`SELECT json_group_array(json_object('id', id, 'firstDocument', first_document,
+        'blockBits', block_bits, 'live', live_documents) ORDER BY first_document) AS json FROM term_segments`),
+      documentIds: database.prepare('SELECT json_group_array(id) AS json FROM term_documents'),
+      documentsAfter: database.prepare(`SELECT id, file AS fileId, role, length, unit_lengths AS unitLengths
+        FROM term_documents WHERE id > ? ORDER BY id`),
+      block: database.prepare('SELECT data FROM term_blocks WHERE id = ?'),
+      nameWords: database.prepare('SELECT group_concat(word, char(10) ORDER BY word) AS words FROM term_name_words'),
+    };
+  }
+
+  /** Runs `action` in one read transaction, so that a merge cannot take blocks from under it. */
+  read<Result>(action: (snapshot: TermSnapshot) => Result): Result {
+    this.database.exec('SAVEPOINT terms');
+    try {
+      return action(this.#current());
+    } finally {
+      this.database.exec('RELEASE terms');
+    }
+  }
+
+  #current(): TermSnapshot {
+    const { json } = this.#sql.segments.get() as { json: string };
+    if (!this.#snapshot || json !== this.#stamp) {
+      this.#snapshot = new TermSnapshot(this.#liveDocuments(), JSON.parse(json) as SegmentRow[], {
+        block: (id) => (this.#sql.block.get(id) as { data: Uint8Array } | undefined)?.data,
+        nameWords: () => (this.#sql.nameWords.get() as { words: string | null }).words ?? '',
+      });
+      this.#stamp = json;
+    }
+    return this.#snapshot;
+  }
+
+  /** Loads only the documents that are new since the last snapshot. */
+  #liveDocuments(): TermDocument[] {
+    const known = this.#snapshot?.documents ?? [];
+    const live = new Set(JSON.parse((this.#sql.documentIds.get() as { json: string }).json) as number[]);
+    const added = this.#sql.documentsAfter.all(known.at(-1)?.id ?? 0) as unknown as DocumentRow[];
+    return [
+      ...known.filter(({ id }) => live.has(id)),
+      ...added.map((row) => ({ ...row, role: FILE_ROLES[row.role]! })),
+    ];
+  }
+}

@@ -1,0 +1,53 @@
+// The ranker's front door.
+import { LRUCache } from 'lru-cache';
+import type { ProjectIndex } from '../index/project-index.js';
+import { TermReader, type TermSnapshot } from '../index/terms/term-reader.js';
+import { type Evidence, gatherEvidence } from './evidence.js';
+import { analyseQuery, type Query } from './query.js';
+import { type RankedFile, rankFiles } from './rank-files.js';
+import { Corpus, type Scope } from './scope.js';
+
+/** How many files get the close look. More changes the first ten too seldom to be worth the time. */
+export const CANDIDATE_FILES = 30;
+const CACHED_SCOPES = 8;
+
+export interface Ranking {
+  query: Query;
+  evidence: Evidence;
+  /** Best first. */
+  files: RankedFile[];
+  filesInScope: number;
+  /** How many hold any of the query's words. */
+  filesMatched: number;
+}
+
+/** Ranks one index by its terms alone. */
+export class Ranker {
+  readonly #reader: TermReader;
+  readonly #corpora = new LRUCache<string, Corpus>({ max: CACHED_SCOPES });
+  #generation = -1;
+  #terms?: TermSnapshot;
+
+  constructor(private readonly index: ProjectIndex) {
+    this.#reader = new TermReader(index.database);
+  }
+
+  rank(text: string, scope: Scope = {}, candidates = CANDIDATE_FILES): Ranking {
+    const query = analyseQuery(text);
+    return this.#reader.read((terms) => {
+      const corpus = this.#corpusOf(terms, scope);
+      const evidence = gatherEvidence(query, corpus);
+      const { files, matched } = rankFiles(query, evidence, corpus, candidates);
+      return { query, evidence, files, filesInScope: corpus.count, filesMatched: matched };
+    });
+  }
+
+  #corpusOf(terms: TermSnapshot, scope: Scope): Corpus {
+    if (terms !== this.#terms || this.index.generation !== this.#generation) this.#corpora.clear();
+    [this.#terms, this.#generation] = [terms, this.index.generation];
+    const key = JSON.stringify(scope);
+    let corpus = this.#corpora.get(key);
+    if (!corpus) this.#corpora.set(key, (corpus = new Corpus(this.index, terms, scope)));
+    return corpus;
+  }
+}

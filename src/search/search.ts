@@ -1,0 +1,73 @@
+// The search engine's front door. Import it with `await import()`: it loads the stemmer and the index.
+import { LRUCache } from 'lru-cache';
+import type { IndexedFile } from '../index/indexed-file.js';
+import type { ProjectIndex } from '../index/project-index.js';
+import type { CallContext } from '../platform/call-context.js';
+import { defineService } from '../platform/services.js';
+import { splitLines } from '../workspace/text.js';
+import { type Hit, topHits } from './hits.js';
+import { LineMatcher, type MatchedLine } from './matched-lines.js';
+import { CANDIDATE_FILES, Ranker, type Ranking } from './ranker.js';
+import type { Scope } from './scope.js';
+
+const CACHED_LINES_BYTES = 8_000_000;
+
+export type SearchMode = 'fts' | 'hybrid' | 'fts-fallback';
+
+export interface SearchOptions {
+  scope?: Scope;
+  /** The most hits to return. */
+  limit: number;
+  /** What each further hit in one file keeps of its score; 1 does not spread hits over files. */
+  nextUnit?: number;
+}
+
+export interface Search extends Ranking {
+  mode: SearchMode;
+  /** Best first. */
+  hits: Hit[];
+  /** The file's current lines; undefined if it changed this instant. */
+  linesOf(file: IndexedFile): readonly string[] | undefined;
+  /** The lines of a hit that hold the query's words, best first. */
+  matchedLines(hit: Hit): MatchedLine[];
+}
+
+const searchCaches = defineService({
+  create: () => ({
+    rankers: new WeakMap<ProjectIndex, Ranker>(),
+    lines: new LRUCache<IndexedFile, string[]>({
+      maxSize: CACHED_LINES_BYTES,
+      sizeCalculation: (_, file) => file.size + 1,
+    }),
+  }),
+});
+
+export async function search(
+  index: ProjectIndex,
+  text: string,
+  options: SearchOptions,
+  context: CallContext,
+): Promise<Search> {
+  const caches = context.services.get(searchCaches);
+  if (!caches.rankers.has(index)) caches.rankers.set(index, new Ranker(index));
+  const ranking = caches.rankers.get(index)!.rank(text, options.scope, Math.max(CANDIDATE_FILES, options.limit));
+  const matcher = new LineMatcher(ranking);
+
+  const checked = new Map<IndexedFile, string[] | undefined>();
+  function linesOf(file: IndexedFile): string[] | undefined {
+    if (!checked.has(file)) {
+      const source = index.source(file);
+      if (source !== undefined && !caches.lines.has(file)) caches.lines.set(file, splitLines(source));
+      checked.set(file, source === undefined ? undefined : (caches.lines.get(file) ?? splitLines(source)));
+    }
+    return checked.get(file);
+  }
+
+  return {
+    ...ranking,
+    mode: 'fts',
+    hits: topHits(index, ranking.files, options.limit, options.nextUnit),
+    linesOf,
+    matchedLines: (hit) => matcher.linesOf(hit, linesOf(hit.file) ?? [], index.facts(hit.file)?.symbols ?? []),
+  };
+}

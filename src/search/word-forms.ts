@@ -1,0 +1,79 @@
+// The forms in which a query's word may appear in one project's code.
+import type { PostingList } from '../index/terms/posting-list.js';
+import type { TermSnapshot } from '../index/terms/term-reader.js';
+import { compoundOf, keyOf } from '../syntax/terms/words.js';
+import type { QueryWord } from './query.js';
+import { ABBREVIATIONS, SYNONYMS } from './vocabulary.js';
+import { FORM } from './weights.js';
+
+const MIN_PREFIX = 3;
+/** Shorter fragments turn up inside words by chance. */
+const MIN_INFIX = 4;
+const MAX_FRAGMENT_FORMS = 8;
+
+export interface Form {
+  term: string;
+  /** From 0 to 1. */
+  weight: number;
+  postings: PostingList;
+}
+
+export function formsOfTerms(terms: TermSnapshot, weighted: [term: string, weight: number][]): Form[] {
+  const best = new Map<string, number>();
+  for (const [term, weight] of weighted) best.set(term, Math.max(weight, best.get(term) ?? 0));
+  return [...best]
+    .map(([term, weight]) => ({ term, weight, postings: terms.postings(keyOf(term)) }))
+    .filter(({ weight, postings }) => weight > 0 && postings.slots.length > 0);
+}
+
+export function formsOfWord(terms: TermSnapshot, word: QueryWord): Form[] {
+  const { text, stem, isFiller } = word;
+  const own: [string, number][] = [
+    [stem, 1],
+    [compoundOf([text]), 1],
+  ];
+  if (isFiller || /^\d/.test(text)) return formsOfTerms(terms, own);
+  return formsOfTerms(terms, [
+    ...own,
+    ...(ABBREVIATIONS.get(stem) ?? []).map((term): [string, number] => [term, FORM.abbreviation]),
+    ...(SYNONYMS.get(stem) ?? []).map((term): [string, number] => [term, FORM.synonym]),
+    ...shortenedForms(terms, word),
+    ...longerForms(terms, stem),
+  ]);
+}
+
+/** `conn` and `connect` for "connector": the more of the word is left, the likelier it is meant. */
+function shortenedForms(terms: TermSnapshot, { text, stem }: QueryWord): [string, number][] {
+  const forms: [string, number][] = [];
+  for (let length = MIN_PREFIX; length < stem.length; length++) {
+    const term = text.slice(0, length);
+    if (isInNames(terms, term)) forms.push([term, FORM.shortened * Math.min(1, (length - 2) / 3)]);
+  }
+  return forms;
+}
+
+/** `authenticate` for "auth", `kmalloc` for "alloc". The shortest come first, as the closest. */
+function longerForms(terms: TermSnapshot, stem: string): [string, number][] {
+  if (stem.length < MIN_PREFIX) return [];
+  const { nameWords } = terms;
+  const needle = stem.length < MIN_INFIX ? `\n${stem}` : stem;
+  const found: string[] = [];
+  for (let at = nameWords.indexOf(needle); at >= 0;) {
+    const end = nameWords.indexOf('\n', at + 1);
+    const term = nameWords.slice(nameWords.lastIndexOf('\n', at) + 1, end);
+    if (term !== stem) found.push(term);
+    at = nameWords.indexOf(needle, end);
+  }
+  const forms: [string, number][] = [];
+  for (const term of found.sort((a, b) => a.length - b.length)) {
+    if (forms.length === MAX_FRAGMENT_FORMS) break;
+    const weight = (term.startsWith(stem) ? FORM.lengthened : FORM.inside) * Math.min(1, (stem.length - 2) / 3);
+    if (isInNames(terms, term)) forms.push([term, weight]);
+  }
+  return forms;
+}
+
+function isInNames(terms: TermSnapshot, term: string): boolean {
+  const { nameCounts, pathMarks } = terms.postings(keyOf(term));
+  return nameCounts.some(Boolean) || pathMarks.some(Boolean);
+}

@@ -1,0 +1,33 @@
+// A unit is what a search returns: a symbol, or a passage of the lines that no symbol holds.
+// Units are numbered per file: the path, then each symbol, then each passage.
+import type { SymbolFacts } from '../facts.js';
+
+/** Passages lie on a fixed grid, so that a unit's number alone gives its lines. */
+export const PASSAGE_LINES = 30;
+
+export const unitOfSymbol = (index: number): number => index + 1;
+
+export function unitCount(symbolCount: number, lineCount: number): number {
+  return 1 + symbolCount + Math.ceil(lineCount / PASSAGE_LINES);
+}
+
+/** Fields and cases can be found by name, but their lines describe the type that holds them. */
+export function isMember({ kind, parent }: SymbolFacts): boolean {
+  return parent >= 0 && (kind === 'property' || kind === 'variant' || kind === 'key');
+}
+
+/** The unit that each line belongs to, from line 1 at position 0. */
+export function unitsOfLines(symbols: readonly SymbolFacts[], lineCount: number): Uint32Array {
+  const units = new Uint32Array(lineCount);
+  for (let line = 0; line < lineCount; line += PASSAGE_LINES) {
+    units.fill(1 + symbols.length + line / PASSAGE_LINES, line, line + PASSAGE_LINES);
+  }
+  symbols.forEach((symbol, index) => {
+    if (!isMember(symbol)) units.fill(unitOfSymbol(index), symbol.leadLine - 1, symbol.endLine);
+  });
+  return units;
+}
+
+/** A unit's length in terms, on a scale that fits a byte. */
+export const packLength = (terms: number): number => Math.min(255, Math.round(Math.log2(1 + terms) * 12));
+export const unpackLength = (packed: number): number => 2 ** (packed / 12) - 1;

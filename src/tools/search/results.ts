@@ -1,0 +1,76 @@
+// From the hits of one or more queries to the results of smart_search.
+import type { Hit } from '../../search/hits.js';
+import type { Search } from '../../search/search.js';
+import { formatIdentifier } from '../../workspace/identifiers.js';
+import type { Root } from '../../workspace/location.js';
+import { lineWindow } from '../../workspace/numbered-source.js';
+
+const PREVIEW_WIDTH = 120;
+/** A hit that scores less than this share of the best one is noise. */
+const RELEVANCE_FLOOR = 0.25;
+/** The first results are the likeliest to be read, so they show more matched lines. */
+const MATCHED_LINES_BY_RANK = [3, 3, 2, 2, 2];
+const MATCHED_LINES_FURTHER = 1;
+
+export interface Result {
+  identifier: string;
+  path: string;
+  startLine: number;
+  endLine: number;
+  kind: string;
+  name: string;
+  /** The declaration and the lines that match best, without their indentation. */
+  preview: { line: number; text: string }[];
+  score?: number;
+  /** With several queries: how many of them found it. */
+  queries?: number;
+}
+
+export interface MergedHit {
+  hit: Hit;
+  search: Search;
+  queries: number;
+}
+
+/** Hits that more queries found come first, then by score. */
+export function mergeHits(searches: Search[]): MergedHit[] {
+  const merged = new Map<string, MergedHit>();
+  for (const search of searches) {
+    const floor = (search.hits[0]?.score ?? 0) * RELEVANCE_FLOOR;
+    for (const hit of search.hits.filter(({ score }) => score >= floor)) {
+      const key = `${hit.file.id}:${hit.symbolIndex}:${hit.startLine}`;
+      const known = merged.get(key);
+      const best = known && known.hit.score >= hit.score ? known : { hit, search };
+      merged.set(key, { ...best, queries: (known?.queries ?? 0) + 1 });
+    }
+  }
+  return [...merged.values()].sort((a, b) => b.queries - a.queries || b.hit.score - a.hit.score);
+}
+
+export function resultOf({ hit, search }: MergedHit, root: Root, rank: number, mode: 'lines' | 'signature'): Result {
+  const { file, symbol, name, kind, startLine } = hit;
+  const lines = search.linesOf(file) ?? [];
+  const wanted = symbol && mode === 'signature' ? 0 : (MATCHED_LINES_BY_RANK[rank] ?? MATCHED_LINES_FURTHER);
+  const matched = wanted === 0 ? [] : search.matchedLines(hit).filter(({ line }) => line !== symbol?.nameLine);
+  const shown = matched.slice(0, hit.isDefinition && search.query.isName ? 0 : wanted);
+  if (symbol || shown.length === 0)
+    shown.push({ line: symbol?.nameLine ?? startLine, column: symbol?.nameColumn ?? 0, score: 0 });
+
+  const preview = shown
+    .sort((a, b) => a.line - b.line)
+    .map(({ line, column }) => {
+      const whole = lines[line - 1] ?? '';
+      const text = whole.trim();
+      const around = column - (whole.length - whole.trimStart().length);
+      return { line, text: lineWindow(text, { around, width: PREVIEW_WIDTH, path: file.path }) };
+    });
+  return {
+    identifier: formatIdentifier(root, file.path, symbol && name),
+    path: file.path,
+    startLine,
+    endLine: hit.endLine,
+    kind,
+    name,
+    preview: preview.filter(({ text }) => text),
+  };
+}
