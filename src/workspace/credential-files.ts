@@ -1,8 +1,35 @@
-const CREDENTIAL_FILE =
-  /(^|\/)(\.env(\.(?!example$|sample$|template$)[^/]*)?|\.npmrc|\.netrc|id_(rsa|ed25519)|[^/]*\.(pem|key|p12))$/i;
-const CREDENTIAL_FOLDER = /(^|\/)\.(git|ssh|aws|gnupg|kube)(\/|$)/i;
+const anyOf = (patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
+
+/** Refused with all that they hold. */
+const FOLDERS = [
+  /\.(?:git|ssh|aws|azure|gnupg|kube|gcloud|oci|password-store|secrets|bitcoin|ethereum|electrum|mozilla)/,
+  /\.config\/(?:gcloud|gh|hub|op|rclone|google-chrome|chromium)/,
+  /Library\/Keychains/,
+  /\.local\/share\/keyrings/,
+];
+
+const FILES = [
+  // Environment files, but not their templates, nor source such as .env.d.ts.
+  /\.env(?:rc|[._-](?!(?:[^/]*\.)?(?:example|sample|template|dist|defaults|schema|[cm]?[jt]s|md)$)[^/]*)?/,
+  /(?!(?:example|sample|template)\.)[^/]+\.env/,
+  // Keys and their stores.
+  /id_(?:rsa|dsa|ecdsa|ed25519)(?:_[\w-]+)?|ssh_host_\w+_key/,
+  /[^/]*\.(?:pem|key|p8|p12|pfx|ppk|crt|cer|jks|keystore|keytab|kdbx?|keychain(?:-db)?|ovpn)/,
+  // Tools' logins.
+  /\.(?:npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|boto|my\.cnf|vault-token|terraformrc)/,
+  /_netrc|kubeconfig|\.docker\/config\.json|\.(?:cargo|gem)\/credentials(?:\.toml)?|\.m2\/settings\.xml/,
+  /\.?(?:credentials|secrets)\.(?:json|ya?ml|toml|ini|txt|csv|properties)|\.credentials/,
+  /client_secret[^/]*\.json|service[-_]?account(?:[-_]?key)?\.json|[^/]*\.(?:tfstate(?:\.backup)?|tfvars)/,
+  // A folder of secrets holds one to a file; source and docs in one are only named after the subject.
+  /secrets\/(?:[^/]+\.txt|[\w-]+[_-](?:password|token|secret|key))/,
+  // Histories, browser and wallet stores, and dumps.
+  /\.\w*_history|fish_history|Login Data|logins\.json|key[34]\.db|cookies\.sqlite|wallet\.dat/,
+  /core\.\d+|[^/]*\.(?:dmp|hprof|heapsnapshot)|dump\.(?:sql|rdb)/,
+];
+
+const CREDENTIAL_PATH = new RegExp(`(?:^|/)(?:(?:${anyOf(FOLDERS)})(?:/|$)|(?:${anyOf(FILES)})$)`, 'i');
 
 /** Whether a forward-slash path is refused by every tool and left out of every search and index. */
 export function isCredentialPath(path: string): boolean {
-  return CREDENTIAL_FILE.test(path) || CREDENTIAL_FOLDER.test(path);
+  return CREDENTIAL_PATH.test(path);
 }

@@ -1,0 +1,84 @@
+import { matchAt, matchesOf, type Secret } from './secret.js';
+
+const KIND = 'PRIVATE-KEY';
+const ARMOUR = /-----(BEGIN|END) ([A-Z0-9 ]{1,40})-----/g;
+/** What lies between two lines of a key, in a file of its own, a comment or a string literal. */
+const JOINT = /(?:\\[rn]|[\s"'`,.#*\\]|\+(?=[\s"'])|\/\/\s){0,80}/;
+const HEADERS = /(?:(?:\\[rn]|\s){1,80}(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}){0,4}/y;
+const NEXT_RUN = new RegExp(`(${JOINT.source})([A-Za-z0-9+/=]*)`, 'y');
+const MIN_RUN = 16;
+
+/** The widths at which PEM, OpenSSH and MIME encoders wrap. */
+const LINE_WIDTHS = [64, 70, 76];
+const SHORTEST_LINE = Math.min(...LINE_WIDTHS);
+const LINE_OPENING = /(?<=(?:^|\n)[^A-Za-z\n]{0,80})/y;
+const LINE_CLOSING = /(?:\\[rn]|[^\w\n]){0,12}(?:\n|$)/y;
+const IS_BASE64 = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[A-Za-z0-9+/=]/.test(String.fromCharCode(code))),
+);
+
+/** The lines of a key from `offset` on. A short run counts only as a last line, so that code nearby is left alone. */
+function keyLinesFrom(text: string, offset: number): Secret[] {
+  const lines: Secret[] = [];
+  for (let at = offset; ;) {
+    const [, joint = '', run = ''] = matchAt(NEXT_RUN, text, at) ?? [];
+    const start = at + joint.length;
+    at = start + run.length;
+    const endsLine = /\n|\\n/.test(joint) && matchAt(LINE_CLOSING, text, at) !== null;
+    const isLast = run !== '' && (endsLine || /^(?:\\[rn]|\s)+-----END/.test(text.slice(at, at + 20)));
+    if (run.length < MIN_RUN && !isLast) return lines;
+    lines.push({ start, end: at, kind: KIND });
+  }
+}
+
+/** The next run of base64 as long as a key's line. It looks at about one character in ten of ordinary text. */
+function nextLongRun(text: string, offset: number): [start: number, end: number] | undefined {
+  for (let start = offset; start + SHORTEST_LINE <= text.length;) {
+    let at = start + SHORTEST_LINE - 1;
+    while (at >= start && IS_BASE64[text.charCodeAt(at)]) at--;
+    if (at < start) {
+      let end = start + SHORTEST_LINE;
+      while (IS_BASE64[text.charCodeAt(end)]) end++;
+      return [start, end];
+    }
+    start = at + 1;
+  }
+  return undefined;
+}
+
+function looksLikeKeyLine(text: string, start: number, end: number): boolean {
+  const run = text.slice(start, end);
+  // A diff's plus sign reads as one more character of base64.
+  const isWrapped = LINE_WIDTHS.includes(run.length) || (run[0] === '+' && LINE_WIDTHS.includes(run.length - 1));
+  if (!isWrapped || !matchAt(LINE_OPENING, text, start) || !matchAt(LINE_CLOSING, text, end)) return false;
+  return /[g-z]/.test(run) && /[G-Z]/.test(run) && /[\d+/]/.test(run) && !/[a-z]{16}/.test(run);
+}
+
+function isPublicArmour(line: RegExpExecArray | undefined, edge: 'BEGIN' | 'END'): boolean {
+  return line?.[1] === edge && !line[0].includes('PRIVATE');
+}
+
+/** Key lines whose BEGIN line is out of view. Those under the armour of something public are left alone. */
+function findBareLines(text: string, armour: RegExpExecArray[]): Secret[] {
+  const found: Secret[] = [];
+  let passed = 0;
+  for (let run = nextLongRun(text, 0); run; run = nextLongRun(text, Math.max(run[1], found.at(-1)?.end ?? 0))) {
+    const [start, end] = run;
+    while ((armour[passed]?.index ?? Infinity) < start) passed++;
+    const isPublic = isPublicArmour(armour[passed - 1], 'BEGIN') || isPublicArmour(armour[passed], 'END');
+    if (isPublic || !looksLikeKeyLine(text, start, end)) continue;
+    found.push({ start, end, kind: KIND });
+    for (const line of keyLinesFrom(text, end)) found.push(line);
+  }
+  return found;
+}
+
+export function findPrivateKeys(text: string): Secret[] {
+  const armour = matchesOf(ARMOUR, text);
+  const armoured = armour.flatMap(({ 0: line, 1: edge, 2: label, index }) => {
+    if (edge !== 'BEGIN' || !label?.includes('PRIVATE KEY')) return [];
+    const end = index + line.length;
+    return keyLinesFrom(text, end + (matchAt(HEADERS, text, end)?.[0].length ?? 0));
+  });
+  return armoured.concat(findBareLines(text, armour));
+}

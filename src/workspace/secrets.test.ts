@@ -1,0 +1,129 @@
+import { generateKeyPairSync } from 'node:crypto';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { isCredentialPath } from './credential-files.js';
+import { lineWindow } from './numbered-source.js';
+import { maskedSlice, maskSecrets } from './secrets.js';
+
+const filler = (length: number) => 'Zq7Lm2Xw9Rt4'.repeat(10).slice(0, length);
+const token = `ghp_${filler(36)}`;
+const pem = generateKeyPairSync('rsa', { modulusLength: 1024 }).privateKey.export({ type: 'pkcs8', format: 'pem' });
+const keyLines = pem.toString().trim().split('\n');
+const body = keyLines.slice(1, -1);
+
+describe('masked', () => {
+  test.each([
+    token,
+    `github_pat_${filler(60)}`,
+    `glpat-${filler(20)}`,
+    `AKIA${filler(16).toUpperCase()}`,
+    `AIza${filler(35)}`,
+    `sk-ant-api03-${filler(80)}`,
+    `sk-${filler(48)}`,
+    `xoxb-1234567890-${filler(24)}`,
+    `sk_live_${filler(24)}`,
+    `npm_${filler(36)}`,
+    `eyJ${filler(20)}.eyJ${filler(30)}.${filler(30)}`,
+  ])('provider token %#', (secret) => {
+    expect(maskSecrets(`use("${secret}", "a\\n${secret}")`)).toMatch(
+      /^use\("\[REDACTED-[A-Z-]+\]", "a\\n\[REDACTED-[A-Z-]+\]"\)$/,
+    );
+  });
+
+  test.each([
+    ['a.yml', 'db:\n  password: «k9x» # note\n  port: 1'],
+    ['a.yml', 'password: «two words»\r\nnext: 1'],
+    ['a.yml', 'db: {user: a, password: «k9x», port: 1}'],
+    ['a.yml', 'password: «!k9x»'],
+    ['a.yml', '- DB_PASSWORD=«hunter»'],
+    ['a.yml', '- name: DB_PASSWORD\n  value: «hunter»'],
+    ['a.yml', 'secret: |\n  «first»\n  «second»\nnext: 1'],
+    ['a.yml', 'token: «k9x»'],
+    ['a.ini', 'db.password = «hunter»'],
+    ['a.toml', 'api_key = "«k9x»"'],
+    ['a.json', '{"clientSecret":"«k9x»","a":1}'],
+    ['a.json', '"Server=a;Password=«hunter»;Port=1"'],
+    ['a.xml', '<password>«k9x»</password><add key="ApiKey" value="«k9x»"/>'],
+    ['a.sh', 'export PGPASSWORD=«hunter» && psql'],
+    ['Dockerfile', 'ENV DB_PASSWORD «hunter»'],
+    ['redis.conf', 'requirepass «hunter»'],
+    ['a.py', 'connect(password="«k9x»")\nSECRET_KEY: str = \'«k9x»\'\nos.getenv("DB_PASSWORD", "«k9x»")'],
+    ['a.go', 'var password string = "«k9x»"\napiKey := "«k9x»"'],
+    ['a.c', '#define WIFI_PASSWORD "«k9x»"\nchar password[] = "«k9x»";'],
+    ['a.php', "['password' => '«k9x»']; $db->setPassword('«k9x»');"],
+    ['a.ts', 'const url = "postgres://app:«p@ss9»@db/main?access_token=«k9x»&a=1";'],
+    ['a.ts', `headers.set("Authorization", "Bearer «${filler(24)}»")`],
+    ['a.md', '12| password: «k9x»'],
+  ])('%s: %j', (path, marked) => {
+    const masked = maskSecrets(marked.replace(/[«»]/g, ''), path);
+    expect(masked.replace(/\[REDACTED-[A-Z-]+\]/g, '«»')).toBe(marked.replace(/«.*?»/g, '«»'));
+    expect(maskSecrets(masked, path)).toBe(masked);
+  });
+
+  test.each([
+    ['a file', keyLines.join('\n')],
+    ['CRLF', keyLines.join('\r\n')],
+    ['JSON', JSON.stringify({ key: keyLines.join('\n') })],
+    ['joined literals', keyLines.map((line) => `  "${line}\\n" +`).join('\n')],
+    ['its middle', body.slice(2, 5).join('\n')],
+    ['its end', keyLines.slice(-3).join('\n')],
+    ['a diff', body.map((line) => `+${line}`).join('\n')],
+  ])('a private key in %s', (_form, text) => {
+    const masked = maskSecrets(text);
+    for (const line of body) expect(masked).not.toContain(line.slice(0, 12));
+    expect(masked.split('\n')).toHaveLength(text.split('\n').length);
+  });
+});
+
+test.each([
+  ['a.py', 'password = form["password"]\nconnect(password=password1, token=self.token2)'],
+  ['a.py', 'def login(password: str, token: Token2 = None):\n    """password: The user\'s password."""'],
+  ['a.py', 'PASSWORD_FIELD = "pw1"\nif password == "k9x": pass\ntoken = "identifier"'],
+  ['a.ts', 'interface A { password: string; apiKey?: Base64 }\nconst q = "password=" + a + "&b=" + c;'],
+  ['a.ts', 'const API_KEY = "x-api-key", label = { password: "Enter it again" }, apiKey = "<your key>";'],
+  ['a.ts', 'const url = `https://${user}:${password}@host`, spinner = "sk-fading-circle-of-many-dots";'],
+  ['a.yml', 'password: ${{ secrets.DB }}\nid-token: write\nsecret: true\npassword:\n  type: string\npassword: *db'],
+  ['locales/de.yml', 'password: Kennwort'],
+  ['a.html', '<a class="token" href="#/s9Alamofire22String">'],
+  ['package.json', '"next-auth": "5.0.0-beta.25"'],
+  ['a.md', 'Set the password: any will do. Use postgres://user:password@host.'],
+  ['a.go', 'const begin = "-----BEGIN RSA PRIVATE KEY-----"\nconst end = "-----END RSA PRIVATE KEY-----"'],
+  ['a.txt', ['-----BEGIN CERTIFICATE-----', ...body, '-----END CERTIFICATE-----'].join('\n')],
+])('left alone in %s: %j', (path, text) => {
+  expect(maskSecrets(text, path)).toBe(text);
+});
+
+test('no cut shows part of a secret', () => {
+  const text = `${'pad '.repeat(30)}${token} and ${JSON.stringify(keyLines.join('\n'))} password="Zq7Lm2Xw" end`;
+  const parts = [filler(36), ...body].flatMap((secret) => secret.match(/.{6}/g) ?? []);
+  const offset = fc.nat(text.length);
+  fc.assert(
+    fc.property(offset, offset, (start, width) => {
+      const shown = maskedSlice(text, start, start + width) + lineWindow(text, { around: start, width: width % 1000 });
+      expect(parts.filter((part) => shown.includes(part))).toEqual([]);
+    }),
+    { seed: 1 },
+  );
+});
+
+test('line breaks always survive', () => {
+  const piece = fc.constantFrom('\n', '\r\n', ' ', '  ', '"', 'password', ': ', '=', '|', 'k9x', token, ...keyLines);
+  fc.assert(
+    fc.property(fc.array(piece, { size: 'medium' }), fc.constantFrom('a.yml', 'a.py', 'a.md'), (pieces, path) => {
+      const text = pieces.join('');
+      expect(maskSecrets(text, path).match(/\r?\n/g)).toEqual(text.match(/\r?\n/g));
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+test.each([
+  ...['.env', 'a/.env.production', 'prod.env', '.git/config', '.ssh/config', '.aws/credentials', '.config/gcloud/a.db'],
+  ...['id_ed25519', 'tls/server.key', 'a.P12', '.npmrc', '.docker/config.json', 'credentials.json', 'secrets.yaml'],
+  ...['secrets/db.txt', '.zsh_history', 'main.tfstate', 'wallet.dat', 'core.4211'],
+])('%s holds credentials', (path) => expect(isCredentialPath(path)).toBe(true));
+
+test.each([
+  ...['core/a.py', 'private/a.ts', 'secrets.py', 'secrets/vault.go', 'credentials.ts', '.env.example', 'src/env.ts'],
+  ...['.github/ci.yml', '.gitignore', 'id_rsa.pub', 'keys.ts', 'core', 'config/.env.local.sample', 'dump.py'],
+])('%s is ordinary', (path) => expect(isCredentialPath(path)).toBe(false));
