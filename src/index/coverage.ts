@@ -14,13 +14,21 @@ export interface Coverage extends Record<Problem['kind'], Gap[]> {
   symbols: number;
 }
 
+/** The reason without the details of one file. */
+const causeOf = ({ reason }: Gap): string => reason.replace(/(?: at line |: | \().*/s, '');
+
 export function countByReason(gaps: Gap[]): Record<string, number> {
   const counts: Record<string, number> = {};
-  for (const { reason } of gaps) counts[reason] = (counts[reason] ?? 0) + 1;
+  for (const cause of gaps.map(causeOf)) counts[cause] = (counts[cause] ?? 0) + 1;
   return counts;
 }
 
-/** Gaps come rarest reason first, so that a thousand images do not bury one source file. */
+/** So that a thousand images do not bury one source file. */
+function rarestFirst(gaps: Gap[]): Gap[] {
+  const causes = Object.entries(countByReason(gaps)).sort(([, a], [, b]) => a - b);
+  return causes.flatMap(([cause]) => gaps.filter((gap) => causeOf(gap) === cause));
+}
+
 export function coverageOf(index: ProjectIndex, under: string): Coverage {
   const coverage: Coverage = { files: 0, symbols: 0, skipped: [], partial: [] };
   for (const { path, symbols, problem } of index.files()) {
@@ -32,9 +40,5 @@ export function coverageOf(index: ProjectIndex, under: string): Coverage {
   for (const { path, reason } of index.listing.omissions(under)) {
     if (reason === 'unreadable') coverage.skipped.push({ path, reason });
   }
-  for (const gaps of [coverage.skipped, coverage.partial]) {
-    const counts = countByReason(gaps);
-    gaps.sort((a, b) => counts[a.reason]! - counts[b.reason]! || a.reason.localeCompare(b.reason));
-  }
-  return coverage;
+  return { ...coverage, skipped: rarestFirst(coverage.skipped), partial: rarestFirst(coverage.partial) };
 }

@@ -19,7 +19,10 @@ export async function enclosingSymbols(
   const index = context.services.peek(indexes)?.peek(listing)?.settledIndex(listing);
   const file = index?.file(path);
   const isIndexed = file !== undefined && file.stamp === entry?.stamp;
-  const isWorthParsing = entry !== undefined && entry.size <= MAX_UNINDEXED_BYTES && languageOf(path) !== undefined;
+  const isWorthParsing =
+    entry !== undefined &&
+    entry.size <= MAX_UNINDEXED_BYTES &&
+    languageOf(path, { ...listing.projectConfig, root: listing.root }) !== undefined;
   const parsed = !isIndexed && isWorthParsing ? await parseListed(listing, path, context) : undefined;
   const symbols = (isIndexed ? index!.facts(file) : parsed?.facts)?.symbols ?? [];
   return lines.map((line) => qualifiedName(symbols, symbolAtLine(symbols, line)) || undefined);

@@ -108,6 +108,7 @@ export interface WaitOptions {
  */
 export async function indexOf(location: Location, context: CallContext, wait: WaitOptions = {}): Promise<ProjectIndex> {
   const startedAt = Date.now();
+  context.services.get(workerPool).warmUp();
   const listing = await indexedListingOf(location, context);
   const keeper = await context.services.get(indexes).keeperOf(listing);
   const { signal, services } = context;

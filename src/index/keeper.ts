@@ -85,7 +85,7 @@ export class IndexKeeper {
     if (this.#mustRebuild || settings !== this.#settings) this.#closeIndex();
     if (this.index?.listingVersion === this.listing.version && this.index.suspects.size === 0) return this.index;
 
-    const report: UpdateReport = { total: 0, done: 0, percent: 0, parsed: 0, deleted: 0, startedAt: Date.now() };
+    const report: UpdateReport = { total: 0, done: 0, percent: 0, parsed: 0, deleted: 0, startedAt: performance.now() };
     this.report = report;
     this.error = undefined;
     try {
@@ -96,7 +96,7 @@ export class IndexKeeper {
       this.error = messageOf(error);
       throw new ToolError('unavailable', `Indexing failed: ${this.error}. Text search and file outlines still work.`);
     } finally {
-      report.endedAt = Date.now();
+      report.endedAt = performance.now();
     }
   }
 
@@ -121,14 +121,17 @@ export class IndexKeeper {
 
   async #open(settings: string): Promise<ProjectIndex> {
     this.#throwIfClosed();
-    // A store has one writing process. Another server on the same cache keeps a store of its own.
+    // A store has one writing process. Another server on the same cache keeps its own, which starts as a copy.
     for (let slot = 0; !this.#entry; slot++) {
-      this.#entry = await this.services.get(cache).claim(slot ? `${this.key}#${slot}` : this.key, 'exclusive');
+      this.#entry = await this.services.get(cache).claim(slot ? `${this.key}\0${slot}` : this.key, 'exclusive');
     }
     const { folder } = this.#entry;
     const rebuild = this.#mustRebuild;
     this.#mustRebuild = false;
-    await this.services.get(workerPool).prepare({ folder, version: `${codeVersion()} ${settings}`, rebuild });
+    const seedFolder = this.services.get(cache).folderOf(this.key);
+    await this.services
+      .get(workerPool)
+      .prepare({ folder, seedFolder, version: `${codeVersion()} ${settings}`, rebuild });
     this.#throwIfClosed();
     const index = new ProjectIndex(this.listing, connect(folder), folder);
     this.index = index;

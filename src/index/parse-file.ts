@@ -48,5 +48,6 @@ export async function parseListed(listing: Listing, path: string, context: Conte
 
 /** `parseListed` for one located file, ignored or not. */
 export async function readParsed(location: Location, context: Context): Promise<ParsedFile> {
+  context.services.get(workerPool).warmUp();
   return parseListed(await listingOf(location, context), location.relativePath, context);
 }

@@ -2,10 +2,11 @@ import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { messageOf, ToolError } from '../platform/errors.js';
 import type { FileFacts } from '../syntax/facts.js';
+import { countWhile } from '../syntax/lines.js';
 import { readEntry } from '../workspace/listing/entry.js';
 import type { Listing } from '../workspace/listing/listing.js';
 import { Pace } from '../workspace/listing/pace.js';
-import { unpack } from './facts-part.js';
+import { type Packed, unpack } from './facts-part.js';
 import { readContent, textOf } from './file-content.js';
 import { fileOfRow, type FileRow, type IndexedFile } from './indexed-file.js';
 import { type NameRole, tokenOf } from './names-part.js';
@@ -14,6 +15,8 @@ import type { Database, Uses } from './part.js';
 import type { BatchResult } from './workers/tasks.js';
 
 const ROWS_PER_READ = 500;
+/** For more changed files than this, the list is sorted anew. */
+const MAX_SPLICED = 50;
 const CACHED_FACTS_CHARS = 16 * 2 ** 20;
 const CACHED_SOURCE_CHARS = 8 * 2 ** 20;
 
@@ -144,7 +147,8 @@ export class ProjectIndex {
     }
     for (const { id, stamp } of restamped) this.#byId.get(id)!.stamp = stamp;
     if (written.length + deleted.length === 0) return;
-    this.#sorted = undefined;
+    const paths = [...deleted, ...written.map(({ row }) => row)].map(({ path }) => path);
+    this.#sorted = this.#sorted && paths.length <= MAX_SPLICED ? this.#spliced(this.#sorted, paths) : undefined;
     this.generation++;
   }
 
@@ -153,13 +157,24 @@ export class ProjectIndex {
     this.database.close();
   }
 
+  /** A copy, since a caller may be going through the old list. */
+  #spliced(old: IndexedFile[], paths: string[]): IndexedFile[] {
+    const sorted = old.slice();
+    for (const path of paths) {
+      const at = countWhile(sorted.length, (position) => sorted[position]!.path < path);
+      const file = this.#byPath.get(path);
+      sorted.splice(at, sorted[at]?.path === path ? 1 : 0, ...(file ? [file] : []));
+    }
+    return sorted;
+  }
+
   #put(file: IndexedFile): void {
     this.#byPath.set(file.path, file);
     this.#byId.set(file.id, file);
   }
 
   #json(column: 'outline' | 'uses', { id, language }: IndexedFile): string | undefined {
-    const blob = language && (this.#select[column].get(id)?.blob as Uint8Array | null);
+    const blob = language && (this.#select[column].get(id)?.blob as Packed | null);
     return blob ? unpack(blob) : undefined;
   }
 

@@ -23,6 +23,6 @@ export async function stateOf(location: Location, context: CallContext): Promise
   const index = await Promise.race([caughtUp, sleep(SETTLE_MS, undefined, { ref: false })]);
   if (keeper.error) return { status: 'error', error: keeper.error };
   const { percent = 0, done = 0, total = 0, startedAt = 0, endedAt = startedAt } = keeper.report ?? {};
-  if (index) return { status: 'done', index, seconds: (endedAt - startedAt) / 1000 };
+  if (index) return { status: 'done', index, seconds: Math.round(endedAt - startedAt) / 1000 };
   return { status: 'indexing', percent: Math.min(99, Math.floor(percent)), done, total };
 }

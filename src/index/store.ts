@@ -58,15 +58,36 @@ export interface StoreRequest {
   /** Stands for all that the content depends on, other than the files. */
   version: string;
   rebuild: boolean;
+  /** May hold another process's store of the same tree. */
+  seedFolder: string;
 }
 
-/** Leaves a sound store of this version in the folder: the one that is there, or else an empty one. */
-export function prepareStore({ folder, version, rebuild }: StoreRequest, schemas: string[]): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (!rebuild && isSound(folder, version)) return rmSync(join(folder, SEAL_FILE), { force: true });
+function empty(folder: string): void {
   for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true, force: true });
+}
+
+function copySeed({ folder, seedFolder, version }: StoreRequest): boolean {
+  if (seedFolder === folder || !existsSync(join(seedFolder, DATABASE_FILE))) return false;
+  empty(folder);
+  try {
+    withConnection(seedFolder, (seed) => seed.prepare('VACUUM INTO ?').run(join(folder, DATABASE_FILE)));
+  } catch {
+    return false;
+  }
+  return isSound(folder, version);
+}
+
+/** Leaves a sound store of this version in the folder: the one that is there, a copy of the seed, or an empty one. */
+export function prepareStore(request: StoreRequest, schemas: string[]): void {
+  const { folder, version, rebuild } = request;
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const isKept = !rebuild && (isSound(folder, version) || copySeed(request));
+  if (isKept) rmSync(join(folder, SEAL_FILE), { force: true });
+  else empty(folder);
   withConnection(folder, (database) => {
-    database.exec(`PRAGMA journal_mode = WAL; BEGIN; CREATE TABLE meta (version TEXT); ${schemas.join(';')}`);
+    database.exec('PRAGMA journal_mode = WAL');
+    if (isKept) return;
+    database.exec(`BEGIN; CREATE TABLE meta (version TEXT); ${schemas.join(';')}`);
     database.prepare('INSERT INTO meta VALUES (?)').run(version);
     database.exec('COMMIT');
   });

@@ -3,7 +3,7 @@ import { Pace } from '../workspace/listing/pace.js';
 import type { IndexedFile } from './indexed-file.js';
 import type { ProjectIndex } from './project-index.js';
 import type { WorkerPool } from './workers/pool.js';
-import { treeOf } from './workers/tasks.js';
+import { sharedNumber, treeOf } from './workers/tasks.js';
 
 // A batch is one transaction: large ones are cheaper to write, small ones keep every worker busy to the end.
 const MIN_BATCH_BYTES = 100_000;
@@ -79,14 +79,19 @@ export async function update(index: ProjectIndex, pool: WorkerPool, progress: Up
   const totalCost = stale.reduce((sum, entry) => sum + costOf(entry), 0);
   Object.assign(progress, { total: stale.length, deleted: deleted.length });
 
+  const stop = sharedNumber(0);
+  const onClose = (): number => Atomics.store(stop, 0, 1);
+
   async function run(entries: Entry[], gone: IndexedFile[]): Promise<void> {
     const files = entries.map(({ path }) => ({ path, id: index.idFor(path), hash: index.file(path)?.hash }));
     const result = await pool.indexBatch({
       tree: treeOf(listing),
       folder,
       files,
+      stop,
       deletedIds: gone.map(({ id }) => id),
     });
+    index.closed.throwIfAborted();
     index.apply(result, gone);
     progress.done += entries.length;
     progress.parsed += result.written.length;
@@ -95,15 +100,14 @@ export async function update(index: ProjectIndex, pool: WorkerPool, progress: Up
 
   if (deleted.length > 0) await run([], deleted);
   const batches = batchesOf(stale, totalCost, pool.width);
+  index.closed.addEventListener('abort', onClose);
   // A lane that fails ends the shared generator. All are awaited, so that no write outlives the update.
   const lanes = await Promise.allSettled(
     Array.from({ length: pool.width }, async () => {
-      for (const batch of batches) {
-        index.closed.throwIfAborted();
-        await run(batch, []);
-      }
+      for (const batch of batches) await run(batch, []);
     }),
   );
+  index.closed.removeEventListener('abort', onClose);
   for (const lane of lanes) if (lane.status === 'rejected') throw lane.reason;
   index.listingVersion = version;
 }

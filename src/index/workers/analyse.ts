@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { messageOf } from '../../platform/errors.js';
 import { Extractor } from '../../syntax/extract.js';
 import { type Content, MAX_PARSED_BYTES, textOf } from '../file-content.js';
@@ -10,7 +11,7 @@ const extractor = new Extractor();
 export const skipped = (reason: string): Problem => ({ kind: 'skipped', reason });
 
 /** A file's text and facts, or why it has none. */
-export async function analyse(_tree: Tree, { path, fault }: FileTask, content?: Content): Promise<ParsedFile> {
+export async function analyse(tree: Tree, { path, fault }: FileTask, content?: Content): Promise<ParsedFile> {
   if (!content) return { problem: skipped('unreadable') };
   if (content.size > MAX_PARSED_BYTES) return { problem: skipped(`over ${MAX_PARSED_BYTES / 2 ** 20} MiB`) };
   if (fault) return { problem: skipped(fault) };
@@ -18,7 +19,7 @@ export async function analyse(_tree: Tree, { path, fault }: FileTask, content?: 
   if (text === undefined) return { problem: skipped('binary') };
   if (isMinified(path, text)) return { text, problem: skipped('minified') };
   try {
-    const { facts } = await extractor.extract(path, text);
+    const { facts } = await extractor.extract(path, text, { ...tree.config, root: join(tree.root, tree.top) });
     // A file that could not be parsed can still be found by its words.
     return { text, facts, problem: facts.gap && { kind: 'partial', reason: facts.gap.reason } };
   } catch (error) {

@@ -81,10 +81,11 @@ function write(
 export const prepare: Tasks['prepare'] = (request) =>
   prepareStore(request, [FILES_SCHEMA, SIGNATURES_SCHEMA, ...parts.map(({ schema }) => schema)]);
 
-export const indexBatch: Tasks['indexBatch'] = async ({ tree, files, cursor, folder, deletedIds }) => {
+export const indexBatch: Tasks['indexBatch'] = async ({ tree, files, cursor, folder, deletedIds, stop }) => {
   const records: FileRecord[] = [];
   const restamped: BatchResult['restamped'] = [];
   for (const [position, file] of files.entries()) {
+    if (Atomics.load(stop, 0) === 1) break;
     Atomics.store(cursor, 0, position);
     const content = readContent(join(tree.root, file.path));
     if (content && content.hash === file.hash) restamped.push({ id: file.id, stamp: content.stamp });

@@ -1,9 +1,19 @@
 import type { Piscina } from 'piscina';
+import { ToolError } from '../../platform/errors.js';
 import { bundledFile } from '../../platform/package-info.js';
 import { defineService } from '../../platform/services.js';
 import { type IndexSettings, indexSettings } from '../settings.js';
 import type { StoreRequest } from '../store.js';
-import type { BatchResult, BatchTask, FilesTask, FileTask, ParsedFile, Tasks, Tree } from './tasks.js';
+import {
+  type BatchResult,
+  type BatchTask,
+  type FilesTask,
+  type FileTask,
+  type ParsedFile,
+  sharedNumber,
+  type Tasks,
+  type Tree,
+} from './tasks.js';
 
 export const WORKER_FILE = 'index.worker.js';
 const IDLE_THREAD_MS = 10_000;
@@ -15,11 +25,19 @@ export class WorkerPool {
   #pool?: Promise<Piscina>;
   #isClosed = false;
 
-  constructor(private readonly settings: IndexSettings) {}
+  constructor(
+    private readonly settings: IndexSettings,
+    private readonly filename: string = bundledFile(WORKER_FILE),
+  ) {}
 
   /** How many batches of one index to run at once. */
   get width(): number {
     return this.settings.workers;
+  }
+
+  /** Starts a thread ahead of its first task, which reports any failure. */
+  warmUp(): void {
+    this.#open().catch(() => undefined);
   }
 
   async prepare(request: StoreRequest): Promise<void> {
@@ -39,10 +57,11 @@ export class WorkerPool {
     await (await this.#pool)?.destroy();
   }
 
-  #open(): Promise<Piscina> {
+  async #open(): Promise<Piscina> {
+    if (this.#isClosed) throw new ToolError('unavailable', 'The server is stopping.');
     this.#pool ??= import('piscina').then(({ Piscina }) =>
       new Piscina({
-        filename: bundledFile(WORKER_FILE),
+        filename: this.filename,
         minThreads: 1,
         // One to spare, so that an outline does not queue behind a build.
         maxThreads: this.width + 1,
@@ -58,7 +77,7 @@ export class WorkerPool {
 
   async #runOverFiles<Result>(name: keyof Tasks, task: Omit<FilesTask<FileTask>, 'cursor'>): Promise<Result> {
     const pool = await this.#open();
-    const cursor = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)).fill(NO_FILE);
+    const cursor = sharedNumber(NO_FILE);
     const hang = new AbortController();
     const watchdog = this.#watch(cursor, () => hang.abort());
     try {

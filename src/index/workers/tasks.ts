@@ -29,6 +29,11 @@ export interface FilesTask<File extends FileTask> {
   cursor: Int32Array;
 }
 
+/** A number that two threads share. */
+export function sharedNumber(value: number): Int32Array {
+  return new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)).fill(value);
+}
+
 export interface BatchFile extends FileTask {
   id: number;
   /** Of the stored version. */
@@ -38,6 +43,8 @@ export interface BatchFile extends FileTask {
 export interface BatchTask extends FilesTask<BatchFile> {
   folder: string;
   deletedIds: number[];
+  /** Set to 1 to have the worker store what it has and return. */
+  stop: Int32Array;
 }
 
 export interface BatchResult {

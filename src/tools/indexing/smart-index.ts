@@ -25,7 +25,7 @@ export const smartIndex = defineTool({
   example: {},
   timeoutMs: (MAX_WAIT_SECONDS + 60) * 1000,
   async run({ path, force, wait_seconds }, context) {
-    const startedAt = Date.now();
+    const startedAt = performance.now();
     const location = await locate(path, context);
     const index = await indexOf(location, context, { seconds: wait_seconds, rebuild: force });
     const report = context.services.get(indexes).peek(index.listing)?.report;
@@ -38,7 +38,7 @@ export const smartIndex = defineTool({
       parsed: ranNow ? report.parsed : 0,
       deleted: ranNow ? report.deleted : 0,
       skipped: coverage.skipped.slice(0, MAX_LISTED),
-      seconds: (Date.now() - startedAt) / 1000,
+      seconds: Math.round(performance.now() - startedAt) / 1000,
     };
   },
   isEmpty: ({ files }) => files === 0,

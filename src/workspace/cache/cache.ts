@@ -64,8 +64,13 @@ export class Cache {
     this.#folder = join(cacheFolder, 'entries');
   }
 
+  /** Where the entry for `key` is or would be. Without a claim, it may be evicted at any moment. */
+  folderOf(key: string): string {
+    return join(this.#folder, nameOf(key));
+  }
+
   has(key: string): boolean {
-    return existsSync(join(this.#folder, nameOf(key)));
+    return existsSync(this.folderOf(key));
   }
 
   /** The entry for `key`, made if need be. Undefined if another holder's lock rules this one out. */

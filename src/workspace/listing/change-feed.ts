@@ -28,14 +28,17 @@ export class ChangeFeed {
     this.#changes.push(change);
   }
 
-  /** The net change to each file; undefined if the feed does not reach back to `version`. */
+  /**
+   * The net change to each file; undefined if the feed does not reach back to `version`. A file that came and went
+   * is still reported as deleted, since the reader may have seen it in between.
+   */
   since(version: number): Change[] | undefined {
     if (version < this.#oldest || version > this.version) return undefined;
     const net = new Map<string, Change['kind']>();
     for (const { path, kind } of this.#changes.slice(version - this.#oldest)) {
       const earlier = net.get(path);
-      if (earlier === 'created' && kind === 'deleted') net.delete(path);
-      else if (earlier !== 'created') net.set(path, earlier === 'deleted' ? 'changed' : kind);
+      if (kind === 'deleted' || earlier === undefined) net.set(path, kind);
+      else if (earlier === 'deleted') net.set(path, 'changed');
     }
     return [...net].map(([path, kind]) => ({ path, kind }));
   }

@@ -1,3 +1,5 @@
+import { setFlagsFromString } from 'node:v8';
+
 interface Rule {
   source: string;
   pattern: RegExp;
@@ -7,7 +9,15 @@ interface Rule {
   keeps: boolean;
 }
 
-const GLOB_TOKEN = /\\.|(?<=^|\/)\*\*(?:\/|$)|\*+|\[[!^]?\]?[^\]]*\]|./gsu;
+const GLOB_TOKEN = /\\.|(?<=^|\/)\*\*(?:\/|$)|\*+|\[[!^]?\]?[^\]]*\]|./gs;
+
+/** A rule with more wildcards than this can take years to fail on a long name. */
+const MAX_BACKTRACKING_WILDCARDS = 3;
+
+/** Git and ripgrep match bytes, so `?` is half of an `é`. */
+export function asBytes(text: string): string {
+  return /[^ -~]/.test(text) ? Buffer.from(text).toString('latin1') : text;
+}
 
 const literal = (character: string): string => character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&');
 
@@ -20,7 +30,7 @@ function sourceOfGlob(glob: string): string {
   let openBraces = 0;
   return glob.replace(GLOB_TOKEN, (token, offset: number) => {
     if (token === '**/') return '(?:.*/)?';
-    if (token === '**' && offset === glob.length - 2 && glob[offset - 1] === '/') return '.+';
+    if (token === '**' && offset === glob.length - 2 && (glob[offset - 1] ?? '/') === '/') return '.+';
     if (token[0] === '*') return '[^/]*';
     if (token === '?') return '[^/]';
     if (token[0] === '\\' && token.length > 1) return literal(token.slice(1));
@@ -41,7 +51,11 @@ function parseRule(line: string): Rule[] {
   const onlyFolders = glob.endsWith('/');
   if (onlyFolders) glob = glob.replace(/\\?\/$/, '');
   const isAnchored = glob.includes('/');
-  const source = sourceOfGlob(glob.replace(/^\//, ''));
+  const source = sourceOfGlob(asBytes(glob.replace(/^\//, '')));
+  // Not set at start-up: a changed flag voids Node's code cache, which slows every later thread's start.
+  if ((glob.match(/\*+|\{/g)?.length ?? 0) > MAX_BACKTRACKING_WILDCARDS) {
+    setFlagsFromString('--enable-experimental-regexp-engine-on-excessive-backtracks');
+  }
   try {
     return [{ source, pattern: new RegExp(`^${source}$`, 's'), isAnchored, onlyFolders, keeps }];
   } catch {
@@ -59,23 +73,25 @@ function anyOf(rules: Rule[]): RegExp {
  * because a rule in another file may have kept a parent that this one ignores.
  */
 export class IgnoreFile {
+  readonly #folderLength: number;
   readonly #rules: Rule[];
   readonly #anyName: RegExp;
   readonly #anyPath: RegExp;
 
   /** `folder` is absolute, with forward slashes and a final one. */
   constructor(
-    private readonly folder: string,
+    folder: string,
     text: string,
   ) {
+    this.#folderLength = asBytes(folder).length;
     this.#rules = text.split(/\r?\n/).flatMap(parseRule).reverse();
     this.#anyName = anyOf(this.#rules.filter((rule) => !rule.isAnchored));
     this.#anyPath = anyOf(this.#rules.filter((rule) => rule.isAnchored));
   }
 
-  /** True if the last matching rule ignores the entry, false if it keeps it, undefined if none matches. */
+  /** True if the last matching rule ignores it, false if that keeps it. Give the path and name `asBytes`. */
   ignores(absolutePath: string, name: string, isFolder: boolean): boolean | undefined {
-    const path = absolutePath.slice(this.folder.length);
+    const path = absolutePath.slice(this.#folderLength);
     if (!this.#anyName.test(name) && !this.#anyPath.test(path)) return undefined;
     const match = this.#rules.find(
       (rule) => (isFolder || !rule.onlyFolders) && rule.pattern.test(rule.isAnchored ? path : name),

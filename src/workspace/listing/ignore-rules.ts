@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import type { Environment } from '../../platform/environment.js';
-import { IgnoreFile } from './ignore-file.js';
+import { nameOf } from './entry.js';
+import { asBytes, IgnoreFile } from './ignore-file.js';
 import { type ProjectConfig, readProjectConfig } from './project-config.js';
 import { PolledFiles, readSmallFile } from './small-files.js';
 
@@ -44,16 +45,16 @@ export class IgnoreRules {
   readonly ripgrepFlags: string[];
   readonly #polled = new PolledFiles();
   readonly #inRepository: boolean;
-  readonly #top: string;
+  readonly #topBytes: string;
   readonly #projectRules: IgnoreFile;
   readonly #globalRules: IgnoreFile;
 
   constructor(top: string, environment: Environment, inherits: boolean) {
-    this.#top = withSlashes(top);
+    this.#topBytes = asBytes(withSlashes(top));
     this.#inRepository = [...foldersAbove(top), top].some((folder) => existsSync(join(folder, '.git')));
     this.project = readProjectConfig(top, (path) => this.#polled.read(path));
-    this.#projectRules = new IgnoreFile(this.#top, this.project.ignore.join('\n'));
-    this.#globalRules = new IgnoreFile(this.#top, this.#readGlobalRules(environment));
+    this.#projectRules = new IgnoreFile(withSlashes(top), this.project.ignore.join('\n'));
+    this.#globalRules = new IgnoreFile(withSlashes(top), this.#readGlobalRules(environment));
     const inherited = inherits ? this.#rulesAbove(top) : undefined;
     this.inherited = inherited ?? NO_RULES;
     // Inside a repository, --no-require-git would let in the rules of an outer one, such as `*` in ~/.gitignore.
@@ -81,8 +82,10 @@ export class IgnoreRules {
   }
 
   /** False only if a `!` rule keeps the entry. `path` is from the tree's top folder. */
-  ignores(rules: FolderRules, path: string, name: string, isFolder: boolean): boolean | undefined {
-    const absolutePath = this.#top + path;
+  ignores(rules: FolderRules, path: string, isFolder: boolean): boolean | undefined {
+    const bytes = asBytes(path);
+    const absolutePath = this.#topBytes + bytes;
+    const name = nameOf(bytes);
     if (this.#projectRules.ignores(absolutePath, name, isFolder)) return true;
     const verdict = verdictOf(rules, absolutePath, name, isFolder);
     return verdict ?? this.#globalRules.ignores(absolutePath, name, isFolder);
@@ -96,7 +99,8 @@ export class IgnoreRules {
     for (const [depth, folder] of steps.slice(0, -1).entries()) {
       rules = this.enter(rules, folder, [...RULE_NAMES], (path) => this.#polled.read(path));
       const next = steps[depth + 1]!;
-      isIgnored ||= verdictOf(rules, withSlashes(next).slice(0, -1), basename(next), true) === true;
+      const path = asBytes(withSlashes(next)).slice(0, -1);
+      isIgnored ||= verdictOf(rules, path, nameOf(path), true) === true;
       if (existsSync(join(next, '.git'))) isIgnored = false;
     }
     return isIgnored ? undefined : rules;

@@ -12,7 +12,8 @@ import { Passes } from './passes.js';
 import type { ProjectConfig } from './project-config.js';
 import type { Watch, Watches } from './watches.js';
 
-const MAX_ENTRIES = 2_000_000;
+const UNDECODABLE = '\ufffd';
+const MAX_ENTRIES = 1_000_000;
 
 /** Something on disk that the listing leaves out, with all below it. */
 export interface Omission {
@@ -200,6 +201,10 @@ export class Listing {
       if (entry?.type === 'folder' && this.#reaches(entry.path)) await this.#scan(entry.path, folder.rules, pace);
       if (pace.isDue) await pace.rest();
     }
+    // A name that is not UTF-8 can be listed, but not opened by the text that Node makes of it.
+    for (const name of names.filter((name) => name.includes(UNDECODABLE) && !folder.children.has(name))) {
+      folder.omitted.set(name, { path: childPath(path, name), isFolder: false, reason: 'unreadable' });
+    }
   }
 
   #reaches(path: string): boolean {
@@ -240,12 +245,12 @@ export class Listing {
 
   /** Returns why the entry is left out, if it is, and unhides a dot-entry that a rule keeps. */
   #applyRules({ rules }: Folder, entry: Entry): Omission['reason'] | undefined {
-    const { path, name, type } = entry;
+    const { path, type } = entry;
     const isFolder = type === 'folder';
     if (isCredentialPath(path) || (isFolder && this.#ownFolders.has(path))) return 'credential';
     if (isFolder && isWorktree(`${this.root}/${path}`)) return 'worktree';
     const fromTop = this.top ? path.slice(this.top.length + 1) : path;
-    const isIgnored = this.options.includesIgnored ? undefined : this.#rules.ignores(rules, fromTop, name, isFolder);
+    const isIgnored = this.options.includesIgnored ? undefined : this.#rules.ignores(rules, fromTop, isFolder);
     if (isIgnored === false) entry.hidden = false;
     return isIgnored ? 'ignored' : undefined;
   }
@@ -264,10 +269,10 @@ export class Listing {
   #watch(folder: Folder): void {
     const absolutePath = join(this.root, folder.path);
     const watch = this.options.watches?.open(absolutePath, (name) => {
-      this.#touched.add(childPath(folder.path, name));
       // An event about the watched folder itself comes under its own name.
       const isAboutTop = folder.path === this.top && name === basename(absolutePath);
-      if (isAboutTop || RULE_NAMES.has(name)) this.#touched.add(folder.path);
+      if (isAboutTop || RULE_NAMES.has(name) || name.includes(UNDECODABLE)) this.#touched.add(folder.path);
+      if (!name.includes(UNDECODABLE)) this.#touched.add(childPath(folder.path, name));
     });
     this.#unwatch(folder);
     folder.watch = watch;

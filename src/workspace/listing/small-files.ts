@@ -1,4 +1,5 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
+import { readText } from '../text.js';
 import { stampOf } from './entry.js';
 
 const MAX_BYTES = 1 << 20;
@@ -7,7 +8,7 @@ const MAX_BYTES = 1 << 20;
 export function readSmallFile(path: string): string | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= MAX_BYTES ? new TextDecoder().decode(readFileSync(path)) : undefined;
+    return stats?.isFile() && stats.size <= MAX_BYTES ? readText(path) : undefined;
   } catch {
     return undefined;
   }
