@@ -31,6 +31,11 @@ export function createApplication(environment: Environment = readEnvironment()):
       );
     },
 
+    async start() {
+      const found = await ensureServer(environment);
+      return statusOf(found).finally(() => found.connection.close());
+    },
+
     async up(folders, { port }) {
       const { connection } = await serverOnChosenPort(onPort(port));
       return connection.request('up', rootsOf(folders)).finally(() => connection.close());

@@ -1,9 +1,10 @@
+import { envelopeOf } from '../http/call-route.js';
+import type { ErrorKind } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { dispatchAll, joinTexts, MAX_QUERIES, queriesOf } from '../registry/dispatch-all.js';
 import { isRecord } from '../registry/read-query.js';
 import { findTool } from '../tools/catalog.js';
 import type { ToolCall, ToolResult, ToolRunner } from '../tools/tool-runner.js';
-import type { ErrorKind } from '../platform/errors.js';
 
 /** Runs tools in this process. */
 export function localRunner(services: Services, isOwner: boolean): ToolRunner {
@@ -21,7 +22,7 @@ export function localRunner(services: Services, isOwner: boolean): ToolRunner {
     });
     const success = replies.some(({ status }) => status !== 'error');
     return {
-      text: call.json ? JSON.stringify({ tool: tool.name, success, ...replies[0] }) : joinTexts(replies),
+      text: call.json ? JSON.stringify(envelopeOf(tool, success, replies)) : joinTexts(replies),
       errorKind: success ? undefined : replies[0]?.errorKind,
     };
   };

@@ -5,6 +5,7 @@ import { packageVersion } from '../platform/package-info.js';
 import type { Services } from '../platform/services.js';
 import { roots } from '../sources/roots.js';
 import { realFolder } from '../sources/stored-sources.js';
+import { wantedPort } from './server-address.js';
 
 /** With no folder named it serves the current one, unless that is the home folder or above. */
 export function serveFolders(services: Services, folders: string[], currentFolder?: string): void {
@@ -15,9 +16,11 @@ export function serveFolders(services: Services, folders: string[], currentFolde
 
 export function statusOf({ services, host, port, isPublic }: ServerState): ServerStatus {
   const shownHost = host === '127.0.0.1' ? 'localhost' : host.includes(':') ? `[${host}]` : host;
+  const wanted = wantedPort(services.environment);
   return {
     url: `http://${shownHost}:${port}`,
     port,
+    takenPort: wanted === 0 || wanted === port ? undefined : wanted,
     pid: process.pid,
     version: packageVersion,
     isPublic,

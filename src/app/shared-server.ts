@@ -24,10 +24,10 @@ export async function findServer(environment: Environment): Promise<FoundServer 
   const token = ownerToken(environment);
   const record = readRecord(environment);
   const chosen = chosenPort(environment);
-  const usual = [wantedPort(environment), sparePort(token)].map((port) => ({ host: LOOPBACK, port }));
-  const others = usual.filter(({ host, port }) => port !== record?.port || host !== record.host);
+  const wanted = { host: LOOPBACK, port: wantedPort(environment) };
+  const other = wanted.port === 0 || (wanted.port === record?.port && record.host === LOOPBACK) ? undefined : wanted;
   const isRecordFirst = chosen === undefined || chosen === record?.wantedPort;
-  for (const address of isRecordFirst ? [record, ...others] : [...others, record]) {
+  for (const address of isRecordFirst ? [record, other] : [other, record]) {
     const found = address && (await greet(address, token, address === record ? PATIENT_MS : BRIEF_MS));
     if (found) return found;
   }
@@ -54,7 +54,8 @@ export async function launchServer(environment: Environment): Promise<FoundServe
   for (const port of [wantedPort(environment), sparePort(token)]) {
     // If the port is taken, the holder may be a server that another client started a moment ago.
     const bound = await spawnServer(environment, port);
-    const found = await greet({ host: LOOPBACK, port: bound ?? port }, token, bound ? PATIENT_MS : BRIEF_MS);
+    const address = { host: LOOPBACK, port: bound ?? port };
+    const found = address.port > 0 && (await greet(address, token, bound ? PATIENT_MS : BRIEF_MS));
     if (found) return found;
   }
   throw new ToolError('unavailable', `The server did not start. Its errors are in ${environment.logFolder}.`);

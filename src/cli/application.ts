@@ -5,6 +5,8 @@ import type { Root } from '../workspace/location.js';
 export interface ServerStatus {
   url: string;
   port: number;
+  /** The port that was asked for, if another program holds it. */
+  takenPort?: number;
   pid: number;
   version: string;
   /** Whether it answers plain HTTP, or the CLI and the MCP command alone. */
@@ -23,6 +25,8 @@ export interface Application {
     options: { port?: string; host?: string },
     onListening: (status: ServerStatus) => void,
   ): Promise<never>;
+  /** The shared server, started as a call would start it. */
+  start(): Promise<ServerStatus>;
   up(folders: string[], options: { port?: string }): Promise<ServerStatus>;
   /** The server that was stopped, if one was running. */
   stop(options: { port?: string }): Promise<ServerStatus | undefined>;

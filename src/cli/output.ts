@@ -1,6 +1,12 @@
 import type { Command } from 'commander';
 import { codeOf, messageOf } from '../platform/errors.js';
 
+export const JSON_OPTION = ['--json', 'print JSON'] as const;
+export const TOOLSET_OPTION = [
+  '--toolset <names>',
+  'core (default), research, smart, tool-api, all, or tool names, with commas',
+] as const;
+
 /** An answer goes to stdout. A failure goes to stderr, and sets the exit code. */
 export function print(text: string, isError = false): void {
   if (isError) process.exitCode = 1;

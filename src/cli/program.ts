@@ -2,27 +2,24 @@ import { basename } from 'node:path';
 import { Command } from 'commander';
 import { packageVersion } from '../platform/package-info.js';
 import type { Application } from './application.js';
-import { callBodyOf } from './call-body.js';
-import { callTools } from './call-tools.js';
 import { runProgram } from './output.js';
 import { addServerCommands } from './server-commands.js';
+import { addSetupCommands } from './setup-commands.js';
+import { addToolCommands } from './tool-commands.js';
 
 /** Every call pays for what this loads, so commands import anything heavy only when they run. */
 export function runCli(app: Application, args: string[]): Promise<void> {
   const program = new Command(basename(process.argv[1] ?? '', '.js'))
-    .description('Small, current answers about code.')
+    .description('Small, current answers about code. Run it in a project; there is nothing to start or index first.')
     .version(packageVersion, '-v, --version')
     .enablePositionalOptions()
-    .showHelpAfterError('Add --help for usage.');
+    .showHelpAfterError('Add --help for usage.')
+    .configureHelp({
+      subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`,
+    });
 
-  program
-    .command('call')
-    .description('call any tool')
-    .argument('<tool>')
-    .argument('[arguments...]', 'one JSON object, - for JSON on stdin, or field=value pairs')
-    .option('--json', 'print the JSON that HTTP returns')
-    .action((tool, words, options) => callTools(app, tool, [callBodyOf(words)], options));
+  addToolCommands(program.commandsGroup('Research:'), app);
   addServerCommands(program.commandsGroup('Server:'), app);
-
+  addSetupCommands(program.commandsGroup('Set-up:').helpCommand(true), app);
   return runProgram(program, args.length > 0 ? args : ['--help']);
 }

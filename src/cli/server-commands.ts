@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { messageOf } from '../platform/errors.js';
 import { packageVersion } from '../platform/package-info.js';
 import type { Application, ServerStatus } from './application.js';
-import { print } from './output.js';
+import { JSON_OPTION, print, TOOLSET_OPTION } from './output.js';
 
 const PORT_OPTION = ['--port <number>', 'the port (default: CODE_RESEARCH_PORT, or 1987)'] as const;
 const FOLDERS_ARGUMENT = ['[folder...]', 'what HTTP callers may read (default: the current folder)'] as const;
@@ -35,25 +35,26 @@ export function addServerCommands(program: Command, app: Application): void {
   program
     .command('status')
     .description("show the server and this project's index")
-    .option('--json', 'print JSON')
+    .option(...JSON_OPTION)
     .action(({ json }) => showStatus(app, json));
 
   program
     .command('mcp')
     .description('serve MCP on stdio')
-    .option('--toolset <names>', 'core, research, smart, tool-api, all, or tool names, with commas', 'core')
-    .action(async ({ toolset }) => {
+    .option(...TOOLSET_OPTION)
+    .action(async ({ toolset = 'core' }) => {
       const { serveStdio } = await import('../mcp/stdio.js');
       await app.withTools((run) => serveStdio({ name: 'code-research', toolset, run }));
     });
 }
 
-function describeServer({ url, pid, version, isPublic, roots }: ServerStatus): string {
+function describeServer({ url, takenPort, pid, version, isPublic, roots }: ServerStatus): string {
   const access = isPublic
     ? 'open to local HTTP calls'
     : 'for the CLI and MCP alone ("code-research up" opens it to HTTP)';
   return [
     `code-research ${version} at ${url}, pid ${pid}, ${access}`,
+    ...(takenPort ? [`Port ${takenPort} is held by another program, or was when this server started.`] : []),
     ...roots.map(({ name, path }) => `Root ${name}: ${path}`),
     ...(isPublic && roots.length === 0 ? ['No roots yet. Add one with "code-research up <folder>".'] : []),
     ...(version === packageVersion

@@ -1,0 +1,88 @@
+import { execFile } from 'node:child_process';
+import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
+import { promisify } from 'node:util';
+import type { Services } from '../../platform/services.js';
+import { userConfig } from '../../platform/user-config.js';
+import { storedSources } from '../../sources/stored-sources.js';
+import type { Application } from '../application.js';
+
+export interface Finding {
+  /** `off` is an optional part that is not set up, and no fault. */
+  state: 'ok' | 'off' | 'FAILED';
+  /** Default: the check's. */
+  part?: string;
+  detail: string;
+}
+
+export interface Check {
+  part: string;
+  /** What to do if `run` throws. */
+  mend: string;
+  run(services: Services, app: Application): Promise<Finding | Finding[]> | Finding;
+}
+
+const OLDEST_NODE = '20.19';
+const REINSTALL = 'Install code-research again on this machine, with optional dependencies.';
+
+const ok = (detail: string): Finding => ({ state: 'ok', detail });
+
+export const checks: Check[] = [
+  {
+    part: 'Node.js',
+    mend: `Install Node.js ${OLDEST_NODE} or later.`,
+    run() {
+      const { node } = process.versions;
+      if (node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0) throw new Error(`${node} is too old`);
+      return ok(`${node} on ${process.platform} ${process.arch}`);
+    },
+  },
+  {
+    part: 'ripgrep',
+    mend: REINSTALL,
+    async run() {
+      const { rgPath } = await import('@vscode/ripgrep');
+      const { stdout } = await promisify(execFile)(rgPath, ['--version']);
+      return ok(stdout.split(/\s+/)[1] ?? stdout);
+    },
+  },
+  {
+    part: 'SQLite',
+    mend: REINSTALL,
+    async run() {
+      const { DatabaseSync } = await import('@photostructure/sqlite');
+      const database = new DatabaseSync(':memory:');
+      const { version } = database.prepare('SELECT sqlite_version() AS version').get() as { version: string };
+      database.close();
+      return ok(version);
+    },
+  },
+  {
+    part: 'config',
+    mend: 'Mend the file, or move it away.',
+    run(services) {
+      const config = services.get(userConfig);
+      const missing = storedSources(config).filter(({ path }) => !existsSync(path));
+      const advice = missing.map(
+        ({ name }) => `; the folder of "${name}" is gone: code-research sources remove ${name}`,
+      );
+      return ok(`${config.path}${existsSync(config.path) ? '' : ' (not made yet)'}${advice.join('')}`);
+    },
+  },
+  {
+    part: 'cache',
+    mend: 'Make it writable, or set CODE_RESEARCH_HOME to a folder that is.',
+    run({ environment: { cacheFolder } }) {
+      mkdirSync(cacheFolder, { recursive: true, mode: 0o700 });
+      accessSync(cacheFolder, constants.W_OK);
+      return ok(cacheFolder);
+    },
+  },
+  {
+    part: 'server',
+    mend: 'Until that is mended, each command runs in its own process, which is slower.',
+    async run({ environment }, app) {
+      const { url, pid, version } = await app.start();
+      return ok(`${version} at ${url}, pid ${pid}; logs in ${environment.logFolder}`);
+    },
+  },
+];

@@ -1,0 +1,97 @@
+import { posix, win32 } from 'node:path';
+
+export const HOST_NAMES = ['claude', 'codex', 'opencode', 'cursor', 'vscode'] as const;
+export type HostName = (typeof HOST_NAMES)[number];
+
+export interface Machine {
+  platform: NodeJS.Platform;
+  homeFolder: string;
+  variables: NodeJS.ProcessEnv;
+}
+
+/** Where one agent keeps its user-level settings, and the shape of an MCP entry in them. */
+export interface Host {
+  title: string;
+  /** Exists if the agent has been run on this machine. */
+  folder: string;
+  /** The first that exists is used, else the last is made. */
+  configFiles: string[];
+  /** The top-level key that holds MCP servers. */
+  serversKey: string;
+  skillsFolder: string;
+  /** The fields that say what to run. Every install sets them. */
+  launchFields(command: string[]): Record<string, unknown>;
+  /** Set on a new entry only, and the user's to change afterwards. */
+  initialFields?: Record<string, unknown>;
+}
+
+// Codex gives an MCP server only a few of its variables, and those that the entry names.
+export const CODEX_VARIABLES = [
+  'CODE_RESEARCH_HOME',
+  'CODE_RESEARCH_PORT',
+  'XDG_CONFIG_HOME',
+  'XDG_CACHE_HOME',
+  'GH_TOKEN',
+  'GITHUB_TOKEN',
+  'GITHUB_API_URL',
+];
+
+const stdioFields = ([command, ...args]: string[]): Record<string, unknown> => ({ type: 'stdio', command, args });
+
+export function hostsOn({ platform, homeFolder, variables }: Machine): Record<HostName, Host> {
+  const { join } = platform === 'win32' ? win32 : posix;
+  const xdgConfig = variables.XDG_CONFIG_HOME || join(homeFolder, '.config');
+  const applicationData: Partial<Record<NodeJS.Platform, string>> = {
+    win32: variables.APPDATA || join(homeFolder, 'AppData', 'Roaming'),
+    darwin: join(homeFolder, 'Library', 'Application Support'),
+  };
+  const claude = variables.CLAUDE_CONFIG_DIR || join(homeFolder, '.claude');
+  const codex = variables.CODEX_HOME || join(homeFolder, '.codex');
+  const opencode = join(xdgConfig, 'opencode');
+  const cursor = join(homeFolder, '.cursor');
+  const vscode = join(applicationData[platform] ?? xdgConfig, 'Code', 'User');
+  return {
+    claude: {
+      title: 'Claude Code',
+      folder: claude,
+      configFiles: [join(variables.CLAUDE_CONFIG_DIR || homeFolder, '.claude.json')],
+      serversKey: 'mcpServers',
+      skillsFolder: join(claude, 'skills'),
+      launchFields: stdioFields,
+    },
+    codex: {
+      title: 'Codex',
+      folder: codex,
+      configFiles: [join(codex, 'config.toml')],
+      serversKey: 'mcp_servers',
+      skillsFolder: join(homeFolder, '.agents', 'skills'),
+      launchFields: ([command, ...args]) => ({ command, args }),
+      initialFields: { env_vars: CODEX_VARIABLES },
+    },
+    opencode: {
+      title: 'OpenCode',
+      folder: opencode,
+      configFiles: [join(opencode, 'opencode.jsonc'), join(opencode, 'opencode.json')],
+      serversKey: 'mcp',
+      skillsFolder: join(opencode, 'skills'),
+      launchFields: (command) => ({ type: 'local', command }),
+      initialFields: { enabled: true },
+    },
+    cursor: {
+      title: 'Cursor',
+      folder: cursor,
+      configFiles: [join(cursor, 'mcp.json')],
+      serversKey: 'mcpServers',
+      skillsFolder: join(cursor, 'skills'),
+      launchFields: stdioFields,
+    },
+    vscode: {
+      title: 'VS Code',
+      folder: vscode,
+      configFiles: [join(vscode, 'mcp.json')],
+      serversKey: 'servers',
+      skillsFolder: join(homeFolder, '.copilot', 'skills'),
+      launchFields: stdioFields,
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { Argument, type Command } from 'commander';
+import type { Application } from './application.js';
+import { HOST_NAMES } from './install/hosts.js';
+import { JSON_OPTION, print, TOOLSET_OPTION } from './output.js';
+import type { Sources } from './sources.js';
+
+export function addSetupCommands(program: Command, app: Application): void {
+  addInstallCommand(program, app, 'install')
+    .description('add the MCP entry and the skills to agents')
+    .option(...TOOLSET_OPTION);
+  addInstallCommand(program, app, 'uninstall').description('take them out again');
+  addSourceCommands(program.command('sources').description('name folders that every caller may read'), app);
+
+  program
+    .command('doctor')
+    .description('check each part, and say how to mend it')
+    .option(...JSON_OPTION)
+    .action(async ({ json }) => (await import('./doctor/doctor.js')).doctor(app, json));
+}
+
+function addInstallCommand(program: Command, { environment }: Application, action: 'install' | 'uninstall'): Command {
+  return program
+    .command(action)
+    .addArgument(new Argument('[agent...]', 'default: each one found on this machine').choices(HOST_NAMES))
+    .option('--print', 'show what would change, and change nothing')
+    .action(async (names, options) => {
+      if (options.toolset) (await import('../mcp/toolsets.js')).selectTools(options.toolset);
+      const installer = await import('./install/install.js');
+      for (const { text, isError } of installer[action](names, options, {
+        ...environment,
+        platform: process.platform,
+      })) {
+        print(text, isError);
+      }
+    });
+}
+
+function addSourceCommands(group: Command, { environment }: Application): void {
+  const withSources = async (use: (sources: Sources) => string): Promise<void> =>
+    print(use(new (await import('./sources.js')).Sources(environment)));
+
+  group
+    .command('add [folder]')
+    .description('add a folder (default: this project)')
+    .option('--name <name>', "what callers call it (default: the folder's name)")
+    .action((folder, { name }) => withSources((sources) => sources.add(folder, name)));
+  group
+    .command('list', { isDefault: true })
+    .description('list the sources')
+    .option(...JSON_OPTION)
+    .action(({ json }) => withSources((sources) => sources.list(json)));
+  group
+    .command('remove <name-or-folder>')
+    .description('remove a source, and its trust')
+    .action((source) => withSources((sources) => sources.remove(source)));
+  group
+    .command('trust [name-or-folder]')
+    .description('allow language servers that run its build (default: this project)')
+    .option('--revoke', 'take the trust back')
+    .action((source, { revoke }) => withSources((sources) => sources.trust(source, revoke)));
+}

@@ -1,0 +1,176 @@
+import { ToolError } from '../platform/errors.js';
+
+type Query = Record<string, unknown>;
+
+/** A flag as `--help` shows it, the tool's field that it sets, and what it means. */
+export type Flag = [flags: string, field: string, description: string];
+
+/** A short way to call one tool. Values stay text, and the registry coerces and checks them. */
+export interface ShortCommand {
+  usage: string;
+  description: string;
+  tool: string;
+  flags?: Flag[];
+  /** Turns the command's words into a query, or into several to send together. */
+  query(words: string[]): Query | Query[];
+}
+
+const path: Flag = [
+  '--path <folder>',
+  'path',
+  'look only here; also a source, github:owner/repo, npm:name or pypi:name',
+];
+const filePattern: Flag = ['--file-pattern <text>', 'file_pattern', 'only paths that hold this'];
+const maxResults: Flag = ['--max-results <n>', 'max_results', 'the most results to show'];
+const callFlags: Flag[] = [
+  path,
+  filePattern,
+  maxResults,
+  ['--file <file>', 'file_path', 'the file that defines it, to pick among namesakes'],
+  ['--depth <n>', 'depth', 'how many levels to follow'],
+];
+const line: Flag = ['--line <n>', 'lineHint', 'the line where the symbol appears'];
+
+function pairs(words: string[]): Query[] {
+  if (words.length % 2 === 1) throw new ToolError('invalid', `Name a symbol to unfold after ${words.at(-1)}.`);
+  return words.flatMap((word, at) => (at % 2 === 0 ? [{ file_path: word, symbol_name: words[at + 1] }] : []));
+}
+
+export const shortCommands: ShortCommand[] = [
+  {
+    usage: 'explore <question...>',
+    description: 'answer a question, with the call path and source',
+    tool: 'explore',
+    flags: [path],
+    query: (words) => ({ question: words.join(' ') }),
+  },
+  {
+    usage: 'search <query...>',
+    description: 'find code by name or meaning; several queries merge',
+    tool: 'smart_search',
+    flags: [
+      path,
+      filePattern,
+      maxResults,
+      ['--exclude <folders>', 'exclude_paths', 'folders to skip, with commas'],
+      ['--show-scores', 'include_scores', "show each result's score"],
+    ],
+    query: ([query, ...more]) => ({ query, also: more.length > 0 ? more : undefined }),
+  },
+  {
+    usage: 'grep <pattern> [path]',
+    description: 'find exact text or a regex',
+    tool: 'localSearchCode',
+    flags: [
+      ['-F, --fixed-string', 'fixedString', 'take the pattern as plain text'],
+      ['-i, --ignore-case', 'caseInsensitive', 'ignore case (default: unless the pattern has a capital)'],
+      ['-s, --case-sensitive', 'caseSensitive', 'match case'],
+      ['-w, --word', 'wholeWord', 'match whole words'],
+      ['-l, --files-only', 'filesOnly', 'list the files, not the lines'],
+      ['-C, --context <n>', 'contextLines', 'lines to show around each match'],
+      ['--include <globs>', 'include', 'only these files, with commas'],
+      ['--exclude <globs>', 'exclude', 'not these files, with commas'],
+      ['--hidden', 'hidden', 'search hidden files too'],
+      ['--no-ignore', 'noIgnore', 'search ignored files too'],
+      ['--page <n>', 'filePageNumber', 'the page of files'],
+      path,
+    ],
+    query: ([pattern, path = '.']) => ({ pattern, path }),
+  },
+  {
+    usage: 'outline <file-or-folder>',
+    description: 'list symbols and signatures',
+    tool: 'smart_outline',
+    query: ([file_path]) => ({ file_path }),
+  },
+  {
+    usage: 'unfold <file> <symbol> [more...]',
+    description: "show a symbol's source; takes more pairs",
+    tool: 'smart_unfold',
+    query: pairs,
+  },
+  {
+    usage: 'read <file>',
+    description: 'show a file, or some of its lines',
+    tool: 'localGetFileContent',
+    flags: [
+      ['--start-line <n>', 'startLine', 'the first line'],
+      ['--end-line <n>', 'endLine', 'the last line'],
+      ['--match <text>', 'matchString', 'only the lines around this text'],
+      ['-C, --context <n>', 'matchStringContextLines', 'lines to show around each match'],
+    ],
+    query: ([path]) => ({ path }),
+  },
+  {
+    usage: 'find <name> [path]',
+    description: 'find files by a glob on their name',
+    tool: 'localFindFiles',
+    flags: [
+      ['--type <type>', 'type', 'f for files, d for folders'],
+      ['--modified-within <age>', 'modifiedWithin', 'such as 2h, 3d or 1w'],
+      ['--page <n>', 'filePageNumber', 'the page of files'],
+      path,
+    ],
+    query: ([name, path = '.']) => ({ name, path }),
+  },
+  {
+    usage: 'tree [path]',
+    description: 'list a folder',
+    tool: 'localViewStructure',
+    flags: [
+      ['--depth <n>', 'depth', 'how many levels to list'],
+      ['--hidden', 'hidden', 'list hidden entries too'],
+      ['--page <n>', 'entryPageNumber', 'the page of entries'],
+    ],
+    query: ([path = '.']) => ({ path }),
+  },
+  {
+    usage: 'callers <symbol>',
+    description: 'list what calls a symbol',
+    tool: 'smart_callers',
+    flags: callFlags,
+    query: ([symbol_name]) => ({ symbol_name }),
+  },
+  {
+    usage: 'callees <symbol>',
+    description: 'list what a symbol calls',
+    tool: 'smart_callees',
+    flags: callFlags,
+    query: ([symbol_name]) => ({ symbol_name }),
+  },
+  {
+    usage: 'related <file>',
+    description: "list a file's imports, importers and tests",
+    tool: 'smart_related_files',
+    flags: [path, maxResults],
+    query: ([file_path]) => ({ file_path }),
+  },
+  {
+    usage: 'impact [symbol]',
+    description: 'show what a symbol or your uncommitted change touches',
+    tool: 'impact',
+    flags: [['--diff <change>', 'diff', 'working (default), staged, a commit or a range'], path],
+    query: ([symbol_name]) => (symbol_name ? { symbol_name } : { diff: 'working' }),
+  },
+  {
+    usage: 'definition <file> <symbol>',
+    description: 'ask the language server where it is defined',
+    tool: 'lspGotoDefinition',
+    flags: [line],
+    query: ([uri, symbolName]) => ({ uri, symbolName }),
+  },
+  {
+    usage: 'references <file> <symbol>',
+    description: 'ask the language server where it is used',
+    tool: 'lspFindReferences',
+    flags: [line, ['--page <n>', 'page', 'the page of references']],
+    query: ([uri, symbolName]) => ({ uri, symbolName }),
+  },
+  {
+    usage: 'index',
+    description: 'index this project now, ahead of the first search',
+    tool: 'smart_index',
+    flags: [['--force', 'force', 'rebuild it'], path],
+    query: () => ({ wait_seconds: 3600 }),
+  },
+];

@@ -1,0 +1,46 @@
+import { type Command, Option } from 'commander';
+import type { Application } from './application.js';
+import { callBodyOf } from './call-body.js';
+import { callTools } from './call-tools.js';
+import { JSON_OPTION, print } from './output.js';
+import { type Flag, type ShortCommand, shortCommands } from './short-commands.js';
+
+const MAX_TOKENS_FLAG: Flag = ['--max-tokens <n>', 'max_tokens', 'the size limit of the answer'];
+
+export function addToolCommands(program: Command, app: Application): void {
+  for (const short of shortCommands) addShortCommand(program, app, short);
+
+  program
+    .command('call')
+    .description('call any tool')
+    .argument('<tool>')
+    .argument('[arguments...]', 'one JSON object, - for JSON on stdin, or field=value pairs')
+    .option(...JSON_OPTION)
+    .action((tool, words, options) => callTools(app, tool, [callBodyOf(words)], options));
+
+  program
+    .command('tools [tool]')
+    .description("list the tools, or one tool's fields")
+    .option(...JSON_OPTION)
+    .action(async (name, { json }) => print((await import('./describe-tools.js')).describeTools(name, json)));
+}
+
+function addShortCommand(
+  program: Command,
+  app: Application,
+  { usage, description, tool, flags = [], query }: ShortCommand,
+): void {
+  const command = program
+    .command(usage)
+    .description(description)
+    .addHelpText('after', `\nThis calls ${tool}. "${program.name()} tools ${tool}" shows all of its fields.`);
+  const fields: Record<string, unknown> = {};
+  for (const [spelling, field, meaning] of [...flags, MAX_TOKENS_FLAG]) {
+    const option = new Option(spelling, meaning);
+    command.addOption(option).on(`option:${option.name()}`, (value?: string) => (fields[field] = value ?? true));
+  }
+  command.option(...JSON_OPTION).action(() => {
+    const bodies = [query(command.args)].flat().map((body) => ({ ...body, ...fields }));
+    return callTools(app, tool, bodies, { json: command.opts().json });
+  });
+}
