@@ -1,9 +1,10 @@
+import { isAbsolute } from 'node:path';
 import { ToolError } from '../platform/errors.js';
 
 type Query = Record<string, unknown>;
 
 /** A flag as `--help` shows it, the tool's field that it sets, and what it means. */
-export type Flag = [flags: string, field: string, description: string];
+export type Flag = [flags: string, field: string | ((value: string) => string), description: string];
 
 /** A short way to call one tool. Values stay text, and the registry coerces and checks them. */
 export interface ShortCommand {
@@ -19,6 +20,12 @@ const path: Flag = [
   '--path <folder>',
   'path',
   'look only here; also a source, github:owner/repo, npm:name or pypi:name',
+];
+// Inside this project it filters by the start of a path, which need not be a whole folder.
+const pathPrefix: Flag = [
+  '--path <prefix>',
+  (value) => (isAbsolute(value) || /^(\.\.|~|\w+:)/.test(value) ? 'path' : 'prefix'),
+  'only paths that start so; also github:owner/repo, npm:name or pypi:name',
 ];
 const filePattern: Flag = ['--file-pattern <text>', 'file_pattern', 'only paths that hold this'];
 const maxResults: Flag = ['--max-results <n>', 'max_results', 'the most results to show'];
@@ -49,7 +56,7 @@ export const shortCommands: ShortCommand[] = [
     description: 'find code by name or meaning; several queries merge',
     tool: 'smart_search',
     flags: [
-      path,
+      pathPrefix,
       filePattern,
       maxResults,
       ['--exclude <folders>', 'exclude_paths', 'folders to skip, with commas'],

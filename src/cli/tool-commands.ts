@@ -37,7 +37,9 @@ function addShortCommand(
   const fields: Record<string, unknown> = {};
   for (const [spelling, field, meaning] of [...flags, MAX_TOKENS_FLAG]) {
     const option = new Option(spelling, meaning);
-    command.addOption(option).on(`option:${option.name()}`, (value?: string) => (fields[field] = value ?? true));
+    command.addOption(option).on(`option:${option.name()}`, (value?: string) => {
+      fields[typeof field === 'string' ? field : field(value ?? '')] = value ?? true;
+    });
   }
   command.option(...JSON_OPTION).action(() => {
     const bodies = [query(command.args)].flat().map((body) => ({ ...body, ...fields }));
