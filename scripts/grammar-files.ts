@@ -1,25 +1,48 @@
+import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 
 const require = createRequire(import.meta.url);
 
-/** By package: each grammar's name in dist/grammars, and its file in the package. */
-const grammarsByPackage: Record<string, Record<string, string>> = {
-  '@vscode/tree-sitter-wasm': {
-    typescript: 'wasm/tree-sitter-typescript.wasm',
-    tsx: 'wasm/tree-sitter-tsx.wasm',
-    javascript: 'wasm/tree-sitter-javascript.wasm',
-    python: 'wasm/tree-sitter-python.wasm',
-    go: 'wasm/tree-sitter-go.wasm',
+/** The packages that grammars come from, with the folder that holds their `tree-sitter-<name>.wasm` files. */
+const sources = [
+  {
+    name: '@vscode/tree-sitter-wasm',
+    folder: 'wasm',
+    grammars: [
+      'bash',
+      'c-sharp',
+      'cpp',
+      'go',
+      'java',
+      'javascript',
+      'php',
+      'python',
+      'ruby',
+      'rust',
+      'tsx',
+      'typescript',
+    ],
   },
-};
+  { name: '@repomix/tree-sitter-wasms', folder: 'out', grammars: ['c', 'dart', 'swift'] },
+  { name: '@tree-sitter-grammars/tree-sitter-kotlin', grammars: ['kotlin'] },
+  { name: '@tree-sitter-grammars/tree-sitter-lua', grammars: ['lua'] },
+  { name: '@tree-sitter-grammars/tree-sitter-zig', grammars: ['zig'] },
+  { name: 'tree-sitter-elixir', grammars: ['elixir'] },
+  { name: 'tree-sitter-haskell', grammars: ['haskell'] },
+  { name: 'tree-sitter-scala', grammars: ['scala'] },
+];
 
 /** The grammars and their licences, which the build copies into dist/grammars. */
-export const grammarFiles: { from: string; to: string; rename: string }[] = Object.entries(grammarsByPackage).flatMap(
-  ([name, grammars]) => {
-    const folder = dirname(require.resolve(`${name}/package.json`));
-    const files = Object.entries(grammars).map(([grammar, file]) => ({ file, rename: `${grammar}.wasm` }));
-    files.push({ file: 'LICENSE', rename: `${name.replace('@', '').replace('/', '-')}.LICENSE` });
-    return files.map(({ file, rename }) => ({ from: join(folder, file), to: 'dist/grammars', rename }));
+export const grammarFiles: { from: string; to: string; rename: string }[] = sources.flatMap(
+  ({ name, folder = '', grammars }) => {
+    const root = dirname(require.resolve(`${name}/package.json`));
+    const licences = readdirSync(root).filter((file) => /^(LICENSE|NOTICE)/.test(file));
+    return [
+      ...grammars.map(
+        (grammar) => [join(folder, `tree-sitter-${grammar}.wasm`), `${grammar.replace('-', '')}.wasm`] as const,
+      ),
+      ...licences.map((file) => [file, `${name.replace('@', '').replace('/', '-')}.${file}`] as const),
+    ].map(([file, rename]) => ({ from: join(root, file), to: 'dist/grammars', rename }));
   },
 );

@@ -1,12 +1,12 @@
 /** Where a definition begins: its wrappers, its decorators and the comments above it. */
-import type { ParsedLanguage } from './language.js';
+import { entryOf, type ParsedLanguage } from './language.js';
 import type { SyntaxNode } from './syntax-node.js';
 
 export const isComment = ({ type, isNamed }: SyntaxNode): boolean =>
   isNamed && (type.endsWith('comment') || type === 'haddock');
 
 export function isDecorator(node: SyntaxNode, { decorators }: ParsedLanguage): boolean {
-  const rule = node.isNamed ? decorators?.[node.type] : undefined;
+  const rule = node.isNamed ? entryOf(decorators, node.type) : undefined;
   return rule === true || (rule?.test(node.text) ?? false);
 }
 

@@ -26,7 +26,6 @@ export interface Extraction {
 /** Keeps the grammars that it has loaded, so make one per thread. */
 export class Extractor {
   readonly #grammars = new Map<string, Promise<Grammar>>();
-  #lastLoad: Promise<unknown> = Promise.resolve();
 
   /** Whatever the text holds, the result is facts: `gap` says what could not be read. */
   async extract(path: string, text: string, project?: ProjectLanguages): Promise<Extraction> {
@@ -51,7 +50,7 @@ export class Extractor {
     }
     const tree = grammar.parse(language.prepare?.(text) ?? text);
     if (!tree) return skipped('parsing took too long');
-    const root = grammar.copy(tree, text, lines);
+    const root = grammar.copy(tree, text);
     const error = tree.rootNode.hasError ? firstError(root) : undefined;
     tree.delete();
     const parsed = { language: name, root, ...findSymbols(root, language, lines) };
@@ -63,9 +62,9 @@ export class Extractor {
   #grammarNamed(name: string): Promise<Grammar> {
     let loading = this.#grammars.get(name);
     if (!loading) {
-      // The runtime must not start twice, nor link two grammars at once.
-      loading = this.#lastLoad.then(async () => Grammar.load(await readFile(bundledFile('grammars', `${name}.wasm`))));
-      this.#lastLoad = loading.catch(() => undefined);
+      loading = readFile(bundledFile('grammars', `${name}.wasm`))
+        .then(WebAssembly.compile)
+        .then(Grammar.load);
       this.#grammars.set(name, loading);
     }
     return loading;

@@ -1,33 +1,56 @@
 /** The tree-sitter runtime and its grammars. */
-import type { Language, Parser, Tree } from 'web-tree-sitter';
-import type { Lines } from './lines.js';
+import type * as TreeSitter from 'web-tree-sitter';
+import { copyTree } from './copy-tree.js';
 import type { SyntaxNode } from './syntax-node.js';
-import { walkTree } from './walk-tree.js';
 
 const PARSE_TIME_LIMIT_MS = 10_000;
+/** In pages of 64 KiB, as web-tree-sitter's own build asks for them. */
+const MEMORY_PAGES = { initial: 512, maximum: 32_768 };
+
+interface Runtime {
+  library: typeof TreeSitter;
+  memory: WebAssembly.Memory;
+}
+
+// web-tree-sitter keeps one instance per thread, so the memory that it was given is kept the same way.
+let runtime: Promise<Runtime> | undefined;
+
+async function startRuntime(): Promise<Runtime> {
+  const library = await import('web-tree-sitter');
+  const memory = new WebAssembly.Memory(MEMORY_PAGES);
+  await library.Parser.init({ wasmMemory: memory });
+  return { library, memory };
+}
 
 export class Grammar {
-  private constructor(
-    readonly language: Language,
-    private readonly parser: Parser,
-  ) {}
+  readonly #parser: TreeSitter.Parser;
 
-  static async load(wasm: Uint8Array): Promise<Grammar> {
-    const { Language, Parser } = await import('web-tree-sitter');
-    await Parser.init();
-    const language = await Language.load(wasm);
-    return new Grammar(language, new Parser().setLanguage(language));
+  private constructor(
+    private readonly runtime: Runtime,
+    readonly language: TreeSitter.Language,
+  ) {
+    this.#parser = new runtime.library.Parser().setLanguage(language);
+  }
+
+  static async load(module: WebAssembly.Module): Promise<Grammar> {
+    const started = await (runtime ??= startRuntime());
+    return new Grammar(started, started.library.Language.loadSync(module));
   }
 
   /** Undefined if it takes too long. The caller deletes the tree. */
-  parse(text: string): Tree | undefined {
+  parse(text: string): TreeSitter.Tree | undefined {
     const deadline = performance.now() + PARSE_TIME_LIMIT_MS;
-    const tree = this.parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
-    if (!tree) this.parser.reset();
+    const tree = this.#parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+    if (!tree) this.#parser.reset();
     return tree ?? undefined;
   }
 
-  copy(tree: Tree, source: string, lines: Lines): SyntaxNode {
-    return walkTree(tree, source, lines);
+  /** The nodes read their text from `source`, which has the same offsets as what was parsed. */
+  copy(tree: TreeSitter.Tree, source: string): SyntaxNode {
+    return copyTree(tree, source, this.runtime.memory);
+  }
+
+  query(source: string): TreeSitter.Query {
+    return new this.runtime.library.Query(this.language, source);
   }
 }

@@ -47,6 +47,8 @@ export interface ParsedLanguage extends FileMatch {
   wrappers?: readonly string[];
   /** By node type, what annotates the definition that it precedes or opens: all such nodes, or those that match. */
   decorators?: Readonly<Record<string, true | RegExp>>;
+  /** By node type, labels such as `private:`. Each says whether the definitions after it are exported. */
+  accessLabels?: Readonly<Record<string, (node: SyntaxNode) => boolean | undefined>>;
   /** Default: everything outside a function is. */
   isExported?(node: SyntaxNode, symbol: SymbolFacts, parent: SymbolFacts | undefined): boolean;
   /** Documentation that is not a comment above the definition. */
@@ -68,4 +70,9 @@ export interface ProjectLanguages {
   root: string;
   extensions: Readonly<Record<string, string>>;
   grammars: Readonly<Record<string, GrammarConfig>>;
+}
+
+/** A table's entry for a key that comes from a file, where `constructor` is a word like any other. */
+export function entryOf<T>(table: Readonly<Record<string, T>> | undefined, key: string | undefined): T | undefined {
+  return table && key !== undefined && Object.hasOwn(table, key) ? table[key] : undefined;
 }

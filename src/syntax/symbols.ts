@@ -2,7 +2,7 @@
 import { codeBetween, firstDocLine, shorten, signatureOf } from './describe.js';
 import { firstOwnToken, isComment, isDecorator, lastLineOf, leadOf, withWrappers } from './extent.js';
 import { isCallable, isType, qualifiedName, type SymbolFacts } from './facts.js';
-import type { Definition, ParsedLanguage, Rule } from './language.js';
+import { type Definition, entryOf, type ParsedLanguage, type Rule } from './language.js';
 import type { Lines } from './lines.js';
 import type { SyntaxNode } from './syntax-node.js';
 
@@ -28,9 +28,12 @@ export function findSymbols(root: SyntaxNode, language: ParsedLanguage, lines: L
 class SymbolFinder implements TreeSymbols {
   readonly symbols: SymbolFacts[] = [];
   readonly symbolOfNode = new Map<SyntaxNode, number>();
-  /** What each node type seen so far calls for: its rule, keeping it as a possible lead, or nothing. */
-  readonly #actions = new Map<string, Rule | 'note' | null>();
+  /** Whether each node type seen so far needs a closer look. Most do not. */
+  readonly #matters = new Map<string, boolean>();
+  /** The comments and decorators seen so far. */
   readonly #notes: SyntaxNode[] = [];
+  /** By body, what its latest access label says. */
+  readonly #access = new Map<SyntaxNode | undefined, boolean>();
   readonly #open: { index: number; end: number }[] = [];
 
   constructor(
@@ -39,20 +42,19 @@ class SymbolFinder implements TreeSymbols {
   ) {}
 
   visit(node: SyntaxNode): void {
-    let action = this.#actions.get(node.type);
-    if (action === undefined) this.#actions.set(node.type, (action = this.#actionFor(node)));
-    if (action === null) return;
-    if (isComment(node) || isDecorator(node, this.language)) {
-      if (node.start >= (this.#notes.at(-1)?.end ?? 0)) this.#notes.push(node);
-    } else if (action !== 'note') {
-      this.#apply(action, node);
-    }
-  }
+    const { type } = node;
+    const matters = this.#matters.get(type);
+    if (matters === false) return;
+    const { definitions, decorators, accessLabels } = this.language;
+    const rule = entryOf(definitions, type);
+    const label = entryOf(accessLabels, type);
+    if (!matters) this.#matters.set(type, Boolean(rule ?? label ?? entryOf(decorators, type) ?? isComment(node)));
 
-  #actionFor(node: SyntaxNode): Rule | 'note' | null {
-    const { definitions, decorators } = this.language;
-    if (Object.hasOwn(definitions, node.type)) return definitions[node.type]!;
-    return isComment(node) || decorators?.[node.type] ? 'note' : null;
+    if (rule) this.#apply(rule, node);
+    const isPublic = label?.(node);
+    if (isPublic !== undefined) this.#access.set(node.parent, isPublic);
+    const isNote = (isComment(node) || isDecorator(node, this.language)) && !this.symbolOfNode.has(node);
+    if (isNote && node.start >= (this.#notes.at(-1)?.end ?? 0)) this.#notes.push(node);
   }
 
   #apply(rule: Rule, node: SyntaxNode): void {
@@ -84,6 +86,7 @@ class SymbolFinder implements TreeSymbols {
     const around = this.#symbolAt(parent);
     const whole = withWrappers(node, language);
     const first = language.decorators ? firstOwnToken(whole, language) : whole;
+    const last = definition.last ?? whole;
     const lead = leadOf(whole, this.#notes);
     const isMethod = definition.kind === 'function' && (Boolean(definition.owner) || holdsMethods(around));
     const symbol: SymbolFacts = {
@@ -92,7 +95,7 @@ class SymbolFinder implements TreeSymbols {
       parent,
       leadLine: lead.line,
       startLine: first.line,
-      endLine: lastLineOf(definition.last ?? whole),
+      endLine: lastLineOf(last),
       nameLine: nameNode.line,
       nameColumn: nameNode.start - lines.startOf(nameNode.line),
       signature: '',
@@ -100,8 +103,9 @@ class SymbolFinder implements TreeSymbols {
     };
     const body = definition.body ?? node.field('body');
     const isCutAtName = !body && !definition.isSignature && symbol.endLine > nameNode.line;
-    const headEnd = isCutAtName ? lines.startOf(nameNode.line + 1) : (body?.start ?? whole.end);
+    const headEnd = isCutAtName ? lines.startOf(nameNode.line + 1) : (body?.start ?? last.end);
     symbol.signature = signatureOf(codeBetween(whole, first.start, headEnd));
+    if (symbol.kind === 'test' && body && /^[^(]*\(.*['"`]$/.test(symbol.signature)) symbol.signature += ')';
 
     const documentation = language.docstring?.(node, node.source.slice(lead.start, whole.start)) ?? lead.comment;
     const doc = documentation && firstDocLine(documentation);
@@ -109,7 +113,10 @@ class SymbolFinder implements TreeSymbols {
     if (definition.isSignature) symbol.form = 'signature';
     if (definition.owner) symbol.owner = definition.owner;
     const isLocal = symbol.kind === 'test' || isInCode(around);
-    symbol.exported = definition.exported ?? (!isLocal && (language.isExported?.(node, symbol, around) ?? true));
+    symbol.exported =
+      definition.exported ??
+      this.#access.get(whole.parent) ??
+      (!isLocal && (language.isExported?.(node, symbol, around) ?? true));
     return symbol;
   }
 }

@@ -1,10 +1,56 @@
 import { basename, extname } from 'node:path';
 import type { Language, ProjectLanguages } from '../language.js';
+import { bash } from './bash.js';
+import { c, cpp } from './c/c.js';
+import { svelte, vue } from './components.js';
+import { csharp } from './csharp.js';
+import { dart } from './dart.js';
+import { json, toml, yaml } from './data-files.js';
+import { elixir } from './elixir.js';
 import { go } from './go.js';
+import { haskell } from './haskell.js';
+import { java } from './java.js';
+import { kotlin } from './kotlin.js';
+import { lua } from './lua.js';
+import { markdown } from './markdown.js';
+import { php } from './php.js';
 import { python } from './python.js';
+import { ruby } from './ruby.js';
+import { rust } from './rust.js';
+import { scala } from './scala.js';
+import { swift } from './swift.js';
 import { javascript, tsx, typescript } from './typescript.js';
+import { zig } from './zig.js';
 
-const languages: readonly Language[] = [typescript, tsx, javascript, python, go];
+export const languages: readonly Language[] = [
+  bash,
+  c,
+  cpp,
+  csharp,
+  dart,
+  elixir,
+  go,
+  haskell,
+  java,
+  javascript,
+  json,
+  kotlin,
+  lua,
+  markdown,
+  php,
+  python,
+  ruby,
+  rust,
+  scala,
+  svelte,
+  swift,
+  toml,
+  tsx,
+  typescript,
+  vue,
+  yaml,
+  zig,
+];
 
 const byId = new Map(languages.map((language) => [language.id, language]));
 const byExtension = new Map(languages.flatMap((language) => language.extensions.map((key) => [key, language])));

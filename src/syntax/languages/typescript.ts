@@ -1,6 +1,7 @@
 import type { SymbolFacts } from '../facts.js';
 import type { Definition, ParsedLanguage, Rule } from '../language.js';
 import type { SyntaxNode } from '../syntax-node.js';
+import { testBlock } from './rules.js';
 
 const FUNCTIONS = new Set(['arrow_function', 'function_expression', 'generator_function']);
 const CASTS = new Set(['parenthesized_expression', 'as_expression', 'satisfies_expression']);
@@ -104,14 +105,14 @@ const pair: Rule = (node, parent) => {
   return isReturned || isNamed ? { ...definition, kind: definition.kind === 'class' ? 'class' : 'method' } : undefined;
 };
 
-const testBlock: Rule = (node) => {
+const test: Rule = (node) => {
   const title = node.field('arguments')?.firstChild;
   const second = title?.nextChild;
   if (!second || !isString(title)) return undefined;
   const callee = node.first?.type === 'call_expression' ? node.first.first : node.first;
   if (!TEST_CALL.test(callee?.text ?? '')) return undefined;
   if (!FUNCTIONS.has(second.type) && !FUNCTIONS.has(second.nextChild?.type ?? '')) return undefined;
-  return { kind: 'test', nameNode: title, name: nameOf(title)?.replace(/\s+/g, ' '), body: second };
+  return testBlock(title, second);
 };
 
 const defaultExport: Rule = (node) => {
@@ -177,7 +178,7 @@ const shared: Omit<ParsedLanguage, 'id' | 'extensions'> = {
     variable_declarator: variable,
     assignment_expression: assignment,
     pair,
-    call_expression: testBlock,
+    call_expression: test,
     export_statement: defaultExport,
   },
   wrappers: ['export_statement', 'lexical_declaration', 'variable_declaration', 'ambient_declaration'],

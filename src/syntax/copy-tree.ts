@@ -2,7 +2,7 @@
 // parse; reading the structs takes a tenth of that. The offsets are those of tree-sitter's subtree.h and parser.h on
 // wasm32, so web-tree-sitter is pinned, and a test compares every copy with the cursor's view.
 import type { Language, Tree } from 'web-tree-sitter';
-import { SyntaxNode } from '../syntax-node.js';
+import { SyntaxNode } from './syntax-node.js';
 
 /** Deeper nodes keep their range and lose their children, so that no recursive reader overflows the stack. */
 const MAX_DEPTH = 1000;

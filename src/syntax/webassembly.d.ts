@@ -1,0 +1,15 @@
+// TypeScript declares WebAssembly only in its DOM library. These are the parts that loading a grammar uses.
+declare namespace WebAssembly {
+  class Memory {
+    constructor(pages: { initial: number; maximum: number });
+    readonly buffer: ArrayBuffer;
+  }
+
+  class Module {
+    static exports(module: Module): { name: string }[];
+    static imports(module: Module): { name: string; kind: string }[];
+    static customSections(module: Module, name: string): ArrayBuffer[];
+  }
+
+  function compile(bytes: Uint8Array): Promise<Module>;
+}
