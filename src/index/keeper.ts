@@ -72,10 +72,11 @@ export class IndexKeeper {
   }
 
   async close(): Promise<void> {
+    const { index } = this;
     this.#isClosed = true;
     this.#closeIndex();
     await this.#passes.finished();
-    if (this.#entry && !this.error && !this.#mustRebuild) seal(this.#entry.folder);
+    if (index && !index.isDamaged) seal(index.folder);
     this.#entry?.release();
   }
 
@@ -125,13 +126,14 @@ export class IndexKeeper {
     for (let slot = 0; !this.#entry; slot++) {
       this.#entry = await this.services.get(cache).claim(slot ? `${this.key}\0${slot}` : this.key, 'exclusive');
     }
-    const { folder } = this.#entry;
     const rebuild = this.#mustRebuild;
     this.#mustRebuild = false;
-    const seedFolder = this.services.get(cache).folderOf(this.key);
-    await this.services
-      .get(workerPool)
-      .prepare({ folder, seedFolder, version: `${codeVersion()} ${settings}`, rebuild });
+    const folder = await this.services.get(workerPool).prepare({
+      entry: this.#entry.folder,
+      seedEntry: this.services.get(cache).folderOf(this.key),
+      version: `${codeVersion()} ${settings}`,
+      rebuild,
+    });
     this.#throwIfClosed();
     const index = new ProjectIndex(this.listing, connect(folder), folder);
     this.index = index;

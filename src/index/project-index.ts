@@ -45,7 +45,7 @@ export class ProjectIndex {
     public listing: Listing,
     /** Only workers write to it. */
     readonly database: Database,
-    /** The cache entry. All in it goes when the index is rebuilt or evicted. */
+    /** In the cache. All in it goes when the index is rebuilt or evicted. */
     readonly folder: string,
   ) {
     this.#select = {

@@ -9,8 +9,8 @@ const DATABASE_FILE = 'index.sqlite';
 const SEAL_FILE = 'seal';
 const BUSY_TIMEOUT_MS = 120_000;
 
-export function connect(folder: string): Database {
-  const database = new DatabaseSync(join(folder, DATABASE_FILE), { timeout: BUSY_TIMEOUT_MS });
+export function connect(store: string): Database {
+  const database = new DatabaseSync(join(store, DATABASE_FILE), { timeout: BUSY_TIMEOUT_MS });
   try {
     database.exec('PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 0');
     return database;
@@ -20,8 +20,8 @@ export function connect(folder: string): Database {
   }
 }
 
-export function withConnection<Result>(folder: string, use: (database: Database) => Result): Result {
-  const database = connect(folder);
+export function withConnection<Result>(store: string, use: (database: Database) => Result): Result {
+  const database = connect(store);
   try {
     return use(database);
   } finally {
@@ -29,22 +29,27 @@ export function withConnection<Result>(folder: string, use: (database: Database)
   }
 }
 
-function sealOf(folder: string): string {
-  const stats = statSync(join(folder, DATABASE_FILE), { throwIfNoEntry: false });
+function sealOf(store: string): string {
+  const stats = statSync(join(store, DATABASE_FILE), { throwIfNoEntry: false });
   return `${stats?.size} ${stats?.mtimeMs}`;
 }
 
-/** Call it once the last connection has closed. */
-export function seal(folder: string): void {
-  if (existsSync(join(folder, DATABASE_FILE))) writeFileSync(join(folder, SEAL_FILE), sealOf(folder));
+/** Call it after the last write. */
+export function seal(store: string): void {
+  try {
+    withConnection(store, (database) => database.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)'));
+    writeFileSync(join(store, SEAL_FILE), sealOf(store));
+  } catch {
+    // Without a seal, the next start checks the store.
+  }
 }
 
 /** A sealed store must be as it was left. One without a seal was cut off by a kill, and is checked page by page. */
-function isSound(folder: string, version: string): boolean {
-  const sealed = readSmallFile(join(folder, SEAL_FILE));
-  if (sealed && sealed !== sealOf(folder)) return false;
+function isSound(store: string, version: string): boolean {
+  const sealed = readSmallFile(join(store, SEAL_FILE));
+  if (sealed && sealed !== sealOf(store)) return false;
   try {
-    return withConnection(folder, (database) => {
+    return withConnection(store, (database) => {
       if (database.prepare('SELECT version FROM meta').get()?.version !== version) return false;
       return Boolean(sealed) || database.prepare('PRAGMA quick_check(1)').get().quick_check === 'ok';
     });
@@ -54,41 +59,59 @@ function isSound(folder: string, version: string): boolean {
 }
 
 export interface StoreRequest {
-  folder: string;
+  /** The cache entry. */
+  entry: string;
+  /** May be another process's entry for the same tree. */
+  seedEntry: string;
   /** Stands for all that the content depends on, other than the files. */
   version: string;
   rebuild: boolean;
-  /** May hold another process's store of the same tree. */
-  seedFolder: string;
 }
 
-function empty(folder: string): void {
-  for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true, force: true });
+/** Oldest first. Each build has a folder of its own, since connections to the last one may linger. */
+function storesIn(entry: string): string[] {
+  const names = existsSync(entry) ? readdirSync(entry) : [];
+  return names.sort((a, b) => Number(a) - Number(b)).map((name) => join(entry, name));
 }
 
-function copySeed({ folder, seedFolder, version }: StoreRequest): boolean {
-  if (seedFolder === folder || !existsSync(join(seedFolder, DATABASE_FILE))) return false;
-  empty(folder);
+function newStore(entry: string): string {
+  const store = join(entry, String(Date.now()));
+  return mkdirSync(store, { recursive: true, mode: 0o700 }) ? store : newStore(entry);
+}
+
+function copySeed({ entry, seedEntry, version }: StoreRequest): string | undefined {
+  const seed = seedEntry === entry ? undefined : storesIn(seedEntry).at(-1);
+  if (!seed) return undefined;
+  const store = newStore(entry);
   try {
-    withConnection(seedFolder, (seed) => seed.prepare('VACUUM INTO ?').run(join(folder, DATABASE_FILE)));
+    withConnection(seed, (database) => database.prepare('VACUUM INTO ?').run(join(store, DATABASE_FILE)));
+    withConnection(store, (database) => database.exec('PRAGMA journal_mode = WAL'));
   } catch {
-    return false;
+    return undefined;
   }
-  return isSound(folder, version);
+  return isSound(store, version) ? store : undefined;
 }
 
-/** Leaves a sound store of this version in the folder: the one that is there, a copy of the seed, or an empty one. */
-export function prepareStore(request: StoreRequest, schemas: string[]): void {
-  const { folder, version, rebuild } = request;
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const isKept = !rebuild && (isSound(folder, version) || copySeed(request));
-  if (isKept) rmSync(join(folder, SEAL_FILE), { force: true });
-  else empty(folder);
-  withConnection(folder, (database) => {
-    database.exec('PRAGMA journal_mode = WAL');
-    if (isKept) return;
-    database.exec(`BEGIN; CREATE TABLE meta (version TEXT); ${schemas.join(';')}`);
+function createStore({ entry, version }: StoreRequest, schemas: string[]): string {
+  const store = newStore(entry);
+  withConnection(store, (database) => {
+    database.exec(`PRAGMA journal_mode = WAL; BEGIN; CREATE TABLE meta (version TEXT); ${schemas.join(';')}`);
     database.prepare('INSERT INTO meta VALUES (?)').run(version);
     database.exec('COMMIT');
   });
+  return store;
+}
+
+/** The folder of a sound store of this version: the one that is there, a copy of the seed, or an empty one. */
+export function prepareStore(request: StoreRequest, schemas: string[]): string {
+  const last = storesIn(request.entry).at(-1);
+  const kept = request.rebuild ? undefined : last && isSound(last, request.version) ? last : copySeed(request);
+  const store = kept ?? createStore(request, schemas);
+  rmSync(join(store, SEAL_FILE), { force: true });
+  try {
+    for (const other of storesIn(request.entry)) if (other !== store) rmSync(other, { recursive: true });
+  } catch {
+    // Windows does not delete an open file. The next start will.
+  }
+  return store;
 }

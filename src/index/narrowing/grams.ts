@@ -5,7 +5,7 @@
 export type Signature = Uint8Array;
 
 const GRAM_LENGTH = 4;
-const MIN_BYTES = 8;
+const MIN_BYTES = 32;
 const MAX_BYTES = 2 ** 17;
 /** A signature is halved while that leaves at most this share of its bits set. */
 const MAX_DENSITY = 0.4;
@@ -18,7 +18,11 @@ const CODES = new Uint8Array(256);
   CODES[character.charCodeAt(0)] = CODES[character.toUpperCase().charCodeAt(0)] = position + 1;
 });
 
-const hashOf = (gram: number): number => Math.imul(gram & 0xffffff, 0x9e3779b1) >>> 12;
+/** A signature uses the low bits, so the well-mixed high ones are folded into them. */
+function hashOf(gram: number): number {
+  const product = Math.imul(gram & 0xffffff, 0x9e3779b1);
+  return (product ^ (product >>> 16)) & 0xfffff;
+}
 
 export const isWordCharacter = (character: string): boolean => Boolean(CODES[character.charCodeAt(0)]);
 

@@ -1,27 +1,20 @@
 import { getPriority, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { type Content, readContent } from '../file-content.js';
-import { type FileRow, FILES_SCHEMA } from '../indexed-file.js';
-import { sign, type Signed, UNKNOWN_CONTENT } from '../narrowing/grams.js';
+import { FILES_SCHEMA } from '../indexed-file.js';
+import { sign, UNKNOWN_CONTENT } from '../narrowing/grams.js';
 import { SIGNATURES_SCHEMA } from '../narrowing/signatures.js';
-import type { Database } from '../part.js';
 import { parts } from '../parts.js';
 import { reasonToSkipPath } from '../skip-rules.js';
-import { prepareStore, withConnection } from '../store.js';
+import { prepareStore } from '../store.js';
 import { analyse, skipped } from './analyse.js';
 import type { BatchFile, BatchResult, ParsedFile, Tasks, Tree } from './tasks.js';
+import { type FileRecord, writeBatch } from './write-batch.js';
 
 const NICENESS = 5;
 
 // On Linux alone this lowers one thread and not the process, which keeps requests ahead of indexing.
 if (process.platform === 'linux') setPriority(Math.min(19, getPriority() + NICENESS));
-
-interface FileRecord {
-  row: FileRow;
-  signed: Signed;
-  /** One for each part; none for a skipped file. */
-  partRows?: unknown[];
-}
 
 async function recordOf(tree: Tree, file: BatchFile, content: Content | undefined): Promise<FileRecord> {
   const { id, path } = file;
@@ -47,37 +40,6 @@ async function recordOf(tree: Tree, file: BatchFile, content: Content | undefine
   };
 }
 
-/** One transaction, so that a file is stored whole or not at all. Writing a batch twice does no harm. */
-function write(
-  database: Database,
-  records: FileRecord[],
-  restamped: BatchResult['restamped'],
-  deletedIds: number[],
-): void {
-  database.exec('BEGIN IMMEDIATE');
-  const writers = parts.map((part) => part.openWriter(database));
-  const deleteFile = database.prepare('DELETE FROM files WHERE id = ?');
-  const deleteSignature = database.prepare('DELETE FROM signatures WHERE id = ?');
-  for (const id of [...deletedIds, ...records.map(({ row }) => row.id)]) {
-    if (deleteFile.run(id).changes === 0) continue;
-    deleteSignature.run(id);
-    for (const writer of writers) writer.remove(id);
-  }
-  const insertFile = database.prepare(
-    'INSERT INTO files VALUES (:id, :path, :size, :hash, :stamp, :language, :symbols, :problem, :reason)',
-  );
-  const insertSignature = database.prepare('INSERT INTO signatures VALUES (?, ?, ?)');
-  for (const { row, signed, partRows } of records.toSorted((a, b) => a.row.id - b.row.id)) {
-    insertFile.run(row);
-    insertSignature.run(row.id, Number(signed.needsWalk), signed.signature);
-    partRows?.forEach((partRow, position) => writers[position]!.insert(row.id, partRow));
-  }
-  const restamp = database.prepare('UPDATE files SET stamp = :stamp WHERE id = :id');
-  for (const change of restamped) restamp.run(change);
-  for (const writer of writers) writer.flush?.();
-  database.exec('COMMIT');
-}
-
 export const prepare: Tasks['prepare'] = (request) =>
   prepareStore(request, [FILES_SCHEMA, SIGNATURES_SCHEMA, ...parts.map(({ schema }) => schema)]);
 
@@ -92,7 +54,7 @@ export const indexBatch: Tasks['indexBatch'] = async ({ tree, files, cursor, fol
     else records.push(await recordOf(tree, file, content));
   }
   Atomics.store(cursor, 0, -1);
-  withConnection(folder, (database) => write(database, records, restamped, deletedIds));
+  writeBatch(folder, { records, restamped, deletedIds });
   return { written: records.map(({ row, signed }) => ({ row, signed })), restamped };
 };
 

@@ -40,8 +40,8 @@ export class WorkerPool {
     this.#open().catch(() => undefined);
   }
 
-  async prepare(request: StoreRequest): Promise<void> {
-    await (await this.#open()).run(request, { name: 'prepare' });
+  async prepare(request: StoreRequest): Promise<string> {
+    return (await this.#open()).run(request, { name: 'prepare' });
   }
 
   indexBatch(task: Omit<BatchTask, 'cursor'>): Promise<BatchResult> {

@@ -62,7 +62,7 @@ export interface ParsedFile {
 
 /** The worker's exports. */
 export interface Tasks {
-  prepare(request: StoreRequest): void;
+  prepare(request: StoreRequest): string;
   indexBatch(task: BatchTask): Promise<BatchResult>;
   parseFile(task: FilesTask<FileTask>): Promise<ParsedFile>;
 }

@@ -1,0 +1,142 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { bundledFile } from '../platform/package-info.js';
+import { contentOf, indexAt, openIndexedProject, otherServices } from '../testing/indexed-project.js';
+import { temporaryFolder } from '../testing/project.js';
+import { seal, withConnection } from './store.js';
+import { WORKER_FILE, WorkerPool, workerPool } from './workers/pool.js';
+
+const FILES = { 'a.ts': 'export function a() {}\n', 'b.ts': 'export function b() { a(); }\n' };
+
+function overwrite(path: string, from: number) {
+  fs.writeFileSync(path, fs.readFileSync(path).fill(0x5a, from));
+}
+
+describe('a store that cannot be trusted is rebuilt', () => {
+  test.each<[string, (folder: string, file: string) => void]>([
+    ['garbage', (_, file) => overwrite(file, 0)],
+    ['cut short', (_, file) => fs.truncateSync(file, 6000)],
+    [
+      'damaged after a kill',
+      (folder, file) => (overwrite(file, fs.statSync(file).size - 4096), fs.rmSync(join(folder, 'seal'))),
+    ],
+    [
+      'of another version',
+      (folder) => (withConnection(folder, (store) => store.exec("UPDATE meta SET version = '0'")), seal(folder)),
+    ],
+    [
+      'altered while stopped',
+      (folder) => withConnection(folder, (store) => store.exec('DELETE FROM facts; PRAGMA wal_checkpoint')),
+    ],
+  ])('%s', async (_, damage) => {
+    const { index, restart, call } = openIndexedProject(FILES);
+    const before = await index();
+    const expected = contentOf(before);
+    await restart();
+    damage(before.folder, join(before.folder, 'index.sqlite'));
+    expect((await call('smart_index')).data.parsed).toBe(2);
+    expect(contentOf(await index())).toEqual(expected);
+  });
+
+  test('damaged while open', async () => {
+    const { index, definers } = openIndexedProject(FILES);
+    (await index()).database.exec('DROP TABLE names');
+    await expect(definers('a')).rejects.toThrow('The index is damaged');
+    expect(await definers('a')).toEqual(['a.ts']);
+  });
+
+  test.skipIf(process.platform === 'win32')('deleted while open', async () => {
+    const { index, services, write, definers } = openIndexedProject(FILES);
+    await index();
+    fs.rmSync(services.environment.cacheFolder, { recursive: true });
+    write({ 'c.ts': 'function c() {}' });
+    expect([await definers('a'), await definers('c')]).toEqual([['a.ts'], ['c.ts']]);
+  });
+});
+
+test('a second server on the same cache writes to a copy of its own', async () => {
+  const { root, services, index, write } = openIndexedProject(FILES);
+  const first = await index();
+  const other = otherServices(root, services.environment.variables);
+  const second = await indexAt(other);
+  expect(second.folder).not.toBe(first.folder);
+  expect(second.generation).toBe(0);
+  write({ 'a.ts': 'export function renamed() {}\n' });
+  const [mine, theirs] = await Promise.all([index(), indexAt(other)]);
+  expect(contentOf(theirs)).toEqual(contentOf(mine));
+  expect(theirs.filesDefining('renamed')).toHaveLength(1);
+});
+
+test('a cache that cannot be written still gives an index', async () => {
+  const { services, definers } = openIndexedProject(FILES);
+  fs.writeFileSync(services.environment.cacheFolder, 'not a folder');
+  expect(await definers('a')).toEqual(['a.ts']);
+});
+
+test('an index killed midway is finished, not taken for whole', async () => {
+  const callers = Array.from({ length: 300 }, (_, file) => [
+    `f${file}.ts`,
+    `function f() {${'target();\n'.repeat(400)}}`,
+  ]);
+  const { root, services, call, definers } = openIndexedProject(Object.fromEntries(callers));
+  const { variables, cacheFolder } = services.environment;
+  const child = spawn(process.execPath, [bundledFile('code-research.js'), 'call', 'smart_index'], {
+    cwd: root,
+    env: { ...variables, CODE_RESEARCH_SERVER: 'off' },
+    stdio: 'ignore',
+  });
+  const exited = once(child, 'exit');
+  onTestFinished(() => void child.kill('SIGKILL'));
+  function storedFiles() {
+    const store = fs.readdirSync(cacheFolder, { recursive: true }).find((path) => String(path).endsWith('-wal'));
+    return withConnection(
+      join(cacheFolder, String(store), '..'),
+      (db) => db.prepare('SELECT id FROM files').all().length,
+    );
+  }
+  await vi.waitFor(() => expect(storedFiles()).toBeGreaterThan(0), { interval: 5, timeout: 50_000 });
+  child.kill('SIGKILL');
+  await exited;
+  const stored = storedFiles();
+  expect((await call('smart_index')).data).toMatchObject({ files: 300, parsed: 300 - stored });
+  expect(await definers('f')).toHaveLength(300);
+});
+
+test('a file that crashes or hangs a worker costs that file alone', async () => {
+  // The real worker, on a disk where reading two of the files kills or stalls the thread, once each.
+  const folder = temporaryFolder({
+    'faulty.mjs': `
+      import fs from 'node:fs';
+      import { syncBuiltinESMExports } from 'node:module';
+      export * from '${pathToFileURL(bundledFile(WORKER_FILE))}';
+      export default () => {};
+      const { openSync } = fs;
+      fs.openSync = (path, ...rest) => {
+        const fault = /(crash|hang)\\.ts$/.exec(path)?.[1];
+        if (fault && fs.mkdirSync(new URL(fault, import.meta.url), { recursive: true })) {
+          while (fault === 'hang');
+          process.exit(1);
+        }
+        return openSync(path, ...rest);
+      };
+      syncBuiltinESMExports();`,
+  });
+  const pool = new WorkerPool({ workers: 2, fileSeconds: 3, waitSeconds: 60 }, join(folder, 'faulty.mjs'));
+  const create = vi.spyOn(workerPool, 'create').mockReturnValue(pool);
+  onTestFinished(() => create.mockRestore());
+  const { call, definers } = openIndexedProject({
+    ...FILES,
+    'crash.ts': 'x',
+    'hang.ts': 'x',
+    'z.ts': 'function z() {}',
+  });
+  expect((await call('smart_index')).data.skipped).toEqual([
+    { path: 'crash.ts', reason: 'crashed the parser' },
+    { path: 'hang.ts', reason: 'took over 3 s' },
+  ]);
+  expect([await definers('a'), await definers('z')]).toEqual([['a.ts'], ['z.ts']]);
+});
