@@ -5,7 +5,10 @@ import type { Corpus } from './scope.js';
 import { FILE, type Signal } from './weights.js';
 
 /** A value for each slot, for each signal that this pass gives. */
-export type SignalColumns = Record<Exclude<Signal, 'wholeFileName' | 'bestUnit' | 'bestName' | 'size'>, Float32Array>;
+export type SignalColumns = Record<
+  Exclude<Signal, 'wholeFileName' | 'bestUnit' | 'bestName' | 'size' | 'unitMeaning' | 'fileMeaning'>,
+  Float32Array
+>;
 
 /** BM25's curve: from 0 towards 1 as a count grows, more slowly in a longer text. */
 export function saturate(count: number, half: number, lengthBias = 0, relativeLength = 1): number {

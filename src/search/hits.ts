@@ -3,9 +3,10 @@ import type { IndexedFile } from '../index/indexed-file.js';
 import type { ProjectIndex } from '../index/project-index.js';
 import { qualifiedName, type SymbolFacts, symbolAtLine, type SymbolKind } from '../syntax/facts.js';
 import type { FileRole } from '../syntax/terms/file-role.js';
+import { PATH_UNIT } from '../syntax/terms/marks.js';
 import { PASSAGE_LINES } from '../syntax/terms/units.js';
 import type { RankedFile } from './rank-files.js';
-import type { UnitScore } from './unit-scores.js';
+import { type UnitScore, unscored } from './unit-scores.js';
 import { FILE } from './weights.js';
 
 export interface Hit {
@@ -30,7 +31,6 @@ export interface Hit {
 }
 
 const SURE_DEFINITION = 0.25;
-const WHOLE_FILE: UnitScore = { unit: -1, score: 1, text: 0, name: 0, definition: 0, message: 0, words: [] };
 
 /**
  * The best units of all files. Each further unit of a file keeps `nextUnit` of the score, which spreads the hits
@@ -38,7 +38,7 @@ const WHOLE_FILE: UnitScore = { unit: -1, score: 1, text: 0, name: 0, definition
  */
 export function topHits(index: ProjectIndex, files: RankedFile[], limit: number, nextUnit = FILE.nextUnit): Hit[] {
   const scored = files.flatMap((ranked) => {
-    const units = ranked.units.length > 0 ? ranked.units.slice(0, limit) : [WHOLE_FILE];
+    const units = ranked.units.length > 0 ? ranked.units.slice(0, limit) : [unscored(PATH_UNIT)];
     const best = units[0]!.score || 1;
     return units.map((unit, position) => ({
       ranked,

@@ -4,6 +4,7 @@ import { subjectOfPath } from '../syntax/terms/extract-terms.js';
 import type { FileRole } from '../syntax/terms/file-role.js';
 import { nameCoverage, type Evidence } from './evidence.js';
 import { fileSignals, saturate, type SignalColumns } from './file-signals.js';
+import { addMeaning, type Meaning, nearestSlots } from './meaning.js';
 import type { Query } from './query.js';
 import type { Corpus } from './scope.js';
 import { scoreUnits, type UnitScore } from './unit-scores.js';
@@ -34,6 +35,7 @@ export function rankFiles(
   evidence: Evidence,
   corpus: Corpus,
   limit: number,
+  meaning?: Meaning,
 ): { files: RankedFile[]; matched: number } {
   const columns = fileSignals(evidence, corpus);
   const rough = new Float32Array(corpus.files.length);
@@ -47,9 +49,15 @@ export function rankFiles(
     rough[slot]! *= priorOf(query, corpus, slot);
     matching.push(slot);
   }
-  const files = bestSlots(matching, rough, corpus, limit).map((slot) =>
-    examine(slot, query, evidence, corpus, columns),
-  );
+  const slots = new Set([
+    ...bestSlots(matching, rough, corpus, limit),
+    ...(meaning ? nearestSlots(meaning, corpus) : []),
+  ]);
+  const files = [...slots].map((slot) => examine(slot, query, evidence, corpus, columns));
+  if (meaning) {
+    addMeaning(files, meaning);
+    for (const file of files) file.score = scoreOf(file.signals, file.prior);
+  }
   return { files: files.sort((a, b) => b.score - a.score || byPath(a.file, b.file)), matched: matching.length };
 }
 
@@ -87,7 +95,7 @@ function examine(slot: number, query: Query, evidence: Evidence, corpus: Corpus,
   const units = scoreUnits({ slot, path: file.path, document, symbols }, evidence);
   const best = (part: 'text' | 'name' | 'definition' | 'message'): number =>
     units.reduce((most, unit) => Math.max(most, unit[part]), 0);
-  const signals = {} as Signals;
+  const signals = { unitMeaning: 0, fileMeaning: 0 } as Signals;
   for (const signal in columns) signals[signal as Signal] = columns[signal as keyof SignalColumns][slot]!;
   signals.wholeFileName = nameCoverage(subjectOfPath(file.path), evidence) ** 2 * Math.sqrt(signals.fileName);
   signals.definition = best('definition');

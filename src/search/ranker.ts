@@ -3,7 +3,8 @@ import { LRUCache } from 'lru-cache';
 import type { ProjectIndex } from '../index/project-index.js';
 import { TermReader, type TermSnapshot } from '../index/terms/term-reader.js';
 import { type Evidence, gatherEvidence } from './evidence.js';
-import { analyseQuery, type Query } from './query.js';
+import type { Meaning } from './meaning.js';
+import type { Query } from './query.js';
 import { type RankedFile, rankFiles } from './rank-files.js';
 import { Corpus, type Scope } from './scope.js';
 
@@ -21,7 +22,6 @@ export interface Ranking {
   filesMatched: number;
 }
 
-/** Ranks one index by its terms alone. */
 export class Ranker {
   readonly #reader: TermReader;
   readonly #corpora = new LRUCache<string, Corpus>({ max: CACHED_SCOPES });
@@ -32,12 +32,11 @@ export class Ranker {
     this.#reader = new TermReader(index.database);
   }
 
-  rank(text: string, scope: Scope = {}, candidates = CANDIDATE_FILES): Ranking {
-    const query = analyseQuery(text);
+  rank(query: Query, scope: Scope, candidates: number, meaning?: Meaning): Ranking {
     return this.#reader.read((terms) => {
       const corpus = this.#corpusOf(terms, scope);
       const evidence = gatherEvidence(query, corpus);
-      const { files, matched } = rankFiles(query, evidence, corpus, candidates);
+      const { files, matched } = rankFiles(query, evidence, corpus, candidates, meaning);
       return { query, evidence, files, filesInScope: corpus.count, filesMatched: matched };
     });
   }

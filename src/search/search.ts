@@ -5,8 +5,10 @@ import type { ProjectIndex } from '../index/project-index.js';
 import type { CallContext } from '../platform/call-context.js';
 import { defineService } from '../platform/services.js';
 import { splitLines } from '../workspace/text.js';
+import { meaningOf } from './embeddings/embeddings.js';
 import { type Hit, topHits } from './hits.js';
 import { LineMatcher, type MatchedLine } from './matched-lines.js';
+import { analyseQuery } from './query.js';
 import { CANDIDATE_FILES, Ranker, type Ranking } from './ranker.js';
 import type { Scope } from './scope.js';
 
@@ -50,7 +52,11 @@ export async function search(
 ): Promise<Search> {
   const caches = context.services.get(searchCaches);
   if (!caches.rankers.has(index)) caches.rankers.set(index, new Ranker(index));
-  const ranking = caches.rankers.get(index)!.rank(text, options.scope, Math.max(CANDIDATE_FILES, options.limit));
+  const query = analyseQuery(text);
+  const { mode, meaning } = await meaningOf(index, text, context);
+  const ranking = caches.rankers
+    .get(index)!
+    .rank(query, options.scope ?? {}, Math.max(CANDIDATE_FILES, options.limit), meaning);
   const matcher = new LineMatcher(ranking);
 
   const checked = new Map<IndexedFile, string[] | undefined>();
@@ -65,7 +71,7 @@ export async function search(
 
   return {
     ...ranking,
-    mode: 'fts',
+    mode,
     hits: topHits(index, ranking.files, options.limit, options.nextUnit),
     linesOf,
     matchedLines: (hit) => matcher.linesOf(hit, linesOf(hit.file) ?? [], index.facts(hit.file)?.symbols ?? []),

@@ -19,3 +19,29 @@ const previewSchema = z.enum(['lines', 'signature']).optional();
 export function previewMode(services: Services): 'lines' | 'signature' {
   return setting(services, 'search_preview_mode', previewSchema) ?? 'lines';
 }
+
+const embeddingSchema = z.object({
+  /** With `baseUrl`, the endpoint's name for it. Otherwise an absolute folder, or `owner/name` on Hugging Face. */
+  model: z.string().min(1),
+  revision: z.string().default('main'),
+  baseUrl: z.url({ protocol: /^https?$/ }).optional(),
+  /** The variable that holds the endpoint's key. */
+  apiKeyVariable: z.string().optional(),
+  dim: z.int().min(1).optional(),
+  queryPrompt: z.string().default(''),
+  maxBatchSize: z.int().min(1).default(64),
+  maxConcurrency: z.int().min(1).default(4),
+});
+const embeddingSection = z
+  .union([z.literal(false), embeddingSchema], 'give false, or an object with "model"')
+  .optional();
+
+export type EmbeddingSettings = z.output<typeof embeddingSchema>;
+
+/** Undefined when embeddings are off. `CODE_RESEARCH_EMBEDDINGS` is `off` or a local model, and wins over the files. */
+export function embeddingSettings(services: Services): EmbeddingSettings | undefined {
+  const chosen = services.environment.variables.CODE_RESEARCH_EMBEDDINGS ?? '';
+  if (/^(off|false|0)$/i.test(chosen)) return undefined;
+  if (!/^(on|true|1|)$/i.test(chosen)) return embeddingSchema.parse({ model: chosen });
+  return setting(services, 'embedding', embeddingSection) || undefined;
+}

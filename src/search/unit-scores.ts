@@ -22,6 +22,17 @@ export interface UnitScore {
   words: string[];
 }
 
+export const unscored = (unit: number): UnitScore => ({
+  unit,
+  score: 0,
+  text: 0,
+  name: 0,
+  definition: 0,
+  message: 0,
+  words: [],
+});
+export const bestUnitFirst = (a: UnitScore, b: UnitScore): number => b.score - a.score || a.unit - b.unit;
+
 interface Occurrence {
   count: number;
   /** The weight of the best form in the name. */
@@ -42,7 +53,7 @@ export function scoreUnits(file: CandidateFile, evidence: Evidence): UnitScore[]
   const scores = new Map<number, UnitScore>();
   const scoreOf = (unit: number): UnitScore => {
     let score = scores.get(unit);
-    if (!score) scores.set(unit, (score = { unit, score: 0, text: 0, name: 0, definition: 0, message: 0, words: [] }));
+    if (!score) scores.set(unit, (score = unscored(unit)));
     return score;
   };
   const inText = (unit: number, { count, ceiling }: Occurrence): number =>
@@ -93,7 +104,7 @@ export function scoreUnits(file: CandidateFile, evidence: Evidence): UnitScore[]
     score.name *= weight;
     score.score = weight * words + UNIT.definition * score.definition + UNIT.message * score.message;
   }
-  return [...scores.values()].sort((a, b) => b.score - a.score || a.unit - b.unit);
+  return [...scores.values()].sort(bestUnitFirst);
 }
 
 function occurrencesOf({ forms }: Clue, slot: number): Map<number, Occurrence> {

@@ -14,10 +14,12 @@ export const SIGNAL_WEIGHTS = {
   pairsInFileName: 0.2,
   definition: 1,
   fileDefinition: 0.3,
-  message: 1.5,
+  message: 4,
   bestUnit: 0.5,
   bestName: 0.3,
   size: 0.1,
+  unitMeaning: 0.2,
+  fileMeaning: 0.2,
 };
 
 export type Signal = keyof typeof SIGNAL_WEIGHTS;
@@ -70,6 +72,7 @@ export const UNIT = {
   pairs: 0.3,
   definition: 2,
   message: 2,
+  meaning: 0.5,
   member: 0.6,
   passage: 0.7,
   test: 0.5,

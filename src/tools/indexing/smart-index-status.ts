@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { coverageOf, type Gap } from '../../index/coverage.js';
 import { type IndexState, stateOf } from '../../index/state.js';
 import { defineTool } from '../../registry/define-tool.js';
+import { embeddingState } from '../../search/embeddings/embeddings.js';
 import { locate } from '../../sources/locate.js';
 import { gapHints, gapLines, summarize, type Summary } from './summary.js';
 
@@ -37,7 +38,8 @@ export const smartIndexStatus = defineTool({
   async run({ path, list, offset }, context): Promise<Status> {
     const location = await locate(path, context);
     const state = await stateOf(location, context);
-    const common = { path: location.absolutePath, percent: 0, embeddings: 'off' } as const;
+    const embeddings = await embeddingState(state.status === 'done' ? state.index : undefined, context);
+    const common = { path: location.absolutePath, percent: 0, embeddings };
     if (state.status !== 'done') return { ...common, ...state };
     const coverage = coverageOf(state.index, location.relativePath);
     state.index.listing.projectConfig.problems.forEach(context.warn);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { coverageOf } from '../../index/coverage.js';
 import { indexes, indexOf } from '../../index/indexes.js';
 import { defineTool } from '../../registry/define-tool.js';
+import { embeddingState } from '../../search/embeddings/embeddings.js';
 import { locate } from '../../sources/locate.js';
 import { gapHints, gapLines, summarize } from './summary.js';
 
@@ -36,6 +37,7 @@ export const smartIndex = defineTool({
       path: location.absolutePath,
       ...summarize(coverage),
       parsed: ranNow ? report.parsed : 0,
+      embeddings: await embeddingState(index, context),
       deleted: ranNow ? report.deleted : 0,
       skipped: coverage.skipped.slice(0, MAX_LISTED),
       seconds: Math.round(performance.now() - startedAt) / 1000,

@@ -85,7 +85,8 @@ function render({ mode, results, hasMore, filesSearched }: Data, { query, also =
 }
 
 function hints({ results, filesSearched, absentWords, skipped = {} }: Data, { query, path }: Input): Hint[] {
-  if (filesSearched === 0) return ['Loosen path, file_pattern, exclude_paths or prefix.'];
+  if (filesSearched === 0 && Object.keys(skipped).length === 0)
+    return ['Loosen path, file_pattern, exclude_paths or prefix.'];
   const [best] = results;
   if (!best) {
     const left = Object.entries(skipped).map(([reason, count]) => `${count} ${reason}`);

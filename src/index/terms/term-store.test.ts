@@ -1,0 +1,64 @@
+import { DatabaseSync } from '@photostructure/sqlite';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { keyOf } from '../../syntax/terms/words.js';
+import { termsPart } from './part.js';
+import { TermReader } from './term-reader.js';
+
+function openStore() {
+  const database = new DatabaseSync(':memory:');
+  database.exec(termsPart.schema);
+  const reader = new TermReader(database);
+  return {
+    commit(changes: Map<number, string | null>) {
+      const writer = termsPart.openWriter(database);
+      for (const id of changes.keys()) writer.remove(id);
+      for (const [id, text] of changes) {
+        if (text !== null) writer.insert(id, termsPart.extract({ path: 'x.c', text, facts: undefined }));
+      }
+      writer.flush!();
+    },
+    /** How often each file holds a word. */
+    counts: (word: string) =>
+      reader.read((terms) => {
+        const { slots, codeCounts } = terms.postings(keyOf(word));
+        return new Map(slots.map((slot, row) => [terms.documents[slot]!.fileId, codeCounts[row]]));
+      }),
+    stored: () => database.prepare('SELECT count(*) AS segments, sum(bytes) AS bytes FROM term_segments').get(),
+  };
+}
+
+test('postings match the files as they are now, through any edits and merges', () => {
+  const words = ['cart', 'tax', 'price'];
+  const text = fc.array(fc.constantFrom(...words), { maxLength: 6 }).map((some) => some.join('\n'.repeat(20)));
+  const commits = fc.array(fc.array(fc.tuple(fc.nat(30), fc.option(text))), { maxLength: 40, size: 'max' });
+  fc.assert(
+    fc.property(commits, (all) => {
+      const [store, files] = [openStore(), new Map<number, string | null>()];
+      for (const changes of all) {
+        store.commit(new Map(changes));
+        for (const [id, content] of changes) files.set(id, content);
+        for (const word of words) {
+          const expected = [...files].map(([id, content]) => [id, (content ?? '').split(word).length - 1] as const);
+          expect(store.counts(word)).toEqual(new Map(expected.filter(([, count]) => count > 0)));
+        }
+      }
+    }),
+    { seed: 11, numRuns: 25 },
+  );
+});
+
+test('a segment of many blocks finds each of its keys', () => {
+  const store = openStore();
+  const numbers = Array.from({ length: 20_000 }, (_, number) => String(number + 10));
+  store.commit(new Map([[1, numbers.join(' ')]]));
+  expect(numbers.filter((number, at) => at % 20 === 0 && store.counts(number).get(1) !== 1)).toEqual([]);
+  expect(store.counts('99999').size).toBe(0);
+});
+
+test('edits leave neither segments nor old postings to pile up', () => {
+  const store = openStore();
+  for (let edit = 0; edit < 300; edit++) store.commit(new Map([[edit % 20, 'cart tax price']]));
+  expect(store.stored().segments).toBeLessThan(9);
+  expect(store.stored().bytes).toBeLessThan(1500);
+});

@@ -1,0 +1,66 @@
+import { createWriteStream, existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { messageOf, ToolError } from '../../platform/errors.js';
+import { log } from '../../platform/log.js';
+import type { Services } from '../../platform/services.js';
+import { LAYOUT_HELP, LAYOUTS, type ModelLayout } from './model-files.js';
+
+const DEFAULT_HUB = 'https://huggingface.co';
+const DOWNLOAD_TIMEOUT_MS = 600_000;
+
+/** The folder of a model from Hugging Face. It is fetched once, and appears whole or not at all. */
+export async function downloadedModel(
+  name: string,
+  revision: string,
+  services: Services,
+  signal: AbortSignal,
+): Promise<string> {
+  const { cacheFolder, variables } = services.environment;
+  const folder = join(cacheFolder, 'models', encodeURIComponent(`${name}@${revision}`));
+  if (existsSync(folder)) return folder;
+
+  const hub = (variables.HF_ENDPOINT || DEFAULT_HUB).replace(/\/+$/, '');
+  const deadline = AbortSignal.any([signal, AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS)]);
+  const request = (at: string, path: string, init?: RequestInit): Promise<Response> =>
+    fetch(`${hub}/${name}/resolve/${encodeURIComponent(at)}/${path}`, { ...init, signal: deadline }).catch(
+      (error: unknown) => {
+        throw new ToolError('upstream', `${hub} did not answer (${messageOf((error as Error).cause ?? error)}).`);
+      },
+    );
+
+  const { layout, commit = revision } = await findLayout(name, (path) =>
+    request(revision, path, { method: 'HEAD', redirect: 'manual' }),
+  );
+  services.get(log).write('info', `Downloading the embedding model ${name} at ${commit} from ${hub} to ${folder}`);
+  await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
+  const draft = await mkdtemp(`${folder}.part-`);
+  try {
+    for (const path of [layout.tokenizer, layout.weights]) {
+      let response = await request(commit, path);
+      // A mirror may name the commit and still serve only the branch.
+      if (response.status === 404) response = await request(revision, path);
+      if (!response.ok || !response.body)
+        throw new ToolError('upstream', `${hub} answered ${response.status} for ${path} of ${name}.`);
+      await mkdir(dirname(join(draft, path)), { recursive: true });
+      await pipeline(response.body, createWriteStream(join(draft, path)));
+    }
+    if (!existsSync(folder)) await rename(draft, folder);
+    return folder;
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
+}
+
+async function findLayout(
+  name: string,
+  probe: (path: string) => Promise<Response>,
+): Promise<{ layout: ModelLayout; commit?: string }> {
+  for (const layout of LAYOUTS) {
+    const { status, headers } = await probe(layout.weights);
+    if (status < 400) return { layout, commit: headers.get('x-repo-commit') ?? undefined };
+    if (status !== 404) throw new ToolError('upstream', `The model hub answered ${status} for ${name}.`);
+  }
+  throw new ToolError('not_found', `The model hub has no model ${name} that holds ${LAYOUT_HELP}.`);
+}

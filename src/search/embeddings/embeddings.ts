@@ -1,0 +1,137 @@
+// Embeddings as the rest of the server sees them. Nothing here waits for a download or a build.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ProjectIndex } from '../../index/project-index.js';
+import type { CallContext } from '../../platform/call-context.js';
+import { messageOf } from '../../platform/errors.js';
+import { defineService, type Services } from '../../platform/services.js';
+import type { Meaning } from '../meaning.js';
+import { type EmbeddingSettings, embeddingSettings } from '../settings.js';
+import type { IndexVectors } from './index-vectors.js';
+import type { EmbeddingModel } from './model.js';
+import { normalise } from './vectors.js';
+
+/** A search would rather go by words alone than wait longer for its query's vector. */
+const QUERY_TIMEOUT_MS = 3000;
+
+/** The model that one set of settings chose, and the vectors made with it. */
+class ChosenModel {
+  readonly #vectors = new Map<ProjectIndex, IndexVectors>();
+  readonly #stop = new AbortController();
+  #model?: Promise<EmbeddingModel>;
+
+  constructor(
+    readonly settings: EmbeddingSettings,
+    private readonly services: Services,
+  ) {}
+
+  /** Sets them catching up with the index. Undefined if the settings have changed meanwhile. */
+  async vectorsOf(index: ProjectIndex): Promise<IndexVectors | undefined> {
+    const { IndexVectors } = await import('./index-vectors.js');
+    if (this.#stop.signal.aborted || index.closed.aborted) return undefined;
+    for (const [other, { isClosed }] of this.#vectors) if (isClosed) this.#vectors.delete(other);
+    if (!this.#vectors.has(index)) this.#vectors.set(index, new IndexVectors(index, () => this.#open()));
+    const vectors = this.#vectors.get(index)!;
+    vectors.catchUp();
+    return vectors;
+  }
+
+  async close(): Promise<void> {
+    this.#stop.abort();
+    for (const vectors of this.#vectors.values()) vectors.close();
+    await (await this.#model?.catch(() => undefined))?.close?.();
+  }
+
+  #open(): Promise<EmbeddingModel> {
+    const { settings, services } = this;
+    const load = async (): Promise<EmbeddingModel> =>
+      settings.baseUrl
+        ? (await import('./endpoint-model.js')).endpointModel(settings.baseUrl, settings, services)
+        : (await import('./local-model.js')).localModel(settings, services, this.#stop.signal);
+    return (this.#model ??= load().catch((error: unknown) => {
+      this.#model = undefined;
+      throw error;
+    }));
+  }
+}
+
+const choice = defineService({
+  create: (): { chosen?: ChosenModel } => ({}),
+  close: ({ chosen }) => chosen?.close(),
+});
+
+/** Follows the settings as they are now. */
+function chosenModel(services: Services): ChosenModel | undefined {
+  const settings = embeddingSettings(services);
+  const current = services.get(choice);
+  if (JSON.stringify(settings) !== JSON.stringify(current.chosen?.settings)) {
+    void current.chosen?.close();
+    current.chosen = settings && new ChosenModel(settings, services);
+  }
+  return current.chosen;
+}
+
+/** Starts or continues the build. Without an index there is nothing to embed yet. */
+export async function embeddingState(
+  index: ProjectIndex | undefined,
+  { services, warn }: CallContext,
+): Promise<'off' | 'building' | 'ready'> {
+  const chosen = chosenModel(services);
+  if (!chosen) return 'off';
+  const vectors = index && (await chosen.vectorsOf(index));
+  if (!vectors?.failure) return vectors?.isCurrent ? 'ready' : 'building';
+  warn(`Embeddings failed. ${vectors.failure.message}`);
+  return 'off';
+}
+
+export type MeaningOfQuery =
+  { mode: 'hybrid'; meaning: Meaning } | { mode: 'fts' | 'fts-fallback'; meaning?: undefined };
+
+/** How close each file and unit is to a query, if that can be known now. If not, a warning says why. */
+export async function meaningOf(
+  index: ProjectIndex,
+  text: string,
+  { services, signal, warn }: CallContext,
+): Promise<MeaningOfQuery> {
+  try {
+    const chosen = chosenModel(services);
+    const vectors = await chosen?.vectorsOf(index);
+    if (!chosen || !vectors) return { mode: 'fts' };
+    const { model: name, baseUrl, queryPrompt } = chosen.settings;
+    if (!vectors.ready) {
+      if (vectors.failure) throw new Error(vectors.failure.message);
+      const download = baseUrl || vectors.percent > 0 ? '' : ' A model from Hugging Face is downloaded first, once.';
+      warn(`Ranked by words alone: embedding with ${name} is ${vectors.percent}% done.${download}`);
+      return { mode: 'fts' };
+    }
+    if (vectors.failure) warn(`Recent edits are not embedded. ${vectors.failure.message}`);
+    const { model, store } = vectors.ready;
+    const query = await embedQuery(model, queryPrompt + text, signal);
+    if (query.length !== store.dimension) vectors.close();
+    if (vectors.isClosed) throw new Error('The model has changed, so its vectors are being rebuilt.');
+    return {
+      mode: 'hybrid',
+      meaning: {
+        ofFile: (file) => store.fileSimilarity(query, file),
+        ofUnits: (file) => store.unitSimilarities(query, file),
+      },
+    };
+  } catch (error) {
+    warn(`Ranked by words alone, because embeddings failed. ${messageOf(error)}`);
+    return { mode: 'fts-fallback' };
+  }
+}
+
+async function embedQuery(model: EmbeddingModel, text: string, signal: AbortSignal): Promise<Float32Array> {
+  const done = new AbortController();
+  const either = AbortSignal.any([signal, done.signal]);
+  try {
+    const vectors = await Promise.race([
+      model.embed([text], either),
+      sleep(QUERY_TIMEOUT_MS, undefined, { signal: either }),
+    ]);
+    if (!vectors) throw new Error(`The model took over ${QUERY_TIMEOUT_MS / 1000} s.`);
+    return normalise(vectors[0]!);
+  } finally {
+    done.abort();
+  }
+}

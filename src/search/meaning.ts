@@ -1,0 +1,58 @@
+// Fuses a model's sense of similarity with the ranking by words.
+import type { IndexedFile } from '../index/indexed-file.js';
+import type { RankedFile } from './rank-files.js';
+import type { Corpus } from './scope.js';
+import { bestUnitFirst, unscored } from './unit-scores.js';
+import { UNIT } from './weights.js';
+
+/** Cosines between a query and the code. They are missing for what has no vector. */
+export interface Meaning {
+  ofFile(file: IndexedFile): number | undefined;
+  ofUnits(file: IndexedFile): Map<number, number>;
+}
+
+/** How many files join the candidates for their meaning alone. */
+const NEAREST_FILES = 10;
+
+/** The slots of the files nearest to the query, which may share no word with it. */
+export function nearestSlots(meaning: Meaning, { files }: Corpus): number[] {
+  const nearest: { slot: number; cosine: number }[] = [];
+  files.forEach((file, slot) => {
+    const cosine = file && meaning.ofFile(file);
+    if (cosine === undefined || cosine <= (nearest[NEAREST_FILES - 1]?.cosine ?? 0)) return;
+    nearest.push({ slot, cosine });
+    nearest.sort((a, b) => b.cosine - a.cosine).splice(NEAREST_FILES);
+  });
+  return nearest.map(({ slot }) => slot);
+}
+
+/**
+ * Sets the candidates' two signals of meaning, and scores their units by it too. Cosines are scaled from the weakest
+ * candidate to the strongest, because each model has a range of its own. A file without vectors is taken to be as
+ * near in meaning as it is in words.
+ */
+export function addMeaning(candidates: RankedFile[], meaning: Meaning): void {
+  const unitCosines = candidates.map(({ file }) => meaning.ofUnits(file));
+  const bestCosines = unitCosines.map((cosines) => (cosines.size > 0 ? Math.max(...cosines.values()) : undefined));
+  const fileCosines = candidates.map(({ file }) => meaning.ofFile(file));
+  const [scaleUnit, scaleFile] = [scaleOf(bestCosines), scaleOf(fileCosines)];
+  const scaleWords = scaleOf(candidates.map(({ score }) => score));
+  candidates.forEach((candidate, position) => {
+    const byWords = scaleWords(candidate.score)!;
+    candidate.signals.unitMeaning = scaleUnit(bestCosines[position]) ?? byWords;
+    candidate.signals.fileMeaning = scaleFile(fileCosines[position]) ?? byWords;
+    const units = new Map(candidate.units.map((unit) => [unit.unit, unit]));
+    for (const [unit, cosine] of unitCosines[position]!) {
+      if (!units.has(unit) && cosine === bestCosines[position]) units.set(unit, unscored(unit));
+      if (units.has(unit)) units.get(unit)!.score += UNIT.meaning * scaleUnit(cosine)!;
+    }
+    candidate.units = [...units.values()].sort(bestUnitFirst);
+  });
+}
+
+function scaleOf(values: (number | undefined)[]): (value: number | undefined) => number | undefined {
+  const known = values.filter((value) => value !== undefined);
+  const [least, most] = [Math.min(...known), Math.max(...known)];
+  return (value) =>
+    value === undefined ? undefined : most === least ? 1 : Math.max(0, (value - least) / (most - least));
+}
