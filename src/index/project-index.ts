@@ -77,7 +77,7 @@ export class ProjectIndex {
   facts(file: IndexedFile): FileFacts | undefined {
     return (
       this.#facts.get(file) ??
-      this.#guarded(() => {
+      this.guarded(() => {
         const json = this.#json('outline', file);
         const facts = json === undefined ? undefined : (JSON.parse(json) as FileFacts);
         if (json) this.#facts.set(file, facts, { size: json.length });
@@ -88,7 +88,7 @@ export class ProjectIndex {
 
   /** Decoded anew on each call. */
   uses(file: IndexedFile): Uses | undefined {
-    return this.#guarded(() => {
+    return this.guarded(() => {
       const json = this.#json('uses', file);
       return json === undefined ? undefined : (JSON.parse(json) as Uses);
     });
@@ -179,11 +179,12 @@ export class ProjectIndex {
   }
 
   #filesWith(role: NameRole, name: string): IndexedFile[] {
-    const ids = this.#guarded(() => JSON.parse(this.#select.names.get(tokenOf(role, name)).ids) as number[]);
+    const ids = this.guarded(() => JSON.parse(this.#select.names.get(tokenOf(role, name)).ids) as number[]);
     return ids.flatMap((id) => this.#byId.get(id) ?? []).sort(byPath);
   }
 
-  #guarded<Result>(read: () => Result): Result {
+  /** Wrap any read of `database` in this: a failure marks the index for a rebuild. */
+  guarded<Result>(read: () => Result): Result {
     this.closed.throwIfAborted();
     try {
       return read();

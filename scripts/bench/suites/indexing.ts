@@ -1,0 +1,145 @@
+/** A cold index beside codegraph's, then what a restart and a rare text search cost. Linux only: it reads /proc. */
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { rgPath } from '@vscode/ripgrep';
+import { peerLaunch } from '../peers.js';
+import { type Product, startProduct } from '../product.js';
+import { type BenchInput, medianMs, percentile, type Row, timeMs } from '../suite.js';
+
+const SAMPLE_MS = 100;
+const RARE_IDENTIFIERS = 7;
+
+interface Cost {
+  seconds: number;
+  memory: number;
+  disk: number;
+}
+
+/** A field of a process's status; 0 if the process has gone. */
+function statusOf(pid: number, field: 'VmRSS' | 'VmHWM' | 'PPid'): number {
+  try {
+    return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0);
+  } catch {
+    return 0;
+  }
+}
+
+/** In MB, of a process and its descendants. */
+function treeMemory(top: number): number {
+  const tree = [top];
+  const later = fs
+    .readdirSync('/proc')
+    .map(Number)
+    .filter((pid) => pid > top);
+  for (const pid of later.sort((a, b) => a - b)) if (tree.includes(statusOf(pid, 'PPid'))) tree.push(pid);
+  return tree.reduce((sum, pid) => sum + statusOf(pid, 'VmRSS'), 0) / 1024;
+}
+
+const diskOf = (folder: string): number => parseInt(execFileSync('du', ['-sk', folder], { encoding: 'utf8' })) / 1024;
+
+/** Codegraph writes into the project, so it gets a copy. */
+async function codegraphCost(input: BenchInput, source: string, scratch: string): Promise<Cost | undefined> {
+  const copy = join(scratch, 'copy');
+  const launch = peerLaunch(input, 'codegraph', ['init', '--yes', copy], copy);
+  if (!launch) return undefined;
+  fs.cpSync(source, copy, { recursive: true, verbatimSymlinks: true });
+  const peer = spawn(launch.command, launch.args, { cwd: launch.cwd, env: launch.env, stdio: 'ignore' });
+  let memory = 0;
+  const sampler = setInterval(() => (memory = Math.max(memory, treeMemory(peer.pid!))), SAMPLE_MS);
+  const seconds = (await timeMs(() => once(peer, 'exit'))) / 1000;
+  clearInterval(sampler);
+  return peer.exitCode === 0 ? { seconds, memory, disk: diskOf(join(copy, '.codegraph')) } : undefined;
+}
+
+/** From launch, as the peer is timed. */
+async function coldCost(folder: string, home: string): Promise<Cost> {
+  const startedAt = performance.now();
+  const product = await startProduct(folder, { home });
+  await product.data('smart_index', {});
+  const cost = { seconds: (performance.now() - startedAt) / 1000, memory: statusOf(product.pid, 'VmHWM') / 1024 };
+  await product.stop();
+  return { ...cost, disk: diskOf(join(home, 'cache')) };
+}
+
+function ripgrep(folder: string, ...args: string[]): string[] {
+  const options = { cwd: folder, encoding: 'utf8', maxBuffer: Infinity } as const;
+  return spawnSync(rgPath, ['--no-config', '--no-require-git', ...args], options)
+    .stdout.split('\n')
+    .filter(Boolean);
+}
+
+/** Long names from files spread over the tree, each found in at most five files. */
+function rareIdentifiers(folder: string, files: string[]): string[] {
+  const names: string[] = [];
+  for (let step = 1; step < 50 && names.length < RARE_IDENTIFIERS; step++) {
+    const file = files[Math.floor(((step * 0.618) % 1) * files.length)]!;
+    const name = fs
+      .readFileSync(join(folder, file), 'utf8')
+      .match(/\b[a-zA-Z]\w{13,30}(?=\()/g)
+      ?.at(-1);
+    if (name && ripgrep(folder, '-l', name, '.').length <= 5) names.push(name);
+  }
+  return names;
+}
+
+async function* rareSearch(product: Product, path: string, files: string[]): AsyncIterable<Row> {
+  const [ours, plain]: [number[], number[]] = [[], []];
+  for (const pattern of rareIdentifiers(path, files)) {
+    ours.push(await medianMs(() => product.data('localSearchCode', { pattern, path })));
+    plain.push(await medianMs(() => ripgrep(path, '-n', pattern, '.'), 3, 0));
+  }
+  const peer = { name: 'ripgrep', value: percentile(plain, 0.5) };
+  yield { measure: 'Text search for a rare identifier', unit: 'ms', ours: percentile(ours, 0.5), peer };
+}
+
+async function* whileIndexing(folder: string, file: string): AsyncIterable<Row> {
+  const product = await startProduct(folder);
+  const probes = {
+    '/health': () => product.get('/health'),
+    'File read': () => product.data('localGetFileContent', { path: file, startLine: 1, endLine: 80 }),
+  };
+  await probes['File read']();
+  const times = Object.values(probes).map((): number[] => []);
+  let isIndexing = true;
+  const indexing = product.data('smart_index', {}).finally(() => (isIndexing = false));
+  while (isIndexing) {
+    for (const [position, probe] of Object.values(probes).entries()) times[position]!.push(await timeMs(probe));
+    await sleep(10);
+  }
+  await indexing;
+  await product.stop();
+  for (const [position, name] of Object.keys(probes).entries()) {
+    yield { measure: `${name} while indexing, p99`, unit: 'ms', ours: percentile(times[position]!, 0.99) };
+  }
+}
+
+async function* measure(input: BenchInput, folder: string, scratch: string): AsyncIterable<Row> {
+  const files = ripgrep(folder, '--files', '-g', '*.{c,go,py,ts,js,cs,rs,java}').sort();
+  const home = join(scratch, 'home');
+  const ours = await coldCost(folder, home);
+  const theirs = await codegraphCost(input, folder, scratch);
+  const peer = (key: keyof Cost): Row['peer'] => theirs && { name: 'codegraph', value: theirs[key] };
+  yield { measure: 'Cold index', unit: 's', ours: ours.seconds, peer: peer('seconds') };
+  yield { measure: 'Peak memory', unit: 'MB', ours: ours.memory, peer: peer('memory') };
+  yield { measure: 'Index on disk', unit: 'MB', ours: ours.disk, peer: peer('disk') };
+
+  const product = await startProduct(folder, { home });
+  const { parsed, seconds } = await product.data<{ parsed: number; seconds: number }>('smart_index', {});
+  yield { measure: 'Index ready after a restart', unit: 's', ours: seconds };
+  yield { measure: 'Files parsed after a restart', unit: '', ours: parsed };
+  yield* rareSearch(product, folder, files);
+  await product.stop();
+  if (input.settings.get('latency') !== 'off') yield* whileIndexing(folder, join(folder, files[files.length >> 1]!));
+}
+
+export default async function* indexing(input: BenchInput): AsyncIterable<Row> {
+  for (const [corpus, folder] of input.corpora) {
+    const scratch = fs.mkdtempSync(join(tmpdir(), 'bench-indexing-'));
+    for await (const row of measure(input, folder, scratch)) yield { ...row, corpus };
+    fs.rmSync(scratch, { recursive: true });
+  }
+}
