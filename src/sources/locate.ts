@@ -6,22 +6,38 @@ import { messageOf, ToolError } from '../platform/errors.js';
 import { isCredentialPath } from '../workspace/credential-files.js';
 import { parseIdentifier } from '../workspace/identifiers.js';
 import { type Location, pathWithin, type Root } from '../workspace/location.js';
+import { openRemoteRoot, recentRemoteRoot, remoteRootAround } from './remote/remote-roots.js';
+import { parseRemoteTarget } from './remote/spec.js';
 import { roots } from './roots.js';
 
 /**
- * The one gate between a caller's text and the disk. `target` is a path, a `file://` URI, a source's name or an
- * identifier; omitted, it is the caller's folder or the only root. A relative path starts at `base` if one is given.
+ * The one gate between a caller's text and the disk. `target` is a path, a `file://` URI, a source's name, a remote
+ * source or an identifier; omitted, it is the caller's folder or the only root. A relative path starts at `base` if
+ * one is given.
  */
 export async function locate(target: string | undefined, context: CallContext, base?: Location): Promise<Location> {
   const visible = context.services.get(roots).visibleTo(context.caller);
   if (!target) return base ?? admit(defaultFolder(visible, context), visible, context);
+  if (target.includes('\0')) throw new ToolError('invalid', 'A path cannot hold a NUL character.');
+  const remote = parseRemoteTarget(target);
+  if (remote) {
+    const root = await openRemoteRoot(remote.spec, context);
+    if (root.leftOut.includes(remote.path)) {
+      throw new ToolError('not_found', `${remote.path} was skipped in ${root.name}, as a link or an unsafe name.`);
+    }
+    return admit(join(root.path, remote.path), [root], context, `${root.name}::${remote.path}`);
+  }
   const identifier = parseIdentifier(target);
   if (identifier && !existsSync(target)) {
     const named = visible.find(({ name }) => name === identifier.source);
     return locate(identifier.path, context, await locate(named?.path ?? identifier.source, context));
   }
   const allowed = base ? [...visible, base.root] : visible;
-  return admit(absolutePathOf(target, allowed, context, base), allowed, context);
+  const path = absolutePathOf(target, allowed, context, base);
+  const recent = base ? undefined : recentRemoteRoot(target, path, context);
+  if (recent) return admit(join(recent.path, target), [recent], context);
+  const around = await remoteRootAround(path, context);
+  return admit(path, around ? [around, ...allowed] : allowed, context);
 }
 
 /** Like `locate`, for a tool that needs a file. */
@@ -40,7 +56,6 @@ function defaultFolder(visible: Root[], { caller, services }: CallContext): stri
 }
 
 function absolutePathOf(target: string, visible: Root[], context: CallContext, base?: Location): string {
-  if (target.includes('\0')) throw new ToolError('invalid', 'A path cannot hold a NUL character.');
   const path = target.startsWith('file:') ? pathOfUri(target) : context.services.get(roots).expandHome(target);
   if (isAbsolute(path)) return resolve(path);
   const named = base ? undefined : visible.find(({ name }) => name === path);
@@ -69,27 +84,30 @@ function pathOfUri(uri: string): string {
 }
 
 /** Refuses before it reports a miss, so that a reply never tells what exists outside the roots. */
-function admit(path: string, visible: Root[], { services }: CallContext): Location {
+function admit(path: string, visible: Root[], { services }: CallContext, shown: string = path): Location {
   const absolutePath = resolveLinks(path);
   const root = rootHolding(absolutePath, visible);
   if (!root) {
     throw new ToolError(
       'forbidden',
-      `${path} is outside the allowed roots. The owner can allow it with "code-research sources add <folder>". ` +
+      `${shown} is outside the allowed roots. The owner can allow it with "code-research sources add <folder>". ` +
         describeRoots(visible),
     );
   }
   const relativePath = pathWithin(root.path, absolutePath) ?? '';
   const isOwnConfig = pathWithin(services.environment.configFolder, absolutePath)?.includes('/') === false;
   if (isOwnConfig || isCredentialPath(relativePath)) {
-    throw new ToolError('forbidden', `${path} may hold credentials, so no tool reads it.`);
+    throw new ToolError('forbidden', `${shown} may hold credentials, so no tool reads it.`);
   }
   if (!existsSync(absolutePath)) {
-    throw new ToolError('not_found', `${path} does not exist. Check the spelling, or look for it with localFindFiles.`);
+    throw new ToolError(
+      'not_found',
+      `${shown} does not exist. Check the spelling, or look for it with localFindFiles.`,
+    );
   }
   const stats = statSync(absolutePath);
   if (!stats.isFile() && !stats.isDirectory()) {
-    throw new ToolError('invalid', `${path} is a pipe, socket or device. Name a file or a folder.`);
+    throw new ToolError('invalid', `${shown} is a pipe, socket or device. Name a file or a folder.`);
   }
   return { root, absolutePath, relativePath, isFolder: stats.isDirectory() };
 }

@@ -1,0 +1,45 @@
+import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { z } from 'zod';
+import { readSmallFile } from '../../workspace/listing/small-files.js';
+
+/** A source's files, inside its cache entry. The folder appears by a rename, so it is whole or absent. */
+const FILES_FOLDER = 'remote-source';
+const RECORD_FILE = 'source.json';
+
+const recordSchema = z.object({ key: z.string(), source: z.string(), leftOut: z.array(z.string()) });
+
+export type SourceRecord = z.output<typeof recordSchema>;
+
+export function readRecord(entryFolder: string): SourceRecord | undefined {
+  try {
+    return recordSchema.parse(JSON.parse(readSmallFile(join(entryFolder, RECORD_FILE)) ?? ''));
+  } catch {
+    return undefined;
+  }
+}
+
+export function filesIn(entryFolder: string): string | undefined {
+  const folder = join(entryFolder, FILES_FOLDER);
+  return existsSync(folder) ? realpathSync.native(folder) : undefined;
+}
+
+/** The cache entry that an absolute path leads into, judged by its spelling alone. */
+export function entryFolderAround(path: string): string | undefined {
+  const end = `${path}${sep}`.indexOf(`${sep}${FILES_FOLDER}${sep}`);
+  return end < 0 ? undefined : path.slice(0, end);
+}
+
+export function publish(entryFolder: string, unpacked: string, record: SourceRecord): void {
+  // As the top of a repository, the entry is cut off from the ignore rules above it. Its own rule outranks the rest.
+  mkdirSync(join(entryFolder, '.git'), { recursive: true });
+  writeFileSync(join(entryFolder, '.rgignore'), '!*\n');
+  writeFileSync(`${unpacked}.json`, JSON.stringify(record));
+  renameSync(`${unpacked}.json`, join(entryFolder, RECORD_FILE));
+  try {
+    renameSync(unpacked, join(entryFolder, FILES_FOLDER));
+  } catch (error) {
+    // Another server may have been quicker.
+    if (!filesIn(entryFolder)) throw error;
+  }
+}

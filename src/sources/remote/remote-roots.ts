@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import type { CallContext } from '../../platform/call-context.js';
+import { findInstalled } from '../installed-package.js';
+import { entryFolderAround, readRecord } from './entry-layout.js';
+import { type RemoteRoot, remoteSources } from './remote-sources.js';
+import { formatSpec, type SourceSpec } from './spec.js';
+
+/** A package with no version means the one that the caller's project has installed, else the latest. */
+export async function openRemoteRoot(spec: SourceSpec, context: CallContext): Promise<RemoteRoot> {
+  const installed = spec.kind === 'github' || spec.version ? undefined : findInstalled(spec.kind, spec.name, context);
+  const version = installed?.version ?? spec.version;
+  const root = await context.services.get(remoteSources).open({ ...spec, version }, context);
+  if (root.name !== formatSpec(spec)) {
+    context.warn(`This is ${root.name}${installed ? `, the version installed in ${installed.project}` : ''}.`);
+  }
+  return root;
+}
+
+/** The source that an absolute path from an earlier reply leads into. */
+export async function remoteRootAround(path: string, context: CallContext): Promise<RemoteRoot | undefined> {
+  const entryFolder = entryFolderAround(path);
+  const record = entryFolder && readRecord(entryFolder);
+  return record ? context.services.get(remoteSources).reopen(record.key, context.caller) : undefined;
+}
+
+/** Replies give paths from a source's top. One that names nothing local is looked for in the sources just read. */
+export function recentRemoteRoot(target: string, localPath: string, context: CallContext): RemoteRoot | undefined {
+  const recent = context.services.peek(remoteSources)?.usedBy(context.caller);
+  const leavesRoot = isAbsolute(target) || target.split(/[/\\]/).includes('..');
+  if (!recent?.length || leavesRoot || existsSync(localPath)) return undefined;
+  const root = recent.find(({ path }) => existsSync(join(path, target)));
+  if (root) context.warn(`This is ${root.name}::${target}; no local root has that path.`);
+  return root;
+}
