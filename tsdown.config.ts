@@ -1,9 +1,30 @@
 import { defineConfig } from 'tsdown';
 import { grammarFiles } from './scripts/grammar-files.js';
 
+/**
+ * Importing a built-in module reads every one of its exports, and so loads all that it would load lazily (streams,
+ * Web Crypto, the fetch client). That is a tenth of a CLI call, so the bundle takes just the names that it uses.
+ */
+function withLazyBuiltins(code: string): string {
+  return code.replace(/^import ([^*"\n]+) from ("node:.*");$/gm, (_line, clause: string, module: string) => {
+    const bindings = clause.replaceAll(' as ', ': ').match(/\{.*\}|[\w$]+/g) ?? [];
+    return bindings.map((binding) => `const ${binding} = globalThis.process.getBuiltinModule(${module});`).join('\n');
+  });
+}
+
 export default defineConfig({
   entry: ['src/app/bin/*.ts', 'src/**/*.worker.ts'],
-  outputOptions: { entryFileNames: (chunk) => `${chunk.name.split('/').at(-1)}.js` },
+  outputOptions: {
+    entryFileNames: (chunk) => `${chunk.name.split('/').at(-1)}.js`,
+    // A CLI call loads these two, where it would load ten. A group takes in what its modules import.
+    codeSplitting: {
+      groups: [
+        { name: 'platform', test: /src.platform.(errors|environment|package-info)\.ts$/, priority: 1 },
+        { name: 'cli', test: /src.(cli.program|app.application)\.ts$/ },
+      ],
+    },
+  },
+  plugins: [{ name: 'lazy-builtins', renderChunk: withLazyBuiltins }],
   platform: 'node',
   target: 'node20.19',
   fixedExtension: false,

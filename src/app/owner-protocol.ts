@@ -12,7 +12,6 @@ import type { ServerStatus } from '../cli/application.js';
 import type { ToolCall, ToolResult } from '../tools/tool-runner.js';
 
 export const CHALLENGE_HEADER = 'x-code-research-challenge';
-export const PROOF_HEADER = 'x-code-research-proof';
 const MAX_MESSAGE_CHARS = 1_000_000;
 
 export interface Build {
@@ -43,11 +42,13 @@ export interface ServerMessage {
   error?: { kind: ErrorKind; message: string };
 }
 
-/** It covers the server's end of the connection, so a stranger cannot fetch a proof from our server and pass it on. */
-export function proofOf(token: string, challenge: string, address = '', port = 0): string {
-  return createHmac('sha256', token)
-    .update(`${address.replace(/^::ffff:/, '')} ${port} ${challenge}`)
-    .digest('hex');
+/**
+ * The server's answer to CONNECT. Its proof covers the server's end of the connection, so a stranger cannot fetch
+ * one from our server and pass it on.
+ */
+export function acceptanceOf(token: string, challenge: string, address = '', port = 0): string {
+  const proof = createHmac('sha256', token).update(`${address.replace(/^::ffff:/, '')} ${port} ${challenge}`);
+  return `HTTP/1.1 200 OK\r\nx-code-research-proof: ${proof.digest('hex')}\r\n\r\n`;
 }
 
 export function thisBuild(): Build {

@@ -9,8 +9,7 @@ import { localRunner } from './local-runner.js';
 import {
   CHALLENGE_HEADER,
   type ClientMessage,
-  PROOF_HEADER,
-  proofOf,
+  acceptanceOf,
   readMessages,
   sendMessage,
   thisBuild,
@@ -45,8 +44,7 @@ export class OwnerTunnels {
     const challenge = headers[CHALLENGE_HEADER];
     socket.setTimeout(HELLO_TIMEOUT_MS);
     if (typeof challenge !== 'string') return void socket.resume().end('HTTP/1.1 403 Forbidden\r\n\r\n');
-    const proof = proofOf(this.state.ownerToken, challenge, socket.localAddress, socket.localPort);
-    socket.write(`HTTP/1.1 200 OK\r\n${PROOF_HEADER}: ${proof}\r\n\r\n`);
+    socket.write(acceptanceOf(this.state.ownerToken, challenge, socket.localAddress, socket.localPort));
     this.#converse(socket);
   }
 

@@ -1,22 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import type { IncomingMessage } from 'node:http';
-import type { Socket } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import { ToolError } from '../platform/errors.js';
 import type { CallControls } from '../tools/tool-runner.js';
 import {
   CHALLENGE_HEADER,
   type Methods,
-  PROOF_HEADER,
-  proofOf,
+  acceptanceOf,
   readMessages,
   sendMessage,
   type ClientMessage,
   type ServerMessage,
 } from './owner-protocol.js';
-
-// An import would also load the fetch client, which takes longer than the rest of a call.
-const http = process.getBuiltinModule('node:http');
 
 const LOST = {
   kind: 'unavailable',
@@ -38,26 +33,23 @@ export class ServerConnection {
     readonly port: number,
   ) {
     readMessages<ServerMessage>(socket, (message) => this.#pending.get(message.id)?.(message));
-    socket.on('error', () => undefined);
     socket.once('close', () => this.#pending.forEach((receive, id) => receive({ id, error: LOST })));
   }
 
   /** Rejects unless what listens there proves to be this user's server. Nothing secret is sent before that. */
   static async open({ host, port }: Address, token: string, timeoutMs: number): Promise<ServerConnection> {
     const challenge = randomUUID();
-    const request = http.request({
-      host,
-      port,
-      method: 'CONNECT',
-      path: 'code-research.invalid:1',
-      headers: { [CHALLENGE_HEADER]: challenge },
-      // Not the global agent, which may go through a proxy.
-      agent: false,
-    });
-    const timer = setTimeout(() => request.destroy(new Error(`Port ${port} does not answer.`)), timeoutMs);
-    const opening = once(request.end(), 'connect').finally(() => clearTimeout(timer));
-    const [{ headers }, socket] = (await opening) as [IncomingMessage, Socket];
-    if (headers[PROOF_HEADER] === proofOf(token, challenge, socket.remoteAddress, socket.remotePort)) {
+    // Written by hand, because loading the HTTP client would take longer than the rest of a call.
+    const socket = connect(port, host).on('error', () => undefined);
+    socket.write(
+      `CONNECT code-research.invalid:1 HTTP/1.1\r\nHost: localhost\r\n${CHALLENGE_HEADER}: ${challenge}\r\n\r\n`,
+    );
+    const timer = setTimeout(() => socket.destroy(), timeoutMs);
+    // Our server's few bytes arrive in one piece.
+    const [reply] = await Promise.race([once(socket, 'data'), once(socket, 'close')]).finally(() =>
+      clearTimeout(timer),
+    );
+    if (String(reply) === acceptanceOf(token, challenge, socket.remoteAddress, socket.remotePort)) {
       return new ServerConnection(socket, port);
     }
     socket.destroy();

@@ -13,7 +13,7 @@ import { temporaryFolder } from '../testing/project.js';
 import { serveProject } from '../testing/server.js';
 import { createApplication } from './application.js';
 import { Client } from './client.js';
-import { CHALLENGE_HEADER, isOlder, PROOF_HEADER } from './owner-protocol.js';
+import { acceptanceOf, CHALLENGE_HEADER, isOlder } from './owner-protocol.js';
 import { ownerToken } from './owner-token.js';
 import { startServer } from './serve.js';
 import { writeRecord } from './server-address.js';
@@ -69,7 +69,7 @@ test('a stranger on the port hears no token or query and is left running, and co
       .on('error', () => undefined)
       .on('data', (data) => {
         heard += data;
-        socket.write(`HTTP/1.1 200 OK\r\n${PROOF_HEADER}: forged\r\ncontent-length: 0\r\n\r\n`);
+        socket.end(acceptanceOf('a guess', '', '127.0.0.1', port));
       }),
   );
   await listenForTest(stranger, port);

@@ -18,7 +18,7 @@ export function runCli(app: Application, args: string[]): Promise<void> {
       subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`,
     });
 
-  addToolCommands(program.commandsGroup('Research:'), app);
+  addToolCommands(program.commandsGroup('Research:'), app, args[0]);
   addServerCommands(program.commandsGroup('Server:'), app);
   addSetupCommands(program.commandsGroup('Set-up:').helpCommand(true), app);
   return runProgram(program, args.length > 0 ? args : ['--help']);

@@ -7,8 +7,10 @@ import { type Flag, type ShortCommand, shortCommands } from './short-commands.js
 
 const MAX_TOKENS_FLAG: Flag = ['--max-tokens <n>', 'max_tokens', 'the size limit of the answer'];
 
-export function addToolCommands(program: Command, app: Application): void {
-  for (const short of shortCommands) addShortCommand(program, app, short);
+/** Given the name of a command that calls a tool, it spends no time on defining the other short ones. */
+export function addToolCommands(program: Command, app: Application, name?: string): void {
+  const named = shortCommands.filter(({ usage }) => usage.split(' ')[0] === name);
+  for (const short of named.length > 0 || name === 'call' ? named : shortCommands) addShortCommand(program, app, short);
 
   program
     .command('call')
