@@ -2,13 +2,11 @@ import express, { type Request, Router } from 'express';
 import type { ToolRunner } from '../tools/tool-runner.js';
 import type { OpenCalls } from './http-exchange.js';
 
-const BODY_LIMIT = '500kb';
-
 /** Streamable HTTP at `/mcp`, and at `/api` for clients of the Tool API. */
 export function mcpRoutes(runnerFor: (request: Request) => ToolRunner): Router {
   const openCalls: OpenCalls = new Map();
   const router = Router();
-  router.post(['/mcp', '/api'], express.json({ limit: BODY_LIMIT }), async (request, response) => {
+  router.post(['/mcp', '/api'], express.json(), async (request, response) => {
     const toolset = request.path.startsWith('/api') ? 'tool-api' : String(request.query.toolset ?? 'core');
     const { exchange } = await import('./http-exchange.js');
     await exchange(request, response, { name: 'code-research', toolset, run: runnerFor(request) }, openCalls);
