@@ -57,7 +57,7 @@ export interface FileFacts {
   language: string;
   lineCount: number;
   /** Why symbols may be missing: the file was parsed only in part, or not at all. */
-  gap?: { kind: 'partial' | 'skipped'; reason: string };
+  gap?: { kind: 'partial' | 'skipped'; reason: string; line?: number };
   /** In source order, each before its members. */
   symbols: SymbolFacts[];
 }

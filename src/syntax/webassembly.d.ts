@@ -7,7 +7,6 @@ declare namespace WebAssembly {
 
   class Module {
     static exports(module: Module): { name: string }[];
-    static imports(module: Module): { name: string; kind: string }[];
     static customSections(module: Module, name: string): ArrayBuffer[];
   }
 

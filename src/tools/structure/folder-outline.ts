@@ -1,0 +1,72 @@
+/** The outlines of a folder's files, a page at a time. */
+import { parseListed } from '../../index/parse-file.js';
+import type { ToolContext } from '../../registry/define-tool.js';
+import { isHidden } from '../../workspace/listing/entry.js';
+import type { Listing } from '../../workspace/listing/listing.js';
+import { type FileOutline, outlineOf, topLevel } from './outline.js';
+import { type Detail, detailThatFits, renderOutline } from './outline-text.js';
+
+const MAX_FILES = 200;
+const FILES_AT_ONCE = 8;
+/** So that one generated file cannot take a whole page. */
+const MAX_NAMES_A_FILE = 80;
+
+export interface FolderPage {
+  files: FileOutline[];
+  detail: Detail;
+  total: number;
+  nextOffset?: number;
+  /** Files of no known language. */
+  withoutOutline: number;
+  /** Files and folders that ignore rules leave out. */
+  ignored: string[];
+}
+
+function brief(file: FileOutline): FileOutline {
+  const symbols = topLevel(file.symbols);
+  if (symbols.length <= MAX_NAMES_A_FILE) return { ...file, symbols };
+  const cut = `first ${MAX_NAMES_A_FILE} of ${symbols.length} names`;
+  return {
+    ...file,
+    problem: [file.problem, cut].filter(Boolean).join('; '),
+    symbols: symbols.slice(0, MAX_NAMES_A_FILE),
+  };
+}
+
+export async function outlineFolder(
+  listing: Listing,
+  folder: string,
+  offset: number,
+  context: ToolContext,
+): Promise<FolderPage> {
+  const { languageOf } = await import('../../syntax/languages/all.js');
+  const project = { ...listing.projectConfig, root: listing.root };
+  const listed = listing.files(folder).map(({ path }) => path);
+  const known = listed.filter((path) => languageOf(path, project)).sort();
+  const paths = [...known.filter((path) => !isHidden(path, folder)), ...known.filter((path) => isHidden(path, folder))];
+
+  const files: FileOutline[] = [];
+  const wanted = paths.slice(offset, offset + MAX_FILES);
+  let room = context.maxChars;
+  while (room > 0 && files.length < wanted.length) {
+    context.signal.throwIfAborted();
+    const batch = wanted.slice(files.length, files.length + FILES_AT_ONCE);
+    const parsed = await Promise.all(batch.map((path) => parseListed(listing, path, context)));
+    for (const [position, path] of batch.entries()) {
+      const file = outlineOf(path, parsed[position]!, languageOf(path, project));
+      room -= renderOutline(brief(file), 'names').length + 1;
+      if (room > 0 || files.length === 0) files.push(file);
+    }
+  }
+
+  const detail = detailThatFits(files, context.maxChars);
+  const end = offset + files.length;
+  return {
+    files: detail ? files : files.map(brief),
+    detail: detail ?? 'names',
+    total: paths.length,
+    nextOffset: end < paths.length ? end : undefined,
+    withoutOutline: listed.length - paths.length,
+    ignored: listing.omissions(folder).flatMap(({ path, reason }) => (reason === 'ignored' ? [path] : [])),
+  };
+}

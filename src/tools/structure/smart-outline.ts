@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { readParsed } from '../../index/parse-file.js';
+import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
+import { locate } from '../../sources/locate.js';
+import { countWhile } from '../../syntax/lines.js';
+import { listingOf } from '../../workspace/listing/listings.js';
+import type { Location } from '../../workspace/location.js';
+import { type FolderPage, outlineFolder } from './folder-outline.js';
+import { nest, outlineOf } from './outline.js';
+import { detailThatFits, renderOutline, renderOutlines } from './outline-text.js';
+
+const MAX_IGNORED_NAMED = 5;
+
+const input = z.object({
+  file_path: z.string().optional().describe('A file or folder.'),
+  offset: z.int().min(0).default(0).describe("A folder's files, or a file's symbols, to skip."),
+});
+
+type Input = z.output<typeof input>;
+type Data = Partial<FolderPage> & Pick<FolderPage, 'files' | 'detail' | 'total'> & { isFolder: boolean };
+
+async function outlineFile(location: Location, offset: number, context: ToolContext): Promise<Data> {
+  const parsed = await readParsed(location, context);
+  const symbols = parsed.facts?.symbols ?? [];
+  const whole = outlineOf(location.relativePath, parsed, undefined);
+  const upTo = (end: number): typeof whole => ({ ...whole, symbols: nest(symbols, offset, end) });
+  const file = offset > 0 ? upTo(symbols.length) : whole;
+  const detail = detailThatFits([file], context.maxChars);
+  if (detail) return { isFolder: false, files: [file], detail, total: symbols.length };
+
+  const most = Math.min(symbols.length - offset, context.maxChars);
+  const count = countWhile(most, (more) => renderOutline(upTo(offset + more + 1), 'names').length <= context.maxChars);
+  const end = offset + Math.max(1, count);
+  const nextOffset = end < symbols.length ? end : undefined;
+  return { isFolder: false, files: [upTo(end)], detail: 'names', total: symbols.length, nextOffset };
+}
+
+function render({ files, detail, total, isFolder }: Data, { offset }: Input): string {
+  if (total > 0 && offset >= total)
+    return `There are only ${total} ${isFolder ? 'files' : 'symbols'}, so offset ${offset} is past the end.`;
+  const [file] = files;
+  if (!file) return 'No file here is in a language that has an outline.';
+  const text = renderOutlines(files, detail);
+  if (total > 0 || file.problem?.startsWith('skipped')) return text;
+  return `${text}\n${file.language === 'text' ? 'This kind of file has no outline.' : 'No symbols found.'}`;
+}
+
+function hints(data: Data, { file_path, offset }: Input): Hint[] {
+  const { files, detail, total, nextOffset, isFolder, withoutOutline, ignored = [] } = data;
+  const found: Hint[] = [];
+  if (nextOffset !== undefined) {
+    const text = `${isFolder ? 'Files' : 'Symbols'} ${offset + 1}-${nextOffset} of ${total}. Next`;
+    found.push({ text, tool: 'smart_outline', query: { file_path, offset: nextOffset } });
+  }
+  if (detail === 'members' || detail === 'names') {
+    found.push(
+      `Shortened to names with their lines. For signatures, ${isFolder ? 'outline one file or ' : ''}raise max_tokens.`,
+    );
+  }
+  const left = [
+    withoutOutline ? `${withoutOutline} ${withoutOutline === 1 ? 'file' : 'files'} of other kinds` : '',
+    ignored.length > 0
+      ? `ignored ${ignored.slice(0, MAX_IGNORED_NAMED).join(', ')}${ignored.length > MAX_IGNORED_NAMED ? ', ...' : ''}`
+      : '',
+  ].filter(Boolean);
+  if (left.length > 0) found.push(`Not shown: ${left.join('; ')}.`);
+  if (!isFolder && total === 0)
+    found.push({ text: 'Read it', tool: 'read_file', query: { path: file_path ?? files[0]?.path } });
+  return found;
+}
+
+export const smartOutline = defineTool({
+  name: 'smart_outline',
+  description: 'List the symbols of a file or folder with their signatures and lines. Far cheaper than reading it.',
+  input,
+  aliases: { path: 'file_path', file: 'file_path', identifier: 'file_path' },
+  example: { file_path: 'src/cart.ts' },
+  defaultTokens: 5000,
+  async run({ file_path, offset }, context): Promise<Data> {
+    const location = await locate(file_path, context);
+    const listing = await listingOf(location, context);
+    for (const problem of listing.projectConfig.problems) context.warn(problem);
+    if (!location.isFolder) return outlineFile(location, offset, context);
+    return { isFolder: true, ...(await outlineFolder(listing, location.relativePath, offset, context)) };
+  },
+  isEmpty: ({ files, total }) => total === 0 || files.length === 0,
+  render,
+  hints,
+});
