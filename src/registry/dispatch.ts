@@ -3,9 +3,10 @@ import type { Caller, Progress } from '../platform/call-context.js';
 import { type ErrorKind, messageOf, ToolError } from '../platform/errors.js';
 import { log } from '../platform/log.js';
 import type { Services } from '../platform/services.js';
+import { qualifyQuery } from '../sources/remote/qualify-query.js';
 import { maskSecrets } from '../workspace/secrets.js';
 import { CHARS_PER_TOKEN, cutData, cutText, MAX_TOKENS } from './budget.js';
-import { formatHint, type Tool, type ToolContext } from './define-tool.js';
+import { formatHint, type Hint, type Tool, type ToolContext } from './define-tool.js';
 import { isRecord, readQuery, RESEARCH_FIELDS } from './read-query.js';
 import { redact } from './redact.js';
 
@@ -70,6 +71,7 @@ async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Pr
   const limitFor = (tokens = MAX_TOKENS): number =>
     Math.min(tokens, Math.floor(MAX_TOKENS / (options.sharedBy ?? 1))) * CHARS_PER_TOKEN;
   const textLimit = limitFor(maxTokens ?? tool.defaultTokens);
+  let remoteSource: string | undefined;
 
   const result = await runInTime(tool, input, options, {
     services: options.services,
@@ -77,13 +79,20 @@ async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Pr
     maxChars: textLimit - Math.min(MAX_RESERVE_CHARS, Math.floor(textLimit * RESERVE_SHARE)),
     reportProgress: (progress) => options.onProgress?.(progress),
     warn,
+    noteRemoteSource: (name) => (remoteSource = name),
   });
   const data = redact(result);
   const status = tool.isEmpty(data) ? 'empty' : 'hasResults';
-  const hints = [...warnings, ...(tool.hints?.(data, input) ?? [])].map((hint) => maskSecrets(formatHint(hint)));
+  const hints = [...warnings, ...(tool.hints?.(data, input) ?? [])].map((hint) => hintText(hint, remoteSource));
   return options.form === 'text'
     ? { status, data, hints, text: fitText(tool.render(data, input), hints, textLimit) }
     : { status, text: '', ...fitData(data, hints, limitFor(maxTokens)) };
+}
+
+/** A relative path from a downloaded source would otherwise open the caller's own file of that name. */
+function hintText(hint: Hint, remoteSource?: string): string {
+  const isPlain = typeof hint === 'string' || !remoteSource;
+  return maskSecrets(formatHint(isPlain ? hint : { ...hint, query: qualifyQuery(hint.query, remoteSource) }));
 }
 
 /** Answers at the deadline even if the tool is slow to notice its signal. */
