@@ -7,7 +7,7 @@ const CUT_MARK = '...';
 export interface WindowOptions {
   /** The offset in the line that must stay in view. */
   around?: number;
-  /** The most characters to keep. */
+  /** The most characters to show, cut marks included. */
   width?: number;
   /** The file, which tells how its secrets are written. */
   path?: string;
@@ -21,8 +21,9 @@ export interface NumberingOptions extends Omit<WindowOptions, 'around'> {
 /** A long line cut to a window, with `...` at each cut end. A secret that the cut splits is still masked. */
 export function lineWindow(line: string, { around = 0, width = MAX_LINE_CHARS, path }: WindowOptions = {}): string {
   if (line.length <= width) return line;
-  const start = Math.max(0, Math.min(around - Math.floor(width / 3), line.length - width));
-  const end = start + width;
+  const room = Math.max(1, width - 2 * CUT_MARK.length);
+  const start = Math.max(0, Math.min(around - Math.floor(room / 3), line.length - room));
+  const end = start + room;
   const window = maskedSlice(line, start, end, path).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
   return `${start > 0 ? CUT_MARK : ''}${window}${end < line.length ? CUT_MARK : ''}`;
 }

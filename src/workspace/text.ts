@@ -2,9 +2,14 @@ import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
+/** The encoding of bytes that have no byte order mark. */
+export function unmarkedEncoding(bytes: Uint8Array): string {
+  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
+}
+
 /** The one way from bytes to text, without a byte order mark. Undefined for binary data: as in ripgrep, any NUL. */
 export function decodeText(bytes: Uint8Array): string | undefined {
-  const text = legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');
+  const text = legacyHookDecode(bytes, unmarkedEncoding(bytes));
   return text.includes('\0') ? undefined : text;
 }
 

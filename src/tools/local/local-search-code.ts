@@ -1,0 +1,139 @@
+import { ToolError } from '../../platform/errors.js';
+import { defineTool, formatHint, type Hint } from '../../registry/define-tool.js';
+import { pathWithin } from '../../workspace/location.js';
+import { PatternError } from '../../workspace/text-search/ripgrep.js';
+import { counted } from '../wording.js';
+import { describePassedOver, renderFolders, renderSnippets } from './hit-view.js';
+import { nextQuery } from './next-query.js';
+import { describePage, mostThatFit } from './paging.js';
+import { type SearchInput, searchInput, showsLines } from './search-fields.js';
+import {
+  type MatchedFile,
+  matchesPerPageOf,
+  searchPage,
+  type SearchResult,
+  withMatchesPerPage,
+} from './search-result.js';
+
+const NAME = 'localSearchCode';
+const SWITCHES = { hidden: { hidden: true }, ignored: { noIgnore: true }, binary: { binaryFiles: 'text' } };
+
+const again = (text: string, input: SearchInput, changes: object): Hint => ({
+  text,
+  tool: NAME,
+  query: nextQuery(searchInput, input, changes),
+});
+
+function renderFile(
+  { path: absolutePath, matchCount, matches, modified }: MatchedFile,
+  root: string,
+  input: SearchInput,
+): string[] {
+  const path = pathWithin(root, absolutePath) ?? absolutePath;
+  if (matches.length > 0 && (input.column || input.vimgrepFormat)) {
+    return matches.map(
+      ({ value, line, column, firstLine = line }) =>
+        `${path}:${line}:${column + 1}:${value.split('\n')[line - firstLine]}`,
+    );
+  }
+  const isCut = showsLines(input) && matches.length < matchCount;
+  const size = isCut ? `${matches.length} of ${matchCount} shown` : showsLines(input) ? '' : String(matchCount || '');
+  const notes = [size, modified].filter(Boolean).join(', ');
+  const heading = notes ? `${path} (${notes})` : path;
+  if (!input.lineNumbers) return [heading, ...matches.map(({ value }) => value)];
+  const snippets = matches.map(({ value, line, firstLine = line, symbol }) => ({
+    text: value,
+    line,
+    firstLine,
+    symbol,
+  }));
+  return [heading, ...renderSnippets(snippets)];
+}
+
+function render(data: SearchResult, input: SearchInput): string {
+  if (input.jsonOutput) return JSON.stringify(data);
+  const { totalFiles, totalMatches, files, cwd } = data;
+  if (totalFiles === 0)
+    return `${input.filesWithoutMatch ? 'No files without a match' : 'No matches'} in ${data.path}.`;
+  const found = input.filesWithoutMatch
+    ? `${counted(totalFiles, 'file')} without a match`
+    : `${counted(totalMatches, 'match', 'matches')} in ${counted(totalFiles, 'file')}`;
+  const opening = input.includeStats ? [`${found}${describePage(data.pagination)}; paths from ${cwd}`] : [];
+  const bodies = files.map((file) => renderFile(file, cwd, input).join('\n')).join(showsLines(input) ? '\n\n' : '\n');
+  return [...opening, ...renderFolders(totalMatches > 0 ? data.distribution : []), bodies].join('\n').trimEnd();
+}
+
+function emptyHints({ passedOver = [] }: SearchResult, input: SearchInput): Hint[] {
+  const hints = passedOver.map((kind) => {
+    const isHiddenToo = kind.filter === 'ignored' && kind.matching.some((path) => /(^|\/)\./.test(path));
+    return again(describePassedOver(kind), input, { ...SWITCHES[kind.filter], ...(isHiddenToo && SWITCHES.hidden) });
+  });
+  if (passedOver.some(({ matching }) => matching.length > 0)) return hints;
+  if (!input.fixedString && /\w[([]|\w\$|\$\w|\+\+/.test(input.pattern) && !input.pattern.includes('\\')) {
+    hints.unshift(
+      again('The pattern was read as a regular expression. As plain text', input, {
+        fixedString: true,
+        perlRegex: undefined,
+      }),
+    );
+  }
+  const filters = (['include', 'exclude', 'excludeDir', 'type'] as const).filter((field) => input[field]?.length);
+  if (filters.length > 0)
+    hints.push(`Only files that pass ${filters.join(' and ')} were searched. Globs start at path.`);
+  return hints;
+}
+
+function hints(data: SearchResult, input: SearchInput): Hint[] {
+  if (data.totalFiles === 0) return emptyHints(data, input);
+  const { pagination, files, warnings = [] } = data;
+  const next: Hint[] = [...warnings];
+  if (pagination.hasMore) next.push(again('Next page', input, { filePageNumber: pagination.currentPage + 1 }));
+  const cut = files.find((file) => file.pagination?.hasMore && file.matches.length > 0);
+  if (cut?.pagination) {
+    const { currentPage, matchesPerPage } = cut.pagination;
+    const changes = { path: cut.path, filePageNumber: 1, matchesPerPage, matchPageNumber: currentPage + 1 };
+    next.push(again('More of one file', input, changes));
+  }
+  return next;
+}
+
+function explained(error: unknown, input: SearchInput): unknown {
+  if (!(error instanceof PatternError)) return error;
+  if (/not allowed in a regex/.test(error.message)) {
+    return new ToolError(
+      'invalid',
+      `${error.message}\n${formatHint(again('To span lines', input, { multiline: true }))}`,
+    );
+  }
+  if (!/regex|PCRE2/.test(error.message)) return error;
+  const asText = again('To search for it as plain text', input, { fixedString: true, perlRegex: undefined });
+  return new ToolError('invalid', `${error.message}\n${formatHint(asText)}`);
+}
+
+export const localSearchCode = defineTool({
+  name: NAME,
+  description:
+    'Search local files for a regular expression or text, with true totals and the symbol around each match.',
+  input: searchInput,
+  aliases: { context: 'contextLines', maxResults: 'limit' },
+  example: { pattern: 'useState', include: ['*.tsx'] },
+  async run(input, context) {
+    const result = await searchPage(input, context).catch((error: unknown) => Promise.reject(explained(error, input)));
+    if (!showsLines(input)) return result;
+    const paged = (perPage: number): SearchResult => ({
+      ...result,
+      files: result.files.map((file) => withMatchesPerPage(file, perPage, input.matchPageNumber)),
+    });
+    // Every file of the page stays, so that the next page skips none; each gives up matches instead.
+    const fits = (perPage: number): boolean => {
+      const data = paged(perPage);
+      const shown = data.files.reduce((sum, { matches }) => sum + matches.length, 0);
+      return shown <= (input.limit ?? Infinity) && render(data, input).length <= context.maxChars;
+    };
+    const asked = matchesPerPageOf(input);
+    return paged(input.matchPageNumber === 1 ? mostThatFit(asked, fits) : asked);
+  },
+  isEmpty: ({ totalFiles }) => totalFiles === 0,
+  render,
+  hints,
+});

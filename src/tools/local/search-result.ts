@@ -1,0 +1,141 @@
+import { statSync } from 'node:fs';
+import type { ToolContext } from '../../registry/define-tool.js';
+import { locate } from '../../sources/locate.js';
+import { type PassedOver, passedOver } from '../../workspace/text-search/passed-over.js';
+import type { FileCount, Search } from '../../workspace/text-search/search.js';
+import { busiestFolders, type FolderCount, type NamedHits, namedHitsIn, searchWithIndex } from './hit-view.js';
+import { pageOf, type Pagination, paginationOf } from './paging.js';
+import { type SearchInput, showsLines, textQueryOf } from './search-fields.js';
+
+const PASSTHRU_LINES = 500;
+const TIME_FIELDS = { modified: 'mtimeMs', accessed: 'atimeMs', created: 'birthtimeMs' } as const;
+
+export interface Match {
+  /** The line with its context. */
+  value: string;
+  line: number;
+  column: number;
+  location: { byteOffset: number; byteLength: number; charOffset: number; charLength: number };
+  /** Where `value` starts, if that is above `line`. */
+  firstLine?: number;
+  symbol?: string;
+}
+
+export interface MatchedFile {
+  path: string;
+  matchCount: number;
+  matches: Match[];
+  modified?: string;
+  pagination?: Pagination & { matchesPerPage: number; totalMatches: number };
+}
+
+export interface SearchResult {
+  files: MatchedFile[];
+  totalMatches: number;
+  totalFiles: number;
+  path: string;
+  cwd: string;
+  searchEngine: 'rg';
+  pagination: Pagination & { filesPerPage: number; totalFiles: number };
+  distribution?: FolderCount[];
+  passedOver?: PassedOver[];
+  warnings?: string[];
+}
+
+function timeOf({ scope }: Search, path: string, kind: keyof typeof TIME_FIELDS): number {
+  const listed = kind === 'modified' ? scope.listing.entry(path)?.modifiedMs : undefined;
+  return listed ?? statSync(scope.absolutePathOf(path), { throwIfNoEntry: false })?.[TIME_FIELDS[kind]] ?? 0;
+}
+
+function inOrder(search: Search, { sort, sortReverse = false, showFileLastModified }: SearchInput): FileCount[] {
+  const isNewestFirst = sort === undefined && showFileLastModified === true;
+  const key = isNewestFirst ? 'modified' : (sort ?? 'path');
+  const times = new Map(key === 'path' ? [] : search.files.map(({ path }) => [path, timeOf(search, path, key)]));
+  const files =
+    key === 'path' ? search.files : search.files.toSorted((a, b) => times.get(a.path)! - times.get(b.path)!);
+  return sortReverse === isNewestFirst ? files : files.toReversed();
+}
+
+function reachOf({ passthru, mode, contextLines, beforeContext, afterContext }: SearchInput): {
+  before: number;
+  after: number;
+} {
+  const around = passthru ? PASSTHRU_LINES : (contextLines ?? (mode === 'detailed' ? 3 : 0));
+  return { before: beforeContext ?? around, after: afterContext ?? around };
+}
+
+function matchesOf({ hits, lines, symbols }: NamedHits, input: SearchInput): Match[] {
+  const { before, after } = reachOf(input);
+  return hits.map((hit, position) => {
+    // With passthru, each line belongs to one match alone.
+    const from = input.passthru && position > 0 ? hit.line : hit.line - before;
+    const to = Math.min(hit.endLine + after, (input.passthru ? (hits[position + 1]?.line ?? Infinity) : Infinity) - 1);
+    const shown = lines.filter(({ number }) => number >= from && number <= to);
+    const firstLine = shown[0]?.number ?? hit.line;
+    const charOffset = shown[hit.line - firstLine]?.offset ?? 0;
+    return {
+      value: shown.map(({ text }) => text).join('\n'),
+      line: hit.line,
+      column: hit.byteColumn,
+      location: { byteOffset: hit.lineByteOffset, byteLength: hit.byteLength, charOffset, charLength: hit.length },
+      ...(firstLine < hit.line && { firstLine }),
+      ...(symbols[position] && { symbol: symbols[position] }),
+    };
+  });
+}
+
+export function matchesPerPageOf({ mode, matchesPerPage, maxMatchesPerFile }: SearchInput): number {
+  const asked = matchesPerPage ?? maxMatchesPerFile ?? (mode === 'detailed' ? 20 : 10);
+  return Math.min(asked, maxMatchesPerFile ?? Infinity);
+}
+
+/** The file with only its first matches, and the paging that leads to the rest. */
+export function withMatchesPerPage(file: MatchedFile, matchesPerPage: number, page: number): MatchedFile {
+  const { matchCount: totalMatches } = file;
+  const pagination = { ...paginationOf(totalMatches, matchesPerPage, page), matchesPerPage, totalMatches };
+  const isPaged = totalMatches > matchesPerPage || page > 1;
+  return { ...file, matches: file.matches.slice(0, matchesPerPage), ...(isPaged && { pagination }) };
+}
+
+async function describeFiles(
+  search: Search,
+  page: FileCount[],
+  input: SearchInput,
+  context: ToolContext,
+): Promise<MatchedFile[]> {
+  const take = matchesPerPageOf(input);
+  const skip = (input.matchPageNumber - 1) * take;
+  const options = { skip, take, ...reachOf(input), width: input.matchContentLength };
+  const shown = showsLines(input) ? await namedHitsIn(search, page, options, context) : [];
+  return page.map(({ path, count }, position) => ({
+    path: search.scope.absolutePathOf(path),
+    matchCount: count,
+    matches: shown[position] ? matchesOf(shown[position], input) : [],
+    ...(input.showFileLastModified && { modified: new Date(timeOf(search, path, 'modified')).toISOString() }),
+  }));
+}
+
+/** One page of a search. Totals count every file, whatever the limits. */
+export async function searchPage(input: SearchInput, outer: ToolContext): Promise<SearchResult> {
+  const isMuted = (message: string): boolean => input.noMessages === true && message.startsWith('Not searched');
+  const context = { ...outer, warn: (message: string) => (isMuted(message) ? undefined : outer.warn(message)) };
+  const location = await locate(input.path, context);
+  const search = await searchWithIndex(location, textQueryOf(input), context);
+  const totalFiles = search.files.length;
+  const kept = inOrder(search, input).slice(0, input.maxFiles);
+  const filesPerPage = Math.min(input.filesPerPage ?? (showsLines(input) ? 10 : 50), input.limit ?? Infinity);
+  const pagination = { ...paginationOf(kept.length, filesPerPage, input.filePageNumber), filesPerPage, totalFiles };
+  const isPaged = totalFiles > filesPerPage;
+  return {
+    files: await describeFiles(search, pageOf(kept, filesPerPage, input.filePageNumber), input, context),
+    totalMatches: search.files.reduce((sum, { count }) => sum + count, 0),
+    totalFiles,
+    path: location.absolutePath,
+    cwd: location.root.path,
+    searchEngine: 'rg',
+    pagination,
+    ...(isPaged && input.includeDistribution && { distribution: busiestFolders(search.files) }),
+    ...(totalFiles === 0 && !input.filesWithoutMatch && { passedOver: await passedOver(search, context) }),
+    ...(kept.length < totalFiles && { warnings: [`maxFiles keeps ${kept.length} of ${totalFiles} files.`] }),
+  };
+}

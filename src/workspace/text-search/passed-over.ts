@@ -1,0 +1,86 @@
+import { lstatSync, readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type { CallContext } from '../../platform/call-context.js';
+import { childPath, type Entry, parentPath } from '../listing/entry.js';
+import type { Scope } from './scope.js';
+import { countIn, isBinaryFile, type Search } from './search.js';
+
+/** An empty search may spend this much on each kind of file that it passed over. */
+const BUDGET = { files: 100, bytes: 4_000_000 };
+
+/** What a filter kept from a search. */
+export interface PassedOver {
+  filter: 'hidden' | 'ignored' | 'binary';
+  /** Files that do match. */
+  matching: string[];
+  /** Files and folders too large to try. */
+  untried: string[];
+}
+
+interface Suspects {
+  filter: PassedOver['filter'];
+  files: string[];
+  untried: string[];
+}
+
+/** Splits files and folders into the files that fit the budget, and the rest. */
+function withinBudget(filter: PassedOver['filter'], scope: Scope, paths: string[]): Suspects {
+  const suspects: Suspects = { filter, files: [], untried: [] };
+  const left = { ...BUDGET };
+  const take = (path: string): boolean => {
+    if (scope.isOffLimits(path)) return true;
+    if (left.files-- <= 0) return false;
+    try {
+      const stats = lstatSync(scope.absolutePathOf(path));
+      if (stats.isDirectory())
+        return readdirSync(scope.absolutePathOf(path)).every((name) => take(childPath(path, name)));
+      if (!stats.isFile() || !scope.passesGlobs(path)) return true;
+      if (stats.size > left.bytes) return false;
+      left.bytes -= stats.size;
+      return suspects.files.push(path) > 0;
+    } catch {
+      return false;
+    }
+  };
+  suspects.untried = paths.filter((path) => !take(path));
+  return suspects;
+}
+
+/** In a large tree, only a file's name can tell cheaply that it may be binary. */
+function mayBeBinary(files: Entry[]): Entry[] {
+  if (files.length <= BUDGET.files) return files;
+  const extensions = new Set(createRequire(import.meta.url)('binary-extensions/binary-extensions.json') as string[]);
+  return files.filter(({ name }) => extensions.has(name.slice(name.lastIndexOf('.') + 1)));
+}
+
+function suspectsOf({ scope, query }: Search): Suspects[] {
+  const { listing, location, folder } = scope;
+  if (!location.isFolder) return [{ filter: 'binary', files: [location.relativePath], untried: [] }];
+  const entries = listing.entries(folder);
+  const ignored = listing.omissions(folder).filter(({ reason }) => reason === 'ignored' || reason === 'worktree');
+  const hidden = entries.filter((entry) => entry.hidden && !listing.isHiddenByDefault(parentPath(entry.path), folder));
+  const binary = mayBeBinary(entries.filter(({ type }) => type === 'file')).filter(({ path }) => scope.holds(path));
+  const pathsOf = (items: { path: string }[]): string[] => items.map(({ path }) => path);
+  // Single files first, so that one huge folder does not use up the budget.
+  const ignoredPaths = pathsOf(ignored.toSorted((a, b) => Number(a.isFolder) - Number(b.isFolder)));
+  return [
+    withinBudget('hidden', scope, query.hidden ? [] : pathsOf(hidden)),
+    withinBudget('ignored', scope, query.noIgnore ? [] : ignoredPaths),
+    { ...withinBudget('binary', scope, query.binaryFiles === 'text' ? [] : pathsOf(binary)), untried: [] },
+  ];
+}
+
+/** For a search that found nothing: the filters that did keep a match from it, or may have. */
+export async function passedOver(search: Search, context: CallContext): Promise<PassedOver[]> {
+  const { scope, query } = search;
+  const suspects = suspectsOf(search);
+  for (const kind of suspects) {
+    if (kind.filter === 'binary') kind.files = kind.files.filter((path) => isBinaryFile(scope.absolutePathOf(path)));
+  }
+  const tried = [...new Set(suspects.flatMap(({ files }) => files))];
+  const counts = await countIn(scope, { ...query, binaryFiles: 'text' }, tried, { ...context, warn: () => undefined });
+  const matching = new Set(counts.filter(({ count }) => count > 0).map(({ path }) => path));
+  return suspects
+    .map(({ filter, files, untried }) => ({ filter, matching: files.filter((path) => matching.has(path)), untried }))
+    .filter((kind) => kind.matching.length + kind.untried.length > 0);
+}

@@ -1,0 +1,110 @@
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import type { CallContext } from '../../platform/call-context.js';
+import { messageOf, ToolError, UpstreamFault } from '../../platform/errors.js';
+import { upstreams } from '../../platform/upstreams.js';
+
+const MAX_RECORD_CHARS = 1 << 26;
+const MAX_STDERR_CHARS = 1 << 16;
+/** Windows allows 32,767 characters on a command line. */
+const MAX_TARGET_CHARS = process.platform === 'win32' ? 16_000 : 200_000;
+/** Trouble with one file, which leaves the others' results good. */
+const FILE_TROUBLE = /^rg: (\.[/\\].*(?:\(os error \d+\)|PCRE2: .*))$/;
+
+export interface RipgrepRun {
+  folder: string;
+  flags: string[];
+  /** Files from `folder`. Without them, ripgrep walks it. */
+  files?: string[];
+  /** Gets each line of output as it comes, so that none is held. */
+  onRecord(record: string): void;
+}
+
+type Process = ChildProcessByStdio<null, Readable, Readable>;
+
+function launch(folder: string, args: string[], { services, signal }: CallContext): Promise<Process> {
+  const start = async (): Promise<Process> => {
+    try {
+      const { rgPath } = await import('@vscode/ripgrep');
+      const env = services.environment.variables;
+      const child = spawn(rgPath, args, { cwd: folder, env, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true });
+      await once(child, 'spawn');
+      return child;
+    } catch (error) {
+      throw new UpstreamFault(`ripgrep did not start: ${messageOf(error)}`);
+    }
+  };
+  // The signal is left out: giving up during the launch would lose hold of the process.
+  signal.throwIfAborted();
+  return services.get(upstreams).call({ family: 'local', name: 'ripgrep' }, start);
+}
+
+function readRecords(output: Readable, onRecord: RipgrepRun['onRecord'], warn: CallContext['warn']): void {
+  let open = '';
+  output.setEncoding('utf8').on('data', (chunk: string) => {
+    const records = chunk.split('\n');
+    if (open.length < MAX_RECORD_CHARS) records[0] = open + records[0];
+    else if (records.length === 1) return;
+    else if (records.shift() !== undefined) warn('A matching line was too long to show. It is counted.');
+    open = records.pop()!;
+    for (const record of records) onRecord(record);
+  });
+}
+
+/** Tells apart a search that could not run from one that could not read some files. */
+function judge(exitCode: number | null, stderr: string, warn: CallContext['warn']): void {
+  if (exitCode === null) throw new ToolError('upstream', 'ripgrep was killed before it finished. Call again.');
+  const lines = stderr.trim().split(/\r?\n/);
+  const notes = lines.filter((line) => line.startsWith('rg: DEBUG|'));
+  if (notes.length > 0) warn(`ripgrep's debug log ends:\n${notes.slice(-8).join('\n').slice(-1500)}`);
+  if (exitCode < 2) return;
+  const troubles = lines.flatMap((line) => FILE_TROUBLE.exec(line)?.[1] ?? []);
+  if (troubles.length > 0)
+    return warn(`Not searched: ${troubles.slice(0, 3).join('; ')}${troubles.length > 3 ? '; and more' : ''}.`);
+  if (/No files were searched|: line \d+: error parsing glob/.test(stderr)) return;
+  // Advice about command-line flags follows the first paragraph, and callers have none.
+  const [cause] = lines
+    .filter((line) => !notes.includes(line))
+    .join('\n')
+    .replace(/^rg: /, '')
+    .split(/\n\n/);
+  throw new PatternError('invalid', `ripgrep refused the search: ${cause}`);
+}
+
+/** Ripgrep would not run with the caller's pattern or options. */
+export class PatternError extends ToolError {}
+
+async function runOnce(run: RipgrepRun, targets: string[], context: CallContext): Promise<void> {
+  const { signal, warn } = context;
+  const child = await launch(run.folder, ['--no-config', ...run.flags, '--', ...targets], context);
+  const kill = (): void => void child.kill('SIGKILL');
+  if (signal.aborted) kill();
+  signal.addEventListener('abort', kill);
+  let stderr = '';
+  child.stderr.setEncoding('utf8').on('data', (chunk: string) => (stderr = (stderr + chunk).slice(-MAX_STDERR_CHARS)));
+  readRecords(child.stdout, run.onRecord, warn);
+  const [exitCode] = (await once(child, 'close').finally(() => signal.removeEventListener('abort', kill))) as [
+    number | null,
+  ];
+  signal.throwIfAborted();
+  judge(exitCode, stderr, warn);
+}
+
+function batchesOf(files: string[]): string[][] {
+  const batches: string[][] = [];
+  let room = 0;
+  for (const file of files) {
+    if ((room -= file.length + 16) < 0) {
+      batches.push([]);
+      room = MAX_TARGET_CHARS;
+    }
+    batches.at(-1)!.push(`./${file}`);
+  }
+  return batches;
+}
+
+/** Runs ripgrep to its end, or until the call is cancelled. It prints paths that start with `./`. */
+export async function runRipgrep(run: RipgrepRun, context: CallContext): Promise<void> {
+  for (const targets of run.files ? batchesOf(run.files) : [['./']]) await runOnce(run, targets, context);
+}

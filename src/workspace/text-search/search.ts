@@ -1,0 +1,158 @@
+import { sep } from 'node:path';
+import type { CallContext } from '../../platform/call-context.js';
+import { ToolError } from '../../platform/errors.js';
+import { childPath } from '../listing/entry.js';
+import type { Listing } from '../listing/listing.js';
+import { listingOf } from '../listing/listings.js';
+import type { Location } from '../location.js';
+import { headOf } from '../reading/text-source.js';
+import { decodeText, unmarkedEncoding } from '../text.js';
+import { patternFlags, type TextPattern, type TextQuery } from './query.js';
+import { runRipgrep } from './ripgrep.js';
+import { Scope } from './scope.js';
+
+/** As much as ripgrep looks at before it calls a file binary. */
+const BINARY_SNIFF_BYTES = 1 << 16;
+const LATIN_1 = 'windows-1252';
+const LATIN_1_LETTER = /[\u00a0-\u00ffŒœŠšŸŽž€–—‘’“”…™]/;
+const COUNT_FLAGS = {
+  lines: ['--count'],
+  matches: ['--count-matches'],
+  'files-without': ['--count', '--include-zero'],
+};
+
+export interface FileCount {
+  /** From the root. */
+  path: string;
+  /** Matching lines. */
+  count: number;
+  /** Set if the file had to be read in another encoding to match. */
+  encoding?: string;
+}
+
+export interface Search {
+  scope: Scope;
+  query: TextQuery;
+  /** In the order of `rg --sort path`. */
+  files: FileCount[];
+}
+
+/** The files below a folder that could match, or undefined if that is not known. */
+export type Narrow = (
+  listing: Listing,
+  under: string,
+  pattern: { pattern: string; isRegex: boolean },
+) => string[] | undefined;
+
+/** The path from the root of one that ripgrep printed. */
+export function printedPath(scope: Scope, printed: string): string {
+  return childPath(scope.folder, printed.slice('./'.length).replaceAll(sep, '/'));
+}
+
+function headOrNothing(absolutePath: string, length?: number): Buffer {
+  try {
+    return headOf(absolutePath, length);
+  } catch {
+    // Gone since ripgrep read it.
+    return Buffer.alloc(0);
+  }
+}
+
+export function isBinaryFile(absolutePath: string): boolean {
+  return decodeText(headOrNothing(absolutePath, BINARY_SNIFF_BYTES)) === undefined;
+}
+
+/** Counts matches in the given files, or in all that ripgrep's walk finds. Memory grows with files, not with hits. */
+export async function countIn(
+  scope: Scope,
+  pattern: TextPattern,
+  paths: string[] | undefined,
+  context: CallContext,
+): Promise<FileCount[]> {
+  const counts: FileCount[] = [];
+  let brokenName = '';
+  const onRecord = (record: string): void => {
+    const end = record.indexOf('\0');
+    // A file's name may hold a line break.
+    if (end < 0) return void (brokenName += `${record}\n`);
+    const path = printedPath(scope, brokenName + record.slice(0, end));
+    brokenName = '';
+    if (path.includes('\ufffd') && !scope.listing.entry(path)) context.warn(`Skipped ${path}: its name is not UTF-8.`);
+    else if (paths || scope.holds(path)) counts.push({ path, count: parseInt(record.slice(end + 1), 10) });
+  };
+  const flags = [
+    ...COUNT_FLAGS[pattern.counts ?? 'lines'],
+    '--with-filename',
+    '--null',
+    ...(paths ? [] : scope.walkFlags),
+    ...patternFlags(pattern),
+  ];
+  const files = paths?.map((path) => scope.fromFolder(path));
+  await runRipgrep({ folder: scope.absolutePathOf(scope.folder), flags, files, onRecord }, context);
+  return counts;
+}
+
+/** Ripgrep reads a file without a byte order mark as UTF-8, where "é" saved as Latin-1 matches nothing. */
+async function countInEitherEncoding(
+  scope: Scope,
+  pattern: TextPattern,
+  paths: string[] | undefined,
+  context: CallContext,
+): Promise<FileCount[]> {
+  const asUtf8 = await countIn(scope, pattern, paths, context);
+  if (pattern.encoding || !LATIN_1_LETTER.test(pattern.pattern)) return asUtf8;
+  const asLatin1 = await countIn(scope, { ...pattern, encoding: LATIN_1 }, paths, context);
+  const agreed = new Set(asUtf8.map(({ path, count }) => `${count} ${path}`));
+  const isLatin1 = ({ path }: FileCount): boolean =>
+    unmarkedEncoding(headOrNothing(scope.absolutePathOf(path))) === LATIN_1;
+  const alike = new Set(asLatin1.filter(({ path, count }) => agreed.has(`${count} ${path}`)).map(({ path }) => path));
+  return [
+    ...asUtf8.filter((file) => alike.has(file.path) || !isLatin1(file)),
+    ...asLatin1
+      .filter((file) => !alike.has(file.path) && isLatin1(file))
+      .map((file) => ({ ...file, encoding: LATIN_1 })),
+  ];
+}
+
+function narrowed(scope: Scope, query: TextQuery, narrow?: Narrow): string[] | undefined {
+  const { pattern, syntax, switches = [], binaryFiles = 'without-match' } = query;
+  const readsOtherBytes =
+    query.noIgnore || query.encoding || binaryFiles !== 'without-match' || LATIN_1_LETTER.test(pattern);
+  const isInverted = query.counts === 'files-without' || switches.includes('--invert-match');
+  if (readsOtherBytes || isInverted || query.type || syntax === 'pcre2') return undefined;
+  const candidates = narrow?.(scope.listing, scope.folder, { pattern, isRegex: syntax !== 'literal' });
+  return candidates?.filter((path) => scope.holds(path));
+}
+
+export function comparePaths(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
+  const rank = (path: string): number => (at === path.length ? -2 : path[at] === '/' ? -1 : path.charCodeAt(at));
+  return rank(a) - rank(b);
+}
+
+/** Every file in a location that matches, with its true count. `hitsIn` then shows some of them. */
+export async function searchText(
+  location: Location,
+  query: TextQuery,
+  context: CallContext,
+  narrow?: Narrow,
+): Promise<Search> {
+  if ([query.pattern, query.type, query.encoding, query.include, query.exclude].join().includes('\0')) {
+    throw new ToolError('invalid', 'A search cannot hold a NUL character. In a regular expression, write \\x00.');
+  }
+  const scope = new Scope(location, await listingOf(location, context), query, context);
+  const count = async (paths?: string[]): Promise<FileCount[]> => {
+    const files = await countInEitherEncoding(scope, query, paths, context);
+    return query.counts === 'files-without' ? files.filter((file) => file.count === 0) : files;
+  };
+  // Ripgrep skips a binary file that it finds, but not one that it is given.
+  const skipsBinary = !query.encoding && (query.binaryFiles ?? 'without-match') === 'without-match';
+  const countNamed = async (paths: string[]): Promise<FileCount[]> =>
+    (await count(paths)).filter(({ path }) => !skipsBinary || !isBinaryFile(scope.absolutePathOf(path)));
+
+  if (!location.isFolder) return { scope, query, files: await countNamed([location.relativePath]) };
+  const found = await count(narrowed(scope, query, narrow));
+  const linked = query.followLinks ? await countNamed(scope.linkedFiles(context.warn)) : [];
+  return { scope, query, files: found.concat(linked).sort((a, b) => comparePaths(a.path, b.path)) };
+}
