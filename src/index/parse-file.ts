@@ -23,18 +23,23 @@ const recentlyParsed = defineService({ create: () => new LRUCache<string, Rememb
 type Context = Pick<CallContext, 'services'>;
 
 /** What an open index holds on a file, if that is what the disk holds. */
-function fromIndex(listing: Listing, path: string, { services }: Context): ParsedFile | undefined {
+function fromIndex(listing: Listing, path: string, { services }: Context, withUses: boolean): ParsedFile | undefined {
   const index = services.peek(indexes)?.peek(listing)?.settledIndex(listing);
   const file = index?.file(path);
   if (!index || !file?.language) return undefined;
   const text = index.source(file);
-  return text === undefined ? undefined : { text, facts: index.facts(file), problem: file.problem };
+  const facts = index.facts(file);
+  if (text === undefined || !facts) return undefined;
+  const uses = withUses && { uses: index.uses(file) };
+  return { text, facts: uses ? { ...facts, ...uses } : facts, problem: file.problem };
 }
 
 /** A file's text and the facts of that text (`uses` may be absent). It never waits for an index. */
 export async function parseListed(listing: Listing, path: string, context: Context): Promise<ParsedFile> {
-  const indexed = fromIndex(listing, path, context);
-  if (indexed) return indexed;
+  return fromIndex(listing, path, context, false) ?? parseInWorker(listing, path, context);
+}
+
+async function parseInWorker(listing: Listing, path: string, context: Context): Promise<ParsedFile> {
   const recent = context.services.get(recentlyParsed);
   const key = `${listing.root}/${path}`;
   const stamp = readEntry(listing.root, path, '')?.stamp ?? NaN;
@@ -46,8 +51,10 @@ export async function parseListed(listing: Listing, path: string, context: Conte
   return parsed;
 }
 
-/** `parseListed` for one located file, ignored or not. */
+/** `parseListed` for one located file, ignored or not, with its `uses`. */
 export async function readParsed(location: Location, context: Context): Promise<ParsedFile> {
   context.services.get(workerPool).warmUp();
-  return parseListed(await listingOf(location, context), location.relativePath, context);
+  const listing = await listingOf(location, context);
+  const path = location.relativePath;
+  return fromIndex(listing, path, context, true) ?? parseInWorker(listing, path, context);
 }

@@ -2,6 +2,10 @@ import { nameOf } from '../workspace/listing/entry.js';
 
 const DEPENDENCY_FOLDER = /(^|\/)(node_modules|bower_components|site-packages)(\/|$)/;
 const LOCK_FILE = /\.lock$|^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|packages\.lock\.json|go\.sum)$/;
+// The English catalogue holds every message; the others repeat it in words that no question about code uses.
+const TRANSLATIONS = /\.(po|xlf|xliff)$/;
+const IN_ENGLISH = /(^|[/._-])en[/._-]/;
+const DRAWING_OR_MAP = /\.(svg|[cm]?js\.map|ts\.map|css\.map)$/;
 const PROSE_FILE = /\.(md|mdx|markdown|txt|rst|adoc|ipynb)$/i;
 const MINIFIED_MIN_CHARS = 10_000;
 const MINIFIED_LINE_CHARS = 1000;
@@ -14,6 +18,8 @@ export function isDependency(path: string, top: string): boolean {
 /** Why a file is not worth indexing, where its path tells. */
 export function reasonToSkipPath(path: string, top: string): string | undefined {
   if (isDependency(path, top)) return 'installed package';
+  if (TRANSLATIONS.test(path) && !IN_ENGLISH.test(path)) return 'translation';
+  if (DRAWING_OR_MAP.test(path)) return 'generated data';
   return LOCK_FILE.test(nameOf(path)) ? 'lock file' : undefined;
 }
 

@@ -20,8 +20,10 @@ export async function analyse(tree: Tree, { path, fault }: FileTask, content?: C
   if (isMinified(path, text)) return { text, problem: skipped('minified') };
   try {
     const { facts } = await extractor.extract(path, text, { ...tree.config, root: join(tree.root, tree.top) });
-    // A file that could not be parsed can still be found by its words.
-    return { text, facts, problem: facts.gap && { kind: 'partial', reason: facts.gap.reason } };
+    const { gap } = facts;
+    const place = gap?.line ? ` at line ${gap.line}` : '';
+    // Never `skipped`: a file that could not be parsed can still be found by its words.
+    return { text, facts, problem: gap && { kind: 'partial', reason: gap.reason + place } };
   } catch (error) {
     // After a trap the parser's memory cannot be trusted. This ends the thread alone, and the pool replaces it.
     if ((error as Error).name === 'RuntimeError') process.exit(1);

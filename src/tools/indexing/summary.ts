@@ -1,6 +1,8 @@
 import { countByReason, type Coverage } from '../../index/coverage.js';
 import type { Hint } from '../../registry/define-tool.js';
 
+const NEVER_SOURCE = ['binary', 'lock file', 'translation', 'generated data'];
+
 export interface Summary {
   files: number;
   symbols: number;
@@ -23,7 +25,7 @@ export function gapLines({ skippedByReason, partialByReason }: Summary): string[
 
 /** Points at the list that is likelier to hold source code. */
 export function gapHints({ skippedByReason, partialByReason }: Summary, path: string | undefined): Hint[] {
-  const hasSkippedText = Object.keys(skippedByReason).some((reason) => !['binary', 'lock file'].includes(reason));
+  const hasSkippedText = Object.keys(skippedByReason).some((reason) => !NEVER_SOURCE.includes(reason));
   if (!hasSkippedText && Object.keys(partialByReason).length === 0) return [];
   const list = hasSkippedText ? 'skipped' : 'partial';
   return [{ text: 'List those files', tool: 'smart_index_status', query: { path, list } }];
