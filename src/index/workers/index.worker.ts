@@ -1,4 +1,3 @@
-import { getPriority, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { type Content, readContent } from '../file-content.js';
 import { FILES_SCHEMA } from '../indexed-file.js';
@@ -10,11 +9,6 @@ import { prepareStore } from '../store.js';
 import { analyse, skipped } from './analyse.js';
 import type { BatchFile, BatchResult, ParsedFile, Tasks, Tree } from './tasks.js';
 import { type FileRecord, writeBatch } from './write-batch.js';
-
-const NICENESS = 5;
-
-// On Linux alone this lowers one thread and not the process, which keeps requests ahead of indexing.
-if (process.platform === 'linux') setPriority(Math.min(19, getPriority() + NICENESS));
 
 async function recordOf(tree: Tree, file: BatchFile, content: Content | undefined): Promise<FileRecord> {
   const { id, path } = file;
