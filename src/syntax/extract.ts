@@ -11,6 +11,7 @@ import { Lines } from './lines.js';
 import { findGrammarFiles, ProjectGrammar } from './project-grammar.js';
 import { findSymbols, type TreeSymbols } from './symbols.js';
 import type { SyntaxNode } from './syntax-node.js';
+import { extractUses } from './uses/extract.js';
 
 /** A parsed file, for the passes that read more from it than symbols. */
 export interface ParsedFile extends TreeSymbols {
@@ -96,6 +97,7 @@ function parse({ grammar, prepared, languageFor }: Reader, text: string, lines: 
   tree.delete();
   const parsed = { language: language.grammar ?? language.id, root, ...findSymbols(root, language, lines) };
   facts.symbols = parsed.symbols;
+  facts.uses = extractUses(root, parsed.language);
   if (error) facts.gap = { kind: 'partial', reason: 'syntax not understood', line: error.line };
   return { facts, parsed };
 }

@@ -1,6 +1,7 @@
 /** What one file says about itself. Plain data, so that it crosses threads and is stored as it is. */
 
 import { countWhile } from './lines.js';
+import type { FileUses } from './uses/facts.js';
 
 export type SymbolKind =
   | 'function'
@@ -60,6 +61,8 @@ export interface FileFacts {
   gap?: { kind: 'partial' | 'skipped'; reason: string; line?: number };
   /** In source order, each before its members. */
   symbols: SymbolFacts[];
+  /** Absent for a language with no call graph. */
+  uses?: FileUses;
 }
 
 const CALLABLE_KINDS: ReadonlySet<SymbolKind> = new Set(['function', 'method', 'constructor', 'macro']);

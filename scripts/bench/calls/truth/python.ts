@@ -1,0 +1,84 @@
+// Pyright's view: Python's own parser lists the call sites, and the language server says where each name is defined.
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { createMessageConnection, type MessageConnection } from 'vscode-jsonrpc/node';
+import type { Location } from 'vscode-languageserver-protocol';
+import { pathIn, sourceFiles, type TrueCall, type Truth } from '../truth.js';
+
+type Sites = Record<
+  string,
+  { calls: [line: number, column: number, name: string][]; definitions: [line: number, name: string][] }
+>;
+
+async function startPyright(folder: string): Promise<MessageConnection> {
+  const projects = sourceFiles(folder, /^(?:pyproject\.toml|setup\.py)$/).map(dirname);
+  const extraPaths = existsSync(join(folder, '__init__.py'))
+    ? [dirname(folder)]
+    : projects.flatMap((each) => [each, join(each, 'src')]);
+  const analysis = { extraPaths, typeCheckingMode: 'off', diagnosticMode: 'openFilesOnly' };
+  const server = spawn(process.execPath, [
+    createRequire(import.meta.url).resolve('pyright/langserver.index.js'),
+    '--stdio',
+  ]);
+  const connection = createMessageConnection(server.stdout, server.stdin);
+  connection.onDispose(() => server.kill());
+  connection.onRequest('workspace/configuration', ({ items }: { items: { section: string }[] }) =>
+    items.map(({ section }) => ({ python: { analysis }, 'python.analysis': analysis })[section] ?? {}),
+  );
+  connection.onRequest(() => null);
+  connection.listen();
+  // With no workspace folder it reads no config of the corpus, which could override the paths above.
+  const capabilities = {
+    workspace: { configuration: true },
+    textDocument: { diagnostic: { dynamicRegistration: true } },
+  };
+  await connection.sendRequest('initialize', { processId: process.pid, rootUri: null, capabilities });
+  await connection.sendNotification('initialized', {});
+  return connection;
+}
+
+export default async function pythonTruth(folder: string): Promise<Truth> {
+  const lister = fileURLToPath(new URL('python-sites.py', import.meta.url));
+  const input = sourceFiles(folder, /\.pyi?$/).join('\n');
+  const sites = JSON.parse(execFileSync('python3', [lister], { input, encoding: 'utf8', maxBuffer: 2 ** 30 })) as Sites;
+  const pyright = await startPyright(folder);
+  const calls: TrueCall[] = [];
+
+  function record(site: Omit<TrueCall, 'targets'>, locations: Location[]): void {
+    const places = locations.map(({ uri, range }) => ({
+      file: fileURLToPath(uri),
+      line: range.start.line + 1,
+      length: range.end.character - range.start.character,
+    }));
+    const own = places.filter(({ file }) => sites[file]);
+    const defined = own.filter(({ file, line, length }) =>
+      sites[file]!.definitions.some(([at, name]) => at === line && name.length === length),
+    );
+    const targets = defined.map(({ file, line }) => `${pathIn(folder, file)}:${line}`);
+    if (targets.length > 0) calls.push({ ...site, targets });
+    else if (own.length > 0 || places.length === 0)
+      calls.push({ ...site, targets, undecided: own.length > 0 ? 'variable' : 'untyped' });
+  }
+
+  for (const [file, { calls: names }] of Object.entries(sites)) {
+    const textDocument = {
+      uri: pathToFileURL(file).href,
+      languageId: 'python',
+      version: 1,
+      text: readFileSync(file, 'utf8'),
+    };
+    await pyright.sendNotification('textDocument/didOpen', { textDocument });
+    const ask = ([line, character]: (typeof names)[number]): Promise<Location[] | null> =>
+      pyright.sendRequest('textDocument/definition', {
+        textDocument: { uri: textDocument.uri },
+        position: { line: line - 1, character },
+      });
+    const answers = await Promise.all(names.map(ask));
+    names.forEach(([line, , name], at) => record({ path: pathIn(folder, file), line, name }, answers[at] ?? []));
+  }
+  pyright.dispose();
+  return { files: Object.keys(sites).map((file) => pathIn(folder, file)), calls };
+}

@@ -1,0 +1,70 @@
+// The call graph against compilers. Name a corpus `language:name`, as in `--corpus go:gin=../gin`; the languages are
+// the files in calls/truth. `--set mistakes=folder` writes every wrong edge and missed site there.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { graphOf } from '../../../src/graph/graphs.js';
+import { readEnvironment } from '../../../src/platform/environment.js';
+import { Services } from '../../../src/platform/services.js';
+import { locate } from '../../../src/sources/locate.js';
+import { roots } from '../../../src/sources/roots.js';
+import { type Score, score } from '../calls/score.js';
+import { truthOf } from '../calls/truth.js';
+import type { BenchInput, Row } from '../suite.js';
+
+async function scoreCorpus(language: string, folder: string): Promise<Score> {
+  const truth = await truthOf(language, folder);
+  const home = mkdtempSync(join(tmpdir(), 'bench-home-'));
+  writeFileSync(join(home, 'config.json'), JSON.stringify({ index: { waitSeconds: 600 } }));
+  const services = new Services(
+    readEnvironment({ ...process.env, CODE_RESEARCH_HOME: home, CODE_RESEARCH_EMBEDDINGS: 'off' }),
+  );
+  const context = {
+    services,
+    caller: { isOwner: false },
+    signal: new AbortController().signal,
+    reportProgress() {},
+    warn() {},
+  };
+  try {
+    services.get(roots).serve(folder);
+    return score(await graphOf(await locate(undefined, context), context), truth);
+  } finally {
+    await services.close();
+    rmSync(home, { recursive: true, force: true });
+  }
+}
+
+function rowsOf(corpus: string, scores: Score[]): Row[] {
+  const sum = (read: (each: Score) => number): number => scores.reduce((total, each) => total + read(each), 0);
+  const [sites, right, wrong] = [sum((each) => each.sites), sum((each) => each.right), sum((each) => each.wrong)];
+  const allRight = right + sum((each) => each.possibleRight);
+  const allWrong = wrong + sum((each) => Object.values(each.possibleWrong).reduce((total, count) => total + count, 0));
+  const figures = {
+    'call sites': sites,
+    precision: right / (right + wrong),
+    recall: sum((each) => each.found) / sites,
+    'precision, if every unconfirmed edge is wrong': right / (right + wrong + sum((each) => each.unconfirmed)),
+    'precision with possible': allRight / (allRight + allWrong),
+    'recall with possible': sum((each) => each.foundWithPossible) / sites,
+  };
+  return Object.entries(figures).map(([measure, ours]) => ({ measure, corpus, unit: '', ours }));
+}
+
+export default async function* calls({ corpora, settings }: BenchInput): AsyncIterable<Row> {
+  const scores: Score[] = [];
+  const mistakesFolder = settings.get('mistakes');
+  for (const [corpus, folder] of corpora) {
+    const [language = '', name] = corpus.split(':');
+    if (!name) continue;
+    const result = await scoreCorpus(language, folder);
+    scores.push(result);
+    if (mistakesFolder) {
+      mkdirSync(mistakesFolder, { recursive: true });
+      const lines = [`wrong among possible: ${JSON.stringify(result.possibleWrong)}`, ...result.mistakes];
+      writeFileSync(join(mistakesFolder, `${language}-${name}.txt`), `${lines.join('\n')}\n`);
+    }
+    yield* rowsOf(corpus, [result]);
+  }
+  if (scores.length > 1) yield* rowsOf('all', scores);
+}

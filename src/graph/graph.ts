@@ -1,0 +1,137 @@
+// The call graph of one generation of an index. Nothing is linked ahead of time: an edge is worked out when it is
+// asked for, so the graph of an updated index is the graph of a fresh one.
+import type { ProjectIndex } from '../index/project-index.js';
+import { Field, Flag, Kind, Op, ROUTE_MARK } from '../syntax/uses/facts.js';
+import { nameParts } from '../syntax/lookup.js';
+import { isUnder } from '../workspace/listing/entry.js';
+import { Edges } from './edges.js';
+import { Hierarchy } from './hierarchy.js';
+import { Imports } from './imports.js';
+import { allRules } from './languages/all.js';
+import { Project } from './model/project.js';
+import { type Definition, inSourceOrder, nameIn, type Site, type SourceFile } from './model/source-file.js';
+import { optionsOf } from './model/values.js';
+import { distinct, isTypeLike } from './resolve/choose.js';
+import { Evaluator } from './resolve/evaluator.js';
+import { Usages } from './usages.js';
+
+export interface Route {
+  file: SourceFile;
+  line: number;
+  pattern: string;
+  /** The name of the call or decorator, such as `get` or `HandleFunc`. */
+  callee: string;
+  /** The functions and classes that it is given, anonymous ones too, or the one that it decorates. */
+  handlers: Definition[];
+}
+
+export class Graph {
+  readonly project: Project;
+  readonly evaluator: Evaluator;
+  readonly usages: Usages;
+  readonly hierarchy: Hierarchy;
+  readonly edges: Edges;
+  readonly imports: Imports;
+  readonly generation: number;
+
+  constructor(
+    readonly index: ProjectIndex,
+    previous?: Graph,
+  ) {
+    this.generation = index.generation;
+    this.project = new Project(index, allRules, previous?.project);
+    this.evaluator = new Evaluator(this.project);
+    this.usages = new Usages(this.evaluator, () => this.imports);
+    this.hierarchy = new Hierarchy(this.evaluator, this.usages);
+    this.edges = new Edges(this.evaluator, this.usages, this.hierarchy);
+    this.imports = new Imports(this.evaluator, this.usages);
+  }
+
+  /** The definitions of `total` or `Cart.total` in a folder or file, in source order. Overloads of one function count once. */
+  definitions(symbol: string, under = ''): Definition[] {
+    const parts = nameParts(symbol);
+    const name = parts.at(-1) ?? '';
+    const files = this.project.loadAll(this.index.filesMentioning(name).filter(({ path }) => isUnder(path, under)));
+    const all = files.flatMap((file) => this.definitionsIn(file, name));
+    const suffix = `.${parts.join('.')}`;
+    const fitting = all.filter((each) => `.${each.qualifiedName}`.endsWith(suffix));
+    if (fitting.length > 0 || parts.length < 2) return withoutPrototypes(fitting);
+    // The qualifier may be a module, package or namespace.
+    const qualifier = parts.at(-2) ?? '';
+    return all.filter(
+      (each) => !each.isMember && (each.parent.name === qualifier || each.path.split(/[/.]/).includes(qualifier)),
+    );
+  }
+
+  /** A file's definitions, all or those of one name: what can be called or referred to, without imports. */
+  definitionsIn(file: SourceFile, name?: string): Definition[] {
+    const names = name === undefined ? new Set(file.definitions().map((each) => each.name)) : [name];
+    const all = [...names].flatMap((each) => {
+      const declared = /^[^@]/.test(each)
+        ? file.definitionsNamed(each).filter(({ kind }) => DEFINING_KINDS.includes(kind))
+        : [];
+      const isTypeOnly = (definition: Definition): boolean =>
+        definition.has(Flag.Interface) || definition.kind === Kind.TypeAlias;
+      return [
+        ...distinct(declared.filter(isTypeOnly)),
+        ...distinct(declared.filter((definition) => !isTypeOnly(definition))),
+      ];
+    });
+    return all.sort(inSourceOrder);
+  }
+
+  /** The uses of names on a line; with a column, the one that covers it. */
+  sitesAt(path: string, line: number, column?: number): Site[] {
+    return (this.project.file(path)?.sitesAt(line) ?? []).filter((site) => covers(site, column)).sort(inSourceOrder);
+  }
+
+  /** What the name at a position declares or refers to. Empty for a local variable, and for what is not resolved. */
+  definitionsAt(path: string, line: number, column: number): Definition[] {
+    const file = this.project.file(path);
+    const [site] = this.sitesAt(path, line, column);
+    const targets = site ? this.usages.resolve(site).targets : [];
+    if (targets.length > 0 || !file)
+      return targets.filter((each) => !each.has(Flag.Constructor) || !targets.some(isTypeLike));
+    const declared = file.definitions().find((each) => each.line === line && covers(each, column));
+    if (declared?.kind === Kind.Alias) {
+      const target = this.evaluator.named([declared]);
+      return target.kind === 'named' ? distinct(target.definitions).filter((each) => !each.file.isLibrary) : [];
+    }
+    const twins = declared ? this.definitionsIn(file, declared.name) : [];
+    return twins.includes(declared!) ? [declared!] : twins.filter(({ parent }) => parent === declared?.parent);
+  }
+
+  /** Calls and decorators whose first argument looks like a URL pattern, in one file or in all. */
+  routes(files: SourceFile[] = this.project.filesMentioning(ROUTE_MARK)): Route[] {
+    return files.flatMap((file) =>
+      (file.uses.routes ?? []).map(({ pattern, call, line }) => {
+        const decorated = file.definitions().filter((each) => each.list(Field.Decorators).includes(call));
+        const args = file
+          .list(file.b(call))
+          .slice(1)
+          .map((arg) => (file.op(arg) === Op.Call ? file.a(arg) : arg));
+        const values = args.flatMap((arg) => optionsOf(this.evaluator.evaluate(file, arg)));
+        const given = values.flatMap((value) => (value.kind === 'named' ? distinct(value.definitions) : []));
+        const handlers = [...decorated, ...given].filter((each) => !each.file.isLibrary);
+        return { file, line, pattern, callee: nameIn(file, call) ?? '', handlers };
+      }),
+    );
+  }
+}
+
+const DEFINING_KINDS = [Kind.Function, Kind.Type, Kind.Value, Kind.TypeAlias];
+
+function covers({ column, name }: Site | Definition, at: number | undefined): boolean {
+  return at === undefined || (column <= at && at < column + name.length);
+}
+
+function withoutPrototypes(definitions: Definition[]): Definition[] {
+  const isBodyOf = (prototype: Definition, each: Definition): boolean =>
+    !each.has(Flag.Signature) &&
+    each.qualifiedName === prototype.qualifiedName &&
+    (!each.file.rules.overloads || each.hasParametersOf(prototype));
+  return definitions.filter(
+    (each) =>
+      !(each.file.rules.prototypes && each.has(Flag.Signature) && definitions.some((other) => isBodyOf(each, other))),
+  );
+}

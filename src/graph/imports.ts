@@ -1,0 +1,137 @@
+// Which files a file depends on, and which depend on it.
+import { extname } from 'node:path';
+import { roleOfPath } from '../syntax/terms/file-role.js';
+import { Kind, Op, Use } from '../syntax/uses/facts.js';
+import { nameOf, parentPath } from '../workspace/listing/entry.js';
+import { remembered } from './model/remembered.js';
+import type { Site, SourceFile } from './model/source-file.js';
+import type { Evaluator } from './resolve/evaluator.js';
+import { subjectOf } from './resolve/sites.js';
+import type { Usages } from './usages.js';
+
+export interface FileImports {
+  /** Project files, each with the first line that brings it in. */
+  files: { file: SourceFile; line: number }[];
+  /** Specifiers of the standard library and of dependencies. */
+  external: string[];
+  /** Specifiers that lead to no file that the index has parsed. */
+  unresolved: string[];
+}
+
+export class Imports {
+  readonly #imports = new Map<SourceFile, FileImports>();
+  readonly #importers = new Map<SourceFile, SourceFile[]>();
+
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly usages: Usages,
+  ) {}
+
+  /** Where a package spans files, these are the files whose names it uses, in its own package too. */
+  imports(file: SourceFile): FileImports {
+    return remembered(this.#imports, file, () => {
+      const lines = new Map<SourceFile, number>();
+      const add = (target: SourceFile | undefined, line: number): void => {
+        if (target && target !== file && !lines.has(target)) lines.set(target, line);
+      };
+      const [external, unresolved] = [new Set<string>(), new Set<string>()];
+      for (const expr of file.expressions(Op.Module)) {
+        const module = this.evaluator.evaluate(file, expr);
+        const specifier = file.name(file.a(expr));
+        if (module.kind === 'external' || (module.kind === 'module' && module.file?.isLibrary)) external.add(specifier);
+        else if (module.kind === 'module') add(module.file, file.b(expr));
+        else if (module.kind === 'unknown') unresolved.add(specifier);
+      }
+      const sharesNames = this.#sharesNames(file);
+      for (const site of file.sites()) {
+        if (site.use === Use.Import) add(this.#submoduleAt(site), site.line);
+        if (sharesNames) for (const target of this.#filesNamedAt(site)) add(target, site.line);
+      }
+      const files = [...lines].map(([target, line]) => ({ file: target, line })).sort((a, b) => a.line - b.line);
+      return { files, external: [...external], unresolved: [...unresolved] };
+    });
+  }
+
+  /** In path order. */
+  importers(file: SourceFile): SourceFile[] {
+    return remembered(this.#importers, file, () => {
+      const { project } = this.evaluator;
+      const stems = project.modules(file.rules).stemsOf(file);
+      const candidates = new Set(stems.flatMap((stem) => project.filesMentioning(stem, file.rules)));
+      const importers = this.#sharesNames(file)
+        ? [...this.#usersOf(file), ...[...candidates].filter((each) => this.#includes(each, file))]
+        : [...candidates].filter((each) => this.imports(each).files.some((imported) => imported.file === file));
+      return [...new Set(importers)].filter((each) => each !== file).sort((a, b) => (a.path < b.path ? -1 : 1));
+    });
+  }
+
+  /** Test files that are named after a file or import it, the likeliest first. */
+  tests(path: string): { path: string; why: string }[] {
+    const { project } = this.evaluator;
+    const file = project.file(path);
+    const importers = new Set(file ? this.importers(file).map((each) => each.path) : []);
+    const [stem, extension] = [subjectOfTest(path), extname(path)];
+    const isNamed = (other: string): boolean => subjectOfTest(other) === stem && other !== path;
+    const isRelated = (other: string): boolean =>
+      file ? project.file(other)?.rules === file.rules : other.endsWith(extension);
+    const named = project.index
+      .files()
+      .flatMap((each) => (each.path.toLowerCase().includes(stem) && isNamed(each.path) ? [each.path] : []));
+    const tests = [...new Set([...named, ...importers])].filter(
+      (each) => roleOfPath(each) === 'test' && isRelated(each),
+    );
+    const rank = (test: string): number =>
+      2 * Number(isNamed(test)) + Number(importers.has(test) || parentPath(test) === parentPath(path));
+    // A test of that name which imports the file leaves its namesakes elsewhere no claim.
+    const isSettled = tests.some((test) => rank(test) === 3);
+    return tests
+      .filter((test) => !isSettled || rank(test) !== 2)
+      .sort((a, b) => rank(b) - rank(a))
+      .map((test) => ({
+        path: test,
+        why: [isNamed(test) && 'named after it', importers.has(test) && 'imports it'].filter(Boolean).join(', '),
+      }));
+  }
+
+  #sharesNames({ rules }: SourceFile): boolean {
+    return this.evaluator.project.modules(rules).packageOf !== undefined;
+  }
+
+  #includes(importer: SourceFile, file: SourceFile): boolean {
+    const modules = importer.expressions(Op.Module).map((expr) => this.evaluator.evaluate(importer, expr));
+    return modules.some((module) => module.kind === 'module' && module.file === file);
+  }
+
+  #usersOf(file: SourceFile): SourceFile[] {
+    const isShared = (kind: Kind): boolean => kind === Kind.File || kind === Kind.Namespace;
+    const declared = file
+      .definitions()
+      .filter(
+        (each) => isShared(each.parent.kind) && !isShared(each.kind) && each.kind !== Kind.Alias && !each.isMember,
+      );
+    return declared.flatMap((each) => this.usages.references(each).map((site) => site.file));
+  }
+
+  /** `from package import module`. */
+  #submoduleAt({ file, expr }: Site): SourceFile | undefined {
+    const value = this.evaluator.evaluate(file, expr);
+    return value.kind === 'module' && !value.file?.isLibrary ? value.file : undefined;
+  }
+
+  #filesNamedAt(site: Site): SourceFile[] {
+    const { file } = site;
+    const subject = subjectOf(site);
+    const qualifier = file.op(subject) === Op.Member ? file.op(file.b(subject)) : Op.Name;
+    if (qualifier !== Op.Name && qualifier !== Op.Module && qualifier !== Op.Member) return [];
+    const targets = this.usages.resolve(site).targets.filter((each) => !each.isMember && each.kind !== Kind.Namespace);
+    return targets.map((target) => target.file);
+  }
+}
+
+/** `cart` for `cart.ts`, `cart.test.ts`, `test_cart.py`, `CartTests.java` and `cart/index.ts`. */
+function subjectOfTest(path: string): string {
+  const stem = nameOf(path)
+    .replace(/(?<=.)\..*/, '')
+    .replace(/^tests?_|[_-](?:test|spec)s?$|(?<=[a-z\d])(?:Test|Spec)s?$/, '');
+  return (/^(?:index|__init__|mod|tests?)$/.test(stem) ? nameOf(parentPath(path)) || stem : stem).toLowerCase();
+}

@@ -1,0 +1,185 @@
+import { test } from 'vitest';
+import { checkCalls } from '../../testing/check-calls.js';
+
+test('an aliased import resolves to its source, not a namesake', () =>
+  checkCalls(`
+    // file: disk.ts
+    export function /*def:disk*/save() {}
+    // file: cloud.ts
+    export function /*def:cloud*/store() {}
+    // file: main.ts
+    import { /*ref:disk*/save as store } from './disk.js';
+    export function sync(plugin: any) {
+      /*call:disk*/store();
+      plugin./*call:?*/store();
+    }
+  `));
+
+test('a library call is not tied to a project method of its name, nor to a test stub or another language', () =>
+  checkCalls(`
+    // file: csv.ts
+    export class Csv { static /*def:csv*/parse(text: string) {} }
+    // file: csv.test.ts
+    class Stub { /*def:stub*/parse() {} }
+    // file: csv.py
+    class Csv:
+        def /*def:python*/parse(self): pass
+    // file: main.ts
+    import { Csv } from './csv';
+    JSON./*call:external*/parse('1');
+    Csv./*call:csv*/parse('a');
+    export const read = (reader) => reader./*call:?*//*maybe:csv*/parse('a');
+  `));
+
+test('an import resolves through a barrel and inherited tsconfig paths', () =>
+  checkCalls(`
+    // file: tsconfig.base.json
+    { "compilerOptions": { /* comments are allowed */ "paths": { "@app/*": ["./shared/*"] }, } }
+    // file: web/tsconfig.json
+    { "extends": "../tsconfig.base" }
+    // file: shared/lib/index.ts
+    export * from './text';
+    export { cut as trim } from './text';
+    // file: shared/lib/text.ts
+    export function /*def:cut*/cut() {}
+    // file: web/lib.ts
+    export function /*def:decoy*/cut() {}
+    // file: web/main.ts
+    import { cut as c, trim } from '@app/lib';
+    import * as lib from '@app/lib';
+    /*call:cut*/c();
+    /*call:cut*/trim();
+    lib./*call:cut*/trim();
+  `));
+
+test('top-level calls, elements and functions passed as values are all listed', () =>
+  checkCalls(`
+    // file: app.tsx
+    function /*def:boot*/boot() {}
+    const /*def:card*/Card = () => <div />;
+    class Job { /*def:run*/run() {} }
+    /*call:boot*/boot();
+    export const page = </*call:card*/Card></Card>;
+    export function queue(pool: any, job: Job) { pool.submit(job./*maybe:run*//*ref:run*/run); }
+  `));
+
+test('a project function may have the name of a global', () =>
+  checkCalls(`
+    // file: a.ts
+    export function /*def:process*/process() {}
+    // file: b.ts
+    import { process } from './a';
+    /*call:process*/process();
+    // file: c.ts
+    process./*call:external*/exit(1);
+    export {};
+  `));
+
+test('a workspace package resolves to its source when it is not built', () =>
+  checkCalls(`
+    // file: packages/core/package.json
+    { "name": "@shop/core", "exports": { ".": "./dist/index.js", "./tax": { "types": "./dist/rates/tax.d.ts" } } }
+    // file: packages/core/src/index.ts
+    export default function /*def:open*/open() {}
+    // file: packages/core/src/rates/tax.ts
+    export const /*def:tax*/tax = () => 0;
+    // file: apps/web/main.ts
+    import start from '@shop/core';
+    import { tax } from '@shop/core/tax';
+    import { open } from 'node:fs';
+    /*call:open*/start();
+    /*call:tax*/tax();
+    /*call:external*/open();
+  `));
+
+test('CommonJS exports, prototypes and attached functions', () =>
+  checkCalls(`
+    // file: util.js
+    exports./*def:go*/go = () => {};
+    // file: view.js
+    module.exports = View;
+    function /*def:view*/View() {}
+    View.prototype./*def:render*/render = function () { this./*call:lookup*/lookup(); };
+    View.prototype./*def:lookup*/lookup = function () {};
+    // file: many.js
+    function /*def:one*/one() {}
+    module.exports = { one };
+    // file: main.js
+    const util = require('./util');
+    const Page = require('./view');
+    const { one: first } = require('./many');
+    util./*call:go*/go();
+    new /*call:view*/Page()./*call:render*/render();
+    /*call:one*/first();
+  `));
+
+test('receivers are typed through fields, results, generics, collections and callbacks', () =>
+  checkCalls(`
+    // file: main.ts
+    class Item { /*def:price*/price() {} }
+    class Decoy { /*def:decoy*/price() {} }
+    class Box<T> { constructor(private held: T) {} open() { return this.held; } each(visit: (item: T) => void) {} }
+    interface Cart { items: Item[]; byName: Map<string, Item>; load(): Promise<Item> }
+    function same<T>(value: T): T { return value; }
+    export async function total(cart: Cart, { items }: Cart, all: Record<string, Item>) {
+      for (const item of cart.items) item./*call:price*/price();
+      items.filter(Boolean).forEach((item) => item./*call:price*/price());
+      cart.byName.get('a')?./*call:price*/price();
+      (await cart.load())./*call:price*/price();
+      new Box(new Item()).open()./*call:price*/price();
+      new Box(same(all.first)).each((item) => item./*call:price*/price());
+    }
+  `));
+
+test('local names shadow, and are hoisted', () =>
+  checkCalls(`
+    // file: main.ts
+    export function /*def:outer*/run() {}
+    export function a(run: () => void) { run(); }
+    export function b() { /*call:inner*/run(); function /*def:inner*/run() {} }
+    export function c() { { const run = 1; } /*call:outer*/run(); }
+  `));
+
+test('a call through a base is a call of the declared method, and possibly of its overrides', () =>
+  checkCalls(`
+    // file: main.ts
+    interface Shape { /*def:shape*/area(): number }
+    class /*def:base*/Base implements Shape { /*def:baseNew*/constructor() {} /*def:baseArea*/area() { return 0; } }
+    class Square extends Base {
+      constructor() { /*call:base,baseNew*/super(); }
+      /*def:square*/area() { return super./*call:baseArea*/area(); }
+    }
+    const dot: Shape = { /*def:dot*/area: () => 0 };
+    export function sum(shape: Shape, base: Base) {
+      shape./*call:shape*//*maybe:baseArea,square,dot*/area();
+      base./*call:baseArea*//*maybe:square*/area();
+      new /*call:base,baseNew*/Base()./*call:baseArea*/area();
+      if (shape instanceof Square) shape./*call:square*/area();
+    }
+  `));
+
+test('overloads are one function, and each gives its own result', () =>
+  checkCalls(`
+    // file: main.ts
+    class A { /*def:a*/go() {} }
+    class B { /*def:b*/go() {} }
+    function make(name: string): A;
+    function make(count: number): B;
+    function /*def:make*/make(input: any): any {}
+    /*call:make*/make('x')./*call:a*/go();
+    /*call:make*/make(1)./*call:b*/go();
+  `));
+
+test('the scripts of Vue and Svelte components take part', () =>
+  checkCalls(`
+    // file: api.ts
+    export function /*def:save*/save() {}
+    // file: Form.vue
+    <template><p>Hi</p></template>
+    <script setup lang="ts">
+    import { save } from './api';
+    /*call:save*/save();
+    </script>
+    // file: Form.svelte
+    <script>import { save } from './api'; /*call:save*/save();</script>
+  `));

@@ -1,0 +1,106 @@
+import type { IndexedFile } from '../../index/indexed-file.js';
+import type { ProjectIndex } from '../../index/project-index.js';
+import { nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { libraryUses } from './library.js';
+import { remembered } from './remembered.js';
+import type { LanguageRules, ModuleSystem } from './rules.js';
+import { SourceFile } from './source-file.js';
+import { type Module, UNKNOWN, type Value } from './values.js';
+
+/** The files of one generation of an index, decoded as they are asked for. */
+export class Project {
+  /** How many integers the decoded files hold. */
+  size = 0;
+  readonly #files = new Map<IndexedFile, SourceFile | undefined>();
+  readonly #libraries = new Map<LanguageRules, SourceFile>();
+  readonly #moduleSystems = new Map<LanguageRules, ModuleSystem>();
+  readonly #defining = new Map<string, IndexedFile[]>();
+  #folders?: Set<string>;
+
+  /** `previous` hands on the files that have not changed. */
+  constructor(
+    readonly index: ProjectIndex,
+    private readonly allRules: LanguageRules[],
+    previous?: Project,
+  ) {
+    if (!previous) return;
+    for (const [indexed, file] of previous.#files) if (index.file(indexed.path) === indexed) this.#keep(indexed, file);
+    for (const [rules, library] of previous.#libraries) this.#libraries.set(rules, library);
+  }
+
+  /** Undefined for a file that is missing, was skipped, or is in a language with no rules. */
+  file(path: string): SourceFile | undefined {
+    const indexed = this.index.file(path);
+    return indexed && this.load(indexed);
+  }
+
+  load(indexed: IndexedFile): SourceFile | undefined {
+    if (!this.#files.has(indexed)) {
+      const uses = this.index.uses(indexed);
+      const rules = uses && this.allRules.find(({ languages }) => languages.includes(uses.language));
+      this.#keep(indexed, uses && rules && new SourceFile(indexed.path, uses, rules));
+    }
+    return this.#files.get(indexed);
+  }
+
+  moduleAt(path: string | undefined): Module | Value {
+    const file = path === undefined ? undefined : this.file(path);
+    return file ? { kind: 'module', path: file.path, file } : UNKNOWN;
+  }
+
+  /** The files of one language that have a symbol of this name, in all folders or in one. */
+  filesDefining(name: string, rules?: LanguageRules, folder?: string): SourceFile[] {
+    const all = remembered(this.#defining, name, () => this.index.filesDefining(name));
+    return this.loadAll(folder === undefined ? all : all.filter(({ path }) => parentPath(path) === folder), rules);
+  }
+
+  filesMentioning(name: string, rules?: LanguageRules): SourceFile[] {
+    return this.loadAll(this.index.filesMentioning(name), rules);
+  }
+
+  loadAll(indexed: readonly IndexedFile[], rules?: LanguageRules): SourceFile[] {
+    return indexed.flatMap((each) => this.load(each) ?? []).filter((file) => !rules || file.rules === rules);
+  }
+
+  has(path: string): boolean {
+    return this.index.file(path) !== undefined;
+  }
+
+  hasFolder(path: string): boolean {
+    if (!this.#folders) {
+      const folders = (this.#folders = new Set(['']));
+      for (const file of this.index.files()) {
+        for (let folder = parentPath(file.path); !folders.has(folder); folder = parentPath(folder)) folders.add(folder);
+      }
+    }
+    return this.#folders.has(path);
+  }
+
+  /** The paths of the files with one of these names, such as manifests. */
+  pathsNamed(name: RegExp): string[] {
+    return this.index.files().flatMap(({ path }) => (name.test(nameOf(path)) ? [path] : []));
+  }
+
+  text(path: string): string | undefined {
+    const indexed = this.index.file(path);
+    return indexed && this.index.source(indexed);
+  }
+
+  modules(rules: LanguageRules): ModuleSystem {
+    return remembered(this.#moduleSystems, rules, () => rules.modules(this));
+  }
+
+  library(rules: LanguageRules): SourceFile {
+    return remembered(this.#libraries, rules, () => new SourceFile('', libraryUses(rules.library), rules, true));
+  }
+
+  #keep(indexed: IndexedFile, file: SourceFile | undefined): void {
+    this.#files.set(indexed, file);
+    if (file) this.size += file.uses.expressions.length + file.uses.sites.length + file.uses.declarations.length;
+  }
+}
+
+/** A folder and those above it, nearest first, down to the root. */
+export function foldersUp(folder: string): string[] {
+  return folder ? [folder, ...foldersUp(parentPath(folder))] : [''];
+}

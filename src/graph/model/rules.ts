@@ -1,0 +1,59 @@
+import type { Operator } from '../../syntax/uses/facts.js';
+import type { Evaluator } from '../resolve/evaluator.js';
+import type { LibrarySpec } from './library.js';
+import type { Project } from './project.js';
+import type { Definition, SourceFile } from './source-file.js';
+import type { Module, Namespace, Value } from './values.js';
+
+/** How a language ties names to files. Made anew for each state of the project, so it may keep what it works out. */
+export interface ModuleSystem {
+  /** A module or namespace; `EXTERNAL` for a dependency; `UNKNOWN` for a file that is missing. */
+  resolve(specifier: string, from: SourceFile): Value;
+  /** Names that every importer of a file mentions: the last segments of the specifiers that reach it. */
+  stemsOf(file: SourceFile): string[];
+  /** The namespace that a file's top-level names belong to. Without it, each file is a module. */
+  packageOf?(file: SourceFile): Namespace;
+  /** A member that a module or namespace does not declare, such as a submodule. */
+  missingMember?(holder: Module | Namespace, name: string, evaluator: Evaluator): Value;
+  /** A bare name that no scope declares. By default it is external. */
+  unboundName?(name: string, from: SourceFile, evaluator: Evaluator): Value | undefined;
+  /** Further declarations that merge with a type. */
+  partsOf?(type: Definition, evaluator: Evaluator): Definition[];
+  /** Of rival definitions, those that a file can reach, such as the variant for its platform. */
+  prefer?(rivals: Definition[], from: SourceFile): Definition[];
+  /** False if two files are never built together. */
+  canCoexist?(a: SourceFile, b: SourceFile): boolean;
+  /** False if the file at a path cannot use a definition. */
+  canReach?(path: string, definition: Definition): boolean;
+}
+
+/** What the resolver must know of a language. Languages that share one object can call each other. */
+export interface LanguageRules {
+  /** The language ids of its files. */
+  languages: string[];
+  modules(project: Project): ModuleSystem;
+  /** The parts of the standard library that project values pass through. */
+  library: LibrarySpec;
+  /** The library type whose members a tuple has. */
+  sequence?: string;
+  /** Operators spelled with real members: alternatives, each a chain such as `__iter__() __next__()`. */
+  operators?: Partial<Record<Operator | '@missing', string[]>>;
+  /** How far from a type its attached members and extension blocks may be. By default, its file. */
+  extensions?: 'folder' | 'project';
+  /** Members are in scope by their bare names: in all of a type's code, or only directly in its body. */
+  memberScope?: 'methods' | 'body';
+  /** Namesakes in one scope are separate functions, told apart by their arguments. */
+  overloads?: boolean;
+  /** A declaration with no body stands for a definition elsewhere. */
+  prototypes?: boolean;
+  /** `T(x)` converts a value, and calls nothing. */
+  converts?: boolean;
+  /** Only calls through an interface are dispatched; a base's methods never reach an override. */
+  dispatch?: 'interfaces';
+  /** The shallowest base with a member wins, rather than the first. */
+  baseOrder?: 'shallowest';
+  /** A dependency's function returns a project type only when it is told that type. */
+  closedLibraries?: boolean;
+  /** Type variables are declared apart from the functions that use them. */
+  freeTypeVariables?: boolean;
+}

@@ -1,0 +1,277 @@
+// Readers over the integer tables of one file's uses. Objects are made only for the records that are asked for.
+import { type Expr, Field, type FileUses, Flag, Kind, Op, SiteField, Use } from '../../syntax/uses/facts.js';
+import type { LanguageRules } from './rules.js';
+
+export class SourceFile {
+  readonly #definitions: Definition[] = [];
+  readonly #sites: Site[] = [];
+  #nameIds?: Map<string, number>;
+  #declaredIds?: Map<number, number[]>;
+
+  constructor(
+    readonly path: string,
+    readonly uses: FileUses,
+    readonly rules: LanguageRules,
+    /** Whether it describes the language's standard library, and is no file of the project. */
+    readonly isLibrary = false,
+  ) {}
+
+  op(expr: Expr): Op {
+    return this.uses.expressions[expr * 3] ?? Op.Unknown;
+  }
+
+  a(expr: Expr): number {
+    return this.uses.expressions[expr * 3 + 1] ?? 0;
+  }
+
+  b(expr: Expr): number {
+    return this.uses.expressions[expr * 3 + 2] ?? 0;
+  }
+
+  name(id: number): string {
+    return this.uses.names[id] ?? '';
+  }
+
+  list(id: number): Expr[] {
+    return this.uses.lists.slice(id + 1, id + 1 + (this.uses.lists[id] ?? 0));
+  }
+
+  mentions(name: string): boolean {
+    return this.#nameId(name) !== undefined;
+  }
+
+  /** Declaration 0, which holds the top-level ones. */
+  get top(): Definition {
+    return this.definition(0);
+  }
+
+  definition(id: number): Definition {
+    return (this.#definitions[id] ??= new Definition(this, id));
+  }
+
+  definitions(kind?: Kind): Definition[] {
+    const ids = rowsWhere(this.uses.declarations, Field.Count, Field.Kind, kind);
+    return ids.map((id) => this.definition(id));
+  }
+
+  /** At any depth, in source order. */
+  definitionsNamed(name: string): Definition[] {
+    if (!this.#declaredIds) {
+      this.#declaredIds = new Map();
+      const { declarations } = this.uses;
+      for (let id = 1; id * Field.Count < declarations.length; id++) {
+        const nameId = declarations[id * Field.Count + Field.Name] ?? 0;
+        if (!this.#declaredIds.get(nameId)?.push(id)) this.#declaredIds.set(nameId, [id]);
+      }
+    }
+    return this.#declaredIds.get(this.#nameId(name) ?? -1)?.map((id) => this.definition(id)) ?? [];
+  }
+
+  sites(): Site[] {
+    return this.#sitesWhere(SiteField.Name, undefined);
+  }
+
+  sitesNamed(name: string): Site[] {
+    return this.#sitesWhere(SiteField.Name, this.uses.names.indexOf(name));
+  }
+
+  sitesAt(line: number): Site[] {
+    return this.#sitesWhere(SiteField.Line, line);
+  }
+
+  sitesBetween(firstLine: number, lastLine: number): Site[] {
+    const lineOf = (id: number): number => this.uses.sites[id * SiteField.Count + SiteField.Line] ?? 0;
+    const ids = rowsWhere(this.uses.sites, SiteField.Count, 0, undefined);
+    return ids.filter((id) => lineOf(id) >= firstLine && lineOf(id) <= lastLine).map((id) => this.#site(id));
+  }
+
+  expressions(op: Op): Expr[] {
+    return rowsWhere(this.uses.expressions, 3, 0, op);
+  }
+
+  #sitesWhere(field: SiteField, value: number | undefined): Site[] {
+    return rowsWhere(this.uses.sites, SiteField.Count, field, value).map((id) => this.#site(id));
+  }
+
+  #site(id: number): Site {
+    return (this.#sites[id] ??= new Site(this, id));
+  }
+
+  #nameId(name: string): number | undefined {
+    return (this.#nameIds ??= new Map(this.uses.names.map((each, id) => [each, id]))).get(name);
+  }
+}
+
+/** The rows of a flat table whose `field` holds `value`; all of them if that is undefined. */
+function rowsWhere(table: number[], width: number, field: number, value: number | undefined): number[] {
+  const rows: number[] = [];
+  for (let at = field, row = 0; at < table.length; at += width, row++) {
+    if (value === undefined || table[at] === value) rows.push(row);
+  }
+  return rows;
+}
+
+/** One declaration. There is one object for each, so identity compares them. */
+export class Definition {
+  readonly name: string;
+  readonly kind: Kind;
+
+  constructor(
+    readonly file: SourceFile,
+    readonly id: number,
+  ) {
+    this.name = file.name(this.get(Field.Name));
+    this.kind = this.get(Field.Kind);
+  }
+
+  get(field: Field): number {
+    return this.file.uses.declarations[this.id * Field.Count + field] ?? 0;
+  }
+
+  list(field: Field): Expr[] {
+    return this.file.list(this.get(field));
+  }
+
+  /** Whether it has any of the flags. */
+  has(flags: number): boolean {
+    return (this.get(Field.Flags) & flags) !== 0;
+  }
+
+  get path(): string {
+    return this.file.path;
+  }
+
+  /** The line of its name. */
+  get line(): number {
+    return this.get(Field.Line);
+  }
+
+  get column(): number {
+    return this.get(Field.Column);
+  }
+
+  get endLine(): number {
+    return this.get(Field.EndLine);
+  }
+
+  /** What it is written in; the file is its own parent. */
+  get parent(): Definition {
+    return this.file.definition(this.get(Field.Parent));
+  }
+
+  /** The expression of the type that it is attached to from outside, directly or by an extension block. */
+  get ownerExpr(): Expr {
+    return this.get(Field.Owner) || (this.parent.kind === Kind.Extension ? this.parent.get(Field.Owner) : 0);
+  }
+
+  /** Whether it is reached through a value or a type, rather than by its name alone. */
+  get isMember(): boolean {
+    return !this.has(Flag.Local) && (this.parent.kind === Kind.Type || this.ownerExpr !== 0);
+  }
+
+  /** A field or variable, which is seldom what a name that functions share is meant to find. */
+  get isPlainData(): boolean {
+    return this.kind === Kind.Value;
+  }
+
+  /** `Class.method`. Namespaces do not qualify what they hold. */
+  get qualifiedName(): string {
+    if (this.kind === Kind.File) return '';
+    const owner = this.ownerExpr && this.kind !== Kind.Extension ? nameIn(this.file, this.ownerExpr) : undefined;
+    const outer = owner ?? (this.parent.kind === Kind.Namespace ? '' : this.parent.qualifiedName);
+    return [outer, this.name.startsWith('@') ? '' : this.name].filter(Boolean).join('.');
+  }
+
+  /** What is declared directly in it under a name. */
+  children(name: string): Definition[] {
+    return this.file.definitionsNamed(name).filter((each) => each.parent === this && !each.has(Flag.Local));
+  }
+
+  allChildren(): Definition[] {
+    const ids = rowsWhere(this.file.uses.declarations, Field.Count, Field.Parent, this.id);
+    return ids.map((id) => this.file.definition(id)).filter((each) => each !== this && !each.has(Flag.Local));
+  }
+
+  /** Whether two functions take the same parameters, going by the names of their types. A type variable fits any. */
+  hasParametersOf(other: Definition): boolean {
+    const [own = [], others = []] = [this, other].map((each) =>
+      each.list(Field.Parameters).map((type) => typeNameIn(each.file, type)),
+    );
+    return own.length === others.length && own.every((name, at) => !name || !others[at] || name === others[at]);
+  }
+
+  /** Whether it is `outer` or lies in it. */
+  isWithin(outer: Definition): boolean {
+    return this === outer || (this.kind !== Kind.File && this.parent.isWithin(outer));
+  }
+}
+
+/** The last name in an expression: `Queue` for `*pkg.Queue[T]`. */
+export function nameIn(file: SourceFile, expr: Expr): string | undefined {
+  const op = file.op(expr);
+  if (op === Op.Name || op === Op.Member || op === Op.Builtin) return file.name(file.a(expr));
+  if (op === Op.Declared) return file.definition(file.a(expr)).name;
+  return op === Op.Instance || op === Op.Apply || op === Op.Call ? nameIn(file, file.a(expr)) : undefined;
+}
+
+function typeNameIn(file: SourceFile, type: Expr): string | undefined {
+  return file.op(type) === Op.Instance && file.op(file.a(type)) === Op.Declared ? undefined : nameIn(file, type);
+}
+
+/** One use of a name. */
+export class Site {
+  constructor(
+    readonly file: SourceFile,
+    readonly id: number,
+  ) {}
+
+  get path(): string {
+    return this.file.path;
+  }
+
+  get name(): string {
+    return this.file.name(this.#get(SiteField.Name));
+  }
+
+  get use(): Use {
+    return this.#get(SiteField.Use);
+  }
+
+  get isWrittenAsCall(): boolean {
+    return this.use === Use.Call;
+  }
+
+  get expr(): Expr {
+    return this.#get(SiteField.Expr);
+  }
+
+  get line(): number {
+    return this.#get(SiteField.Line);
+  }
+
+  get column(): number {
+    return this.#get(SiteField.Column);
+  }
+
+  /** The innermost declaration around it, which may be anonymous or the file. */
+  get container(): Definition {
+    return this.file.definition(this.#get(SiteField.Container));
+  }
+
+  /** The named function, type or top-level value that it is in; undefined at the top of a file. */
+  get enclosing(): Definition | undefined {
+    let each = this.container;
+    const isInLiteral = (): boolean => each.kind === Kind.Value && each.parent.has(Flag.Local);
+    while (each.kind !== Kind.File && (!/^[^@]/.test(each.name) || isInLiteral())) each = each.parent;
+    return each.kind === Kind.File ? undefined : each;
+  }
+
+  #get(field: SiteField): number {
+    return this.file.uses.sites[this.id * SiteField.Count + field] ?? 0;
+  }
+}
+
+/** By path, then position. */
+export function inSourceOrder(a: Site | Definition, b: Site | Definition): number {
+  return a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1;
+}

@@ -1,0 +1,123 @@
+// What an expression can evaluate to.
+import type { Definition, SourceFile } from './source-file.js';
+
+/** The values of type parameters, with all that has been worked out under them. */
+export class Env {
+  readonly #memos = new Map<SourceFile, Map<number, Value | number>>();
+  readonly lineages = new Map<Definition, Lineage | number>();
+
+  constructor(readonly bindings: ReadonlyMap<Definition, Value> = new Map()) {}
+
+  with(more: ReadonlyMap<Definition, Value>): Env {
+    return more.size === 0 ? this : new Env(new Map([...this.bindings, ...more]));
+  }
+
+  memoOf(file: SourceFile): Map<number, Value | number> {
+    let memo = this.#memos.get(file);
+    if (!memo) this.#memos.set(file, (memo = new Map()));
+    return memo;
+  }
+}
+
+/** Declarations that a name has led to: overloads, a class, or a variable that is not read yet. */
+export interface Named {
+  kind: 'named';
+  definitions: Definition[];
+  env: Env;
+  /** What it is a member of. */
+  receiver?: Value;
+  typeArguments?: Value[];
+  /** The class of `this`, which may be any subclass. */
+  isSelf?: boolean;
+}
+
+export interface Instance {
+  kind: 'instance';
+  definition: Definition;
+  env: Env;
+  /** `self` takes the type of the receiver, `super` skips its own members, and `exact` is of no subclass. */
+  role?: 'self' | 'super' | 'exact';
+}
+
+/** A file as a module. A Python package may be a folder alone. */
+export interface Module {
+  kind: 'module';
+  path: string;
+  file?: SourceFile;
+}
+
+/** Names that several files add to. `folder` confines those files. */
+export interface Namespace {
+  kind: 'namespace';
+  path: string;
+  folder?: string;
+}
+
+export type Value =
+  | { kind: 'unknown' | 'nothing' }
+  /** From the standard library or a dependency. */
+  | { kind: 'external' }
+  | Named
+  | Instance
+  | Module
+  | Namespace
+  | { kind: 'tuple' | 'union' | 'intersection'; parts: Value[] };
+
+/** A type and its ancestors in the order of member look-up, and those bases that are no declared type. */
+export interface Lineage {
+  types: Instance[];
+  others: Value[];
+}
+
+export const UNKNOWN: Value = { kind: 'unknown' };
+export const NOTHING: Value = { kind: 'nothing' };
+export const EXTERNAL: Value = { kind: 'external' };
+
+const MAX_OPTIONS = 24;
+
+export function isKnown({ kind }: Value): boolean {
+  return kind !== 'unknown' && kind !== 'nothing';
+}
+
+/** The alternatives of a union, or the value alone. */
+export function optionsOf(value: Value): Value[] {
+  return value.kind === 'union' ? value.parts : [value];
+}
+
+function isSame(a: Value, b: Value): boolean {
+  if (a.kind === 'instance' && b.kind === 'instance') return a.definition === b.definition && a.env === b.env;
+  return a === b;
+}
+
+/** What is not known drops out: the known alternatives are possible all the same. */
+export function unionOf(values: Value[]): Value {
+  if (values.length === 1) return values[0]!;
+  const parts: Value[] = [];
+  for (const option of values.flatMap(optionsOf)) {
+    if (isKnown(option) && parts.length < MAX_OPTIONS && !parts.some((part) => isSame(part, option)))
+      parts.push(option);
+  }
+  if (parts.length > 1) return { kind: 'union', parts };
+  return parts[0] ?? (values.includes(UNKNOWN) ? UNKNOWN : NOTHING);
+}
+
+export function mapOptions(value: Value, change: (option: Value) => Value): Value {
+  return value.kind === 'union' ? unionOf(value.parts.map(change)) : change(value);
+}
+
+/** The first result that is known. */
+export function firstKnown<Item>(items: Iterable<Item>, attempt: (item: Item) => Value): Value {
+  for (const item of items) {
+    const value = attempt(item);
+    if (isKnown(value)) return value;
+  }
+  return UNKNOWN;
+}
+
+/** Whether something that the project defines is in it, which a library could hand back. */
+export function holdsProject(value: Value): boolean {
+  if ('parts' in value) return value.parts.some(holdsProject);
+  if (value.kind === 'named') return value.definitions.some(({ file }) => !file.isLibrary);
+  if (value.kind !== 'instance') return false;
+  return !value.definition.file.isLibrary || [...value.env.bindings.values()].some(holdsProject);
+}

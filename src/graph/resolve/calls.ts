@@ -1,0 +1,271 @@
+// What a call runs and gives: overloads, constructors and generic results.
+import { type Expr, Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
+import type { LanguageRules } from '../model/rules.js';
+import type { Definition, SourceFile } from '../model/source-file.js';
+import {
+  type Env,
+  firstKnown,
+  holdsProject,
+  type Instance,
+  mapOptions,
+  type Named,
+  optionsOf,
+  unionOf,
+  UNKNOWN,
+  type Value,
+} from '../model/values.js';
+import { nearest, ofMeaning, preferring } from './choose.js';
+import type { Evaluator } from './evaluator.js';
+import { Fit, fitOf, takesCount } from './fit.js';
+import { inferred, type Match } from './infer.js';
+import { declaredMember, operatorOf } from './members.js';
+import { forReceiver, instanceOf, instantiate, lineageOf } from './types.js';
+
+export interface Signature {
+  definition: Definition;
+  env: Env;
+}
+
+/** The arguments of one call, evaluated only when they matter. */
+export class Arguments {
+  constructor(
+    private readonly evaluator: Evaluator,
+    readonly file: SourceFile | undefined,
+    private readonly exprs: Expr[],
+    private readonly env: Env,
+    /** Function literals from here on count as unknown: their types are what is being asked. */
+    private readonly firstPending = Infinity,
+  ) {}
+
+  static of(evaluator: Evaluator, file: SourceFile, call: Expr, env: Env, firstPending?: number): Arguments {
+    return new Arguments(evaluator, file, file.list(file.b(call)), env, firstPending);
+  }
+
+  get count(): number {
+    return this.exprs.length;
+  }
+
+  at(position: number): Value {
+    return this.file ? this.evaluator.value(this.file, this.exprs[position] ?? 0, this.env) : UNKNOWN;
+  }
+
+  /** For inference, which looks into an argument. */
+  settledAt(position: number): Value {
+    const value = this.at(position);
+    const literal =
+      value.kind === 'named' ? value.definitions[0] : value.kind === 'instance' ? value.definition : undefined;
+    return position >= this.firstPending && literal?.get(Field.Expected) ? UNKNOWN : value;
+  }
+
+  /** Whether a library that is given these could hand a project value back. */
+  get holdProject(): boolean {
+    return this.exprs.some((_, position) => holdsProject(this.settledAt(position)));
+  }
+
+  all(): Value[] {
+    return this.exprs.map((_, position) => this.at(position));
+  }
+}
+
+function parameterAt(callable: Definition, position: number): Expr {
+  const parameters = callable.list(Field.Parameters);
+  return (
+    parameters[position] ?? (callable.has(Flag.Variadic) && !callable.file.isLibrary ? (parameters.at(-1) ?? 0) : 0)
+  );
+}
+
+/** The overloads that suit the arguments best. */
+export function bestOverloads(evaluator: Evaluator, overloads: Definition[], env: Env, args: Arguments): Definition[] {
+  const counted = preferring(overloads, (each) => each.kind !== Kind.Function || takesCount(each, args.count));
+  if (counted.length < 2) return counted;
+  const scores = counted.map((each) => {
+    const fits = args
+      .all()
+      .map((actual, at) => fitOf(evaluator, actual, evaluator.value(each.file, parameterAt(each, at), env)));
+    if (fits.includes(Fit.No)) return -1;
+    // Where overloads are only signatures of one function, the first that fits wins.
+    return each.file.rules.overloads ? fits.reduce((sum, fit) => sum + 2 * fit, each.has(Flag.Variadic) ? 0 : 1) : 0;
+  });
+  return counted.filter((_, at) => scores[at] === Math.max(...scores));
+}
+
+export function constructorsOf(evaluator: Evaluator, instance: Instance): Signature[] {
+  for (const { definition, env } of lineageOf(evaluator, instance).types) {
+    const own = definition.allChildren().filter((each) => each.has(Flag.Constructor));
+    const all = own[0] && definition.file.rules.prototypes ? declaredMember(evaluator, instance, own[0].name) : UNKNOWN;
+    if (own.length > 0)
+      return (all.kind === 'named' ? all.definitions : own).map((each) => ({ definition: each, env }));
+  }
+  return [];
+}
+
+/** A function, or a class, that calling `callee` runs; otherwise `callee` as read. */
+function callableOf(evaluator: Evaluator, callee: Value, operator: '@call' | '@new', rules: LanguageRules): Value {
+  return mapOptions(evaluator.read(callee), (option) => {
+    if (option.kind === 'module') return evaluator.read(evaluator.member(option, '@exports', rules));
+    if (option.kind !== 'instance' && option.kind !== 'intersection') return option;
+    const parts = option.kind === 'instance' ? lineageOf(evaluator, option).others : option.parts;
+    const declared = operatorOf(evaluator, option, operator, rules);
+    return declared.kind === 'named' ? declared : (parts.find(({ kind }) => kind === 'named') ?? declared);
+  });
+}
+
+export function signaturesOf(
+  evaluator: Evaluator,
+  callee: Value,
+  operator: '@call' | '@new',
+  rules: LanguageRules,
+): Signature[] {
+  return optionsOf(callableOf(evaluator, callee, operator, rules)).flatMap((option) =>
+    option.kind === 'named'
+      ? option.definitions
+          .filter(({ kind }) => kind === Kind.Function)
+          .map((definition) => ({ definition, env: option.env }))
+      : [],
+  );
+}
+
+/** The overload that a call runs, with its type parameters filled in. */
+function select(
+  evaluator: Evaluator,
+  overloads: Definition[],
+  callee: Pick<Named, 'env' | 'typeArguments'>,
+  args: Arguments,
+): Signature | undefined {
+  const { rules } = overloads[0]?.file ?? {};
+  const isSignature = (each: Definition): boolean => each.has(Flag.Signature);
+  const visible = rules?.overloads ? overloads : preferring(overloads, isSignature);
+  const best = bestOverloads(evaluator, visible, callee.env, args);
+  const [definition] = args.file && !best.every(isSignature) ? nearest(evaluator.project, best, args.file) : best;
+  if (!definition) return undefined;
+  const { file } = definition;
+  const given = callee.typeArguments
+    ? instantiate(evaluator, definition, callee.typeArguments, callee.env)
+    : callee.env;
+  const isGeneric =
+    definition.get(Field.TypeParameters) ||
+    definition.has(Flag.Constructor) ||
+    file.isLibrary ||
+    file.rules.freeTypeVariables;
+  const matches = Array.from({ length: isGeneric ? args.count : 0 }, (_, at): Match => [
+    parameterAt(definition, at),
+    () => args.settledAt(at),
+  ]);
+  return { definition, env: inferred(evaluator, file, matches, given) };
+}
+
+/** The function or constructor that a call of `callable` runs. */
+function signatureFor(evaluator: Evaluator, callable: Named, args: Arguments): Signature | undefined {
+  const definitions = ofMeaning(callable.definitions, 'value');
+  const functions = definitions.filter(({ kind }) => kind === Kind.Function);
+  if (functions.length > 0) return select(evaluator, functions, callable, args);
+  const [type] = definitions;
+  if (type?.kind !== Kind.Type) return undefined;
+  const env = callable.typeArguments
+    ? instantiate(evaluator, type, callable.typeArguments, callable.env)
+    : callable.env;
+  const constructors = constructorsOf(evaluator, { kind: 'instance', definition: type, env });
+  const overloads = constructors.map(({ definition }) => definition);
+  return constructors[0] && select(evaluator, overloads, constructors[0], args);
+}
+
+function resultOf(evaluator: Evaluator, callee: Value, args: Arguments, rules: LanguageRules, isNew: boolean): Value {
+  return mapOptions(callableOf(evaluator, callee, isNew ? '@new' : '@call', rules), (callable) => {
+    if (callable.kind === 'external') return isNew || rules.closedLibraries || !args.holdProject ? callable : UNKNOWN;
+    if (callable.kind !== 'named') return UNKNOWN;
+    const definitions = ofMeaning(callable.definitions, 'value');
+    const [first] = definitions;
+    if (!first) return UNKNOWN;
+    if (!definitions.some(({ kind }) => kind === Kind.Function) || (isNew && first.name !== '@new')) {
+      return constructed(evaluator, { ...callable, definitions }, args);
+    }
+    const signature = signatureFor(evaluator, callable, args);
+    if (!signature) return UNKNOWN;
+    const { definition, env } = signature;
+    return forReceiver(evaluator, evaluator.value(definition.file, definition.get(Field.Type), env), callable.receiver);
+  });
+}
+
+function constructed(evaluator: Evaluator, type: Named, args: Arguments): Value {
+  const isInferred = type.definitions[0]?.get(Field.TypeParameters) && !type.typeArguments;
+  const env = (isInferred ? signatureFor(evaluator, type, args)?.env : undefined) ?? type.env;
+  const instance =
+    env === type.env
+      ? instanceOf(evaluator, type, [], env)
+      : { kind: 'instance' as const, definition: type.definitions[0]!, env };
+  const isExact = instance.kind === 'instance' && !instance.role && !instance.definition.has(Flag.Interface);
+  return isExact ? { ...instance, role: 'exact' } : instance;
+}
+
+export function callResult(evaluator: Evaluator, file: SourceFile, call: Expr, env: Env): Value {
+  const args = Arguments.of(evaluator, file, call, env);
+  return resultOf(evaluator, evaluator.value(file, file.a(call), env), args, file.rules, file.op(call) === Op.New);
+}
+
+export function resultOfCalling(evaluator: Evaluator, callee: Value, rules: LanguageRules): Value {
+  const args = new Arguments(evaluator, undefined, [], evaluator.plain);
+  return resultOf(evaluator, callee, args, rules, false);
+}
+
+/** Reads one field of the signature that a call runs. */
+function fromSignature(
+  evaluator: Evaluator,
+  file: SourceFile,
+  call: Expr,
+  args: Arguments,
+  env: Env,
+  read: (callable: Definition) => Expr,
+): Value {
+  const callee = callableOf(
+    evaluator,
+    evaluator.value(file, file.a(call), env),
+    file.op(call) === Op.New ? '@new' : '@call',
+    file.rules,
+  );
+  return firstKnown(optionsOf(callee), (callable) => {
+    if (callable.kind === 'external') return args.holdProject ? UNKNOWN : callable;
+    const signature = callable.kind === 'named' ? signatureFor(evaluator, callable, args) : undefined;
+    if (!signature || callable.kind !== 'named') return UNKNOWN;
+    return forReceiver(
+      evaluator,
+      evaluator.value(signature.definition.file, read(signature.definition), signature.env),
+      callable.receiver,
+    );
+  });
+}
+
+export function argumentType(evaluator: Evaluator, file: SourceFile, call: Expr, position: number, env: Env): Value {
+  const args = Arguments.of(evaluator, file, call, env, position);
+  return fromSignature(evaluator, file, call, args, env, (callable) => parameterAt(callable, position));
+}
+
+export function guardedType(evaluator: Evaluator, file: SourceFile, call: Expr, env: Env): Value {
+  const type = fromSignature(evaluator, file, call, Arguments.of(evaluator, file, call, env), env, (callable) =>
+    callable.get(Field.Guards),
+  );
+  return type.kind === 'external' ? UNKNOWN : type;
+}
+
+/** What a function of type `callable` is given at a position. */
+export function parameterType(evaluator: Evaluator, callable: Value, position: number, rules: LanguageRules): Value {
+  if (callable.kind === 'external') return callable;
+  return firstKnown(signaturesOf(evaluator, callable, '@call', rules), ({ definition, env }) =>
+    evaluator.value(definition.file, parameterAt(definition, position), env),
+  );
+}
+
+export function conditionalType(
+  evaluator: Evaluator,
+  file: SourceFile,
+  [subject = 0, pattern = 0, yes = 0, no = 0]: Expr[],
+  env: Env,
+): Value {
+  const actual = evaluator.value(file, subject, env);
+  const matched = inferred(evaluator, file, [[pattern, () => actual]], env);
+  const fit = fitOf(evaluator, actual, evaluator.value(file, pattern, matched));
+  const outcomes = [
+    fit !== Fit.No && evaluator.value(file, yes, matched),
+    fit <= Fit.Maybe && evaluator.value(file, no, env),
+  ];
+  return unionOf(outcomes.filter((outcome) => outcome !== false));
+}

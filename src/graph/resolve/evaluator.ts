@@ -1,0 +1,203 @@
+// Works out what an expression stands for. It is a small type checker that gives up, with `UNKNOWN`, rather than guess.
+import { type Expr, Field, Flag, Kind, Op, type Operator } from '../../syntax/uses/facts.js';
+import type { Project } from '../model/project.js';
+import type { LanguageRules } from '../model/rules.js';
+import type { Definition, SourceFile } from '../model/source-file.js';
+import {
+  Env,
+  EXTERNAL,
+  firstKnown,
+  type Instance,
+  type Lineage,
+  mapOptions,
+  type Named,
+  NOTHING,
+  unionOf,
+  UNKNOWN,
+  type Value,
+} from '../model/values.js';
+import {
+  argumentType,
+  callResult,
+  conditionalType,
+  guardedType,
+  parameterType,
+  resultOfCalling,
+  type Signature,
+  signaturesOf,
+} from './calls.js';
+import { ofMeaning } from './choose.js';
+import { excluded, narrowed } from './fit.js';
+import { declaredMember, itemOf, memberOf, operatorOf } from './members.js';
+import { Memo } from './memo.js';
+import { followAliases, lookUp } from './scopes.js';
+import { classOf, forReceiver, instanceOf } from './types.js';
+
+export class Evaluator {
+  /** No type parameter has a value. */
+  readonly plain = new Env();
+  readonly memo = new Memo();
+  /** Look-ups by name, in each scope, module or namespace. */
+  readonly #lookUps = new Map<object | string, Map<string, Value | number>>();
+  readonly parts = new Map<Definition, Definition[] | number>();
+  readonly noLineage: Lineage = { types: [], others: [] };
+
+  constructor(readonly project: Project) {}
+
+  /** What an expression names, before any variable in it is read. */
+  evaluate(file: SourceFile, expr: Expr, env: Env = this.plain): Value {
+    if (file.op(expr) === Op.Unknown) return UNKNOWN;
+    return this.memo.once(env.memoOf(file), expr, UNKNOWN, () => this.#evaluate(file, expr, env));
+  }
+
+  /** What an expression holds. */
+  value(file: SourceFile, expr: Expr, env: Env = this.plain): Value {
+    const named = this.evaluate(file, expr, env);
+    if (named.kind !== 'named' && named.kind !== 'union') return named;
+    return this.memo.once(env.memoOf(file), ~expr, UNKNOWN, () => this.read(named));
+  }
+
+  values(file: SourceFile, list: number, env: Env): Value[] {
+    return file.list(list).map((expr) => this.value(file, expr, env));
+  }
+
+  /** Replaces variables, fields and getters by what they hold. */
+  read(value: Value): Value {
+    return mapOptions(value, (option) => (option.kind === 'named' ? this.#readNamed(option) : option));
+  }
+
+  /** Remembers a look-up of `name` in some scope. */
+  lookUpOnce(scope: object | string, name: string, find: () => Value): Value {
+    let names = this.#lookUps.get(scope);
+    if (!names) this.#lookUps.set(scope, (names = new Map()));
+    return this.memo.once(names, name, UNKNOWN, find);
+  }
+
+  named(definitions: Definition[], env: Env = this.plain): Value {
+    return definitions.length === 0 ? UNKNOWN : followAliases(this, { kind: 'named', definitions, env });
+  }
+
+  builtin(rules: LanguageRules, name: string): Value {
+    const definitions = this.project.library(rules).top.children(name);
+    return definitions.length > 0 ? this.named(definitions) : EXTERNAL;
+  }
+
+  // The look-ups call each other in a circle, which closes here rather than between their modules.
+
+  member(value: Value, name: string, rules: LanguageRules): Value {
+    return this.memo.step(UNKNOWN, () => memberOf(this, value, name, rules));
+  }
+
+  /** A member of `this`, for code in a type or in a member that is attached to one. */
+  ownMember(scope: Definition, name: string): Value {
+    return this.lookUpOnce(scope, name, () => {
+      const self = this.#self(scope, this.plain, 'self');
+      return self.kind === 'instance' ? declaredMember(this, self, name) : UNKNOWN;
+    });
+  }
+
+  operator(value: Value, operator: Operator, rules: LanguageRules): Value {
+    return operatorOf(this, value, operator, rules);
+  }
+
+  signatures(instance: Instance, operator: '@call' | '@new'): Signature[] {
+    return signaturesOf(this, instance, operator, instance.definition.file.rules);
+  }
+
+  /** What a call with no known arguments gives. */
+  called(callee: Value, rules: LanguageRules): Value {
+    return this.memo.step(UNKNOWN, () => resultOfCalling(this, callee, rules));
+  }
+
+  item(value: Value, position: number, rules: LanguageRules): Value {
+    return itemOf(this, value, position, rules);
+  }
+
+  /** A tuple as a collection. */
+  sequence(items: Value[], rules: LanguageRules): Value {
+    return instanceOf(this, this.builtin(rules, rules.sequence ?? ''), [unionOf(items)], this.plain);
+  }
+
+  #readNamed(named: Named): Value {
+    const definitions = ofMeaning(named.definitions, 'value');
+    const isRead = (each: Definition): boolean => each.kind === Kind.Value || each.has(Flag.Getter);
+    if (!definitions.every(isRead) && !definitions.some((each) => each.has(Flag.Getter))) return named;
+    const declared =
+      definitions.find((each) => each.has(Flag.Getter)) ?? definitions.find((each) => each.has(Flag.Annotated));
+    const held = (declared ? [declared] : definitions).map((each) =>
+      this.value(each.file, each.get(Field.Type), named.env),
+    );
+    return forReceiver(this, unionOf(held), named.receiver);
+  }
+
+  #evaluate(file: SourceFile, expr: Expr, env: Env): Value {
+    const [op, a, b] = [file.op(expr), file.a(expr), file.b(expr)];
+    const value = (operand: Expr): Value => this.value(file, operand, env);
+    switch (op) {
+      case Op.Unknown:
+        return UNKNOWN;
+      case Op.Nothing:
+        return NOTHING;
+      case Op.Name:
+        return lookUp(this, file.definition(b), file.name(a));
+      case Op.Member: {
+        const name = file.name(a);
+        if (name.startsWith('@')) return operatorOf(this, value(b), name, file.rules);
+        return memberOf(this, this.evaluate(file, b, env), name, file.rules);
+      }
+      case Op.Declared:
+        return this.named([file.definition(a)], env);
+      case Op.Module:
+        return this.project.modules(file.rules).resolve(file.name(a), file);
+      case Op.Builtin:
+        return this.builtin(file.rules, file.name(a));
+      case Op.Call:
+      case Op.New:
+        return callResult(this, file, expr, env);
+      case Op.Apply:
+        return this.#applied(file, value(a), b, env);
+      case Op.Instance:
+        return instanceOf(this, this.evaluate(file, a, env), this.values(file, b, env), env);
+      case Op.This:
+      case Op.Super:
+        return this.#self(file.definition(a), env, op === Op.This ? 'self' : 'super');
+      case Op.ClassOf:
+        return classOf(value(a));
+      case Op.Tuple:
+        return { kind: 'tuple', parts: this.values(file, a, env) };
+      case Op.Item:
+        return itemOf(this, value(a), b, file.rules);
+      case Op.Union:
+        return unionOf(this.values(file, a, env));
+      case Op.Intersection:
+        return { kind: 'intersection', parts: this.values(file, a, env) };
+      case Op.FirstKnown:
+        return firstKnown(file.list(a), (each) => this.evaluate(file, each, env));
+      case Op.Parameter:
+        return parameterType(this, value(a), b, file.rules);
+      case Op.Argument:
+        return argumentType(this, file, a, b, env);
+      case Op.Narrowed:
+        return narrowed(this, value(a), value(b));
+      case Op.Excluded:
+        return excluded(this, value(a), value(b));
+      case Op.Guarded:
+        return guardedType(this, file, a, env);
+      case Op.Conditional:
+        return conditionalType(this, file, file.list(a), env);
+    }
+  }
+
+  /** `f<T>`. On a collection it can only be indexing, which Go's grammar cannot tell from it. */
+  #applied(file: SourceFile, target: Value, list: number, env: Env): Value {
+    if (target.kind === 'named') return { ...target, typeArguments: this.values(file, list, env) };
+    if (target.kind === 'external' && !file.rules.closedLibraries) return UNKNOWN;
+    return file.rules.converts ? operatorOf(this, target, '@index', file.rules) : target;
+  }
+
+  #self(type: Definition, env: Env, role: 'self' | 'super'): Value {
+    if (type.kind === Kind.Type) return { kind: 'instance', definition: type, env, role };
+    const owner = this.value(type.file, type.get(Field.Owner), env);
+    return owner.kind === 'instance' ? { ...owner, role } : owner;
+  }
+}

@@ -1,0 +1,190 @@
+// Finds `value.name`.
+import { Flag, Kind } from '../../syntax/uses/facts.js';
+import { parentPath } from '../../workspace/listing/entry.js';
+import type { LanguageRules } from '../model/rules.js';
+import type { Definition } from '../model/source-file.js';
+import {
+  EXTERNAL,
+  firstKnown,
+  type Instance,
+  isKnown,
+  mapOptions,
+  type Named,
+  unionOf,
+  UNKNOWN,
+  type Value,
+} from '../model/values.js';
+import { ofMeaning, preferring } from './choose.js';
+import type { Evaluator } from './evaluator.js';
+import { inferred } from './infer.js';
+import { followAliases, moduleMember, namespaceChild } from './scopes.js';
+import { holderOf, instanceOf, lineageOf } from './types.js';
+
+/** `rules` are those of the code that asks. */
+export function memberOf(evaluator: Evaluator, value: Value, name: string, rules: LanguageRules): Value {
+  switch (value.kind) {
+    case 'union':
+      return unionOf(value.parts.map((part) => memberOf(evaluator, part, name, rules)));
+    case 'intersection': {
+      const found = value.parts.map((part) => memberOf(evaluator, part, name, rules));
+      return found.find(({ kind }) => kind === 'named' || kind === 'union') ?? firstKnown(found, (each) => each);
+    }
+    case 'tuple':
+      return memberOf(evaluator, evaluator.sequence(value.parts, rules), name, rules);
+    case 'instance':
+      return instanceMember(evaluator, value, name);
+    case 'named':
+      return namedMember(evaluator, value, name, rules);
+    case 'module':
+    case 'namespace':
+      return moduleMember(evaluator, value, name, rules);
+    default:
+      return value.kind === 'external' ? value : UNKNOWN;
+  }
+}
+
+/** The members of one name that a type declares itself, in its body or attached from outside. */
+export function ownMembers(evaluator: Evaluator, holder: Definition, name: string): Definition[] {
+  const { file } = holder;
+  const inside = holder.kind === Kind.Type ? holder.children(name) : [];
+  const { extensions, prototypes } = file.rules;
+  if ((inside.length > 0 && !prototypes) || holder.has(Flag.Local)) return inside;
+  const folder = extensions === 'folder' ? parentPath(file.path) : undefined;
+  const isNear = !extensions || (file.isLibrary && extensions === 'folder');
+  const files = isNear ? [file] : evaluator.project.filesDefining(name, file.rules, folder);
+  const attached = files.flatMap((each) => each.definitionsNamed(name).filter(({ ownerExpr }) => ownerExpr));
+  return [...inside, ...attached.filter((each) => holderOf(evaluator, each) === holder)];
+}
+
+/** A member that the type or an ancestor declares. */
+export function declaredMember(
+  evaluator: Evaluator,
+  instance: Instance,
+  name: string,
+  receiver: Value = instance,
+): Value {
+  const { types } = lineageOf(evaluator, instance);
+  const searched =
+    instance.role === 'super' ? types.filter(({ definition }) => definition !== instance.definition) : types;
+  const wantsStatic = receiver.kind === 'named';
+  let found: Named | undefined;
+  for (const holder of searched) {
+    const own = ownMembers(evaluator, holder.definition, name);
+    if (own.length === 0) continue;
+    const definitions = preferring(own, (each) => each.has(Flag.Static) === wantsStatic);
+    // Only the other parts of one type, and a base's further overloads, add to what is found.
+    const adds = holder.definition.file.rules.overloads ?? holder.definition.name === instance.definition.name;
+    if (found && !adds) break;
+    if (found) found.definitions.push(...definitions.filter((each) => !isHidden(each, found!.definitions)));
+    else
+      found = {
+        kind: 'named',
+        definitions: [...definitions],
+        env: envFor(evaluator, definitions[0]!, holder),
+        receiver,
+      };
+    if (searched.length === 1 || !(adds || types[1]?.definition.name === holder.definition.name)) break;
+  }
+  return found ? followAliases(evaluator, found) : UNKNOWN;
+}
+
+/** Whether a nearer member overrides this one. Parameter types are compared by their written names. */
+function isHidden(member: Definition, nearer: Definition[]): boolean {
+  return nearer.some((each) => each.parent.name !== member.parent.name && each.hasParametersOf(member));
+}
+
+/** An attached member has type parameters of its own, as in `func (q *Queue[E]) Pop() E`. */
+function envFor(evaluator: Evaluator, member: Definition, holder: Instance): Instance['env'] {
+  if (!member.ownerExpr || holder.env.bindings.size === 0) return holder.env;
+  return inferred(evaluator, member.file, [[member.ownerExpr, () => holder]], holder.env);
+}
+
+function instanceMember(evaluator: Evaluator, instance: Instance, name: string, receiver: Value = instance): Value {
+  const declared = declaredMember(evaluator, instance, name, receiver);
+  if (isKnown(declared)) return declared;
+  const { rules } = instance.definition.file;
+  const { types, others } = lineageOf(evaluator, instance);
+  const fromOthers = others.map((other) => evaluator.member(other, name, rules));
+  const inherited = fromOthers.find(({ kind }) => kind === 'named');
+  if (inherited || name.startsWith('@')) return inherited ?? firstKnown(fromOthers, (each) => each);
+  const target = evaluator.read(declaredMember(evaluator, instance, '@deref'));
+  const forwarded = isKnown(target) ? evaluator.member(target, name, rules) : UNKNOWN;
+  if (forwarded.kind === 'named') return forwarded;
+  const dynamic = spelled(evaluator, instance, '@missing');
+  if (dynamic) return dynamic;
+  const isFromLibrary = fromOthers.some(isKnown) || types.some(({ definition }) => definition.file.isLibrary);
+  return isFromLibrary ? EXTERNAL : UNKNOWN;
+}
+
+/** A member of a class, a function or a namespace, or of what a variable holds. */
+function namedMember(evaluator: Evaluator, named: Named, name: string, rules: LanguageRules): Value {
+  const blocks = named.definitions.filter(({ kind }) => kind === Kind.Namespace);
+  const inBlock = firstKnown(blocks, (block) => namespaceChild(evaluator, block, name));
+  const [definition] = ofMeaning(named.definitions, 'value');
+  if (isKnown(inBlock) || !definition) return inBlock;
+  const attached = definition.kind === Kind.Type ? [] : ownMembers(evaluator, definition, name);
+  if (attached.length > 0) return { kind: 'named', definitions: attached, env: named.env };
+
+  const held = evaluator.read(named);
+  if (held !== named) {
+    const found = evaluator.member(held, name, rules);
+    // In the place of a type, `Shape.Circle` may mean the type that shares the variable's name.
+    return isKnown(found) || named.definitions.length === 1 ? found : staticMember(evaluator, named, name, rules);
+  }
+  if (definition.kind === Kind.Function) return name === 'bind' ? boundAgain(evaluator, named, rules) : EXTERNAL;
+  return definition.kind === Kind.Namespace ? UNKNOWN : staticMember(evaluator, named, name, rules);
+}
+
+/** `f.bind(x)` is `f` again. */
+function boundAgain(evaluator: Evaluator, target: Named, rules: LanguageRules): Value {
+  return memberOf(
+    evaluator,
+    instanceOf(evaluator, evaluator.builtin(rules, 'Function'), [target], evaluator.plain),
+    'bind',
+    rules,
+  );
+}
+
+function staticMember(evaluator: Evaluator, named: Named, name: string, rules: LanguageRules): Value {
+  return mapOptions(instanceOf(evaluator, named, [], named.env), (type) => {
+    if (type.kind === 'instance') return instanceMember(evaluator, type, name, named);
+    return type.kind === 'named' ? UNKNOWN : memberOf(evaluator, type, name, rules);
+  });
+}
+
+/** An operator that the language spells with real members; undefined if the type has none of them. */
+function spelled(evaluator: Evaluator, instance: Instance, operator: string): Value | undefined {
+  const { rules } = instance.definition.file;
+  for (const chain of rules.operators?.[operator as '@call'] ?? []) {
+    const steps = chain.split(' ');
+    if (!isKnown(declaredMember(evaluator, instance, steps[0]!.replace('()', '')))) continue;
+    return steps.reduce<Value>((value, step) => {
+      if (step.startsWith('@')) return operatorOf(evaluator, value, step, rules);
+      const member = memberOf(evaluator, value, step.replace('()', ''), rules);
+      return step.endsWith('()') ? evaluator.called(member, rules) : evaluator.read(member);
+    }, instance);
+  }
+  return undefined;
+}
+
+/** What indexing, iterating, awaiting or entering a value gives. */
+export function operatorOf(evaluator: Evaluator, value: Value, operator: string, rules: LanguageRules): Value {
+  return mapOptions(value, (option) => {
+    if (option.kind === 'named' || option.kind === 'module') return operator === '@await' ? option : UNKNOWN;
+    const declared = memberOf(evaluator, option, operator, rules);
+    if (declared.kind === 'named')
+      return operator === '@call' || operator === '@new' ? declared : evaluator.read(declared);
+    const result =
+      option.kind === 'instance'
+        ? evaluator.memo.step(UNKNOWN, () => spelled(evaluator, option, operator) ?? UNKNOWN)
+        : UNKNOWN;
+    return isKnown(result) ? result : operator === '@await' ? option : declared;
+  });
+}
+
+export function itemOf(evaluator: Evaluator, value: Value, position: number, rules: LanguageRules): Value {
+  return mapOptions(value, (option) => {
+    if (option.kind === 'tuple') return option.parts[position] ?? UNKNOWN;
+    return firstKnown(['@index', '@each'], (operator) => operatorOf(evaluator, option, operator, rules));
+  });
+}

@@ -1,0 +1,85 @@
+// What one use of a name refers to.
+import { type Expr, Flag, Kind, Op, Use } from '../../syntax/uses/facts.js';
+import type { Definition, Site } from '../model/source-file.js';
+import { type Named, optionsOf, type Value } from '../model/values.js';
+import { Arguments, bestOverloads, constructorsOf } from './calls.js';
+import { distinct, isTypeLike, nearest, ofMeaning } from './choose.js';
+import type { Evaluator } from './evaluator.js';
+import { plainInstance } from './types.js';
+
+export interface Resolution {
+  /** `local` is a variable, a module or anything else with no definition to point at. */
+  status: 'resolved' | 'ambiguous' | 'external' | 'unknown' | 'local';
+  /** Several, when the receiver may be of several types. For a construction: the class, then its constructor. */
+  targets: Definition[];
+  /** Definitions that it may mean instead: other overloads, or other builds' variants. */
+  rivals: Definition[];
+  /** Whether the site runs its target. A conversion does not, and the read of a getter does. */
+  isCall: boolean;
+  /** What the name was looked up in. */
+  receivers: Value[];
+}
+
+/** The name or member that a site is about. */
+export function subjectOf({ file, use, expr }: Site): Expr {
+  const callee = use === Use.Call ? file.a(expr) : expr;
+  return file.op(callee) === Op.Apply ? file.a(callee) : callee;
+}
+
+export function resolveSite(evaluator: Evaluator, site: Site): Resolution {
+  const { file, use } = site;
+  const subject = subjectOf(site);
+  const options = optionsOf(evaluator.evaluate(file, subject)).map((option) =>
+    option.kind === 'module' && use === Use.Call ? evaluator.member(option, '@exports', file.rules) : option,
+  );
+  const named = options.filter((option) => option.kind === 'named');
+  const choices = named.map((option) => choose(evaluator, site, option));
+  const inProject = (all: Definition[]): Definition[] =>
+    [...new Set(all)].filter((each) => !each.file.isLibrary && each.name);
+  const targets = inProject(choices.flatMap(({ chosen }) => chosen));
+  const rivals = inProject(choices.flatMap(({ rivals }) => rivals)).filter((each) => !targets.includes(each));
+  const receivers = named.flatMap(({ receiver }) => receiver ?? []);
+  const isCall =
+    use === Use.Call ? !isConversion(site, targets[0]) : use !== Use.Import && targets[0]?.has(Flag.Getter) === true;
+  if (targets.length + rivals.length > 0) {
+    return { status: targets.length > 0 ? 'resolved' : 'ambiguous', targets, rivals, isCall, receivers };
+  }
+  const isExternal =
+    options.some(({ kind }) => kind === 'external') || named.some(({ definitions }) => definitions[0]?.file.isLibrary);
+  const isName = file.op(subject) === Op.Name || file.op(subject) === Op.Member;
+  const isUnknown = isName && options.every(({ kind }) => kind === 'unknown' || kind === 'nothing');
+  return { status: isExternal ? 'external' : isUnknown ? 'unknown' : 'local', targets, rivals, isCall, receivers };
+}
+
+/** `T(x)`, or `handlers[i](x)`, which reads like a generic call. */
+function isConversion({ file, expr }: Site, target: Definition | undefined): boolean {
+  if (!file.rules.converts || !target) return false;
+  return isTypeLike(target) || (target.kind === Kind.Value && file.op(file.a(expr)) === Op.Apply);
+}
+
+function choose(evaluator: Evaluator, site: Site, named: Named): { chosen: Definition[]; rivals: Definition[] } {
+  const { file, use } = site;
+  if (use === Use.Import) {
+    const meanings = [ofMeaning(named.definitions, 'value'), ofMeaning(named.definitions, 'type')];
+    return { chosen: meanings.flatMap(distinct), rivals: [] };
+  }
+  const suiting = (overloads: Definition[]): Definition[] =>
+    use === Use.Call && file.rules.overloads
+      ? bestOverloads(evaluator, overloads, named.env, Arguments.of(evaluator, file, site.expr, evaluator.plain))
+      : overloads;
+  const fitting = suiting(ofMeaning(named.definitions, use === Use.Type ? 'type' : 'value'));
+  const best = nearest(evaluator.project, fitting, file);
+  const [only] = best;
+  // The parts of one type are not rivals.
+  if (!only || (best.length > 1 && !best.every(isTypeLike))) return { chosen: [], rivals: best };
+  const others = only.file === file ? [] : distinct(fitting.filter((each) => !each.has(Flag.Signature)));
+  const rivals = others.filter(
+    (each) => each !== only && (evaluator.project.modules(file.rules).canCoexist?.(each.file, file) ?? true),
+  );
+  if (use !== Use.Call || only.kind !== Kind.Type || file.rules.converts) return { chosen: [only], rivals };
+  const overloads = constructorsOf(evaluator, plainInstance(evaluator, only)).map(({ definition }) => definition);
+  const constructors = nearest(evaluator.project, suiting(overloads), file);
+  return constructors.length > 1
+    ? { chosen: [only], rivals: [...rivals, ...constructors] }
+    : { chosen: [only, ...constructors], rivals };
+}

@@ -1,0 +1,99 @@
+// Finds the sites that refer to a definition: the index names the files that mention a name, and each site of that
+// name in them is resolved.
+import type { IndexedFile } from '../index/indexed-file.js';
+import { Field, Flag, Kind, Op } from '../syntax/uses/facts.js';
+import type { Imports } from './imports.js';
+import { remembered } from './model/remembered.js';
+import { type Definition, inSourceOrder, nameIn, type Site, type SourceFile } from './model/source-file.js';
+import type { Evaluator } from './resolve/evaluator.js';
+import { type Resolution, resolveSite } from './resolve/sites.js';
+
+/** Importers name these exports as they please. */
+const UNNAMED_EXPORTS = ['default', '@exports'];
+
+/** The resolved sites of one name in one file. */
+interface Mentions {
+  sites: Site[];
+  /** Imports and exports that give the name another. */
+  renames: Definition[];
+}
+
+export class Usages {
+  readonly #resolutions = new Map<Site, Resolution>();
+  readonly #mentions = new Map<string, Map<SourceFile, Mentions>>();
+  readonly #candidates = new Map<Definition, Site[]>();
+
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly imports: () => Imports,
+  ) {}
+
+  resolve(site: Site): Resolution {
+    return remembered(this.#resolutions, site, () => resolveSite(this.evaluator, site));
+  }
+
+  /** Resolves the sites of a name in one file ahead of a question about it. */
+  prepare(indexed: IndexedFile, name: string): void {
+    const file = this.evaluator.project.load(indexed);
+    if (file && !this.#mentions.get(name)?.has(file))
+      for (const site of this.#mentionsIn(file, name).sites) this.resolve(site);
+  }
+
+  /** Every site that is known to refer to it: calls, reads, types and imports. */
+  references(definition: Definition): Site[] {
+    return this.candidates(definition).filter((site) => this.resolve(site).targets.includes(definition));
+  }
+
+  /** The sites that have its name, or a name that it is imported under, whatever they refer to. In source order. */
+  candidates(definition: Definition): Site[] {
+    return remembered(this.#candidates, definition, () => {
+      const sites = new Set<Site>();
+      const names = new Set([definition]);
+      for (const named of names) {
+        for (const [file, name] of this.#placesOf(named)) {
+          const mentions = this.#mentionsIn(file, name);
+          for (const site of mentions.sites) sites.add(site);
+          for (const alias of mentions.renames) if (this.#standsFor(alias, definition)) names.add(alias);
+        }
+      }
+      return [...sites].sort(inSourceOrder);
+    });
+  }
+
+  /** The files that can use a definition or an alias, each with the name to look for. */
+  #placesOf(named: Definition): [SourceFile, string][] {
+    const { file, name } = named;
+    if (named.has(Flag.Local) || (named.has(Flag.Private) && !named.isMember && file.uses.package === undefined))
+      return [[file, name]];
+    if (UNNAMED_EXPORTS.includes(name))
+      return this.imports()
+        .importers(file)
+        .map((importer) => [importer, 'default']);
+    const { project } = this.evaluator;
+    const { canReach } = project.modules(file.rules);
+    const indexed = project.index.filesMentioning(name).filter(({ path }) => canReach?.(path, named) ?? true);
+    return project.loadAll(indexed, file.rules).map((each) => [each, name]);
+  }
+
+  #mentionsIn(file: SourceFile, name: string): Mentions {
+    const byFile = remembered(this.#mentions, name, () => new Map<SourceFile, Mentions>());
+    return remembered(byFile, file, () => {
+      const isRename = (alias: Definition): boolean => {
+        const target = alias.get(Field.Type);
+        return file.op(target) === Op.Module ? name === 'default' : nameIn(file, target) === name;
+      };
+      // An alias that keeps the name matters only where it takes the name out of its file.
+      const renames = file
+        .definitions(Kind.Alias)
+        .filter((alias) => isRename(alias) && (alias.name !== name || !alias.has(Flag.Private | Flag.Local)));
+      return { sites: file.sitesNamed(name), renames };
+    });
+  }
+
+  #standsFor(alias: Definition, definition: Definition): boolean {
+    const { evaluator } = this;
+    const target = evaluator.named([alias]);
+    const whole = target.kind === 'module' ? evaluator.member(target, '@exports', alias.file.rules) : target;
+    return whole.kind === 'named' && whole.definitions.includes(definition);
+  }
+}

@@ -1,0 +1,182 @@
+// What one file says about names, in a form that every language shares. It is all flat lists of integers, which are
+// small to store and need no decoding: the resolver reads only the records that a question touches.
+
+/** A row of `FileUses.expressions`. Types are expressions too: each stands for a value of that type. */
+export type Expr = number;
+/** Nothing is known. */
+export const UNKNOWN: Expr = 0;
+/** `null`, `None`, `void`: has no members, and drops out of unions. */
+export const NOTHING: Expr = 1;
+
+/** An expression is `[op, a, b]`. A name indexes `names`, a list `lists`, a declaration `declarations`. */
+export enum Op {
+  Unknown,
+  Nothing,
+  /** name, the declaration it is written in: a name that is no local variable. */
+  Name,
+  /** name, target. Names that start with `@` stand for operators: see `Operator`. */
+  Member,
+  /** declaration. */
+  Declared,
+  /** specifier, line. */
+  Module,
+  /** name: an entry of the language's library, whatever the file declares. */
+  Builtin,
+  /** callee, list of arguments. */
+  Call,
+  /** class, list of arguments. */
+  New,
+  /** function or class, list of type arguments. */
+  Apply,
+  /** type, list of type arguments: an instance of it. */
+  Instance,
+  /** declaration of a type or an extension. */
+  This,
+  /** declaration of a type. */
+  Super,
+  /** instance. */
+  ClassOf,
+  /** list. */
+  Tuple,
+  /** tuple or sequence, position. */
+  Item,
+  /** list: any one of them. */
+  Union,
+  /** list: all of them at once. */
+  Intersection,
+  /** list: the first that is known. */
+  FirstKnown,
+  /** function type, position: what that parameter takes. */
+  Parameter,
+  /** call, position: what the callee expects there. */
+  Argument,
+  /** value, type: the value where it is known to have that type. */
+  Narrowed,
+  /** value, type: the value where it is known not to. */
+  Excluded,
+  /** call: the type that the callee tests its first argument for. */
+  Guarded,
+  /** list of subject, pattern, yes and no: a type that depends on whether another fits a pattern. */
+  Conditional,
+}
+
+/** Operators are members. A library type declares them, or the language's rules spell them with real methods. */
+export type Operator = '@call' | '@new' | '@index' | '@each' | '@key' | '@await' | '@enter' | '@deref';
+
+export enum Kind {
+  /** Always declaration 0. */
+  File,
+  Function,
+  /** A class, struct, interface, trait or enum; anonymous for an object literal. */
+  Type,
+  /** A variable, constant or field. */
+  Value,
+  /** An import or a re-export: a use of it is a use of what it stands for. */
+  Alias,
+  TypeAlias,
+  TypeParameter,
+  Namespace,
+  /** A block that adds members to its `owner`, such as Rust's `impl`. */
+  Extension,
+}
+
+export enum Flag {
+  Static = 1,
+  /** A type that only declares: an interface, trait or protocol. */
+  Interface = 2,
+  /** Satisfied by any type that has its methods. */
+  Structural = 4,
+  /** A function with no body: an overload's signature or a prototype. */
+  Signature = 8,
+  /** A function that is read like a field. */
+  Getter = 16,
+  Variadic = 32,
+  Constructor = 64,
+  /** Its `type` is written out, not inferred. */
+  Annotated = 128,
+  /** Found only through the local variable that holds it. */
+  Local = 256,
+  /** Not visible from other files. */
+  Private = 512,
+  /** Visible from other files only, as in `export { a as b }`. */
+  ExportOnly = 1024,
+}
+
+/** The integers of one declaration, in order. */
+export enum Field {
+  Name,
+  Kind,
+  Flags,
+  Parent,
+  /** Where its name is. Columns count UTF-16 units from 0. */
+  Line,
+  Column,
+  EndLine,
+  /** A value's type, a function's result, an alias's target or a type parameter's bound. */
+  Type,
+  /** The type that it is a member of, when it is written outside that type. */
+  Owner,
+  /** What its context expects of a function or object literal; a type parameter's default. */
+  Expected,
+  /** The type that a predicate tests its first argument for. */
+  Guards,
+  /** How many arguments a call must give. */
+  Required,
+  /** Lists from here on. Parameters leave out the receiver. */
+  Parameters,
+  TypeParameters,
+  /** A type's bases. For a file, namespace or function: the modules whose names it takes in wholesale. */
+  Bases,
+  Decorators,
+  Count,
+}
+
+export enum Use {
+  Call,
+  /** Read as a value. */
+  Value,
+  /** Read only to reach a member: the `a` of `a.b`. */
+  Qualifier,
+  Type,
+  Import,
+  Write,
+}
+
+/** The integers of one site, in order. A call's expression is the call; any other's is the name. */
+export enum SiteField {
+  Name,
+  Use,
+  Expr,
+  Line,
+  Column,
+  /** The declaration that it is written in. */
+  Container,
+  Count,
+}
+
+/** A call or decorator whose first argument is a string that looks like a URL pattern. */
+export interface RouteFact {
+  pattern: string;
+  call: Expr;
+  line: number;
+}
+
+/** Among the `names` of every file that has routes, so that the index can list those files. */
+export const ROUTE_MARK = '@route';
+
+export interface FileUses {
+  /** The language of the code, which for a component is that of its script. */
+  language: string;
+  /** Every name that the file declares or uses, and the last segment of each module that it imports. */
+  names: string[];
+  expressions: number[];
+  /** Each list is its length, then its expressions. List 0 is empty. */
+  lists: number[];
+  declarations: number[];
+  sites: number[];
+  routes?: RouteFact[];
+  /** The package or namespace that its top-level names belong to; none where each file is a module. */
+  package?: string;
+  /** The condition under which the file is built, as written. */
+  condition?: string;
+}

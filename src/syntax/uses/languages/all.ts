@@ -1,0 +1,12 @@
+import type { UsesLanguage } from '../walker.js';
+import { go } from './go.js';
+import { python } from './python.js';
+import { typescript } from './typescript.js';
+
+export const usesLanguages: Record<string, UsesLanguage | undefined> = {
+  typescript,
+  tsx: typescript,
+  javascript: typescript,
+  python,
+  go,
+};

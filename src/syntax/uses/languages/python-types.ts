@@ -1,0 +1,102 @@
+// Python's annotations, which are ordinary expressions with another meaning.
+import type { SyntaxNode } from '../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
+import type { Handler, Handlers, Walker } from '../walker.js';
+
+/** The `Optional` of `typing.Optional`. */
+export function lastName(node: SyntaxNode | undefined): string {
+  if (node?.type === 'attribute') return node.field('attribute')?.text ?? '';
+  return node?.type === 'identifier' ? node.text : '';
+}
+
+const WRAPPERS = /^(?:Optional|Annotated|ClassVar|Final|Required|NotRequired|ReadOnly|InitVar|Mapped)$/;
+
+/** What `name[args]` means where `name` is a special form of `typing`. */
+function specialForm(name: string, args: Expr[], walker: Walker): Expr | undefined {
+  const [first = UNKNOWN] = args;
+  if (WRAPPERS.test(name)) return first;
+  if (name === 'Union') return walker.union(args);
+  if (name === 'Type' || name === 'type') return first && walker.add(Op.ClassOf, first);
+  if (name !== 'Tuple' && name !== 'tuple') return undefined;
+  return args.length === 2 && args[1] === NOTHING ? walker.builtin('list', first) : walker.tuple(args);
+}
+
+function callableType(node: SyntaxNode, [parameters, result]: SyntaxNode[], walker: Walker): Expr {
+  const declaration = walker.declare(Kind.Function, undefined, node, Flag.Local);
+  const list = parameters?.type === 'type' ? parameters.firstChild : parameters;
+  const types = list?.type === 'list' ? walker.types(list) : [];
+  walker.setParameters(
+    declaration,
+    types.map((type) => ({ type })),
+  );
+  walker.setType(declaration, walker.type(result));
+  return walker.declared(declaration);
+}
+
+function generic(node: SyntaxNode, base: SyntaxNode | undefined, args: SyntaxNode[], walker: Walker): Expr {
+  const name = lastName(base);
+  if (name === 'Literal') return UNKNOWN;
+  if (name === 'Callable') return callableType(node, args, walker);
+  const type = typeName(base, walker);
+  const types = args.map((arg, at) => (name === 'Annotated' && at > 0 ? walker.visit(arg) : walker.type(arg)));
+  if (name === 'TypeGuard' || name === 'TypeIs') walker.set(walker.container, Field.Guards, types[0] ?? UNKNOWN);
+  return specialForm(name, types, walker) ?? walker.instance(type, types);
+}
+
+function typeName(node: SyntaxNode | undefined, walker: Walker): Expr {
+  const type = walker.visit(node);
+  walker.markUse(node, Use.Type);
+  return type;
+}
+
+function plainType(name: string, read: () => Expr, walker: Walker): Expr {
+  if (name === 'Any') return UNKNOWN;
+  if (name === 'None') return NOTHING;
+  return name === 'Self' ? walker.add(Op.This, walker.enclosing(Kind.Type)) : walker.instance(read());
+}
+
+/** A forward reference such as `"Optional[Node]"`, which the parser leaves as text. */
+function quotedType(node: SyntaxNode, walker: Walker): Expr {
+  const text = node.child('string_content')?.text ?? '';
+  const tokens = text.length < 300 ? (text.match(/[\w.]+|[[\],|]/g) ?? []).reverse() : [];
+  const take = (token: string): boolean => tokens.at(-1) === token && tokens.pop() !== undefined;
+  const separated = (separator: string, read: () => Expr): Expr[] => {
+    const items = [read()];
+    while (take(separator)) items.push(read());
+    return items;
+  };
+  const readUnion = (): Expr => walker.union(separated('|', readOne));
+  const readOne = (): Expr => {
+    const [head = '', ...rest] = (tokens.pop() ?? '').split('.');
+    if (!/^\w/.test(head)) return NOTHING;
+    const root = (): Expr => walker.locals.find(head)?.value ?? walker.named(head);
+    const read = (): Expr => rest.reduce((target, name) => walker.memberOf(target, name), root());
+    const name = rest.at(-1) ?? head;
+    if (!take('[')) return plainType(name, read, walker);
+    const args = separated(',', readUnion);
+    take(']');
+    return specialForm(name, args, walker) ?? walker.instance(read(), args);
+  };
+  return readUnion();
+}
+
+const named: Handler = (node, walker) => plainType(lastName(node), () => typeName(node, walker), walker);
+const inner: Handler = (node, walker) => walker.type(node.firstChild);
+const union: Handler = (node, walker) => walker.union(walker.types(node));
+
+export const pythonTypes: Handlers = {
+  type: inner,
+  parenthesized_expression: inner,
+  identifier: named,
+  attribute: named,
+  string: quotedType,
+  none: () => NOTHING,
+  ellipsis: () => NOTHING,
+  union_type: union,
+  binary_operator: union,
+  // The second argument of `isinstance`, and the types of an `except` clause.
+  tuple: union,
+  call: (node, walker) => walker.instance(walker.visit(node)),
+  subscript: (node, walker) => generic(node, node.field('value'), node.fields('subscript'), walker),
+  generic_type: (node, walker) => generic(node, node.firstChild, node.child('type_parameter')?.children ?? [], walker),
+};

@@ -1,0 +1,123 @@
+// TypeScript's type syntax.
+import type { SyntaxNode } from '../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
+import type { Handler, Handlers, Walker } from '../walker.js';
+import { anonymousFunction, members } from './typescript-definitions.js';
+
+/** The class, interface or alias that a name in a type stands for. */
+export function typeName(node: SyntaxNode | undefined, walker: Walker): Expr {
+  const type = walker.visit(node);
+  walker.markUse(node, Use.Type);
+  return type;
+}
+
+function generic(node: SyntaxNode, walker: Walker): Expr {
+  const name = node.field('name');
+  const type = typeName(name, walker);
+  const args = walker.types(node.field('type_arguments'));
+  const [first = UNKNOWN] = args;
+  switch (name?.text) {
+    case 'ReturnType':
+      return walker.resultOf(first);
+    case 'InstanceType':
+      return walker.add(Op.New, first);
+    case 'Awaited':
+      return walker.memberOf(first, '@await');
+    default:
+      return walker.instance(type, args);
+  }
+}
+
+function objectType(node: SyntaxNode, walker: Walker): Expr {
+  const mapped = node.firstChild?.child('mapped_type_clause');
+  if (mapped) return walker.locals.isolated(() => mappedType(mapped, walker));
+  const declaration = walker.declare(Kind.Type, undefined, node, Flag.Local | Flag.Interface);
+  walker.inside(declaration, () => members(node, walker));
+  return walker.instance(walker.declared(declaration));
+}
+
+/** `{ [K in keyof T]: ... }` has the members of `T`; any other is a dictionary. */
+function mappedType(clause: SyntaxNode, walker: Walker): Expr {
+  const keys = clause.field('type');
+  const source = keys?.type === 'index_type_query' ? walker.type(keys.firstChild) : void walker.type(keys);
+  walker.locals.declare(clause.field('name')?.text ?? '', UNKNOWN);
+  const value = walker.type(clause.parent?.field('type'));
+  return source ?? walker.builtin('Record', UNKNOWN, value);
+}
+
+function lookupType(node: SyntaxNode, walker: Walker): Expr {
+  const [target, key] = node.children;
+  const type = walker.type(target);
+  const literal = key?.type === 'literal_type' ? key.firstChild : void walker.type(key);
+  if (literal?.type === 'number') return walker.item(type, Number(literal.text) || 0);
+  return walker.copyOf(walker.memberOf(type, literal?.type === 'string' ? literal.text.slice(1, -1) : '@index'));
+}
+
+function conditionalType(node: SyntaxNode, walker: Walker): Expr {
+  return walker.locals.isolated(() => {
+    const [subject, pattern] = [walker.type(node.field('left')), walker.type(node.field('right'))];
+    const outcomes = [walker.type(node.field('consequence')), walker.type(node.field('alternative'))];
+    return walker.add(Op.Conditional, walker.list([subject, pattern, ...outcomes]));
+  });
+}
+
+function constructorType(node: SyntaxNode, walker: Walker): Expr {
+  const declaration = walker.declare(Kind.Type, undefined, node, Flag.Local | Flag.Interface);
+  const signature = walker.operandOf(walker.inside(declaration, () => anonymousFunction(node, walker, UNKNOWN)));
+  walker.set(signature, Field.Name, walker.nameId('@new'));
+  walker.set(signature, Field.Flags, Flag.Annotated);
+  return walker.instance(walker.declared(declaration));
+}
+
+function predicate(node: SyntaxNode, walker: Walker): Expr {
+  walker.set(walker.container, Field.Guards, walker.type(node.field('type')));
+  return walker.builtin('boolean');
+}
+
+function primitive(name: string, walker: Walker): Expr {
+  if (/^(?:void|never|null|undefined)$/.test(name)) return NOTHING;
+  if (name === 'true' || name === 'false') return walker.builtin('boolean');
+  return /^(?:string|number|boolean)$/.test(name) ? walker.builtin(name) : UNKNOWN;
+}
+
+const inner: Handler = (node, walker) => walker.type(node.firstChild);
+const named: Handler = (node, walker) => walker.instance(typeName(node, walker));
+const tupleMember: Handler = (node, walker) => walker.type(node.field('type'));
+
+export const typescriptTypes: Handlers = {
+  type_annotation: inner,
+  opting_type_annotation: inner,
+  omitting_type_annotation: inner,
+  adding_type_annotation: inner,
+  type_predicate_annotation: inner,
+  parenthesized_type: inner,
+  readonly_type: inner,
+  optional_type: inner,
+  constraint: inner,
+  default_type: inner,
+  type_identifier: named,
+  nested_type_identifier: named,
+  member_expression: named,
+  generic_type: generic,
+  predefined_type: (node, walker) => primitive(node.text, walker),
+  literal_type: (node, walker) => primitive(node.firstChild?.type ?? '', walker),
+  template_literal_type: (_, walker) => walker.builtin('string'),
+  this_type: (_, walker) => walker.add(Op.This, walker.enclosing(Kind.Type)),
+  array_type: (node, walker) => walker.builtin('Array', walker.type(node.firstChild)),
+  tuple_type: (node, walker) => walker.tuple(walker.types(node)),
+  required_parameter: tupleMember,
+  optional_parameter: tupleMember,
+  union_type: (node, walker) => walker.union(walker.types(node)),
+  intersection_type: (node, walker) => walker.add(Op.Intersection, walker.list(walker.types(node))),
+  type_query: (node, walker) => walker.copyOf(typeName(node.firstChild, walker)),
+  object_type: objectType,
+  lookup_type: lookupType,
+  conditional_type: conditionalType,
+  infer_type(node, walker) {
+    const name = node.firstChild;
+    return name && walker.instance(walker.declared(walker.declareLocal(Kind.TypeParameter, name, node)));
+  },
+  function_type: anonymousFunction,
+  constructor_type: constructorType,
+  type_predicate: predicate,
+};

@@ -1,0 +1,122 @@
+// What `smart_callers` and `smart_callees` share: their input, and finding the definitions that it names.
+import { z } from 'zod';
+import type { Graph } from '../../graph/graph.js';
+import { graphOf } from '../../graph/graphs.js';
+import type { Definition } from '../../graph/model/source-file.js';
+import { ToolError } from '../../platform/errors.js';
+import type { Hint, ToolContext } from '../../registry/define-tool.js';
+import { locate } from '../../sources/locate.js';
+import { nameParts, nearNames } from '../../syntax/lookup.js';
+import { parseIdentifier } from '../../workspace/identifiers.js';
+import { isUnder } from '../../workspace/listing/entry.js';
+import type { Root } from '../../workspace/location.js';
+
+const DEFAULT_RESULTS = 40;
+const MAX_NAMED_FILES = 3;
+
+export const callInput = z.object({
+  symbol_name: z.string().trim().min(1).max(2000).describe('name, Class.method or an identifier.'),
+  path: z.string().optional(),
+  file_path: z.string().optional().describe('Its file, among namesakes.'),
+  file_pattern: z.string().optional().describe('Part of a path.'),
+  depth: z.int().min(1).max(5).default(1),
+  max_results: z.int().min(0).max(1000).default(DEFAULT_RESULTS),
+});
+
+export type CallInput = z.output<typeof callInput>;
+
+export const callAliases = { symbol: 'symbol_name', name: 'symbol_name', identifier: 'symbol_name', file: 'file_path' };
+
+/** Why a name has no definition in the graph. */
+export interface Miss {
+  name: string;
+  /** Files that define it, in a language that has no call graph. */
+  unsupported: string[];
+  near: string[];
+  /** How many files use the name all the same, as they would a library's. */
+  usedIn: number;
+}
+
+export interface CallQuery {
+  graph: Graph;
+  root: Root;
+  definitions: Definition[];
+  miss?: Miss;
+  limit: number;
+  /** Whether `path` and `file_pattern` let a file's results through. */
+  shows(path: string): boolean;
+}
+
+export async function readCallQuery(input: CallInput, context: ToolContext, resolvesUses: boolean): Promise<CallQuery> {
+  const identifier = parseIdentifier(input.symbol_name);
+  if (identifier && !identifier.symbol) {
+    throw new ToolError('invalid', `${input.symbol_name} names a file. Add a symbol, or use smart_related_files.`);
+  }
+  const symbol = identifier?.symbol ?? input.symbol_name;
+  const name = nameParts(symbol).at(-1) ?? symbol;
+  const scope = input.path || !(identifier ?? input.file_path) ? await locate(input.path, context) : undefined;
+  const picked =
+    (identifier ?? input.file_path)
+      ? await locate(identifier ? input.symbol_name : input.file_path, context, scope)
+      : undefined;
+  const location =
+    scope && (!picked || picked.root === scope.root || picked.root.path === scope.root.path) ? scope : picked!;
+  const graph = await graphOf(location, context, resolvesUses && !picked ? name : undefined);
+
+  const under = location === scope ? scope.relativePath : '';
+  const all = graph.definitions(symbol, picked?.relativePath);
+  const inScope = all.filter(({ path }) => isUnder(path, under));
+  const definitions = inScope.length > 0 ? inScope : all;
+  const pattern = input.file_pattern?.toLowerCase().replaceAll('*', '') ?? '';
+  const partial = graph.index.filesMentioning(name).filter(({ problem }) => problem);
+  if (partial.length > 0 && resolvesUses) {
+    const paths = partial.slice(0, MAX_NAMED_FILES).map(({ path }) => path);
+    context.warn(
+      `Calls may be missing from files that were only partly parsed (${partial.length}): ${paths.join(', ')}.`,
+    );
+  }
+  return {
+    graph,
+    root: location.root,
+    definitions,
+    miss: definitions.length === 0 ? missOf(graph, symbol, name, picked?.relativePath) : undefined,
+    limit: input.max_results || DEFAULT_RESULTS,
+    shows: (path) => (isUnder(path, under) || !location.isFolder) && path.toLowerCase().includes(pattern),
+  };
+}
+
+function missOf(graph: Graph, symbol: string, name: string, path: string | undefined): Miss {
+  const { index, project } = graph;
+  const file = path === undefined ? undefined : project.file(path);
+  const others = [...graph.definitions(name), ...(file ? graph.definitionsIn(file) : [])];
+  const unsupported = index.filesDefining(name).filter((each) => !project.load(each) && isUnder(each.path, path ?? ''));
+  return {
+    name: symbol,
+    unsupported: unsupported.slice(0, MAX_NAMED_FILES).map((each) => each.path),
+    near: nearNames(
+      others.map((each) => each.qualifiedName),
+      name,
+    ),
+    usedIn: index.filesMentioning(name).length,
+  };
+}
+
+export function renderMiss({ name, unsupported, near, usedIn }: Miss, { file_path }: CallInput): string {
+  if (unsupported.length > 0)
+    return `Unknown: ${name} is in ${unsupported.join(', ')}, whose language has no call graph.`;
+  const lines = [`No definition of ${JSON.stringify(name)} in ${file_path ?? 'the project'}.`];
+  if (near.length > 0) lines.push(`Near names: ${near.join(', ')}`);
+  else if (usedIn > 0) lines.push(`The name is used in ${counted(usedIn, 'file')}, so it may be a library's.`);
+  return lines.join('\n');
+}
+
+export function missHint({ name, near, usedIn, unsupported }: Miss, tool: string, { path }: CallInput): Hint {
+  if (near[0] && unsupported.length === 0) return { text: 'Nearest', tool, query: { symbol_name: near[0], path } };
+  if (usedIn + unsupported.length === 0)
+    return { text: 'Search by words', tool: 'smart_search', query: { query: name, path } };
+  return { text: 'Find its uses as text', tool: 'grep_search', query: { pattern: nameParts(name).at(-1), path } };
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,174 @@
+import type { Callers } from '../../graph/edges.js';
+import type { Definition } from '../../graph/model/source-file.js';
+import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
+import {
+  callAliases,
+  type CallInput,
+  callInput,
+  type CallQuery,
+  counted,
+  type Miss,
+  missHint,
+  readCallQuery,
+  renderMiss,
+} from './call-query.js';
+import { byLevel, type CallSite, hiddenCount, placeOf, shareRoom, siteReader, type Target } from './call-sites.js';
+
+const MAX_TARGETS = 200;
+const MAX_LISTED_WITHOUT_SITES = 8;
+
+interface CallerTarget extends Target<CallSite, CallSite & { via?: string }> {
+  /** Calls of the name on unknown receivers, in files that show no tie to this definition. They are not listed. */
+  unlikely: number;
+}
+
+interface Data {
+  targets: CallerTarget[];
+  /** The callers of the callers, with `depth`. */
+  deeper: CallerTarget[];
+  totalTargets: number;
+  miss?: Miss;
+}
+
+function callersIn({ graph, shows }: CallQuery, definition: Definition): Callers & { definition: Definition } {
+  const { calls, possible, unlikely } = graph.edges.callers(definition);
+  return {
+    definition,
+    calls: calls.filter(({ path }) => shows(path)),
+    possible: possible.filter(({ site }) => shows(site.path)),
+    unlikely: unlikely.filter(({ path }) => shows(path)),
+  };
+}
+
+async function findCallers(input: CallInput, context: ToolContext): Promise<Data> {
+  const query = await readCallQuery(input, context, true);
+  const read = siteReader(query.graph);
+  let totalTargets = 0;
+  const all = byLevel(query.definitions, { depth: input.depth, limit: query.limit }, (definitions, depth, room) => {
+    // A field that only shares a function's name is noise, unless something calls it.
+    const hasFunction = definitions.some(({ isPlainData }) => !isPlainData);
+    const ranked = definitions
+      .map((definition) => callersIn(query, definition))
+      .filter(({ definition, calls }) => calls.length > 0 || !hasFunction || !definition.isPlainData)
+      .sort((a, b) => b.calls.length - a.calls.length || b.possible.length - a.possible.length);
+    if (depth === 1) totalTargets = ranked.length;
+    const shown = ranked.slice(0, MAX_TARGETS);
+    const shares = shareRoom(shown, room);
+    const next: Definition[] = [];
+    const found = shown.map(({ definition, calls, possible, unlikely }, at): CallerTarget => {
+      const [callRoom, possibleRoom] = shares[at]!;
+      next.push(...calls.slice(0, callRoom).flatMap((site) => site.enclosing ?? []));
+      return {
+        ...placeOf(definition, query.root),
+        depth,
+        calls: calls.slice(0, callRoom).map((site) => read(site, site.enclosing?.qualifiedName ?? '')),
+        possible: possible.slice(0, possibleRoom).map(({ site, why, via }) => ({
+          ...read(site, site.enclosing?.qualifiedName ?? ''),
+          why,
+          via: via?.qualifiedName,
+        })),
+        totalCalls: calls.length,
+        totalPossible: possible.length,
+        unlikely: unlikely.length,
+      };
+    });
+    return { found, next };
+  });
+  const [targets, deeper] = [all.filter(({ depth }) => depth === 1), all.filter(({ depth }) => depth > 1)];
+  return { targets, deeper, totalTargets, miss: query.miss };
+}
+
+function heading({ name, path, line, totalCalls, totalPossible }: CallerTarget): string {
+  const counts = [totalCalls ? counted(totalCalls, 'call') : 'no calls', totalPossible && `${totalPossible} possible`];
+  return `${name} (${path}:${line}): ${counts.filter(Boolean).join(', ')}`;
+}
+
+function siteLine({ path, line, symbol, text }: CallSite): string {
+  return `  ${path}:${line}${symbol && ` ${symbol}`}| ${text}`;
+}
+
+function renderTarget(target: CallerTarget): string[] {
+  const byReason = new Map<string, string[]>();
+  for (const site of target.possible) {
+    const title = ` possible (${site.why}${site.via ? ` through ${site.via}` : ''}):`;
+    byReason.set(title, [...(byReason.get(title) ?? []), siteLine(site)]);
+  }
+  const hidden = hiddenCount([target]);
+  return [
+    heading(target),
+    ...new Set(target.calls.map(siteLine)),
+    ...[...byReason].flatMap(([title, lines]) => [title, ...new Set(lines)]),
+    ...(hidden > 0 ? [`  and ${hidden} more`] : []),
+  ];
+}
+
+/** Definitions with no site to show get a line each, and only the first few do. */
+function renderLevel(targets: CallerTarget[], total: number): string[] {
+  const hasSites = ({ calls, possible }: CallerTarget): boolean => calls.length + possible.length > 0;
+  const [full, brief] = [
+    targets.filter(hasSites),
+    targets.filter((each) => !hasSites(each)).slice(0, MAX_LISTED_WITHOUT_SITES),
+  ];
+  const left = total - full.length - brief.length;
+  return [
+    ...full.flatMap(renderTarget),
+    ...brief.map(heading),
+    ...(left > 0 ? [`and ${counted(left, 'more definition')}`] : []),
+  ];
+}
+
+function render({ targets, deeper, totalTargets, miss }: Data, input: CallInput): string {
+  if (miss) return renderMiss(miss, input);
+  const levels = [...new Set(deeper.map(({ depth }) => depth))].flatMap((depth) => {
+    const level = deeper.filter((each) => each.depth === depth);
+    return [`Depth ${depth}:`, ...renderLevel(level, level.length)];
+  });
+  const title = totalTargets > 1 ? [`${totalTargets} definitions are named ${input.symbol_name}:`] : [];
+  return [...title, ...renderLevel(targets, totalTargets), ...levels].join('\n');
+}
+
+function hints({ targets, deeper, miss }: Data, input: CallInput): Hint[] {
+  if (miss) return [missHint(miss, 'smart_callers', input)];
+  const [first] = targets;
+  const all: Hint[] = [];
+  const hidden = hiddenCount([...targets, ...deeper]);
+  if (hidden > 0 && first) {
+    const text = `${counted(hidden, 'site')} not shown. Narrow with file_pattern, or ask for more`;
+    const max_results = Math.min(
+      1000,
+      targets.length > 1 ? first.totalCalls + first.totalPossible : input.max_results + hidden,
+    );
+    all.push({
+      text,
+      tool: 'smart_callers',
+      query: { ...input, ...(targets.length > 1 && { symbol_name: first.identifier }), max_results },
+    });
+  }
+  const unlikely = Math.max(...targets.map((each) => each.unlikely));
+  const name = first?.name.split('.').at(-1);
+  if (unlikely > 0)
+    all.push(
+      `Not listed: up to ${counted(unlikely, 'call')} of .${name} on unknown receivers, in files with no tie to the definition.`,
+    );
+  if (targets.every((each) => each.totalCalls + each.totalPossible === 0)) {
+    all.push({
+      text: 'Calls by reflection, from templates or by a framework leave no edge',
+      tool: 'grep_search',
+      query: { pattern: name, path: input.path },
+    });
+  }
+  return all;
+}
+
+export const smartCallers = defineTool({
+  name: 'smart_callers',
+  description:
+    'List the calls of a function, method or class, resolved by type. Unlike grep, it tells namesakes apart and marks guesses.',
+  input: callInput,
+  aliases: callAliases,
+  example: { symbol_name: 'Cart.total' },
+  run: findCallers,
+  isEmpty: ({ targets }) => targets.every((each) => each.totalCalls + each.totalPossible === 0),
+  render,
+  hints,
+});

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import { graphOf } from '../../graph/graphs.js';
+import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
+import { locate, locateFile } from '../../sources/locate.js';
+
+const DEFAULT_RESULTS = 40;
+
+const input = z.object({
+  file_path: z.string().min(1).describe('The file to start from.'),
+  path: z.string().optional().describe('The folder that a relative file_path starts in.'),
+  max_results: z.int().min(0).max(1000).default(DEFAULT_RESULTS).describe('The most files in each list.'),
+});
+
+type Input = z.output<typeof input>;
+
+interface Data {
+  path: string;
+  /** False if the file was skipped or its language has no call graph: then only tests are looked for. */
+  isAnalysed: boolean;
+  imports: { path: string; line: number }[];
+  importedBy: { path: string }[];
+  tests: { path: string; why: string }[];
+  totals: Record<'imports' | 'importedBy' | 'tests', number>;
+  external: string[];
+  unresolved: string[];
+}
+
+async function findRelated(query: Input, context: ToolContext): Promise<Data> {
+  const location = await locateFile(
+    query.file_path,
+    context,
+    query.path ? await locate(query.path, context) : undefined,
+  );
+  const graph = await graphOf(location, context);
+  const path = location.relativePath;
+  const file = graph.project.file(path);
+  const { files, external, unresolved } = file
+    ? graph.imports.imports(file)
+    : { files: [], external: [], unresolved: [] };
+  const tests = graph.imports.tests(path);
+  const testPaths = new Set(tests.map((test) => test.path));
+  const importers = (file ? graph.imports.importers(file) : []).filter((each) => !testPaths.has(each.path));
+  const limit = query.max_results || DEFAULT_RESULTS;
+  return {
+    path,
+    isAnalysed: file !== undefined,
+    imports: files.slice(0, limit).map(({ file, line }) => ({ path: file.path, line })),
+    importedBy: importers.slice(0, limit).map((each) => ({ path: each.path })),
+    tests: tests.slice(0, limit),
+    totals: { imports: files.length, importedBy: importers.length, tests: tests.length },
+    external: external.slice(0, limit),
+    unresolved: unresolved.slice(0, limit),
+  };
+}
+
+function section(title: string, lines: string[], total: number): string[] {
+  if (total === 0) return [`${title}: none`];
+  return [
+    `${title} (${total}):`,
+    ...lines.map((line) => `  ${line}`),
+    ...(total > lines.length ? [`  and ${total - lines.length} more`] : []),
+  ];
+}
+
+function render({ path, isAnalysed, imports, importedBy, tests, totals, external, unresolved }: Data): string {
+  const paths = (files: { path: string }[]): string[] => files.map((file) => file.path);
+  const analysed = [
+    ...section('Imports', paths(imports), totals.imports),
+    ...(external.length > 0 ? [`External: ${external.join(', ')}`] : []),
+    ...(unresolved.length > 0 ? [`Not code, or not found: ${unresolved.join(', ')}`] : []),
+    ...section('Imported by, tests aside', paths(importedBy), totals.importedBy),
+  ];
+  return [
+    path,
+    ...(isAnalysed ? analysed : ['Imports are unknown: the file was skipped, or its language has no call graph.']),
+    ...section(
+      'Likely tests',
+      tests.map((test) => `${test.path} (${test.why})`),
+      totals.tests,
+    ),
+  ].join('\n');
+}
+
+function hints({ imports, importedBy, tests, totals }: Data, query: Input): Hint[] {
+  const isCut = totals.imports + totals.importedBy + totals.tests > imports.length + importedBy.length + tests.length;
+  const max_results = Math.min(1000, Math.max(...Object.values(totals)));
+  return isCut ? [{ text: 'For the whole lists', tool: 'smart_related_files', query: { ...query, max_results } }] : [];
+}
+
+export const smartRelatedFiles = defineTool({
+  name: 'smart_related_files',
+  description: 'List the project files that a file imports, those that import it, and its likely tests.',
+  input,
+  aliases: { file: 'file_path' },
+  example: { file_path: 'src/cart.ts' },
+  run: findRelated,
+  isEmpty: ({ totals }) => totals.imports + totals.importedBy + totals.tests === 0,
+  render,
+  hints,
+});
