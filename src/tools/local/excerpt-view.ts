@@ -3,16 +3,17 @@ import type { Hint } from '../../registry/define-tool.js';
 import { numberLines } from '../../workspace/numbered-source.js';
 import type { Excerpt, Selection } from '../../workspace/reading/select.js';
 import { counted } from '../wording.js';
+import { flag, text } from './fields.js';
 
 /** The fields with which a file reader picks what to show. */
 export const selectionFields = {
-  fullContent: z.boolean().optional().describe('The whole file, as far as max_tokens allows.'),
+  fullContent: flag('The whole file, as far as max_tokens allows.'),
   startLine: z.int().min(1).optional().describe('First line to show.'),
   endLine: z.int().min(1).optional().describe('Last line to show.'),
-  matchString: z.string().optional().describe('Show only the lines that hold this text (the first 50), with context.'),
+  matchString: text('Show only the lines that hold this text (the first 50), with context.'),
   matchStringContextLines: z.int().min(0).max(50).default(5).describe('Lines shown on each side of a match.'),
-  matchStringIsRegex: z.boolean().optional().describe('Read matchString as a JavaScript regular expression.'),
-  matchStringCaseSensitive: z.boolean().optional().describe('Match case exactly.'),
+  matchStringIsRegex: flag('Read matchString as a JavaScript regular expression.'),
+  matchStringCaseSensitive: flag('Match case exactly.'),
   charOffset: z.int().min(0).optional().describe('Where the page starts in the selected text.'),
   charLength: z.int().min(1).max(80_000).optional().describe('Characters in a page; by default about 10,000.'),
 };
@@ -21,10 +22,10 @@ function renderLines({ content, startLine = 1, endLine = 0, matchRanges, matched
   const options = { marked: matchedLines, width: Infinity };
   const rows: string[] = [];
   let number = startLine;
-  for (const text of content.split(/\r?\n/)) {
+  for (const line of content.split(/\r?\n/)) {
     if (number > endLine) break;
     const next = matchRanges?.find(({ end }) => end >= number)?.start ?? number;
-    rows.push(next > number ? text : numberLines([text], number, options));
+    rows.push(next > number ? line : numberLines([line], number, options));
     number = Math.max(next, number + 1);
   }
   return rows.join('\n');

@@ -33,3 +33,8 @@ export function mostThatFit(most: number, fits: (count: number) => boolean): num
         countWhile(most, (position) => fits(position + 1)),
       );
 }
+
+/** The page size, made smaller if the first page's rows would not fit. A later page must keep the size that led to it. */
+export function perPageWithin(rows: string[], perPage: number, page: number, maxChars: number): number {
+  return page > 1 ? perPage : mostThatFit(perPage, (count) => rows.slice(0, count).join('\n').length <= maxChars);
+}

@@ -1,17 +1,13 @@
 import { z } from 'zod';
 import { ToolError } from '../../platform/errors.js';
+import { folderGlob } from '../../workspace/globs.js';
 import type { TextQuery } from '../../workspace/text-search/query.js';
+import { count, flag, list, text } from './fields.js';
 import { pageNumberField } from './paging.js';
-
-const flag = (description: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().describe(description);
-const globs = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
-  z.array(z.string()).optional().describe(description);
-const count = (min: number, max: number, description: string): z.ZodOptional<z.ZodInt> =>
-  z.int().min(min).max(max).optional().describe(description);
 
 export const searchInput = z.object({
   pattern: z.string().min(1).max(10_000).describe('A ripgrep regular expression.'),
-  path: z.string().optional().describe('The file or folder to search; by default the project.'),
+  path: text('The file or folder to search; by default the project.'),
   mode: z
     .enum(['discovery', 'paginated', 'detailed'])
     .optional()
@@ -27,10 +23,10 @@ export const searchInput = z.object({
   multiline: flag('Let a match span lines.'),
   multilineDotall: flag('With multiline, let . match a line break.'),
   noUnicode: flag('Match bytes; \\w and \\b know ASCII only.'),
-  type: z.string().optional().describe('A ripgrep file type, such as ts or py.'),
-  include: globs('Search only files that match one of these globs.'),
-  exclude: globs('Skip files that match one of these globs.'),
-  excludeDir: globs('Skip these folders.'),
+  type: text('A ripgrep file type, such as ts or py.'),
+  include: list('Search only files that match one of these globs.'),
+  exclude: list('Skip files that match one of these globs.'),
+  excludeDir: list('Skip these folders.'),
   hidden: flag('Search dot-files and dot-folders too.'),
   noIgnore: flag('Search what ignore rules hide too.'),
   followSymlinks: flag('Follow links that stay inside the root.'),
@@ -38,7 +34,7 @@ export const searchInput = z.object({
     .enum(['text', 'binary', 'without-match'])
     .default('without-match')
     .describe('Show matches in binary files, only count them, or skip the files.'),
-  encoding: z.string().optional().describe('Such as shift_jis. UTF-8, UTF-16 and Latin-1 need none.'),
+  encoding: text('Such as shift_jis. UTF-8, UTF-16 and Latin-1 need none.'),
   filesOnly: flag('List matching files, without lines.'),
   filesWithoutMatch: flag('List the files that do not match.'),
   count: flag('Count matching lines in each file, without lines.'),
@@ -105,7 +101,7 @@ export function textQueryOf(input: SearchInput): TextQuery {
     letterCase: letterCaseOf(input),
     multiline: input.multiline || pattern.includes('\n'),
     encoding: /^(auto|none)?$/.test(input.encoding ?? '') ? undefined : input.encoding,
-    exclude: [...exclude, ...excludeDir.map((folder) => folder.replace(/\/*$/, '/'))],
+    exclude: [...exclude, ...excludeDir.map(folderGlob)],
     followLinks: input.followSymlinks,
     counts: input.filesWithoutMatch ? 'files-without' : input.countMatches ? 'matches' : 'lines',
     switches: threads ? [...switches, `--threads=${threads}`] : switches,

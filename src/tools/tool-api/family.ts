@@ -1,3 +1,5 @@
 import type { Tool } from '../../registry/define-tool.js';
+import { grepSearch } from './grep-search.js';
+import { readFile } from './read-file.js';
 
-export const toolApiTools: Tool[] = [];
+export const toolApiTools: Tool[] = [grepSearch, readFile];

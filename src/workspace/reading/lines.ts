@@ -12,6 +12,8 @@ export interface Line {
   offset: number;
   /** Without its line break. */
   text: string;
+  /** Whether `text` is only a window on the line. */
+  isCut?: boolean;
 }
 
 /** From 1, both ends included. */
@@ -68,7 +70,7 @@ function show(lines: Line[], path: string, { width, focusOf }: ShowOptions): Lin
     const focus = focusOf?.(line) ?? 0;
     const around = text === line.text ? focus : maskedSlice(line.text, 0, focus, path).length;
     // The copy lets go of the block that the window was cut from.
-    return { ...line, text: structuredClone(lineWindow(text, { around, width, path })) };
+    return { ...line, isCut: true, text: structuredClone(lineWindow(text, { around, width, path })) };
   });
 }
 

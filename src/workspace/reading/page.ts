@@ -56,6 +56,15 @@ export function countLineBreaks(text: string): number {
   return count;
 }
 
+/** The room that source takes in a reply, as JSON or with numbered lines. */
+export function costOf(text: string): number {
+  return JSON.stringify(text).length + countLineBreaks(text) * LINE_PREFIX_CHARS;
+}
+
+export async function countLines(source: TextSource): Promise<number> {
+  return (await scan(source, { range: { start: 1, end: 0 }, charOffset: 0, charLength: 0, maxChars: 0 })).totalLines;
+}
+
 /** The offset after `count` of a block's `available` line breaks. */
 function offsetAfter(block: string, count: number, available: number): number {
   if (count > available) return block.length;
@@ -67,7 +76,10 @@ function offsetAfter(block: string, count: number, available: number): number {
 const lastOf = (length: number, earlier: string, later: string): string =>
   (later.length >= length ? later : earlier + later).slice(-length);
 
-async function scan(source: TextSource, { range, charOffset, charLength, maxChars }: PageRequest): Promise<Scan> {
+async function scan(
+  source: TextSource,
+  { range, charOffset, charLength, maxChars }: Omit<PageRequest, 'keepsLinesWhole'>,
+): Promise<Scan> {
   const wanted = Math.min(charLength, maxChars) + MASKING_MARGIN;
   const startLine = range?.start ?? 1;
   const found: Scan = { before: '', ahead: '', startLine, byteOffset: 0, totalLines: 0, totalChars: 0, totalBytes: 0 };
@@ -115,7 +127,6 @@ export async function readPage(source: TextSource, request: PageRequest): Promis
   const left = Math.max(0, totalChars - charOffset);
   const contentOf = (length: number): string =>
     maskedSlice(before + ahead, before.length, before.length + length, source.path);
-  const costOf = (text: string): number => JSON.stringify(text).length + countLineBreaks(text) * LINE_PREFIX_CHARS;
 
   let limit = Math.min(charLength, maxChars);
   let length = left <= limit ? left : lengthWithin(ahead, limit, keepsLinesWhole);

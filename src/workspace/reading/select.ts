@@ -1,7 +1,7 @@
 import { ToolError } from '../../platform/errors.js';
 import { callersRegex, escapeRegex, withinTimeLimit } from '../bounded-regex.js';
 import { type Line, lineBatches, type LineRange, MAX_LINE_CHARS, mergeRanges, showLines } from './lines.js';
-import { type CharPagination, type PageRequest, readPage } from './page.js';
+import { type CharPagination, costOf, countLines, type PageRequest, readPage } from './page.js';
 import { sourceOfText, type TextSource } from './text-source.js';
 
 const DEFAULT_PAGE_CHARS = 10_000;
@@ -46,6 +46,11 @@ interface Matches {
   columns: Map<number, number>;
   total: number;
   totalLines: number;
+}
+
+function checkRange({ start, end }: LineRange): void {
+  if (start > end)
+    throw new ToolError('invalid', `The range starts at line ${start} and ends at line ${end}. Swap the two.`);
 }
 
 function nothing(totalLines: number): Excerpt {
@@ -115,9 +120,7 @@ async function selectPage(source: TextSource, request: PageRequest): Promise<Exc
 export function selectText(source: TextSource, selection: Selection, maxChars: number): Promise<Excerpt> {
   const { startLine, endLine, charOffset = 0, charLength, matchString, fullContent } = selection;
   const range = (startLine ?? endLine) === undefined ? undefined : { start: startLine ?? 1, end: endLine ?? Infinity };
-  if (range && range.start > range.end) {
-    throw new ToolError('invalid', `The range starts at line ${startLine} and ends at line ${endLine}. Swap the two.`);
-  }
+  if (range) checkRange(range);
   const hasNamedEnd = fullContent || endLine !== undefined;
   const request: PageRequest = {
     charOffset,
@@ -126,4 +129,19 @@ export function selectText(source: TextSource, selection: Selection, maxChars: n
     maxChars,
   };
   return matchString ? selectMatches(source, selection, request) : selectPage(source, { ...request, range });
+}
+
+/** As many whole lines of a range as fit `maxChars`, masked, with those longer than `width` cut. */
+export async function readLines(
+  source: TextSource,
+  range: LineRange,
+  { maxChars, width }: { maxChars: number; width: number },
+): Promise<{ lines: Line[]; totalLines: number }> {
+  checkRange(range);
+  const lines = await showLines(source, [range], { width: Math.min(width, Math.max(40, Math.floor(maxChars / 2))) });
+  let room = maxChars;
+  const fitting = lines.filter(
+    ({ text }, position) => (room -= costOf(`${text}\n`) - '""'.length) >= 0 || position === 0,
+  );
+  return { lines: fitting, totalLines: await countLines(source) };
 }

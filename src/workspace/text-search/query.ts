@@ -21,6 +21,8 @@ export interface TextPattern {
 export interface FileFilter {
   include?: string[];
   exclude?: string[];
+  /** One more glob that a file must match. */
+  within?: string;
   /** One of ripgrep's file types. */
   type?: string;
   hidden?: boolean;

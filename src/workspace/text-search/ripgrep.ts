@@ -108,3 +108,8 @@ function batchesOf(files: string[]): string[][] {
 export async function runRipgrep(run: RipgrepRun, context: CallContext): Promise<void> {
   for (const targets of run.files ? batchesOf(run.files) : [['./']]) await runOnce(run, targets, context);
 }
+
+/** Throws if ripgrep refuses the flags. It searches only its empty standard input. */
+export function checkFlags(folder: string, flags: string[], context: CallContext): Promise<void> {
+  return runOnce({ folder, flags, onRecord: () => undefined }, ['-'], context);
+}

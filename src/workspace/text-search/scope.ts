@@ -5,7 +5,7 @@ import { isCredentialPath } from '../credential-files.js';
 import { childPath, isUnder, parentPath } from '../listing/entry.js';
 import type { Listing } from '../listing/listing.js';
 import { type Location, pathWithin } from '../location.js';
-import { globsMatcher } from './path-filter.js';
+import { globsMatcher } from '../globs.js';
 import type { FileFilter } from './query.js';
 
 const MAX_LINKED_FILES = 200_000;
@@ -25,10 +25,14 @@ export class Scope {
     { services }: CallContext,
   ) {
     const { include = [], exclude = [] } = filter;
+    const wanted = include.filter((glob) => !glob.startsWith('!'));
+    const unwanted = include.filter((glob) => glob.startsWith('!')).concat(exclude);
     this.folder = location.isFolder ? location.relativePath : parentPath(location.relativePath);
-    const startsFromAll = include.every((glob) => glob.startsWith('!'));
-    this.#isIncluded = include.length > 0 ? globsMatcher(startsFromAll ? ['*', ...include] : include) : () => true;
-    this.#isExcluded = globsMatcher(exclude);
+    const required = [wanted, filter.within ? [filter.within] : []]
+      .filter((globs) => globs.length > 0)
+      .map(globsMatcher);
+    this.#isIncluded = (path) => required.every((matches) => matches(path));
+    this.#isExcluded = globsMatcher(unwanted.map((glob) => glob.replace(/^!/, '')));
     this.#configFolder = pathWithin(location.root.path, services.environment.configFolder);
   }
 
@@ -59,7 +63,7 @@ export class Scope {
   get walkFlags(): string[] {
     const { include = [], exclude = [], type, hidden, noIgnore } = this.filter;
     const namesOnlyFiles = include.every((glob) => /^(?:\*\*\/)?\*\.[\w{},.]+$/.test(glob));
-    const globs = [...(namesOnlyFiles && !type ? include : []), ...exclude.map((glob) => `!${glob}`)];
+    const globs = [...(namesOnlyFiles && !type ? include : []), ...exclude.map((glob) => glob.replace(/^!?/, '!'))];
     return [
       ...(noIgnore ? ['--no-ignore'] : this.listing.ripgrepFlags),
       ...(hidden ? ['--hidden', '--glob=!.git'] : []),

@@ -8,7 +8,7 @@ import type { Location } from '../location.js';
 import { headOf } from '../reading/text-source.js';
 import { decodeText, unmarkedEncoding } from '../text.js';
 import { patternFlags, type TextPattern, type TextQuery } from './query.js';
-import { runRipgrep } from './ripgrep.js';
+import { checkFlags, runRipgrep } from './ripgrep.js';
 import { Scope } from './scope.js';
 
 /** As much as ripgrep looks at before it calls a file binary. */
@@ -152,7 +152,11 @@ export async function searchText(
     (await count(paths)).filter(({ path }) => !skipsBinary || !isBinaryFile(scope.absolutePathOf(path)));
 
   if (!location.isFolder) return { scope, query, files: await countNamed([location.relativePath]) };
-  const found = await count(narrowed(scope, query, narrow));
+  const candidates = narrowed(scope, query, narrow);
+  // With no file to read, a mistake in the pattern would pass for "no matches".
+  const canBeWrong = query.syntax !== 'literal' && /\W/.test(query.pattern);
+  if (candidates?.length === 0 && canBeWrong) await checkFlags(location.absolutePath, patternFlags(query), context);
+  const found = await count(candidates);
   const linked = query.followLinks ? await countNamed(scope.linkedFiles(context.warn)) : [];
   return { scope, query, files: found.concat(linked).sort((a, b) => comparePaths(a.path, b.path)) };
 }

@@ -1,0 +1,98 @@
+import { describe, expect, test } from 'vitest';
+import { roots } from '../../sources/roots.js';
+import { openProject, temporaryFolder } from '../../testing/project.js';
+
+const files = {
+  '.github/ci.yml': 'run: tax --force\n',
+  '.gitignore': 'gen/\n',
+  'README.md': 'tax\n',
+  'gen/out.ts': 'generatedOnly\n',
+  'a.test.ts': 'tax();\n',
+  'src/cart.ts': 'export class Cart {\n  total() {\n    return tax(1);\n  }\n}\n',
+  'src/tax.py': 'RATE = 1\n',
+};
+
+describe('grep_search', () => {
+  const pathsOf = ({ data }: any) => data.results.map(({ path }: any) => path);
+
+  test('gives source first, with symbols, names that match and dot-folders', async () => {
+    const { call, text } = openProject(files);
+    expect(pathsOf(await call('grep_search', { query: 'tax' }))).toEqual(['src/tax.py', 'src/cart.ts', 'a.test.ts', 'README.md', '.github/ci.yml']);
+    const query = { query: 'tax', paths: '["src"]' };
+    expect(await text('grep_search', query)).toBe(
+      '1 matching line in 2 files\n\nsrc/tax.py (path matches)\n\nsrc/cart.ts\nin Cart.total\n3|     return tax(1);',
+    );
+    expect((await call('grep_search', query)).data.results).toMatchObject([
+      { identifier: 'app::src/tax.py', matchedByName: true, matchCount: 0, matches: [] },
+      { matchCount: 1, matches: [{ lineNumber: 3, startColumn: 12, endColumn: 15, lineText: '    return tax(1);' }] },
+    ]);
+  });
+
+  test.each([
+    [{ query: 'tax(' }, ['src/cart.ts', 'a.test.ts']],
+    [{ query: '--force' }, ['.github/ci.yml']],
+    [{ query: 'TAX' }, []],
+    [{ query: '^tax', regex: true, exclude_markdown: true }, ['a.test.ts']],
+    [{ query: '\\{\\n\\s+total', regex: true }, ['src/cart.ts']],
+    [{ query: 'tax', extensions: ['.md', 'yml'] }, ['README.md', '.github/ci.yml']],
+    [{ query: 'tax', paths: ['src/ca', 'src/cart.ts', '*.md'] }, ['src/cart.ts', 'README.md']],
+    [{ query: 'tax(', max_results: 1, data_sources: 'app' }, ['src/cart.ts']],
+  ])('%j', async (query, expected) => {
+    expect(pathsOf(await openProject(files).call('grep_search', query))).toEqual(expected);
+  });
+
+  test.each([{ query: 'generatedOnly' }, { query: 'rate =' }, { query: 'RA.*=' }])('after nothing for %j, the first hint finds it', async (query) => {
+    const { call } = openProject(files);
+    const { status, hints } = await call('grep_search', query);
+    expect(status).toBe('empty');
+    expect((await call('grep_search', JSON.parse(hints[0]!.slice(hints[0]!.indexOf('{"'))))).status).toBe('hasResults');
+  });
+
+  test('covers every root, and then names each file by its source', async () => {
+    const { text, services } = openProject(files);
+    services.get(roots).serve(temporaryFolder({ 'b.py': 'RATE\n' }));
+    expect(await text('grep_search', { query: 'RATE' })).toMatch(/\napp::src\/tax.py\n[^]*\ncode-research-\w+::b.py\n/);
+  });
+
+  test('many hits fit the budget, with true totals', async () => {
+    const many = Object.fromEntries(Array.from({ length: 40 }, (_, number) => [`d${number % 2}/${number}.txt`, 'hit\n'.repeat(100)]));
+    const text = await openProject(many).text('grep_search', { query: 'hit', max_tokens: 200 });
+    expect(text).toMatch(/^4000 matching lines in 40 files; \d+ shown[^]*\(1 of 100 shown\)[^]*"paths":\["d0"\]\}$/);
+    expect(text).not.toContain('Cut short');
+  });
+
+  test.each([
+    [{ query: 'foo(', regex: true }, /unclosed group/],
+    [{ query: ' ' }, /query: required/],
+    [{ query: 'a', paths: ['nowhere'] }, /nothing starts with nowhere/],
+  ])('%j is an error that names its cause', async (query, cause) => {
+    expect((await openProject(files).call('grep_search', query)).data.error).toMatch(cause);
+  });
+});
+
+describe('read_file', () => {
+  test('gives numbered lines under an identifier that it accepts', async () => {
+    const { text } = openProject(files);
+    expect(await text('read_file', { path: 'app::src/cart.ts', start_line: 2, end_line: 3 })).toBe(
+      'app::src/cart.ts (lines 2-3 of 5)\n2|   total() {\n3|     return tax(1);',
+    );
+    expect(await text('read_file', { path: 'README.md', data_source: 'app', start_line: 2 })).toBe(
+      'app::README.md has 1 line: line 2 is past the end.',
+    );
+  });
+
+  test('stops at 1,000 lines or at the budget, and says how to go on', async () => {
+    const { call, text } = openProject({ 'a.txt': 'line\n'.repeat(1500) });
+    const { data, hints } = await call('read_file', { path: 'a.txt' });
+    expect(data).toMatchObject({ endLine: 1000, totalLines: 1500 });
+    expect(hints).toEqual(['Cut short. Next: read_file {"path":"a.txt","start_line":1001}']);
+    const [, last, next] = /(\d+)\| line\nhint: .*"start_line":(\d+)/.exec(await text('read_file', { path: 'a.txt', max_tokens: 100 }))!;
+    expect(Number(next)).toBe(Number(last) + 1);
+  });
+
+  test('a one-line bundle is cut, and says so', async () => {
+    const text = await openProject({ 'a.js': 'a;'.repeat(150_000) }).text('read_file', { path: 'a.js' });
+    expect(text.length).toBeLessThan(2500);
+    expect(text).toContain('Very long lines are cut');
+  });
+});

@@ -1,0 +1,115 @@
+import type { CallContext } from '../../platform/call-context.js';
+import { FILE_ROLES, type FileRole, roleOfPath } from '../../syntax/terms/file-role.js';
+import { formatIdentifier } from '../../workspace/identifiers.js';
+import { nameOf } from '../../workspace/listing/entry.js';
+import type { TextQuery } from '../../workspace/text-search/query.js';
+import type { FileCount, Search } from '../../workspace/text-search/search.js';
+import { namedHitsIn, searchWithIndex } from '../local/hit-view.js';
+import type { Place } from './grep-places.js';
+
+const LINE_CHARS = 200;
+/** What people write comes first, then what they only keep. */
+const LAST_ROLES: FileRole[] = ['data', 'translation', 'vendored', 'generated'];
+
+export interface GrepMatch {
+  lineNumber: number;
+  /** From 1; the end is one past the match. */
+  startColumn: number;
+  endColumn: number;
+  lineText: string;
+  symbol?: string;
+}
+
+export interface GrepFile {
+  identifier: string;
+  kind: 'File';
+  path: string;
+  dataSource: { id: string; name: string };
+  contentByteSize?: number;
+  startLine?: number;
+  endLine?: number;
+  matchCount: number;
+  matches: GrepMatch[];
+  matchedByName?: true;
+}
+
+export interface Found extends FileCount {
+  search: Search;
+}
+
+/** Files whose path holds the text but whose content does not. */
+function namedLike(search: Search): FileCount[] {
+  const { scope, query, files } = search;
+  if (query.syntax !== 'literal' || /[\n(){};="]/.test(query.pattern)) return [];
+  const matched = new Set(files.map(({ path }) => path));
+  return scope.listing
+    .files(scope.location.relativePath)
+    .filter(({ path }) => path.includes(query.pattern) && !matched.has(path) && scope.holds(path))
+    .map(({ path }) => ({ path, count: 0 }));
+}
+
+/** Lower is earlier: content before names, source before tests and the rest, a file named for the text before others. */
+function rankOf({ path, count, search }: Found): number {
+  const role = roleOfPath(path);
+  const roleRank = FILE_ROLES.indexOf(role) + (LAST_ROLES.includes(role) ? FILE_ROLES.length : 0);
+  const isNamedForIt = nameOf(path).includes(search.query.pattern);
+  return (count > 0 || isNamedForIt ? 0 : 1000) + roleRank * 2 + (isNamedForIt ? 0 : 1);
+}
+
+/** Every matching file of every place once, the likeliest first. */
+export async function grepPlaces(
+  places: Place[],
+  query: TextQuery,
+  context: CallContext,
+): Promise<{ searches: Search[]; found: Found[] }> {
+  const searches: Search[] = [];
+  const ranked = new Map<string, { file: Found; rank: number }>();
+  for (const { location, glob } of places) {
+    const search = await searchWithIndex(location, { ...query, within: glob }, context);
+    searches.push(search);
+    for (const counted of search.files.concat(namedLike(search))) {
+      const file = { ...counted, search };
+      ranked.set(search.scope.absolutePathOf(file.path), { file, rank: rankOf(file) });
+    }
+  }
+  return { searches, found: [...ranked.values()].sort((a, b) => a.rank - b.rank).map(({ file }) => file) };
+}
+
+function describe({ path, count, search }: Found, matches: GrepMatch[]): GrepFile {
+  const { root } = search.scope.location;
+  return {
+    identifier: formatIdentifier(root, path),
+    kind: 'File',
+    path,
+    dataSource: { id: root.name, name: root.name },
+    contentByteSize: search.scope.listing.entry(path)?.size,
+    startLine: matches[0]?.lineNumber,
+    endLine: matches.at(-1)?.lineNumber,
+    matchCount: count,
+    matches,
+    ...(count === 0 && { matchedByName: true }),
+  };
+}
+
+/** The files with their first `take` matching lines. */
+export async function withMatches(files: Found[], take: number, context: CallContext): Promise<GrepFile[]> {
+  const matches = new Map<Found, GrepMatch[]>();
+  for (const search of new Set(files.map((file) => file.search))) {
+    const own = files.filter((file) => file.search === search && file.count > 0);
+    const shown = await namedHitsIn(search, own, { take, width: LINE_CHARS }, context);
+    shown.forEach(({ hits, lines, symbols }, position) => {
+      const described = hits.map(({ line, endLine, column, length }, at) => ({
+        lineNumber: line,
+        startColumn: column + 1,
+        endColumn: column + length + 1,
+        lineText: lines
+          .filter(({ number }) => number >= line && number <= endLine)
+          .map(({ text }) => text)
+          .join('\n'),
+        symbol: symbols[at],
+      }));
+      matches.set(own[position]!, described);
+    });
+  }
+  return files.map((file) => describe(file, matches.get(file) ?? []));
+}

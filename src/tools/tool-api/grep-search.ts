@@ -1,0 +1,189 @@
+import { z } from 'zod';
+import { ToolError } from '../../platform/errors.js';
+import { defineTool, formatHint, type Hint, type ToolContext } from '../../registry/define-tool.js';
+import { type PassedOver, passedOver } from '../../workspace/text-search/passed-over.js';
+import type { TextQuery } from '../../workspace/text-search/query.js';
+import { PatternError } from '../../workspace/text-search/ripgrep.js';
+import { escapeRegex } from '../../workspace/bounded-regex.js';
+import { flag, list } from '../local/fields.js';
+import {
+  busiestFolders,
+  describePassedOver,
+  type FolderCount,
+  renderFolders,
+  renderSnippets,
+} from '../local/hit-view.js';
+import { mostThatFit } from '../local/paging.js';
+import { counted } from '../wording.js';
+import { placesOf } from './grep-places.js';
+import { type GrepFile, grepPlaces, withMatches } from './grep-result.js';
+
+const DEFAULT_FILES = 30;
+/** A file's heading and one short line. */
+const LEAST_CHARS_A_FILE = 30;
+const LEAST_CHARS_A_LINE = 20;
+
+const input = z.object({
+  query: z.string().max(10_000).regex(/\S/, 'required').describe('Case-sensitive text.'),
+  regex: flag('Read query as a regex; (?i) ignores case.'),
+  paths: list('Path prefixes or globs.'),
+  extensions: list('Such as ts.'),
+  exclude_markdown: flag('Skip .md files.'),
+  max_results: z.int().min(1).max(500).optional().describe('Most files.'),
+  data_sources: list('Other sources or folders.'),
+});
+
+type Input = z.output<typeof input>;
+
+interface GrepResult {
+  results: GrepFile[];
+  totalFiles: number;
+  totalMatches: number;
+  /** Where it looked. */
+  searched: string[];
+  distribution?: FolderCount[];
+  passedOver?: PassedOver[];
+}
+
+const again = (text: string, query: Input, changes: Partial<Input>): Hint => ({
+  text,
+  tool: 'grep_search',
+  query: { ...query, ...changes },
+});
+
+function textQueryOf({ query, regex, extensions = [], exclude_markdown: skipsMarkdown }: Input): TextQuery {
+  return {
+    pattern: query,
+    syntax: regex ? 'regex' : 'literal',
+    multiline: query.includes('\n') || (regex && /(?<!\\|\[\^[^\]]*)\\n/.test(query)),
+    hidden: true,
+    include: extensions.map((extension) => extension.replace(/^\*?\.?/, '*.')),
+    exclude: skipsMarkdown ? ['*.{md,mdx,markdown}'] : [],
+  };
+}
+
+function renderFile({ identifier, path, matchCount, matches }: GrepFile, namesSource: boolean): string {
+  const note =
+    matchCount === 0
+      ? ' (path matches)'
+      : matches.length < matchCount
+        ? ` (${matches.length} of ${matchCount} shown)`
+        : '';
+  const snippets = matches.map(({ lineNumber: line, lineText: text, symbol }) => ({
+    line,
+    firstLine: line,
+    text,
+    symbol,
+  }));
+  return [(namesSource ? identifier : path) + note, ...renderSnippets(snippets)].join('\n');
+}
+
+function render({ results, totalFiles, totalMatches, searched, distribution }: GrepResult): string {
+  if (totalFiles === 0) return `No matches in ${searched.join(', ')}.`;
+  const namesSource = new Set(searched.map((place) => place.split('::')[0])).size > 1;
+  const cut = results.length < totalFiles ? `; ${results.length} shown, source first` : '';
+  const opening = [
+    `${counted(totalMatches, 'matching line')} in ${counted(totalFiles, 'file')}${cut}`,
+    ...renderFolders(distribution),
+  ];
+  return [opening.join('\n'), ...results.map((file) => renderFile(file, namesSource))].join('\n\n');
+}
+
+function emptyHints({ passedOver = [] }: GrepResult, query: Input): Hint[] {
+  const hints = passedOver.map((kind) => {
+    const paths = (kind.matching.length > 0 ? kind.matching : kind.untried).slice(0, 3);
+    return kind.filter === 'ignored'
+      ? again(`${describePassedOver(kind)}. Name them in paths`, query, { paths })
+      : `${describePassedOver(kind)}.`;
+  });
+  if (passedOver.some(({ matching }) => matching.length > 0)) return hints;
+  if (!query.regex && /\.[*+]|\w\|\w|\\[bdsw.(]|^\^|\(\?i\)/.test(query.query)) {
+    return [again('The query was read as plain text. As a regex', query, { regex: true }), ...hints];
+  }
+  const source = query.regex ? query.query : escapeRegex(query.query);
+  return source.startsWith('(?i)')
+    ? hints
+    : [again('In any case', query, { query: `(?i)${source}`, regex: true }), ...hints];
+}
+
+function hints(data: GrepResult, query: Input): Hint[] {
+  const { results, totalFiles, distribution } = data;
+  if (totalFiles === 0) return emptyHints(data, query);
+  if (results.length < totalFiles) {
+    const paths = distribution?.[0] && distribution[0].folder !== '.' ? [distribution[0].folder] : undefined;
+    const advice = 'For more, raise max_results and max_tokens, or narrow';
+    return [paths ? again(advice, query, { paths }) : `${advice} with paths or extensions.`];
+  }
+  const cut = results.find(({ matches, matchCount }) => matches.length < matchCount);
+  if (!cut) return [];
+  return [
+    results.length > 1
+      ? again('More of one file', query, { paths: [cut.path] })
+      : 'For more, raise max_tokens or give a longer query.',
+  ];
+}
+
+/** Gives up lines of each file first, then files. */
+function fitted(whole: GrepResult, distribution: FolderCount[], maxChars: number): GrepResult {
+  const cutTo = (files: number, lines: number): GrepResult => ({
+    ...whole,
+    results: whole.results.slice(0, files).map((file) => ({ ...file, matches: file.matches.slice(0, lines) })),
+    ...(files < whole.totalFiles && { distribution }),
+  });
+  const fits = (files: number, lines: number): boolean => render(cutTo(files, lines)).length <= maxChars;
+  const files = mostThatFit(whole.results.length, (count) => fits(count, 1));
+  const mostLines = Math.max(...whole.results.map(({ matches }) => matches.length));
+  return cutTo(
+    files,
+    mostThatFit(mostLines, (count) => fits(files, count)),
+  );
+}
+
+async function grep(query: Input, context: ToolContext): Promise<GrepResult> {
+  const places = await placesOf(query.data_sources ?? [], query.paths ?? [], context);
+  const { searches, found } = await grepPlaces(places, textQueryOf(query), context);
+  const searched = places.map(({ location: { root, relativePath } }) =>
+    relativePath ? `${root.name}::${relativePath}` : root.name,
+  );
+  const totals = {
+    totalFiles: found.length,
+    totalMatches: found.reduce((sum, { count }) => sum + count, 0),
+    searched: [...new Set(searched)],
+  };
+  if (found.length === 0) {
+    const missed = await Promise.all(searches.map((search) => passedOver(search, context)));
+    return { results: [], ...totals, passedOver: missed.flat() };
+  }
+  const shown = found.slice(
+    0,
+    Math.min(query.max_results ?? DEFAULT_FILES, Math.ceil(context.maxChars / LEAST_CHARS_A_FILE)),
+  );
+  const affordable = context.maxChars / LEAST_CHARS_A_LINE;
+  const take = mostThatFit(
+    Math.ceil(affordable),
+    (lines) => shown.reduce((sum, { count }) => sum + Math.min(count, lines), 0) <= affordable,
+  );
+  return fitted(
+    { results: await withMatches(shown, take, context), ...totals },
+    busiestFolders(found),
+    context.maxChars,
+  );
+}
+
+export const grepSearch = defineTool({
+  name: 'grep_search',
+  description: 'Find exact text or a regex in code and file names. Gives true totals and the symbol around each line.',
+  input,
+  aliases: { pattern: 'query', path: 'paths', data_source: 'data_sources' },
+  example: { query: 'retryDelayMs', extensions: ['ts'] },
+  defaultTokens: 3000,
+  run: (query, context) =>
+    grep(query, context).catch((error: unknown) => {
+      if (!(error instanceof PatternError && query.regex)) throw error;
+      const asText = again('To search for it as plain text', query, { regex: undefined });
+      throw new ToolError('invalid', `${error.message}\n${formatHint(asText)}`);
+    }),
+  isEmpty: ({ totalFiles }) => totalFiles === 0,
+  render,
+  hints,
+});

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { defineTool, type Hint } from '../../registry/define-tool.js';
+import { locate, locateFile } from '../../sources/locate.js';
+import { formatIdentifier } from '../../workspace/identifiers.js';
+import { numberLines } from '../../workspace/numbered-source.js';
+import { readLines } from '../../workspace/reading/select.js';
+import { textOfLocated } from '../local/read-located.js';
+import { counted } from '../wording.js';
+
+const MAX_LINES = 1000;
+const MAX_LINE_CHARS = 2000;
+
+const input = z.object({
+  path: z.string().regex(/\S/, 'required').describe('File, from the project root.'),
+  start_line: z.int().min(1).optional().describe('First line.'),
+  end_line: z.int().min(1).optional().describe('Last line; 1,000 at most per call.'),
+  data_source: z.string().optional().describe('Another source or folder.'),
+});
+
+export const readFile = defineTool({
+  name: 'read_file',
+  description: 'Read numbered lines of a file. For one function or class, smart_unfold is smaller.',
+  input,
+  aliases: { file_path: 'path' },
+  example: { path: 'README.md', start_line: 1, end_line: 80 },
+  defaultTokens: 15_000,
+  async run({ path, start_line: start = 1, end_line: end = Infinity, data_source: source }, context) {
+    const file = await locateFile(path, context, source?.trim() ? await locate(source, context) : undefined);
+    const range = { start, end: Math.min(end, start + MAX_LINES - 1) };
+    const room = { maxChars: context.maxChars - 2 * path.length, width: MAX_LINE_CHARS };
+    const { lines, totalLines } = await readLines(textOfLocated(file, context), range, room);
+    const cut = lines.find(({ isCut }) => isCut);
+    return {
+      identifier: formatIdentifier(file.root, file.relativePath),
+      path: file.relativePath,
+      startLine: start,
+      endLine: start + lines.length - 1,
+      totalLines,
+      content: lines.map(({ text }) => text).join('\n'),
+      ...(cut && { longLine: { line: cut.number, path: file.absolutePath } }),
+    };
+  },
+  isEmpty: ({ startLine, endLine }) => endLine < startLine,
+  render({ identifier, startLine, endLine, totalLines, content }) {
+    if (totalLines === 0) return `${identifier} is empty.`;
+    const size = counted(totalLines, 'line');
+    if (endLine < startLine) return `${identifier} has ${size}: line ${startLine} is past the end.`;
+    const extent = startLine === 1 && endLine === totalLines ? size : `lines ${startLine}-${endLine} of ${totalLines}`;
+    return `${identifier} (${extent})\n${numberLines(content.split('\n'), startLine, { width: Infinity })}`;
+  },
+  hints({ startLine, endLine, totalLines, longLine }, query) {
+    const hints: Hint[] = [];
+    if (endLine >= startLine && endLine < Math.min(query.end_line ?? Infinity, totalLines)) {
+      hints.push({ text: 'Cut short. Next', tool: 'read_file', query: { ...query, start_line: endLine + 1 } });
+    }
+    if (longLine) {
+      const { path, line } = longLine;
+      const text = 'Very long lines are cut at "...". grep_search shows any part of one; to page through it';
+      hints.push({ text, tool: 'localGetFileContent', query: { path, startLine: line, endLine: line } });
+    }
+    return hints;
+  },
+});
