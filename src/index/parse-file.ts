@@ -30,8 +30,7 @@ function fromIndex(listing: Listing, path: string, { services }: Context, withUs
   const text = index.source(file);
   const facts = index.facts(file);
   if (text === undefined || !facts) return undefined;
-  const uses = withUses && { uses: index.uses(file) };
-  return { text, facts: uses ? { ...facts, ...uses } : facts, problem: file.problem };
+  return { text, facts: withUses ? { ...facts, uses: index.uses(file) } : facts, problem: file.problem };
 }
 
 /** A file's text and the facts of that text (`uses` may be absent). It never waits for an index. */

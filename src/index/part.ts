@@ -3,14 +3,11 @@ import type { FileFacts } from '../syntax/facts.js';
 
 export type Database = DatabaseSyncInstance;
 
-export type Uses = (FileFacts extends { uses?: infer Known } ? Known : unknown) & { names: string[] };
-type Facts = FileFacts & { uses?: Uses };
-
 export interface SourceFile {
   path: string;
   /** Decoded, with secrets masked. */
   text: string;
-  facts: Facts | undefined;
+  facts: FileFacts | undefined;
 }
 
 export interface PartWriter<Row> {

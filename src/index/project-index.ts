@@ -11,7 +11,7 @@ import { readContent, textOf } from './file-content.js';
 import { fileOfRow, type FileRow, type IndexedFile } from './indexed-file.js';
 import { type NameRole, tokenOf } from './names-part.js';
 import { Signatures } from './narrowing/signatures.js';
-import type { Database, Uses } from './part.js';
+import type { Database } from './part.js';
 import type { BatchResult } from './workers/tasks.js';
 
 const ROWS_PER_READ = 500;
@@ -87,10 +87,10 @@ export class ProjectIndex {
   }
 
   /** Decoded anew on each call. */
-  uses(file: IndexedFile): Uses | undefined {
+  uses(file: IndexedFile): FileFacts['uses'] {
     return this.guarded(() => {
       const json = this.#json('uses', file);
-      return json === undefined ? undefined : (JSON.parse(json) as Uses);
+      return json === undefined ? undefined : (JSON.parse(json) as FileFacts['uses']);
     });
   }
 

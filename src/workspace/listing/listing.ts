@@ -5,31 +5,16 @@ import { ToolError } from '../../platform/errors.js';
 import { isCredentialPath } from '../credential-files.js';
 import { pathWithin } from '../location.js';
 import { type Change, ChangeFeed } from './change-feed.js';
-import { childPath, type Entry, isHidden, isUnder, nameOf, parentPath, readEntry } from './entry.js';
+import { childPath, type Entry, nameOf, parentPath, readEntry } from './entry.js';
+import { type Folder, FolderTree, type Omission } from './folder-tree.js';
 import { type FolderRules, IgnoreRules, isWorktree, RULE_NAMES } from './ignore-rules.js';
 import { Pace } from './pace.js';
 import { Passes } from './passes.js';
 import type { ProjectConfig } from './project-config.js';
-import type { Watch, Watches } from './watches.js';
+import type { Watches } from './watches.js';
 
 const UNDECODABLE = '\ufffd';
 const MAX_ENTRIES = 1_000_000;
-
-/** Something on disk that the listing leaves out, with all below it. */
-export interface Omission {
-  path: string;
-  isFolder: boolean;
-  reason: 'ignored' | 'worktree' | 'credential' | 'unreadable';
-}
-
-interface Folder {
-  path: string;
-  rules: FolderRules;
-  children: Map<string, Entry>;
-  sorted?: Entry[];
-  omitted: Map<string, Omission>;
-  watch?: Watch;
-}
 
 export interface ListingOptions {
   root: string;
@@ -42,13 +27,8 @@ export interface ListingOptions {
   maxDepth?: number;
 }
 
-/** What is on disk under one folder, less what ignore rules hide. Every path is from the root. */
-export class Listing {
-  /** Absolute. */
-  readonly root: string;
-  /** Empty, unless this is the listing of an ignored folder or a nested worktree. */
-  readonly top: string;
-  readonly #folders = new Map<string, Folder>();
+/** What is on disk under one folder, less what ignore rules hide, kept current by watches and sweeps. */
+export class Listing extends FolderTree {
   readonly #unwatched = new Set<Folder>();
   readonly #feed: ChangeFeed;
   readonly #ownFolders: Set<string | undefined>;
@@ -63,8 +43,7 @@ export class Listing {
   #size = 0;
 
   constructor(private readonly options: ListingOptions) {
-    this.root = options.root;
-    this.top = options.top;
+    super(options.root, options.top);
     this.#feed = new ChangeFeed(options.firstVersion);
     const { configFolder, cacheFolder, logFolder } = options.environment;
     this.#ownFolders = new Set([configFolder, cacheFolder, logFolder].map((own) => pathWithin(this.root, own)));
@@ -89,61 +68,6 @@ export class Listing {
     return this.#feed.since(version);
   }
 
-  entry(path: string): Entry | undefined {
-    return this.#folders.get(parentPath(path))?.children.get(nameOf(path));
-  }
-
-  /** Whether ripgrep, run on the folder `under` without `--hidden`, passes over `path`. */
-  isHiddenByDefault(path: string, under: string = this.top): boolean {
-    if (!isHidden(path, under)) return false;
-    return this.entry(path)?.hidden === true || this.isHiddenByDefault(parentPath(path), under);
-  }
-
-  hasFolder(path: string): boolean {
-    return this.#folders.has(path);
-  }
-
-  /** What a folder holds, by name. */
-  children(path: string): readonly Entry[] {
-    const folder = this.#folders.get(path);
-    if (!folder) return [];
-    return (folder.sorted ??= [...folder.children.values()].sort((a, b) => (a.name < b.name ? -1 : 1)));
-  }
-
-  /** All below a folder, each folder before what it holds. A depth of 1 gives its children. */
-  entries(under: string = this.top, maxDepth = Infinity): Entry[] {
-    const found: Entry[] = [];
-    const visit = (path: string, depth: number): void => {
-      for (const entry of this.children(path)) {
-        found.push(entry);
-        if (entry.type === 'folder' && depth < maxDepth) visit(entry.path, depth + 1);
-      }
-    };
-    visit(under, 1);
-    return found;
-  }
-
-  /** The plain files below a folder, or the one file that `under` names. */
-  files(under: string = this.top): Entry[] {
-    const named = this.entry(under);
-    return named?.type === 'file' ? [named] : this.entries(under).filter(({ type }) => type === 'file');
-  }
-
-  omissions(under: string = this.top): Omission[] {
-    const found: Omission[] = [];
-    for (const { path, omitted } of this.#folders.values()) {
-      if (omitted.size > 0 && isUnder(path, under)) for (const omission of omitted.values()) found.push(omission);
-    }
-    return found;
-  }
-
-  /** What keeps a path out of the listing: itself, or a folder above it. */
-  omissionOver(path: string): Omission | undefined {
-    if (path === this.top || path === '') return undefined;
-    const parent = this.#folders.get(parentPath(path));
-    return parent ? parent.omitted.get(nameOf(path)) : this.omissionOver(parentPath(path));
-  }
-
   /** Resolves once the listing holds every change made before the call. */
   catchUp(): Promise<void> {
     return this.#passes.next();
@@ -151,7 +75,7 @@ export class Listing {
 
   close(): void {
     this.#closing.abort(new ToolError('unavailable', 'The listing was closed while it was read. Call again.'));
-    for (const folder of this.#folders.values()) this.#unwatch(folder);
+    for (const folder of this.folders.values()) this.#unwatch(folder);
   }
 
   async #update(): Promise<void> {
@@ -167,14 +91,15 @@ export class Listing {
     const mustSweep = state !== this.#sweptAt || touched.has(this.top) || this.#rules.areOutdated;
     this.#sweptAt = undefined;
     if (mustSweep) {
-      this.#rules = new IgnoreRules(absoluteTop, environment, this.top === '' && !includesIgnored);
+      const isDownload = pathWithin(environment.cacheFolder, this.root) !== undefined;
+      this.#rules = new IgnoreRules(absoluteTop, environment, this.top === '' && !includesIgnored && !isDownload);
       await this.#scan(this.top, this.#rules.inherited, pace);
       this.#isFirstSweep = false;
     } else {
       for (const { path } of [...this.#unwatched]) await this.#scanAgain(path, pace);
     }
     for (const path of touched) {
-      const parent = path === this.top ? undefined : this.#folders.get(parentPath(path));
+      const parent = path === this.top ? undefined : this.folders.get(parentPath(path));
       const entry = parent && this.#refresh(parent, nameOf(path), true);
       if (entry?.type === 'folder' && !mustSweep) await this.#scan(path, parent!.rules, pace);
       if (pace.isDue) await pace.rest();
@@ -184,14 +109,14 @@ export class Listing {
 
   /** Stands in for the events that a folder without a watch does not get. */
   async #scanAgain(path: string, pace: Pace): Promise<void> {
-    if (!this.#folders.has(path)) return;
-    const outer = path === this.top ? this.#rules.inherited : this.#folders.get(parentPath(path))!.rules;
+    if (!this.folders.has(path)) return;
+    const outer = path === this.top ? this.#rules.inherited : this.folders.get(parentPath(path))!.rules;
     await this.#scan(path, outer, pace);
   }
 
   async #scan(path: string, outer: FolderRules, pace: Pace): Promise<void> {
-    const folder: Folder = this.#folders.get(path) ?? { path, rules: outer, children: new Map(), omitted: new Map() };
-    this.#folders.set(path, folder);
+    const folder: Folder = this.folders.get(path) ?? { path, rules: outer, children: new Map(), omitted: new Map() };
+    this.folders.set(path, folder);
     // The watch comes first, so that no change falls between it and the reading.
     this.#watch(folder);
     const names = this.#namesIn(folder);
@@ -216,7 +141,7 @@ export class Listing {
     try {
       return readdirSync(join(this.root, path));
     } catch {
-      const parent = path === this.top ? undefined : this.#folders.get(parentPath(path));
+      const parent = path === this.top ? undefined : this.folders.get(parentPath(path));
       parent?.omitted.set(nameOf(path), { path, isFolder: true, reason: 'unreadable' });
       return [];
     }
@@ -259,11 +184,11 @@ export class Listing {
     parent.children.delete(name);
     this.#size--;
     if (type === 'file') this.#feed.add({ path, kind: 'deleted' });
-    const folder = this.#folders.get(path);
+    const folder = this.folders.get(path);
     if (!folder) return;
     for (const child of folder.children.values()) this.#remove(folder, child);
     this.#unwatch(folder);
-    this.#folders.delete(path);
+    this.folders.delete(path);
   }
 
   #watch(folder: Folder): void {
@@ -277,7 +202,7 @@ export class Listing {
     this.#unwatch(folder);
     folder.watch = watch;
     // A sweep of a folder covers all below it.
-    const isCovered = folder.path !== this.top && !this.#folders.get(parentPath(folder.path))?.watch;
+    const isCovered = folder.path !== this.top && !this.folders.get(parentPath(folder.path))?.watch;
     if (!watch && !isCovered) this.#unwatched.add(folder);
   }
 

@@ -40,7 +40,8 @@ const fileSchema = z.object({
 });
 
 function describe(error: unknown): string {
-  if (!(error instanceof z.ZodError)) return messageOf(error);
+  // The parser's own message quotes the file, which may be a link to one outside the root.
+  if (!(error instanceof z.ZodError)) return `it is not valid JSON${/ at position \d+/.exec(messageOf(error)) ?? ''}`;
   return error.issues.map(({ path, message }) => [...path, ` ${message}`].join(':').trim()).join('; ');
 }
 

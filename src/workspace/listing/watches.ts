@@ -7,7 +7,7 @@ const LOCAL_FILE_SYSTEMS = new Set([
 ]);
 // The user's editor and build tools need watches too.
 const SHARE_OF_WATCHES = 0.5;
-// Events of watches that were just closed fill the queue unseen, so doubt starts well before it is full.
+// Some events fill the queue unseen, so doubt starts well before it is full.
 const SHARE_OF_QUEUE = 0.25;
 
 function kernelLimit(name: string): number {
@@ -50,6 +50,8 @@ export class Watches {
     return {
       close: () => {
         this.count--;
+        // Closing queues an event too, which Node does not pass on.
+        this.#countEvent();
         watcher.close();
       },
     };
