@@ -33,7 +33,9 @@ export default defineConfig({
   logLevel: 'warn',
   // These load on every start, and one bundled file loads several times faster than their hundreds.
   deps: {
-    alwaysBundle: [/^(express|zod|commander|env-paths|@modelcontextprotocol\/sdk)(\/|$)/],
+    alwaysBundle: [
+      /^(express|zod|commander|env-paths|lru-cache|fastest-levenshtein|@exodus\/bytes|@modelcontextprotocol\/sdk)(\/|$)/,
+    ],
     onlyBundle: false,
   },
 });

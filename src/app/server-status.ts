@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import type { ServerStatus } from '../cli/application.js';
 import type { ServerState } from '../http/server-state.js';
+import { messageOf } from '../platform/errors.js';
 import { packageVersion } from '../platform/package-info.js';
 import type { Services } from '../platform/services.js';
 import { roots } from '../sources/roots.js';
@@ -24,7 +25,15 @@ export function statusOf({ services, host, port, isPublic }: ServerState): Serve
     pid: process.pid,
     version: packageVersion,
     isPublic,
-    uptimeSeconds: Math.round(process.uptime()),
-    roots: services.get(roots).visibleTo({ isOwner: false }),
+    ...namedRoots(services),
   };
+}
+
+/** A broken config must not keep the server from being seen or stopped. */
+function namedRoots(services: Services): Pick<ServerStatus, 'roots' | 'problem'> {
+  try {
+    return { roots: services.get(roots).visibleTo({ isOwner: false }) };
+  } catch (error) {
+    return { roots: [], problem: messageOf(error) };
+  }
 }

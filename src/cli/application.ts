@@ -11,8 +11,9 @@ export interface ServerStatus {
   version: string;
   /** Whether it answers plain HTTP, or the CLI and the MCP command alone. */
   isPublic: boolean;
-  uptimeSeconds: number;
   roots: Root[];
+  /** Why the roots could not be read. */
+  problem?: string;
 }
 
 /** What commands ask of the rest of the program. */

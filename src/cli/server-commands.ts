@@ -48,7 +48,7 @@ export function addServerCommands(program: Command, app: Application): void {
     });
 }
 
-function describeServer({ url, takenPort, pid, version, isPublic, roots }: ServerStatus): string {
+function describeServer({ url, takenPort, pid, version, isPublic, roots, problem }: ServerStatus): string {
   const access = isPublic
     ? 'open to local HTTP calls'
     : 'for the CLI and MCP alone ("code-research up" opens it to HTTP)';
@@ -56,7 +56,8 @@ function describeServer({ url, takenPort, pid, version, isPublic, roots }: Serve
     `code-research ${version} at ${url}, pid ${pid}, ${access}`,
     ...(takenPort ? [`Port ${takenPort} is held by another program, or was when this server started.`] : []),
     ...roots.map(({ name, path }) => `Root ${name}: ${path}`),
-    ...(isPublic && roots.length === 0 ? ['No roots yet. Add one with "code-research up <folder>".'] : []),
+    ...(problem ? [problem] : []),
+    ...(isPublic && roots.length === 0 && !problem ? ['No roots yet. Add one with "code-research up <folder>".'] : []),
     ...(version === packageVersion
       ? []
       : [`This command is ${packageVersion}. To match it, run "code-research stop".`]),

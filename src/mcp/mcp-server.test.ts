@@ -184,6 +184,29 @@ describe('on stdio', () => {
     );
   });
 
+  test('a first search of a large project reports progress before it answers', async () => {
+    const { launch } = await openServer();
+    const files = Array.from({ length: 1500 }, (_, n) => [`m${n % 30}/f${n}.py`, `def step_${n}():\n    pass\n`]);
+    const client = await connect(new StdioClientTransport(launch(['mcp'], temporaryFolder(Object.fromEntries(files)))));
+    const reports: unknown[] = [];
+    const call = { name: 'smart_search', arguments: { query: 'step_7' } };
+    const result = await client.callTool(call, undefined, { onprogress: (report: unknown) => reports.push(report) });
+    expect(textOf(result)).toContain('m7/f7.py');
+    expect(reports).toContainEqual(expect.objectContaining({ message: expect.stringMatching(/index/i) }));
+  });
+
+  test('a research tool takes several queries, and a list sent as a string', async () => {
+    const { launch } = await openServer();
+    const client = await connect(new StdioClientTransport(launch(['mcp', '--toolset', 'research'])));
+    const queries = [
+      { pattern: '[a-z]', path: '.', include: '["*.md"]' },
+      { pattern: 'class', path: 'src' },
+    ];
+    const text = textOf(await client.callTool({ name: 'localSearchCode', arguments: { queries } }));
+    expect(text.split('Query 2')).toEqual([expect.not.stringContaining('cart.ts'), expect.stringContaining('Cart')]);
+    expect(text).toContain('# Shop');
+  });
+
   test('smart-explore-mcp serves the smart tools under its own name', async () => {
     const { launch, root } = await openServer();
     const client = await connect(new StdioClientTransport(launch([], root, 'smart-explore-mcp.js')));

@@ -1,9 +1,14 @@
 import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
+import { findGitHubToken, HOW_TO_SIGN_IN, webHostOf } from '../../github/settings.js';
+import { bundledFile } from '../../platform/package-info.js';
 import type { Services } from '../../platform/services.js';
 import { userConfig } from '../../platform/user-config.js';
+import { embeddingSettings } from '../../search/settings.js';
 import { storedSources } from '../../sources/stored-sources.js';
+import { languages } from '../../syntax/languages/all.js';
 import type { Application } from '../application.js';
 
 export interface Finding {
@@ -25,6 +30,7 @@ const OLDEST_NODE = '20.19';
 const REINSTALL = 'Install code-research again on this machine, with optional dependencies.';
 
 const ok = (detail: string): Finding => ({ state: 'ok', detail });
+const off = (detail: string): Finding => ({ state: 'off', detail });
 
 export const checks: Check[] = [
   {
@@ -57,6 +63,23 @@ export const checks: Check[] = [
     },
   },
   {
+    part: 'grammars',
+    mend: 'Other languages still work. Install code-research again, or run "npm run build" in a checkout.',
+    async run() {
+      const names = new Set(
+        languages.flatMap((language) => ('scan' in language ? [] : (language.grammar ?? language.id))),
+      );
+      const broken: string[] = [];
+      for (const name of names) {
+        await readFile(bundledFile('grammars', `${name}.wasm`))
+          .then(WebAssembly.compile)
+          .catch(() => broken.push(name));
+      }
+      if (broken.length > 0) throw new Error(`Missing or damaged: ${broken.join(', ')}`);
+      return ok(`${names.size}, for ${languages.length} languages and formats`);
+    },
+  },
+  {
     part: 'config',
     mend: 'Mend the file, or move it away.',
     run(services) {
@@ -83,6 +106,26 @@ export const checks: Check[] = [
     async run({ environment }, app) {
       const { url, pid, version } = await app.start();
       return ok(`${version} at ${url}, pid ${pid}; logs in ${environment.logFolder}`);
+    },
+  },
+  {
+    part: 'embedding model',
+    mend: 'Search still works, by words alone. Mend "embedding" in the config, or remove it.',
+    async run(services) {
+      const settings = embeddingSettings(services);
+      if (!settings) return off('Search ranks by words and structure. To add a model, set "embedding" in the config.');
+      return ok(settings.model);
+    },
+  },
+  {
+    part: 'GitHub token',
+    mend: 'Local tools do not need it.',
+    async run({ environment }) {
+      const token = await findGitHubToken(environment);
+      if (!token) return off(`Code search needs one, and other calls get 60 an hour. ${HOW_TO_SIGN_IN}`);
+      return ok(
+        `for ${webHostOf(environment)}, from ${token.origin}. A server that started without it needs a restart.`,
+      );
     },
   },
 ];
