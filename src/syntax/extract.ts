@@ -8,29 +8,14 @@ import { Grammar } from './grammar.js';
 import type { ParsedLanguage, ProjectLanguages } from './language.js';
 import { builtInLanguage, languageOf } from './languages/all.js';
 import { Lines } from './lines.js';
+import { parse, type ParsedFile, type Reader } from './parse.js';
 import { findGrammarFiles, ProjectGrammar } from './project-grammar.js';
-import { findSymbols, type TreeSymbols } from './symbols.js';
-import type { SyntaxNode } from './syntax-node.js';
 import { extractUses } from './uses/extract.js';
-
-/** A parsed file, for the passes that read more from it than symbols. */
-export interface ParsedFile extends TreeSymbols {
-  /** The grammar that read it: `typescript` for a Vue file with such a script. */
-  language: string;
-  root: SyntaxNode;
-}
 
 export interface Extraction {
   facts: FileFacts;
   /** Absent for a file that no grammar read. */
   parsed?: ParsedFile;
-}
-
-interface Reader {
-  grammar: Grammar;
-  /** The text to parse. */
-  prepared: string;
-  languageFor(tree: Tree): ParsedLanguage;
 }
 
 /** Keeps the grammars that it has loaded, so make one per thread. */
@@ -56,7 +41,13 @@ export class Extractor {
     } catch (error) {
       return skipped(facts, `the ${id} grammar did not load: ${messageOf(error)}`);
     }
-    return parse(reader, text, lines, facts);
+    const result = parse(reader, text, lines);
+    if (!result) return skipped(facts, 'parsing took too long');
+    const { parsed, errorLine } = result;
+    facts.symbols = parsed.symbols;
+    facts.uses = extractUses(parsed.root, parsed.language);
+    if (errorLine) facts.gap = { kind: 'partial', reason: 'syntax not understood', line: errorLine };
+    return { facts, parsed };
   }
 
   async #builtInReader(language: ParsedLanguage, text: string): Promise<Reader> {
@@ -86,25 +77,4 @@ function remembered<T>(known: Map<string, T>, key: string, make: () => T): T {
 
 function skipped(facts: FileFacts, reason: string): Extraction {
   return { facts: { ...facts, gap: { kind: 'skipped', reason } } };
-}
-
-function parse({ grammar, prepared, languageFor }: Reader, text: string, lines: Lines, facts: FileFacts): Extraction {
-  const tree = grammar.parse(prepared);
-  if (!tree) return skipped(facts, 'parsing took too long');
-  const root = grammar.copy(tree, text);
-  const error = tree.rootNode.hasError ? firstError(root) : undefined;
-  const language = languageFor(tree);
-  tree.delete();
-  const parsed = { language: language.grammar ?? language.id, root, ...findSymbols(root, language, lines) };
-  facts.symbols = parsed.symbols;
-  facts.uses = extractUses(root, parsed.language);
-  if (error) facts.gap = { kind: 'partial', reason: 'syntax not understood', line: error.line };
-  return { facts, parsed };
-}
-
-/** Text that the parser passed over, or a token that it had to make up. */
-function firstError(root: SyntaxNode): SyntaxNode | undefined {
-  let node: SyntaxNode | undefined = root;
-  while (node && node.type !== 'ERROR' && node.start < node.end) node = node.first ?? node.after();
-  return node;
 }

@@ -10,6 +10,9 @@ export function countWhile(length: number, holds: (position: number) => boolean)
   return low;
 }
 
+/** Spaces in place of text, with its line breaks kept. */
+export const blank = (text: string): string => text.replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
+
 /** Turns offsets into lines, which count from 1. */
 export class Lines {
   readonly #starts: number[] = [0];

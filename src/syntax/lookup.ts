@@ -9,7 +9,7 @@ export function nameParts(name: string): string[] {
   return name
     .replace(/^\(\*?(\w+)\)/, '$1')
     .replace(/(?<=\w)(?<!operator)(\(.*\)$|<[^<>]*>)/gs, '')
-    .split(/::|(?<!operator)->|[.\\]|(?<=\w)#/)
+    .split(/::|(?<!operator)->|[.\\]|(?<=\w)[#:](?=\w)/)
     .filter(Boolean);
 }
 

@@ -1,6 +1,6 @@
 /** Vue and Svelte files are read as their script blocks, with all else blanked so that lines stay true. */
 import type { ParsedLanguage } from '../language.js';
-import { blank } from './rules.js';
+import { blank } from '../lines.js';
 import { javascript } from './typescript.js';
 
 /** An attribute may hold `>`, as in `generic="T extends Map<K, V>"`. */

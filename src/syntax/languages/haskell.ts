@@ -1,7 +1,8 @@
 import type { SymbolFacts, SymbolKind } from '../facts.js';
 import type { Definition, ParsedLanguage, Rule } from '../language.js';
+import { blank } from '../lines.js';
 import type { SyntaxNode } from '../syntax-node.js';
-import { blank, each } from './rules.js';
+import { each } from './rules.js';
 
 const DECLARATION_LISTS = /^(declarations|class_declarations|instance_declarations|foreign_import)$/;
 

@@ -1,8 +1,12 @@
 import type { SymbolFacts, SymbolKind } from '../facts.js';
 import type { ParsedLanguage, Rule } from '../language.js';
+import { blank } from '../lines.js';
 import type { SyntaxNode } from '../syntax-node.js';
 import { isInCode } from '../symbols.js';
 import { hasModifier, namedBy, unquoted } from './rules.js';
+
+const SOFT_KEYWORD_AS_NAME =
+  /\b(?:where|by|init|dynamic|suspend)(?=\??\.|!!| [!=]?= |[,):])|(?<=[})] )[gs]et(?= [\w(](?!\)))/g;
 
 const bodyOf = (node: SyntaxNode): SyntaxNode | undefined => node.child('class_body') ?? node.child('enum_class_body');
 
@@ -18,10 +22,11 @@ function receiverOf(node: SyntaxNode, name: SyntaxNode | undefined, parent?: Sym
 }
 
 const fun: Rule = (node, parent) => {
-  const name = node.field('name');
+  // After `List<T>.` the grammar may take the name for one more part of the type.
+  const name = node.field('name')?.text ? node.field('name') : node.child('user_type')?.children.at(-1);
   const body = node.child('function_body');
   const owner = receiverOf(node, name, parent);
-  return { kind: 'function', name: unquoted(name?.text ?? ''), body, owner, isSignature: !body };
+  return { kind: 'function', nameNode: name, name: unquoted(name?.text ?? ''), body, owner, isSignature: !body };
 };
 
 const property: Rule = (node, parent) => {
@@ -32,9 +37,18 @@ const property: Rule = (node, parent) => {
   return nameNode && { kind, nameNode, owner: receiverOf(node, nameNode, parent) };
 };
 
+/** Soft keywords used as names, guards in `when`, and strings that open with `$$`. */
+function withoutUnknownSyntax(text: string): string {
+  return text
+    .replace(SOFT_KEYWORD_AS_NAME, (word) => word.toUpperCase())
+    .replace(/^([ \t]*!?is [\w.<>*?]+ )if(?= .*->)/gm, '$1, ')
+    .replace(/\$\$+(?=")|(?<=^[ \t]{1,80})else if(?= [^(].*->)/gm, blank);
+}
+
 export const kotlin: ParsedLanguage = {
   id: 'kotlin',
   extensions: ['.kt', '.kts'],
+  prepare: withoutUnknownSyntax,
   definitions: {
     class_declaration: (node) => ({ kind: kindOfClass(node), body: bodyOf(node) }),
     object_declaration: (node) => ({ kind: 'class', body: bodyOf(node) }),

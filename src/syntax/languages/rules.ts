@@ -28,9 +28,6 @@ export function hasModifier({ signature, name }: SymbolFacts, modifier: RegExp):
   return match !== null && !signature.slice(0, match.index).split(/\W/).includes(name);
 }
 
-/** Spaces in place of text, with its line breaks kept. */
-export const blank = (text: string): string => text.replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
-
 /** The last node before the next one of its type: the reach of a statement such as `namespace App;`. */
 export function lastBeforeNamesake(node: SyntaxNode): SyntaxNode {
   let last = node;

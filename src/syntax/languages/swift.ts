@@ -1,5 +1,6 @@
 import type { SymbolKind } from '../facts.js';
 import type { ParsedLanguage, Rule } from '../language.js';
+import { blank } from '../lines.js';
 import { callable, each, hasModifier, namedBy, unquoted } from './rules.js';
 
 const KINDS: Record<string, SymbolKind> = { struct: 'struct', enum: 'enum', extension: 'impl' };
@@ -18,9 +19,22 @@ const func: Rule = (node) => ({
   isSignature: !node.field('body'),
 });
 
+/** The grammar knows no word that starts with `#`, and misreads a few newer forms. Every `#if` branch is kept. */
+function withoutUnknownSyntax(text: string): string {
+  return text
+    .replace(
+      /^[ \t]*#(?:if|elseif|else|endif|warning|error)\b.*|\b(?:sending|nonisolated\(unsafe\)) (?=[@A-Za-z(])/gm,
+      blank,
+    )
+    .replace(/#(?:un)?available\([^()\n]*\)/g, (check) => 'true'.padEnd(check.length))
+    .replace(/(?<![\w"#])#(?=[A-Za-z])/g, '_')
+    .replace(/(?<=\w\(|[:,=] |return )\(\)(?=[),]|$)/gm, '[]');
+}
+
 export const swift: ParsedLanguage = {
   id: 'swift',
   extensions: ['.swift'],
+  prepare: withoutUnknownSyntax,
   definitions: {
     class_declaration: (node) => ({
       kind: KINDS[node.field('declaration_kind')?.type ?? ''] ?? 'class',

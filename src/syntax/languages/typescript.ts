@@ -76,15 +76,21 @@ function commonJsExport(left: SyntaxNode, right: SyntaxNode): Definition | undef
   const nameNode = ownName ?? left.field('property');
   const definition = definedByValue(right, nameNode);
   if (definition) return { ...definition, name: isWhole && !ownName ? 'default' : definition.name, exported: true };
-  const isAlias = /^(identifier|assignment_expression|unary_expression)$/.test(right.type) || isImport(right);
+  const isAlias = /^(identifier|unary_expression)$/.test(right.type) || isImport(right);
   return isWhole || isAlias ? undefined : { kind: 'constant', nameNode, exported: true };
 }
 
+/** `res.set = res.header = function` names it twice. */
+const assignments: Rule = (node, parent) => {
+  if (node.role === 'right' && node.parent?.type === node.type) return undefined;
+  const lefts: (SyntaxNode | undefined)[] = [];
+  let right: SyntaxNode | undefined = node;
+  for (; right?.type === node.type; right = right.field('right')) lefts.push(right.field('left'));
+  return lefts.flatMap((left) => (left?.type === 'member_expression' && right && assigned(left, right, parent)) || []);
+};
+
 /** `exports.go = ...`, `module.exports = ...`, `Queue.prototype.pop = ...` and `app.use = ...`. */
-const assignment: Rule = (node, parent) => {
-  const left = node.field('left');
-  const right = node.field('right');
-  if (left?.type !== 'member_expression' || !right) return undefined;
+function assigned(left: SyntaxNode, right: SyntaxNode, parent: SymbolFacts | undefined): Definition | undefined {
   const target = left.first?.text ?? '';
   if (!parent && /^(module\.)?exports(\.[\w$]+)?$/.test(left.text)) return commonJsExport(left, right);
   const definition = definedByValue(right, left.field('property'));
@@ -94,7 +100,7 @@ const assignment: Rule = (node, parent) => {
   if (prototypeOf) return { ...definition, owner: prototypeOf };
   if (/^(window|globalThis|global|exports|module\.exports)$/.test(target)) return definition;
   return !parent && /^[\w$.]+$/.test(target) ? { ...definition, owner: target } : undefined;
-};
+}
 
 /** A function in an object that is named, exported or returned, as opposed to a callback in an argument. */
 const pair: Rule = (node, parent) => {
@@ -176,7 +182,7 @@ const shared: Omit<ParsedLanguage, 'id' | 'extensions'> = {
     public_field_definition: field,
     field_definition: field,
     variable_declarator: variable,
-    assignment_expression: assignment,
+    assignment_expression: assignments,
     pair,
     call_expression: test,
     export_statement: defaultExport,

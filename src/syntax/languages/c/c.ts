@@ -7,7 +7,7 @@ import { mendMacros } from './declarations.js';
 
 const CPP_IN_HEADER =
   /^[ \t]*(?:namespace\s+[\w:]*\s*\{|template\s*<|(?:public|protected|private)\s*:|using\s+\w+|class\s+\w[\w ]*\s*[:;{]|enum class\b|#\s*include\s*<[a-z_]+>)|\bstd::\w/m;
-const MACRO_CALL = /^((?:static\s+)?(_*[A-Z][A-Z\d_]+)\s*\(\s*)("(?:[^"\\\n]|\\.)*"|\w+)(?:\s*,\s*(\w+))?/;
+const MACRO_CALL = /^((?:static\s+)?(?:const\s+)?(_*[A-Z][A-Z\d_]+)\s*\(\s*)("(?:[^"\\\n]|\\.)*"|\w+)(?:\s*,\s*(\w+))?/;
 const DEFINE = /^(#[ \t]*define[ \t]+)([\w$]+)(\()?/;
 
 /** A name that the grammar did not see, `offset` into a node. */
@@ -17,15 +17,16 @@ function nameAt(node: SyntaxNode, offset: number, name: string): SyntaxNode {
   return new SyntaxNode(node.source, node, 'identifier', undefined, true, start, start + name.length, line, line);
 }
 
+function isIncludeGuard({ source, start }: SyntaxNode, name: string): boolean {
+  if (!/_(H|HPP|INCLUDED?)_*$/.test(name)) return false;
+  return /ifndef\s+(\w+)\s+$/.exec(source.slice(Math.max(0, start - 200), start))?.[1] === name;
+}
+
 const macro: Rule = (node) => {
   const [, directive, name, parenthesis] = (node.source[node.start] === '#' && DEFINE.exec(node.text)) || [];
   if (!directive || !name) return undefined;
-  const guard = new RegExp(`ifndef\\s+${name.replaceAll('$', '\\$')}\\s+$`);
-  const isGuard =
-    /_H(PP)?_*$|_INCLUDED?_*$/.test(name) && guard.test(node.source.slice(Math.max(0, node.start - 200), node.start));
-  return isGuard
-    ? undefined
-    : { kind: parenthesis ? 'macro' : 'constant', nameNode: nameAt(node, directive.length, name) };
+  if (isIncludeGuard(node, name)) return undefined;
+  return { kind: parenthesis ? 'macro' : 'constant', nameNode: nameAt(node, directive.length, name) };
 };
 
 /** `TEST(Suite, name) {`, `SYSCALL_DEFINE1(close, ...) {` and `static DEFINE_MUTEX(lock);`. */

@@ -1,203 +1,145 @@
 /** Mends what macros do to declarations, so that the grammar reads them as it would after the preprocessor. */
 import { mendCode } from './code.js';
 import { mendHead, mendParameters } from './heads.js';
+import { mendWholeMacro, type Scope } from './macros.js';
+import { tokenize } from './preprocessor.js';
 import { Rewrite } from './rewrite.js';
-import { endOf, pastAngles, type Token, tokenize } from './tokens.js';
-import { BUILT_IN_TYPES, looksLikeMacro, QUALIFIERS, SUFFIXES, TAGS } from './words.js';
+import type { Tokens } from './tokens.js';
+import { looksLikeMacro, QUALIFIERS, SUFFIXES } from './words.js';
 
 const MAX_SCOPES = 64;
 const ACCESS_LABEL = /^(public|protected|private|signals|Q_SIGNALS)$/;
-/** Words that can only begin a declaration, so that a macro before them stands alone. */
-const OPENING_WORD = /^(namespace|template|typedef|using|extern|public|protected|private|static_assert)$/;
 
 export function mendMacros(text: string): string {
   const rewrite = new Rewrite(text);
   const tokens = tokenize(rewrite);
-  new DeclarationMender(rewrite, tokens).mendScope(0, tokens.length, undefined, 0);
+  mendScope(tokens, 0, { end: tokens.length, record: undefined, depth: 0 });
   return rewrite.toString();
 }
 
-interface Scope {
-  end: number;
-  /** The name of the class or struct, which may be empty; undefined outside one. */
-  record: string | undefined;
-  depth: number;
+// Each step takes the index where something starts, and returns the index past it.
+
+function mendScope(tokens: Tokens, from: number, scope: Scope): void {
+  let index = from;
+  while (index < scope.end && scope.depth < MAX_SCOPES) {
+    const next =
+      mendLabel(tokens, index) ?? mendWholeMacro(tokens, index, scope) ?? mendDeclaration(tokens, index, scope);
+    index = Math.max(next, index + 1);
+  }
 }
 
-class DeclarationMender {
-  constructor(
-    private readonly rewrite: Rewrite,
-    private readonly tokens: Token[],
-  ) {}
+/** `public:`, and Qt's `public slots:` and `signals:`. */
+function mendLabel(tokens: Tokens, index: number): number | undefined {
+  const word = tokens.text(index);
+  const colon = tokens.text(index + 1) === ':' ? index + 1 : index + 2;
+  if (tokens.text(colon) !== ':' || !ACCESS_LABEL.test(word)) return undefined;
+  tokens.overwrite(index, colon, /signals/i.test(word) ? 'public' : word);
+  return colon + 1;
+}
 
-  mendScope(from: number, end: number, record: string | undefined, depth: number): void {
-    if (depth > MAX_SCOPES) return;
-    const scope = { end, record, depth };
-    for (let index = from; index < end;)
-      index = this.#label(index) ?? this.#macro(index, scope) ?? this.#declaration(index, scope);
-  }
+function mendDeclaration(tokens: Tokens, start: number, scope: Scope): number {
+  const word = tokens.text(start);
+  const next = tokens.text(start + 1);
+  if (word === 'template') return next === '<' ? mendTemplateParameters(tokens, start + 1) : start + 1;
+  if (word === 'inline' && next === 'namespace') return start + 1;
+  if (word === 'extern' && next.startsWith('"')) return start + 2;
+  if (word === '{') return mendBody(tokens, start, undefined, scope);
+  if (word === 'namespace') return mendNamespace(tokens, start, scope);
+  if (/^(using|static_assert|requires|concept)$/.test(word)) return mendRest(tokens, start, scope);
 
-  #text(index: number): string {
-    return this.tokens[index]?.text ?? '';
-  }
+  const { end, type } = mendHead(tokens, start, scope.record);
+  if (type) return mendType(tokens, end, type, scope);
+  return mendRest(tokens, tokens.text(end) === '(' ? mendFunction(tokens, end) : end, scope);
+}
 
-  /** The index past a token, or past the brackets that it opens. */
-  #past(index: number): number {
-    return Math.max(index, this.tokens[index]?.partner ?? -1) + 1;
-  }
-
-  #overwrite(from: number, to: number, text?: string): void {
-    for (let index = from; index < to; index++) {
-      const token = this.tokens[index]!;
-      this.rewrite.overwrite(token.start, endOf(token), index === from ? text : '');
+/** `template <class T, ENABLE_IF(...)>` */
+function mendTemplateParameters(tokens: Tokens, open: number): number {
+  const end = tokens.pastAngles(open);
+  for (let index = open + 1; index < end; index = tokens.past(index)) {
+    const isParameter = tokens.text(index - 1) === ',' || index === open + 1;
+    if (isParameter && tokens.text(index + 1) === '(' && looksLikeMacro(tokens.text(index))) {
+      tokens.overwrite(index, tokens.pastCall(index), 'int');
     }
   }
+  return end;
+}
 
-  /** `public:`, and Qt's `public slots:` and `signals:`. */
-  #label(index: number): number | undefined {
-    if (!ACCESS_LABEL.test(this.#text(index))) return undefined;
-    const colon = this.#text(index + 1) === ':' ? index + 1 : index + 2;
-    if (this.#text(colon) !== ':') return undefined;
-    this.#overwrite(index, colon, /signals/i.test(this.#text(index)) ? 'public' : this.#text(index));
-    return colon + 1;
+function bodyAfter(tokens: Tokens, from: number, scope: Scope): number {
+  let open = from;
+  while (open < scope.end && tokens.text(open) !== '{' && tokens.text(open) !== ';') open = tokens.past(open);
+  return open;
+}
+
+function mendBody(tokens: Tokens, open: number, record: string | undefined, scope: Scope): number {
+  mendScope(tokens, open + 1, { end: tokens.past(open) - 1, record, depth: scope.depth + 1 });
+  return tokens.past(open);
+}
+
+function mendNamespace(tokens: Tokens, start: number, scope: Scope): number {
+  const open = bodyAfter(tokens, start, scope);
+  let afterName = start + 2;
+  while (tokens.text(afterName) === '::') afterName += 2;
+  if (tokens.text(open) === '{') tokens.overwrite(afterName, open);
+  return open;
+}
+
+function mendType(tokens: Tokens, from: number, type: { name: string; isEnum: boolean }, scope: Scope): number {
+  const open = bodyAfter(tokens, from, scope);
+  if (type.isEnum) mendEnumerators(tokens, open);
+  else mendBody(tokens, open, type.name, scope);
+  const after = tokens.past(open);
+  if (tokens.text(open) !== '{') return after;
+  // In `} PACKED name, FAR *pointer;` one word of each part is the name.
+  let index = after;
+  for (; tokens.isWord(index) || /^[*,]$/.test(tokens.text(index)); index = tokens.pastCall(index)) {
+    const word = tokens.text(index);
+    if (!looksLikeMacro(word)) continue;
+    const follows = index > after && tokens.isWord(index - 1) && !looksLikeMacro(tokens.text(index - 1));
+    const leads = tokens.isWord(index + 1) || /^[*(]$/.test(tokens.text(index + 1));
+    if (leads || (follows && !QUALIFIERS.has(tokens.text(index - 1)))) tokens.overwrite(index, tokens.pastCall(index));
   }
+  return mendRest(tokens, index, scope);
+}
 
-  /** A macro that stands for a whole declaration, or for a function's head. */
-  #macro(start: number, scope: Scope): number | undefined {
-    const index = this.#text(start) === 'static' ? start + 1 : start;
-    const word = this.tokens[index];
-    if (!word?.isWord || word.text === scope.record || QUALIFIERS.has(word.text) || BUILT_IN_TYPES.has(word.text))
-      return undefined;
-    if (this.#text(index + 1) !== '(')
-      return index === start && this.#standsAlone(index, scope) ? this.#drop(index, index + 1) : undefined;
-    const after = this.#past(index + 1);
-    const next = this.#text(after);
-    const isMacro = looksLikeMacro(word.text);
-    if (next === ';' && !/^(operator|static_assert)$/.test(word.text)) {
-      if (scope.record !== undefined)
-        return isMacro || index > start || /^[a-z_]/.test(word.text) ? this.#drop(start, after + 1) : undefined;
-      this.#overwrite(start, index);
-      mendCode(this.rewrite, this.tokens, index, after);
-      return after + 1;
-    }
-    if (!isMacro) return undefined;
-    if (next === '{' || (next === '=' && scope.record === undefined)) {
-      // `TEST(a, b) {` becomes `T ST(    ) {`: a function, whose rule finds its name in the real text.
-      this.rewrite.overwrite(word.start, word.start + 2, word.text.length > 2 ? 'T' : word.text);
-      this.#overwrite(next === '{' ? index + 2 : index + 1, next === '{' ? after - 1 : after);
-      return this.#rest(after, scope);
-    }
-    const isOwnLine = this.rewrite.source
-      .slice(endOf(this.tokens[after - 1]!), this.tokens[after]?.start)
-      .includes('\n');
-    const isFollowedByMacro = looksLikeMacro(next) && this.#text(after + 1) === '(';
-    const isWhole =
-      after >= scope.end || OPENING_WORD.test(next) || (isOwnLine && (isFollowedByMacro || this.#hasType(after)));
-    return isWhole && index === start ? this.#drop(index, after) : undefined;
+/** `OLD DEPRECATED("...") = 1` and `OPTION(URL, STRING, 2)` each become their one name. */
+function mendEnumerators(tokens: Tokens, open: number): void {
+  const close = tokens.past(open) - 1;
+  for (let index = open + 1; index < close; index = tokens.past(index)) {
+    if (!/^[,{]$/.test(tokens.text(index - 1)) || !tokens.isWord(index)) continue;
+    if (tokens.isWord(index + 1)) tokens.overwrite(index + 1, tokens.pastCall(index + 1));
+    if (tokens.text(index + 1) !== '(') continue;
+    const after = tokens.pastCall(index);
+    const isNamed = tokens.isWord(index + 2) && tokens.text(index + 3) === ',' && /^[,}]$/.test(tokens.text(after));
+    tokens.overwrite(index, index + 2);
+    tokens.overwrite(isNamed ? index + 3 : index, after + Number(!isNamed && tokens.text(after) === ','));
   }
+}
 
-  /** `FMT_BEGIN_NAMESPACE` and `Q_OBJECT`, but not a return type on a line of its own. */
-  #standsAlone(index: number, scope: Scope): boolean {
-    if (!looksLikeMacro(this.#text(index))) return false;
-    const next = this.tokens[index + 1];
-    if (!next || index + 1 >= scope.end || OPENING_WORD.test(next.text) || next.text === ';') return true;
-    const gap = this.rewrite.source.slice(endOf(this.tokens[index]!), next.start);
-    return (
-      gap.indexOf('\n') < gap.lastIndexOf('\n') ||
-      (TAGS.has(next.text) && /^[{:;]$|^final$/.test(this.#text(index + 3)))
-    );
+/** Parameters, and the annotations after them. */
+function mendFunction(tokens: Tokens, open: number): number {
+  let index = open;
+  for (; tokens.text(index) === '('; index = tokens.past(index)) mendParameters(tokens, index);
+  for (; tokens.isWord(index) && tokens.text(index) !== 'requires'; index = tokens.pastCall(index)) {
+    const word = tokens.text(index);
+    if (SUFFIXES.has(word)) continue;
+    if (!looksLikeMacro(word) && !/^[{;]$/.test(tokens.text(tokens.pastCall(index)))) break;
+    tokens.overwrite(index, tokens.pastCall(index));
   }
+  return index;
+}
 
-  #hasType(index: number): boolean {
-    return this.tokens[index]!.isWord && this.#text(index + 1) !== '(';
+/** To the end of the declaration: its semicolon, or the end of a function's body. */
+function mendRest(tokens: Tokens, from: number, scope: Scope): number {
+  let isValue = false;
+  let index = from;
+  while (index < scope.end) {
+    const text = tokens.text(index);
+    const after = tokens.past(index);
+    isValue ||= text === '=';
+    if (text === '{' || isValue) mendCode(tokens, index, after);
+    else if (text === '[' && looksLikeMacro(tokens.text(after))) tokens.overwrite(after, tokens.pastCall(after));
+    index = after;
+    if (text === ';' || (text === '{' && !isValue && !/^[,{]$/.test(tokens.text(after)))) break;
   }
-
-  #drop(from: number, to: number): number {
-    this.#overwrite(from, to);
-    return to;
-  }
-
-  #declaration(start: number, scope: Scope): number {
-    let index = start;
-    if (this.#text(index) === 'template')
-      return this.#text(index + 1) === '<' ? pastAngles(this.tokens, index + 1) : index + 1;
-    if (this.#text(index) === 'inline' && this.#text(index + 1) === 'namespace') index++;
-    const isLinkage = this.#text(index) === 'extern' && this.#text(index + 1).startsWith('"');
-    if (isLinkage && this.#text(index + 2) !== '{') return index + 2;
-    if (isLinkage || this.#text(index) === 'namespace') return this.#namespace(index, scope);
-    if (/^(using|static_assert|requires|concept)$/.test(this.#text(index))) return this.#rest(index, scope);
-
-    const head = mendHead(this.rewrite, this.tokens, start, scope.record);
-    index = head.end;
-    if (head.record !== undefined) return this.#record(index, head.record, scope);
-    if (this.#text(index) === '(') index = this.#function(index);
-    return Math.max(this.#rest(index, scope), start + 1);
-  }
-
-  #namespace(start: number, scope: Scope): number {
-    let open = start + 2;
-    if (this.#text(start + 1) === '{') return this.#inside(start + 1, undefined, scope);
-    while (this.#text(open) === '::') open += 2;
-    if (this.#text(open) === '=') return this.#rest(open, scope);
-    const attributes = open;
-    while (open < scope.end && !/^[{;]$/.test(this.#text(open))) open = this.#past(open);
-    this.#overwrite(attributes, Math.min(open, scope.end));
-    return this.#inside(open, undefined, scope);
-  }
-
-  #inside(open: number, record: string | undefined, scope: Scope): number {
-    const after = this.#past(open);
-    this.mendScope(open + 1, after - 1, record, scope.depth + 1);
-    return after;
-  }
-
-  #record(from: number, name: string, scope: Scope): number {
-    let open = from;
-    while (open < scope.end && !/^[{;]$/.test(this.#text(open))) open = this.#past(open);
-    const after = this.#inside(open, name, scope);
-    // In `} PACKED name;` only one word is the name.
-    if (this.tokens[after]?.isWord && this.tokens[after + 1]?.isWord && !QUALIFIERS.has(this.#text(after))) {
-      const macro = looksLikeMacro(this.#text(after + 1)) && !looksLikeMacro(this.#text(after)) ? after + 1 : after;
-      this.#overwrite(macro, macro + 1);
-    }
-    return this.#rest(after, scope);
-  }
-
-  /** Parameters, and the annotations after them. */
-  #function(open: number): number {
-    let index = open;
-    for (; this.#text(index) === '('; index = this.#past(index)) mendParameters(this.rewrite, this.tokens, index);
-    while (this.tokens[index]?.isWord && this.#text(index) !== 'requires') {
-      const word = this.#text(index);
-      const after = this.#text(index + 1) === '(' ? this.#past(index + 1) : index + 1;
-      if (!SUFFIXES.has(word) && !looksLikeMacro(word) && !/^[{;]$/.test(this.#text(after))) break;
-      if (!SUFFIXES.has(word)) this.#overwrite(index, after);
-      index = after;
-    }
-    return index;
-  }
-
-  /** To the end of the declaration: its semicolon, or the end of a function's body. */
-  #rest(from: number, scope: Scope): number {
-    let isValue = false;
-    let index = from;
-    while (index < scope.end) {
-      const text = this.#text(index);
-      const after = this.#past(index);
-      isValue ||= text === '=';
-      const isTable = text === '{' && isValue && this.#isNumberTable(index, after);
-      if (isTable) this.rewrite.overwrite(endOf(this.tokens[index]!), this.tokens[after - 1]!.start);
-      else if (text === '{' || isValue) mendCode(this.rewrite, this.tokens, index, after);
-      if (text === ']' && looksLikeMacro(this.#text(after))) this.#overwrite(after, after + 1);
-      index = after;
-      if (text === ';' || (text === '{' && !isValue && !/^[,{]$/.test(this.#text(after)))) break;
-    }
-    return index;
-  }
-
-  /** A table of numbers names nothing, and takes long to parse. */
-  #isNumberTable(open: number, after: number): boolean {
-    for (let index = open; index < after; index++) if (this.tokens[index]!.isWord) return false;
-    return after > open + 2;
-  }
+  return index;
 }

@@ -1,6 +1,5 @@
 /** A declaration's head has room for one type and one name. Any other word in it is a macro. */
-import type { Rewrite } from './rewrite.js';
-import { endOf, pastAngles, type Token } from './tokens.js';
+import type { Tokens } from './tokens.js';
 import { BUILT_IN_TYPES, looksLikeMacro, QUALIFIERS, TAGS } from './words.js';
 
 /** A name with its qualifiers and arguments, such as `a::b<c>` or `ALIGN(8)`, as a range of tokens. */
@@ -12,153 +11,149 @@ interface Unit {
 }
 
 interface Head {
-  units: Unit[];
-  /** The index of `struct`, `class`, `union` or `enum`, or -1. */
-  tag: number;
-  hasBuiltInType: boolean;
-  /** The index of the first token past the head. */
+  start: number;
+  /** The index of the first token past it. */
   end: number;
-  /** Whether it ends in an operator's name. */
-  isOperator: boolean;
+  units: Unit[];
+  /** The index of `struct`, `class`, `union` or `enum`. */
+  tag?: number;
+  hasBuiltInType: boolean;
 }
 
-const MAX_HEAD_UNITS = 16;
+export interface MendedHead {
+  end: number;
+  /** The struct, class or enum whose body follows. */
+  type?: { name: string; isEnum: boolean };
+}
 
-function readUnit(tokens: Token[], from: number): Unit {
+const MAX_HEAD_TOKENS = 600;
+const MAX_OPERATOR_TOKENS = 12;
+
+function readUnit(tokens: Tokens, from: number): Unit {
+  const word = tokens.text(from);
+  if (tokens.text(from + 1) === '(' && isMacroCall(tokens, from))
+    return { from, to: tokens.pastCall(from), word, isCall: true };
   let to = from + 1;
   for (;;) {
-    const text = tokens[to]?.text;
-    if (text === '<') to = pastAngles(tokens, to);
-    else if (text === '::' && tokens[to + 1]?.text !== 'operator') to += tokens[to + 1]?.text === '~' ? 3 : 2;
-    else break;
+    if (tokens.text(to) === '<') to = tokens.pastAngles(to);
+    else if (tokens.text(to) === '::' && tokens.text(to + 1) !== 'operator') to += tokens.text(to + 1) === '~' ? 3 : 2;
+    else return { from, to, word, isCall: false };
   }
-  const word = tokens[from]!.text;
-  const close = tokens[to]?.text === '(' ? tokens[to]!.partner : -1;
-  const isCall = close > to && to === from + 1 && isMacroCall(tokens, from, close);
-  return { from, to: Math.min(isCall ? close + 1 : to, tokens.length), word, isCall };
 }
 
 /** `PRINTF(1, 2)` before a function, as opposed to a function with a name in capitals. */
-function isMacroCall(tokens: Token[], word: number, close: number): boolean {
-  const { text } = tokens[word]!;
-  const next = tokens[close + 1];
-  if (/^(decltype|typeof|__typeof__|alignas)$/.test(text)) return true;
-  if (!looksLikeMacro(text) || !next) return false;
-  const hasLiteral = /^[\d"]/.test(tokens[word + 2]!.text);
-  const isTrailing = /^(const|noexcept|override|final)$/.test(next.text) || next.text.startsWith('__');
-  return hasLiteral || next.text === '*' || (next.isWord && !isTrailing && tokens[close + 2]?.text !== ';');
+function isMacroCall(tokens: Tokens, index: number): boolean {
+  const word = tokens.text(index);
+  if (/^(decltype|typeof|__typeof__|alignas)$/.test(word)) return true;
+  if (!looksLikeMacro(word)) return false;
+  const after = tokens.pastCall(index);
+  const next = tokens.text(after);
+  const isSuffix =
+    /^(const|noexcept|override|final|__\w+)$/.test(next) || (looksLikeMacro(next) && tokens.text(after + 1) === ';');
+  return /^[\d"]/.test(tokens.text(index + 2)) || next === '*' || next === '=' || (tokens.isWord(after) && !isSuffix);
 }
 
-function readHead(tokens: Token[], from: number): Head {
-  const head: Head = { units: [], tag: -1, hasBuiltInType: false, end: from, isOperator: false };
-  for (let token = tokens[from]; token && head.units.length < MAX_HEAD_UNITS; token = tokens[head.end]) {
-    const { text, isWord, partner } = token;
-    if (text === 'operator') return { ...head, isOperator: true };
-    if (text === '[' && tokens[head.end + 1]?.text === '[' && partner > head.end) head.end = partner;
-    else if (!isWord && !/^(?:[*&~]|::)$/.test(text)) break;
-    if (TAGS.has(text)) head.tag = head.tag < 0 ? head.end : head.tag;
+function readHead(tokens: Tokens, start: number): Head {
+  const head: Head = { start, end: start, units: [], hasBuiltInType: false };
+  while (head.end < start + MAX_HEAD_TOKENS) {
+    const text = tokens.text(head.end);
+    const isWord = tokens.isWord(head.end);
+    const isAttribute = text === '[' && tokens.text(head.end + 1) === '[';
+    if (text === 'operator' || !(isWord || isAttribute || /^(?:[*&~]|::)$/.test(text))) break;
+    let unit: Unit | undefined;
+    if (TAGS.has(text)) head.tag ??= head.end;
     else if (BUILT_IN_TYPES.has(text)) head.hasBuiltInType = true;
-    else if (isWord && !QUALIFIERS.has(text) && text !== 'final') {
-      head.units.push(readUnit(tokens, head.end));
-      head.end = head.units.at(-1)!.to - 1;
-    }
-    head.end++;
+    else if (isWord && !QUALIFIERS.has(text) && text !== 'final') head.units.push((unit = readUnit(tokens, head.end)));
+    head.end = unit?.to ?? tokens.past(head.end);
   }
   return head;
 }
 
-function erase(rewrite: Rewrite, tokens: Token[], { from, to }: Unit, filler = ''): void {
-  const fits = tokens[from]!.text.length >= filler.length;
-  rewrite.overwrite(tokens[from]!.start, endOf(tokens[to - 1]!), fits ? filler : '');
-}
-
 /** How sure it is that a unit is a macro and not a type or a name. */
 function macroScore({ word, isCall, from, to }: Unit): number {
-  if (isCall) return 4;
+  if (isCall) return word.includes('type') ? 0 : 4;
   if (to > from + 1) return 0;
-  if (/^__[a-z]+\d+$|_t$/.test(word)) return 1;
-  return looksLikeMacro(word) ? (word.includes('_') || /API$/.test(word) ? 3 : 2) : 1;
+  if (!looksLikeMacro(word) || /^__[a-z]+\d+$|_t$/i.test(word)) return 1;
+  return /_|API$/.test(word) ? 3 : 2;
 }
 
-function eraseSurplus(rewrite: Rewrite, tokens: Token[], candidates: Unit[], surplus: number, start: number): void {
-  const likeliest = candidates.toSorted((a, b) => macroScore(b) - macroScore(a)).slice(0, Math.max(0, surplus));
-  // A qualifier in place of the first word keeps the declaration starting where it does.
-  for (const unit of likeliest) erase(rewrite, tokens, unit, unit.from === start ? 'const' : '');
-}
-
-function isConstructor(tokens: Token[], name: Unit, record: string | undefined): boolean {
-  const last = tokens[name.to - 1]!.text;
-  if (name.to > name.from + 1)
-    return tokens[name.to - 2]!.text === '~' || tokens.slice(name.from, name.to - 1).some(({ text }) => text === last);
-  return last === record || tokens[name.from - 1]?.text === '~';
-}
-
-/** Says where the head ends, and gives the name of the struct or class whose body follows, if one does. */
-export function mendHead(
-  rewrite: Rewrite,
-  tokens: Token[],
-  start: number,
-  record: string | undefined,
-): { end: number; record?: string } {
-  const { units, tag, hasBuiltInType, end, isOperator } = readHead(tokens, start);
-  const stop = tokens[end]?.text;
-  const isClass = tokens[tag]?.text === 'class';
-  if (
-    tag >= 0 &&
-    (stop === '{' || (stop === ':' && !/^\d/.test(tokens[end + 1]?.text ?? '')) || (stop === ';' && isClass))
-  ) {
-    const name = units.findLast(
-      (unit) => unit.from > tag && !unit.isCall && (units.length === 1 || !/FINAL$/.test(unit.word)),
-    );
-    for (const unit of units) if (unit !== name) erase(rewrite, tokens, unit);
-    return stop === ';' || tokens[tag]!.text === 'enum' ? { end } : { end, record: name?.word ?? '' };
+function eraseSurplus(tokens: Tokens, head: Head, candidates: Unit[], surplus: number): void {
+  if (surplus <= 0) return;
+  for (const { from, to } of candidates.toSorted((a, b) => macroScore(b) - macroScore(a)).slice(0, surplus)) {
+    // A qualifier in place of the first word keeps the declaration starting where it does.
+    tokens.overwrite(from, to, from === head.start ? 'const' : '');
   }
-  if (isOperator) {
-    const isCast = tokens[end + 1]?.isWord && !/^(new|delete)$/.test(tokens[end + 1]!.text);
-    const candidates = units.filter((unit) => tokens[unit.to]?.text !== '::');
-    eraseSurplus(rewrite, tokens, candidates, candidates.length - (hasBuiltInType || isCast ? 0 : 1), start);
-    let open = end + 2;
-    while (open < end + 12 && tokens[open] && tokens[open]!.text !== '(') open++;
-    return { end: open };
-  }
-  const isPointerToFunction = stop === '(' && isInParentheses(tokens, end);
-  const name = stop === '(' && !isPointerToFunction && units.at(-1)?.to === end ? units.at(-1) : undefined;
-  const types = hasBuiltInType || (name && isConstructor(tokens, name, record)) ? 0 : 1;
-  const candidates = units.filter((unit) => unit !== name && unit.from !== tag + 1 + (tag < 0 ? -1 : 0));
-  const surplus = units.length - types - (isPointerToFunction ? 0 : 1);
-  eraseSurplus(rewrite, tokens, name ? candidates : trailingFirst(candidates), surplus, start);
-  const type = units.length === 2 && types === 1 ? units[0] : undefined;
-  if (type?.isCall && looksLikeMacro(type.word)) erase(rewrite, tokens, type, 'int');
+}
+
+function isConstructor(tokens: Tokens, { from, to }: Unit, record: string | undefined): boolean {
+  const name = tokens.text(to - 1);
+  if (tokens.text(to - 2) === '~') return true;
+  for (let index = from; index < to - 1; index++) if (tokens.text(index) === name) return true;
+  return to === from + 1 && name === record;
+}
+
+/** Whether the parenthesis holds the declared name, as in `int (*compare)(a, b)`. */
+function holdsName(tokens: Tokens, open: number): boolean {
+  const after = tokens.text(tokens.past(open));
+  return tokens.text(open) === '(' && (after === '(' || (after === '[' && tokens.text(tokens.past(open) + 1) !== '['));
+}
+
+export function mendHead(tokens: Tokens, start: number, record: string | undefined): MendedHead {
+  const head = readHead(tokens, start);
+  const stop = tokens.text(head.end);
+  if (stop === 'operator') return mendOperator(tokens, head);
+  const isBitField = /^\d/.test(tokens.text(head.end + 1));
+  const isClass = head.tag !== undefined && tokens.text(head.tag) === 'class';
+  const declaresType =
+    head.tag !== undefined && (stop === '{' || (stop === ':' && !isBitField) || (stop === ';' && isClass));
+  if (declaresType) return mendTypeName(tokens, head, head.tag!);
+
+  const { units, end, tag } = head;
+  const isNameOutside = holdsName(tokens, end);
+  const name = stop === '(' && !isNameOutside && units.at(-1)?.to === end ? units.at(-1) : undefined;
+  const types = head.hasBuiltInType || (name && isConstructor(tokens, name, record)) ? 0 : 1;
+  const candidates = units.filter((unit) => unit !== name && unit.from - 1 !== tag);
+  // In `FLAGS MASK UNUSED;` the last word is likelier to be the macro than the others are.
+  if (!name && candidates.length > 1 && looksLikeMacro(candidates.at(-1)!.word)) candidates.unshift(candidates.pop()!);
+  const surplus = units.length - types - (isNameOutside ? 0 : 1);
+  eraseSurplus(tokens, head, candidates, surplus);
+  const [type] = units;
+  if (types > 0 && surplus === 0 && type && macroScore(type) === 4) tokens.overwrite(type.from, type.to, 'int');
   return { end };
 }
 
-/** In `FLAGS_T MASK UNUSED;` the last word is likelier to be the macro than the name is. */
-const trailingFirst = (units: Unit[]): Unit[] => (units.length > 2 ? [units.at(-1)!, ...units.slice(0, -1)] : units);
-
-/** Whether the parenthesis holds the declared name, as in `int (*compare)(a, b)`. */
-function isInParentheses(tokens: Token[], open: number): boolean {
-  const after = tokens[tokens[open]!.partner + 1]?.text;
-  return tokens[open]!.partner > open && (after === '(' || after === '[');
+/** `class KIT_API Pump : Base` */
+function mendTypeName(tokens: Tokens, { units, end }: Head, tag: number): MendedHead {
+  const name = units.findLast(
+    ({ from, isCall, word }) => from > tag && !isCall && (units.length === 1 || !word.endsWith('FINAL')),
+  );
+  for (const unit of units) if (unit !== name) tokens.overwrite(unit.from, unit.to);
+  return { end, type: { name: name?.word ?? '', isEnum: tokens.text(tag) === 'enum' } };
 }
 
-export function mendParameters(rewrite: Rewrite, tokens: Token[], open: number): void {
-  const close = tokens[open]!.partner;
+function mendOperator(tokens: Tokens, head: Head): MendedHead {
+  const isCast = tokens.isWord(head.end + 1) && !/^(new|delete)$/.test(tokens.text(head.end + 1));
+  const candidates = head.units.filter((unit) => tokens.text(unit.to) !== '::');
+  eraseSurplus(tokens, head, candidates, candidates.length - (head.hasBuiltInType || isCast ? 0 : 1));
+  let open = head.end + 2;
+  while (open < head.end + MAX_OPERATOR_TOKENS && tokens.text(open) !== '(') open++;
+  return { end: open };
+}
+
+export function mendParameters(tokens: Tokens, open: number): void {
   // `void (CALLBACK *handler)(int)`
-  if (isInParentheses(tokens, open) && tokens[open + 1]!.isWord && tokens[open + 2]?.text === '*') {
-    return rewrite.overwrite(tokens[open + 1]!.start, endOf(tokens[open + 1]!));
+  if (holdsName(tokens, open) && tokens.isWord(open + 1) && tokens.text(open + 2) === '*') {
+    return tokens.overwrite(open + 1, open + 2);
   }
+  const close = tokens.past(open) - 1;
   for (let index = open + 1; index < close; index++) {
-    const { units, hasBuiltInType, end } = readHead(tokens, index);
-    const surplus = units.length - (hasBuiltInType ? 1 : 2);
-    if (surplus > 0)
-      eraseSurplus(
-        rewrite,
-        tokens,
-        units.filter(({ word }) => looksLikeMacro(word)),
-        surplus,
-        -1,
-      );
-    for (index = end; index < close && tokens[index]!.text !== ','; index++)
-      index = Math.max(index, tokens[index]!.partner);
+    const head = readHead(tokens, index);
+    const macros = head.units.filter(({ word }) => looksLikeMacro(word));
+    eraseSurplus(tokens, head, macros, head.units.length - (head.hasBuiltInType ? 1 : 2));
+    for (index = head.end; index < close && tokens.text(index) !== ','; index = tokens.past(index)) {
+      // The grammar does not know `= {}` as a default.
+      if (tokens.text(index) === '{' && tokens.text(index - 1) === '=')
+        tokens.overwrite(index, tokens.past(index), '0');
+    }
   }
 }

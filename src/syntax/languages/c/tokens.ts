@@ -1,145 +1,106 @@
-/** Splits C or C++ into tokens, and takes the preprocessor's lines out of the grammar's way. */
+/** The tokens of C or C++ source, which are mended by overwriting them. */
 import type { Rewrite } from './rewrite.js';
-import { hasArguments, isAttribute } from './words.js';
 
 export interface Token {
   text: string;
   start: number;
-  isWord: boolean;
-  /** For a bracket, the index of its partner; otherwise -1. */
-  partner: number;
 }
 
-const TOKEN = new RegExp(
-  [
-    /\/\/(?:.*\\\r?\n)*.*|\/\*[^]*?(?:\*\/|$)/,
-    /(?:u8|[uUL])?R"([^\s()\\]{0,16})\([^]*?(?:\)\1"|$)/,
-    /[A-Za-z_$][\w$]*|\d(?:[\w.]|'\w)*/,
-    /"[^"\\\n]*(?:\\[^][^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?/,
-    /::|->|\S/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'g',
-);
-const DIRECTIVE = /#[ \t]*(\w*)(?:[^\n\\/"]+|\\\r?\n|"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[^]*?(?:\*\/|$)|[\\/"])*/y;
-const NEVER_TRUE = /^#\s*if\s+0\b(?!\s*\|)/;
 const MAX_ANGLE_TOKENS = 400;
 const OPENER_OF: Record<string, string> = { ')': '(', ']': '[', '}': '{' };
 
 export const endOf = (token: Token): number => token.start + token.text.length;
 
-interface Conditional {
-  /** Where the present branch starts, in the tokens. */
-  from: number;
-  isDead: boolean;
-  /** Whether an earlier branch stops in the middle of something that the code after `#endif` completes. */
-  hasFragment: boolean;
-}
+/** Any index may be asked for: past either end there is an empty token. */
+export class Tokens {
+  readonly length: number;
+  /** For an opening bracket, the index of its partner; otherwise 0. */
+  readonly #closers: Int32Array;
 
-/** Every branch of an `#if` is kept, unless it is dead or is a second way to begin the same thing. */
-export function tokenize(rewrite: Rewrite): Token[] {
-  const { source } = rewrite;
-  const tokens: Token[] = [];
-  const conditionals: Conditional[] = [];
-  const pattern = new RegExp(TOKEN);
-  for (let match = pattern.exec(source); match; match = pattern.exec(source)) {
-    const { 0: text, index: start } = match;
+  constructor(
+    private readonly rewrite: Rewrite,
+    private readonly list: Token[],
+  ) {
+    this.length = list.length;
+    this.#closers = pairBrackets(list);
+  }
+
+  text(index: number): string {
+    return this.list[index]?.text ?? '';
+  }
+
+  isWord(index: number): boolean {
+    const text = this.text(index);
     const first = text.charCodeAt(0);
-    if (text === '#') {
-      pattern.lastIndex = readDirective(rewrite, start, tokens, conditionals);
-    } else if (text[0] !== '/' || text.length === 1) {
-      const isWord = (first === 95 || ((first | 32) >= 97 && (first | 32) <= 122)) && !text.endsWith('"');
-      tokens.push({ text, start, isWord, partner: -1 });
+    return (first === 95 || ((first | 32) >= 97 && (first | 32) <= 122)) && text.charCodeAt(text.length - 1) !== 34;
+  }
+
+  /** The index past a token, or past the brackets that it opens. */
+  past(index: number): number {
+    return (this.#closers[index] || index) + 1;
+  }
+
+  /** The index past a word and its arguments, if it has any. */
+  pastCall(index: number): number {
+    return this.text(index + 1) === '(' ? this.past(index + 1) : index + 1;
+  }
+
+  /** The index past the `>` that closes the `<` at `open`; just past the `<` if it is a comparison. */
+  pastAngles(open: number): number {
+    let depth = 0;
+    for (let index = open; index < open + MAX_ANGLE_TOKENS; index = this.past(index)) {
+      const text = this.text(index);
+      if (text === ';' || text === '}' || text === ')' || text === '') break;
+      depth += Number(text === '<') - Number(text === '>');
+      if (depth === 0) return index + 1;
+    }
+    return open + 1;
+  }
+
+  startsLine(index: number): boolean {
+    return this.#gapBefore(index).includes('\n');
+  }
+
+  followsEmptyLine(index: number): boolean {
+    const gap = this.#gapBefore(index);
+    return gap.indexOf('\n') < gap.lastIndexOf('\n');
+  }
+
+  /** Blanks a range of tokens, with `filler` in place of the first if that is long enough. */
+  overwrite(from: number, to: number, filler = ''): void {
+    for (let index = from; index < Math.min(to, this.length); index++) {
+      const token = this.list[index]!;
+      this.rewrite.overwrite(
+        token.start,
+        endOf(token),
+        index === from && filler.length <= token.text.length ? filler : '',
+      );
     }
   }
-  return pairBrackets(withoutAttributes(rewrite, tokens));
-}
 
-function withoutAttributes(rewrite: Rewrite, tokens: Token[]): Token[] {
-  let depth = 0;
-  let takesArguments = false;
-  return tokens.filter((token, index) => {
-    const { text } = token;
-    if (takesArguments || depth > 0) {
-      takesArguments = false;
-      depth = text === ';' ? 0 : depth + Number(text === '(') - Number(text === ')');
-    } else if (token.isWord && isAttribute(text)) {
-      takesArguments = tokens[index + 1]?.text === '(' && hasArguments(text);
-    } else {
-      return true;
-    }
-    rewrite.overwrite(token.start, endOf(token));
-    return false;
-  });
-}
-
-function readDirective(rewrite: Rewrite, start: number, tokens: Token[], conditionals: Conditional[]): number {
-  const pattern = new RegExp(DIRECTIVE);
-  pattern.lastIndex = start;
-  const [line = '', name = ''] = pattern.exec(rewrite.source) ?? [];
-  const end = start + line.length;
-  if (name === 'define') {
-    // A comment is allowed anywhere, as a macro is. The rules still see the real text in it.
-    const last = start + line.trimEnd().length;
-    rewrite.overwrite(start, end, '/*');
-    if (rewrite.source[last - 2] === '\n') rewrite.overwrite(start + 2, start + 4, '*/');
-    else rewrite.overwrite(last - 2, last, '*/');
-  } else if (name !== 'include' || /^[,=(]$/.test(tokens.at(-1)?.text ?? '')) {
-    rewrite.overwrite(start, end);
+  /** Writes one character over the space before a token, if there is one. */
+  insertBefore(index: number, character: string): boolean {
+    if (!/[ \t]$/.test(this.#gapBefore(index))) return false;
+    const { start } = this.list[index]!;
+    this.rewrite.overwrite(start - 1, start, character);
+    return true;
   }
-  if (/^(el|endif)/.test(name)) endBranch(rewrite, tokens, conditionals.at(-1));
-  if (name === 'endif') conditionals.pop();
-  if (name.startsWith('if'))
-    conditionals.push({ from: tokens.length, isDead: NEVER_TRUE.test(line), hasFragment: false });
-  return end;
-}
 
-function endBranch(rewrite: Rewrite, tokens: Token[], conditional: Conditional | undefined): void {
-  if (!conditional) return;
-  const isPart = !conditional.isDead && isFragment(tokens, conditional.from);
-  if (conditional.isDead || (isPart && conditional.hasFragment)) {
-    for (const token of tokens.splice(conditional.from)) rewrite.overwrite(token.start, endOf(token));
+  #gapBefore(index: number): string {
+    const [before, token] = [this.list[index - 1], this.list[index]];
+    return before && token ? this.rewrite.source.slice(endOf(before), token.start) : '\n\n';
   }
-  Object.assign(conditional, { from: tokens.length, isDead: false, hasFragment: conditional.hasFragment || isPart });
 }
 
-function isFragment(tokens: Token[], from: number): boolean {
-  let depth = 0;
-  let hasEnd = false;
-  for (let index = from; index < tokens.length; index++) {
-    const { text } = tokens[index]!;
-    if (text === '{' || text === '(') depth++;
-    else if (text === '}' || text === ')') depth--;
-    else if (text === ';') hasEnd = true;
-  }
-  return from < tokens.length && (depth !== 0 || (!hasEnd && !/^[},]$/.test(tokens.at(-1)!.text)));
-}
-
-function pairBrackets(tokens: Token[]): Token[] {
+function pairBrackets(list: Token[]): Int32Array {
+  const closers = new Int32Array(list.length);
   const open: number[] = [];
-  tokens.forEach((token, index) => {
-    const { text } = token;
+  list.forEach(({ text }, index) => {
     if (text === '(' || text === '[' || text === '{') open.push(index);
     if (text !== ')' && text !== ']' && text !== '}') return;
     // A brace closes whatever was left open inside it.
-    while (text === '}' && open.length > 0 && tokens[open.at(-1)!]!.text !== '{') open.pop();
-    if (open.length === 0 || tokens[open.at(-1)!]!.text !== OPENER_OF[text]) return;
-    token.partner = open.pop()!;
-    tokens[token.partner]!.partner = index;
+    while (text === '}' && open.length > 0 && list[open.at(-1)!]!.text !== '{') open.pop();
+    if (open.length > 0 && list[open.at(-1)!]!.text === OPENER_OF[text]) closers[open.pop()!] = index;
   });
-  return tokens;
-}
-
-/** The index past the `>` that closes the `<` at `open`; just past the `<` if it is a comparison. */
-export function pastAngles(tokens: Token[], open: number): number {
-  let depth = 0;
-  for (let index = open; index < Math.min(tokens.length, open + MAX_ANGLE_TOKENS); index++) {
-    const { text, partner } = tokens[index]!;
-    if (text === ';' || text === '}' || text === ')') break;
-    if (partner > index) index = partner;
-    depth += Number(text === '<') - Number(text === '>');
-    if (depth === 0) return index + 1;
-  }
-  return open + 1;
+  return closers;
 }

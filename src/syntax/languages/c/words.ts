@@ -11,13 +11,13 @@ export const QUALIFIERS = words(
 /** Words that may follow a function's parameters. */
 export const SUFFIXES = words('const volatile noexcept throw override final try asm __asm __asm__');
 export const STATEMENT_WORDS = words(
-  'if else for while do switch case return goto sizeof alignof _Alignof typeof __typeof__ decltype new delete throw ' +
+  'offsetof __alignof__ _Generic if else for while do switch case return goto sizeof alignof _Alignof typeof __typeof__ decltype new delete throw ' +
     'catch try co_await co_return co_yield noexcept requires static_assert asm __asm__ volatile __volatile__ constexpr',
 );
 
 /** Attributes that also stand in casts and local variables, or alone after a brace, where no grammar rule tells them. */
 const ATTRIBUTE =
-  /^(?:__(?:user|iomem|rcu|percpu|force|packed|aligned|bitwise|(?:maybe|always)_unused|unused|used|nonstring|read_mostly|ro_after_init|randomize_layout|counted_by|attribute(?:__)?|declspec|(?:init|exit)(?:data|const)?|refdata)|_*_cacheline_\w+|_Nullable|_Nonnull|noinline(?:_for_stack)?|asmlinkage|notrace|noinstr)$/;
+  /^(?:__(?:user|iomem|rcu|percpu|force|packed|aligned|bitwise|(?:maybe|always)_unused|nonstring|read_mostly|ro_after_init|randomize_layout|counted_by|attribute(?:__)?|declspec|(?:init|exit)(?:data|const)?|refdata)|_*_cacheline_\w+|_Nullable|_Nonnull|noinline(?:_for_stack)?|asmlinkage|notrace|noinstr)$/;
 
 export const isAttribute = (word: string): boolean => ATTRIBUTE.test(word);
 export const hasArguments = (attribute: string): boolean =>
