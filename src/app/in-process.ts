@@ -1,4 +1,4 @@
-import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { accessSync, constants, lstatSync, mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Environment } from '../platform/environment.js';
@@ -13,7 +13,7 @@ export interface Backend {
 
 /** The tools in the caller's own process, for where no server can be had. */
 export function inProcessBackend(environment: Environment): Backend {
-  const cacheFolder = isWritable(environment.cacheFolder) ? environment.cacheFolder : temporaryCache();
+  const cacheFolder = (!isWritable(environment.cacheFolder) && temporaryCache()) || environment.cacheFolder;
   const services = new Services({ ...environment, cacheFolder });
   return { run: localRunner(services, true), close: () => services.close() };
 }
@@ -28,11 +28,11 @@ function isWritable(folder: string): boolean {
   }
 }
 
-/** A sandbox that forbids sockets often lets a command write only to the project and the temporary folder. */
-function temporaryCache(): string {
+/** A sandbox often lets a command write only to the project and the temporary folder. This outlasts the command. */
+function temporaryCache(): string | undefined {
   const userId = process.getuid?.() ?? 0;
   const folder = join(tmpdir(), `code-research-cache-${userId}`);
   // Another user may have made it first, to read or plant an index.
   const isOurs = isWritable(folder) && lstatSync(folder).isDirectory() && lstatSync(folder).uid === userId;
-  return isOurs ? folder : mkdtempSync(`${folder}-`);
+  return isOurs ? folder : undefined;
 }
