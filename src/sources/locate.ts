@@ -7,7 +7,7 @@ import { isCredentialPath } from '../workspace/credential-files.js';
 import { parseIdentifier } from '../workspace/identifiers.js';
 import { type Location, pathWithin, type Root } from '../workspace/location.js';
 import { openRemoteRoot, recentRemoteRoot, remoteRootAround } from './remote/remote-roots.js';
-import { parseRemoteTarget } from './remote/spec.js';
+import { isRemoteTarget, parseRemoteTarget } from './remote/spec.js';
 import { roots } from './roots.js';
 
 /**
@@ -84,7 +84,7 @@ function pathOfUri(uri: string): string {
 }
 
 /** Refuses before it reports a miss, so that a reply never tells what exists outside the roots. */
-function admit(path: string, visible: Root[], { services }: CallContext, shown: string = path): Location {
+function admit(path: string, visible: Root[], context: CallContext, shown: string = path): Location {
   const absolutePath = resolveLinks(path);
   const root = rootHolding(absolutePath, visible);
   if (!root) {
@@ -95,7 +95,7 @@ function admit(path: string, visible: Root[], { services }: CallContext, shown: 
     );
   }
   const relativePath = pathWithin(root.path, absolutePath) ?? '';
-  const isOwnConfig = pathWithin(services.environment.configFolder, absolutePath)?.includes('/') === false;
+  const isOwnConfig = pathWithin(context.services.environment.configFolder, absolutePath)?.includes('/') === false;
   if (isOwnConfig || isCredentialPath(relativePath)) {
     throw new ToolError('forbidden', `${shown} may hold credentials, so no tool reads it.`);
   }
@@ -109,6 +109,7 @@ function admit(path: string, visible: Root[], { services }: CallContext, shown: 
   if (!stats.isFile() && !stats.isDirectory()) {
     throw new ToolError('invalid', `${shown} is a pipe, socket or device. Name a file or a folder.`);
   }
+  if (isRemoteTarget(root.name)) context.noteRemoteSource?.(root.name);
   return { root, absolutePath, relativePath, isFolder: stats.isDirectory() };
 }
 

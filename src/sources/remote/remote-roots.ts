@@ -21,7 +21,7 @@ export async function openRemoteRoot(spec: SourceSpec, context: CallContext): Pr
 export async function remoteRootAround(path: string, context: CallContext): Promise<RemoteRoot | undefined> {
   const entryFolder = entryFolderAround(path);
   const record = entryFolder && readRecord(entryFolder);
-  return record ? context.services.get(remoteSources).reopen(record.key, context.caller) : undefined;
+  return record ? context.services.get(remoteSources).reopen(record.key, context) : undefined;
 }
 
 /** Replies give paths from a source's top. One that names nothing local is looked for in the sources just read. */

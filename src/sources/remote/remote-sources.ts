@@ -61,13 +61,13 @@ export class RemoteSources {
   }
 
   /** Undefined unless the cache has it. */
-  async reopen(key: string, caller: Caller): Promise<RemoteRoot | undefined> {
+  async reopen(key: string, context: CallContext): Promise<RemoteRoot | undefined> {
     const held = this.#open.get(key);
     if (held && !existsSync(held.root.path)) this.#release(key);
     if (!this.#open.has(key) && this.#cache.has(key)) this.#hold(key, await this.#cache.claim(key, 'shared'));
     const source = this.#open.get(key);
     source?.idle.refresh();
-    source?.usedAt.set(callerKey(caller), performance.now());
+    source?.usedAt.set(callerKey(context.caller), performance.now());
     return source?.root;
   }
 
@@ -124,7 +124,7 @@ export class RemoteSources {
       if (this.#downloads.get(key) === download) this.#downloads.delete(key);
       for (const caveat of await download.outcome) context.warn(caveat);
     }
-    return this.reopen(key, context.caller);
+    return this.reopen(key, context);
   }
 
   /** A download belongs to no call: it goes on when one gives up, and the next one joins it. */

@@ -1,0 +1,50 @@
+import { ToolError } from '../platform/errors.js';
+import { isCredentialPath } from '../workspace/credential-files.js';
+import { lineWindow } from '../workspace/numbered-source.js';
+import type { GitHub } from './client.js';
+import { fullName, optionalRepository, type Repository, repositoryOf } from './names.js';
+import { type Paging, type SearchPage, searchPageOf, searchParameters, SearchQuery } from './search-query.js';
+import { HOW_TO_SIGN_IN } from './settings.js';
+
+export interface CodeSearch extends Partial<Repository>, Paging {
+  keywordsToSearch: string[];
+  extension?: string;
+  filename?: string;
+  path?: string;
+  language?: string;
+  match?: 'file' | 'path';
+}
+
+export interface CodeHits extends SearchPage {
+  files: { path: string; repo: string; text_matches?: string[] }[];
+  repositoryContext?: Repository;
+}
+
+export async function searchCode({ octokit, transport, context }: GitHub, search: CodeSearch): Promise<CodeHits> {
+  const { keywordsToSearch, extension, filename, path, language, match } = search;
+  const query = new SearchQuery().terms(keywordsToSearch);
+  if (query.size === 0) throw new ToolError('invalid', 'keywordsToSearch holds no word to search for.');
+  query.within(match && [match]).scope(search);
+  query.values({ extension: extension?.replace(/^\*?\./, ''), filename, path, language });
+  if (!(await transport.token())) {
+    const source = `github:${fullName(optionalRepository(search) ?? { owner: 'OWNER', repo: 'REPO' })}`;
+    const instead = `Without one, search a single repository: localSearchCode or explore with path "${source}".`;
+    throw new ToolError('forbidden', `GitHub code search needs a token. ${HOW_TO_SIGN_IN} ${instead}`);
+  }
+  const { data } = await octokit.search.code({
+    ...searchParameters(query, search),
+    mediaType: { format: 'text-match' },
+  });
+  const readable = data.items.filter((item) => !isCredentialPath(item.path));
+  if (readable.length < data.items.length) {
+    context.warn(`Skipped ${data.items.length - readable.length} of these hits, in files that may hold credentials.`);
+  }
+  const files = readable.map(({ path, repository, text_matches = [] }) => {
+    const fragments = text_matches.flatMap(({ fragment, property }) => (property === 'path' ? [] : (fragment ?? [])));
+    const shown = fragments.map((fragment) => lineWindow(fragment, { path }));
+    return { path, repo: repository.full_name, ...(match !== 'path' && { text_matches: shown }) };
+  });
+  const [only, ...others] = new Set(files.map(({ repo }) => repo));
+  const repositoryContext = only && others.length === 0 ? repositoryOf({ repo: only }) : undefined;
+  return { files, repositoryContext, ...searchPageOf(data, search) };
+}

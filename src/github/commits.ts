@@ -1,0 +1,135 @@
+import { ToolError } from '../platform/errors.js';
+import { changedFileOf, type DiffPage, type DiffPosition, MAX_LISTED_FILES, pageOfDiff } from './changed-files.js';
+import type { GitHub } from './client.js';
+import { cleanPath, type Repository, repositoryOf } from './names.js';
+import { shorten, sizeOf } from './portions.js';
+import {
+  paginationOf,
+  type Paging,
+  type SearchPage,
+  searchPageOf,
+  searchParameters,
+  SearchQuery,
+  sortOf,
+} from './search-query.js';
+
+const PREVIEW_CHARS = 200;
+
+export interface CommitSearch extends Partial<Repository>, Paging {
+  query?: string;
+  path?: string;
+  branch?: string;
+  author?: string;
+  committer?: string;
+  since?: string;
+  until?: string;
+  sort?: 'author-date' | 'committer-date' | 'best-match';
+  order: 'asc' | 'desc';
+}
+
+export interface Commit extends Repository, Partial<DiffPage> {
+  sha: string;
+  message: string;
+  author: string;
+  date?: string;
+  url: string;
+  changedFilesCount?: number;
+}
+
+interface RawCommit {
+  sha: string;
+  html_url: string;
+  author: { login?: string } | null;
+  commit: { message: string; author: { name?: string } | null; committer: { date?: string } | null };
+}
+
+type Commits = SearchPage & { commits: Commit[] };
+
+export function commitOf(
+  { sha, html_url: url, author, commit }: RawCommit,
+  repository: Repository,
+  room = PREVIEW_CHARS,
+): Commit {
+  const name = author?.login ?? commit.author?.name ?? 'unknown';
+  return {
+    ...repository,
+    sha,
+    message: shorten(commit.message, room),
+    author: name,
+    date: commit.committer?.date,
+    url,
+  };
+}
+
+export async function readCommit(
+  { octokit, context }: GitHub,
+  repository: Repository,
+  sha: string,
+  position: DiffPosition,
+  room: number,
+): Promise<Commit> {
+  const parameters = { ...repository, ref: cleanPath(sha), per_page: 100 };
+  let reply = await octokit.repos.getCommit(parameters);
+  const commit = commitOf(reply.data, repository, room / 4);
+  const files = [...(reply.data.files ?? [])];
+  for (let page = 2; reply.headers.link?.includes('rel="next"') && files.length < MAX_LISTED_FILES; page++) {
+    reply = await octokit.repos.getCommit({ ...parameters, page });
+    files.push(...(reply.data.files ?? []));
+  }
+  if (files.length >= MAX_LISTED_FILES)
+    context.warn(`GitHub lists only the first ${MAX_LISTED_FILES} files of a commit.`);
+  const rest = files.slice(position.startFile - 1).map(changedFileOf);
+  return {
+    ...commit,
+    changedFilesCount: files.length,
+    ...pageOfDiff(rest, files.length, position, room - sizeOf(commit)),
+  };
+}
+
+/** GitHub's search knows messages but no paths or branches; a repository's history knows the reverse. */
+export function findCommits(github: GitHub, search: CommitSearch): Promise<Commits> {
+  const needsSearch = search.query || !search.repo || search.order === 'asc' || search.sort === 'author-date';
+  if (!needsSearch) return listHistory(github, search);
+  if (!search.path && !search.branch) return searchMessages(github, search);
+  const problem = 'path and branch need owner and repo, and GitHub cannot combine them with query, sort or order';
+  throw new ToolError('invalid', `${problem}. Drop one or the other.`);
+}
+
+async function searchMessages({ octokit }: GitHub, search: CommitSearch): Promise<Commits> {
+  const { author, committer, since, until, order } = search;
+  const person = (role: string, name?: string): Record<string, string | undefined> => ({
+    [name?.includes('@') ? `${role}-email` : role]: name,
+  });
+  const query = new SearchQuery()
+    .text(search.query)
+    .scope(search)
+    .values({ ...person('author', author), ...person('committer', committer) })
+    .ranges({ 'committer-date': since || until ? `${since ?? '*'}..${until ?? '*'}` : undefined });
+  if (query.size === 0) throw new ToolError('invalid', 'Give a query, or owner and repo.');
+  const sort = sortOf(search.sort ?? (search.query && order === 'desc' ? undefined : 'committer-date'));
+  const { data } = await octokit.search.commits({ ...searchParameters(query, search), sort, order });
+  const commits = data.items.map((item) => commitOf(item, repositoryOf({ repo: item.repository.full_name })));
+  return { commits, ...searchPageOf(data, search) };
+}
+
+async function listHistory({ octokit }: GitHub, search: CommitSearch): Promise<Commits> {
+  const { path, branch, author, committer, since, until, limit, page } = search;
+  const repository = repositoryOf(search);
+  const filters = {
+    ...repository,
+    path: path && cleanPath(path),
+    sha: branch,
+    author,
+    committer,
+    since: since && `${since}T00:00:00Z`,
+    until: until && `${until}T23:59:59Z`,
+  };
+  const { data, headers } = await octokit.repos.listCommits({ ...filters, per_page: limit, page });
+  let total = (page - 1) * limit + data.length;
+  if (headers.link?.includes('rel="next"') || (page > 1 && data.length === 0)) {
+    // No total is given, but with one commit a page the last page's number is the total.
+    const single = await octokit.repos.listCommits({ ...filters, per_page: 1 });
+    total = Number(/[?&]page=(\d+)[^>]*>; rel="last"/.exec(single.headers.link ?? '')?.[1] ?? single.data.length);
+  }
+  return { commits: data.map((commit) => commitOf(commit, repository)), pagination: paginationOf(total, search) };
+}
