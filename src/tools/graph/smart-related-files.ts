@@ -2,12 +2,13 @@ import { z } from 'zod';
 import { graphOf } from '../../graph/graphs.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { locate, locateFile } from '../../sources/locate.js';
+import { isUnder } from '../../workspace/listing/entry.js';
 
 const DEFAULT_RESULTS = 40;
 
 const input = z.object({
   file_path: z.string().min(1).describe('The file to start from.'),
-  path: z.string().optional().describe('The folder that a relative file_path starts in.'),
+  path: z.string().optional().describe('The folder that file_path starts in and that the lists keep to.'),
   max_results: z.int().min(0).max(1000).default(DEFAULT_RESULTS).describe('The most files in each list.'),
 });
 
@@ -26,28 +27,27 @@ interface Data {
 }
 
 async function findRelated(query: Input, context: ToolContext): Promise<Data> {
-  const location = await locateFile(
-    query.file_path,
-    context,
-    query.path ? await locate(query.path, context) : undefined,
-  );
+  const scope = query.path ? await locate(query.path, context) : undefined;
+  const location = await locateFile(query.file_path, context, scope);
+  const isShown = ({ path }: { path: string }): boolean => !scope?.isFolder || isUnder(path, scope.relativePath);
   const graph = await graphOf(location, context);
   const path = location.relativePath;
   const file = graph.project.file(path);
   const { files, external, unresolved } = file
     ? graph.imports.imports(file)
     : { files: [], external: [], unresolved: [] };
-  const tests = graph.imports.tests(path);
+  const tests = graph.imports.tests(path).filter(isShown);
+  const imports = files.map((each) => ({ path: each.file.path, line: each.line })).filter(isShown);
   const testPaths = new Set(tests.map((test) => test.path));
-  const importers = (file ? graph.imports.importers(file) : []).filter((each) => !testPaths.has(each.path));
+  const importers = (file ? graph.imports.importers(file) : []).filter((each) => isShown(each) && !testPaths.has(each.path));
   const limit = query.max_results || DEFAULT_RESULTS;
   return {
     path,
     isAnalysed: file !== undefined,
-    imports: files.slice(0, limit).map(({ file, line }) => ({ path: file.path, line })),
+    imports: imports.slice(0, limit),
     importedBy: importers.slice(0, limit).map((each) => ({ path: each.path })),
     tests: tests.slice(0, limit),
-    totals: { imports: files.length, importedBy: importers.length, tests: tests.length },
+    totals: { imports: imports.length, importedBy: importers.length, tests: tests.length },
     external: external.slice(0, limit),
     unresolved: unresolved.slice(0, limit),
   };

@@ -105,6 +105,7 @@ function definingAssignment(node: SyntaxNode, left: SyntaxNode, right: SyntaxNod
   if (!FUNCTION_LITERALS.includes(right.type)) return undefined;
   const isPrototype = object.field('property')?.text === 'prototype';
   const owner = isPrototype ? walker.instance(walker.visit(object.field('object'))) : walker.visit(object);
+  walker.markUse(isPrototype ? object.field('object') : object, Use.Qualifier);
   if (!owner) return undefined;
   const declaration = walker.declare(Kind.Function, name, node);
   walker.set(declaration, Field.Owner, owner);
