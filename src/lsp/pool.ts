@@ -1,0 +1,128 @@
+import { once } from 'node:events';
+import type { CallContext } from '../platform/call-context.js';
+import { ToolError } from '../platform/errors.js';
+import { defineService, type Services } from '../platform/services.js';
+import { upstreams } from '../platform/upstreams.js';
+import { LanguageServer } from './language-server.js';
+import { NoAnswer } from './no-answer.js';
+import type { Project } from './project.js';
+import { readSettings, type Settings } from './settings.js';
+
+type Work<T> = (server: LanguageServer, signal: AbortSignal) => Promise<T>;
+
+/** One project's place in the pool. Its queries take turns, and its server is replaced when that is dead or stale. */
+class Slot {
+  server?: LanguageServer;
+  users = 0;
+  idleTimer?: NodeJS.Timeout;
+  readonly #closing = new AbortController();
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly services: Services) {}
+
+  run<T>(project: Project, settings: Settings, signal: AbortSignal, work: Work<T>): Promise<T> {
+    const result = this.#turn.then(async () => {
+      signal.throwIfAborted();
+      return work(await this.#currentServer(project, settings), signal);
+    });
+    this.#turn = result.catch(() => undefined);
+    return result;
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.idleTimer);
+    this.#closing.abort(new ToolError('unavailable', 'The language server was stopped. Call again.'));
+    await this.server?.client.stop();
+    await this.#turn;
+  }
+
+  async #currentServer(project: Project, { hangSeconds }: Settings): Promise<LanguageServer> {
+    const { signal } = this.#closing;
+    if (this.server?.catchUp(project)) return this.server;
+    await this.server?.client.stop();
+    signal.throwIfAborted();
+    const server = (this.server = await LanguageServer.launch(project, this.services, hangSeconds));
+    if (signal.aborted) await server.client.stop();
+    await server.client.initialize(project.folder, server.setup);
+    return server;
+  }
+}
+
+/** The running servers: one for each project and language. */
+class Pool {
+  /** The least recently used first. */
+  readonly #slots = new Map<string, Slot>();
+  readonly #leaving = new Set<Promise<void>>();
+
+  constructor(private readonly services: Services) {}
+
+  /** Runs `work` on a server that knows the disk as it is now. A server that is slow to load goes on loading. */
+  async use<T>(project: Project, { signal: callSignal }: CallContext, work: Work<T>): Promise<T> {
+    const settings = readSettings(this.services);
+    const { name } = project.server.kind;
+    const key = JSON.stringify([project.folder, project.server.command, project.server.args]);
+    const slot = this.#take(key, settings);
+    const patience = new AbortController();
+    const giveUp = (): void => patience.abort(new NoAnswer(`${name} is still loading the project; ask again shortly`));
+    const timer = setTimeout(giveUp, patienceMs(slot, settings));
+    const signal = AbortSignal.any([callSignal, patience.signal]);
+    const upstream = { family: 'lsp', name: `${name} for ${project.folder}` } as const;
+    const answer = this.services
+      .get(upstreams)
+      .call(upstream, () => slot.run(project, settings, signal, work), signal)
+      .finally(() => this.#release(key, slot, settings));
+    try {
+      return await Promise.race([answer, once(signal, 'abort').then(() => Promise.reject(signal.reason))]);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const key of this.#slots.keys()) this.#remove(key);
+    await Promise.all(this.#leaving);
+  }
+
+  #take(key: string, { maxServers }: Settings): Slot {
+    const slot = this.#slots.get(key) ?? new Slot(this.services);
+    this.#slots.delete(key);
+    for (const [otherKey, other] of this.#slots) {
+      if (this.#slots.size >= maxServers && other.users === 0) this.#remove(otherKey);
+    }
+    if (this.#slots.size >= maxServers && !slot.server) {
+      throw new NoAnswer(`all ${maxServers} language servers are busy; ask again shortly`);
+    }
+    this.#slots.set(key, slot);
+    slot.users++;
+    clearTimeout(slot.idleTimer);
+    return slot;
+  }
+
+  #release(key: string, slot: Slot, { idleSeconds }: Settings): void {
+    if (--slot.users > 0 || this.#slots.get(key) !== slot) return;
+    slot.idleTimer = setTimeout(() => this.#remove(key), idleSeconds * 1000).unref();
+  }
+
+  #remove(key: string): void {
+    const left: Promise<void> = this.#slots
+      .get(key)!
+      .close()
+      .finally(() => this.#leaving.delete(left));
+    this.#slots.delete(key);
+    this.#leaving.add(left);
+  }
+}
+
+const LEAST_PATIENCE_MS = 500;
+
+/** The wait is counted from when loading began, so that a long load does not hold up every call in turn. */
+function patienceMs({ server }: Slot, { waitSeconds }: Settings): number {
+  const loading = server?.client.isAlive ? server.client.loading : undefined;
+  const waited = loading && !loading.isDone ? Date.now() - loading.since : 0;
+  return Math.max(Math.min(LEAST_PATIENCE_MS, waitSeconds * 1000), waitSeconds * 1000 - waited);
+}
+
+export const pool = defineService({
+  create: (services) => new Pool(services),
+  close: (instance) => instance.close(),
+});

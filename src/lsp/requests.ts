@@ -1,0 +1,83 @@
+import type {
+  CallHierarchyIncomingCall,
+  CallHierarchyItem,
+  CallHierarchyOutgoingCall,
+  Hover,
+  Location,
+  LocationLink,
+} from 'vscode-languageserver-protocol';
+import type { Listing } from '../workspace/listing/listing.js';
+import { pathWithin } from '../workspace/location.js';
+import type { LanguageServer } from './language-server.js';
+import { type Direction, distinct, type Place, type Range } from './navigator.js';
+import { pathOf, uriOf } from './uris.js';
+
+export interface Located extends Place {
+  /** The whole statement around the name, if the server says. */
+  extent: Range;
+}
+
+export interface ItemCall {
+  item: CallHierarchyItem;
+  sites: Range[];
+}
+
+/** The protocol's requests, one to one, with their several forms of answer made into one. */
+export class Requests {
+  constructor(
+    private readonly server: LanguageServer,
+    private readonly listing: Listing,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  isInRoot(path: string): boolean {
+    return pathWithin(this.listing.root, path) !== undefined;
+  }
+
+  async places(question: 'definition' | 'references' | 'implementation', at: Place): Promise<Located[]> {
+    const more = question === 'references' ? { context: { includeDeclaration: true } } : {};
+    const answer = await this.#ask<Location | (Location | LocationLink)[]>(question, at, more);
+    const places = [answer ?? []].flat().flatMap((found) => {
+      const [uri, range, extent] =
+        'uri' in found
+          ? [found.uri, found.range, found.range]
+          : [found.targetUri, found.targetSelectionRange, found.targetRange];
+      const path = pathOf(uri);
+      return path ? [{ path, range, extent }] : [];
+    });
+    for (const path of new Set(places.map((place) => place.path))) this.server.follow(path, this.listing);
+    return distinct(places);
+  }
+
+  async hover(at: Place): Promise<string> {
+    const { contents = [] } = (await this.#ask<Hover>('hover', at)) ?? {};
+    const parts = [contents].flat().map((part) => (typeof part === 'string' ? part : part.value));
+    return parts.join('\n').trim();
+  }
+
+  async callItem(at: Place): Promise<CallHierarchyItem | undefined> {
+    return (await this.#ask<CallHierarchyItem[]>('prepareCallHierarchy', at))?.[0];
+  }
+
+  async calls(item: CallHierarchyItem, direction: Direction): Promise<ItemCall[]> {
+    this.#open(pathOf(item.uri));
+    const calls = await this.server.client.request<(CallHierarchyIncomingCall | CallHierarchyOutgoingCall)[]>(
+      `callHierarchy/${direction}Calls`,
+      { item },
+      this.signal,
+    );
+    return (calls ?? []).map((call) => ({ item: 'from' in call ? call.from : call.to, sites: call.fromRanges }));
+  }
+
+  #ask<Result>(question: string, { path, range }: Place, more: object = {}): Promise<Result | null> {
+    this.#open(path);
+    const params = { textDocument: { uri: uriOf(path) }, position: range.start, ...more };
+    return this.server.client.request<Result>(`textDocument/${question}`, params, this.signal);
+  }
+
+  #open(path: string | undefined): void {
+    if (!path || !this.isInRoot(path) || !this.server.documents.isSource(path)) return;
+    this.server.documents.open(path);
+    this.server.follow(path, this.listing);
+  }
+}
