@@ -26,6 +26,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data extends obje
   openWorld?: boolean;
   /** The budget when the caller gives no `max_tokens`. */
   defaultTokens?: number;
+  /** Raises that budget for a query that asks for much. */
+  tokensFor?(input: z.output<Input>): number;
   timeoutMs?: number;
   /** Returns plain JSON data, or throws a `ToolError`. Secrets are masked afterwards, by the nearest `path` field. */
   run(input: z.output<Input>, context: ToolContext): Promise<Data>;

@@ -70,7 +70,7 @@ async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Pr
   const { input, maxTokens } = readQuery(tool, query, warn);
   const limitFor = (tokens = MAX_TOKENS): number =>
     Math.min(tokens, Math.floor(MAX_TOKENS / (options.sharedBy ?? 1))) * CHARS_PER_TOKEN;
-  const textLimit = limitFor(maxTokens ?? tool.defaultTokens);
+  const textLimit = limitFor(maxTokens ?? Math.max(tool.defaultTokens ?? MAX_TOKENS, tool.tokensFor?.(input) ?? 0));
   let remoteSource: string | undefined;
 
   const result = await runInTime(tool, input, options, {
