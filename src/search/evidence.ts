@@ -1,8 +1,8 @@
 // A query, looked up in one corpus: the postings of everything that counts for a match, and what each is worth.
-import { compoundOf, definitionTerm, splitWords, stemsOf } from '../syntax/terms/words.js';
+import { compoundOf, definitionKey, stem, splitWords, stemsOf } from '../syntax/terms/words.js';
 import type { Query, QueryName } from './query.js';
-import type { Corpus } from './scope.js';
-import { FORM } from './weights.js';
+import type { Corpus } from './corpus.js';
+import { FILE, FORM } from './weights.js';
 import { type Form, formsOfTerms, formsOfWord } from './word-forms.js';
 
 /** One thing to look for, in any of its forms. */
@@ -33,12 +33,18 @@ const ABSENT_WORD_WEIGHT = 0.5;
 export function gatherEvidence(query: Query, corpus: Corpus): Evidence {
   const { terms } = corpus;
   const absentWords: string[] = [];
-  const words = query.words.map((word): Clue => {
+  const words = query.words.map((word, position): Clue => {
     const forms = formsOfWord(terms, word);
     const files = filesHolding(forms, corpus);
     if (files === 0 && !word.isFiller) absentWords.push(word.text);
     const weight = (word.isFiller ? FORM.filler : 1) * (files === 0 ? ABSENT_WORD_WEIGHT : 1);
-    return { label: word.text, forms, share: corpus.rarity(Math.max(1, files)) * weight };
+    return {
+      label: word.text,
+      forms,
+      share:
+        ((FILE.rarityFloor + corpus.rarity(Math.max(1, files))) ** FILE.rarityPower * weight) /
+        (1 + (FILE.position * position) / query.words.length),
+    };
   });
   const total = words.reduce((sum, { share }) => sum + share, 0);
   for (const word of words) word.share /= total;
@@ -56,13 +62,13 @@ export function gatherEvidence(query: Query, corpus: Corpus): Evidence {
   const names = query.names.map((name) => ({
     ...name,
     label: name.name,
-    forms: formsOfTerms(terms, [[definitionTerm(name.name), 1]]),
-    share: name.certainty * Math.sqrt(shareOf(`${name.qualifier ?? ''} ${name.name}`)),
+    forms: [{ term: '', weight: 1, postings: terms.postings(definitionKey(name.name)) }],
+    share: Math.sqrt(shareOf(`${name.qualifier ?? ''} ${name.name}`)),
   }));
   const phrases = query.phrases.map((key) => ({
     label: query.text,
     forms: [{ term: '', weight: 1, postings: terms.postings(key) }],
-    share: 1 / Math.max(MIN_PHRASES, query.phrases.length),
+    share: 1 / query.phrases.length,
   }));
   const isFound = ({ forms }: Clue): boolean => forms.some(({ postings }) => postings.slots.length > 0);
   return {
@@ -75,27 +81,18 @@ export function gatherEvidence(query: Query, corpus: Corpus): Evidence {
   };
 }
 
-/** Three words in a row can match by chance, so they count for only part of a message. */
-const MIN_PHRASES = 2;
-
 /** "connection pool" may be `connectionPool` or `connectionpool`, and "parsing JSON" may be `parseJson`. */
 function joinedTerms(parts: string[]): [string, number][] {
   const compound = compoundOf(parts);
   return [
     [compound, 1],
-    [compound.slice(1), 1],
+    [stem(parts.join('')), 1],
   ];
 }
 
 /** The count for the commonest full-weight form; looser forms count in part. */
-function filesHolding(forms: Form[], { relativeLengths }: Corpus): number {
-  let most = 0;
-  for (const { weight, postings } of forms) {
-    let files = 0;
-    for (const slot of postings.slots) if (relativeLengths[slot]) files++;
-    most = Math.max(most, files * weight);
-  }
-  return most;
+function filesHolding(forms: Form[], corpus: Corpus): number {
+  return Math.max(0, ...forms.map(({ weight, postings }) => weight * corpus.filesHolding(postings)));
 }
 
 function indexForms(words: Clue[]): Evidence['wordOfTerm'] {

@@ -1,7 +1,7 @@
 // Fuses a model's sense of similarity with the ranking by words.
 import type { IndexedFile } from '../index/indexed-file.js';
 import type { RankedFile } from './rank-files.js';
-import type { Corpus } from './scope.js';
+import type { Corpus } from './corpus.js';
 import { bestUnitFirst, unscored } from './unit-scores.js';
 import { UNIT } from './weights.js';
 
@@ -15,15 +15,9 @@ export interface Meaning {
 const NEAREST_FILES = 10;
 
 /** The slots of the files nearest to the query, which may share no word with it. */
-export function nearestSlots(meaning: Meaning, { files }: Corpus): number[] {
-  const nearest: { slot: number; cosine: number }[] = [];
-  files.forEach((file, slot) => {
-    const cosine = file && meaning.ofFile(file);
-    if (cosine === undefined || cosine <= (nearest[NEAREST_FILES - 1]?.cosine ?? 0)) return;
-    nearest.push({ slot, cosine });
-    nearest.sort((a, b) => b.cosine - a.cosine).splice(NEAREST_FILES);
-  });
-  return nearest.map(({ slot }) => slot);
+export function nearestSlots(meaning: Meaning, corpus: Corpus): number[] {
+  const cosines = Float32Array.from(corpus.files, (file) => (file && meaning.ofFile(file)) ?? 0);
+  return corpus.bestSlots(cosines, NEAREST_FILES);
 }
 
 /**
@@ -36,9 +30,9 @@ export function addMeaning(candidates: RankedFile[], meaning: Meaning): void {
   const bestCosines = unitCosines.map((cosines) => (cosines.size > 0 ? Math.max(...cosines.values()) : undefined));
   const fileCosines = candidates.map(({ file }) => meaning.ofFile(file));
   const [scaleUnit, scaleFile] = [scaleOf(bestCosines), scaleOf(fileCosines)];
-  const scaleWords = scaleOf(candidates.map(({ score }) => score));
+  const scaleWords = scaleOf(candidates.map(({ signals }) => signals.content));
   candidates.forEach((candidate, position) => {
-    const byWords = scaleWords(candidate.score)!;
+    const byWords = scaleWords(candidate.signals.content)!;
     candidate.signals.unitMeaning = scaleUnit(bestCosines[position]) ?? byWords;
     candidate.signals.fileMeaning = scaleFile(fileCosines[position]) ?? byWords;
     const units = new Map(candidate.units.map((unit) => [unit.unit, unit]));

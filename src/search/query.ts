@@ -1,6 +1,6 @@
 // What a query asks for, from its text alone.
 import type { FileRole } from '../syntax/terms/file-role.js';
-import { scanLine } from '../syntax/terms/scan.js';
+import { phraseKeys } from '../syntax/terms/phrases.js';
 import { isContentWord, isUnspaced, splitWords, stem } from '../syntax/terms/words.js';
 import { FILLER_STEMS, LANGUAGE_WORDS, ROLE_WORDS } from './vocabulary.js';
 
@@ -61,7 +61,7 @@ export function analyseQuery(query: string): Query {
     words,
     names: uniqueBy(names, ({ name }) => name).slice(0, MAX_NAMES),
     pairs: uniqueBy(pairsOf(allWords), String).slice(0, MAX_WORDS),
-    phrases: phrasesOf(text),
+    phrases: [...new Set(phraseKeys(text))].slice(0, MAX_PHRASES),
     roles: isName ? [] : ROLE_WORDS.filter(([, pattern]) => pattern.test(text)).map(([role]) => role),
     languages: isName ? [] : LANGUAGE_WORDS.flatMap(([ids, pattern]) => (pattern.test(text) ? ids : [])),
   };
@@ -86,12 +86,6 @@ function namesIn({ 0: token, index }: RegExpExecArray, text: string, isWholeQuer
 function pairsOf(words: string[]): [string, string][] {
   const pairs = words.slice(1).map((word, at): [string, string] => [words[at]!, word]);
   return pairs.filter((pair) => pair.some(isContentWord) && !pair.some(isUnspaced));
-}
-
-function phrasesOf(text: string): number[] {
-  const keys = new Set<number>();
-  scanLine(text, 0, text.length, { identifier: () => undefined, phrase: (key) => keys.add(key) }, true);
-  return [...keys].slice(0, MAX_PHRASES);
 }
 
 function uniqueBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {

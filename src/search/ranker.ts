@@ -6,7 +6,8 @@ import { type Evidence, gatherEvidence } from './evidence.js';
 import type { Meaning } from './meaning.js';
 import type { Query } from './query.js';
 import { type RankedFile, rankFiles } from './rank-files.js';
-import { Corpus, type Scope } from './scope.js';
+import { Corpus } from './corpus.js';
+import type { Scope } from './scope.js';
 
 /** How many files get the close look. More changes the first ten too seldom to be worth the time. */
 export const CANDIDATE_FILES = 30;
@@ -18,8 +19,6 @@ export interface Ranking {
   /** Best first. */
   files: RankedFile[];
   filesInScope: number;
-  /** How many hold any of the query's words. */
-  filesMatched: number;
 }
 
 export class Ranker {
@@ -33,12 +32,14 @@ export class Ranker {
   }
 
   rank(query: Query, scope: Scope, candidates: number, meaning?: Meaning): Ranking {
-    return this.#reader.read((terms) => {
-      const corpus = this.#corpusOf(terms, scope);
-      const evidence = gatherEvidence(query, corpus);
-      const { files, matched } = rankFiles(query, evidence, corpus, candidates, meaning);
-      return { query, evidence, files, filesInScope: corpus.count, filesMatched: matched };
-    });
+    return this.index.guarded(() =>
+      this.#reader.read((terms) => {
+        const corpus = this.#corpusOf(terms, scope);
+        const evidence = gatherEvidence(query, corpus);
+        const files = rankFiles(query, evidence, corpus, candidates, meaning);
+        return { query, evidence, files, filesInScope: corpus.count };
+      }),
+    );
   }
 
   #corpusOf(terms: TermSnapshot, scope: Scope): Corpus {

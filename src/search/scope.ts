@@ -1,6 +1,4 @@
 import type { IndexedFile } from '../index/indexed-file.js';
-import type { ProjectIndex } from '../index/project-index.js';
-import type { TermSnapshot } from '../index/terms/term-reader.js';
 import { isUnder } from '../workspace/listing/entry.js';
 
 /** Which files to rank. Paths are from the root. Word frequencies are counted within it. */
@@ -15,40 +13,6 @@ export interface Scope {
   exclude?: string[];
   /** Ids of languages to keep. */
   languages?: string[];
-}
-
-/** The files of a scope, by their slots in a snapshot. */
-export class Corpus {
-  /** Undefined at the slots that are out of scope. */
-  readonly files: (IndexedFile | undefined)[];
-  /** Each file's length over the average, or 0 if it is out of scope. */
-  readonly relativeLengths: Float32Array;
-  readonly count: number;
-
-  constructor(
-    readonly index: ProjectIndex,
-    readonly terms: TermSnapshot,
-    scope: Scope,
-  ) {
-    const accepts = filterOf(scope);
-    let [count, total] = [0, 0];
-    this.files = terms.documents.map(({ fileId, length }) => {
-      const file = index.fileById(fileId);
-      if (!file || !accepts(file)) return undefined;
-      count++;
-      total += length + 1;
-      return file;
-    });
-    this.count = count;
-    this.relativeLengths = Float32Array.from(terms.documents, ({ length }, slot) =>
-      this.files[slot] ? ((length + 1) * count) / total : 0,
-    );
-  }
-
-  /** BM25's weight for a term that this many of the files hold. */
-  rarity(files: number): number {
-    return Math.log(1 + (this.count - files + 0.5) / (files + 0.5));
-  }
 }
 
 export function filterOf(scope: Scope): (file: IndexedFile) => boolean {

@@ -1,43 +1,39 @@
 // The second pass: which symbols and passages of one candidate file answer the query.
 import type { TermDocument } from '../index/terms/term-reader.js';
-import { isCallable, isType, type SymbolFacts } from '../syntax/facts.js';
+import { isCallable, type SymbolFacts } from '../syntax/facts.js';
 import { codeCount, commentCount, IN_NAME, IN_SIGNATURE, PATH_UNIT } from '../syntax/terms/marks.js';
-import { isMember, unitOfSymbol, unpackLength } from '../syntax/terms/units.js';
-import { type Clue, nameCoverage, type Evidence, type NameClue } from './evidence.js';
+import { unitOfSymbol, unpackLength } from '../syntax/terms/units.js';
+import { isContentWord, splitWords } from '../syntax/terms/words.js';
+import { bestOf } from './best-of.js';
+import type { Clue, Evidence } from './evidence.js';
 import { saturate } from './file-signals.js';
-import { UNIT } from './weights.js';
+import { definitionStrength, weightOfUnit } from './symbol-weights.js';
+import { type Signals, UNIT } from './weights.js';
+
+/** No caller shows more of one file. */
+const MAX_UNITS = 24;
+/** Three words in a row turn up by chance; five hardly do. */
+const SURE_PHRASES = 3;
 
 export interface UnitScore {
   unit: number;
   score: number;
-  /** The part of the score that comes from the query's words anywhere in the unit. */
+  /** BM25 over the unit's lines, from 0 to 1. */
   text: number;
   /** The query's share that is in the unit's name, times the name's share that is in the query. */
   name: number;
   /** How surely it defines a name of the query. */
   definition: number;
-  /** The share of the query's phrases in its strings. */
+  /** How surely one of its strings holds the query word for word. */
   message: number;
   /** The query's words that it holds. */
   words: string[];
 }
 
-export const unscored = (unit: number): UnitScore => ({
-  unit,
-  score: 0,
-  text: 0,
-  name: 0,
-  definition: 0,
-  message: 0,
-  words: [],
-});
 export const bestUnitFirst = (a: UnitScore, b: UnitScore): number => b.score - a.score || a.unit - b.unit;
 
-interface Occurrence {
-  count: number;
-  /** The weight of the best form in the name. */
-  inName: number;
-  ceiling: number;
+export function unscored(unit: number): UnitScore {
+  return { unit, score: 0, text: 0, name: 0, definition: 0, message: 0, words: [] };
 }
 
 export interface CandidateFile {
@@ -47,121 +43,150 @@ export interface CandidateFile {
   symbols: readonly SymbolFacts[];
 }
 
-/** Best first. */
-export function scoreUnits(file: CandidateFile, evidence: Evidence): UnitScore[] {
-  const { slot, document, symbols } = file;
-  const scores = new Map<number, UnitScore>();
-  const scoreOf = (unit: number): UnitScore => {
-    let score = scores.get(unit);
-    if (!score) scores.set(unit, (score = unscored(unit)));
-    return score;
+export type UnitSignals = Pick<
+  Signals,
+  'bestUnit' | 'bestFunction' | 'wordsTogether' | 'bestName' | 'definition' | 'properName' | 'message'
+>;
+
+/** A unit's score as it is added up. */
+class Sums implements UnitScore {
+  score = 0;
+  text = 0;
+  name = 0;
+  definition = 0;
+  message = 0;
+  words: string[] = [];
+  pairs = 0;
+  phrases = 0;
+  /** The query's share in the name, and how many of the name's words that is. */
+  shareInName = 0;
+  wordsInName = 0;
+  sureDefinition = 0;
+  properName = 0;
+  // For the clue that is being read, over all its forms.
+  clue?: Clue = undefined;
+  count = 0;
+  inName = 0;
+  bestForm = 0;
+
+  constructor(
+    readonly unit: number,
+    readonly relativeLength: number,
+  ) {}
+
+  get inText(): number {
+    return Math.sqrt(this.bestForm) * saturate(this.count, UNIT.saturation, UNIT.lengthBias, this.relativeLength);
+  }
+}
+
+/** The units that hold any clue of the query. */
+class MatchedUnits {
+  readonly all: Sums[] = [];
+  readonly byUnit: (Sums | undefined)[];
+
+  constructor(private readonly file: CandidateFile) {
+    this.byUnit = new Array<Sums | undefined>(file.document.unitLengths.length);
+  }
+
+  /** The units that hold this clue, with their counts of it. */
+  holding(clue: Clue): Sums[] {
+    const holders: Sums[] = [];
+    for (const { weight, postings } of clue.forms) {
+      postings.forEachUnit(this.file.slot, (unit, mark) => {
+        if (unit === PATH_UNIT) return;
+        const sums = this.byUnit[unit] ?? this.#add(unit);
+        if (sums.clue !== clue) {
+          sums.clue = clue;
+          sums.count = sums.inName = sums.bestForm = 0;
+          holders.push(sums);
+        }
+        sums.count += weight * (codeCount(mark) + commentCount(mark) + (mark & IN_SIGNATURE ? UNIT.signature : 0));
+        sums.bestForm = Math.max(sums.bestForm, weight);
+        if (mark & IN_NAME) sums.inName = Math.max(sums.inName, weight);
+      });
+    }
+    return holders;
+  }
+
+  #add(unit: number): Sums {
+    const sums = new Sums(unit, unpackLength(this.file.document.unitLengths[unit]!) / UNIT.typicalLength);
+    this.all.push(sums);
+    return (this.byUnit[unit] = sums);
+  }
+}
+
+/** The file's best units, best first, and what they say for the file. */
+export function scoreUnits(file: CandidateFile, evidence: Evidence): { units: UnitScore[]; signals: UnitSignals } {
+  const matched = sumEvidence(file, evidence);
+  const signals = {
+    bestUnit: 0,
+    bestFunction: 0,
+    wordsTogether: 0,
+    bestName: 0,
+    definition: 0,
+    properName: 0,
+    message: 0,
   };
-  const inText = (unit: number, { count, ceiling }: Occurrence): number =>
-    Math.sqrt(ceiling) *
-    saturate(
-      count,
-      UNIT.saturation,
-      UNIT.lengthBias,
-      unpackLength(document.unitLengths[unit] ?? 0) / UNIT.typicalLength,
-    );
+  for (const sums of matched.all) {
+    const symbol = file.symbols[sums.unit - 1];
+    const weight = weightOfUnit(symbol, file.symbols);
+    const container = symbol && symbol.parent >= 0 ? matched.byUnit[unitOfSymbol(symbol.parent)] : undefined;
+    const inContainer = (container?.shareInName ?? 0) * Math.min(1, sums.text + sums.shareInName);
+    if (symbol && sums.wordsInName > 0)
+      sums.name = weight * sums.shareInName * Math.min(1, sums.wordsInName / wordCount(symbol));
+    sums.score =
+      weight * (sums.text + UNIT.name * sums.shareInName + UNIT.pairs * sums.pairs + UNIT.container * inContainer) +
+      UNIT.wholeName * sums.name +
+      UNIT.definition * sums.definition +
+      UNIT.message * sums.message;
 
-  for (const word of evidence.words) {
-    const occurrences = occurrencesOf(word, slot);
-    for (const [unit, occurrence] of occurrences) {
-      const score = scoreOf(unit);
-      score.text += word.share * inText(unit, occurrence);
-      score.name += word.share * occurrence.inName;
-      score.words.push(word.label);
+    signals.bestUnit = Math.max(signals.bestUnit, sums.text);
+    if (symbol && isCallable(symbol.kind) && weight === 1)
+      signals.bestFunction = Math.max(signals.bestFunction, sums.text);
+    signals.wordsTogether = Math.max(signals.wordsTogether, sums.words.length / (evidence.words.length || 1));
+    signals.bestName = Math.max(signals.bestName, sums.name);
+    signals.definition = Math.max(signals.definition, sums.sureDefinition);
+    signals.properName = Math.max(signals.properName, sums.properName);
+    signals.message = Math.max(signals.message, sums.message);
+  }
+  return { units: bestOf(matched.all, MAX_UNITS, (a, b) => bestUnitFirst(a, b) < 0), signals };
+}
+
+function sumEvidence(file: CandidateFile, { words, pairs, names, phrases }: Evidence): MatchedUnits {
+  const matched = new MatchedUnits(file);
+  for (const word of words) {
+    for (const sums of matched.holding(word)) {
+      sums.text += word.share * sums.inText;
+      sums.shareInName += word.share * sums.inName;
+      sums.wordsInName += sums.inName;
+      sums.words.push(word.label);
     }
   }
-  for (const pair of evidence.pairs) {
-    for (const [unit, occurrence] of occurrencesOf(pair, slot)) {
-      scoreOf(unit).score += UNIT.pairs * pair.share * (inText(unit, occurrence) + occurrence.inName);
+  for (const pair of pairs) {
+    for (const sums of matched.holding(pair)) sums.pairs += pair.share * (sums.inText + sums.inName);
+  }
+  for (const name of names) {
+    for (const sums of matched.holding(name)) {
+      const symbol = file.symbols[sums.unit - 1];
+      if (!symbol) continue;
+      const strength = name.share * definitionStrength(name, symbol, file.symbols, file.path);
+      sums.definition += name.certainty * strength;
+      if (name.certainty === 1) sums.sureDefinition += strength;
+      else if (name.certainty > 0.5 && symbol.name.endsWith(name.name)) sums.properName += strength;
     }
   }
-  for (const name of evidence.names) {
-    for (const unit of occurrencesOf(name, slot).keys()) {
-      scoreOf(unit).definition += name.share * definitionStrength(name, file, unit - 1);
+  for (const phrase of phrases) {
+    for (const sums of matched.holding(phrase)) {
+      sums.phrases++;
+      sums.message = Math.sqrt(sums.phrases * phrase.share) * Math.min(1, sums.phrases / SURE_PHRASES) ** 2;
     }
   }
-  for (const phrase of evidence.phrases) {
-    for (const unit of occurrencesOf(phrase, slot).keys()) scoreOf(unit).message += phrase.share;
-  }
-
-  const namedShares = new Map([...scores].map(([unit, { name }]) => [unit, name]));
-  for (const score of scores.values()) {
-    const symbol = symbols[score.unit - 1];
-    const inName = score.name;
-    const inContainer = symbol && symbol.parent >= 0 ? (namedShares.get(unitOfSymbol(symbol.parent)) ?? 0) : 0;
-    score.name = symbol && inName > 0 ? inName * nameCoverage(symbol.name, evidence) : 0;
-    const words =
-      score.score +
-      score.text +
-      UNIT.name * inName +
-      UNIT.wholeName * score.name +
-      UNIT.container * inContainer * Math.min(1, score.text + inName);
-    const weight = weightOfUnit(symbols, score.unit - 1);
-    score.name *= weight;
-    score.score = weight * words + UNIT.definition * score.definition + UNIT.message * score.message;
-  }
-  return [...scores.values()].sort(bestUnitFirst);
+  return matched;
 }
 
-function occurrencesOf({ forms }: Clue, slot: number): Map<number, Occurrence> {
-  const occurrences = new Map<number, Occurrence>();
-  for (const { weight, postings } of forms) {
-    postings.forEachUnit(slot, (unit, mark) => {
-      if (unit === PATH_UNIT) return;
-      let occurrence = occurrences.get(unit);
-      if (!occurrence) occurrences.set(unit, (occurrence = { count: 0, inName: 0, ceiling: 0 }));
-      const count = codeCount(mark) + UNIT.comment * commentCount(mark) + (mark & IN_SIGNATURE ? UNIT.signature : 0);
-      occurrence.count += weight * count;
-      occurrence.ceiling = Math.max(occurrence.ceiling, weight);
-      if (mark & IN_NAME) occurrence.inName = Math.max(occurrence.inName, weight);
-    });
-  }
-  return occurrences;
-}
+const wordCounts = new WeakMap<SymbolFacts, number>();
 
-function weightOfUnit(symbols: readonly SymbolFacts[], index: number): number {
-  const symbol = symbols[index];
-  if (!symbol) return UNIT.passage;
-  if (isMember(symbol)) return UNIT.member;
-  return (isInTests(symbols, symbol) ? UNIT.test : 1) * (symbol.form === 'signature' ? UNIT.bodiless : 1);
-}
-
-/** Rust and Zig keep tests in the file that they test. */
-function isInTests(symbols: readonly SymbolFacts[], symbol: SymbolFacts): boolean {
-  for (let outer: SymbolFacts | undefined = symbol; outer; outer = symbols[outer.parent]) {
-    if (outer.kind === 'test' || (outer.kind === 'module' && /^tests?$/.test(outer.name))) return true;
-  }
-  return false;
-}
-
-/** From 0 to 1: a public type of just this spelling is more likely meant than a field in another case. */
-function definitionStrength({ name, qualifier }: NameClue, { path, symbols }: CandidateFile, index: number): number {
-  const symbol = symbols[index];
-  if (!symbol) return 0;
-  const isTopLevel = symbol.parent < 0 && !symbol.owner;
-  const kind =
-    isType(symbol.kind) || symbol.kind === 'module'
-      ? 1
-      : isCallable(symbol.kind)
-        ? isTopLevel
-          ? 0.85
-          : 0.7
-        : isMember(symbol) || symbol.kind === 'impl'
-          ? 0.4
-          : 0.7;
-  const spelling = symbol.name.endsWith(name) ? 1 : 0.6;
-  const homes = [symbol.name, symbol.owner, symbols[symbol.parent]?.name, path];
-  const isAtHome = !qualifier || homes.some((home) => home?.toLowerCase().includes(qualifier.toLowerCase()));
-  return (
-    kind *
-    spelling *
-    (isAtHome ? 1 : 0.4) *
-    (symbol.exported ? 1 : 0.85) *
-    (symbol.form === 'signature' ? 0.8 : 1) *
-    (isInTests(symbols, symbol) ? 0.5 : 1)
-  );
+function wordCount(symbol: SymbolFacts): number {
+  if (!wordCounts.has(symbol)) wordCounts.set(symbol, splitWords(symbol.name).filter(isContentWord).length || 1);
+  return wordCounts.get(symbol)!;
 }

@@ -24,7 +24,7 @@ export function findEntries(block: Uint8Array, wanted: number): Uint8Array | und
   for (let key = 0; reader.at < block.length;) {
     key += reader.varint();
     const length = reader.varint();
-    if (key >= wanted) return key === wanted ? block.slice(reader.at, reader.at + length) : undefined;
+    if (key >= wanted >>> 0) return key === wanted >>> 0 ? block.slice(reader.at, reader.at + length) : undefined;
     reader.at += length;
   }
   return undefined;
@@ -79,7 +79,7 @@ export class SegmentBuilder {
         previous = this.#documents[entry]!;
       }
       const block = blocks[blockOf(key, blockBits)]!;
-      block.writer.varint(key - block.lastKey);
+      block.writer.varint((key - block.lastKey) >>> 0);
       block.writer.varint(entries.length);
       block.writer.copy(entries.bytes, 0, entries.length);
       block.lastKey = key;
@@ -89,7 +89,7 @@ export class SegmentBuilder {
 
   #add(key: number, document: number, bytes: Uint8Array, start: number, end: number): void {
     this.#postings.copy(bytes, start, end);
-    this.#keys.push(key);
+    this.#keys.push(key | 0);
     this.#documents.push(document);
     this.#ends.push(this.#postings.length);
   }

@@ -13,6 +13,16 @@ import { normalise } from './vectors.js';
 /** A search would rather go by words alone than wait longer for its query's vector. */
 const QUERY_TIMEOUT_MS = 3000;
 
+export async function openModel(
+  settings: EmbeddingSettings,
+  services: Services,
+  signal: AbortSignal,
+): Promise<EmbeddingModel> {
+  return settings.baseUrl
+    ? (await import('./endpoint-model.js')).endpointModel(settings.baseUrl, settings, services)
+    : (await import('./local-model.js')).localModel(settings, services, signal);
+}
+
 /** The model that one set of settings chose, and the vectors made with it. */
 class ChosenModel {
   readonly #vectors = new Map<ProjectIndex, IndexVectors>();
@@ -42,12 +52,7 @@ class ChosenModel {
   }
 
   #open(): Promise<EmbeddingModel> {
-    const { settings, services } = this;
-    const load = async (): Promise<EmbeddingModel> =>
-      settings.baseUrl
-        ? (await import('./endpoint-model.js')).endpointModel(settings.baseUrl, settings, services)
-        : (await import('./local-model.js')).localModel(settings, services, this.#stop.signal);
-    return (this.#model ??= load().catch((error: unknown) => {
+    return (this.#model ??= openModel(this.settings, this.services, this.#stop.signal).catch((error: unknown) => {
       this.#model = undefined;
       throw error;
     }));

@@ -10,6 +10,7 @@ export const FILE_ROLES = [
   'legacy',
   'tooling',
   'data',
+  'declarations',
 ] as const;
 
 export type FileRole = (typeof FILE_ROLES)[number];
@@ -51,6 +52,7 @@ const rolesByPath: [FileRole, RegExp][] = [
   ['legacy', new RegExp(folders('legacy|deprecated|compat|obsolete|old|archived?'), 'i')],
   ['tooling', /^(scripts?|\.[^/]+)\/|(^|\/)\.[^/]+$/],
   ['data', /\.(json[cl5]?|ya?ml|toml|xml|csv|tsv|svg|ini|cfg|lock|log|plist|\w+proj|dtsi?|ipynb)$/i],
+  ['declarations', /\.(d\.[cm]?ts|pyi|rbs|rbi)$/],
 ];
 
 const GENERATED_NOTICE =

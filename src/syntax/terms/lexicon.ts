@@ -1,54 +1,104 @@
-import { compoundOf, isContentWord, isUnspaced, keyOf, splitWords, stem } from './words.js';
+import { compoundOfStem, definitionKey, isContentWord, isUnspaced, keyOf, splitWords, stem } from './words.js';
 
 /** Longer runs of letters and digits are hashes and encoded data. */
 const MAX_IDENTIFIER_LENGTH = 100;
-const MAX_REMEMBERED = 100_000;
+const TABLE_SIZE = 2 ** 18;
+const MAX_REMEMBERED = TABLE_SIZE / 2;
+/** Two hashes, and the position of the identifier's keys. */
+const ENTRY_SIZE = 3;
 
-/** The terms of one identifier. */
-export interface Spelling {
-  /** The stems of its words. */
-  stems: string[];
-  /** Their keys, then the key of the whole if it has several words. */
-  keys: number[];
+interface Word {
+  stem: string;
+  /** Undefined for a stop word. */
+  key: number | undefined;
 }
 
-const NOTHING: Spelling = { stems: [], keys: [] };
+/** The terms of a symbol's, a file's or a folder's name. */
+export interface NameTerms {
+  stems: string[];
+  /** Of each word, of each two neighbours joined, and of the whole. */
+  keys: number[];
+  /** The key that only a definition of this name has. */
+  definition: number;
+}
 
-/** Splits and stems each identifier once: code repeats a small vocabulary. */
+/**
+ * Splits and stems each identifier once: code repeats a small vocabulary. A known identifier is found by two hashes
+ * of its letters, since making a string of each would cost more than all the rest.
+ */
 export class Lexicon {
-  readonly #identifiers = new Map<string, Spelling>();
-  readonly #stems = new Map<string, string>();
+  /** At the position that `find` gives: a count, then that many keys. */
+  keys: number[] = [0];
+  readonly #table = new Int32Array(TABLE_SIZE * ENTRY_SIZE);
+  readonly #words = new Map<string, Word>();
+  #count = 0;
 
-  spell(identifier: string): Spelling {
-    let spelling = this.#identifiers.get(identifier);
-    if (!spelling) {
-      spelling = this.#split(identifier);
-      this.#identifiers.set(identifier, spelling);
+  find(text: string, start: number, end: number, hash: number, check: number): number {
+    if (this.#count === MAX_REMEMBERED) this.#forget();
+    const table = this.#table;
+    let slot = (hash ^ (hash >>> 15)) & (TABLE_SIZE - 1);
+    for (; table[slot * ENTRY_SIZE + 2] !== 0; slot = (slot + 1) & (TABLE_SIZE - 1)) {
+      const entry = slot * ENTRY_SIZE;
+      if (table[entry] === hash && table[entry + 1] === check) return table[entry + 2]!;
     }
-    return spelling;
+    const position = this.#learn(text.slice(start, end));
+    table[slot * ENTRY_SIZE] = hash;
+    table[slot * ENTRY_SIZE + 1] = check;
+    table[slot * ENTRY_SIZE + 2] = position;
+    this.#count++;
+    return position;
   }
 
-  /** Call between files. A remembered slice keeps its whole file in memory, so this bounds more than the maps. */
-  trim(): void {
-    if (this.#identifiers.size < MAX_REMEMBERED) return;
-    this.#identifiers.clear();
-    this.#stems.clear();
+  /** Neighbouring words are joined too, so that "web socket" and "websocket" both find `WebSocketClient`. */
+  termsOfName(name: string): NameTerms {
+    const words = splitWords(name);
+    const terms: NameTerms = { stems: [], keys: [], definition: definitionKey(name, words) };
+    const isSpaced = !isUnspaced(name);
+    for (let at = 0; at < words.length; at++) {
+      const word = this.#word(words[at]!);
+      if (word.key !== undefined) {
+        terms.stems.push(word.stem);
+        terms.keys.push(word.key);
+      }
+      if (isSpaced && at > 0) terms.keys.push(keyOf(compoundOfStem(words[at - 1]!, word.stem)));
+    }
+    if (isSpaced && words.length > 2) terms.keys.push(this.#compoundKey(words));
+    return terms;
   }
 
-  #split(identifier: string): Spelling {
-    const unspaced = isUnspaced(identifier);
-    if (identifier.length > MAX_IDENTIFIER_LENGTH && !unspaced) return NOTHING;
+  #learn(identifier: string): number {
+    const { keys } = this;
+    const position = keys.push(0) - 1;
+    const isSpaced = !isUnspaced(identifier);
+    if (isSpaced && identifier.length > MAX_IDENTIFIER_LENGTH) return position;
     const words = splitWords(identifier);
-    if (words.length > 1 && /^\d/.test(identifier) && identifier.length > 4 && !unspaced) return NOTHING;
-    const stems = words.filter(isContentWord).map((word) => this.#stem(word));
-    const keys = stems.map((term) => keyOf(term));
-    if (words.length > 1 && !unspaced) keys.push(keyOf(compoundOf(words)));
-    return { stems, keys };
+    for (let at = 0; at < words.length; at++) {
+      const { key } = this.#word(words[at]!);
+      if (key !== undefined) keys.push(key);
+    }
+    if (isSpaced && words.length > 1) keys.push(this.#compoundKey(words));
+    keys[position] = keys.length - position - 1;
+    return position;
   }
 
-  #stem(word: string): string {
-    let known = this.#stems.get(word);
-    if (known === undefined) this.#stems.set(word, (known = stem(word)));
-    return known;
+  #compoundKey(words: string[]): number {
+    return keyOf(compoundOfStem(words.slice(0, -1).join(''), this.#word(words.at(-1)!).stem));
+  }
+
+  #word(text: string): Word {
+    let word = this.#words.get(text);
+    if (!word) {
+      const term = stem(text);
+      word = { stem: term, key: isContentWord(text) ? keyOf(term) : undefined };
+      this.#words.set(text, word);
+    }
+    return word;
+  }
+
+  #forget(): void {
+    this.#table.fill(0);
+    this.#words.clear();
+    this.keys = [0];
+    this.#count = 0;
   }
 }

@@ -13,13 +13,23 @@ const UNICODE_WORD = new RegExp(
 const NON_ASCII = /[^\0-\x7f]/;
 
 /** Longer numbers are data, such as offsets and timestamps; shorter ones are versions, sizes and status codes. */
-const MAX_NUMBER_LENGTH = 5;
+export const MAX_NUMBER_LENGTH = 5;
 
 const STOP_WORDS = new Set(
   `an and are as at be been but by can could did do does for from had has have how if in into is it its me my no nor
   not of on or our should so than that the their them then there these they this those to us was we were what when
   where which while who why will with would you your`.split(/\s+/),
 );
+
+const ASCII_WORD_CODES = new Uint8Array(128).map((_, code) => Number(/\w/.test(String.fromCharCode(code))));
+const BACKSLASH = 92;
+
+/** All other scripts count as letters here; `splitWords` drops the punctuation among them. */
+export const isInWord = (code: number): boolean => code > 127 || ASCII_WORD_CODES[code] === 1;
+
+/** In a string, the `n` of `\n` is no part of the next word. */
+export const isEscapeAt = (text: string, at: number): boolean =>
+  text.charCodeAt(at) === BACKSLASH && 'nrt'.includes(text[at + 1] ?? ' ');
 
 /** `parseHTTPHeader2` gives parse, http, header, 2. Scripts without spaces give overlapping pairs of letters. */
 export function splitWords(text: string): string[] {
@@ -49,20 +59,25 @@ export function stemsOf(text: string): string[] {
   return splitWords(text).filter(isContentWord).map(stem);
 }
 
-/** One term for words run together, so that `WebSocket` and `web_sockets` meet. */
+/** One term for words run together, so that `WebSocket`, `web_sockets` and the one word "websocket" meet. */
 export function compoundOf(words: string[]): string {
-  return `+${stem(words.join(''))}`;
+  return compoundOfStem(words.slice(0, -1).join(''), stem(words.at(-1) ?? ''));
 }
 
-/** The term that only a definition of this name has, whatever its case and separators. */
-export function definitionTerm(name: string): string {
-  return `=${splitWords(name).join('') || name}`;
+/** The stemmer keeps the `e` of "name" but not of "filename", so it always goes. */
+export function compoundOfStem(start: string, lastStem: string): string {
+  return `+${start}${lastStem.endsWith('e') ? lastStem.slice(0, -1) : lastStem}`;
 }
 
-const FNV_OFFSET = 0x811c9dc5;
+/** The key that only a definition of this name has, whatever its case and separators. */
+export function definitionKey(name: string, words = splitWords(name)): number {
+  return keyOf(`=${words.join('') || name}`);
+}
+
+const FNV_OFFSET = 0x811c9dc5 | 0;
 const FNV_PRIME = 0x01000193;
 
-/** The index stores 32-bit keys, not terms. Case is folded for ASCII letters. */
+/** The index stores signed 32-bit keys, not terms. Case is folded for ASCII letters. */
 export function keyOf(text: string, start = 0, end = text.length): number {
   let hash = FNV_OFFSET;
   for (let at = start; at < end; at++) {
@@ -80,5 +95,5 @@ export function phraseKeyOf(first: number, second: number, third: number): numbe
 /** Spreads every bit over the top ones, which choose the block that a key is stored in. */
 function mix(hash: number): number {
   const spread = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
-  return (spread ^ (spread >>> 13)) >>> 0;
+  return spread ^ (spread >>> 13);
 }

@@ -1,0 +1,74 @@
+import type { IndexedFile } from '../index/indexed-file.js';
+import type { PostingList } from '../index/terms/posting-list.js';
+import type { ProjectIndex } from '../index/project-index.js';
+import type { TermSnapshot } from '../index/terms/term-reader.js';
+import { subjectOfPath } from '../syntax/terms/subject.js';
+import { compoundOf, keyOf, splitWords, stem } from '../syntax/terms/words.js';
+import { bestOf } from './best-of.js';
+import { filterOf, type Scope } from './scope.js';
+import { supersededFolders, versionFolderOf } from './superseded.js';
+
+/** The files of a scope, by their slots in a snapshot, and what is known of them before any query. */
+export class Corpus {
+  /** Undefined at the slots that are out of scope. */
+  readonly files: (IndexedFile | undefined)[];
+  /** Each file's length over the average, or 0 if it is out of scope. */
+  readonly relativeLengths: Float32Array;
+  readonly isSuperseded: boolean[];
+  readonly count: number;
+  readonly #centralities = new Map<number, number>();
+
+  constructor(
+    readonly index: ProjectIndex,
+    readonly terms: TermSnapshot,
+    scope: Scope,
+  ) {
+    const accepts = filterOf(scope);
+    const paths: string[] = [];
+    let total = 0;
+    this.files = terms.documents.map(({ fileId, length }) => {
+      const file = index.fileById(fileId);
+      if (!file || !accepts(file)) return undefined;
+      paths.push(file.path);
+      total += length + 1;
+      return file;
+    });
+    this.count = paths.length;
+    this.relativeLengths = new Float32Array(this.files.length).map((_, slot) =>
+      this.files[slot] ? ((terms.documents[slot]!.length + 1) * paths.length) / total : 0,
+    );
+    const superseded = supersededFolders(paths);
+    this.isSuperseded =
+      superseded.size === 0 ? [] : this.files.map((file) => superseded.has(versionFolderOf(file?.path ?? '')));
+  }
+
+  filesHolding({ slots }: PostingList): number {
+    let files = 0;
+    for (const slot of slots) if (this.relativeLengths[slot]) files++;
+    return files;
+  }
+
+  /** BM25's weight for a term that this many of the files hold. */
+  rarity(files: number): number {
+    return Math.log(1 + (this.count - files + 0.5) / (files + 0.5));
+  }
+
+  /** From 0 to 1, by how many files mention a file's name. It stands for its importers, in any language. */
+  centrality(slot: number): number {
+    if (!this.#centralities.has(slot)) {
+      const words = splitWords(subjectOfPath(this.files[slot]!.path));
+      const mentions = this.terms.postings(keyOf(words.length > 1 ? compoundOf(words) : stem(words[0] ?? '')));
+      this.#centralities.set(slot, Math.log(1 + this.filesHolding(mentions)) / Math.log(2 + this.count));
+    }
+    return this.#centralities.get(slot)!;
+  }
+
+  /** The slots of the highest positive scores. Ties go by path, because the order of slots follows that of edits. */
+  bestSlots(scores: Float32Array, limit: number): number[] {
+    const isBefore = (a: number, b: number): boolean =>
+      scores[a] === scores[b] ? this.files[a]!.path < this.files[b]!.path : scores[a]! > scores[b]!;
+    const slots: number[] = [];
+    for (let slot = 0; slot < scores.length; slot++) if (scores[slot]! > 0) slots.push(slot);
+    return bestOf(slots, limit, isBefore);
+  }
+}
