@@ -1,31 +1,25 @@
-import { deflateSync, inflateSync } from 'node:zlib';
+import { type PackedOutline, type PackedUses, packOutline, packUses } from './packing.js';
 import type { IndexPart } from './part.js';
 
-/** Below this, starting the compressor costs more than it saves. */
-const MIN_COMPRESSED_CHARS = 500;
-
-export type Packed = string | Uint8Array;
-
-/** The fastest level takes JSON to about a fifth. */
-function pack(value: unknown): Packed {
-  const json = JSON.stringify(value);
-  return json.length < MIN_COMPRESSED_CHARS ? json : deflateSync(json, { level: 1 });
-}
-
-export const unpack = (packed: Packed): string =>
-  typeof packed === 'string' ? packed : inflateSync(packed).toString();
-
 /** A file's facts, with the uses apart: outlines and search do not read those. */
-export const factsPart: IndexPart<[outline: Packed, uses: Packed | null] | undefined> = {
-  schema: 'CREATE TABLE facts (id INTEGER PRIMARY KEY, outline BLOB NOT NULL, uses BLOB)',
+export const factsPart: IndexPart<{ outline: PackedOutline; uses?: PackedUses } | undefined> = {
+  schema: `CREATE TABLE outlines (id INTEGER PRIMARY KEY, outline BLOB NOT NULL);
+    CREATE TABLE uses (id INTEGER PRIMARY KEY, json TEXT NOT NULL, integers BLOB NOT NULL)`,
   extract({ facts }) {
     if (!facts) return undefined;
     const { uses, ...outline } = facts;
-    return [pack(outline), uses ? pack(uses) : null];
+    return { outline: packOutline(outline), uses: uses && packUses(uses) };
   },
   openWriter(database) {
-    const insert = database.prepare('INSERT INTO facts VALUES (?, ?, ?)');
-    const remove = database.prepare('DELETE FROM facts WHERE id = ?');
-    return { insert: (id, row) => row && insert.run(id, ...row), remove: (id) => remove.run(id) };
+    const insertOutline = database.prepare('INSERT INTO outlines VALUES (?, ?)');
+    const insertUses = database.prepare('INSERT INTO uses VALUES (?, ?, ?)');
+    const removals = ['outlines', 'uses'].map((table) => database.prepare(`DELETE FROM ${table} WHERE id = ?`));
+    return {
+      insert(id, row) {
+        if (row) insertOutline.run(id, row.outline);
+        if (row?.uses) insertUses.run(id, ...row.uses);
+      },
+      remove: (id) => removals.forEach((removal) => removal.run(id)),
+    };
   },
 };

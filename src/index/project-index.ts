@@ -6,18 +6,18 @@ import { countWhile } from '../syntax/lines.js';
 import { readEntry } from '../workspace/listing/entry.js';
 import type { Listing } from '../workspace/listing/listing.js';
 import { Pace } from '../workspace/listing/pace.js';
-import { type Packed, unpack } from './facts-part.js';
 import { readContent, textOf } from './file-content.js';
 import { fileOfRow, type FileRow, type IndexedFile } from './indexed-file.js';
 import { type NameRole, tokenOf } from './names-part.js';
 import { Signatures } from './narrowing/signatures.js';
+import { unpackOutline, unpackUses } from './packing.js';
 import type { Database } from './part.js';
 import type { BatchResult } from './workers/tasks.js';
 
 const ROWS_PER_READ = 500;
 /** For more changed files than this, the list is sorted anew. */
 const MAX_SPLICED = 50;
-const CACHED_FACTS_CHARS = 16 * 2 ** 20;
+const CACHED_SYMBOLS = 200_000;
 const CACHED_SOURCE_CHARS = 8 * 2 ** 20;
 
 const byPath = (a: IndexedFile, b: IndexedFile): number => (a.path < b.path ? -1 : 1);
@@ -33,7 +33,7 @@ export class ProjectIndex {
   readonly suspects = new Set<string>();
   readonly #byPath = new Map<string, IndexedFile>();
   readonly #byId = new Map<number, IndexedFile>();
-  readonly #facts = new LRUCache<IndexedFile, FileFacts>({ maxSize: CACHED_FACTS_CHARS });
+  readonly #facts = new LRUCache<IndexedFile, FileFacts>({ maxSize: CACHED_SYMBOLS });
   readonly #sources = new LRUCache<IndexedFile, string>({ maxSize: CACHED_SOURCE_CHARS });
   readonly #closing = new AbortController();
   readonly #select: Record<'outline' | 'uses' | 'names', ReturnType<Database['prepare']>>;
@@ -49,8 +49,8 @@ export class ProjectIndex {
     readonly folder: string,
   ) {
     this.#select = {
-      outline: database.prepare('SELECT outline AS blob FROM facts WHERE id = ?'),
-      uses: database.prepare('SELECT uses AS blob FROM facts WHERE id = ?'),
+      outline: database.prepare('SELECT outline FROM outlines WHERE id = ?'),
+      uses: database.prepare('SELECT json, integers FROM uses WHERE id = ?'),
       names: database.prepare('SELECT json_group_array(rowid) AS ids FROM names WHERE names MATCH ?'),
     };
     this.signatures = new Signatures(database, this.closed);
@@ -75,22 +75,15 @@ export class ProjectIndex {
 
   /** Without `uses`. Undefined if the file was skipped. The result is shared: do not change it. */
   facts(file: IndexedFile): FileFacts | undefined {
-    return (
-      this.#facts.get(file) ??
-      this.guarded(() => {
-        const json = this.#json('outline', file);
-        const facts = json === undefined ? undefined : (JSON.parse(json) as FileFacts);
-        if (json) this.#facts.set(file, facts, { size: json.length });
-        return facts;
-      })
-    );
+    if (!file.language) return undefined;
+    return this.#facts.get(file) ?? this.guarded(() => this.#readFacts(file));
   }
 
   /** Decoded anew on each call. */
-  uses(file: IndexedFile): FileFacts['uses'] {
+  uses({ id }: IndexedFile): FileFacts['uses'] {
     return this.guarded(() => {
-      const json = this.#json('uses', file);
-      return json === undefined ? undefined : (JSON.parse(json) as FileFacts['uses']);
+      const row = this.#select.uses.get(id);
+      return row && unpackUses([row.json, row.integers]);
     });
   }
 
@@ -173,9 +166,11 @@ export class ProjectIndex {
     this.#byId.set(file.id, file);
   }
 
-  #json(column: 'outline' | 'uses', { id, language }: IndexedFile): string | undefined {
-    const blob = language && (this.#select[column].get(id)?.blob as Packed | null);
-    return blob ? unpack(blob) : undefined;
+  #readFacts(file: IndexedFile): FileFacts | undefined {
+    const row = this.#select.outline.get(file.id);
+    const facts = row && unpackOutline(row.outline);
+    if (facts) this.#facts.set(file, facts, { size: facts.symbols.length + 1 });
+    return facts;
   }
 
   #filesWith(role: NameRole, name: string): IndexedFile[] {

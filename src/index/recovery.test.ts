@@ -30,7 +30,7 @@ describe('a store that cannot be trusted is rebuilt', () => {
     ],
     [
       'altered while stopped',
-      (folder) => withConnection(folder, (store) => store.exec('DELETE FROM facts; PRAGMA wal_checkpoint')),
+      (folder) => withConnection(folder, (store) => store.exec('DELETE FROM outlines; PRAGMA wal_checkpoint')),
     ],
   ])('%s', async (_, damage) => {
     const { index, restart, call } = openIndexedProject(FILES);
@@ -112,7 +112,6 @@ test('a file that crashes or hangs a worker costs that file alone', async () => 
     'faulty.mjs': `
       import fs from 'node:fs';
       import { syncBuiltinESMExports } from 'node:module';
-      export * from '${pathToFileURL(bundledFile(WORKER_FILE))}';
       export default () => {};
       const { openSync } = fs;
       fs.openSync = (path, ...rest) => {
@@ -123,7 +122,8 @@ test('a file that crashes or hangs a worker costs that file alone', async () => 
         }
         return openSync(path, ...rest);
       };
-      syncBuiltinESMExports();`,
+      syncBuiltinESMExports();
+      export const { prepare, indexBatch } = await import('${pathToFileURL(bundledFile(WORKER_FILE))}');`,
   });
   const pool = new WorkerPool({ workers: 2, fileSeconds: 3, waitSeconds: 60 }, join(folder, 'faulty.mjs'));
   const create = vi.spyOn(workerPool, 'create').mockReturnValue(pool);

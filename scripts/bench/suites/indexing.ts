@@ -41,18 +41,18 @@ function treeMemory(top: number): number {
 
 const diskOf = (folder: string): number => parseInt(execFileSync('du', ['-sk', folder], { encoding: 'utf8' })) / 1024;
 
-/** Codegraph writes into the project, so it gets a copy. */
-async function codegraphCost(input: BenchInput, source: string, scratch: string): Promise<Cost | undefined> {
-  const copy = join(scratch, 'copy');
+async function codegraphCost(input: BenchInput, copy: string): Promise<Cost | undefined> {
   const launch = peerLaunch(input, 'codegraph', ['init', '--yes', copy], copy);
   if (!launch) return undefined;
-  fs.cpSync(source, copy, { recursive: true, verbatimSymlinks: true });
   const peer = spawn(launch.command, launch.args, { cwd: launch.cwd, env: launch.env, stdio: 'ignore' });
   let memory = 0;
   const sampler = setInterval(() => (memory = Math.max(memory, treeMemory(peer.pid!))), SAMPLE_MS);
   const seconds = (await timeMs(() => once(peer, 'exit'))) / 1000;
   clearInterval(sampler);
-  return peer.exitCode === 0 ? { seconds, memory, disk: diskOf(join(copy, '.codegraph')) } : undefined;
+  if (peer.exitCode !== 0) return undefined;
+  const disk = diskOf(join(copy, '.codegraph'));
+  fs.rmSync(join(copy, '.codegraph'), { recursive: true });
+  return { seconds, memory, disk };
 }
 
 /** From launch, as the peer is timed. */
@@ -121,7 +121,7 @@ async function* measure(input: BenchInput, folder: string, scratch: string): Asy
   const files = ripgrep(folder, '--files', '-g', '*.{c,go,py,ts,js,cs,rs,java}').sort();
   const home = join(scratch, 'home');
   const ours = await coldCost(folder, home);
-  const theirs = await codegraphCost(input, folder, scratch);
+  const theirs = await codegraphCost(input, folder);
   const peer = (key: keyof Cost): Row['peer'] => theirs && { name: 'codegraph', value: theirs[key] };
   yield { measure: 'Cold index', unit: 's', ours: ours.seconds, peer: peer('seconds') };
   yield { measure: 'Peak memory', unit: 'MB', ours: ours.memory, peer: peer('memory') };
@@ -137,8 +137,12 @@ async function* measure(input: BenchInput, folder: string, scratch: string): Asy
 }
 
 export default async function* indexing(input: BenchInput): AsyncIterable<Row> {
-  for (const [corpus, folder] of input.corpora) {
+  for (const [corpus, source] of input.corpora) {
     const scratch = fs.mkdtempSync(join(tmpdir(), 'bench-indexing-'));
+    // Codegraph writes into the project. A copy also puts the files in the page cache for both.
+    const folder = join(scratch, corpus);
+    execFileSync('cp', ['-a', source, folder]);
+    execFileSync('sync', ['-f', folder]);
     for await (const row of measure(input, folder, scratch)) yield { ...row, corpus };
     fs.rmSync(scratch, { recursive: true });
   }

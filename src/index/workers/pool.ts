@@ -17,6 +17,8 @@ import {
 
 export const WORKER_FILE = 'index.worker.js';
 const IDLE_THREAD_MS = 10_000;
+// Under a stated limit V8 lets less garbage pile up. A larger nursery lets most syntax trees die in it.
+const HEAP_LIMITS = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 96 };
 const WATCHDOG_CHECKS = 10;
 const NO_FILE = -1;
 
@@ -66,6 +68,7 @@ export class WorkerPool {
         // One to spare, so that an outline does not queue behind a build.
         maxThreads: this.width + 1,
         idleTimeout: IDLE_THREAD_MS,
+        resourceLimits: HEAP_LIMITS,
         atomics: 'disabled',
         recordTiming: false,
       })

@@ -91,8 +91,7 @@ export class Listing extends FolderTree {
     const mustSweep = state !== this.#sweptAt || touched.has(this.top) || this.#rules.areOutdated;
     this.#sweptAt = undefined;
     if (mustSweep) {
-      const isDownload = pathWithin(environment.cacheFolder, this.root) !== undefined;
-      this.#rules = new IgnoreRules(absoluteTop, environment, this.top === '' && !includesIgnored && !isDownload);
+      this.#rules = new IgnoreRules(absoluteTop, environment, this.top === '' && !includesIgnored);
       await this.#scan(this.top, this.#rules.inherited, pace);
       this.#isFirstSweep = false;
     } else {

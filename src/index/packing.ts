@@ -1,0 +1,86 @@
+/** Facts as stored. Plain JSON would be four times the size, and compressing that took a quarter of the parse time. */
+import { deflateSync, inflateSync } from 'node:zlib';
+import type { FileFacts, SymbolFacts } from '../syntax/facts.js';
+import type { FileUses } from '../syntax/uses/facts.js';
+
+/** Only generated files give this much, and those compress well. */
+const MIN_COMPRESSED_CHARS = 100_000;
+const MAX_VARINT_BYTES = 5;
+const INTEGER_LISTS = ['expressions', 'lists', 'declarations', 'sites'] as const;
+
+type Outline = Omit<FileFacts, 'uses'>;
+export type PackedOutline = string | Uint8Array;
+export type PackedUses = [json: string, integers: Uint8Array];
+
+// prettier-ignore
+const rowOf = (s: SymbolFacts) => [
+  s.name, s.kind, s.parent, s.startLine, s.startLine - s.leadLine, s.endLine - s.startLine, s.nameLine - s.startLine,
+  s.nameColumn, s.signature, Number(s.exported), s.doc ?? 0, s.form ?? 0, s.owner ?? 0,
+] as const;
+
+function symbolOf(row: ReturnType<typeof rowOf>): SymbolFacts {
+  const startLine = row[3];
+  return {
+    name: row[0],
+    kind: row[1],
+    parent: row[2],
+    startLine,
+    leadLine: startLine - row[4],
+    endLine: startLine + row[5],
+    nameLine: startLine + row[6],
+    nameColumn: row[7],
+    signature: row[8],
+    exported: row[9] === 1,
+    doc: row[10] || undefined,
+    form: row[11] || undefined,
+    owner: row[12] || undefined,
+  } satisfies Record<keyof SymbolFacts, unknown>;
+}
+
+export function packOutline(outline: Outline): PackedOutline {
+  const json = JSON.stringify({ ...outline, symbols: outline.symbols.map(rowOf) });
+  return json.length < MIN_COMPRESSED_CHARS ? json : deflateSync(json, { level: 1 });
+}
+
+export function unpackOutline(packed: PackedOutline): Outline {
+  const stored = JSON.parse(typeof packed === 'string' ? packed : inflateSync(packed).toString());
+  return { ...stored, symbols: stored.symbols.map(symbolOf) };
+}
+
+/** Seven bits a byte. The sign is the lowest bit, so that -1 is short too. */
+function writeIntegers(integers: number[], bytes: Uint8Array, start: number): number {
+  let end = start;
+  for (let at = 0; at < integers.length; at++) {
+    let rest = ((integers[at]! << 1) ^ (integers[at]! >> 31)) >>> 0;
+    for (; rest > 0x7f; rest >>>= 7) bytes[end++] = rest | 0x80;
+    bytes[end++] = rest;
+  }
+  return end;
+}
+
+function readIntegers(bytes: Uint8Array, start: number, end: number): number[] {
+  const integers: number[] = [];
+  for (let at = start, value = 0, shift = 0; at < end; at++) {
+    value |= (bytes[at]! & 0x7f) << shift;
+    shift += 7;
+    if (bytes[at]! > 0x7f) continue;
+    integers.push((value >>> 1) ^ -(value & 1));
+    value = shift = 0;
+  }
+  return integers;
+}
+
+/** In the JSON, each list of integers is replaced by where its bytes end. */
+export function packUses(uses: FileUses): PackedUses {
+  const bytes = Buffer.allocUnsafe(INTEGER_LISTS.reduce((sum, key) => sum + uses[key].length * MAX_VARINT_BYTES, 0));
+  let end = 0;
+  const ends = INTEGER_LISTS.map((key) => [key, (end = writeIntegers(uses[key], bytes, end))]);
+  return [JSON.stringify({ ...uses, ...Object.fromEntries(ends) }), bytes.subarray(0, end)];
+}
+
+export function unpackUses([json, bytes]: PackedUses): FileUses {
+  const stored = JSON.parse(json);
+  let start = 0;
+  for (const key of INTEGER_LISTS) [start, stored[key]] = [stored[key], readIntegers(bytes, start, stored[key])];
+  return stored;
+}
