@@ -18,6 +18,8 @@ export interface Callers {
   calls: Site[];
   /** `via` is the member that a dispatched call names. */
   possible: { site: Site; why: Doubt; via?: Definition }[];
+  /** Calls of a base member that so many types override that each says little about this one. */
+  widelyDispatched: { site: Site; via: Definition }[];
   /** Calls of this name on unknown receivers, in files that show no tie to the definition. */
   unlikely: Site[];
 }
@@ -31,6 +33,7 @@ export interface Callees {
 
 /** A name with more members than this says little about which one is meant. */
 const FEW_NAMESAKES = 2;
+const FEW_DISPATCHES = 2;
 
 export class Edges {
   readonly #callers = new Map<Definition, Callers>();
@@ -45,7 +48,7 @@ export class Edges {
 
   callers(definition: Definition): Callers {
     return remembered(this.#callers, definition, () => {
-      const callers: Callers = { calls: [], possible: [], unlikely: [] };
+      const callers: Callers = { calls: [], possible: [], widelyDispatched: [], unlikely: [] };
       const isOverride = new Map<Definition, boolean>();
       const overrides = (base: Definition): boolean =>
         remembered(isOverride, base, () => this.hierarchy.isOverride(definition, base));
@@ -65,8 +68,20 @@ export class Edges {
           if (via && this.#mayDispatch(resolution, definition)) callers.possible.push({ site, why: 'dispatch', via });
         }
       }
-      return callers;
+      return this.#withoutWideDispatch(callers);
     });
+  }
+
+  #withoutWideDispatch(callers: Callers): Callers {
+    const counts = new Map<Definition | undefined, number>();
+    for (const { via } of callers.possible) counts.set(via, (counts.get(via) ?? 0) + 1);
+    const isWide = (via: Definition | undefined): via is Definition =>
+      via !== undefined && counts.get(via)! > FEW_DISPATCHES && this.hierarchy.overrides(via).length > FEW_NAMESAKES;
+    return {
+      ...callers,
+      possible: callers.possible.filter(({ via }) => !isWide(via)),
+      widelyDispatched: callers.possible.flatMap(({ site, via }) => (isWide(via) ? [{ site, via }] : [])),
+    };
   }
 
   /** The calls written in a definition, those in its closures and members included, in source order. */

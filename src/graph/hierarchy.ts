@@ -17,6 +17,7 @@ function projectTypes(values: Value[]): Definition[] {
 
 export class Hierarchy {
   readonly #subtypes = new Map<Definition, Definition[]>();
+  readonly #overrides = new Map<Definition, Definition[]>();
   readonly #required = new Map<Definition, Definition[]>();
 
   constructor(
@@ -80,7 +81,9 @@ export class Hierarchy {
   /** The members of its name in subtypes and implementations. */
   overrides(member: Definition): Definition[] {
     if (!member.isMember || (member.file.rules.dispatch && !member.parent.has(Flag.Interface))) return [];
-    return this.#namesakes(member).filter((each) => this.isOverride(each, member));
+    return remembered(this.#overrides, member, () =>
+      this.#namesakes(member).filter((each) => this.isOverride(each, member)),
+    );
   }
 
   /** The members that it overrides or implements, nearest first. */

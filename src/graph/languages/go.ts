@@ -9,7 +9,7 @@ import { preferring } from '../resolve/choose.js';
 import type { Evaluator } from '../resolve/evaluator.js';
 import { canCoexist, isBuiltWith } from './go-build.js';
 
-const LIBRARY_PACKAGES = /^(?:slices|maps|iter|sync\/atomic)$/;
+const LIBRARY_PACKAGES = /^(?:slices|maps|iter|cmp|sync(?:\/atomic)?)$/;
 
 function goModules(project: Project): ModuleSystem {
   const modules = project.pathsNamed(/^go\.mod$/).map((path) => ({
@@ -83,7 +83,7 @@ export const go: LanguageRules = {
     'chan Seq<T>': { '@key @each': 'T' },
     'Seq2<K, V>': { '@key': 'K', '@each': 'V' },
     'Pointer<T>': { 'Load Swap': '() => T' },
-    'append min max Clone Concat Delete DeleteFunc Insert Compact Grow Clip': '(T) => T',
+    'append min max Clone Concat Delete DeleteFunc Insert Compact Grow Clip Or OnceValue OnceValues': '(T) => T',
     'Collect Sorted SortedFunc': '(Seq<T>) => slice<T>',
     Keys: '(map<K, V>) => Seq<K>',
     Values: '(map<K, V> | slice<V>) => Seq<V>',

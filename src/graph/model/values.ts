@@ -1,4 +1,5 @@
 // What an expression can evaluate to.
+import type { Expr } from '../../syntax/uses/facts.js';
 import type { Definition, SourceFile } from './source-file.js';
 
 /** The values of type parameters, with all that has been worked out under them. */
@@ -27,6 +28,8 @@ export interface Named {
   /** What it is a member of. */
   receiver?: Value;
   typeArguments?: Value[];
+  /** What it holds, where a mapped type has changed that from what is declared. */
+  holds?: Value;
   /** The class of `this`, which may be any subclass. */
   isSelf?: boolean;
 }
@@ -53,7 +56,19 @@ export interface Namespace {
   folder?: string;
 }
 
+/** A type whose members are worked out from their names. */
+export interface Mapped {
+  kind: 'mapped';
+  key: Definition;
+  /** The type whose members it mirrors, if there is one. */
+  source?: Value;
+  template: Expr;
+  env: Env;
+}
+
 export type Value =
+  | Mapped
+  | { kind: 'literal'; text: string }
   | { kind: 'unknown' | 'nothing' }
   /** From the standard library or a dependency. */
   | { kind: 'external' }
@@ -86,19 +101,18 @@ export function optionsOf(value: Value): Value[] {
 
 function isSame(a: Value, b: Value): boolean {
   if (a.kind === 'instance' && b.kind === 'instance') return a.definition === b.definition && a.env === b.env;
-  return a === b;
+  return a === b || (a.kind === 'literal' && b.kind === 'literal' && a.text === b.text);
 }
 
-/** What is not known drops out: the known alternatives are possible all the same. */
 export function unionOf(values: Value[]): Value {
   if (values.length === 1) return values[0]!;
   const parts: Value[] = [];
   for (const option of values.flatMap(optionsOf)) {
-    if (isKnown(option) && parts.length < MAX_OPTIONS && !parts.some((part) => isSame(part, option)))
+    if (option.kind !== 'nothing' && parts.length < MAX_OPTIONS && !parts.some((part) => isSame(part, option)))
       parts.push(option);
   }
   if (parts.length > 1) return { kind: 'union', parts };
-  return parts[0] ?? (values.includes(UNKNOWN) ? UNKNOWN : NOTHING);
+  return parts[0] ?? NOTHING;
 }
 
 export function mapOptions(value: Value, change: (option: Value) => Value): Value {
@@ -118,6 +132,6 @@ export function firstKnown<Item>(items: Iterable<Item>, attempt: (item: Item) =>
 export function holdsProject(value: Value): boolean {
   if ('parts' in value) return value.parts.some(holdsProject);
   if (value.kind === 'named') return value.definitions.some(({ file }) => !file.isLibrary);
-  if (value.kind !== 'instance') return false;
+  if (value.kind !== 'instance') return value.kind === 'mapped';
   return !value.definition.file.isLibrary || [...value.env.bindings.values()].some(holdsProject);
 }

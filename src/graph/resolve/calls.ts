@@ -10,7 +10,6 @@ import {
   mapOptions,
   type Named,
   optionsOf,
-  unionOf,
   UNKNOWN,
   type Value,
 } from '../model/values.js';
@@ -172,7 +171,7 @@ function signatureFor(evaluator: Evaluator, callable: Named, args: Arguments): S
 function resultOf(evaluator: Evaluator, callee: Value, args: Arguments, rules: LanguageRules, isNew: boolean): Value {
   return mapOptions(callableOf(evaluator, callee, isNew ? '@new' : '@call', rules), (callable) => {
     if (callable.kind === 'external') return isNew || rules.closedLibraries || !args.holdProject ? callable : UNKNOWN;
-    if (callable.kind !== 'named') return UNKNOWN;
+    if (callable.kind !== 'named') return callable.kind === 'nothing' ? callable : UNKNOWN;
     const definitions = ofMeaning(callable.definitions, 'value');
     const [first] = definitions;
     if (!first) return UNKNOWN;
@@ -252,20 +251,4 @@ export function parameterType(evaluator: Evaluator, callable: Value, position: n
   return firstKnown(signaturesOf(evaluator, callable, '@call', rules), ({ definition, env }) =>
     evaluator.value(definition.file, parameterAt(definition, position), env),
   );
-}
-
-export function conditionalType(
-  evaluator: Evaluator,
-  file: SourceFile,
-  [subject = 0, pattern = 0, yes = 0, no = 0]: Expr[],
-  env: Env,
-): Value {
-  const actual = evaluator.value(file, subject, env);
-  const matched = inferred(evaluator, file, [[pattern, () => actual]], env);
-  const fit = fitOf(evaluator, actual, evaluator.value(file, pattern, matched));
-  const outcomes = [
-    fit !== Fit.No && evaluator.value(file, yes, matched),
-    fit <= Fit.Maybe && evaluator.value(file, no, env),
-  ];
-  return unionOf(outcomes.filter((outcome) => outcome !== false));
 }

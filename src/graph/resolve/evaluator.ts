@@ -19,7 +19,6 @@ import {
 import {
   argumentType,
   callResult,
-  conditionalType,
   guardedType,
   parameterType,
   resultOfCalling,
@@ -27,7 +26,7 @@ import {
   signaturesOf,
 } from './calls.js';
 import { ofMeaning } from './choose.js';
-import { excluded, narrowed } from './fit.js';
+import { conditionalType, discriminated, excluded, lookedUp, narrowed } from './computed-types.js';
 import { declaredMember, itemOf, memberOf, operatorOf } from './members.js';
 import { Memo } from './memo.js';
 import { followAliases, lookUp } from './scopes.js';
@@ -119,6 +118,7 @@ export class Evaluator {
   }
 
   #readNamed(named: Named): Value {
+    if (named.holds) return named.holds;
     const definitions = ofMeaning(named.definitions, 'value');
     const isRead = (each: Definition): boolean => each.kind === Kind.Value || each.has(Flag.Getter);
     if (!definitions.every(isRead) && !definitions.some((each) => each.has(Flag.Getter))) return named;
@@ -183,6 +183,16 @@ export class Evaluator {
         return excluded(this, value(a), value(b));
       case Op.Guarded:
         return guardedType(this, file, a, env);
+      case Op.Literal:
+        return { kind: 'literal', text: file.name(a) };
+      case Op.Lookup:
+        return lookedUp(this, value(a), value(b), file.rules);
+      case Op.Mapped: {
+        const [source = 0, template = 0] = file.list(b);
+        return { kind: 'mapped', key: file.definition(a), source: source ? value(source) : undefined, template, env };
+      }
+      case Op.Discriminated:
+        return discriminated(this, value(a), this.values(file, b, env), file.rules);
       case Op.Conditional:
         return conditionalType(this, file, file.list(a), env);
     }

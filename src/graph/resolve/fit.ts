@@ -1,7 +1,7 @@
 // Whether a value fits a type, as far as can be told.
 import { Field, Flag, Kind } from '../../syntax/uses/facts.js';
 import type { Definition } from '../model/source-file.js';
-import { type Instance, isKnown, optionsOf, unionOf, type Value } from '../model/values.js';
+import { type Instance, isKnown, type Value } from '../model/values.js';
 import type { Evaluator } from './evaluator.js';
 import { asAncestor, instanceOf, lineageOf } from './types.js';
 
@@ -15,8 +15,21 @@ export enum Fit {
 export function fitOf(evaluator: Evaluator, actual: Value, wanted: Value): Fit {
   if (actual.kind === 'union') return Math.max(...actual.parts.map((part) => fitOf(evaluator, part, wanted)));
   if (wanted.kind === 'union') return Math.max(...wanted.parts.map((part) => fitOf(evaluator, actual, part)));
+  if (wanted.kind === 'intersection') return Math.min(...wanted.parts.map((part) => fitOf(evaluator, actual, part)));
+  if (wanted.kind === 'literal') {
+    if (actual.kind === 'literal') return actual.text === wanted.text ? Fit.Exact : Fit.No;
+    return actual.kind === 'instance' && actual.definition.name !== 'string' ? Fit.No : Fit.Maybe;
+  }
+  if (actual.kind === 'literal' && wanted.kind === 'instance')
+    return wanted.definition.name === 'string' ? Fit.Subtype : isShapeType(wanted.definition) ? Fit.Maybe : Fit.No;
+  if (actual.kind === 'intersection')
+    return actual.parts.some((part) => fitOf(evaluator, part, wanted) > Fit.Maybe) ? Fit.Subtype : Fit.Maybe;
   if (wanted.kind === 'named' && wanted.definitions[0]?.kind === Kind.Function) {
-    return actual.kind === 'named' ? Fit.Subtype : isClosed(evaluator, actual) ? Fit.No : Fit.Maybe;
+    return actual.kind === 'named'
+      ? Fit.Subtype
+      : actual.kind === 'literal' || isClosed(evaluator, actual)
+        ? Fit.No
+        : Fit.Maybe;
   }
   if (wanted.kind === 'named' && actual.kind === 'named' && actual.definitions[0]?.kind === Kind.Type) {
     const instance = (type: Value): Value => instanceOf(evaluator, type, [], evaluator.plain);
@@ -30,9 +43,23 @@ export function fitOf(evaluator: Evaluator, actual: Value, wanted: Value): Fit {
   if (actual.definition === wanted.definition) return Fit.Exact;
   if (asAncestor(evaluator, actual, wanted.definition)) return Fit.Subtype;
   const isOpen = lineageOf(evaluator, actual).others.length > 0;
+  if (isShape && !isOpen && lacksMember(evaluator, actual, wanted.definition)) return Fit.No;
   return isOpen || (isShape && !actual.definition.file.isLibrary) || /^Itera/.test(wanted.definition.name)
     ? Fit.Maybe
     : Fit.No;
+}
+
+/** An object literal's plain data is not recorded, so only a declared type can be seen to lack a member. */
+function lacksMember(evaluator: Evaluator, actual: Instance, shape: Definition): boolean {
+  const { definition } = actual;
+  if (definition.file.isLibrary || shape.file.isLibrary) return false;
+  const isLiteral = !definition.name && !definition.has(Flag.Interface);
+  const required = shape
+    .allChildren()
+    .filter(
+      (each) => !each.has(Flag.Optional) && /^[^@[]/.test(each.name) && (!isLiteral || each.kind === Kind.Function),
+    );
+  return required.some(({ name }) => !isKnown(evaluator.member(actual, name, definition.file.rules)));
 }
 
 /** Whether values can fit a type without naming it as a base. */
@@ -58,22 +85,4 @@ export function takesCount(callable: Definition, count: number): boolean {
     count >= callable.get(Field.Required) &&
     (callable.has(Flag.Variadic) || count <= callable.list(Field.Parameters).length)
   );
-}
-
-/** `value` where a test has shown it to be a `type`. */
-export function narrowed(evaluator: Evaluator, value: Value, type: Value): Value {
-  if (!isKnown(type)) return value;
-  const fitting = optionsOf(value).filter((option) => fitOf(evaluator, option, type) > Fit.Maybe);
-  if (fitting.length > 0) return unionOf(fitting);
-  const [only, other] = optionsOf(type);
-  const isUnrelated =
-    value.kind === 'instance' && only?.kind === 'instance' && !other && !asAncestor(evaluator, only, value.definition);
-  return isUnrelated ? { kind: 'intersection', parts: [value, type] } : type;
-}
-
-/** `value` where a test has shown it to be no `type`. */
-export function excluded(evaluator: Evaluator, value: Value, type: Value): Value {
-  if (value.kind !== 'union' || !isKnown(type)) return value;
-  const rest = value.parts.filter((option) => fitOf(evaluator, option, type) <= Fit.Maybe);
-  return rest.length > 0 ? unionOf(rest) : value;
 }

@@ -45,6 +45,11 @@ class Inference {
         return inner(a, () => instanceOf(evaluator, actual(), [], evaluator.plain));
       case Op.Tuple:
         return file.list(a).forEach((item, at) => inner(item, () => evaluator.item(actual(), at, file.rules)));
+      case Op.Conditional:
+        return file
+          .list(a)
+          .slice(2)
+          .forEach((outcome) => inner(outcome, actual));
       case Op.Union:
       case Op.Intersection: {
         // In `T | Promise<T>` the bare variable would match anything, so it comes last.
@@ -106,6 +111,6 @@ class Inference {
       }
       return nested.bindings;
     });
-    return parameters.map((parameter) => unionOf(found.map((bindings) => bindings.get(parameter) ?? UNKNOWN)));
+    return parameters.map((parameter) => unionOf(found.flatMap((bindings) => bindings.get(parameter) ?? [])));
   }
 }

@@ -6,6 +6,7 @@ import type { Definition } from '../model/source-file.js';
 import {
   EXTERNAL,
   firstKnown,
+  holdsProject,
   type Instance,
   isKnown,
   mapOptions,
@@ -15,6 +16,7 @@ import {
   type Value,
 } from '../model/values.js';
 import { ofMeaning, preferring } from './choose.js';
+import { mappedMember } from './computed-types.js';
 import type { Evaluator } from './evaluator.js';
 import { inferred } from './infer.js';
 import { followAliases, moduleMember, namespaceChild } from './scopes.js';
@@ -27,8 +29,16 @@ export function memberOf(evaluator: Evaluator, value: Value, name: string, rules
       return unionOf(value.parts.map((part) => memberOf(evaluator, part, name, rules)));
     case 'intersection': {
       const found = value.parts.map((part) => memberOf(evaluator, part, name, rules));
-      return found.find(({ kind }) => kind === 'named' || kind === 'union') ?? firstKnown(found, (each) => each);
+      return (
+        found.find(holdsProject) ??
+        found.find(({ kind }) => kind === 'named') ??
+        (value.parts.includes(UNKNOWN) ? UNKNOWN : firstKnown(found, (each) => each))
+      );
     }
+    case 'mapped':
+      return evaluator.memo.step(UNKNOWN, () => mappedMember(evaluator, value, name));
+    case 'literal':
+      return EXTERNAL;
     case 'tuple':
       return memberOf(evaluator, evaluator.sequence(value.parts, rules), name, rules);
     case 'instance':
@@ -39,7 +49,7 @@ export function memberOf(evaluator: Evaluator, value: Value, name: string, rules
     case 'namespace':
       return moduleMember(evaluator, value, name, rules);
     default:
-      return value.kind === 'external' ? value : UNKNOWN;
+      return value;
   }
 }
 
@@ -105,7 +115,7 @@ function instanceMember(evaluator: Evaluator, instance: Instance, name: string, 
   const { rules } = instance.definition.file;
   const { types, others } = lineageOf(evaluator, instance);
   const fromOthers = others.map((other) => evaluator.member(other, name, rules));
-  const inherited = fromOthers.find(({ kind }) => kind === 'named');
+  const inherited = fromOthers.find((each) => each.kind === 'named' || holdsProject(each));
   if (inherited || name.startsWith('@')) return inherited ?? firstKnown(fromOthers, (each) => each);
   const target = evaluator.read(declaredMember(evaluator, instance, '@deref'));
   const forwarded = isKnown(target) ? evaluator.member(target, name, rules) : UNKNOWN;
@@ -113,7 +123,7 @@ function instanceMember(evaluator: Evaluator, instance: Instance, name: string, 
   const dynamic = spelled(evaluator, instance, '@missing');
   if (dynamic) return dynamic;
   const isFromLibrary = fromOthers.some(isKnown) || types.some(({ definition }) => definition.file.isLibrary);
-  return isFromLibrary ? EXTERNAL : UNKNOWN;
+  return isFromLibrary && !others.includes(UNKNOWN) ? EXTERNAL : UNKNOWN;
 }
 
 /** A member of a class, a function or a namespace, or of what a variable holds. */

@@ -1,7 +1,7 @@
 // What one use of a name refers to.
 import { type Expr, Flag, Kind, Op, Use } from '../../syntax/uses/facts.js';
 import type { Definition, Site } from '../model/source-file.js';
-import { type Named, optionsOf, type Value } from '../model/values.js';
+import { isKnown, type Named, optionsOf, type Value } from '../model/values.js';
 import { Arguments, bestOverloads, constructorsOf } from './calls.js';
 import { distinct, isTypeLike, nearest, ofMeaning } from './choose.js';
 import type { Evaluator } from './evaluator.js';
@@ -47,8 +47,8 @@ export function resolveSite(evaluator: Evaluator, site: Site): Resolution {
   const isExternal =
     options.some(({ kind }) => kind === 'external') || named.some(({ definitions }) => definitions[0]?.file.isLibrary);
   const isName = file.op(subject) === Op.Name || file.op(subject) === Op.Member;
-  const isUnknown = isName && options.every(({ kind }) => kind === 'unknown' || kind === 'nothing');
-  return { status: isExternal ? 'external' : isUnknown ? 'unknown' : 'local', targets, rivals, isCall, receivers };
+  const isUnknown = isName && options.some((option) => !isKnown(option));
+  return { status: isUnknown ? 'unknown' : isExternal ? 'external' : 'local', targets, rivals, isCall, receivers };
 }
 
 /** `T(x)`, or `handlers[i](x)`, which reads like a generic call. */

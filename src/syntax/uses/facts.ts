@@ -58,6 +58,14 @@ export enum Op {
   Guarded,
   /** list of subject, pattern, yes and no: a type that depends on whether another fits a pattern. */
   Conditional,
+  /** name: the type of one string. */
+  Literal,
+  /** type, type of the key: the type of that member. */
+  Lookup,
+  /** key's type parameter, list of source and template: a type with a member for each key, or each member of the source. */
+  Mapped,
+  /** value, list of key and literal: the alternatives of the value whose member can hold that literal. */
+  Discriminated,
 }
 
 /** Operators are members. A library type declares them, or the language's rules spell them with real methods. */
@@ -100,6 +108,8 @@ export enum Flag {
   Private = 512,
   /** Visible from other files only, as in `export { a as b }`. */
   ExportOnly = 1024,
+  /** A member that a value of the type may lack. */
+  Optional = 2048,
 }
 
 /** The integers of one declaration, in order. */

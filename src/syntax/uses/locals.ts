@@ -1,6 +1,6 @@
 // Local variables never reach the index. Each use of one is replaced by the expression that it holds at that point,
 // which gives block scope, shadowing, reassignment and narrowing at no cost to the resolver.
-import type { Expr } from './facts.js';
+import { type Expr, NOTHING } from './facts.js';
 
 export interface Variable {
   value: Expr;
@@ -94,7 +94,7 @@ export class Locals {
       const values = survivors.map((frame) => frame.find(name)?.value);
       // A path that one branch leaves alone has its declared type again, which only a fresh look-up gives.
       const isPartial = !variable.isLocal && values.includes(undefined);
-      if (!isPartial) this.#update(name, { ...variable, value: this.union(values.map((value) => value ?? 0)) });
+      if (!isPartial) this.#update(name, { ...variable, value: this.union(values.map((value) => value ?? NOTHING)) });
     }
     return survivors.length === 0;
   }

@@ -14,7 +14,10 @@ export interface Condition {
 /** Visits an expression and tells what its outcome says about types. */
 export type ConditionReader = (node: SyntaxNode | undefined, walker: Walker) => Condition;
 
-const PATH = /^[\w$#]+(?:\.[\w$#]+)*$/;
+/** A variable, or a chain of members on one. */
+export function isPath(text: string): boolean {
+  return text.length < 100 && /^[\w$#]+(?:\.[\w$#]+)*$/.test(text);
+}
 
 export function plainCondition(value: Expr): Condition {
   return { value, whenTrue: [], whenFalse: [] };
@@ -22,8 +25,8 @@ export function plainCondition(value: Expr): Condition {
 
 /** `subject`, whose value is `value`, has `type`. */
 export function typeTest(walker: Walker, subject: SyntaxNode | undefined, value: Expr, type: Expr): Condition {
-  const path = subject && subject.end - subject.start < 100 ? subject.text : '';
-  if (!PATH.test(path) || !type) return plainCondition(0);
+  const path = subject?.text ?? '';
+  if (!isPath(path) || !type) return plainCondition(0);
   return {
     value: 0,
     whenTrue: [[path, walker.add(Op.Narrowed, value, type)]],

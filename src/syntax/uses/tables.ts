@@ -49,8 +49,13 @@ export class Tables {
     return this.uses.expressions[expr * 3 + 1] ?? 0;
   }
 
+  /** The `b` of an expression: what a member is looked up in. */
+  targetOf(expr: Expr): number {
+    return this.uses.expressions[expr * 3 + 2] ?? 0;
+  }
+
   firstArgumentOf(call: Expr): Expr {
-    const list = this.uses.expressions[call * 3 + 2] ?? 0;
+    const list = this.targetOf(call);
     return list && (this.uses.lists[list + 1] ?? UNKNOWN);
   }
 
@@ -83,9 +88,8 @@ export class Tables {
   }
 
   union(options: Expr[]): Expr {
-    const known = [...new Set(options)].filter((option) => option > NOTHING);
-    if (known.length > 1) return this.add(Op.Union, this.list(known));
-    return known[0] ?? (options.includes(UNKNOWN) ? UNKNOWN : NOTHING);
+    const distinct = options.length === 1 ? options : [...new Set(options)].filter((option) => option !== NOTHING);
+    return distinct.length > 1 ? this.add(Op.Union, this.list(distinct)) : (distinct[0] ?? NOTHING);
   }
 
   firstKnown(...choices: Expr[]): Expr {
@@ -97,6 +101,11 @@ export class Tables {
   copyOf(expr: Expr): Expr {
     const op = this.opOf(expr);
     return op === Op.Name || op === Op.Member ? this.add(Op.FirstKnown, this.list([expr])) : expr;
+  }
+
+  /** A string that may name a member or tell alternatives apart. Any other is just a string. */
+  literal(text: string): Expr {
+    return /^[\w$:-]{1,40}$/.test(text) ? this.add(Op.Literal, this.nameId(text)) : this.builtin('string');
   }
 
   tuple(items: Expr[]): Expr {

@@ -92,8 +92,8 @@ export class Walker extends Tables {
     return UNKNOWN;
   }
 
-  types(list: SyntaxNode | undefined): Expr[] {
-    return list?.children.map((child) => this.type(child)) ?? [];
+  types(list: SyntaxNode | SyntaxNode[] | undefined): Expr[] {
+    return (Array.isArray(list) ? list : (list?.children ?? [])).map((child) => this.type(child));
   }
 
   /** Whether `node` would use an expected type, which is only worth building then. */
@@ -144,12 +144,23 @@ export class Walker extends Tables {
   }
 
   /** Visits a callee and its arguments. */
-  call(calleeNode: SyntaxNode | undefined, args: SyntaxNode[], typeArguments?: SyntaxNode, op = Op.Call): Expr {
+  call(
+    calleeNode: SyntaxNode | undefined,
+    args: SyntaxNode[],
+    typeArguments?: SyntaxNode | SyntaxNode[],
+    op = Op.Call,
+  ): Expr {
     return calleeNode ? this.callVisited(calleeNode, this.visit(calleeNode), args, typeArguments, op) : UNKNOWN;
   }
 
   /** Like `call`, for a callee that has just been visited and whose name ends `calleeNode`. */
-  callVisited(calleeNode: SyntaxNode, value: Expr, args: SyntaxNode[], typeArguments?: SyntaxNode, op = Op.Call): Expr {
+  callVisited(
+    calleeNode: SyntaxNode,
+    value: Expr,
+    args: SyntaxNode[],
+    typeArguments?: SyntaxNode | SyntaxNode[],
+    op = Op.Call,
+  ): Expr {
     if (this.#siteEnd !== calleeNode.end && !calleeNode.first) this.#siteOfVariable(calleeNode, value);
     const isNamed = this.#siteEnd === calleeNode.end && this.#lastSite(SiteField.Use) !== Use.Call;
     const name = isNamed ? this.uses.names[this.#lastSite(SiteField.Name)] : undefined;

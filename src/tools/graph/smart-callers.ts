@@ -12,12 +12,24 @@ import {
   readCallQuery,
   renderMiss,
 } from './call-query.js';
-import { byLevel, type CallSite, hiddenCount, placeOf, shareRoom, siteReader, type Target } from './call-sites.js';
+import {
+  byLevel,
+  type CallSite,
+  hiddenCount,
+  type Place,
+  placeOf,
+  shareRoom,
+  siteReader,
+  type Target,
+} from './call-sites.js';
 
 const MAX_TARGETS = 200;
+const MAX_BASES = 3;
 const MAX_LISTED_WITHOUT_SITES = 8;
 
 interface CallerTarget extends Target<CallSite, CallSite & { via?: string }> {
+  /** Members that it overrides along with many others, and how many of their calls may reach it. */
+  through: (Place & { calls: number })[];
   /** Calls of the name on unknown receivers, in files that show no tie to this definition. They are not listed. */
   unlikely: number;
 }
@@ -31,11 +43,12 @@ interface Data {
 }
 
 function callersIn({ graph, shows }: CallQuery, definition: Definition): Callers & { definition: Definition } {
-  const { calls, possible, unlikely } = graph.edges.callers(definition);
+  const { calls, possible, widelyDispatched, unlikely } = graph.edges.callers(definition);
   return {
     definition,
     calls: calls.filter(({ path }) => shows(path)),
     possible: possible.filter(({ site }) => shows(site.path)),
+    widelyDispatched: widelyDispatched.filter(({ site }) => shows(site.path)),
     unlikely: unlikely.filter(({ path }) => shows(path)),
   };
 }
@@ -55,7 +68,7 @@ async function findCallers(input: CallInput, context: ToolContext): Promise<Data
     const shown = ranked.slice(0, MAX_TARGETS);
     const shares = shareRoom(shown, room);
     const next: Definition[] = [];
-    const found = shown.map(({ definition, calls, possible, unlikely }, at): CallerTarget => {
+    const found = shown.map(({ definition, calls, possible, widelyDispatched, unlikely }, at): CallerTarget => {
       const [callRoom, possibleRoom] = shares[at]!;
       next.push(...calls.slice(0, callRoom).flatMap((site) => site.enclosing ?? []));
       return {
@@ -69,6 +82,12 @@ async function findCallers(input: CallInput, context: ToolContext): Promise<Data
         })),
         totalCalls: calls.length,
         totalPossible: possible.length,
+        through: [...new Set(widelyDispatched.map(({ via }) => via))]
+          .map((base) => ({
+            ...placeOf(base, query.root),
+            calls: widelyDispatched.filter(({ via }) => via === base).length,
+          }))
+          .sort((a, b) => b.calls - a.calls),
         unlikely: unlikely.length,
       };
     });
@@ -78,8 +97,18 @@ async function findCallers(input: CallInput, context: ToolContext): Promise<Data
   return { targets, deeper, totalTargets, miss: query.miss };
 }
 
-function heading({ name, path, line, totalCalls, totalPossible }: CallerTarget): string {
-  const counts = [totalCalls ? counted(totalCalls, 'call') : 'no calls', totalPossible && `${totalPossible} possible`];
+function isUncalled({ totalCalls, totalPossible, through }: CallerTarget): boolean {
+  return totalCalls + totalPossible + through.length === 0;
+}
+
+function heading({ name, path, line, totalCalls, totalPossible, through }: CallerTarget): string {
+  const bases = through.slice(0, MAX_BASES).map((base) => `${base.calls} possible through ${base.name}`);
+  const none = bases.length > 0 ? 'no direct calls' : 'no calls';
+  const counts = [
+    totalCalls ? counted(totalCalls, 'call') : none,
+    totalPossible && `${totalPossible} possible`,
+    ...bases,
+  ];
   return `${name} (${path}:${line}): ${counts.filter(Boolean).join(', ')}`;
 }
 
@@ -144,13 +173,20 @@ function hints({ targets, deeper, miss }: Data, input: CallInput): Hint[] {
       query: { ...input, ...(targets.length > 1 && { symbol_name: first.identifier }), max_results },
     });
   }
+  const base = targets.length === 1 ? first?.through[0] : undefined;
+  if (base)
+    all.push({
+      text: `List those through ${base.name}`,
+      tool: 'smart_callers',
+      query: { symbol_name: base.identifier },
+    });
   const unlikely = Math.max(...targets.map((each) => each.unlikely));
   const name = first?.name.split('.').at(-1);
   if (unlikely > 0)
     all.push(
       `Not listed: up to ${counted(unlikely, 'call')} of .${name} on unknown receivers, in files with no tie to the definition.`,
     );
-  if (targets.every((each) => each.totalCalls + each.totalPossible === 0)) {
+  if (targets.every(isUncalled)) {
     all.push({
       text: 'Calls by reflection, from templates or by a framework leave no edge',
       tool: 'grep_search',
@@ -168,7 +204,7 @@ export const smartCallers = defineTool({
   aliases: callAliases,
   example: { symbol_name: 'Cart.total' },
   run: findCallers,
-  isEmpty: ({ targets }) => targets.every((each) => each.totalCalls + each.totalPossible === 0),
+  isEmpty: ({ targets }) => targets.every(isUncalled),
   render,
   hints,
 });

@@ -63,7 +63,8 @@ export default async function pythonTruth(folder: string): Promise<Truth> {
       calls.push({ ...site, targets, undecided: own.length > 0 ? 'variable' : 'untyped' });
   }
 
-  for (const [file, { calls: names }] of Object.entries(sites)) {
+  // Opening a file makes pyright forget what it has worked out, so all are opened first.
+  for (const file of Object.keys(sites)) {
     const textDocument = {
       uri: pathToFileURL(file).href,
       languageId: 'python',
@@ -71,9 +72,11 @@ export default async function pythonTruth(folder: string): Promise<Truth> {
       text: readFileSync(file, 'utf8'),
     };
     await pyright.sendNotification('textDocument/didOpen', { textDocument });
+  }
+  for (const [file, { calls: names }] of Object.entries(sites)) {
     const ask = ([line, character]: (typeof names)[number]): Promise<Location[] | null> =>
       pyright.sendRequest('textDocument/definition', {
-        textDocument: { uri: textDocument.uri },
+        textDocument: { uri: pathToFileURL(file).href },
         position: { line: line - 1, character },
       });
     const answers = await Promise.all(names.map(ask));

@@ -199,6 +199,9 @@ function call(node: SyntaxNode, walker: Walker): Expr {
     for (const size of args.slice(1)) walker.visit(size);
     return walker.type(args[0]);
   }
+  const index = callee?.type === 'index_expression' ? callee.field('index') : undefined;
+  if (index && /^(?:identifier|selector_expression)$/.test(index.type))
+    return walker.call(callee?.field('operand'), args, [index]);
   return walker.call(callee, args, node.field('type_arguments'));
 }
 

@@ -1,6 +1,6 @@
 // Python's imports, functions, classes and assignments.
 import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, Op, UNKNOWN, Use } from '../facts.js';
+import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
 import type { Handlers, Parameter, Walker } from '../walker.js';
 import { lastName } from './python-types.js';
 
@@ -137,7 +137,7 @@ const YIELDED = '@yielded';
 function yieldExpression(node: SyntaxNode, walker: Walker): void {
   const value = walker.visit(node.firstChild);
   const item = node.child('from') ? walker.memberOf(value, '@each') : value;
-  walker.locals.assign(YIELDED, walker.union([walker.locals.find(YIELDED)?.value ?? UNKNOWN, item]));
+  walker.locals.assign(YIELDED, walker.union([walker.locals.find(YIELDED)?.value ?? NOTHING, item]));
 }
 
 function lambda(node: SyntaxNode, walker: Walker, expected: Expr): Expr {

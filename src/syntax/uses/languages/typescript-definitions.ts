@@ -36,9 +36,9 @@ export function bindPattern(
     case 'identifier':
       return bindName(pattern, value);
     case 'shorthand_property_identifier_pattern':
-      return bindName(pattern, walker.member(value, pattern));
+      return bindName(pattern, walker.member(value, pattern, Use.Qualifier));
     case 'pair_pattern':
-      return bind(pattern.field('value'), walker.member(value, pattern.field('key')));
+      return bind(pattern.field('value'), walker.member(value, pattern.field('key'), Use.Qualifier));
     case 'object_pattern':
       return pattern.children.forEach((part) => bind(part, value));
     case 'array_pattern':
@@ -137,6 +137,7 @@ function functionDeclaration(node: SyntaxNode, walker: Walker): Expr {
 function declareMember(kind: Kind, key: SyntaxNode | undefined, node: SyntaxNode, walker: Walker): number {
   const flags =
     (node.child('static') ? Flag.Static : 0) |
+    (node.child('?') ? Flag.Optional : 0) |
     ((node.child('get') ?? node.child('set')) ? Flag.Getter : 0) |
     (key?.text === 'constructor' ? Flag.Constructor : 0);
   if (key?.type === 'computed_property_name') walker.visit(key);
@@ -280,7 +281,9 @@ function objectEntry(entry: SyntaxNode, walker: Walker, self: Expr, expected: Ex
     functionBody(declareMember(Kind.Function, key, entry, walker), entry, walker, context, self);
   } else if (entry.type === 'shorthand_property_identifier') {
     // `{ save }` passes a named thing on under its own name, as an export does.
-    const value = walker.name(entry);
+    const statement = entry.parent?.parent;
+    const isExported = statement?.type === 'export_statement' || statement?.field('left')?.text === 'module.exports';
+    const value = walker.name(entry, isExported ? Use.Import : Use.Value);
     const isNamed = walker.opOf(value) === Op.Name || walker.opOf(value) === Op.Declared;
     walker.setType(walker.declare(isNamed ? Kind.Alias : Kind.Value, entry, entry), undefined, value);
   } else walker.visit(entry);

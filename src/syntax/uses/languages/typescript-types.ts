@@ -36,21 +36,21 @@ function objectType(node: SyntaxNode, walker: Walker): Expr {
   return walker.instance(walker.declared(declaration));
 }
 
-/** `{ [K in keyof T]: ... }` has the members of `T`; any other is a dictionary. */
 function mappedType(clause: SyntaxNode, walker: Walker): Expr {
-  const keys = clause.field('type');
-  const source = keys?.type === 'index_type_query' ? walker.type(keys.firstChild) : void walker.type(keys);
-  walker.locals.declare(clause.field('name')?.text ?? '', UNKNOWN);
-  const value = walker.type(clause.parent?.field('type'));
-  return source ?? walker.builtin('Record', UNKNOWN, value);
+  const [name, keys] = [clause.field('name'), clause.field('type')];
+  const source = keys?.type === 'index_type_query' ? walker.type(keys.firstChild) : UNKNOWN;
+  const range = source ? UNKNOWN : walker.type(keys);
+  if (!name) return UNKNOWN;
+  const key = walker.declareLocal(Kind.TypeParameter, name, clause);
+  walker.set(key, Field.Type, range);
+  return walker.add(Op.Mapped, key, walker.list([source, walker.type(clause.parent?.field('type'))]));
 }
 
 function lookupType(node: SyntaxNode, walker: Walker): Expr {
   const [target, key] = node.children;
   const type = walker.type(target);
-  const literal = key?.type === 'literal_type' ? key.firstChild : void walker.type(key);
-  if (literal?.type === 'number') return walker.item(type, Number(literal.text) || 0);
-  return walker.copyOf(walker.memberOf(type, literal?.type === 'string' ? literal.text.slice(1, -1) : '@index'));
+  const isPosition = key?.firstChild?.type === 'number';
+  return isPosition ? walker.item(type, Number(key.text) || 0) : walker.add(Op.Lookup, type, walker.type(key));
 }
 
 function conditionalType(node: SyntaxNode, walker: Walker): Expr {
@@ -100,7 +100,8 @@ export const typescriptTypes: Handlers = {
   member_expression: named,
   generic_type: generic,
   predefined_type: (node, walker) => primitive(node.text, walker),
-  literal_type: (node, walker) => primitive(node.firstChild?.type ?? '', walker),
+  literal_type: ({ firstChild, text }, walker) =>
+    firstChild?.type === 'string' ? walker.literal(text.slice(1, -1)) : primitive(firstChild?.type ?? '', walker),
   template_literal_type: (_, walker) => walker.builtin('string'),
   this_type: (_, walker) => walker.add(Op.This, walker.enclosing(Kind.Type)),
   array_type: (node, walker) => walker.builtin('Array', walker.type(node.firstChild)),

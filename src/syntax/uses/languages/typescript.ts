@@ -1,7 +1,16 @@
 // TypeScript and JavaScript, with JSX: expressions and statements.
 import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import { choice, type Condition, conditional, logical, negated, plainCondition, typeTest } from '../narrowing.js';
+import {
+  choice,
+  type Condition,
+  conditional,
+  isPath,
+  logical,
+  negated,
+  plainCondition,
+  typeTest,
+} from '../narrowing.js';
 import type { Handler, Handlers, UsesLanguage, Walker } from '../walker.js';
 import {
   bindLocals,
@@ -23,10 +32,53 @@ function condition(node: SyntaxNode | undefined, walker: Walker): Condition {
     const value = walker.visit(subject);
     return typeTest(walker, subject, value, walker.instance(typeName(node?.field('right'), walker)));
   }
+  if (node && /^[!=]==?$/.test(operator ?? '')) {
+    const left = node.field('left');
+    const test = discriminant(left, walker.visit(left), node.field('right'), walker);
+    return operator?.startsWith('!') ? negated(test) : test;
+  }
   const value = walker.visit(node);
   const subject = node?.type === 'call_expression' ? node.field('arguments')?.firstChild : undefined;
   if (!subject || walker.opOf(value) !== Op.Call) return plainCondition(value);
   return { ...typeTest(walker, subject, walker.firstArgumentOf(value), walker.add(Op.Guarded, value)), value };
+}
+
+/** `shape.kind === 'circle'` picks among the alternatives of `shape`. `value` is that of `field`, which has been visited. */
+function discriminant(
+  field: SyntaxNode | undefined,
+  value: Expr,
+  other: SyntaxNode | undefined,
+  walker: Walker,
+): Condition {
+  const subject = field?.field('object')?.text ?? '';
+  if (other?.type !== 'string' || walker.opOf(value) !== Op.Member || !isPath(subject)) {
+    walker.visit(other);
+    return plainCondition(UNKNOWN);
+  }
+  const test = walker.list([walker.add(Op.Literal, walker.operandOf(value)), walker.literal(other.text.slice(1, -1))]);
+  const whole = walker.targetOf(value);
+  const matching = walker.add(Op.Discriminated, whole, test);
+  return {
+    value: UNKNOWN,
+    whenTrue: [[subject, matching]],
+    whenFalse: [[subject, walker.add(Op.Excluded, whole, matching)]],
+  };
+}
+
+function switchStatement(node: SyntaxNode, walker: Walker): void {
+  const subject = node.field('value')?.firstChild;
+  const value = walker.visit(subject);
+  let fallen: Expr[] = [];
+  const cases = (node.field('body')?.children ?? []).map((clause) => (): boolean => {
+    const [[path, matching] = ['', UNKNOWN]] = discriminant(subject, value, clause.field('value'), walker).whenTrue;
+    fallen.push(matching);
+    if (!fallen.includes(UNKNOWN)) walker.locals.narrow(path, walker.union(fallen));
+    const body = clause.fields('body');
+    const exits = body.map((each) => statement(each, walker)).at(-1);
+    if (exits) fallen = [];
+    return body.length === 0;
+  });
+  walker.locals.branch(...cases, () => false);
 }
 
 function binary(node: SyntaxNode, walker: Walker, expected: Expr): Expr {
@@ -71,8 +123,7 @@ function subscript(node: SyntaxNode, walker: Walker): Expr {
   const index = node.field('index');
   if (index?.type === 'number') return walker.item(target, Number(index.text) || 0);
   if (index?.type === 'string' && index.firstChild) return walker.member(target, index.firstChild);
-  walker.visit(index);
-  return walker.memberOf(target, '@index');
+  return walker.add(Op.Lookup, target, walker.visit(index));
 }
 
 function assignment(node: SyntaxNode, walker: Walker): Expr {
@@ -213,7 +264,8 @@ const values: Handlers = {
   assignment_expression: assignment,
   augmented_assignment_expression: assignment,
   array,
-  string: literal('string'),
+  string: (node, walker) =>
+    node.parent?.type === 'arguments' ? walker.literal(node.text.slice(1, -1)) : walker.builtin('string'),
   number: literal('number'),
   true: literal('boolean'),
   false: literal('boolean'),
@@ -228,7 +280,7 @@ const values: Handlers = {
   return_statement: (node, walker) => walker.returns(node.firstChild),
   statement_block: block,
   for_statement: block,
-  switch_body: block,
+  switch_statement: switchStatement,
   for_in_statement: scoped(forIn),
   catch_clause: scoped((node, walker) => {
     bindLocals(node.field('parameter'), UNKNOWN, walker);
