@@ -13,15 +13,19 @@ function open(files: Files) {
     ...project,
     search,
     show: (query: object) => project.text('localSearchCode', query),
-    paths: async (query: object) => (await search(query)).data.files.map((file: any) => relative(project.root, file.path)),
-    values: async (query: object) => (await search(query)).data.files.flatMap((file: any) => file.matches.map((match: any) => match.value)),
+    paths: async (query: object) =>
+      (await search(query)).data.files.map((file: any) => relative(project.root, file.path)),
+    values: async (query: object) =>
+      (await search(query)).data.files.flatMap((file: any) => file.matches.map((match: any) => match.value)),
   };
 }
 
 const nextCall = (hint = '') => JSON.parse(hint.slice(hint.indexOf('{"')));
 
 test('a match has its place in lines, bytes and characters, and its symbol', async () => {
-  const { search, show, root } = open({ 'a.py': '# é\nclass Cart:\n    def total(self):\n        return tax()\ntax()\n' });
+  const { search, show, root } = open({
+    'a.py': '# é\nclass Cart:\n    def total(self):\n        return tax()\ntax()\n',
+  });
   const { data } = await search({ pattern: 'tax' });
   expect(data).toMatchObject({ totalMatches: 2, totalFiles: 1, path: root, cwd: root, searchEngine: 'rg' });
   expect(data.files[0].matches[0]).toEqual({
@@ -80,7 +84,14 @@ test.each([
   [{ sort: 'modified', filesPerPage: 1 }, ['src/a.ts']],
   [{ showFileLastModified: true, filesPerPage: 2, filePageNumber: 2 }, ['src/a.ts']],
 ])('files chosen by %j', async (query, expected) => {
-  const { paths, root } = open({ 'src/a.ts': 'hit', 'src/b.py': 'hit', 'lib/c.ts': 'hit', 'none.txt': 'x', 'gen.ts': 'hit', '.gitignore': 'gen.ts' });
+  const { paths, root } = open({
+    'src/a.ts': 'hit',
+    'src/b.py': 'hit',
+    'lib/c.ts': 'hit',
+    'none.txt': 'x',
+    'gen.ts': 'hit',
+    '.gitignore': 'gen.ts',
+  });
   utimesSync(join(root, 'src/a.ts'), 1, 1);
   expect(await paths({ pattern: 'hit', ...query })).toEqual(expected);
 });
@@ -109,7 +120,13 @@ test.each([
 });
 
 describe('an empty result', () => {
-  const files = { '.github/ci.yml': 'one', 'web/.gitignore': 'out/', 'web/out/a.js': 'two', 'blob.x': '\0three', '.env': 'four' };
+  const files = {
+    '.github/ci.yml': 'one',
+    'web/.gitignore': 'out/',
+    'web/out/a.js': 'two',
+    'blob.x': '\0three',
+    '.env': 'four',
+  };
 
   test.each([
     ['one', '.github/ci.yml'],
@@ -129,15 +146,25 @@ describe('an empty result', () => {
     expect((await search({ pattern: 'four', hidden: true, noIgnore: true, include: ['.env'] })).status).toBe('empty');
   });
 
+  const many = Object.fromEntries(Array.from({ length: 150 }, (_, number) => [`src/${number}.c`, 'x']));
+
+  test('tries the binary files of a large tree too', async () => {
+    const { hints } = await open({ ...many, 'a.bin': '\0needle' }).search({ pattern: 'needle' });
+    expect(hints).toEqual([expect.stringContaining('binary files (a.bin)')]);
+  });
+
   test('says so when rules ignore more than can be tried', async () => {
-    const many = Object.fromEntries(Array.from({ length: 150 }, (_, number) => [`src/${number}.c`, 'x']));
     const { hints } = await open({ ...many, '.gitignore': '/*' }).search({ pattern: 'absent' });
-    expect(hints).toEqual([expect.stringMatching(/^Not searched: files that ignore rules hide \(src\).*"noIgnore":true/)]);
+    expect(hints).toEqual([
+      expect.stringMatching(/^Not searched: files that ignore rules hide \(src\).*"noIgnore":true/),
+    ]);
   });
 });
 
 test('thousands of hits give a bounded page, true totals and a way on', async () => {
-  const files = Object.fromEntries(Array.from({ length: 40 }, (_, number) => [`d${number % 2}/${number}.txt`, 'hit\n'.repeat(100)]));
+  const files = Object.fromEntries(
+    Array.from({ length: 40 }, (_, number) => [`d${number % 2}/${number}.txt`, 'hit\n'.repeat(100)]),
+  );
   const { search, show } = open(files);
   const { data, hints } = await search({ pattern: 'hit' });
   expect(data).toMatchObject({ totalMatches: 4000, totalFiles: 40, pagination: { totalPages: 4, hasMore: true } });
@@ -150,7 +177,9 @@ test('thousands of hits give a bounded page, true totals and a way on', async ()
 });
 
 test('a hit in a one-line bundle is a short window', async () => {
-  const [value] = await open({ 'a.min.js': `${'é;'.repeat(500_000)}needle${';b'.repeat(500_000)}` }).values({ pattern: 'needle' });
+  const [value] = await open({ 'a.min.js': `${'é;'.repeat(500_000)}needle${';b'.repeat(500_000)}` }).values({
+    pattern: 'needle',
+  });
   expect(value).toMatch(/^\.\.\..*needle.*\.\.\.$/);
   expect(value).toHaveLength(200);
 });
@@ -191,9 +220,16 @@ test('followed links stay inside the root and away from credentials', async () =
 });
 
 test('an index changes no result', async () => {
-  const { call, paths, write } = open({ 'a.ts': 'rareName', '.hid/b.ts': 'rareName', '.kept': 'rareName', '.gitignore': '!.kept', 'c.ts': '' });
+  const { call, paths, write } = open({
+    'a.ts': 'rareName',
+    '.hid/b.ts': 'rareName',
+    '.kept': 'rareName',
+    '.gitignore': '!.kept',
+    'c.ts': '',
+  });
   await call('smart_index');
-  for (const query of [{}, {}, { exclude: ['c.ts'] }]) expect(await paths({ pattern: 'rareName', ...query })).toEqual(['.kept', 'a.ts']);
+  for (const query of [{}, {}, { exclude: ['c.ts'] }])
+    expect(await paths({ pattern: 'rareName', ...query })).toEqual(['.kept', 'a.ts']);
   expect((await call('localSearchCode', { pattern: 'absent[z-a]' })).errorKind).toBe('invalid');
   write({ 'c.ts': 'rareName' });
   expect(await paths({ pattern: 'rareName', hidden: true, include: ['*.ts'] })).toEqual(['.hid/b.ts', 'a.ts', 'c.ts']);
@@ -201,7 +237,10 @@ test('an index changes no result', async () => {
 
 test.skipIf(process.platform !== 'linux')('cancelling a search ends ripgrep', async () => {
   const { services } = open({ 'a.txt': `${'a'.repeat(22)}!b\n`.repeat(100_000) });
-  const isRunning = () => execFileSync('ps', ['-o', 'comm=', '--ppid', String(process.pid)], { encoding: 'utf8' }).split('\n').includes('rg');
+  const isRunning = () =>
+    execFileSync('ps', ['-o', 'comm=', '--ppid', String(process.pid)], { encoding: 'utf8' })
+      .split('\n')
+      .includes('rg');
   const client = new AbortController();
   const options = { services, caller: { isOwner: false }, form: 'data', signal: client.signal } as const;
   const reply = dispatch(localSearchCode, { pattern: '^(a|aa)+(?=b)', perlRegex: true }, options);

@@ -17,7 +17,13 @@ describe('grep_search', () => {
 
   test('gives source first, with symbols, names that match and dot-folders', async () => {
     const { call, text } = openProject(files);
-    expect(pathsOf(await call('grep_search', { query: 'tax' }))).toEqual(['src/tax.py', 'src/cart.ts', 'a.test.ts', 'README.md', '.github/ci.yml']);
+    expect(pathsOf(await call('grep_search', { query: 'tax' }))).toEqual([
+      'src/tax.py',
+      'src/cart.ts',
+      'a.test.ts',
+      'README.md',
+      '.github/ci.yml',
+    ]);
     const query = { query: 'tax', paths: '["src"]' };
     expect(await text('grep_search', query)).toBe(
       '1 matching line in 2 files\n\nsrc/tax.py (path matches)\n\nsrc/cart.ts\nin Cart.total\n3|     return tax(1);',
@@ -41,12 +47,17 @@ describe('grep_search', () => {
     expect(pathsOf(await openProject(files).call('grep_search', query))).toEqual(expected);
   });
 
-  test.each([{ query: 'generatedOnly' }, { query: 'rate =' }, { query: 'RA.*=' }])('after nothing for %j, the first hint finds it', async (query) => {
-    const { call } = openProject(files);
-    const { status, hints } = await call('grep_search', query);
-    expect(status).toBe('empty');
-    expect((await call('grep_search', JSON.parse(hints[0]!.slice(hints[0]!.indexOf('{"'))))).status).toBe('hasResults');
-  });
+  test.each([{ query: 'generatedOnly' }, { query: 'rate =' }, { query: 'RA.*=' }])(
+    'after nothing for %j, the first hint finds it',
+    async (query) => {
+      const { call } = openProject(files);
+      const { status, hints } = await call('grep_search', query);
+      expect(status).toBe('empty');
+      expect((await call('grep_search', JSON.parse(hints[0]!.slice(hints[0]!.indexOf('{"'))))).status).toBe(
+        'hasResults',
+      );
+    },
+  );
 
   test('covers every root, and then names each file by its source', async () => {
     const { text, services } = openProject(files);
@@ -55,9 +66,11 @@ describe('grep_search', () => {
   });
 
   test('many hits fit the budget, with true totals', async () => {
-    const many = Object.fromEntries(Array.from({ length: 40 }, (_, number) => [`d${number % 2}/${number}.txt`, 'hit\n'.repeat(100)]));
+    const many = Object.fromEntries(
+      Array.from({ length: 40 }, (_, number) => [`d${number % 2}/${number}.txt`, 'hit\n'.repeat(100)]),
+    );
     const text = await openProject(many).text('grep_search', { query: 'hit', max_tokens: 200 });
-    expect(text).toMatch(/^4000 matching lines in 40 files; \d+ shown[^]*\(1 of 100 shown\)[^]*"paths":\["d0"\]\}$/);
+    expect(text).toMatch(/^4000 matching lines in 40 files; \d+ shown[^]*\(3 of 100 shown\)[^]*"paths":\["d0"\]\}$/);
     expect(text).not.toContain('Cut short');
   });
 
@@ -86,7 +99,9 @@ describe('read_file', () => {
     const { data, hints } = await call('read_file', { path: 'a.txt' });
     expect(data).toMatchObject({ endLine: 1000, totalLines: 1500 });
     expect(hints).toEqual(['Cut short. Next: read_file {"path":"a.txt","start_line":1001}']);
-    const [, last, next] = /(\d+)\| line\nhint: .*"start_line":(\d+)/.exec(await text('read_file', { path: 'a.txt', max_tokens: 100 }))!;
+    const [, last, next] = /(\d+)\| line\nhint: .*"start_line":(\d+)/.exec(
+      await text('read_file', { path: 'a.txt', max_tokens: 100 }),
+    )!;
     expect(Number(next)).toBe(Number(last) + 1);
   });
 

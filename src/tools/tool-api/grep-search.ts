@@ -5,6 +5,7 @@ import { type PassedOver, passedOver } from '../../workspace/text-search/passed-
 import type { TextQuery } from '../../workspace/text-search/query.js';
 import { PatternError } from '../../workspace/text-search/ripgrep.js';
 import { escapeRegex } from '../../workspace/bounded-regex.js';
+import { isUnder } from '../../workspace/listing/entry.js';
 import { flag, list } from '../local/fields.js';
 import {
   busiestFolders,
@@ -19,6 +20,7 @@ import { placesOf } from './grep-places.js';
 import { type GrepFile, grepPlaces, withMatches } from './grep-result.js';
 
 const DEFAULT_FILES = 30;
+const LEAST_LINES_A_FILE = 3;
 /** A file's heading and one short line. */
 const LEAST_CHARS_A_FILE = 30;
 const LEAST_CHARS_A_LINE = 20;
@@ -110,7 +112,8 @@ function hints(data: GrepResult, query: Input): Hint[] {
   const { results, totalFiles, distribution } = data;
   if (totalFiles === 0) return emptyHints(data, query);
   if (results.length < totalFiles) {
-    const paths = distribution?.[0] && distribution[0].folder !== '.' ? [distribution[0].folder] : undefined;
+    const folder = distribution?.find(({ folder }) => isUnder(results[0]!.path, folder))?.folder;
+    const paths = folder === undefined || query.paths?.includes(folder) ? undefined : [folder];
     const advice = 'For more, raise max_results and max_tokens, or narrow';
     return [paths ? again(advice, query, { paths }) : `${advice} with paths or extensions.`];
   }
@@ -131,7 +134,7 @@ function fitted(whole: GrepResult, distribution: FolderCount[], maxChars: number
     ...(files < whole.totalFiles && { distribution }),
   });
   const fits = (files: number, lines: number): boolean => render(cutTo(files, lines)).length <= maxChars;
-  const files = mostThatFit(whole.results.length, (count) => fits(count, 1));
+  const files = mostThatFit(whole.results.length, (count) => fits(count, LEAST_LINES_A_FILE));
   const mostLines = Math.max(...whole.results.map(({ matches }) => matches.length));
   return cutTo(
     files,
@@ -159,12 +162,12 @@ async function grep(query: Input, context: ToolContext): Promise<GrepResult> {
     Math.min(query.max_results ?? DEFAULT_FILES, Math.ceil(context.maxChars / LEAST_CHARS_A_FILE)),
   );
   const affordable = context.maxChars / LEAST_CHARS_A_LINE;
-  const take = mostThatFit(
+  const share = mostThatFit(
     Math.ceil(affordable),
     (lines) => shown.reduce((sum, { count }) => sum + Math.min(count, lines), 0) <= affordable,
   );
   return fitted(
-    { results: await withMatches(shown, take, context), ...totals },
+    { results: await withMatches(shown, Math.max(share, LEAST_LINES_A_FILE), context), ...totals },
     busiestFolders(found),
     context.maxChars,
   );

@@ -33,15 +33,17 @@ const VALUE_FIELD = /(?<=(?:name|key)"?[=:] ?["']?[\w.:-]{3,60})["']?,?\s{1,80}"
 const DIRECTIVE = /(?<=(?:^|\n)(?:ENV \w{3,60}|requirepass|masterauth)|--password) (?![-=:])/y;
 const ELEMENT = />([^<>\s]{1,4096})<\//y;
 const QUOTED = /(?:[bru@]|(?:\[\]byte|SecretStr)\()?(\\?["']|`)(?:\1\1)?((?:(?!\1)(?:[^\\\n]|\\.)){0,4096})\1/y;
-const WORD = /[^\s"'`;&,<>(){}[\]\\]{1,4096}(?![^\s"'`;&,<)}\]\\])/y;
-const REST_OF_LINE = /(?:[^\s]|[ \t](?![ \t]*(?:[#;\\\r\n]|$))){1,4096}/y;
+const WORD = /[^\s"'`;&,<>(){}[\]\\]+/y;
+const REST_OF_LINE = /\S+(?:[ \t]{1,40}[^\s#;\\]\S*){0,40}/y;
 const STARTS_LINE = /(?<=(?:^|\n)[\s\d|>#+-]{0,80})/y;
 /** Inside a URL, a connection string, a flag or a quoted `NAME=value`. */
 const STARTS_PAIR = /(?<=[?&;"'])|(?=--)/y;
 const BLOCK_SCALAR = /[|>][+-]?[ \t]*\r?\n([ \t]+)/y;
 const BLOCK_LINE = /([^\r\n]*)(?:\r?\n([ \t]*))?/y;
-/** An alias, a tag, a collection, a formula, a call or a count. */
-const NOT_A_LITERAL = /^(?:[*&!]{1,2}[A-Za-z_-]+(?:$|\s)|[{[(`<|>=]|[\w.]+[([]|\d{1,2}$)/;
+/** An alias, a tag, a collection, a formula or a call. */
+const NOT_A_LITERAL = /[*&!]{1,2}[A-Za-z_-]{1,60}(?:$|\s)|[{[(`<|>=]|[\w.]{1,60}[([<]/y;
+
+const LONG_WORD = 256;
 
 interface Value {
   start: number;
@@ -77,10 +79,10 @@ function blockLines(text: string, offset: number, indent: string): Value[] {
 function unquotedValue(text: string, nameStart: number, start: number, format: Format): Value[] {
   const isSettings = holdsSettings(format);
   const isPair = text[start - 1] === '=' && matchAt(STARTS_PAIR, text, nameStart) !== null;
-  if (format === 'code' && !isPair) return [];
+  if ((format === 'code' && !isPair) || matchAt(NOT_A_LITERAL, text, start)) return [];
   const ownsLine = isSettings && matchAt(STARTS_LINE, text, nameStart) !== null;
   const value = matchAt(ownsLine ? REST_OF_LINE : WORD, text, start)?.[0];
-  if (!value || NOT_A_LITERAL.test(value)) return [];
+  if (!value) return [];
   const endsPair = isPair && /[;&]/.test(text[nameStart - 1] ?? '');
   return [{ start, text: value, isLiteral: isSettings || endsPair }];
 }
@@ -123,19 +125,24 @@ function isSecret({ text, isLiteral }: Value, name: string, isSure: boolean, for
 /** Values given to names such as `password` and `API_KEY`. */
 export function findNamedValues(text: string, path?: string): Secret[] {
   const found: Secret[] = [];
-  let format: Format | undefined;
+  let fileFormat: Format | undefined;
+  // A value can hold more names. These two keep it from being read again for each.
+  let [longWordEnd, valueEnd] = [0, 0];
   for (const { 0: ending, index } of matchesOf(NAME_END, text)) {
-    if (index < (found.at(-1)?.end ?? 0)) continue;
+    if (index < longWordEnd) continue;
     const name = (matchAt(NAME_START, text, index)?.[1] ?? '') + ending;
     const words = wordsOf(name).join(' ');
     const isSure = SURE_NAME.test(words);
     if (!isSure && !POSSIBLE_NAME.test(words)) continue;
     const nameEnd = index + ending.length;
-    format ??= formatOf(path);
+    fileFormat ??= formatOf(path);
+    const format = fileFormat === 'yaml' && index < valueEnd ? 'settings' : fileFormat;
     for (const value of valuesOf(text, nameEnd - name.length, nameEnd, format)) {
-      if (!isSecret(value, name, isSure, format)) continue;
+      const end = value.start + value.text.length;
       const kind = /^p/i.test(ending) ? 'PASSWORD' : 'SECRET';
-      found.push({ start: value.start, end: value.start + value.text.length, kind });
+      if (isSecret(value, name, isSure, format)) found.push({ start: value.start, end, kind });
+      if (value.text.length > LONG_WORD && /[=:] ?$/.test(text.slice(value.start - 2, value.start))) longWordEnd = end;
+      valueEnd = Math.max(valueEnd, end);
     }
   }
   return found;

@@ -1,4 +1,4 @@
-import { matchAt, matchesOf, type Secret } from './secret.js';
+import { longRunFinder, matchAt, matchesOf, type Secret } from './secret.js';
 
 const KIND = 'PRIVATE-KEY';
 const ARMOUR = /-----(BEGIN|END) ([A-Z0-9 ]{1,40})-----/g;
@@ -10,12 +10,9 @@ const MIN_RUN = 16;
 
 /** The widths at which PEM, OpenSSH and MIME encoders wrap. */
 const LINE_WIDTHS = [64, 70, 76];
-const SHORTEST_LINE = Math.min(...LINE_WIDTHS);
 const LINE_OPENING = /(?<=(?:^|\n)[^A-Za-z\n]{0,80})/y;
 const LINE_CLOSING = /(?:\\[rn]|[^\w\n]){0,12}(?:\n|$)/y;
-const IS_BASE64 = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number(/[A-Za-z0-9+/=]/.test(String.fromCharCode(code))),
-);
+const longRunsIn = longRunFinder(/[A-Za-z0-9+/=]/, Math.min(...LINE_WIDTHS));
 
 /** The lines of a key from `offset` on. A short run counts only as a last line, so that code nearby is left alone. */
 function keyLinesFrom(text: string, offset: number): Secret[] {
@@ -29,21 +26,6 @@ function keyLinesFrom(text: string, offset: number): Secret[] {
     if (run.length < MIN_RUN && !isLast) return lines;
     lines.push({ start, end: at, kind: KIND });
   }
-}
-
-/** The next run of base64 as long as a key's line. It looks at about one character in ten of ordinary text. */
-function nextLongRun(text: string, offset: number): [start: number, end: number] | undefined {
-  for (let start = offset; start + SHORTEST_LINE <= text.length;) {
-    let at = start + SHORTEST_LINE - 1;
-    while (at >= start && IS_BASE64[text.charCodeAt(at)]) at--;
-    if (at < start) {
-      let end = start + SHORTEST_LINE;
-      while (IS_BASE64[text.charCodeAt(end)]) end++;
-      return [start, end];
-    }
-    start = at + 1;
-  }
-  return undefined;
 }
 
 function looksLikeKeyLine(text: string, start: number, end: number): boolean {
@@ -62,8 +44,8 @@ function isPublicArmour(line: RegExpExecArray | undefined, edge: 'BEGIN' | 'END'
 function findBareLines(text: string, armour: RegExpExecArray[]): Secret[] {
   const found: Secret[] = [];
   let passed = 0;
-  for (let run = nextLongRun(text, 0); run; run = nextLongRun(text, Math.max(run[1], found.at(-1)?.end ?? 0))) {
-    const [start, end] = run;
+  for (const [start, end] of longRunsIn(text)) {
+    if (start < (found.at(-1)?.end ?? 0)) continue;
     while ((armour[passed]?.index ?? Infinity) < start) passed++;
     const isPublic = isPublicArmour(armour[passed - 1], 'BEGIN') || isPublicArmour(armour[passed], 'END');
     if (isPublic || !looksLikeKeyLine(text, start, end)) continue;

@@ -1,4 +1,4 @@
-import { matchesOf, type Secret } from './secret.js';
+import { longRunFinder, matchesOf, type Secret } from './secret.js';
 
 /** Tokens that their issuer's prefix gives away. None may scan far and then fail, or the time is no longer linear. */
 const TOKENS: Record<string, RegExp> = {
@@ -24,17 +24,24 @@ const TOKENS: Record<string, RegExp> = {
   JWT: /eyJ(?<![\w-]{4}eyJ)[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/,
 };
 
+const SHORTEST_TOKEN = 20;
 const PATTERNS = Object.entries(TOKENS);
 const ANY_TOKEN = new RegExp(PATTERNS.map(([, { source }]) => source).join('|'), 'g');
 // An escape such as \n or %20 ends the word before a token.
 const INSIDE_WORD = /(?<!\\|%[0-9A-F])[A-Za-z0-9]$/;
 
+/** Trying every pattern only in long words is several times faster. */
+const longWordsIn = longRunFinder(/[\w.+/=-]/, SHORTEST_TOKEN);
+
 export function findProviderTokens(text: string): Secret[] {
-  return matchesOf(ANY_TOKEN, text)
-    .filter(({ index }) => !INSIDE_WORD.test(text.slice(Math.max(0, index - 3), index)))
-    .map(({ 0: token, index }) => ({
-      start: index,
-      end: index + token.length,
-      kind: PATTERNS.find(([, pattern]) => token.search(pattern) === 0)?.[0] ?? 'TOKEN',
-    }));
+  const found: Secret[] = [];
+  for (const [wordStart, wordEnd] of longWordsIn(text)) {
+    for (const { 0: token, index } of matchesOf(ANY_TOKEN, text.slice(wordStart, wordEnd))) {
+      const start = wordStart + index;
+      if (INSIDE_WORD.test(text.slice(Math.max(0, start - 3), start))) continue;
+      const kind = PATTERNS.find(([, pattern]) => token.search(pattern) === 0)?.[0] ?? 'TOKEN';
+      found.push({ start, end: start + token.length, kind });
+    }
+  }
+  return found;
 }

@@ -1,5 +1,4 @@
 import { lstatSync, readdirSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import type { CallContext } from '../../platform/call-context.js';
 import { childPath, type Entry, parentPath } from '../listing/entry.js';
 import type { Scope } from './scope.js';
@@ -47,19 +46,21 @@ function withinBudget(filter: PassedOver['filter'], scope: Scope, paths: string[
 }
 
 /** In a large tree, only a file's name can tell cheaply that it may be binary. */
-function mayBeBinary(files: Entry[]): Entry[] {
+async function mayBeBinary(files: Entry[]): Promise<Entry[]> {
   if (files.length <= BUDGET.files) return files;
-  const extensions = new Set(createRequire(import.meta.url)('binary-extensions/binary-extensions.json') as string[]);
+  const extensions = new Set((await import('binary-extensions')).default);
   return files.filter(({ name }) => extensions.has(name.slice(name.lastIndexOf('.') + 1)));
 }
 
-function suspectsOf({ scope, query }: Search): Suspects[] {
+async function suspectsOf({ scope, query }: Search): Promise<Suspects[]> {
   const { listing, location, folder } = scope;
   if (!location.isFolder) return [{ filter: 'binary', files: [location.relativePath], untried: [] }];
   const entries = listing.entries(folder);
   const ignored = listing.omissions(folder).filter(({ reason }) => reason === 'ignored' || reason === 'worktree');
   const hidden = entries.filter((entry) => entry.hidden && !listing.isHiddenByDefault(parentPath(entry.path), folder));
-  const binary = mayBeBinary(entries.filter(({ type }) => type === 'file')).filter(({ path }) => scope.holds(path));
+  const binary = (await mayBeBinary(entries.filter(({ type }) => type === 'file'))).filter(({ path }) =>
+    scope.holds(path),
+  );
   const pathsOf = (items: { path: string }[]): string[] => items.map(({ path }) => path);
   // Single files first, so that one huge folder does not use up the budget.
   const ignoredPaths = pathsOf(ignored.toSorted((a, b) => Number(a.isFolder) - Number(b.isFolder)));
@@ -73,7 +74,7 @@ function suspectsOf({ scope, query }: Search): Suspects[] {
 /** For a search that found nothing: the filters that did keep a match from it, or may have. */
 export async function passedOver(search: Search, context: CallContext): Promise<PassedOver[]> {
   const { scope, query } = search;
-  const suspects = suspectsOf(search);
+  const suspects = await suspectsOf(search);
   for (const kind of suspects) {
     if (kind.filter === 'binary') kind.files = kind.files.filter((path) => isBinaryFile(scope.absolutePathOf(path)));
   }
