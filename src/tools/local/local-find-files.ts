@@ -18,6 +18,7 @@ import { count, flag } from './fields.js';
 import { filterEntries, filterFields, kindOf } from './find-filters.js';
 import { nextQuery } from './next-query.js';
 import { describePage, pageNumberField, pageOf, type Pagination, paginationOf, perPageWithin } from './paging.js';
+import { remoteAddress } from './remote-address.js';
 
 const input = z.object({
   ...listingFields,
@@ -46,6 +47,7 @@ interface FindResult {
   /** The folder, as every path in `files` starts. */
   path: string;
   cwd: string;
+  source?: string;
   pagination: Pagination & { filesPerPage: number; totalFiles: number };
   charPagination?: CharPagination;
   /** With no result: what ignore rules kept from the search. */
@@ -81,9 +83,9 @@ function rowOf({ path, type, size, permissions, modified }: FoundFile, start: st
   return [type === 'directory' ? `${name}/` : name, ...facts.filter(Boolean)].join(' ');
 }
 
-function render({ files, totalFiles, path, pagination }: FindResult): string {
-  if (totalFiles === 0) return `Nothing in ${path} matches.`;
-  const heading = `${counted(totalFiles, 'entry', 'entries')} in ${path}${describePage(pagination)}`;
+function render({ files, totalFiles, path, source = path, pagination }: FindResult): string {
+  if (totalFiles === 0) return `Nothing in ${source} matches.`;
+  const heading = `${counted(totalFiles, 'entry', 'entries')} in ${source}${describePage(pagination)}`;
   return [heading, ...files.map((file) => rowOf(file, path))].join('\n');
 }
 
@@ -136,6 +138,7 @@ export const localFindFiles = defineTool({
       totalFiles,
       path: start,
       cwd: listed.folder.root.path,
+      source: remoteAddress(listed.folder.root, listed.folder.relativePath),
       pagination: { ...paginationOf(kept.length, filesPerPage, query.filePageNumber), filesPerPage, totalFiles },
       ...(span && { charPagination: span.pagination }),
       ...(totalFiles === 0 && { ignored: someOf(ignoredIn(listed, query.maxDepth)) || undefined }),

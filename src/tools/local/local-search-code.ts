@@ -58,7 +58,9 @@ function render(data: SearchResult, input: SearchInput): string {
   const found = input.filesWithoutMatch
     ? `${counted(totalFiles, 'file')} without a match`
     : `${counted(totalMatches, 'match', 'matches')} in ${counted(totalFiles, 'file')}`;
-  const opening = input.includeStats ? [`${found}${describePage(data.pagination)}; paths from ${cwd}`] : [];
+  const opening = input.includeStats
+    ? [`${found}${describePage(data.pagination)}; paths from ${data.source ?? cwd}`]
+    : [];
   const bodies = files.map((file) => renderFile(file, cwd, input).join('\n')).join(showsLines(input) ? '\n\n' : '\n');
   return [...opening, ...renderFolders(totalMatches > 0 ? data.distribution : []), bodies].join('\n').trimEnd();
 }

@@ -20,6 +20,7 @@ import {
 import { count, flag, list, text } from './fields.js';
 import { nextQuery } from './next-query.js';
 import { describePage, pageNumberField, pageOf, type Pagination, paginationOf, perPageWithin } from './paging.js';
+import { remoteAddress } from './remote-address.js';
 
 const RECURSIVE_DEPTH = 5;
 const LABELS = { file: '[FILE]', folder: '[DIR] ', link: '[LINK]', other: '[FILE]' };
@@ -53,6 +54,7 @@ type Input = z.output<typeof input>;
 interface Structure {
   path: string;
   cwd: string;
+  source?: string;
   structuredOutput: string;
   totalFiles: number;
   totalDirectories: number;
@@ -126,12 +128,12 @@ function rowOf(entry: Entry, path: string, { humanReadable, details, showFileLas
 }
 
 function render(
-  { path, structuredOutput, totalFiles, totalDirectories, totalSize, pagination }: Structure,
+  { path, source = path, structuredOutput, totalFiles, totalDirectories, totalSize, pagination }: Structure,
   query: Input,
 ): string {
-  if (pagination.totalEntries === 0) return `Nothing to list in ${path}.`;
+  if (pagination.totalEntries === 0) return `Nothing to list in ${source}.`;
   const size = query.humanReadable ? formatSize(totalSize) : `${totalSize}B`;
-  const totals = `${path}: ${counted(totalFiles, 'file')} (${size}), ${counted(totalDirectories, 'folder')}${describePage(pagination)}`;
+  const totals = `${source}: ${counted(totalFiles, 'file')} (${size}), ${counted(totalDirectories, 'folder')}${describePage(pagination)}`;
   return query.summary ? `${totals}\n${structuredOutput}`.trimEnd() : structuredOutput;
 }
 
@@ -185,6 +187,7 @@ export const localViewStructure = defineTool({
     return {
       path: absolutePath,
       cwd: root.path,
+      source: remoteAddress(root, listed.folder.relativePath),
       structuredOutput: rows.slice(span?.from, span?.to).join('\n'),
       totalFiles: files.length,
       totalDirectories: entries.length - files.length,

@@ -5,6 +5,7 @@ import { type PassedOver, passedOver } from '../../workspace/text-search/passed-
 import type { FileCount, Search } from '../../workspace/text-search/search.js';
 import { busiestFolders, type FolderCount, type NamedHits, namedHitsIn, searchWithIndex } from './hit-view.js';
 import { pageOf, type Pagination, paginationOf } from './paging.js';
+import { remoteAddress } from './remote-address.js';
 import { type SearchInput, showsLines, textQueryOf } from './search-fields.js';
 
 const PASSTHRU_LINES = 500;
@@ -35,6 +36,7 @@ export interface SearchResult {
   totalFiles: number;
   path: string;
   cwd: string;
+  source?: string;
   searchEngine: 'rg';
   pagination: Pagination & { filesPerPage: number; totalFiles: number };
   distribution?: FolderCount[];
@@ -132,6 +134,7 @@ export async function searchPage(input: SearchInput, outer: ToolContext): Promis
     totalFiles,
     path: location.absolutePath,
     cwd: location.root.path,
+    source: remoteAddress(location.root),
     searchEngine: 'rg',
     pagination,
     ...(isPaged && input.includeDistribution && { distribution: busiestFolders(search.files) }),

@@ -74,6 +74,13 @@ describe('grep_search', () => {
     expect(text).not.toContain('Cut short');
   });
 
+  test('a high max_results brings its own budget', async () => {
+    const many = Object.fromEntries(Array.from({ length: 150 }, (_, number) => [`${number}.txt`, 'hit '.repeat(40)]));
+    expect((await openProject(many).call('grep_search', { query: 'hit', max_results: 150 })).data.results).toHaveLength(
+      150,
+    );
+  });
+
   test.each([
     [{ query: 'foo(', regex: true }, /unclosed group/],
     [{ query: ' ' }, /query: required/],

@@ -20,6 +20,7 @@ import { placesOf } from './grep-places.js';
 import { type GrepFile, grepPlaces, withMatches } from './grep-result.js';
 
 const DEFAULT_FILES = 30;
+const TOKENS_A_FILE = 100;
 const LEAST_LINES_A_FILE = 3;
 /** A file's heading and one short line. */
 const LEAST_CHARS_A_FILE = 30;
@@ -114,7 +115,7 @@ function hints(data: GrepResult, query: Input): Hint[] {
   if (results.length < totalFiles) {
     const folder = distribution?.find(({ folder }) => isUnder(results[0]!.path, folder))?.folder;
     const paths = folder === undefined || query.paths?.includes(folder) ? undefined : [folder];
-    const advice = 'For more, raise max_results and max_tokens, or narrow';
+    const advice = 'For more, raise max_results, or narrow';
     return [paths ? again(advice, query, { paths }) : `${advice} with paths or extensions.`];
   }
   const cut = results.find(({ matches, matchCount }) => matches.length < matchCount);
@@ -179,7 +180,8 @@ export const grepSearch = defineTool({
   input,
   aliases: { pattern: 'query', path: 'paths', data_source: 'data_sources' },
   example: { query: 'retryDelayMs', extensions: ['ts'] },
-  defaultTokens: 3000,
+  defaultTokens: DEFAULT_FILES * TOKENS_A_FILE,
+  tokensFor: ({ max_results: files = 0 }) => files * TOKENS_A_FILE,
   run: (query, context) =>
     grep(query, context).catch((error: unknown) => {
       if (!(error instanceof PatternError && query.regex)) throw error;
