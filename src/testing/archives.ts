@@ -1,4 +1,4 @@
-import { crc32, gzipSync } from 'node:zlib';
+import { crc32, deflateRawSync, gzipSync } from 'node:zlib';
 import { Header } from 'tar';
 
 /** A file's text, or a link. */
@@ -27,7 +27,6 @@ function littleEndian(...fields: [bytes: number, value: number][]): Buffer {
   );
 }
 
-/** An uncompressed zip file. */
 export function zipFile(entries: Entries): Buffer {
   let files = Buffer.alloc(0);
   let directory = Buffer.alloc(0);
@@ -37,19 +36,20 @@ export function zipFile(entries: Entries): Buffer {
       Buffer.from(typeof entry === 'string' ? entry : Object.values(entry)[0]!),
     ];
     const mode = typeof entry === 'string' ? 0o100644 : 0o120777;
-    const size = content.length;
+    const packed = deflateRawSync(content);
     const common = littleEndian(
       [2, 20],
       [2, 0x800],
-      [6, 0],
+      [2, 8],
+      [4, 0],
       [4, crc32(content)],
-      [4, size],
-      [4, size],
+      [4, packed.length],
+      [4, content.length],
       [4, name.length],
     );
     const place = littleEndian([6, 0], [4, mode * 0x10000], [4, files.length]);
     directory = Buffer.concat([directory, littleEndian([4, 0x02014b50], [2, 0x314]), common, place, name]);
-    files = Buffer.concat([files, littleEndian([4, 0x04034b50]), common, name, content]);
+    files = Buffer.concat([files, littleEndian([4, 0x04034b50]), common, name, packed]);
   }
   const count = Object.keys(entries).length;
   const end = littleEndian([4, 0x06054b50], [4, 0], [2, count], [2, count], [4, directory.length], [6, files.length]);

@@ -82,6 +82,8 @@ describe('a package as a source', () => {
     expect(data.results[0].identifier).toBe('npm:pump@2.0.0::lib/a.js::prime');
     expect(await text(...read(data.results[0].identifier))).toContain("'two'");
     expect(await text(...hintedCall(hints, 'smart_unfold')!)).toContain("'two'");
+    const elsewhere = await call('smart_unfold', { file_path: 'npm:pump::lib/b.js', symbol_name: 'prime' });
+    expect(await text(...hintedCall(elsewhere.hints, 'smart_unfold')!)).toContain("'two'");
     expect(await text(...read('lib/a.js'))).toContain("'local'");
     expect(await text(...read('lib/b.js'))).toContain('This is npm:pump@2.0.0::lib/b.js');
     const stranger = { services, caller: { isOwner: true }, form: 'data' as const };
@@ -214,6 +216,17 @@ describe('unpacking', () => {
     expect(filesUnder((await linked.call(...read('pypi:pump::pump/é.py'))).data.cwd)).toEqual(['pump', 'pump/é.py']);
     const escaping = await serve(wheel, zipFile({ '../up.py': 'x' }));
     expect((await escaping.call(...read('pypi:pump::up.py'))).data.error).toContain('cannot be unpacked');
+  });
+
+  test("a wheel's files come whole at any size, but not past the size that they state", async () => {
+    const wheel = 'pump-1.0-py3-none-any.whl';
+    const { call } = await serve(wheel, zipFile({ 'big.py': 'x\n'.repeat(1e6), 'empty.py': '' }));
+    expect((await call(...read('pypi:pump::big.py'))).data.totalLines).toBe(1e6);
+    const lying = zipFile({ 'a.py': 'x'.repeat(5000) });
+    lying.writeUInt32LE(10, lying.indexOf('PK\x01\x02') + 24);
+    expect((await (await serve(wheel, lying)).call(...read('pypi:pump::a.py'))).data.error).toContain(
+      'cannot be unpacked',
+    );
   });
 
   const many = Object.fromEntries(

@@ -1,5 +1,7 @@
 import { closeSync, createReadStream, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { inflateRawSync } from 'node:zlib';
 import { codeOf, messageOf, ToolError } from '../../platform/errors.js';
 import { MEGABYTE } from '../../platform/http-client.js';
 import { type Limits, overLimit } from './limits.js';
@@ -8,6 +10,8 @@ import type { Archive } from './origins.js';
 const TAR_FILE_TYPES = ['File', 'OldFile', 'ContiguousFile'];
 const FILE_TYPE_BITS = 0o170000;
 const LINK_TYPE = 0o120000;
+const DEFLATED = 8;
+const SMALL_ENTRY_BYTES = MEGABYTE;
 // With these a source could hide its own files, or have a grammar of its own loaded.
 const STEERING_NAME = /^(\.git|\.rgignore|\.code-research\.json|\.claude-mem\.json)$/i;
 const UNWRITABLE_NAME_CODES = ['EEXIST', 'EISDIR', 'ENOTDIR', 'ENAMETOOLONG', 'EINVAL', 'ENOENT'];
@@ -93,14 +97,22 @@ async function unpackTar(file: string, writer: TreeWriter, signal: AbortSignal):
 
 async function unpackZip(file: string, writer: TreeWriter, signal: AbortSignal): Promise<void> {
   const { default: yauzl } = await import('yauzl');
-  // yauzl fails an entry whose content passes its stated size.
-  const zip = await yauzl.openPromise(file);
+  const bytes = await readFile(file);
+  // Content that passes its stated size fails, on either route.
+  const zip = await yauzl.fromBufferPromise(bytes);
   for await (const entry of zip.eachEntry()) {
     signal.throwIfAborted();
     if (entry.fileName.endsWith('/')) continue;
     const isLink = ((entry.externalFileAttributes >>> 16) & FILE_TYPE_BITS) === LINK_TYPE;
     writer.begin(entry.fileName, entry.uncompressedSize, !isLink);
-    for await (const chunk of await zip.openReadStreamPromise(entry)) writer.write(chunk as Buffer);
+    if (entry.uncompressedSize > SMALL_ENTRY_BYTES || entry.compressionMethod !== DEFLATED) {
+      for await (const chunk of await zip.openReadStreamPromise(entry)) writer.write(chunk as Buffer);
+      continue;
+    }
+    // A wheel is thousands of small files, and a stream for each costs more than its content.
+    const { fileDataStart: start } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+    const deflated = bytes.subarray(start, start + entry.compressedSize);
+    writer.write(inflateRawSync(deflated, { maxOutputLength: entry.uncompressedSize || 1 }));
   }
 }
 
