@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse } from 'ini';
 import findCredentials from 'registry-auth-token';
@@ -42,7 +43,7 @@ export class NpmRegistry {
 
 function userSettings({ variables, homeFolder }: Environment): Settings {
   const fromVariables = settingsOfVariables(variables);
-  const file = resolve(homeFolder, fromVariables.userconfig?.replace(/^~[/\\]/, '') ?? join(homeFolder, '.npmrc'));
+  const file = resolve(homeFolder, fromVariables.userconfig?.replace(/^~[/\\]/, '') ?? '.npmrc');
   const expand = (text: string): string => text.replace(/\$\{(\w+)\??\}/g, (_, name: string) => variables[name] ?? '');
   const fromFile = Object.entries(parse(readSmallFile(file) ?? '')).map(([key, value]) => [
     expand(key),
@@ -53,7 +54,9 @@ function userSettings({ variables, homeFolder }: Environment): Settings {
 
 function settingsOfVariables(variables: NodeJS.ProcessEnv): Settings {
   // npm and npx export their settings to what they start, in lower case, with the project's .npmrc merged in.
-  const prefix = variables.npm_config_user_agent ? /^NPM_CONFIG_/ : /^npm_config_/i;
+  const { npm_config_user_agent: starter, npm_config_local_prefix: project } = variables;
+  const mayBeTheProjects = starter && (!project || existsSync(join(project, '.npmrc')));
+  const prefix = mayBeTheProjects ? /^NPM_CONFIG_/ : /^npm_config_/i;
   const settings: Settings = {};
   for (const [name, value] of Object.entries(variables)) {
     const key = name.replace(prefix, '');
