@@ -1,18 +1,16 @@
 import type { Environment } from '../platform/environment.js';
 import { ToolError } from '../platform/errors.js';
 import type { ToolRunner } from '../tools/tool-runner.js';
-import { Activity } from './activity.js';
 import type { Backend } from './in-process.js';
 import { chosenPort } from './server-address.js';
 import { ensureServer, findServer } from './shared-server.js';
 
 const MAX_CALL_CHARS = 500_000;
-const CLOSING_GRACE_MS = 5000;
 
 /** Runs a command's tool calls on the shared server, or in this process where no server can be had. */
 export class Client {
-  readonly #activity = new Activity();
   #backend?: Promise<Backend>;
+  #isClosed = false;
 
   constructor(
     private readonly environment: Environment,
@@ -26,15 +24,14 @@ export class Client {
       );
     }
     // Every tool is read-only, so a call that its server left unanswered is safe to send once more.
-    const answer = this.#attempt(call, controls).catch((error: unknown) => {
-      if (isUnavailable(error)) return this.#attempt(call, controls);
+    return this.#attempt(call, controls).catch((error: unknown) => {
+      if (isUnavailable(error) && !this.#isClosed) return this.#attempt(call, controls);
       throw error;
     });
-    return this.#activity.during(answer);
   };
 
   async close(): Promise<void> {
-    await this.#activity.finish(CLOSING_GRACE_MS);
+    this.#isClosed = true;
     await (await this.#backend?.catch(() => undefined))?.close();
   }
 

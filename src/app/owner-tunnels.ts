@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 import type { ServerState } from '../http/server-state.js';
 import { messageOf, ToolError } from '../platform/errors.js';
 import type { CallControls } from '../tools/tool-runner.js';
-import type { Activity } from './activity.js';
+import type { Activity } from '../platform/activity.js';
 import { localRunner } from './local-runner.js';
 import {
   CHALLENGE_HEADER,

@@ -9,7 +9,7 @@ import { mcpRoutes } from '../mcp/http-routes.js';
 import type { Environment } from '../platform/environment.js';
 import { codeOf, ToolError } from '../platform/errors.js';
 import { Services } from '../platform/services.js';
-import { Activity } from './activity.js';
+import { Activity } from '../platform/activity.js';
 import { localRunner } from './local-runner.js';
 import { ownerToken } from './owner-token.js';
 import { OwnerTunnels } from './owner-tunnels.js';

@@ -55,7 +55,8 @@ export async function launchServer(environment: Environment): Promise<FoundServe
     // If the port is taken, the holder may be a server that another client started a moment ago.
     const bound = await spawnServer(environment, port);
     const address = { host: LOOPBACK, port: bound ?? port };
-    const found = address.port > 0 && (await greet(address, token, bound ? PATIENT_MS : BRIEF_MS));
+    const isLikelyOurs = bound !== undefined || readRecord(environment)?.port === port;
+    const found = address.port > 0 && (await greet(address, token, isLikelyOurs ? PATIENT_MS : BRIEF_MS));
     if (found) return found;
   }
   throw new ToolError('unavailable', `The server did not start. Its errors are in ${environment.logFolder}.`);

@@ -177,13 +177,15 @@ test('a missing grammar is named by doctor and by the answer, and disables only 
   expect(outline.stdout + outline.stderr).toMatch(/grammar/);
 });
 
-test('doctor passes on a sound install without showing a token, and names a broken config', async () => {
+test('doctor passes on a sound install without showing a token, and names a missing model and a broken config', async () => {
   const { run, app } = await openCli({}, { variables: { GITHUB_TOKEN: 'not-a-real-token' } });
   const sound = await run(['doctor']);
   expect([sound.code, sound.stdout.includes('not-a-real-token')]).toEqual([0, false]);
   for (const part of ['Node.js', 'ripgrep', 'SQLite', 'grammars', 'cache', 'server']) {
     expect(sound.stdout).toMatch(new RegExp(`^ok +${part} `, 'm'));
   }
+  const noModel = await run(['doctor'], { variables: { CODE_RESEARCH_EMBEDDINGS: temporaryFolder() } });
+  expect(noModel.stdout).toMatch(/^FAILED +embedding model .*must hold tokenizer/m);
   writeFiles(app.environment.configFolder, { 'config.json': '{' });
   expect((await run(['doctor'])).stdout).toMatch(/^FAILED +config .*config\.json must hold one JSON object/m);
   expect((await run(['stop'])).stdout).toContain('Stopped');

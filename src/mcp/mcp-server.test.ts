@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -183,6 +185,24 @@ describe('on stdio', () => {
       fromCodex,
     );
   });
+
+  test.each(['on', 'off'])(
+    'a call that hangs does not keep the process alive (shared server %s)',
+    async (shared) => {
+      const upstream = createServer();
+      const variables = { GITHUB_API_URL: `http://127.0.0.1:${await listenForTest(upstream)}`, GITHUB_TOKEN: 'test' };
+      const cli = await openCli({}, { variables: { ...variables, CODE_RESEARCH_SERVER: shared } });
+      const command = spawn(process.execPath, [bundledFile('code-research.js'), 'mcp', '--toolset', 'all'], {
+        env: cli.variables,
+      });
+      const params = { name: 'githubSearchRepositories', arguments: { keywordsToSearch: ['a'] } };
+      command.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`);
+      await once(upstream, 'request');
+      command.stdin.end();
+      expect(await once(command, 'exit')).toEqual([0, null]);
+    },
+    28_000,
+  );
 
   test('a first search of a large project reports progress before it answers', async () => {
     const { launch } = await openServer();

@@ -1,21 +1,29 @@
 import { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { Activity } from '../platform/activity.js';
 import { folderFinder } from './caller-folder.js';
 import { createMcpServer, type McpOptions } from './mcp-server.js';
 
-/** Resolves when the client closes stdin, or a signal asks the process to end. */
+const CLOSING_GRACE_MS = 5000;
+
+/** Resolves when stdin has closed or a signal has come, and no call is left running. */
 export async function serveStdio(options: McpOptions): Promise<void> {
-  const server = createMcpServer({ ...options, findFolder: folderFinder(process.cwd()) });
-  const ended = new Promise((resolve) => {
-    process.stdin.once('end', resolve).once('close', resolve);
-    process.once('SIGINT', resolve).once('SIGTERM', resolve);
+  const activity = new Activity();
+  const run: McpOptions['run'] = (call, controls) => activity.during(options.run(call, controls));
+  const server = createMcpServer({ ...options, run, findFolder: folderFinder(process.cwd()) });
+  const signalled = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+  const drained = new Promise((resolve) => process.stdin.once('end', resolve).once('close', resolve)).then(async () => {
+    // A script may pipe in its calls and close stdin at once. One turn lets them begin, another sends their answers.
+    await setImmediate();
+    await activity.finish(CLOSING_GRACE_MS);
+    await setImmediate();
   });
   await server.connect(new StdioServerTransport(process.stdin, claimStdout()));
-  await ended;
+  await Promise.race([signalled, drained]);
+  // This cancels the calls that remain.
+  await server.close();
   process.stdin.destroy();
-  // Lets a call that came with the last bytes begin, so that it is answered before the exit.
-  await setImmediate();
 }
 
 /** Keeps stdout for the protocol. Whatever else writes to it, a dependency or a worker, lands on stderr. */

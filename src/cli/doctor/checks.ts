@@ -3,9 +3,11 @@ import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { findGitHubToken, HOW_TO_SIGN_IN, webHostOf } from '../../github/settings.js';
+import { listLanguageServers, type ServerReport } from '../../lsp/servers/choose.js';
 import { bundledFile } from '../../platform/package-info.js';
 import type { Services } from '../../platform/services.js';
 import { userConfig } from '../../platform/user-config.js';
+import { openModel } from '../../search/embeddings/embeddings.js';
 import { embeddingSettings } from '../../search/settings.js';
 import { storedSources } from '../../sources/stored-sources.js';
 import { languages } from '../../syntax/languages/all.js';
@@ -27,6 +29,7 @@ export interface Check {
 }
 
 const OLDEST_NODE = '20.19';
+const MODEL_TIMEOUT_MS = 300_000;
 const REINSTALL = 'Install code-research again on this machine, with optional dependencies.';
 
 const ok = (detail: string): Finding => ({ state: 'ok', detail });
@@ -114,7 +117,10 @@ export const checks: Check[] = [
     async run(services) {
       const settings = embeddingSettings(services);
       if (!settings) return off('Search ranks by words and structure. To add a model, set "embedding" in the config.');
-      return ok(settings.model);
+      const signal = AbortSignal.timeout(MODEL_TIMEOUT_MS);
+      const model = await openModel(settings, services, signal);
+      const [vector] = await model.embed(['test'], signal).finally(() => model.close?.());
+      return ok(`${settings.model}, ${vector?.length} dimensions`);
     },
   },
   {
@@ -128,4 +134,18 @@ export const checks: Check[] = [
       );
     },
   },
+  {
+    part: 'language servers',
+    mend: 'Mend "languageServers" in the config.',
+    run: async (services) => (await listLanguageServers(services)).map(describeLanguageServer),
+  },
 ];
+
+function describeLanguageServer({ name: part, extensions, path, isBundled, install }: ServerReport): Finding {
+  const files = extensions.join(' ');
+  if (path)
+    return { part, ...ok(isBundled ? `${files}: bundled` : `${files}: ${path}, after "code-research sources trust"`) };
+  return isBundled
+    ? { part, state: 'FAILED', detail: `Missing. ${REINSTALL}` }
+    : { part, ...off(`${files}: ${install}`) };
+}
