@@ -55,14 +55,28 @@ async function codegraphCost(input: BenchInput, copy: string): Promise<Cost | un
   return { seconds, memory, disk };
 }
 
-/** From launch, as the peer is timed. */
-async function coldCost(folder: string, home: string): Promise<Cost> {
+/** From launch, as the peer is timed. Meanwhile it is asked for its health and for a file, which counts against it. */
+async function coldCost(
+  folder: string,
+  home: string,
+  file: string,
+): Promise<Cost & Record<'health' | 'read', number[]>> {
   const startedAt = performance.now();
   const product = await startProduct(folder, { home });
-  await product.data('smart_index', {});
-  const cost = { seconds: (performance.now() - startedAt) / 1000, memory: statusOf(product.pid, 'VmHWM') / 1024 };
+  const readFile = (): Promise<unknown> =>
+    product.data('localGetFileContent', { path: file, startLine: 1, endLine: 80 });
+  await readFile();
+  const [health, read]: [number[], number[]] = [[], []];
+  let seconds = 0;
+  const indexing = product.data('smart_index', {}).finally(() => (seconds = (performance.now() - startedAt) / 1000));
+  while (seconds === 0) {
+    health.push(await timeMs(() => product.get('/health')));
+    read.push(await timeMs(readFile));
+    await Promise.race([indexing, sleep(SAMPLE_MS)]);
+  }
+  const memory = statusOf(product.pid, 'VmHWM') / 1024;
   await product.stop();
-  return { ...cost, disk: diskOf(join(home, 'cache')) };
+  return { seconds, memory, disk: diskOf(join(home, 'cache')), health, read };
 }
 
 function ripgrep(folder: string, ...args: string[]): string[] {
@@ -96,36 +110,17 @@ async function* rareSearch(product: Product, path: string, files: string[]): Asy
   yield { measure: 'Text search for a rare identifier', unit: 'ms', ours: percentile(ours, 0.5), peer };
 }
 
-async function* whileIndexing(folder: string, file: string): AsyncIterable<Row> {
-  const product = await startProduct(folder);
-  const probes = {
-    '/health': () => product.get('/health'),
-    'File read': () => product.data('localGetFileContent', { path: file, startLine: 1, endLine: 80 }),
-  };
-  await probes['File read']();
-  const times = Object.values(probes).map((): number[] => []);
-  let isIndexing = true;
-  const indexing = product.data('smart_index', {}).finally(() => (isIndexing = false));
-  while (isIndexing) {
-    for (const [position, probe] of Object.values(probes).entries()) times[position]!.push(await timeMs(probe));
-    await sleep(10);
-  }
-  await indexing;
-  await product.stop();
-  for (const [position, name] of Object.keys(probes).entries()) {
-    yield { measure: `${name} while indexing, p99`, unit: 'ms', ours: percentile(times[position]!, 0.99) };
-  }
-}
-
 async function* measure(input: BenchInput, folder: string, scratch: string): AsyncIterable<Row> {
   const files = ripgrep(folder, '--files', '-g', '*.{c,go,py,ts,js,cs,rs,java}').sort();
   const home = join(scratch, 'home');
-  const ours = await coldCost(folder, home);
+  const ours = await coldCost(folder, home, files[files.length >> 1]!);
   const theirs = await codegraphCost(input, folder);
   const peer = (key: keyof Cost): Row['peer'] => theirs && { name: 'codegraph', value: theirs[key] };
   yield { measure: 'Cold index', unit: 's', ours: ours.seconds, peer: peer('seconds') };
   yield { measure: 'Peak memory', unit: 'MB', ours: ours.memory, peer: peer('memory') };
   yield { measure: 'Index on disk', unit: 'MB', ours: ours.disk, peer: peer('disk') };
+  yield { measure: '/health while indexing, p99', unit: 'ms', ours: percentile(ours.health, 0.99) };
+  yield { measure: 'File read while indexing, p99', unit: 'ms', ours: percentile(ours.read, 0.99) };
 
   const product = await startProduct(folder, { home });
   const { parsed, seconds } = await product.data<{ parsed: number; seconds: number }>('smart_index', {});
@@ -133,7 +128,6 @@ async function* measure(input: BenchInput, folder: string, scratch: string): Asy
   yield { measure: 'Files parsed after a restart', unit: '', ours: parsed };
   yield* rareSearch(product, folder, files);
   await product.stop();
-  if (input.settings.get('latency') !== 'off') yield* whileIndexing(folder, join(folder, files[files.length >> 1]!));
 }
 
 export default async function* indexing(input: BenchInput): AsyncIterable<Row> {
