@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import type { Environment } from '../platform/environment.js';
 import { readSmallFile } from '../workspace/listing/small-files.js';
-import { splitLines } from '../workspace/text.js';
 import { publicOrigin } from './public-registry.js';
 import { endpointOf } from './registry-client.js';
 import type { Endpoint } from './release.js';
@@ -15,7 +14,7 @@ export function pipIndexes(environment: Environment): Endpoint[] {
   const setting = (variable: string, key: string): string | undefined =>
     environment.variables[variable] || settings.get(`install.${key}`) || settings.get(`global.${key}`);
   const extras = setting('PIP_EXTRA_INDEX_URL', 'extra-index-url')?.match(/\S+/g) ?? [];
-  const main = setting('PIP_INDEX_URL', 'index-url')?.trim() ?? `${publicOrigin('pypi')}/simple`;
+  const main = setting('PIP_INDEX_URL', 'index-url')?.match(/\S+/)?.[0] ?? `${publicOrigin('pypi')}/simple`;
   return [...extras, main].map((address) => endpointOf(address.replace(/\/*$/, '/')));
 }
 
@@ -45,7 +44,7 @@ function settingsFiles({ variables, homeFolder }: Environment): string[] {
 function readSettings(text: string): [string, string][] {
   const settings: [string, string][] = [];
   let section = '';
-  for (const line of splitLines(text).filter((candidate) => !/^\s*([#;]|$)/.test(candidate))) {
+  for (const line of text.split(/[\r\n]+/).filter((candidate) => !/^\s*([#;]|$)/.test(candidate))) {
     const [, key, value] = /^\s*([\w-]+)\s*(?:=|:(?!\/\/))(.*)/.exec(line) ?? [];
     const last = settings.at(-1);
     if (key) settings.push([`${section}.${key.toLowerCase().replaceAll('_', '-')}`, value!.trim()]);

@@ -33,7 +33,7 @@ interface OpenSource {
 const callerKey = ({ isOwner, folder }: Caller): string => `${isOwner} ${folder}`;
 
 /** The downloaded repositories and packages. Anyone who may call a tool may read them, and none is trusted. */
-export class RemoteSources {
+class RemoteSources {
   readonly #open = new Map<string, OpenSource>();
   readonly #resolved = new Map<string, { archive: Archive; at: number }>();
   readonly #downloads = new Map<string, Download>();
