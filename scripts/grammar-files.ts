@@ -9,25 +9,13 @@ const sources = [
   {
     name: '@vscode/tree-sitter-wasm',
     folder: 'wasm',
-    grammars: [
-      'bash',
-      'c-sharp',
-      'cpp',
-      'go',
-      'java',
-      'javascript',
-      'php',
-      'python',
-      'ruby',
-      'rust',
-      'tsx',
-      'typescript',
-    ],
+    grammars: ['bash', 'cpp', 'go', 'java', 'javascript', 'php', 'python', 'ruby', 'rust', 'tsx', 'typescript'],
   },
   { name: '@repomix/tree-sitter-wasms', folder: 'out', grammars: ['c', 'dart', 'swift'] },
   { name: '@tree-sitter-grammars/tree-sitter-kotlin', grammars: ['kotlin'] },
   { name: '@tree-sitter-grammars/tree-sitter-lua', grammars: ['lua'] },
   { name: '@tree-sitter-grammars/tree-sitter-zig', grammars: ['zig'] },
+  { name: 'tree-sitter-c-sharp', grammars: ['c_sharp'] },
   { name: 'tree-sitter-elixir', grammars: ['elixir'] },
   { name: 'tree-sitter-haskell', grammars: ['haskell'] },
   { name: 'tree-sitter-scala', grammars: ['scala'] },
@@ -40,7 +28,7 @@ export const grammarFiles: { from: string; to: string; rename: string }[] = sour
     const licences = readdirSync(root).filter((file) => /^(LICENSE|NOTICE)/.test(file));
     return [
       ...grammars.map(
-        (grammar) => [join(folder, `tree-sitter-${grammar}.wasm`), `${grammar.replace('-', '')}.wasm`] as const,
+        (grammar) => [join(folder, `tree-sitter-${grammar}.wasm`), `${grammar.replace('_', '')}.wasm`] as const,
       ),
       ...licences.map((file) => [file, `${name.replace('@', '').replace('/', '-')}.${file}`] as const),
     ].map(([file, rename]) => ({ from: join(root, file), to: 'dist/grammars', rename }));

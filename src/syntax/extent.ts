@@ -2,8 +2,7 @@
 import { entryOf, type ParsedLanguage } from './language.js';
 import type { SyntaxNode } from './syntax-node.js';
 
-export const isComment = ({ type, isNamed }: SyntaxNode): boolean =>
-  isNamed && (type.endsWith('comment') || type === 'haddock');
+export const isComment = (node: SyntaxNode): boolean => node.sort === 'comment';
 
 export function isDecorator(node: SyntaxNode, { decorators }: ParsedLanguage): boolean {
   const rule = node.isNamed ? entryOf(decorators, node.type) : undefined;

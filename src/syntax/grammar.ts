@@ -1,7 +1,6 @@
 /** The tree-sitter runtime and its grammars. */
 import type * as TreeSitter from 'web-tree-sitter';
-import { copyTree } from './copy-tree.js';
-import type { SyntaxNode } from './syntax-node.js';
+import { TreeCopier } from './copy-tree.js';
 
 const PARSE_TIME_LIMIT_MS = 10_000;
 /** In pages of 64 KiB, as web-tree-sitter's own build asks for them. */
@@ -23,12 +22,14 @@ async function startRuntime(): Promise<Runtime> {
 }
 
 export class Grammar {
+  readonly copier: TreeCopier;
   readonly #parser: TreeSitter.Parser;
 
   private constructor(
     private readonly runtime: Runtime,
     readonly language: TreeSitter.Language,
   ) {
+    this.copier = new TreeCopier(runtime.memory, language);
     this.#parser = new runtime.library.Parser().setLanguage(language);
   }
 
@@ -43,11 +44,6 @@ export class Grammar {
     const tree = this.#parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
     if (!tree) this.#parser.reset();
     return tree ?? undefined;
-  }
-
-  /** The nodes read their text from `source`, which has the same offsets as what was parsed. */
-  copy(tree: TreeSitter.Tree, source: string): SyntaxNode {
-    return copyTree(tree, source, this.runtime.memory);
   }
 
   query(source: string): TreeSitter.Query {

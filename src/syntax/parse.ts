@@ -56,7 +56,7 @@ export function parse(
 function attemptParse({ grammar, prepared, languageFor }: Reader, text: string, lines: Lines): Attempt | undefined {
   const tree = grammar.parse(prepared);
   if (!tree) return undefined;
-  const root = grammar.copy(tree, text);
+  const root = grammar.copier.copy(tree, text);
   const errors = tree.rootNode.hasError ? errorsIn(root) : [];
   const language = languageFor(tree);
   tree.delete();

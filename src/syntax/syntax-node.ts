@@ -1,3 +1,6 @@
+/** A token is a keyword or punctuation, which the grammar gives no name of its own. */
+export type NodeSort = 'code' | 'comment' | 'token';
+
 /** A syntax node as a plain object: reading one costs a property access, not a call into WebAssembly. */
 export class SyntaxNode {
   /** The first child and the next sibling, anonymous tokens included. */
@@ -10,7 +13,7 @@ export class SyntaxNode {
     readonly type: string,
     /** The field that this node fills in its parent. */
     readonly role: string | undefined,
-    readonly isNamed: boolean,
+    readonly sort: NodeSort,
     /** UTF-16 offsets into `source`, the end excluded. */
     readonly start: number,
     readonly end: number,
@@ -45,7 +48,11 @@ export class SyntaxNode {
   }
 
   get isCode(): boolean {
-    return this.isNamed && !this.type.endsWith('comment');
+    return this.sort === 'code';
+  }
+
+  get isNamed(): boolean {
+    return this.sort !== 'token';
   }
 
   field(role: string): SyntaxNode | undefined {

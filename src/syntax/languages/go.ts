@@ -1,8 +1,17 @@
 import type { SymbolKind } from '../facts.js';
 import type { ParsedLanguage, Rule } from '../language.js';
+import { blank } from '../lines.js';
 import type { SyntaxNode } from '../syntax-node.js';
 
 const KIND_OF_TYPE: Record<string, SymbolKind> = { struct_type: 'struct', interface_type: 'interface' };
+
+const NUMBER = String.raw`-?\d[\w.]*`;
+const ROW_ITEM = String.raw`(?:${NUMBER}: +)?(?:${NUMBER}|\{${NUMBER}(?:, ${NUMBER})*\}),`;
+/** Rows of numbers name nothing, and take long to parse. */
+const NUMBER_TABLE = new RegExp(
+  String.raw`(?:\n\t+${ROW_ITEM}(?: ${ROW_ITEM}){0,64}(?: *//.*)?(?=\r?\n)\r?){8,200}`,
+  'g',
+);
 
 const names = (node: SyntaxNode): SyntaxNode[] => node.fields('name').filter((name) => name.text !== '_');
 
@@ -20,6 +29,7 @@ const values =
 export const go: ParsedLanguage = {
   id: 'go',
   extensions: ['.go'],
+  prepare: (text) => text.replace(NUMBER_TABLE, blank),
   definitions: {
     function_declaration: (node) => ({ kind: 'function', isSignature: !node.field('body') }),
     method_declaration: (node) => ({ kind: 'method', owner: node.field('receiver')?.find('type_identifier')?.text }),

@@ -1,6 +1,7 @@
 /** A file's outline as data: its symbols nested, and what is missing from them. */
 import type { ParsedFile } from '../../index/workers/tasks.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
+import { Op } from '../../syntax/uses/facts.js';
 
 export interface OutlineSymbol extends Pick<
   SymbolFacts,
@@ -40,6 +41,15 @@ export function nest(symbols: readonly SymbolFacts[], from = 0, to = symbols.len
     nested.push(symbol);
   }
   return top;
+}
+
+export function importsOf({ facts }: ParsedFile): string[] {
+  const { expressions = [], names = [] } = facts?.uses ?? {};
+  const modules = new Set<string>();
+  for (let at = 0; at < expressions.length; at += 3) {
+    if (expressions[at] === Op.Module) modules.add(names[expressions[at + 1]!]!);
+  }
+  return [...modules];
 }
 
 export function outlineOf(path: string, parsed: ParsedFile, language: string | undefined): FileOutline {

@@ -3,26 +3,29 @@ import { readParsed } from '../../index/parse-file.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { locate } from '../../sources/locate.js';
 import { countWhile } from '../../syntax/lines.js';
+import { formatIdentifier } from '../../workspace/identifiers.js';
 import { listingOf } from '../../workspace/listing/listings.js';
 import type { Location } from '../../workspace/location.js';
 import { type FolderPage, outlineFolder } from './folder-outline.js';
-import { nest, outlineOf } from './outline.js';
+import { importsOf, nest, outlineOf } from './outline.js';
 import { detailThatFits, renderOutline, renderOutlines } from './outline-text.js';
 
 const MAX_IGNORED_NAMED = 5;
 
 const input = z.object({
   file_path: z.string().optional().describe('A file or folder.'),
+  path: z.string().optional().describe('Where file_path starts.'),
   offset: z.int().min(0).default(0).describe("A folder's files, or a file's symbols, to skip."),
 });
 
 type Input = z.output<typeof input>;
-type Data = Partial<FolderPage> & Pick<FolderPage, 'files' | 'detail' | 'total'> & { isFolder: boolean };
+type Data = Partial<FolderPage> &
+  Pick<FolderPage, 'files' | 'detail' | 'total'> & { isFolder: boolean; identifier?: string };
 
 async function outlineFile(location: Location, offset: number, context: ToolContext): Promise<Data> {
   const parsed = await readParsed(location, context);
   const symbols = parsed.facts?.symbols ?? [];
-  const whole = outlineOf(location.relativePath, parsed, undefined);
+  const whole = { ...outlineOf(location.relativePath, parsed, undefined), imports: importsOf(parsed) };
   const upTo = (end: number): typeof whole => ({ ...whole, symbols: nest(symbols, offset, end) });
   const file = offset > 0 ? upTo(symbols.length) : whole;
   const detail = detailThatFits([file], context.maxChars);
@@ -45,12 +48,12 @@ function render({ files, detail, total, isFolder }: Data, { offset }: Input): st
   return `${text}\n${file.language === 'text' ? 'This kind of file has no outline.' : 'No symbols found.'}`;
 }
 
-function hints(data: Data, { file_path, offset }: Input): Hint[] {
+function hints(data: Data, { file_path, path, offset }: Input): Hint[] {
   const { files, detail, total, nextOffset, isFolder, withoutOutline, ignored = [] } = data;
   const found: Hint[] = [];
   if (nextOffset !== undefined) {
     const text = `${isFolder ? 'Files' : 'Symbols'} ${offset + 1}-${nextOffset} of ${total}. Next`;
-    found.push({ text, tool: 'smart_outline', query: { file_path, offset: nextOffset } });
+    found.push({ text, tool: 'smart_outline', query: { file_path, path, offset: nextOffset } });
   }
   if (detail === 'members' || detail === 'names') {
     found.push(
@@ -64,8 +67,7 @@ function hints(data: Data, { file_path, offset }: Input): Hint[] {
       : '',
   ].filter(Boolean);
   if (left.length > 0) found.push(`Not shown: ${left.join('; ')}.`);
-  if (!isFolder && total === 0)
-    found.push({ text: 'Read it', tool: 'read_file', query: { path: file_path ?? files[0]?.path } });
+  if (!isFolder && total === 0) found.push({ text: 'Read it', tool: 'read_file', query: { path: data.identifier } });
   return found;
 }
 
@@ -73,14 +75,15 @@ export const smartOutline = defineTool({
   name: 'smart_outline',
   description: 'List the symbols of a file or folder with their signatures and lines. Far cheaper than reading it.',
   input,
-  aliases: { path: 'file_path', file: 'file_path', identifier: 'file_path' },
+  aliases: { file: 'file_path', identifier: 'file_path' },
   example: { file_path: 'src/cart.ts' },
   defaultTokens: 5000,
-  async run({ file_path, offset }, context): Promise<Data> {
-    const location = await locate(file_path, context);
+  async run({ file_path, path, offset }, context): Promise<Data> {
+    const location = await locate(file_path, context, path ? await locate(path, context) : undefined);
     const listing = await listingOf(location, context);
     for (const problem of listing.projectConfig.problems) context.warn(problem);
-    if (!location.isFolder) return outlineFile(location, offset, context);
+    const identifier = formatIdentifier(location.root, location.relativePath);
+    if (!location.isFolder) return { identifier, ...(await outlineFile(location, offset, context)) };
     return { isFolder: true, ...(await outlineFolder(listing, location.relativePath, offset, context)) };
   },
   isEmpty: ({ files, total }) => total === 0 || files.length === 0,

@@ -14,7 +14,7 @@ const DEFINE = /^(#[ \t]*define[ \t]+)([\w$]+)(\()?/;
 function nameAt(node: SyntaxNode, offset: number, name: string): SyntaxNode {
   const start = node.start + offset;
   const line = node.line + node.source.slice(node.start, start).split('\n').length - 1;
-  return new SyntaxNode(node.source, node, 'identifier', undefined, true, start, start + name.length, line, line);
+  return new SyntaxNode(node.source, node, 'identifier', undefined, 'code', start, start + name.length, line, line);
 }
 
 function isIncludeGuard({ source, start }: SyntaxNode, name: string): boolean {

@@ -1,0 +1,128 @@
+/** Finds the symbols that a name or a line points to, with their source. */
+import { indexOf } from '../../index/indexes.js';
+import { readParsed } from '../../index/parse-file.js';
+import type { CallContext } from '../../platform/call-context.js';
+import { ToolError } from '../../platform/errors.js';
+import { qualifiedName, symbolAtLine, type SymbolFacts } from '../../syntax/facts.js';
+import { Lines } from '../../syntax/lines.js';
+import { findByName, type NameMatches, nameParts, nearNames } from '../../syntax/lookup.js';
+import { formatIdentifier } from '../../workspace/identifiers.js';
+import { isUnder } from '../../workspace/listing/entry.js';
+import type { Location, Root } from '../../workspace/location.js';
+import { describeProblem, nest } from './outline.js';
+import { nameList } from './outline-text.js';
+
+/** Past this many files, a name is too vague to print every body. */
+const MAX_FILES = 3;
+const MAX_OTHERS = 20;
+const MAX_LISTED = 60;
+
+export interface Wanted {
+  name?: string;
+  line?: number;
+}
+
+/** It starts at its comments and decorators. */
+export interface Place extends Pick<SymbolFacts, 'kind' | 'form' | 'startLine' | 'endLine'> {
+  identifier: string;
+  path: string;
+  name: string;
+}
+
+export interface Miss {
+  name?: string;
+  path: string;
+  identifier: string;
+  isFolder: boolean;
+  near: string[];
+  /** The file's symbols, if none is near and they are few. */
+  listed: string;
+}
+
+export interface Unfolded {
+  symbols: (Place & { source: string })[];
+  /** Symbols that the name fits too, and how many there are in all. */
+  others: Place[];
+  otherCount: number;
+  miss?: Miss;
+  problem?: string;
+}
+
+interface Candidate {
+  path: string;
+  symbols: SymbolFacts[];
+  problem?: string;
+  /** The text that the symbols were found in. */
+  read(): string | undefined;
+}
+
+/** A file is parsed at once. In a folder, the index says which files define the name. */
+async function candidatesFor(name: string, location: Location, context: CallContext): Promise<Candidate[]> {
+  if (!location.isFolder) {
+    const parsed = await readParsed(location, context);
+    const symbols = parsed.facts?.symbols ?? [];
+    return [{ path: location.relativePath, symbols, problem: describeProblem(parsed), read: () => parsed.text }];
+  }
+  const index = await indexOf(location, context);
+  const spellings = [name, nameParts(name).at(-1) ?? name];
+  return [...new Set(spellings.flatMap((spelling) => index.filesDefining(spelling)))]
+    .filter(({ path }) => isUnder(path, location.relativePath))
+    .sort((a, b) => (a.path < b.path ? -1 : 1))
+    .map((file) => ({ path: file.path, symbols: index.facts(file)?.symbols ?? [], read: () => index.source(file) }));
+}
+
+function matchesIn(symbols: SymbolFacts[], { name, line = 0 }: Wanted): NameMatches {
+  if (!name) return { best: [symbolAtLine(symbols, line)].filter((index) => index >= 0), others: [] };
+  const found = findByName(symbols, name.replace(/^#+ /, ''));
+  const holdsLine = (index: number): boolean => symbols[index]!.leadLine <= line && line <= symbols[index]!.endLine;
+  const picked = [...found.best, ...found.others].filter(holdsLine);
+  return picked.length > 0 ? { best: picked, others: [] } : found;
+}
+
+function placeOf(root: Root, { path, symbols }: Candidate, index: number): Place {
+  const { kind, form, leadLine, endLine } = symbols[index]!;
+  const name = qualifiedName(symbols, index);
+  return { identifier: formatIdentifier(root, path, name), path, name, kind, form, startLine: leadLine, endLine };
+}
+
+function withSources(places: Place[], file: Candidate): Unfolded['symbols'] {
+  const text = file.read();
+  if (text === undefined) throw new ToolError('unavailable', `${file.path} changed while it was read. Call again.`);
+  const lines = new Lines(text);
+  // Namesakes on one line would each repeat all of it.
+  const distinct = new Map(places.map((place) => [`${place.startLine} ${place.endLine}`, place]));
+  return [...distinct.values()].map((place) => {
+    const source = text.slice(lines.startOf(place.startLine), lines.startOf(place.endLine + 1));
+    return { ...place, source: source.replaceAll('\r\n', '\n').replace(/\n$/, '') };
+  });
+}
+
+function missOf(
+  name: string | undefined,
+  { root, relativePath: path, isFolder }: Location,
+  symbols: SymbolFacts[],
+): Miss {
+  const names = symbols.map((_, index) => qualifiedName(symbols, index));
+  const near = name ? nearNames(names, name) : [];
+  const listed = near.length === 0 && symbols.length <= MAX_LISTED ? nameList(nest(symbols)) : '';
+  return { name, path, identifier: formatIdentifier(root, path), isFolder, near, listed };
+}
+
+export async function unfold(location: Location, wanted: Wanted, context: CallContext): Promise<Unfolded> {
+  const files = await candidatesFor(wanted.name ?? '', location, context);
+  const only = location.isFolder ? undefined : files[0];
+  const found = files.flatMap((file) => {
+    const { best, others } = matchesIn(file.symbols, wanted);
+    const places = (indexes: number[]): Place[] => indexes.map((index) => placeOf(location.root, file, index));
+    return best.length > 0 ? [{ file, best: places(best), others: places(others) }] : [];
+  });
+  const isVague = found.length > MAX_FILES;
+  const others = [...(isVague ? found.flatMap(({ best }) => best) : []), ...found.flatMap(({ others }) => others)];
+  return {
+    symbols: isVague ? [] : found.flatMap(({ file, best }) => withSources(best, file)),
+    others: others.slice(0, MAX_OTHERS),
+    otherCount: others.length,
+    miss: found.length === 0 ? missOf(wanted.name, location, only?.symbols ?? []) : undefined,
+    problem: only?.problem,
+  };
+}
