@@ -10,7 +10,7 @@ const MAX_SOURCE = 1500;
 const COMMENT_MARKS = /^\s*(?:\/\/[/!]*|\/\*+!?|\*+(?!\/)|#+|--+ ?[|^]?|\{-+ ?\|?|=begin)|(?:\*\/|-\})\s*$/g;
 const DOC_TAGS = /<\/?(?:summary|para|p|remarks)>|^\s*[@\\]brief\b/g;
 const DIRECTIVE =
-  /^(?:eslint-|prettier-|biome-|@|go:|nolint|noqa|type:|pylint:|rubocop:|shellcheck |MARK:|#?(?:end)?region\b|<inheritdoc|!\/|SPDX-)/;
+  /^(?:eslint-|prettier-|biome-|@|go:|nolint|noqa|type:|pylint:|rubocop:|shellcheck |MARK:|#?(?:end)?region\b|<inheritdoc|SPDX-)/;
 const LINE_BREAKS = /([([]) *\r?\n\s*|,?\r?\n[ \t]*([)\]])|\s\s+|[^\S ]/g;
 
 export function shorten(text: string, limit: number): string {
@@ -22,7 +22,7 @@ export function signatureOf(code: string): string {
   const line = code
     .slice(0, MAX_SOURCE)
     .replace(LINE_BREAKS, (_, open?: string, close?: string) => open ?? close ?? ' ');
-  return shorten(line.trim().replace(/ ?(?:=>|[{:;=,\\])$/, ''), MAX_SIGNATURE);
+  return shorten(line.trim().replace(/(?: ?[{:;=,\\]){1,2}$/, ''), MAX_SIGNATURE);
 }
 
 /** The part of a node between two offsets that a signature can show, with a space for each comment. */

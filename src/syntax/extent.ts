@@ -13,7 +13,8 @@ export function isDecorator(node: SyntaxNode, { decorators }: ParsedLanguage): b
 export function withWrappers(node: SyntaxNode, { wrappers }: ParsedLanguage): SyntaxNode {
   let whole = node;
   while (whole.parent && wrappers?.includes(whole.parent.type)) {
-    if (whole.nextChild?.type === whole.type || whole.parent.child(whole.type) !== whole) break;
+    const isGroup = whole.parent.first?.next?.type === '(';
+    if (isGroup || whole.nextChild?.type === whole.type || whole.parent.child(whole.type) !== whole) break;
     whole = whole.parent;
   }
   return whole;
@@ -47,7 +48,7 @@ export function leadOf(whole: SyntaxNode, notes: readonly SyntaxNode[]): Lead {
     if (note.start >= whole.start) continue;
     if (!isBlank(source, note.end, lead.start)) break;
     if (isComment(note)) {
-      if (lead.line - lastLineOf(note) > 1 || !startsLine(note)) break;
+      if (lead.line - lastLineOf(note) > 1 || !startsLine(note) || source.startsWith('#!', note.start)) break;
       commentEnd ??= note.end;
       lead.comment = source.slice(note.start, commentEnd);
     } else {

@@ -46,6 +46,7 @@ export class Extractor {
     const { parsed, errorLine } = result;
     facts.symbols = parsed.symbols;
     facts.uses = extractUses(parsed.root, parsed.language);
+    if (parsed.tooDeepAt) facts.gap = { kind: 'partial', reason: 'nested too deeply', line: parsed.tooDeepAt };
     if (errorLine) facts.gap = { kind: 'partial', reason: 'syntax not understood', line: errorLine };
     return { facts, parsed };
   }

@@ -14,20 +14,23 @@ export interface TreeSymbols {
   symbols: SymbolFacts[];
   /** The index of the symbol that a definition node, or its name node, became. */
   symbolOfNode: Map<SyntaxNode, number>;
+  /** The line of the first definition that was left out for its depth. */
+  tooDeepAt?: number;
 }
 
 export function findSymbols(root: SyntaxNode, language: ParsedLanguage, lines: Lines): TreeSymbols {
   const finder = new SymbolFinder(language, lines);
   for (let node = root.first; node; node = node.first ?? node.after()) if (node.isNamed) finder.visit(node);
-  const { symbols, symbolOfNode } = finder;
+  const { symbols, symbolOfNode, tooDeepAt } = finder;
   language.finish?.(symbols, root);
   markImplementations(symbols);
-  return { symbols, symbolOfNode };
+  return { symbols, symbolOfNode, tooDeepAt };
 }
 
 class SymbolFinder implements TreeSymbols {
   readonly symbols: SymbolFacts[] = [];
   readonly symbolOfNode = new Map<SyntaxNode, number>();
+  tooDeepAt?: number;
   /** Whether each node type seen so far needs a closer look. Most do not. */
   readonly #matters = new Map<string, boolean>();
   /** The comments and decorators seen so far. */
@@ -60,13 +63,16 @@ class SymbolFinder implements TreeSymbols {
   #apply(rule: Rule, node: SyntaxNode): void {
     const open = this.#open;
     while (open.length > 0 && open.at(-1)!.end <= node.start) open.pop();
-    if (open.length >= MAX_NESTING) return;
     const parent = open.at(-1)?.index ?? -1;
     const found = typeof rule === 'string' ? { kind: rule } : rule(node, this.#symbolAt(parent));
     if (!found) return;
     for (const definition of Array.isArray(found) ? found : [found]) {
       const nameNode = definition.nameNode ?? node.field('name');
       if (!nameNode || nameNode.start === nameNode.end) continue;
+      if (open.length >= MAX_NESTING && !this.symbolOfNode.has(node)) {
+        this.tooDeepAt ??= node.line;
+        return;
+      }
       const index = this.symbols.push(this.#measure(node, nameNode, definition, parent)) - 1;
       // Of several names in one declaration, the first stands for the node.
       if (!this.symbolOfNode.has(node)) {
@@ -112,12 +118,14 @@ class SymbolFinder implements TreeSymbols {
     if (doc) symbol.doc = doc;
     if (definition.isSignature) symbol.form = 'signature';
     if (definition.owner) symbol.owner = definition.owner;
-    const isLocal = symbol.kind === 'test' || isInCode(around);
-    symbol.exported =
-      definition.exported ??
-      this.#access.get(whole.parent) ??
-      (!isLocal && (language.isExported?.(node, symbol, around) ?? true));
+    symbol.exported = definition.exported ?? this.#access.get(whole.parent) ?? this.#isExported(node, symbol, around);
     return symbol;
+  }
+
+  #isExported(node: SyntaxNode, symbol: SymbolFacts, parent: SymbolFacts | undefined): boolean {
+    if (symbol.kind === 'test' || isInCode(parent)) return false;
+    if (symbol.kind === 'variant' && parent) return parent.exported;
+    return this.language.isExported?.(node, symbol, parent) ?? true;
   }
 }
 

@@ -5,7 +5,7 @@ import { hasModifier } from './rules.js';
 
 /** A macro whose braces open with an item, such as `cfg_unix! { pub fn ... }`. */
 const ITEM_MACRO =
-  /^([ \t]*)((?!quote|parse_quote|bitflags)[\w:]{5,}!)(?= *\{\s*(?:(?:\/\/|#!?\[).*\n\s*)*(?:pub|fn|impl|mod|use|struct|enum|trait|type|static|const|unsafe|async|macro_rules|cfg_\w+!)\W)/gm;
+  /^([ \t]*)((?!quote|parse_quote|bitflags)[\w:]{5,}!)(?= *\{\s*(?:(?:\/\/|#!?\[).*\r?\n\s*)*(?:pub|fn|impl|mod|use|struct|enum|trait|type|static|const|unsafe|async|macro_rules|cfg_\w+!)\W)/gm;
 
 function typeName(type: SyntaxNode | undefined): SyntaxNode | undefined {
   let node = type;
@@ -37,7 +37,7 @@ export const rust: ParsedLanguage = {
     struct_item: 'struct',
     union_item: 'struct',
     enum_item: 'enum',
-    enum_variant: 'variant',
+    enum_variant: (node) => ({ kind: 'variant', body: node.child('field_declaration_list') ?? node.next }),
     field_declaration: 'property',
     trait_item: 'trait',
     impl_item: impl,
@@ -52,7 +52,7 @@ export const rust: ParsedLanguage = {
   decorators: { attribute_item: true },
   isExported(_node, symbol, parent) {
     if (symbol.kind === 'impl' || symbol.kind === 'macro') return true;
-    if (parent?.kind === 'trait' || parent?.kind === 'enum') return parent.exported;
+    if (parent?.kind === 'trait') return parent.exported;
     return hasModifier(symbol, /^pub\b/) || (parent?.kind === 'impl' && parent.signature.includes(' for '));
   },
 };

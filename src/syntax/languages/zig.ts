@@ -35,7 +35,5 @@ export const zig: ParsedLanguage = {
       testBlock(node.child('string') ?? node.child('identifier') ?? node.first, node.child('block')),
   },
   isExported: (_node, symbol, parent) =>
-    symbol.kind === 'property' || symbol.kind === 'variant'
-      ? (parent?.exported ?? true)
-      : hasModifier(symbol, /^(pub|export)\b/),
+    symbol.kind === 'property' ? (parent?.exported ?? true) : hasModifier(symbol, /^(pub|export)\b/),
 };

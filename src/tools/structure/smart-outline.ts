@@ -25,7 +25,11 @@ type Data = Partial<FolderPage> &
 async function outlineFile(location: Location, offset: number, context: ToolContext): Promise<Data> {
   const parsed = await readParsed(location, context);
   const symbols = parsed.facts?.symbols ?? [];
-  const whole = { ...outlineOf(location.relativePath, parsed, undefined), imports: importsOf(parsed) };
+  // Only a skipped file has no facts to say its language.
+  const language = parsed.facts
+    ? undefined
+    : (await import('../../syntax/languages/all.js')).languageOf(location.relativePath);
+  const whole = { ...outlineOf(location.relativePath, parsed, language), imports: importsOf(parsed) };
   const upTo = (end: number): typeof whole => ({ ...whole, symbols: nest(symbols, offset, end) });
   const file = offset > 0 ? upTo(symbols.length) : whole;
   const detail = detailThatFits([file], context.maxChars);
@@ -49,7 +53,7 @@ function render({ files, detail, total, isFolder }: Data, { offset }: Input): st
 }
 
 function hints(data: Data, { file_path, path, offset }: Input): Hint[] {
-  const { files, detail, total, nextOffset, isFolder, withoutOutline, ignored = [] } = data;
+  const { detail, total, nextOffset, isFolder, withoutOutline, ignored = [] } = data;
   const found: Hint[] = [];
   if (nextOffset !== undefined) {
     const text = `${isFolder ? 'Files' : 'Symbols'} ${offset + 1}-${nextOffset} of ${total}. Next`;

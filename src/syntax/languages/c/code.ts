@@ -106,7 +106,7 @@ function isStatementMacro(tokens: Tokens, index: number): boolean {
   if (next === '(') return tokens.text(index - 1) === 'if' && looksLikeMacro(tokens.text(index));
   if (next !== '{' && next !== '}' && !tokens.isWord(index + 1)) return false;
   const isQualifier = BUILT_IN_TYPES.has(next) || (!QUALIFIERS.has(next) && tokens.isWord(index + 2));
-  const isAlone = tokens.startsLine(index) && (next === '{' || tokens.startsLine(index + 1) || isQualifier);
+  const isAlone = next === '{' || (tokens.startsLine(index) && (tokens.startsLine(index + 1) || isQualifier));
   const before = tokens.text(index - 1);
   return isAlone && /^[;{}]$/.test(before) && (before !== '{' || next !== '}') && looksLikeMacro(tokens.text(index));
 }

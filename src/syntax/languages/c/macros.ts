@@ -73,6 +73,7 @@ function standsAlone(tokens: Tokens, start: number, scope: Scope): boolean {
     if (TAGS.has(next) && /^([{:;]|final)$/.test(tokens.text(after + 2))) return true;
     if (!tokens.isWord(after) || !tokens.startsLine(after)) return false;
     if (!isMacro) return tokens.text(after + 1) === '(' || next === 'static';
+    if (scope.record !== undefined && tokens.isWord(after + 1)) return true;
     if (isCall) return tokens.text(after + 1) !== '(' || looksLikeMacro(next) || next === scope.record;
   }
   return false;
