@@ -10,9 +10,13 @@ import type { Listing } from '../workspace/listing/listing.js';
 import { pathWithin } from '../workspace/location.js';
 import type { LanguageServer } from './language-server.js';
 import { type Direction, distinct, type Place, type Range } from './navigator.js';
+import type { SourceLines } from './source-lines.js';
 import { pathOf, uriOf } from './uris.js';
 
-export interface Located extends Place {
+const IMPORT = /^(import\s|export\s*(type\s*)?\{|(var|let|const)\s[^=]*=\s*require\([^)]*\)[.\w]*\s*([;,]|$))/;
+const LOOK_AHEAD = 300;
+
+interface Located extends Place {
   /** The whole statement around the name, if the server says. */
   extent: Range;
 }
@@ -27,11 +31,24 @@ export class Requests {
   constructor(
     private readonly server: LanguageServer,
     private readonly listing: Listing,
+    private readonly lines: SourceLines,
     private readonly signal: AbortSignal,
   ) {}
 
   isInRoot(path: string): boolean {
     return pathWithin(this.listing.root, path) !== undefined;
+  }
+
+  /** The start of the rest of a line; empty outside the root. */
+  textFrom(path: string, { line, character }: Range['start']): string {
+    return this.isInRoot(path) ? (this.lines.of(path)[line]?.slice(character, character + LOOK_AHEAD) ?? '') : '';
+  }
+
+  /** TypeScript gives an import that it cannot follow as the definition, which is left out here. */
+  async definitions(at: Place): Promise<Place[]> {
+    return (await this.places('definition', at))
+      .filter(({ path, extent }) => !IMPORT.test(this.textFrom(path, extent.start)))
+      .map(({ path, range }) => ({ path, range }));
   }
 
   async places(question: 'definition' | 'references' | 'implementation', at: Place): Promise<Located[]> {

@@ -7,24 +7,18 @@ import {
   type Callable,
   type CallableKind,
   type Description,
-  distinct,
   type Finding,
   keyOf,
   type Navigator,
-  type Place,
-  rangeAt,
   type Target,
 } from './navigator.js';
 import { NoAnswer } from './no-answer.js';
 import type { Project } from './project.js';
-import { type ItemCall, type Located, Requests } from './requests.js';
+import { ReferenceSearch } from './reference-search.js';
+import { type ItemCall, Requests } from './requests.js';
 import type { SourceLines } from './source-lines.js';
 import { pathOf } from './uris.js';
 import { WholeProject } from './whole-project.js';
-
-const MAX_ALIASES = 50;
-const RENAMING = /^(\s+as\s+)([\p{L}_$][\p{L}\p{N}_$]*)/u;
-const IMPORT = /^(import\s|export\s*(type\s*)?\{)/;
 
 // By the protocol's SymbolKind numbers.
 // prettier-ignore
@@ -33,17 +27,13 @@ const KINDS: Record<number, CallableKind> = {
   9: 'method', 10: 'enum', 11: 'interface', 12: 'function', 13: 'variable', 14: 'constant', 23: 'class', 26: 'type',
 };
 
-interface Uses {
-  references: Finding[];
-  /** Where an import gives the symbol another name. */
-  aliases: Target[];
-}
-
 /** Answers from a language server. Where the server knows nothing of a name, it throws `NoAnswer`, never "none". */
 export class ServerNavigator implements Navigator {
   readonly engine: string;
   readonly #requests: Requests;
   readonly #whole: WholeProject;
+  readonly #search: ReferenceSearch;
+  readonly #caveats: string[] = [];
 
   constructor(
     private readonly server: LanguageServer,
@@ -52,8 +42,9 @@ export class ServerNavigator implements Navigator {
     context: CallContext,
   ) {
     this.engine = server.kind.name;
-    this.#requests = new Requests(server, project.listing, context.signal);
+    this.#requests = new Requests(server, project.listing, lines, context.signal);
     this.#whole = new WholeProject(server, project, context);
+    this.#search = new ReferenceSearch(server, project.root.path, this.#requests, this.#whole, lines);
   }
 
   get caveats(): string[] {
@@ -61,26 +52,30 @@ export class ServerNavigator implements Navigator {
     const reported = problem && `${this.engine} reports: ${problem.replace(/\s+/g, ' ').slice(0, 300)}`;
     const early = `${this.engine} does not say when it has loaded, so an early answer may be incomplete.`;
     const { kind, setup } = this.server;
-    return [setup.caveat, reported, kind.mayAnswerEarly ? early : undefined, ...this.#whole.caveats].filter(
-      (caveat) => caveat !== undefined,
-    );
+    return [
+      setup.caveat,
+      reported,
+      kind.mayAnswerEarly ? early : undefined,
+      ...this.#whole.caveats,
+      ...this.#caveats,
+    ].filter((caveat) => caveat !== undefined);
   }
 
   async definitions(target: Target): Promise<Finding[]> {
-    const found = await this.#definitions(target);
+    const found = await this.#requests.definitions(target);
     if (found.length === 0) throw this.#unknown(target);
     return found;
   }
 
   async references(target: Target): Promise<Finding[]> {
     this.#whole.prefetch(target.name);
-    const found = await this.#requests.places('definition', target);
-    if (found.some((place) => this.#isImport(place))) throw this.#unknown(target);
-    const isLocal = await this.#isLocal(target, found[0]);
-    const { references } = await this.#uses(target, found, isLocal);
-    if (references.length === 0) throw this.#unknown(target);
-    if (!isLocal) await this.#whole.noteUnlinked(target.name, references);
-    return references;
+    const isDeadImport =
+      (await this.#requests.places('definition', target)).length > 0 &&
+      (await this.#requests.definitions(target)).length === 0;
+    const uses = isDeadImport ? undefined : await this.#search.find(target);
+    if (!uses?.references.length) throw this.#unknown(target);
+    if (uses.caveat) this.#caveats.push(uses.caveat);
+    return uses.references;
   }
 
   async implementations(target: Target): Promise<Finding[]> {
@@ -88,13 +83,13 @@ export class ServerNavigator implements Navigator {
     const definitions = new Set((await this.definitions(target)).map(keyOf));
     const found = await this.#whole.search(target.name, () => this.#requests.places('implementation', target));
     // Asked of a body, some servers answer with that body.
-    return found.filter((place) => !definitions.has(keyOf(place))).map(placeOf);
+    return found.filter((place) => !definitions.has(keyOf(place))).map(({ path, range }) => ({ path, range }));
   }
 
   async describe(target: Target): Promise<Description> {
     const text = await this.#requests.hover(target);
     if (!text) throw this.#unknown(target);
-    return { text, definitions: await this.#definitions(target) };
+    return { text, definitions: await this.#requests.definitions(target) };
   }
 
   async callable(target: Target): Promise<Callable> {
@@ -107,68 +102,13 @@ export class ServerNavigator implements Navigator {
     return callable;
   }
 
-  async #definitions(at: Place): Promise<Place[]> {
-    return (await this.#requests.places('definition', at)).filter((place) => !this.#isImport(place)).map(placeOf);
-  }
-
-  /** TypeScript gives an import that it cannot follow as the definition. */
-  #isImport({ path, extent }: Located): boolean {
-    return IMPORT.test(this.#textFrom(path, extent.start));
-  }
-
-  async #uses(target: Target, definitions: Place[], isLocal = false): Promise<Uses> {
-    const declared = new Set([...definitions, ...(await this.#counterparts(definitions[0]))].map(keyOf));
-    const found: Place[] = [];
-    const names = new Map([[keyOf(target), target]]);
-    for (const name of names.values()) {
-      const ask = (): Promise<Place[]> => this.#requests.places('references', name);
-      for (const place of await (isLocal ? ask() : this.#whole.search(name.name, ask))) {
-        found.push(place);
-        const alias = names.size > MAX_ALIASES ? undefined : this.#aliasAfter(place);
-        if (!alias || names.has(keyOf(alias))) continue;
-        if ((await this.#definitions(alias)).some((other) => declared.has(keyOf(other))))
-          names.set(keyOf(alias), alias);
-      }
-    }
-    return {
-      references: distinct(found).map((place) => ({ ...placeOf(place), isDefinition: declared.has(keyOf(place)) })),
-      aliases: [...names.values()].slice(1),
-    };
-  }
-
-  /** A local name is often a common word, for which no other project need be loaded. */
-  async #isLocal(target: Target, definition: Place | undefined): Promise<boolean> {
-    const { isLocal } = this.server.kind;
-    if (!isLocal || definition?.path !== target.path) return false;
-    const references = await this.#requests.places('references', target);
-    if (references.some(({ path }) => path !== target.path)) return false;
-    return isLocal(
-      await this.#requests.hover(definition),
-      this.lines.of(target.path)[definition.range.start.line] ?? '',
-    );
-  }
-
-  /** A server that tells declarations from definitions leads from each to the other. */
-  async #counterparts(definition: Place | undefined): Promise<Place[]> {
-    const { declarationProvider } = this.server.client.capabilities;
-    const isAsked = definition && declarationProvider && this.#requests.isInRoot(definition.path);
-    return isAsked ? this.#definitions(definition) : [];
-  }
-
-  /** The `b` of `a as b`. Most servers do not follow a renamed import. */
-  #aliasAfter({ path, range: { end } }: Place): Target | undefined {
-    const [, gap, name] = RENAMING.exec(this.#textFrom(path, end)) ?? [];
-    if (!gap || !name || name === 'default') return undefined;
-    return { name, path, range: rangeAt(end.line, end.character + gap.length, name.length) };
-  }
-
   /** `asked` is given for the item that the caller named. */
   #callableOf(item: CallHierarchyItem, asked?: Target): Callable | undefined {
     const path = pathOf(item.uri);
     if (!path) return undefined;
     const kind = KINDS[item.kind] ?? 'unknown';
     const { name, selectionRange: range } = this.server.kind.mendItem?.(item, this.lines.of(path)) ?? item;
-    const written = this.#textFrom(path, range.start).slice(0, range.end.character - range.start.character);
+    const written = this.#requests.textFrom(path, range.start).slice(0, range.end.character - range.start.character);
     const target = written ? { name: written, path, range } : asked;
     return {
       name: kind === 'module' ? basename(path) : name,
@@ -193,18 +133,15 @@ export class ServerNavigator implements Navigator {
   async #callers(item: CallHierarchyItem, target: Target, isAsked: boolean): Promise<ItemCall[]> {
     const standIn = this.server.kind.calledAs?.(target, this.lines.of(target.path));
     const called = standIn ?? target;
-    const { references, aliases } = await this.#uses(called, await this.#definitions(called));
-    if (isAsked) await this.#whole.noteUnlinked(called.name, references);
+    const { aliases, strays, caveat } = await this.#search.find(called);
+    if (strays.length > 0) throw new NoAnswer(`${this.engine} misses some uses of ${called.name}`);
+    if (isAsked && caveat) this.#caveats.push(caveat);
     let calls = await this.#requests.calls(item, 'incoming');
     for (const name of standIn ? [standIn, ...aliases] : aliases) {
       const named = await this.#requests.callItem(name);
       if (named) calls = calls.concat(await this.#requests.calls(named, 'incoming'));
     }
     return calls;
-  }
-
-  #textFrom(path: string, { line, character }: Place['range']['start']): string {
-    return this.#requests.isInRoot(path) ? (this.lines.of(path)[line]?.slice(character, character + 300) ?? '') : '';
   }
 
   #require(capability: keyof ServerCapabilities, what: string): void {
@@ -214,8 +151,4 @@ export class ServerNavigator implements Navigator {
   #unknown({ name }: Target): NoAnswer {
     return new NoAnswer(`${this.engine} cannot resolve ${name} here`);
   }
-}
-
-function placeOf({ path, range }: Place): Place {
-  return { path, range };
 }

@@ -1,12 +1,10 @@
 import { dirname } from 'node:path';
 import type { CallContext } from '../platform/call-context.js';
-import { pathWithin } from '../workspace/location.js';
 import type { LanguageServer } from './language-server.js';
 import { filesMentioning } from './mentions.js';
 import type { Project } from './project.js';
 
 const MAX_OPENED = 200;
-const MAX_NAMED = 3;
 const SEARCH_TIMEOUT_MS = 60_000;
 
 /**
@@ -26,14 +24,14 @@ export class WholeProject {
 
   /** Starts the text search, so that it runs while the server works. */
   prefetch(name: string): void {
-    void this.#mentions(name);
+    void this.mentions(name);
   }
 
   /** Asks; if other files hold the name, opens them, which loads their projects, and asks again. */
   async search<T extends { path: string }>(name: string, ask: () => Promise<T[]>): Promise<T[]> {
     const { kind, documents } = this.server;
     if (!kind.searchesOpenFiles) return ask();
-    const [found, mentions] = await Promise.all([ask(), this.#mentions(name)]);
+    const [found, mentions] = await Promise.all([ask(), this.mentions(name)]);
     const answered = new Set(found.map(({ path }) => path));
     const sources = spreadOverFolders(mentions.filter((path) => documents.isSource(path)));
     if (sources.slice(MAX_OPENED).some((path) => !answered.has(path))) {
@@ -44,20 +42,8 @@ export class WholeProject {
     return unseen.length > 0 ? ask() : found;
   }
 
-  /** Names the files that hold the name but none of the references, so that a gap never passes for "none". */
-  async noteUnlinked(name: string, references: { path: string }[]): Promise<void> {
-    const linked = new Set(references.map(({ path }) => path));
-    const others = (await this.#mentions(name)).filter((path) => !linked.has(path));
-    if (others.length === 0) return;
-    const named = others.slice(0, MAX_NAMED).map((path) => pathWithin(this.project.listing.root, path));
-    const more = others.length > MAX_NAMED ? ` and ${others.length - MAX_NAMED} more` : '';
-    this.caveats.add(
-      `The word "${name}" is also in ${named.join(', ')}${more}: a namesake, a comment, ` +
-        `or code that ${this.server.kind.name} cannot resolve.`,
-    );
-  }
-
-  #mentions(name: string): Promise<string[]> {
+  /** The files of the server's languages that hold the name. */
+  mentions(name: string): Promise<string[]> {
     const { kind, mentions } = this.server;
     let paths = mentions.get(name);
     if (!paths) {

@@ -36,7 +36,7 @@ export async function walkCalls(
   const branches: Branch[] = [{ callable: start, depth: 1, trail: [keyOf(start)] }];
   for (let at = 0; at < Math.min(branches.length, MAX_EXPANDED); at++) {
     const { callable: via, depth, trail } = branches[at]!;
-    const found = merged(await via.calls(direction));
+    const found = merged(await via.calls(direction), isOwn);
     const rank = ({ guess, other }: Call): number => (guess ? 2 : 0) + (isOwn(other) ? 0 : 1);
     for (const call of found.sort((a, b) => rank(a) - rank(b) || comparePlaces(a.other, b.other))) {
       const key = keyOf(call.other);
@@ -49,11 +49,12 @@ export async function walkCalls(
   return { calls, unfollowed: Math.max(0, branches.length - MAX_EXPANDED) };
 }
 
-/** One entry for each function, with its sites in order. */
-function merged(calls: Call[]): Call[] {
+/** One entry for each function, with its sites in order. A library's overloads count as one. */
+function merged(calls: Call[], isOwn: (callable: Callable) => boolean): Call[] {
   const byCallable = new Map<string, Call>();
   for (const call of calls) {
-    const key = `${call.guess} ${keyOf(call.other)}`;
+    const { guess, other } = call;
+    const key = `${guess} ${isOwn(other) ? keyOf(other) : `${other.name} ${other.path}`}`;
     const known = byCallable.get(key);
     if (known) known.sites.push(...call.sites);
     else byCallable.set(key, { ...call, sites: [...call.sites] });

@@ -6,7 +6,7 @@ import type { SourceLines } from '../../lsp/source-lines.js';
 import type { CallContext } from '../../platform/call-context.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
 import { type Location, pathWithin } from '../../workspace/location.js';
-import { spotsOn } from './occurrences.js';
+import { spotsOn } from '../../lsp/occurrences.js';
 
 const SAME_NAME = 'same name';
 const MAX_FILES_READ = 500;

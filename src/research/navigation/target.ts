@@ -5,7 +5,7 @@ import type { SymbolFacts } from '../../syntax/facts.js';
 import { findByName, nameParts } from '../../syntax/lookup.js';
 import { parseIdentifier } from '../../workspace/identifiers.js';
 import type { Location } from '../../workspace/location.js';
-import { seemsProse, type Spot, spotsOn } from './occurrences.js';
+import { seemsProse, type Spot, spotsOn } from '../../lsp/occurrences.js';
 
 export const SEARCH_RADIUS = 2;
 

@@ -3,19 +3,19 @@ import type { Callable, Range } from '../../lsp/navigator.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { type TreeCall, walkCalls } from '../../research/navigation/call-tree.js';
 import type { Excerpt, Excerpts } from '../../research/navigation/excerpts.js';
+import { describePage } from '../local/paging.js';
+import { counted } from '../wording.js';
 import {
   ask,
-  counted,
   findItHint,
   isMiss,
   LIST_CONTEXT_LINES,
   listFields,
   nextPageHints,
-  pageOf,
-  type Pagination,
+  paged,
+  type ResultPage,
   renderGuess,
   renderMiss,
-  renderPage,
   symbolAliases,
   symbolExample,
   symbolFields,
@@ -57,7 +57,7 @@ interface Hierarchy {
   depth: number;
   incomingCalls?: (Edge & { from: Item })[];
   outgoingCalls?: (Edge & { to: Item })[];
-  pagination: Pagination;
+  pagination: ResultPage;
 }
 
 /** `shown` is the place that `content` is cut around. */
@@ -138,7 +138,7 @@ export const lspCallHierarchy = defineTool({
         context.warn(
           `Cut short: ${counted(tree.unfollowed, 'function')} not followed. Start from one of those listed.`,
         );
-      const { items, pagination } = pageOf(tree?.calls ?? [], input.page, input.callsPerPage);
+      const { items, pagination } = paged(tree?.calls ?? [], input.page, input.callsPerPage);
       const calls =
         direction === 'incoming'
           ? {
@@ -159,17 +159,16 @@ export const lspCallHierarchy = defineTool({
   render(data, input) {
     if (isMiss(data)) return renderMiss(input);
     const about = `${input.symbolName} (${data.engine})`;
-    if (!data.item) return `Found no function or method for ${about}.`;
+    if (!data.item) return `Unknown: no function or method could be found for ${about}.`;
     const noun = data.direction === 'incoming' ? 'caller' : 'callee';
     const total = data.pagination.totalResults;
     const levels = data.depth > 1 ? ` within ${data.depth} levels` : '';
-    const summary = `${total ? counted(total, noun) : `No ${noun}s`}${levels} of ${about}${renderPage(data.pagination)}`;
+    const summary = `${total ? counted(total, noun) : `No ${noun}s`}${levels} of ${about}${describePage(data.pagination)}`;
     return [summary, ...renderCalls(data, !!input.contextLines)].join('\n');
   },
   hints(data, input): Hint[] {
     if (isMiss(data)) return [findItHint(input)];
-    if (data.pagination.totalResults > 0)
-      return nextPageHints({ name: 'lspCallHierarchy', input: schema }, input, data.pagination);
+    if (data.pagination.totalResults > 0) return nextPageHints('lspCallHierarchy', schema, input, data.pagination);
     if (data.item && data.direction === 'outgoing') return [];
     const { uri, symbolName, lineHint } = input;
     return [

@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
+import { describePage } from '../local/paging.js';
+import { counted } from '../wording.js';
 import {
   ask,
-  counted,
   findItHint,
   isMiss,
   LIST_CONTEXT_LINES,
   listFields,
   nextPageHints,
-  pageOf,
+  paged,
   renderMiss,
-  renderPage,
   renderPlaces,
   symbolAliases,
   symbolFields,
@@ -30,7 +30,7 @@ export const lspFindImplementations = defineTool({
   example: { uri: 'src/store.ts', symbolName: 'Store.save' },
   run: (input, context) =>
     ask(input, context, async (navigator, target, excerpts) => {
-      const { items, pagination } = pageOf(await navigator.implementations(target), input.page, input.resultsPerPage);
+      const { items, pagination } = paged(await navigator.implementations(target), input.page, input.resultsPerPage);
       return {
         locations: items.map((place) => excerpts.of(place, input.contextLines ?? LIST_CONTEXT_LINES)),
         pagination,
@@ -41,10 +41,8 @@ export const lspFindImplementations = defineTool({
     if (isMiss(data)) return renderMiss(input);
     const total = data.pagination.totalResults;
     const summary = `${total ? counted(total, 'implementation') : 'No implementations'} of ${input.symbolName} (${data.engine})`;
-    return [summary + renderPage(data.pagination), ...renderPlaces(data.locations, !!input.contextLines)].join('\n');
+    return [summary + describePage(data.pagination), ...renderPlaces(data.locations, !!input.contextLines)].join('\n');
   },
   hints: (data, input): Hint[] =>
-    isMiss(data)
-      ? [findItHint(input)]
-      : nextPageHints({ name: 'lspFindImplementations', input: schema }, input, data.pagination),
+    isMiss(data) ? [findItHint(input)] : nextPageHints('lspFindImplementations', schema, input, data.pagination),
 });

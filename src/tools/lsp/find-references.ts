@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { globsMatcher } from '../../workspace/globs.js';
+import { describePage } from '../local/paging.js';
+import { counted } from '../wording.js';
 import {
   ask,
-  counted,
   findItHint,
   isMiss,
   LIST_CONTEXT_LINES,
   listFields,
   nextPageHints,
-  pageOf,
+  paged,
   renderMiss,
-  renderPage,
   renderPlaces,
   symbolAliases,
   symbolExample,
@@ -42,7 +42,7 @@ export const lspFindReferences = defineTool({
         (place) => input.includeDeclaration || !place.isDefinition,
       );
       const kept = all.filter(({ path }) => isWanted(excerpts.pathOf(path)));
-      const { items, pagination } = pageOf(kept, input.page, input.referencesPerPage);
+      const { items, pagination } = paged(kept, input.page, input.referencesPerPage);
       const totalFiles = new Set(kept.map(({ path }) => path)).size;
       return {
         locations: items
@@ -68,12 +68,10 @@ export const lspFindReferences = defineTool({
       ` (${data.engine})`,
       possible ? `; ${possible} only possible` : '',
       filteredOut ? `; the patterns hide ${filteredOut}` : '',
-      renderPage(data.pagination),
+      describePage(data.pagination),
     ];
     return [summary.join(''), ...renderPlaces(data.locations, !!input.contextLines)].join('\n');
   },
   hints: (data, input): Hint[] =>
-    isMiss(data)
-      ? [findItHint(input)]
-      : nextPageHints({ name: 'lspFindReferences', input: schema }, input, data.pagination),
+    isMiss(data) ? [findItHint(input)] : nextPageHints('lspFindReferences', schema, input, data.pagination),
 });

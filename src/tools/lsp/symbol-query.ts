@@ -3,6 +3,8 @@ import { z } from 'zod';
 import type { Hint, ToolContext } from '../../registry/define-tool.js';
 import type { Excerpt } from '../../research/navigation/excerpts.js';
 import type { Navigation, NavigationQuery, Question, SymbolNotFound } from '../../research/navigation/navigate.js';
+import { nextQuery } from '../local/next-query.js';
+import { pageNumberField, pageOf, type Pagination, paginationOf } from '../local/paging.js';
 
 export const symbolFields = {
   uri: z.string().min(1).describe('A file that defines or uses the symbol: a path or a file:// URI.'),
@@ -30,7 +32,7 @@ export const listFields = {
     default: LIST_CONTEXT_LINES,
     description: 'Lines of source around each place. Text shows them only if this is sent.',
   }),
-  page: z.int().min(1).default(1).describe('From 1.'),
+  page: pageNumberField,
 };
 
 export async function ask<T extends object>(
@@ -54,47 +56,22 @@ export function findItHint({ symbolName }: NavigationQuery): Hint {
   return { text: 'Look for it', tool: 'smart_search', query: { query: symbolName } };
 }
 
-export interface Pagination {
-  currentPage: number;
-  totalPages: number;
-  hasMore: boolean;
+export interface ResultPage extends Pagination {
   resultsPerPage: number;
   totalResults: number;
 }
 
-export function pageOf<T>(all: T[], page: number, perPage: number): { items: T[]; pagination: Pagination } {
-  const totalPages = Math.max(1, Math.ceil(all.length / perPage));
-  return {
-    items: all.slice((page - 1) * perPage, page * perPage),
-    pagination: {
-      currentPage: page,
-      totalPages,
-      hasMore: page < totalPages,
-      resultsPerPage: perPage,
-      totalResults: all.length,
-    },
-  };
+export function paged<T>(all: T[], page: number, resultsPerPage: number): { items: T[]; pagination: ResultPage } {
+  const pagination = { ...paginationOf(all.length, resultsPerPage, page), resultsPerPage, totalResults: all.length };
+  return { items: pageOf(all, resultsPerPage, page), pagination };
 }
 
-export function renderPage({ currentPage, totalPages }: Pagination): string {
-  if (currentPage > totalPages) return `; page ${currentPage} is past the last, ${totalPages}`;
-  return totalPages > 1 ? `; page ${currentPage} of ${totalPages}` : '';
+export function nextPageHints(tool: string, schema: z.ZodObject, input: object, page: Pagination): Hint[] {
+  const query = nextQuery(schema, input, { page: page.currentPage + 1 });
+  return page.hasMore ? [{ text: 'Next page', tool, query }] : [];
 }
 
-/** The same call for the next page, less the fields that are at their defaults. */
-export function nextPageHints(tool: { name: string; input: z.ZodObject }, input: object, page?: Pagination): Hint[] {
-  if (!page?.hasMore) return [];
-  const sent = Object.entries(input).filter(
-    ([field, value]) => value !== (tool.input.shape[field] as z.ZodType).safeParse(undefined).data,
-  );
-  return [{ text: 'Next page', tool: tool.name, query: { ...Object.fromEntries(sent), page: page.currentPage + 1 } }];
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export const NOT_SHOWN = '(not shown: no tool may read this file)';
+const NOT_SHOWN = '(not shown: no tool may read this file)';
 
 export function renderGuess(guess: string | undefined): string {
   return guess ? `  [possible: ${guess}]` : '';

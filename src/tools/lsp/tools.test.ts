@@ -256,6 +256,19 @@ describe('whole answers', () => {
     ]);
   });
 
+  test('a use through require is found, and a namesake or a comment draws no hint', async () => {
+    const project = openForServers({
+      'a.js': 'function fmt() {}\nexports.fmt = fmt;\nexports.pad = function () {};\n',
+      'b.js': "var fmt = require('./a').fmt;\nvar pad = require('./a').pad;\nfunction go() { fmt(pad()); }\n",
+      'c.js': 'exports.other = function (pad) { return pad; };\n// pad\n',
+    });
+    const { data, hints } = await project.call('lspFindReferences', { uri: 'a.js', symbolName: 'pad' });
+    expect([data.lspMode, placesIn(data), hints]).toEqual(['semantic', ['a.js:3', 'b.js:2', 'b.js:2', 'b.js:3'], []]);
+    expect(await project.text('lspCallHierarchy', { uri: 'a.js', symbolName: 'fmt', direction: 'incoming' })).toContain(
+      'go b.js:3',
+    );
+  });
+
   test('a local name is not looked for in other files, but a member is', async () => {
     const project = openForServers({
       ...monorepo,
@@ -288,12 +301,14 @@ describe('whole answers', () => {
     const project = openForServers({
       'a.ts': "import { rate } from 'absent';\nrate();\n",
       'a.py': 'from absent import rate\nrate()\n',
+      'b.cjs': "var rate = require('absent')\nrate();\n",
     });
-    for (const uri of ['a.ts', 'a.py']) {
+    for (const uri of ['a.ts', 'a.py', 'b.cjs']) {
       const query = { uri, symbolName: 'rate', lineHint: 2 };
       expect((await project.call('lspGotoDefinition', query)).data.locations).toEqual([]);
       const { data } = await project.call('lspFindReferences', query);
-      expect(data.locations.map(({ isDefinition }: any) => isDefinition)).toEqual([false, false]);
+      const own = data.locations.filter(({ path }: any) => path === uri);
+      expect(own.map(({ isDefinition }: any) => isDefinition)).toEqual([false, false]);
     }
   });
 
