@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { messageOf, ToolError } from '../platform/errors.js';
@@ -53,6 +54,8 @@ export class ProjectIndex {
       uses: database.prepare('SELECT json, integers FROM uses WHERE id = ?'),
       names: database.prepare('SELECT json_group_array(rowid) AS ids FROM names WHERE names MATCH ?'),
     };
+    // Each worker's batch listens.
+    setMaxListeners(0, this.closed);
     this.signatures = new Signatures(database, this.closed);
   }
 

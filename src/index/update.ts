@@ -3,7 +3,7 @@ import { Pace } from '../workspace/listing/pace.js';
 import type { IndexedFile } from './indexed-file.js';
 import type { ProjectIndex } from './project-index.js';
 import type { WorkerPool } from './workers/pool.js';
-import { sharedNumber, treeOf } from './workers/tasks.js';
+import { type BatchResult, treeOf } from './workers/tasks.js';
 
 // A batch is one transaction: large ones are cheaper to write, small ones keep every worker busy to the end.
 const MIN_BATCH_BYTES = 100_000;
@@ -11,6 +11,8 @@ const MAX_BATCH_BYTES = 2_000_000;
 const BATCHES_PER_WORKER = 2;
 /** What opening and storing any file costs, as bytes parsed. */
 const FILE_COST_BYTES = 1000;
+/** From here on an update is a build, not a few edits. */
+const BUILD_BYTES = 1_000_000;
 
 export interface UpdateProgress {
   /** Files to read in this update, and how many of them are done. */
@@ -29,6 +31,7 @@ interface Work {
 }
 
 const costOf = ({ size }: Entry): number => Math.min(size, MAX_BATCH_BYTES) + FILE_COST_BYTES;
+const costOfAll = (entries: Entry[]): number => entries.reduce((sum, entry) => sum + costOf(entry), 0);
 
 function workFor(paths: Iterable<string>, index: ProjectIndex): Work {
   const work: Work = { stale: [], deleted: [] };
@@ -68,46 +71,41 @@ function* batchesOf(entries: Entry[], totalCost: number, workers: number): Gener
   }
 }
 
+/** Runs `width` items at a time. A failure ends the rest, but is thrown only once none is running. */
+async function inLanes<Item>(items: Generator<Item>, width: number, run: (item: Item) => Promise<void>): Promise<void> {
+  const lanes = Array.from({ length: width }, async () => {
+    for (const item of items) await run(item);
+  });
+  for (const lane of await Promise.allSettled(lanes)) if (lane.status === 'rejected') throw lane.reason;
+}
+
+async function store(index: ProjectIndex, pool: WorkerPool, { stale, deleted }: Work): Promise<BatchResult> {
+  const files = stale.map(({ path }) => ({ path, id: index.idFor(path), hash: index.file(path)?.hash }));
+  const task = { tree: treeOf(index.listing), folder: index.folder, files, deletedIds: deleted.map(({ id }) => id) };
+  const result = await pool.indexBatch(task, index.closed);
+  index.apply(result, deleted);
+  return result;
+}
+
 /** Brings an index up to its listing. It reads only what changed, and parses only what differs. */
 export async function update(index: ProjectIndex, pool: WorkerPool, progress: UpdateProgress): Promise<void> {
-  const { listing, listingVersion, suspects, folder } = index;
+  const { listing, listingVersion, suspects } = index;
   const { version } = listing;
   const changes = listingVersion === undefined ? undefined : listing.changesSince(listingVersion);
   const changed = changes?.map(({ path }) => path) ?? (await compareAll(index));
   const { stale, deleted } = workFor(new Set([...changed, ...suspects]), index);
   suspects.clear();
-  const totalCost = stale.reduce((sum, entry) => sum + costOf(entry), 0);
+  const totalCost = costOfAll(stale);
   Object.assign(progress, { total: stale.length, deleted: deleted.length });
 
-  const stop = sharedNumber(0);
-  const onClose = (): number => Atomics.store(stop, 0, 1);
-
-  async function run(entries: Entry[], gone: IndexedFile[]): Promise<void> {
-    const files = entries.map(({ path }) => ({ path, id: index.idFor(path), hash: index.file(path)?.hash }));
-    const result = await pool.indexBatch({
-      tree: treeOf(listing),
-      folder,
-      files,
-      stop,
-      deletedIds: gone.map(({ id }) => id),
+  if (deleted.length > 0) await store(index, pool, { stale: [], deleted });
+  const storeAll = (): Promise<void> =>
+    inLanes(batchesOf(stale, totalCost, pool.width), pool.width, async (batch) => {
+      const { written } = await store(index, pool, { stale: batch, deleted: [] });
+      progress.done += batch.length;
+      progress.parsed += written.length;
+      progress.percent += (100 * costOfAll(batch)) / totalCost;
     });
-    index.closed.throwIfAborted();
-    index.apply(result, gone);
-    progress.done += entries.length;
-    progress.parsed += result.written.length;
-    progress.percent += entries.reduce((sum, entry) => sum + (100 * costOf(entry)) / totalCost, 0);
-  }
-
-  if (deleted.length > 0) await run([], deleted);
-  const batches = batchesOf(stale, totalCost, pool.width);
-  index.closed.addEventListener('abort', onClose);
-  // A lane that fails ends the shared generator. All are awaited, so that no write outlives the update.
-  const lanes = await Promise.allSettled(
-    Array.from({ length: pool.width }, async () => {
-      for (const batch of batches) await run(batch, []);
-    }),
-  );
-  index.closed.removeEventListener('abort', onClose);
-  for (const lane of lanes) if (lane.status === 'rejected') throw lane.reason;
+  await (totalCost < BUILD_BYTES ? storeAll() : pool.lightCompiling.during(storeAll));
   index.listingVersion = version;
 }

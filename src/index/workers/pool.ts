@@ -4,13 +4,13 @@ import { bundledFile } from '../../platform/package-info.js';
 import { defineService } from '../../platform/services.js';
 import { type IndexSettings, indexSettings } from '../settings.js';
 import type { StoreRequest } from '../store.js';
+import { LightCompiling } from './light-compiling.js';
 import {
   type BatchResult,
   type BatchTask,
   type FilesTask,
   type FileTask,
   type ParsedFile,
-  sharedNumber,
   type Tasks,
   type Tree,
 } from './tasks.js';
@@ -22,8 +22,13 @@ const HEAP_LIMITS = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 96
 const WATCHDOG_CHECKS = 10;
 const NO_FILE = -1;
 
+function sharedNumber(value: number): Int32Array {
+  return new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)).fill(value);
+}
+
 /** The threads that read, parse and write. A file that crashes or hangs one is skipped, and the rest go on. */
 export class WorkerPool {
+  readonly lightCompiling = new LightCompiling();
   #pool?: Promise<Piscina>;
   #isClosed = false;
 
@@ -46,8 +51,18 @@ export class WorkerPool {
     return (await this.#open()).run(request, { name: 'prepare' });
   }
 
-  indexBatch(task: Omit<BatchTask, 'cursor'>): Promise<BatchResult> {
-    return this.#runOverFiles('indexBatch', task);
+  /** After an abort the worker stores the files that it has done, and then this rejects. */
+  async indexBatch(task: Omit<BatchTask, 'cursor' | 'stop'>, signal: AbortSignal): Promise<BatchResult> {
+    signal.throwIfAborted();
+    const stoppable = { ...task, stop: sharedNumber(0) };
+    const stop = (): number => Atomics.store(stoppable.stop, 0, 1);
+    signal.addEventListener('abort', stop);
+    try {
+      return await this.#runOverFiles('indexBatch', stoppable);
+    } finally {
+      signal.removeEventListener('abort', stop);
+      signal.throwIfAborted();
+    }
   }
 
   parseFile(tree: Tree, path: string): Promise<ParsedFile> {

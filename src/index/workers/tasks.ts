@@ -29,11 +29,6 @@ export interface FilesTask<File extends FileTask> {
   cursor: Int32Array;
 }
 
-/** A number that two threads share. */
-export function sharedNumber(value: number): Int32Array {
-  return new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)).fill(value);
-}
-
 export interface BatchFile extends FileTask {
   id: number;
   /** Of the stored version. */
