@@ -3,7 +3,7 @@ import type { SymbolFacts } from '../facts.js';
 import type { ScannedLanguage } from '../language.js';
 import { entryAt } from './scanned.js';
 
-const FENCE = /^\s*(?:[-*] +)?(`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^\s*(?:[-*] +)?(`{3,}(?=[^`]*$)|~{3,})/;
 const NOT_A_PARAGRAPH = /^(?: {4}|\t|\s*(?:$|[-*+>|#<]|\d+[.)] |`{3}|~{3}|={3}))/;
 
 interface Heading {

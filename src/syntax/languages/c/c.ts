@@ -6,7 +6,7 @@ import { hasModifier } from '../rules.js';
 import { mendMacros } from './declarations.js';
 
 const CPP_IN_HEADER =
-  /^[ \t]*(?:namespace\s+[\w:]*\s*\{|template\s*<|(?:public|protected|private)\s*:|using\s+\w+|class\s+\w[\w ]*\s*[:;{]|enum class\b|#\s*include\s*<[a-z_]+>)|\bstd::\w/m;
+  /^[ \t]*(?:namespace\s[\w:\s]{0,200}\{|template\s*<|(?:public|protected|private)\s*:|using\s+\w+|class\s[\w\s]{1,200}[:;{]|enum class\b|#\s*include\s*<[a-z_]+>)|\bstd::\w/m;
 const MACRO_CALL = /^((?:static\s+)?(?:const\s+)?(_*[A-Z][A-Z\d_]+)\s*\(\s*)("(?:[^"\\\n]|\\.)*"|\w+)(?:\s*,\s*(\w+))?/;
 const DEFINE = /^(#[ \t]*define[ \t]+)([\w$]+)(\()?/;
 
