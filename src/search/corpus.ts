@@ -26,9 +26,9 @@ export class Corpus {
     const accepts = filterOf(scope);
     const paths: string[] = [];
     let total = 0;
-    this.files = terms.documents.map(({ fileId, length }) => {
+    this.files = terms.documents.map(({ fileId, length, role }) => {
       const file = index.fileById(fileId);
-      if (!file || !accepts(file)) return undefined;
+      if (!file || !accepts(file, role)) return undefined;
       paths.push(file.path);
       total += length + 1;
       return file;

@@ -1,4 +1,5 @@
 import type { IndexedFile } from '../index/indexed-file.js';
+import type { FileRole } from '../syntax/terms/file-role.js';
 import { isUnder } from '../workspace/listing/entry.js';
 
 /** Which files to rank. Paths are from the root. Word frequencies are counted within it. */
@@ -13,12 +14,15 @@ export interface Scope {
   exclude?: string[];
   /** Ids of languages to keep. */
   languages?: string[];
+  /** Kinds of file to keep. */
+  roles?: FileRole[];
 }
 
-export function filterOf(scope: Scope): (file: IndexedFile) => boolean {
-  const { under = '', prefix = '', filePattern = '', exclude = [], languages } = scope;
+export function filterOf(scope: Scope): (file: IndexedFile, role: FileRole) => boolean {
+  const { under = '', prefix = '', filePattern = '', exclude = [], languages, roles } = scope;
   const parts = filePattern.toLowerCase().split('*').filter(Boolean);
-  return ({ path, language }) =>
+  return ({ path, language }, role) =>
+    (!roles || roles.includes(role)) &&
     isUnder(path, under) &&
     path.startsWith(prefix) &&
     !exclude.some((folder) => isUnder(path, folder)) &&

@@ -8,7 +8,7 @@ import { splitLines } from '../workspace/text.js';
 import { meaningOf } from './embeddings/embeddings.js';
 import { type Hit, topHits } from './hits.js';
 import { LineMatcher, type MatchedLine } from './matched-lines.js';
-import { analyseQuery } from './query.js';
+import { analyseQuery, type Query } from './query.js';
 import { CANDIDATE_FILES, Ranker, type Ranking } from './ranker.js';
 import type { Scope } from './scope.js';
 
@@ -46,14 +46,14 @@ const searchCaches = defineService({
 
 export async function search(
   index: ProjectIndex,
-  text: string,
+  asked: string | Query,
   options: SearchOptions,
   context: CallContext,
 ): Promise<Search> {
   const caches = context.services.get(searchCaches);
   if (!caches.rankers.has(index)) caches.rankers.set(index, new Ranker(index));
-  const query = analyseQuery(text);
-  const { mode, meaning } = await meaningOf(index, text, context);
+  const query = typeof asked === 'string' ? analyseQuery(asked) : asked;
+  const { mode, meaning } = await meaningOf(index, query.text, context);
   const ranking = caches.rankers
     .get(index)!
     .rank(query, options.scope ?? {}, Math.max(CANDIDATE_FILES, options.limit), meaning);

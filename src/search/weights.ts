@@ -4,35 +4,35 @@ import type { FileRole } from '../syntax/terms/file-role.js';
 /** What is known about a file, each from 0 to about 1, and what it adds to the file's score. */
 export const SIGNAL_WEIGHTS = {
   /** BM25 over the whole file. */
-  content: 0.05,
+  content: 0.01,
   /** Comments describe code in the words that questions use. */
   comments: 0.15,
   /** Neighbouring words of the query, run together as an identifier. */
-  pairs: 0.45,
+  pairs: 0.46,
   /** BM25 of the best symbol or passage: words that meet say more than words scattered over a file. */
   bestUnit: 0.25,
   /** The same for functions alone, which hold behaviour where types and prose only mention it. */
-  bestFunction: 0.25,
+  bestFunction: 0.27,
   /** The share of the query's words, common or rare, that one unit holds. */
-  wordsTogether: 0.2,
+  wordsTogether: 0.23,
   /** A symbol's name and the query cover each other. */
-  bestName: 0.2,
+  bestName: 0.18,
   /** It defines something that the query spells as code. */
-  definition: 0.4,
+  definition: 0.38,
   /** It defines a word of the query in just that spelling, such as `Logger`. */
-  properName: 0.15,
-  /** One of its strings holds the query word for word. */
-  message: 1.5,
+  properName: 0.24,
+  /** One of its strings holds the query word for word. That outweighs the names in it, which may be placeholders' values. */
+  message: 2.5,
   /** Its name holds a word of the query that few file names do. */
-  rareFileName: 0.4,
+  rareFileName: 0.39,
   /** The query accounts for all of its name: `retry.ts` rather than `retry-budget-meter.ts`. */
-  wholeFileName: 0.4,
+  wholeFileName: 0.43,
   /** Its folders hold words of the query. */
-  folder: 0.28,
+  folder: 0.26,
   /** Many files mention it, so it is part of the core. */
-  centrality: 0.2,
+  centrality: 0.15,
   /** The long file usually implements what the short one declares or wraps. */
-  size: 0.25,
+  size: 0.34,
   /** With a model: its nearest unit, and the file as a whole. */
   unitMeaning: 0.1,
   fileMeaning: 0.1,
