@@ -1,7 +1,8 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join, relative } from 'node:path';
+import { text as textOf } from 'node:stream/consumers';
 import { rgPath } from '@vscode/ripgrep';
 import { isCredentialPath } from '../../../src/workspace/credential-files.js';
 import { maskSecrets } from '../../../src/workspace/secrets.js';
@@ -22,16 +23,17 @@ interface SearchData {
   pagination: { hasMore: boolean };
 }
 
-function ripgrep(folder: string, ...args: string[]): string[] {
-  const options = { cwd: folder, encoding: 'utf8', maxBuffer: Infinity } as const;
-  const { stdout } = spawnSync(rgPath, ['--no-config', '--no-require-git', '--smart-case', ...args, '.'], options);
-  return splitLines(stdout).map((line) => line.slice('./'.length));
+/** It must not block: a connection that the server closed meanwhile would be used again. */
+async function ripgrep(cwd: string, ...args: string[]): Promise<string[]> {
+  const flags = ['--no-config', '--no-require-git', '--smart-case', ...args, '.'];
+  const { stdout } = spawn(rgPath, flags, { cwd, stdio: ['ignore', 'pipe', 'ignore'] });
+  return splitLines(await textOf(stdout)).map((line) => line.slice('./'.length));
 }
 
 /** Files whose count of matching lines is not ripgrep's. */
 async function differences(product: Product, folder: string, pattern: string): Promise<number> {
   const expected = new Set(
-    ripgrep(folder, '--count', pattern).filter((row) => !isCredentialPath(row.replace(/:\d+$/, ''))),
+    (await ripgrep(folder, '--count', pattern)).filter((row) => !isCredentialPath(row.replace(/:\d+$/, ''))),
   );
   let extra = 0;
   for (let filePageNumber = 1, hasMore = true; hasMore; filePageNumber++) {
@@ -57,7 +59,7 @@ async function* besideRipgrep(product: Product, folder: string, runs: number): A
 }
 
 async function* besideOctocode(ours: McpSession, peer: McpSession, folder: string, runs: number): AsyncIterable<Row> {
-  const file = ripgrep(folder, '--files', '--sort=path').find(
+  const file = (await ripgrep(folder, '--files', '--sort=path')).find(
     (path) => SOURCE_FILE.test(path) && readText(join(folder, path))!.length > 20_000,
   )!;
   const lines = { path: join(folder, file), startLine: 101, endLine: 180 };
@@ -91,9 +93,9 @@ async function* besideOctocode(ours: McpSession, peer: McpSession, folder: strin
   }
 }
 
-function* masking(folder: string): Iterable<Row> {
+async function* masking(folder: string): AsyncIterable<Row> {
   const sum = { lines: 0, masked: 0, chars: 0, ms: 0 };
-  for (const path of ripgrep(folder, '--files').filter((path) => !isCredentialPath(path))) {
+  for (const path of (await ripgrep(folder, '--files')).filter((path) => !isCredentialPath(path))) {
     const text = readText(join(folder, path)) ?? '';
     const started = performance.now();
     const masked = maskSecrets(text, path);

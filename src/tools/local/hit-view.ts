@@ -97,7 +97,7 @@ const FILTER_NOUNS = { hidden: 'hidden files', ignored: 'files that ignore rules
 
 /** What a filter kept from an empty search, as the start of a hint. */
 export function describePassedOver({ filter, matching, untried }: PassedOver): string {
-  return matching.length > 0
-    ? `It matches in ${FILTER_NOUNS[filter]} (${someOf(matching)})`
-    : `Not searched: ${FILTER_NOUNS[filter]} (${someOf(untried)})`;
+  if (matching.length === 0) return `Not searched: ${FILTER_NOUNS[filter]} (${someOf(untried)})`;
+  const rest = untried.length > 0 ? `; not tried: ${someOf(untried)}` : '';
+  return `It matches in ${FILTER_NOUNS[filter]} (${someOf(matching)}${rest})`;
 }

@@ -56,7 +56,7 @@ function rankOf({ path, count, search }: Found): number {
   return (count > 0 || isNamedForIt ? 0 : 1000) + roleRank * 2 + (isNamedForIt ? 0 : 1);
 }
 
-/** Every matching file of every place once, the likeliest first. */
+/** Every matching file of every place once: the likeliest kind first, then those with most matches. */
 export async function grepPlaces(
   places: Place[],
   query: TextQuery,
@@ -72,7 +72,10 @@ export async function grepPlaces(
       ranked.set(search.scope.absolutePathOf(file.path), { file, rank: rankOf(file) });
     }
   }
-  return { searches, found: [...ranked.values()].sort((a, b) => a.rank - b.rank).map(({ file }) => file) };
+  return {
+    searches,
+    found: [...ranked.values()].sort((a, b) => a.rank - b.rank || b.file.count - a.file.count).map(({ file }) => file),
+  };
 }
 
 function describe({ path, count, search }: Found, matches: GrepMatch[]): GrepFile {

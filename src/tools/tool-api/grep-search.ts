@@ -115,7 +115,7 @@ function hints(data: GrepResult, query: Input): Hint[] {
   if (results.length < totalFiles) {
     const folder = distribution?.find(({ folder }) => isUnder(results[0]!.path, folder))?.folder;
     const paths = folder === undefined || query.paths?.includes(folder) ? undefined : [folder];
-    const advice = 'For more, raise max_results, or narrow';
+    const advice = 'For more, raise max_results or max_tokens, or narrow';
     return [paths ? again(advice, query, { paths }) : `${advice} with paths or extensions.`];
   }
   const cut = results.find(({ matches, matchCount }) => matches.length < matchCount);
