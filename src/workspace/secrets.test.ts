@@ -83,6 +83,8 @@ test.each([
   ['a.ts', 'const API_KEY = "x-api-key", label = { password: "Enter it again" }, apiKey = "<your key>";'],
   ['a.ts', 'const url = `https://${user}:${password}@host`, spinner = "sk-fading-circle-of-many-dots";'],
   ['a.yml', 'password: ${{ secrets.DB }}\nid-token: write\nsecret: true\npassword:\n  type: string\npassword: *db'],
+  ['a.txt', '/home/dev/code/linux/drivers/staging/media/deprecated/mi/Kconfig'],
+  ['a.txt', '/Users/Dana/Documents/Projects/Storefront/Sources/Views/Checkout'],
   ['locales/de.yml', 'password: Kennwort'],
   ['a.html', '<a class="token" href="#/s9Alamofire22String">'],
   ['package.json', '"next-auth": "5.0.0-beta.25"'],

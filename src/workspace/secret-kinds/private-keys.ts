@@ -1,3 +1,4 @@
+import { wordsOf } from './placeholders.js';
 import { longRunFinder, matchAt, matchesOf, type Secret } from './secret.js';
 
 const KIND = 'PRIVATE-KEY';
@@ -33,7 +34,9 @@ function looksLikeKeyLine(text: string, start: number, end: number): boolean {
   // A diff's plus sign reads as one more character of base64.
   const isWrapped = LINE_WIDTHS.includes(run.length) || (run[0] === '+' && LINE_WIDTHS.includes(run.length - 1));
   if (!isWrapped || !matchAt(LINE_OPENING, text, start) || !matchAt(LINE_CLOSING, text, end)) return false;
-  return /[g-z]/.test(run) && /[G-Z]/.test(run) && /[\d+/]/.test(run) && !/[a-z]{16}/.test(run);
+  // Unlike a path or a long name, random base64 is rich in capitals and keeps changing case. Hex lacks the late letters.
+  const capitals = run.replace(/[^A-Z]/g, '').length;
+  return capitals > run.length / 6 && wordsOf(run).length > run.length / 4 && /[g-zG-Z]/.test(run);
 }
 
 function isPublicArmour(line: RegExpExecArray | undefined, edge: 'BEGIN' | 'END'): boolean {
