@@ -22,6 +22,6 @@ export interface CallContext {
   reportProgress(progress: Progress): void;
   /** Adds a hint to the reply, for a caveat found on the way, such as "the index is 40% built". */
   warn(message: string): void;
-  /** Tells the registry that the call reads a downloaded source, so that its hints name that source. */
-  noteRemoteSource?(name: string): void;
+  /** Tells the registry that the call reads another root than the caller's own, so that its hints name that root. */
+  noteOtherRoot?(root: { name: string; path: string }): void;
 }

@@ -3,7 +3,7 @@ import type { Caller, Progress } from '../platform/call-context.js';
 import { type ErrorKind, messageOf, ToolError } from '../platform/errors.js';
 import { log } from '../platform/log.js';
 import type { Services } from '../platform/services.js';
-import { qualifyQuery } from '../sources/remote/qualify-query.js';
+import { anchorQuery } from '../sources/anchor-query.js';
 import { maskSecrets } from '../workspace/secrets.js';
 import { CHARS_PER_TOKEN, cutData, cutText, MAX_TOKENS } from './budget.js';
 import { formatHint, type Hint, type Tool, type ToolContext } from './define-tool.js';
@@ -71,7 +71,7 @@ async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Pr
   const limitFor = (tokens = MAX_TOKENS): number =>
     Math.min(tokens, Math.floor(MAX_TOKENS / (options.sharedBy ?? 1))) * CHARS_PER_TOKEN;
   const textLimit = limitFor(maxTokens ?? Math.max(tool.defaultTokens ?? MAX_TOKENS, tool.tokensFor?.(input) ?? 0));
-  let remoteSource: string | undefined;
+  let anchor = (hint: Hint): Hint => hint;
 
   const result = await runInTime(tool, input, options, {
     services: options.services,
@@ -79,20 +79,18 @@ async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Pr
     maxChars: textLimit - Math.min(MAX_RESERVE_CHARS, Math.floor(textLimit * RESERVE_SHARE)),
     reportProgress: (progress) => options.onProgress?.(progress),
     warn,
-    noteRemoteSource: (name) => (remoteSource = name),
+    noteOtherRoot: (root) => {
+      anchor = (hint) => (typeof hint === 'string' ? hint : { ...hint, query: anchorQuery(hint.query, root) });
+    },
   });
   const data = redact(result);
   const status = tool.isEmpty(data) ? 'empty' : 'hasResults';
-  const hints = [...warnings, ...(tool.hints?.(data, input) ?? [])].map((hint) => hintText(hint, remoteSource));
+  const hints = [...warnings, ...(tool.hints?.(data, input) ?? [])].map((hint) =>
+    maskSecrets(formatHint(anchor(hint))),
+  );
   return options.form === 'text'
     ? { status, data, hints, text: fitText(tool.render(data, input), hints, textLimit) }
     : { status, text: '', ...fitData(data, hints, limitFor(maxTokens)) };
-}
-
-/** A relative path from a downloaded source would otherwise open the caller's own file of that name. */
-function hintText(hint: Hint, remoteSource?: string): string {
-  const isPlain = typeof hint === 'string' || !remoteSource;
-  return maskSecrets(formatHint(isPlain ? hint : { ...hint, query: qualifyQuery(hint.query, remoteSource) }));
 }
 
 /** Answers at the deadline even if the tool is slow to notice its signal. */

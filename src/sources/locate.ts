@@ -44,7 +44,7 @@ export async function locate(target: string | undefined, context: CallContext, b
 export async function locateFile(target: string, context: CallContext, base?: Location): Promise<Location> {
   const location = await locate(target, context, base);
   if (!location.isFolder) return location;
-  throw new ToolError('invalid', `${target} is a folder. Name a file in it; localViewStructure lists them.`);
+  throw new ToolError('invalid', `${target} is a folder. Name a file in it; smart_outline lists them.`);
 }
 
 function defaultFolder(visible: Root[], { caller, services }: CallContext): string {
@@ -100,17 +100,22 @@ function admit(path: string, visible: Root[], context: CallContext, shown: strin
     throw new ToolError('forbidden', `${shown} may hold credentials, so no tool reads it.`);
   }
   if (!existsSync(absolutePath)) {
-    throw new ToolError(
-      'not_found',
-      `${shown} does not exist. Check the spelling, or look for it with localFindFiles.`,
-    );
+    throw new ToolError('not_found', `${shown} does not exist. Check the spelling, or search for its name.`);
   }
   const stats = statSync(absolutePath);
   if (!stats.isFile() && !stats.isDirectory()) {
     throw new ToolError('invalid', `${shown} is a pipe, socket or device. Name a file or a folder.`);
   }
-  if (isRemoteTarget(root.name)) context.noteRemoteSource?.(root.name);
+  if (!isCallersOwn(root, visible, context)) context.noteOtherRoot?.(root);
   return { root, absolutePath, relativePath, isFolder: stats.isDirectory() };
+}
+
+/** Whether a path from the top of this root leads back into it when the caller sends it. */
+function isCallersOwn(root: Root, visible: Root[], { caller }: CallContext): boolean {
+  if (isRemoteTarget(root.name)) return false;
+  return caller.folder
+    ? rootHolding(caller.folder, visible)?.path === root.path
+    : visible.every(({ path }) => path === root.path);
 }
 
 /** Resolves links as far as the path exists. */

@@ -1,10 +1,11 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { readEnvironment } from '../platform/environment.js';
 import { Services } from '../platform/services.js';
 import { dispatch } from '../registry/dispatch.js';
+import { readQuery } from '../registry/read-query.js';
 import { roots } from '../sources/roots.js';
 import { findTool } from '../tools/catalog.js';
 
@@ -40,6 +41,14 @@ export function isolatedVariables({ variables, config }: ProjectOptions = {}): N
   return { ...Object.fromEntries(inherited), CODE_RESEARCH_HOME: home, CODE_RESEARCH_EMBEDDINGS: 'off', ...variables };
 }
 
+/** Every next call that any test's reply suggests must be valid as it stands. */
+function expectSendable(hint: string) {
+  const [, name, query] = /: (\w+) (\{.*\})$/.exec(hint) ?? [];
+  if (!name || !query) return;
+  const tool = findTool(name) ?? expect.fail(`No such tool in the hint: ${hint}`);
+  readQuery(tool, JSON.parse(query), (warning) => expect.fail(`${warning} In the hint: ${hint}`));
+}
+
 /** Real services over a temporary root named "app". Call it inside a test, whose end cleans up. */
 export function openProject(files: Files, options: ProjectOptions = {}) {
   const root = join(temporaryFolder(), 'app');
@@ -53,6 +62,7 @@ export function openProject(files: Files, options: ProjectOptions = {}) {
     const tool = findTool(name);
     if (!tool) throw new Error(`No tool is named ${name}.`);
     const reply = await dispatch(tool, query, { services, caller: { isOwner: false }, form });
+    reply.hints.forEach(expectSendable);
     return { ...reply, data: reply.data as any };
   }
 
