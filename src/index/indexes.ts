@@ -14,16 +14,7 @@ import { workerPool } from './workers/pool.js';
 
 const IDLE_MS = 30 * 60_000;
 const PROGRESS_MS = 500;
-
-/** The index is not complete yet, so the answer is unknown. The build goes on. */
-export class StillIndexing extends ToolError {
-  constructor(
-    readonly percent: number,
-    state: string,
-  ) {
-    super('unavailable', `Not ready: ${state}. Call again shortly. Text search, reading and file outlines work now.`);
-  }
-}
+const ADVICE = 'Call again shortly. Text search, reading and file outlines work now.';
 
 const keyOf = ({ root, top }: Listing): string => `index of ${top ? `${root}//${top}` : root}`;
 
@@ -97,14 +88,14 @@ export async function indexedListingOf(location: Location, context: CallContext)
   return isDependency(folder, listing.top) ? context.services.get(listings).current(listing.root, folder) : listing;
 }
 
-export interface WaitOptions {
+interface WaitOptions {
   seconds?: number;
   rebuild?: boolean;
 }
 
 /**
- * The complete index that covers a location, caught up with the disk. It starts one if need be, and throws
- * `StillIndexing` if that takes too long.
+ * The complete index that covers a location, caught up with the disk. It starts one if need be. If that takes too
+ * long it fails with how far the build is, and the build goes on.
  */
 export async function indexOf(location: Location, context: CallContext, wait: WaitOptions = {}): Promise<ProjectIndex> {
   const startedAt = Date.now();
@@ -121,7 +112,7 @@ export async function indexOf(location: Location, context: CallContext, wait: Wa
       const state = `indexing ${join(listing.root, listing.top)}, ${Math.floor(percent)}% (${done} of ${total} files)`;
       context.reportProgress({ message: state, done, total });
       if (signal.aborted) reject(signal.reason);
-      if (Date.now() >= deadline) reject(new StillIndexing(Math.floor(percent), state));
+      if (Date.now() >= deadline) reject(new ToolError('unavailable', `Not ready: ${state}. ${ADVICE}`));
     }, PROGRESS_MS);
   }).finally(() => clearInterval(ticker));
 }

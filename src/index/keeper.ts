@@ -17,7 +17,7 @@ import { WORKER_FILE, workerPool } from './workers/pool.js';
 /** An update of fewer files grows the cache too little to be worth measuring it. */
 const FILES_BEFORE_TRIM = 50;
 
-export interface UpdateReport extends UpdateProgress {
+interface UpdateReport extends UpdateProgress {
   startedAt: number;
   endedAt?: number;
 }

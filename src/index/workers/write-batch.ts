@@ -13,7 +13,7 @@ export interface FileRecord {
   partRows?: unknown[];
 }
 
-export interface Batch {
+interface Batch {
   records: FileRecord[];
   restamped: BatchResult['restamped'];
   deletedIds: number[];

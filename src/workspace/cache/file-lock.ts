@@ -1,6 +1,6 @@
 const SQLITE_BUSY = 5;
 
-export interface FileLock {
+interface FileLock {
   release(): void;
 }
 

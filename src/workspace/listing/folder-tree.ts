@@ -39,10 +39,6 @@ export class FolderTree {
     return this.entry(path)?.hidden === true || this.isHiddenByDefault(parentPath(path), under);
   }
 
-  hasFolder(path: string): boolean {
-    return this.folders.has(path);
-  }
-
   /** What a folder holds, by name. */
   children(path: string): readonly Entry[] {
     const folder = this.folders.get(path);

@@ -16,7 +16,7 @@ import type { Watches } from './watches.js';
 const UNDECODABLE = '\ufffd';
 const MAX_ENTRIES = 1_000_000;
 
-export interface ListingOptions {
+interface ListingOptions {
   root: string;
   top: string;
   environment: Environment;
