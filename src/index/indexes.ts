@@ -112,7 +112,7 @@ export async function indexOf(location: Location, context: CallContext, wait: Wa
       const state = `indexing ${join(listing.root, listing.top)}, ${Math.floor(percent)}% (${done} of ${total} files)`;
       context.reportProgress({ message: state, done, total });
       if (signal.aborted) reject(signal.reason);
-      if (Date.now() >= deadline) reject(new ToolError('unavailable', `Not ready: ${state}. ${ADVICE}`));
+      if (Date.now() >= deadline) reject(new ToolError('not_ready', `Not ready: ${state}. ${ADVICE}`));
     }, PROGRESS_MS);
   }).finally(() => clearInterval(ticker));
 }

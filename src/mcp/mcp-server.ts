@@ -74,7 +74,7 @@ function unlisted(tool: string): ToolResult {
 
 /** One text block and nothing beside it, since clients differ in which other parts they show. */
 function resultOf({ text, errorKind }: ToolResult): CallToolResult {
-  return { content: [{ type: 'text', text }], ...(errorKind && { isError: true }) };
+  return { content: [{ type: 'text', text }], ...(errorKind && errorKind !== 'not_ready' && { isError: true }) };
 }
 
 function progressSender(

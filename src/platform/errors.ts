@@ -8,6 +8,7 @@ export const statusOfErrorKind = {
   internal: 500,
   upstream: 502,
   unavailable: 503,
+  not_ready: 503,
   timeout: 504,
 } as const;
 

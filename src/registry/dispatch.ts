@@ -146,5 +146,6 @@ function failure(error: unknown, services: Services): Answer {
   const errorKind = error instanceof ToolError ? error.kind : 'internal';
   const message = maskSecrets(messageOf(error)).slice(0, MAX_MESSAGE_CHARS);
   if (errorKind === 'internal') services.get(log).write('error', message, { stack: redact((error as Error)?.stack) });
-  return { status: 'error', errorKind, data: { error: message }, text: `Error: ${message}`, hints: [] };
+  const text = errorKind === 'not_ready' ? message : `Error: ${message}`;
+  return { status: 'error', errorKind, data: { error: message }, text, hints: [] };
 }

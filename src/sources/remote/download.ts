@@ -59,7 +59,7 @@ export async function waitFor(download: Download, seconds: number, context: Call
     context.reportProgress(download.progress);
     if (Date.now() < deadline) continue;
     const advice = 'It goes on in the background: repeat this call to pick it up.';
-    throw new ToolError('unavailable', `Not ready yet. ${download.progress.message}. ${advice}`);
+    throw new ToolError('not_ready', `Not ready yet. ${download.progress.message}. ${advice}`);
   }
 }
 
