@@ -11,8 +11,6 @@ const MAX_BATCH_BYTES = 2_000_000;
 const BATCHES_PER_WORKER = 2;
 /** What opening and storing any file costs, as bytes parsed. */
 const FILE_COST_BYTES = 1000;
-/** From here on an update is a build, not a few edits. */
-const BUILD_BYTES = 1_000_000;
 
 export interface UpdateProgress {
   /** Files to read in this update, and how many of them are done. */
@@ -99,13 +97,11 @@ export async function update(index: ProjectIndex, pool: WorkerPool, progress: Up
   Object.assign(progress, { total: stale.length, deleted: deleted.length });
 
   if (deleted.length > 0) await store(index, pool, { stale: [], deleted });
-  const storeAll = (): Promise<void> =>
-    inLanes(batchesOf(stale, totalCost, pool.width), pool.width, async (batch) => {
-      const { written } = await store(index, pool, { stale: batch, deleted: [] });
-      progress.done += batch.length;
-      progress.parsed += written.length;
-      progress.percent += (100 * costOfAll(batch)) / totalCost;
-    });
-  await (totalCost < BUILD_BYTES ? storeAll() : pool.lightCompiling.during(storeAll));
+  await inLanes(batchesOf(stale, totalCost, pool.width), pool.width, async (batch) => {
+    const { written } = await store(index, pool, { stale: batch, deleted: [] });
+    progress.done += batch.length;
+    progress.parsed += written.length;
+    progress.percent += (100 * costOfAll(batch)) / totalCost;
+  });
   index.listingVersion = version;
 }

@@ -4,7 +4,6 @@ import { bundledFile } from '../../platform/package-info.js';
 import { defineService } from '../../platform/services.js';
 import { type IndexSettings, indexSettings } from '../settings.js';
 import type { StoreRequest } from '../store.js';
-import { LightCompiling } from './light-compiling.js';
 import {
   type BatchResult,
   type BatchTask,
@@ -28,7 +27,6 @@ function sharedNumber(value: number): Int32Array {
 
 /** The threads that read, parse and write. A file that crashes or hangs one is skipped, and the rest go on. */
 export class WorkerPool {
-  readonly lightCompiling = new LightCompiling();
   #pool?: Promise<Piscina>;
   #isClosed = false;
 
