@@ -1,5 +1,6 @@
 // The call graph against compilers. Name a corpus `language:name`, as in `--corpus go:gin=../gin`; the languages are
-// the files in calls/truth. `--set mistakes=folder` writes every wrong edge and missed site there.
+// the files in calls/truth. `--set mistakes=folder` writes every wrong edge and missed site there, and
+// `--set home=folder` keeps the indexes between runs.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -12,9 +13,9 @@ import { type Score, score } from '../calls/score.js';
 import { truthOf } from '../calls/truth.js';
 import type { BenchInput, Row } from '../suite.js';
 
-async function scoreCorpus(language: string, folder: string): Promise<Score> {
+async function scoreCorpus(language: string, folder: string, keptHome?: string): Promise<Score> {
   const truth = await truthOf(language, folder);
-  const home = mkdtempSync(join(tmpdir(), 'bench-home-'));
+  const home = keptHome ?? mkdtempSync(join(tmpdir(), 'bench-home-'));
   writeFileSync(join(home, 'config.json'), JSON.stringify({ index: { waitSeconds: 600 } }));
   const services = new Services(
     readEnvironment({ ...process.env, CODE_RESEARCH_HOME: home, CODE_RESEARCH_EMBEDDINGS: 'off' }),
@@ -31,7 +32,7 @@ async function scoreCorpus(language: string, folder: string): Promise<Score> {
     return score(await graphOf(await locate(undefined, context), context), truth);
   } finally {
     await services.close();
-    rmSync(home, { recursive: true, force: true });
+    if (!keptHome) rmSync(home, { recursive: true, force: true });
   }
 }
 
@@ -57,7 +58,7 @@ export default async function* calls({ corpora, settings }: BenchInput): AsyncIt
   for (const [corpus, folder] of corpora) {
     const [language = '', name] = corpus.split(':');
     if (!name) continue;
-    const result = await scoreCorpus(language, folder);
+    const result = await scoreCorpus(language, folder, settings.get('home'));
     scores.push(result);
     if (mistakesFolder) {
       mkdirSync(mistakesFolder, { recursive: true });

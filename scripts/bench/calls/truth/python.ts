@@ -13,6 +13,9 @@ type Sites = Record<
   { calls: [line: number, column: number, name: string][]; definitions: [line: number, name: string][] }
 >;
 
+/** Pyright takes several milliseconds a site, so a larger corpus is sampled: every n-th file is asked about. */
+const MAX_SITES = 10_000;
+
 async function startPyright(folder: string): Promise<MessageConnection> {
   const projects = sourceFiles(folder, /^(?:pyproject\.toml|setup\.py)$/).map(dirname);
   const extraPaths = existsSync(join(folder, '__init__.py'))
@@ -63,8 +66,11 @@ export default async function pythonTruth(folder: string): Promise<Truth> {
       calls.push({ ...site, targets, undecided: own.length > 0 ? 'variable' : 'untyped' });
   }
 
+  const all = Object.entries(sites);
+  const stride = Math.ceil(all.reduce((sum, [, each]) => sum + each.calls.length, 0) / MAX_SITES);
+  const sample = all.filter((_, position) => position % stride === 0);
   // Opening a file makes pyright forget what it has worked out, so all are opened first.
-  for (const file of Object.keys(sites)) {
+  for (const [file] of sample) {
     const textDocument = {
       uri: pathToFileURL(file).href,
       languageId: 'python',
@@ -73,7 +79,7 @@ export default async function pythonTruth(folder: string): Promise<Truth> {
     };
     await pyright.sendNotification('textDocument/didOpen', { textDocument });
   }
-  for (const [file, { calls: names }] of Object.entries(sites)) {
+  for (const [file, { calls: names }] of sample) {
     const ask = ([line, character]: (typeof names)[number]): Promise<Location[] | null> =>
       pyright.sendRequest('textDocument/definition', {
         textDocument: { uri: pathToFileURL(file).href },
@@ -83,5 +89,5 @@ export default async function pythonTruth(folder: string): Promise<Truth> {
     names.forEach(([line, , name], at) => record({ path: pathIn(folder, file), line, name }, answers[at] ?? []));
   }
   pyright.dispose();
-  return { files: Object.keys(sites).map((file) => pathIn(folder, file)), calls };
+  return { files: sample.map(([file]) => pathIn(folder, file)), calls };
 }

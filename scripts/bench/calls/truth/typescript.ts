@@ -12,6 +12,7 @@ const OPTIONS: ts.CompilerOptions = {
   moduleDetection: ts.ModuleDetectionKind.Force,
   jsx: ts.JsxEmit.Preserve,
   strict: true,
+  traceResolution: false,
   allowJs: true,
   experimentalDecorators: true,
   types: ['node'],
