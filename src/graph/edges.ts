@@ -20,6 +20,8 @@ export interface Callers {
   possible: { site: Site; why: Doubt; via?: Definition }[];
   /** Calls of a base member that so many types override that each says little about this one. */
   widelyDispatched: { site: Site; via: Definition }[];
+  /** Where a class that has calls is also passed as a value, which mostly tests or registers it. */
+  passedClass: Site[];
   /** Calls of this name on unknown receivers, in files that show no tie to the definition. */
   unlikely: Site[];
 }
@@ -48,7 +50,7 @@ export class Edges {
 
   callers(definition: Definition): Callers {
     return remembered(this.#callers, definition, () => {
-      const callers: Callers = { calls: [], possible: [], widelyDispatched: [], unlikely: [] };
+      const callers: Callers = { calls: [], possible: [], widelyDispatched: [], passedClass: [], unlikely: [] };
       const isOverride = new Map<Definition, boolean>();
       const overrides = (base: Definition): boolean =>
         remembered(isOverride, base, () => this.hierarchy.isOverride(definition, base));
@@ -67,6 +69,10 @@ export class Edges {
           const via = targets.find(overrides);
           if (via && this.#mayDispatch(resolution, definition)) callers.possible.push({ site, why: 'dispatch', via });
         }
+      }
+      if (definition.kind === Kind.Type && callers.calls.length > 0) {
+        callers.passedClass = callers.possible.flatMap(({ site, why }) => (why === 'passed as a value' ? [site] : []));
+        callers.possible = callers.possible.filter(({ why }) => why !== 'passed as a value');
       }
       return this.#withoutWideDispatch(callers);
     });

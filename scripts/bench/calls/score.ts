@@ -69,7 +69,7 @@ export function score(graph: Graph, truth: Truth): Score {
     } else if (call?.undecided) result.unconfirmed += Number(!why && call.undecided === 'untyped');
     // A construction is an edge to the class and to its constructor, and a compiler names only one of the two.
     else if (isHalfOfConstruction(site, definition, call)) return;
-    else if (why) result.possibleWrong[why + definition.kind] = (result.possibleWrong[why + definition.kind] ?? 0) + 1;
+    else if (why) result.possibleWrong[why] = (result.possibleWrong[why] ?? 0) + 1;
     else {
       result.wrong++;
       result.mistakes.push(

@@ -167,14 +167,17 @@ export class NodeModules {
         remembered(this.#packages, this.#read(path).name, () => []).push(parentPath(path));
       }
     }
-    return this.#packages.get(packageName) ?? [];
+    // An ignore rule for build output can hide a manifest, and then the folder's name has to do.
+    const usual = `packages/${packageName}`;
+    const isHidden = this.project.hasFolder(usual) && !this.project.has(`${usual}/package.json`);
+    return this.#packages.get(packageName) ?? (isHidden ? [usual] : []);
   }
 
   #inWorkspace(specifier: string, around: string[]): string | undefined {
     const [name, subpath] = splitPackage(specifier);
-    const nearness = (folder: string): number =>
-      foldersUp(folder).filter((each) => around.includes(each)).length * 100 - foldersUp(folder).length;
-    const folders = this.#foldersOf(name).toSorted((a, b) => nearness(b) - nearness(a));
+    // Of namesakes, the one least deep below a folder that the importer is in, and then the deeper such folder.
+    const distance = (folder: string): number => foldersUp(folder).findIndex((each) => around.includes(each));
+    const folders = this.#foldersOf(name).toSorted((a, b) => distance(a) - distance(b) || b.length - a.length);
     return this.#first(folders.flatMap((folder) => this.#entryPoints(folder, subpath)));
   }
 

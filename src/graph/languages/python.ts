@@ -151,6 +151,7 @@ export const python: LanguageRules = {
     filter: '(?, Iterable<T>) => Iterator<T>',
     map: '((T) => U, Iterable<T>) => Iterator<U>',
     'copy deepcopy replace partial create_task ensure_future wait_for shield': '(T) => T',
+    'property cached_property': '(() => T) => T',
     run: '(Awaitable<T>) => T',
     'getattr import_module': '() => ?',
   },

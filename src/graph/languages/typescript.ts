@@ -94,7 +94,7 @@ export const typescript: LanguageRules = {
       then: '((T) => U) => Promise<Awaited<U>>',
       'catch finally': '() => Promise<T>',
       'static resolve': '(U) => Promise<Awaited<U>>',
-      'static all': '(U) => Promise<U>',
+      'static all': '([A, B, C, D]) => Promise<[Awaited<A>, Awaited<B>, Awaited<C>, Awaited<D>]>',
     },
     'Record<K, V>': { '@index': 'V' },
     'WeakRef<T>': { constructor: '(T)', deref: '() => T' },

@@ -28,6 +28,7 @@ export interface Named {
   /** What it is a member of. */
   receiver?: Value;
   typeArguments?: Value[];
+  expectedResult?: () => Value;
   /** What it holds, where a mapped type has changed that from what is declared. */
   holds?: Value;
   /** The class of `this`, which may be any subclass. */

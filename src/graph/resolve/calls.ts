@@ -128,7 +128,7 @@ export function signaturesOf(
 function select(
   evaluator: Evaluator,
   overloads: Definition[],
-  callee: Pick<Named, 'env' | 'typeArguments'>,
+  callee: Pick<Named, 'env' | 'typeArguments' | 'expectedResult'>,
   args: Arguments,
 ): Signature | undefined {
   const { rules } = overloads[0]?.file ?? {};
@@ -150,6 +150,7 @@ function select(
     parameterAt(definition, at),
     () => args.settledAt(at),
   ]);
+  if (isGeneric && callee.expectedResult) matches.push([definition.get(Field.Type), callee.expectedResult]);
   return { definition, env: inferred(evaluator, file, matches, given) };
 }
 

@@ -37,6 +37,13 @@ export function excluded(evaluator: Evaluator, value: Value, type: Value): Value
   return rest.length > 0 ? unionOf(rest) : value;
 }
 
+/** The value's own type where that is more exact than the declared one, which keeps its type arguments otherwise. */
+export function assigned(evaluator: Evaluator, declared: Value, value: Value): Value {
+  if (value.kind !== 'instance' || value.definition.file.isLibrary) return declared;
+  const same = optionsOf(declared).find((option) => fitOf(evaluator, value, option) === Fit.Exact);
+  return same ?? (isKnown(declared) ? value : declared);
+}
+
 /** The alternatives of `value` whose member `key` can hold `literal`. */
 export function discriminated(
   evaluator: Evaluator,

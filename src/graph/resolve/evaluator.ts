@@ -26,7 +26,7 @@ import {
   signaturesOf,
 } from './calls.js';
 import { ofMeaning } from './choose.js';
-import { conditionalType, discriminated, excluded, lookedUp, narrowed } from './computed-types.js';
+import { assigned, conditionalType, discriminated, excluded, lookedUp, narrowed } from './computed-types.js';
 import { declaredMember, itemOf, memberOf, operatorOf } from './members.js';
 import { Memo } from './memo.js';
 import { followAliases, lookUp } from './scopes.js';
@@ -183,6 +183,12 @@ export class Evaluator {
         return excluded(this, value(a), value(b));
       case Op.Guarded:
         return guardedType(this, file, a, env);
+      case Op.Expecting: {
+        const callee = value(a);
+        return callee.kind === 'named' ? { ...callee, expectedResult: () => value(b) } : callee;
+      }
+      case Op.Assigned:
+        return assigned(this, value(a), value(b));
       case Op.Literal:
         return { kind: 'literal', text: file.name(a) };
       case Op.Lookup:

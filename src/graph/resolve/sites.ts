@@ -22,8 +22,9 @@ export interface Resolution {
 
 /** The name or member that a site is about. */
 export function subjectOf({ file, use, expr }: Site): Expr {
-  const callee = use === Use.Call ? file.a(expr) : expr;
-  return file.op(callee) === Op.Apply ? file.a(callee) : callee;
+  let subject = use === Use.Call ? file.a(expr) : expr;
+  while (file.op(subject) === Op.Apply || file.op(subject) === Op.Expecting) subject = file.a(subject);
+  return subject;
 }
 
 export function resolveSite(evaluator: Evaluator, site: Site): Resolution {

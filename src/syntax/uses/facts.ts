@@ -66,6 +66,10 @@ export enum Op {
   Mapped,
   /** value, list of key and literal: the alternatives of the value whose member can hold that literal. */
   Discriminated,
+  /** callee, the type that its result is asked to have. */
+  Expecting,
+  /** declared type, value: what a variable of that type holds after the assignment. */
+  Assigned,
 }
 
 /** Operators are members. A library type declares them, or the language's rules spell them with real methods. */

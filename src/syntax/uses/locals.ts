@@ -82,13 +82,24 @@ export class Locals {
 
   /** Runs alternatives, and keeps what those that reach their end leave behind. True if none does. */
   branch(...branches: Branch[]): boolean {
-    const survivors = branches.flatMap((branch) => this.isolated(() => (branch() ? [] : [this.frame])));
+    const outer = this.frame;
+    const survivors: Frame[] = [];
+    for (const branch of branches) {
+      const frame = (this.frame = new Frame(outer));
+      if (!branch()) survivors.push(frame);
+    }
+    this.frame = outer;
+    if (survivors.some(({ variables }) => variables)) this.#merge(survivors);
+    return survivors.length === 0;
+  }
+
+  #merge(survivors: Frame[]): void {
     const changed = new Map<string, Variable>();
     for (const { variables } of survivors) {
-      for (const [name, variable] of variables ?? []) {
+      variables?.forEach((variable, name) => {
         const lasts = variable.origin === 'assigned' || (variable.origin === 'narrowed' && survivors.length === 1);
         if (lasts) changed.set(name, variable);
-      }
+      });
     }
     for (const [name, variable] of changed) {
       const values = survivors.map((frame) => frame.find(name)?.value);
@@ -96,6 +107,5 @@ export class Locals {
       const isPartial = !variable.isLocal && values.includes(undefined);
       if (!isPartial) this.#update(name, { ...variable, value: this.union(values.map((value) => value ?? NOTHING)) });
     }
-    return survivors.length === 0;
   }
 }

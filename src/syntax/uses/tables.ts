@@ -59,6 +59,11 @@ export class Tables {
     return list && (this.uses.lists[list + 1] ?? UNKNOWN);
   }
 
+  /** Notes the type that a call's context asks of it, from which its callbacks may take theirs. */
+  expectResult(call: Expr, expected: Expr): void {
+    if (call) this.uses.expressions[call * 3 + 1] = this.add(Op.Expecting, this.operandOf(call), expected);
+  }
+
   /** A name that is not written here, so no site is recorded. */
   named(name: string): Expr {
     return this.add(Op.Name, this.nameId(name), this.container);

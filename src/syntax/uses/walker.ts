@@ -13,6 +13,7 @@ import {
   Use,
 } from './facts.js';
 import { type Frame, Locals } from './locals.js';
+import { isRoute } from './routes.js';
 import { type Position, Tables } from './tables.js';
 
 /** Records what a node says and returns its value, if it has one. `expected` is the type that its context asks for. */
@@ -43,12 +44,11 @@ export interface Parameter {
   isVariadic?: boolean;
 }
 
-const ROUTE_PATTERN = /^(?:[A-Z]+ )?[/^]/;
-const ROUTE_CALLEE = /^(?:path|re_path|url|route|Get|Post|Put|Patch|Delete|Controller|\w+Mapping)$/;
-
 /** Walks one file's tree. The languages' handlers say what each node means by calling its methods. */
 export class Walker extends Tables {
   readonly locals: Locals = new Locals((options) => this.union(options));
+  readonly #values: Map<string, Handler>;
+  readonly #types: Map<string, Handler>;
   readonly #opens = new Map<number, Expr[]>();
   /** Names that were no local variable when met, with the frame in which one may yet be declared. */
   readonly #pending: { name: string; expr: Expr; frame: Frame }[] = [];
@@ -64,6 +64,8 @@ export class Walker extends Tables {
     private readonly language: UsesLanguage,
   ) {
     super(languageId);
+    this.#values = new Map(Object.entries(language.values));
+    this.#types = new Map(Object.entries(language.types));
   }
 
   walk(root: SyntaxNode): FileUses {
@@ -76,7 +78,7 @@ export class Walker extends Tables {
 
   visit(node: SyntaxNode | undefined, expected: Expr = UNKNOWN): Expr {
     if (!node) return UNKNOWN;
-    const handler = this.language.values[node.type];
+    const handler = this.#values.get(node.type);
     return (handler ? handler(node, this, expected) : this.visitChildren(node)) ?? UNKNOWN;
   }
 
@@ -86,7 +88,7 @@ export class Walker extends Tables {
 
   type(node: SyntaxNode | undefined): Expr {
     if (!node) return UNKNOWN;
-    const handler = this.language.types[node.type];
+    const handler = this.#types.get(node.type);
     if (handler) return handler(node, this, UNKNOWN) ?? UNKNOWN;
     for (let child = node.first; child; child = child.next) if (child.isNamed) this.type(child);
     return UNKNOWN;
@@ -294,8 +296,7 @@ export class Walker extends Tables {
   #noteRoute(call: Expr, callee: string, first: SyntaxNode, argumentCount: number): void {
     if (!this.language.strings?.includes(first.type) || first.end - first.start > 300) return;
     const pattern = first.text.replace(/^\w*["'`]+|["'`]+$/g, '');
-    if (!ROUTE_PATTERN.test(pattern) && !(ROUTE_CALLEE.test(callee) && (argumentCount > 1 || /^[A-Z]/.test(callee))))
-      return;
+    if (!isRoute(pattern, callee, argumentCount)) return;
     this.nameId(ROUTE_MARK);
     (this.uses.routes ??= []).push({ pattern, call, line: first.line });
   }

@@ -41,7 +41,7 @@ export function placeOf({ qualifiedName: name, path, line }: Definition, root: R
 }
 
 /** Reads the lines of sites, each file once. */
-export function siteReader({ project }: Graph): (site: Site, symbol: string) => CallSite {
+export function siteReader({ project }: Graph): (site: Pick<Site, 'path' | 'line' | 'column'>, symbol: string) => CallSite {
   const sources = new Map<string, { text: string; lines: Lines }>();
   return ({ path, line, column }, symbol) => {
     if (!sources.has(path)) {

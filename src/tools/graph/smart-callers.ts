@@ -30,6 +30,8 @@ const MAX_LISTED_WITHOUT_SITES = 8;
 interface CallerTarget extends Target<CallSite, CallSite & { via?: string }> {
   /** Members that it overrides along with many others, and how many of their calls may reach it. */
   through: (Place & { calls: number })[];
+  /** How often a class that has calls is also passed as a value. These are not listed. */
+  passedClass: number;
   /** Calls of the name on unknown receivers, in files that show no tie to this definition. They are not listed. */
   unlikely: number;
 }
@@ -43,12 +45,13 @@ interface Data {
 }
 
 function callersIn({ graph, shows }: CallQuery, definition: Definition): Callers & { definition: Definition } {
-  const { calls, possible, widelyDispatched, unlikely } = graph.edges.callers(definition);
+  const { calls, possible, widelyDispatched, passedClass, unlikely } = graph.edges.callers(definition);
   return {
     definition,
     calls: calls.filter(({ path }) => shows(path)),
     possible: possible.filter(({ site }) => shows(site.path)),
     widelyDispatched: widelyDispatched.filter(({ site }) => shows(site.path)),
+    passedClass: passedClass.filter(({ path }) => shows(path)),
     unlikely: unlikely.filter(({ path }) => shows(path)),
   };
 }
@@ -68,7 +71,7 @@ async function findCallers(input: CallInput, context: ToolContext): Promise<Data
     const shown = ranked.slice(0, MAX_TARGETS);
     const shares = shareRoom(shown, room);
     const next: Definition[] = [];
-    const found = shown.map(({ definition, calls, possible, widelyDispatched, unlikely }, at): CallerTarget => {
+    const found = shown.map(({ definition, calls, possible, widelyDispatched, passedClass, unlikely }, at): CallerTarget => {
       const [callRoom, possibleRoom] = shares[at]!;
       next.push(...calls.slice(0, callRoom).flatMap((site) => site.enclosing ?? []));
       return {
@@ -88,6 +91,7 @@ async function findCallers(input: CallInput, context: ToolContext): Promise<Data
             calls: widelyDispatched.filter(({ via }) => via === base).length,
           }))
           .sort((a, b) => b.calls - a.calls),
+        passedClass: passedClass.length,
         unlikely: unlikely.length,
       };
     });
@@ -101,14 +105,13 @@ function isUncalled({ totalCalls, totalPossible, through }: CallerTarget): boole
   return totalCalls + totalPossible + through.length === 0;
 }
 
-function heading({ name, path, line, totalCalls, totalPossible, through }: CallerTarget): string {
+function heading({ name, path, line, totalCalls, totalPossible, through, passedClass }: CallerTarget): string {
   const bases = through.slice(0, MAX_BASES).map((base) => `${base.calls} possible through ${base.name}`);
   const none = bases.length > 0 ? 'no direct calls' : 'no calls';
   const counts = [
     totalCalls ? counted(totalCalls, 'call') : none,
     totalPossible && `${totalPossible} possible`,
-    ...bases,
-  ];
+    ...bases, passedClass && `passed as a value ${counted(passedClass, 'time')}`];
   return `${name} (${path}:${line}): ${counts.filter(Boolean).join(', ')}`;
 }
 

@@ -17,18 +17,18 @@ def read(path):
         end = len(lines[node.end_lineno - 1].encode()[: node.end_col_offset].decode().encode("utf-16-le")) // 2
         return [node.end_lineno, end - len(name), name]
 
-    def visit(node, is_local):
+    def visit(node, scope):
         callees = [node.func] if isinstance(node, ast.Call) else getattr(node, "decorator_list", [])
         calls.extend(name_of(callee) for callee in callees if isinstance(callee, (ast.Name, ast.Attribute)))
         if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-            definitions.append([node.lineno, node.name])
+            definitions.append([node.lineno, node.name, id(scope)])
         elif isinstance(getattr(node, "ctx", None), ast.Store):
-            if isinstance(node, ast.Attribute) or (isinstance(node, ast.Name) and not is_local):
-                definitions.append(name_of(node)[::2])
+            if isinstance(node, ast.Attribute) or (isinstance(node, ast.Name) and not isinstance(scope, FUNCTIONS)):
+                definitions.append([*name_of(node)[::2], id(node)])
         for child in ast.iter_child_nodes(node):
-            visit(child, isinstance(node, FUNCTIONS) or (is_local and not isinstance(node, ast.ClassDef)))
+            visit(child, node if isinstance(node, (*FUNCTIONS, ast.ClassDef)) else scope)
 
-    visit(ast.parse(source), False)
+    visit(ast.parse(source), None)
     return {"calls": calls, "definitions": definitions}
 
 

@@ -10,7 +10,7 @@ import { pathIn, sourceFiles, type TrueCall, type Truth } from '../truth.js';
 
 type Sites = Record<
   string,
-  { calls: [line: number, column: number, name: string][]; definitions: [line: number, name: string][] }
+  { calls: [line: number, column: number, name: string][]; definitions: [line: number, name: string, scope: number][] }
 >;
 
 /** Pyright takes several milliseconds a site, so a larger corpus is sampled: every n-th file is asked about. */
@@ -57,10 +57,13 @@ export default async function pythonTruth(folder: string): Promise<Truth> {
       length: range.end.character - range.start.character,
     }));
     const own = places.filter(({ file }) => sites[file]);
-    const defined = own.filter(({ file, line, length }) =>
-      sites[file]!.definitions.some(([at, name]) => at === line && name.length === length),
-    );
-    const targets = defined.map(({ file, line }) => `${pathIn(folder, file)}:${line}`);
+    const targets = own.flatMap(({ file, line, length }) => {
+      const { definitions } = sites[file]!;
+      const [, name, scope] = definitions.find(([at, each]) => at === line && each.length === length) ?? [];
+      // Definitions of one name in one scope are one function, such as a stub under TYPE_CHECKING and its body.
+      const twins = definitions.filter(([, each, around]) => each === name && around === scope);
+      return twins.map(([at]) => `${pathIn(folder, file)}:${at}`);
+    });
     if (targets.length > 0) calls.push({ ...site, targets });
     else if (own.length > 0 || places.length === 0)
       calls.push({ ...site, targets, undecided: own.length > 0 ? 'variable' : 'untyped' });

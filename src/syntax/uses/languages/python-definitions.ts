@@ -117,7 +117,8 @@ function functionDefinition(node: SyntaxNode, walker: Walker): void {
   const decoratorNames = decorators.map((decorator) => lastName(decorator.field('function') ?? decorator));
   const receiver = receiverOf(name.text, decoratorNames, walker);
   const declaration = define(Kind.Function, name, node, walker);
-  walker.flag(declaration, functionFlags(name.text, decoratorNames));
+  const isStub = node.field('body')?.text === '...';
+  walker.flag(declaration, functionFlags(name.text, decoratorNames) | (isStub ? Flag.Signature : 0));
   walker.setList(declaration, Field.Decorators, applied);
   walker.inside(declaration, () => {
     typeParameters(declaration, node.field('type_parameters'), walker);
@@ -186,7 +187,7 @@ function bases(declaration: number, nodes: SyntaxNode[], walker: Walker): void {
 export function bind(target: SyntaxNode | undefined, value: Expr, walker: Walker, annotated?: Expr): void {
   if (!target) return;
   if (target.type === 'identifier') {
-    if (bindsLocally(walker)) walker.locals.assign(target.text, annotated || value);
+    if (bindsLocally(walker)) walker.locals.assign(target.text, annotated && value ? walker.add(Op.Assigned, annotated, value) : annotated || value);
     else walker.setType(walker.declare(Kind.Value, target, target.parent ?? target), annotated, value);
   } else if (target.type === 'attribute') {
     bindAttribute(target, value, walker, annotated);

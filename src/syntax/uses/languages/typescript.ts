@@ -101,7 +101,7 @@ function statement(node: SyntaxNode | undefined, walker: Walker): boolean {
   return /^(?:return|throw|continue|break)_statement$/.test(node?.type ?? '');
 }
 
-function call(node: SyntaxNode, walker: Walker): Expr {
+function call(node: SyntaxNode, walker: Walker, expected: Expr): Expr {
   let callee = node.field('function');
   const list = node.field('arguments');
   const args = list?.type === 'arguments' ? list.children : list ? [list] : [];
@@ -115,6 +115,7 @@ function call(node: SyntaxNode, walker: Walker): Expr {
   while (callee && /^(?:await_expression|non_null_expression|unary_expression)$/.test(callee.type))
     callee = callee.firstChild;
   const result = walker.call(callee, args, node.field('type_arguments'));
+  if (expected && args.some((arg) => walker.takesContext(arg))) walker.expectResult(result, expected);
   return isAwaited ? walker.memberOf(result, '@await') : result;
 }
 
@@ -131,6 +132,11 @@ function assignment(node: SyntaxNode, walker: Walker): Expr {
   const defined =
     left?.type === 'member_expression' && right ? definingAssignment(node, left, right, walker) : undefined;
   if (defined !== undefined) return defined;
+  if (node.child('using')) {
+    const resource = walker.visit(right);
+    bindLocals(left, resource, walker);
+    return resource;
+  }
   const target = walker.visit(left);
   walker.markUse(left, Use.Write);
   const value = walker.visit(right, target);
