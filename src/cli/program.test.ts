@@ -36,9 +36,7 @@ function commitAll(cwd: string) {
   return git;
 }
 
-const landed = shortCommands.filter(({ tool }) => findTool(tool));
-
-test.each(landed)('"$usage" sets only fields that its tool has', ({ tool, flags = [], query }) => {
+test.each(shortCommands)('"$usage" sets only fields that its tool has', ({ tool, flags = [], query }) => {
   const fromFlags = flags.flatMap(([, field]) => (typeof field === 'string' ? field : [field('src'), field('npm:a')]));
   const fromWords = [query(['a', 'b']), query([])].flat().flatMap(Object.keys);
   expect(Object.keys(inputSchemaOf(findTool(tool)!).properties)).toEqual(
@@ -70,7 +68,6 @@ test('every short command answers, and leaves the repository clean', async () =>
   ];
   expect(new Set(cases.map(([[name]]) => name)).size).toBe(shortCommands.length);
   for (const [args, shown, hidden] of cases) {
-    if (!landed.some(({ usage }) => usage.startsWith(args[0]!))) continue;
     const result = await run(args);
     expect({ args, ...result }).toEqual({ args, code: 0, stdout: expect.stringMatching(shown), stderr: '' });
     if (hidden) expect(result.stdout).not.toMatch(hidden);

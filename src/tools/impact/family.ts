@@ -1,3 +1,4 @@
 import type { Tool } from '../../registry/define-tool.js';
+import { impact } from './impact.js';
 
-export const impactTools: Tool[] = [];
+export const impactTools: Tool[] = [impact];

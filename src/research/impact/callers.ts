@@ -1,0 +1,67 @@
+// What one definition touches directly: its overrides, and the uses of it and of them.
+import type { Doubt } from '../../graph/edges.js';
+import type { Graph } from '../../graph/graph.js';
+import { type Definition, inSourceOrder, type Site } from '../../graph/model/source-file.js';
+import { roleOfPath } from '../../syntax/terms/file-role.js';
+import { Kind, Use } from '../../syntax/uses/facts.js';
+
+export interface Caller {
+  site: Site;
+  /** Set for a guess. */
+  why?: Doubt;
+  /** The override that it calls, or the base member that a dispatched call names. */
+  via?: Definition;
+}
+
+export interface Override {
+  definition: Definition;
+  /** 1 for one that overrides the symbol itself. */
+  depth: number;
+}
+
+/** A member's overrides or a type's subtypes, each followed by its own. */
+export function overrideTree({ hierarchy }: Graph, root: Definition): Override[] {
+  const isType = root.kind === Kind.Type;
+  const all = new Set((isType ? hierarchy.implementations(root) : hierarchy.overrides(root)).toSorted(inSourceOrder));
+  const children = new Map<Definition, Definition[]>();
+  for (const each of all) {
+    const bases = isType ? hierarchy.supertypes(each) : hierarchy.overridden(each);
+    const parent = bases.find((base) => all.has(base)) ?? root;
+    if (!children.get(parent)?.push(each)) children.set(parent, [each]);
+  }
+  const below = (parent: Definition, depth: number): Override[] =>
+    (children.get(parent) ?? []).flatMap((definition) => [{ definition, depth }, ...below(definition, depth + 1)]);
+  return below(root, 1);
+}
+
+function usesOf(graph: Graph, definition: Definition): Caller[] {
+  const { calls, possible, widelyDispatched } = graph.edges.callers(definition);
+  // A type or a constant is depended on without being called.
+  const others = definition.kind === Kind.Function ? [] : graph.usages.references(definition);
+  return [
+    ...[...calls, ...others.filter(({ use }) => use !== Use.Import)].map((site) => ({ site })),
+    ...possible,
+    ...widelyDispatched.map((each) => ({ ...each, why: 'dispatch' as const })),
+  ];
+}
+
+/** Certain ones first, and tests last among each. A line counts once. */
+export function callersOf(graph: Graph, root: Definition, overrides: Override[]): Caller[] {
+  const family = root.kind === Kind.Type ? [] : overrides.map(({ definition }) => definition);
+  const all = [
+    ...usesOf(graph, root),
+    ...family.flatMap((via) => usesOf(graph, via).map((caller) => (caller.why ? caller : { ...caller, via }))),
+  ];
+  return inReadingOrder(all);
+}
+
+export function inReadingOrder(callers: Caller[]): Caller[] {
+  const isTest = new Map(
+    [...new Set(callers.map(({ site }) => site.path))].map((path) => [path, roleOfPath(path) === 'test']),
+  );
+  const rank = ({ site, why }: Caller): number => 2 * Number(why !== undefined) + Number(isTest.get(site.path));
+  const seen = new Set<string>();
+  return callers
+    .toSorted((a, b) => rank(a) - rank(b) || inSourceOrder(a.site, b.site))
+    .filter(({ site }) => !seen.has(`${site.line} ${site.path}`) && seen.add(`${site.line} ${site.path}`));
+}

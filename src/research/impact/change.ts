@@ -1,0 +1,105 @@
+// A change from git or from a pull request, in one form.
+import { dirname, join } from 'node:path';
+import { parsePatch } from '../../github/patch-lines.js';
+import type { PullRequestChange } from '../../github/pull-request-files.js';
+import { MAX_PARSED_BYTES, readContent } from '../../index/file-content.js';
+import type { ProjectIndex } from '../../index/project-index.js';
+import { findExecutables } from '../../lsp/servers/executables.js';
+import type { CallContext } from '../../platform/call-context.js';
+import { ToolError } from '../../platform/errors.js';
+import { isRemoteTarget } from '../../sources/remote/spec.js';
+import { Git } from '../../workspace/git-process.js';
+import { type GitFile, readBlobs, readDiff, type Version } from '../../workspace/git.js';
+import { childPath, parentPath } from '../../workspace/listing/entry.js';
+import type { Location } from '../../workspace/location.js';
+import { decodeText, splitLines } from '../../workspace/text.js';
+
+export type ChangedFile = Omit<GitFile, 'before' | 'after'>;
+
+/** Empty where the file does not exist. */
+export interface Texts {
+  before: string;
+  after: string;
+}
+
+export interface Change {
+  label: string;
+  /** Their paths are from the root. */
+  files: ChangedFile[];
+  withheld: number;
+  /** In the order of `files`; undefined for one that is binary, too large or not to be had. */
+  read(files: ChangedFile[]): Promise<(Texts | undefined)[]>;
+}
+
+export async function localChange(diff: string, location: Location, context: CallContext): Promise<Change> {
+  const { root, isFolder, absolutePath, relativePath } = location;
+  if (isRemoteTarget(root.name)) {
+    throw new ToolError('invalid', `${root.name} has no history here. Give symbol_name, or a pull request's URL.`);
+  }
+  const [executable] = await findExecutables(['git'], context.services.environment);
+  if (!executable) throw new ToolError('unavailable', 'git is not on PATH. Install it, or give symbol_name.');
+  const git = await Git.open(executable, isFolder ? absolutePath : dirname(absolutePath), context);
+  const { files, ...rest } = await readDiff(git, diff);
+  const fromRoot = (path: string): string => childPath(isFolder ? relativePath : parentPath(relativePath), path);
+  return {
+    ...rest,
+    files: files.map((file) => ({
+      ...file,
+      path: fromRoot(file.path),
+      previousPath: file.previousPath && fromRoot(file.previousPath),
+    })),
+    read: (some) => readVersions(git, root.path, some),
+  };
+}
+
+async function readVersions(git: Git, root: string, files: GitFile[]): Promise<(Texts | undefined)[]> {
+  const versions = files.flatMap(({ before, after }) => [before, after]);
+  const ids = versions.flatMap((version) => (typeof version === 'object' ? version.blob : []));
+  const blobs = await readBlobs(git, ids, MAX_PARSED_BYTES);
+  const textOf = (path: string, version: Version | undefined): string | undefined => {
+    if (!version) return '';
+    const content = version === 'disk' ? readContent(join(root, path)) : undefined;
+    const bytes = version === 'disk' ? content?.bytes : blobs.get(version.blob);
+    return bytes && (content?.size ?? 0) <= MAX_PARSED_BYTES ? decodeText(bytes) : undefined;
+  };
+  return files.map((file) => {
+    const [before, after] = [textOf(file.path, file.before), textOf(file.path, file.after)];
+    return before === undefined || after === undefined ? undefined : { before, after };
+  });
+}
+
+/** The file as it was before a patch. */
+function undo(patch: string, after: string): string {
+  const lines = splitLines(after);
+  const pieces: string[][] = [];
+  let next = 1;
+  for (const { text, newLine } of parsePatch(patch)) {
+    pieces.push(lines.slice(next - 1, Math.max(0, newLine - 1)), /^[-\x20]/.test(text) ? [text.slice(1)] : []);
+    next = Math.max(next, newLine + Number(/^[+\x20]/.test(text)));
+  }
+  return [...pieces, lines.slice(next - 1)].flat().join('\n');
+}
+
+/** `head` is the index of the code as the pull request leaves it. */
+export function changeOfPullRequest({ title, files }: PullRequestChange, head: ProjectIndex): Change {
+  const open = files.filter(({ patchMissing }) => patchMissing !== 'may hold credentials');
+  const byPath = new Map(open.map((file) => [file.path, file]));
+  const textsOf = ({ path, status }: ChangedFile): Texts | undefined => {
+    const { patch, patchMissing } = byPath.get(path)!;
+    const indexed = head.file(path);
+    const after = status === 'removed' ? '' : indexed && head.source(indexed);
+    if (after === undefined || (patchMissing && status !== 'added')) return undefined;
+    return { before: status === 'added' ? '' : patch ? undo(patch, after) : after, after };
+  };
+  return {
+    label: `Pull request ${JSON.stringify(title)}`,
+    files: open.map(({ path, previousPath, status, additions, deletions }) => ({
+      path,
+      previousPath,
+      status: status === 'added' || status === 'removed' || status === 'renamed' ? status : 'modified',
+      lines: { additions, deletions },
+    })),
+    withheld: files.length - open.length,
+    read: (some) => Promise.resolve(some.map(textsOf)),
+  };
+}

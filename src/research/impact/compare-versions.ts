@@ -1,0 +1,138 @@
+// What differs between two versions of a file, symbol by symbol. Comparing trees and not lines means that comments,
+// blank lines, line ends and the order of definitions make no difference.
+import type { Extraction } from '../../syntax/extract.js';
+import { isCallable, isType, qualifiedName, type SymbolFacts, type SymbolKind } from '../../syntax/facts.js';
+import { isInCode } from '../../syntax/symbols.js';
+import { proseIn } from './prose.js';
+
+export interface SymbolChange {
+  name: string;
+  qualifiedName: string;
+  kind: SymbolKind;
+  change: 'added' | 'removed' | 'signature' | 'body';
+  /** Of its name, in the last version that has it. */
+  line: number;
+  signature: string;
+  previousSignature?: string;
+}
+
+export interface Comparison {
+  symbols: SymbolChange[];
+  /** Whether code outside every symbol differs, such as imports. */
+  isTopLevelChanged: boolean;
+  /** Whether tests that the file holds beside its code differ. */
+  areTestsChanged: boolean;
+}
+
+interface Unit {
+  symbol: SymbolFacts;
+  qualifiedName: string;
+  parent?: Unit;
+  /** The whole signature, without layout. */
+  head: string;
+  /** Its lines, less those of its members. */
+  code: string;
+}
+
+export interface Outline {
+  units: Unit[];
+  topLevel: string;
+  tests: string;
+}
+
+export const EMPTY_OUTLINE: Outline = { units: [], topLevel: '', tests: '' };
+
+export const isTestBlock = ({ kind, name }: SymbolFacts): boolean =>
+  kind === 'test' || (kind === 'module' && /^tests?$/.test(name));
+
+function withoutComments(text: string, { parsed }: Extraction): string {
+  const comments = parsed ? proseIn(parsed.root, parsed.language).filter(({ kind }) => kind === 'comment') : [];
+  const pieces = comments.map(
+    ({ start, end }, at) =>
+      text.slice(comments[at - 1]?.end ?? 0, start) + text.slice(start, end).replace(/[^\n]/g, ' '),
+  );
+  return pieces.join('') + text.slice(comments.at(-1)?.end ?? 0);
+}
+
+function headOf({ kind, signature }: SymbolFacts, uncut: string | undefined): string {
+  // A constant's signature shows its value, which is its body.
+  const head = isCallable(kind) || isType(kind) ? (uncut ?? signature) : signature.replace(/=(?!>).*/, '');
+  return head.replace(/\s+/g, '').replace(/,(?=[)>\]}])|[{:]$/g, '');
+}
+
+export function outlineOf(text: string, extraction: Extraction): Outline {
+  const { symbols } = extraction.facts;
+  const code = withoutComments(text, extraction);
+  const uncut = new Map<number, string>();
+  for (const [node, index] of extraction.parsed?.symbolOfNode ?? []) {
+    const body = symbols[index]?.signature.endsWith('…') ? (node.field('value') ?? node).field('body') : undefined;
+    if (body) uncut.set(index, code.slice(node.start, body.start));
+  }
+  const lines = code.split('\n').map((line) => line.trimEnd());
+  const [top, tests] = [{ code: '' }, { code: '' }];
+  const owners = lines.map(() => top);
+  const units = new Map<number, Unit>();
+  symbols.forEach((symbol, index) => {
+    const parent = units.get(symbol.parent);
+    // What is local to a function is part of its body.
+    if (symbol.parent >= 0 && (!parent || isInCode(parent.symbol))) return;
+    if (isTestBlock(symbol)) return void owners.fill(tests, symbol.leadLine - 1, symbol.endLine);
+    const head = headOf(symbol, uncut.get(index));
+    // A line may hold several names, of which only the last will own it.
+    const unit = { symbol, qualifiedName: qualifiedName(symbols, index), parent, head, code: '' };
+    const sharer = owners[symbol.nameLine - 1];
+    if (sharer && (sharer as Partial<Unit>).symbol?.nameLine === symbol.nameLine) sharer.code += symbol.signature;
+    units.set(index, unit);
+    owners.fill(unit, symbol.leadLine - 1, symbol.endLine);
+  });
+  lines.forEach((line, at) => (owners[at]!.code += line && `${line}\n`));
+  return { units: [...units.values()], topLevel: top.code, tests: tests.code };
+}
+
+/** Overloads share a name, so the closest pairs are made first. */
+const PAIRINGS: ((unit: Unit) => string)[] = [
+  ({ qualifiedName, head, code }) => `${qualifiedName} ${head} ${code}`,
+  ({ qualifiedName, head }) => `${qualifiedName} ${head}`,
+  ({ qualifiedName, symbol }) => `${qualifiedName} ${symbol.kind} ${symbol.form}`,
+  ({ qualifiedName }) => qualifiedName,
+];
+
+function pairUp(before: Unit[], after: Unit[]): { earlier: Map<Unit, Unit>; removed: Set<Unit> } {
+  const earlier = new Map<Unit, Unit>();
+  const removed = new Set(before);
+  for (const keyOf of PAIRINGS) {
+    const waiting = new Map<string, Unit[]>();
+    for (const unit of [...removed].reverse())
+      if (!waiting.get(keyOf(unit))?.push(unit)) waiting.set(keyOf(unit), [unit]);
+    for (const unit of after) {
+      const twin = earlier.has(unit) ? undefined : waiting.get(keyOf(unit))?.pop();
+      if (twin && removed.delete(twin)) earlier.set(unit, twin);
+    }
+  }
+  return { earlier, removed };
+}
+
+/** Such a block only groups its members, which are reported in its place. */
+const isGrouping = ({ symbol }: Unit): boolean => ['namespace', 'module', 'impl'].includes(symbol.kind);
+
+export function compareOutlines(before: Outline, after: Outline): Comparison {
+  const { earlier, removed } = pairUp(before.units, after.units);
+  const symbols: SymbolChange[] = [];
+  let isTopLevelChanged = before.topLevel !== after.topLevel;
+  const report = (unit: Unit, change: SymbolChange['change'], previousSignature?: string): void => {
+    const { name, kind, nameLine: line, signature } = unit.symbol;
+    if (isGrouping(unit)) isTopLevelChanged = true;
+    else symbols.push({ name, qualifiedName: unit.qualifiedName, kind, change, line, signature, previousSignature });
+  };
+  // The members of a type that came or went are implied.
+  for (const unit of after.units) {
+    const [twin, { parent }] = [earlier.get(unit), unit];
+    if (!twin && (!parent || earlier.has(parent) || isGrouping(parent))) report(unit, 'added');
+    else if (twin && twin.head !== unit.head) report(unit, 'signature', twin.symbol.signature);
+    else if (twin && twin.code !== unit.code) report(unit, 'body');
+  }
+  for (const unit of removed) {
+    if (!unit.parent || !removed.has(unit.parent) || isGrouping(unit.parent)) report(unit, 'removed');
+  }
+  return { symbols, isTopLevelChanged, areTestsChanged: before.tests !== after.tests };
+}

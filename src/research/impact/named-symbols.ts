@@ -1,0 +1,44 @@
+// The symbols that a name stands for.
+import type { Graph } from '../../graph/graph.js';
+import type { Definition } from '../../graph/model/source-file.js';
+import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
+import { findByName } from '../../syntax/lookup.js';
+import { roleOfPath } from '../../syntax/terms/file-role.js';
+import type { Subject } from './impact.js';
+
+function symbolsIn({ index }: Graph, path: string): SymbolFacts[] {
+  const file = index.file(path);
+  return (file && index.facts(file)?.symbols) ?? [];
+}
+
+/** The likeliest meant first. An override of another is left to that one's tree. */
+export function subjectsOf(graph: Graph, definitions: Definition[]): Subject[] {
+  const all = new Set(definitions);
+  const isRoot = (each: Definition): boolean => {
+    const holder = all.size > 1 ? graph.hierarchy.holderOf(each) : undefined;
+    const inherited = holder ? graph.hierarchy.ancestors(holder).flatMap((base) => base.children(each.name)) : [];
+    return !inherited.some((base) => all.has(base) && graph.hierarchy.isOverride(each, base));
+  };
+  const rank = ({ path, isPlainData }: Definition): number =>
+    2 * Number(roleOfPath(path) !== 'source') + Number(isPlainData);
+  return definitions
+    .filter(isRoot)
+    .sort((a, b) => rank(a) - rank(b))
+    .map((definition) => {
+      const { name, qualifiedName, path, line } = definition;
+      const signature =
+        symbolsIn(graph, path).find((each) => each.nameLine === line && each.name === name)?.signature ?? '';
+      return { name, qualifiedName, path, line, signature, exists: true, definition };
+    });
+}
+
+/** For files whose language has no call graph. */
+export function subjectsByOutline(graph: Graph, symbol: string, paths: string[]): Subject[] {
+  return paths.flatMap((path) => {
+    const symbols = symbolsIn(graph, path);
+    return findByName(symbols, symbol).best.map((at) => {
+      const { name, nameLine: line, signature } = symbols[at]!;
+      return { name, qualifiedName: qualifiedName(symbols, at), path, line, signature, exists: true };
+    });
+  });
+}

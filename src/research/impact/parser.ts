@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { Piscina } from 'piscina';
+import type { IndexedFile } from '../../index/indexed-file.js';
+import type { ProjectIndex } from '../../index/project-index.js';
+import type { CallContext } from '../../platform/call-context.js';
+import { bundledFile } from '../../platform/package-info.js';
+import { defineService } from '../../platform/services.js';
+import type { ProjectLanguages } from '../../syntax/language.js';
+import type { Comparison } from './compare-versions.js';
+import type { Prose } from './prose.js';
+
+const IDLE_THREAD_MS = 60_000;
+const CACHED_RANGES = 200_000;
+
+const parser = defineService({
+  create: () => ({
+    thread: new Piscina({
+      filename: bundledFile('impact.worker.js'),
+      minThreads: 0,
+      maxThreads: 1,
+      idleTimeout: IDLE_THREAD_MS,
+      atomics: 'disabled',
+      // An idle thread's failure is no task's; the pool replaces the thread.
+    }).on('error', () => undefined),
+    prose: new LRUCache<IndexedFile, Prose[]>({ maxSize: CACHED_RANGES }),
+  }),
+  close: ({ thread }) => thread.destroy(),
+});
+
+export function languagesOf({ listing }: ProjectIndex): ProjectLanguages {
+  const { extensions, grammars } = listing.projectConfig;
+  return { extensions, grammars, root: join(listing.root, listing.top) };
+}
+
+/** Undefined if the file crashes the parser; callers report it as not read. */
+async function run<Result>(name: string, task: object, { services, signal }: CallContext): Promise<Result | undefined> {
+  const result = await (services.get(parser).thread.run(task, { name, signal }) as Promise<Result>).catch(
+    () => undefined,
+  );
+  signal.throwIfAborted();
+  return result;
+}
+
+export function compareVersions(
+  index: ProjectIndex,
+  versions: { path: string; before: string; after: string },
+  context: CallContext,
+): Promise<Comparison | undefined> {
+  return run('compare', { ...versions, languages: languagesOf(index) }, context);
+}
+
+export async function proseOf(
+  index: ProjectIndex,
+  file: IndexedFile,
+  text: string,
+  context: CallContext,
+): Promise<Prose[] | undefined> {
+  const known = context.services.get(parser).prose;
+  const task = { path: file.path, text, languages: languagesOf(index) };
+  const found = known.get(file) ?? (await run<Prose[]>('prose', task, context));
+  if (found) known.set(file, found, { size: found.length + 1 });
+  return found;
+}

@@ -1,0 +1,166 @@
+// Turns findings into a report, with lists as long as lets its text fit the budget.
+import type { Graph } from '../../graph/graph.js';
+import type { Site } from '../../graph/model/source-file.js';
+import type { Caller } from '../../research/impact/callers.js';
+import type { ChangedCode } from '../../research/impact/changed-symbols.js';
+import type { Effects, Impact } from '../../research/impact/impact.js';
+import { OCCURRENCE_KINDS, type OccurrenceKind, type Occurrences } from '../../research/impact/occurrences.js';
+import { countWhile } from '../../syntax/lines.js';
+import { Kind } from '../../syntax/uses/facts.js';
+import { formatIdentifier } from '../../workspace/identifiers.js';
+import type { Root } from '../../workspace/location.js';
+import { placeOf, siteReader } from '../graph/call-sites.js';
+import { impactText } from './impact-text.js';
+import type { Report, ReportedCaller, ReportedChange, ReportedOccurrences, ReportedSymbol } from './report.js';
+
+const MAX_LIST = 1000;
+/** Symbols go to a later page sooner than have shorter lists than this. */
+const MIN_LIST = 3;
+/** The budget allows one test, route or file for so many characters. */
+const CHARS_PER_EXTRA = 700;
+/** Guesses, and the callers of a symbol whose signature stands, get this share of a list's length. */
+const MINOR_SHARE = 0.25;
+const LISTED_KINDS: OccurrenceKind[] = ['import', 'reference', 'unresolved', 'code', 'string', 'comment', 'text'];
+
+export interface Findings {
+  graph: Graph;
+  root: Root;
+  impact: Impact;
+  totalSymbols: number;
+  change?: ChangedCode & Pick<ReportedChange, 'label' | 'isPast' | 'withheld' | 'brokenImports'>;
+  occurrences?: Occurrences & { name: string };
+}
+
+type Reader = ReturnType<typeof siteReader>;
+
+export function fitReport(findings: Findings, maxChars: number): Report {
+  const read = siteReader(findings.graph);
+  const extras = Math.ceil(maxChars / CHARS_PER_EXTRA);
+  const reportOf = (symbols: number, list: number): Report => report(findings, read, { symbols, list, extras });
+  const fits = (symbols: number, list: number): boolean => impactText(reportOf(symbols, list)).length <= maxChars;
+  const symbols = Math.max(
+    1,
+    countWhile(findings.impact.effects.length, (at) => fits(at + 1, MIN_LIST)),
+  );
+  return reportOf(
+    symbols,
+    countWhile(MAX_LIST, (at) => fits(symbols, at + 1)),
+  );
+}
+
+function report(findings: Findings, read: Reader, limits: Record<'symbols' | 'list' | 'extras', number>): Report {
+  const { root, impact, totalSymbols, change, occurrences } = findings;
+  const shown = impact.effects.slice(0, limits.symbols).map((effects, of) => {
+    const { subject, overrides, callers, dangling } = effects;
+    const minor = Math.ceil(limits.list * MINOR_SHARE);
+    const list =
+      subject.change === 'body' || subject.change === 'added'
+        ? Math.min(minor, Math.ceil(limits.extras / 2))
+        : limits.list;
+    const describe = ({ site, why, via }: Caller): ReportedCaller => ({
+      ...read(site, site.enclosing?.qualifiedName ?? ''),
+      of,
+      why,
+      via: via?.qualifiedName,
+    });
+    const sites = [
+      ...dangling.slice(0, list).map((caller) => ({ ...describe(caller), isDangling: true })),
+      ...callers
+        .filter(({ why }) => !why)
+        .slice(0, list)
+        .map(describe),
+      ...callers
+        .filter(({ why }) => why)
+        .slice(0, Math.min(list, minor))
+        .map(describe),
+    ];
+    const tree = overrides.slice(0, list).map(({ definition, depth }) => ({ ...placeOf(definition, root), of, depth }));
+    const isCut = sites.length + tree.length < dangling.length + callers.length + overrides.length;
+    return { symbol: { ...symbolOf(effects, root), isCut }, sites, tree };
+  });
+  const { routes, tests, faintTests, dependents, effects } = impact;
+  return {
+    symbols: shown.map(({ symbol }) => symbol),
+    overrides: shown.flatMap(({ tree }) => tree),
+    callers: shown.flatMap(({ sites }) => sites),
+    routes: routes.slice(0, limits.extras),
+    tests: tests.slice(0, limits.extras),
+    dependents,
+    totals: { symbols: totalSymbols, traced: effects.length, routes: routes.length, tests: tests.length + faintTests },
+    change: change && changeOf(change, limits.extras),
+    occurrences: occurrences && occurrencesOf(occurrences, read, limits.list),
+  };
+}
+
+function symbolOf(
+  { subject, bases: [base], overrides, callers, dangling }: Effects,
+  root: Root,
+): Omit<ReportedSymbol, 'isCut'> {
+  const {
+    qualifiedName: name,
+    path,
+    line,
+    change,
+    signature,
+    previousSignature,
+    previousPath,
+    exists,
+    definition,
+  } = subject;
+  const possible = callers.filter(({ why }) => why).length;
+  return {
+    ...{ identifier: formatIdentifier(root, path, name), name, path, line },
+    ...{ change, signature, previousSignature, previousPath, exists },
+    role:
+      definition &&
+      (definition.kind === Kind.Function ? 'function' : definition.kind === Kind.Value ? 'value' : 'type'),
+    base: base && placeOf(base, root),
+    totals: { overrides: overrides.length, calls: callers.length - possible, possible, dangling: dangling.length },
+  };
+}
+
+function countsOf<Key extends string>(keys: Key[]): Partial<Record<Key, number>> {
+  const counts: Partial<Record<Key, number>> = {};
+  for (const key of keys) counts[key] = (counts[key] ?? 0) + 1;
+  return counts;
+}
+
+function changeOf(change: NonNullable<Findings['change']>, most: number): ReportedChange {
+  const { label, isPast, withheld, files, symbols, brokenImports } = change;
+  const listed = files.filter(({ note, status }) => note !== 'over the limit' && (note ?? status !== 'modified'));
+  const isCode = ({ note }: (typeof files)[number]): number => Number(note !== 'test' && note !== 'not code');
+  return {
+    label,
+    isPast,
+    totalFiles: files.length,
+    additions: files.reduce((sum, { lines }) => sum + (lines?.additions ?? 0), 0),
+    deletions: files.reduce((sum, { lines }) => sum + (lines?.deletions ?? 0), 0),
+    withheld,
+    uncompared: files.filter(({ note }) => note === 'over the limit').length,
+    byKind: countsOf(symbols.map((symbol) => symbol.change)),
+    files: listed.toSorted((a, b) => isCode(b) - isCode(a)).slice(0, most),
+    totalListedFiles: listed.length,
+    brokenImports: brokenImports.slice(0, most),
+    totalBrokenImports: brokenImports.length,
+  };
+}
+
+function occurrencesOf(
+  { name, lines, unread }: NonNullable<Findings['occurrences']>,
+  read: Reader,
+  most: number,
+): ReportedOccurrences {
+  const found = countsOf(lines.map(({ kind }) => kind));
+  found.unread = (found.unread ?? 0) + unread;
+  const lists = LISTED_KINDS.map((kind) => lines.filter((line) => line.kind === kind));
+  const room = Math.ceil(most * MINOR_SHARE);
+  return {
+    name,
+    total: lines.length + unread,
+    counts: Object.fromEntries(OCCURRENCE_KINDS.flatMap((kind) => (found[kind] ? [[kind, found[kind]]] : []))),
+    lines: lists
+      .flatMap((list) => list.slice(0, room))
+      .map((line) => ({ ...line, text: read(line as unknown as Site, '').text })),
+    isCut: lists.some((list) => list.length > room),
+  };
+}

@@ -1,0 +1,214 @@
+import type { FileSummary } from '../../research/impact/changed-symbols.js';
+import type { OccurrenceKind } from '../../research/impact/occurrences.js';
+import { counted } from '../wording.js';
+import type {
+  Report,
+  ReportedCaller,
+  ReportedChange,
+  ReportedOccurrences,
+  ReportedOverride,
+  ReportedSymbol,
+} from './report.js';
+
+const CHANGES = {
+  removed: 'removed',
+  signature: 'signature changed',
+  moved: 'moved',
+  body: 'body changed',
+  added: 'added',
+};
+const KIND_NOUNS: Record<OccurrenceKind, [one: string, several?: string]> = {
+  definition: ['definition'],
+  call: ['call'],
+  possible: ['possible call'],
+  use: ['use'],
+  import: ['import'],
+  reference: ['reference'],
+  unresolved: ['unresolved', 'unresolved'],
+  namesake: ['of a namesake', 'of namesakes'],
+  code: ['in other code', 'in other code'],
+  string: ['string'],
+  comment: ['comment'],
+  text: ['in docs or data', 'in docs or data'],
+  unread: ['not looked at', 'not looked at'],
+};
+/** Their places say enough. */
+const KINDS_WITHOUT_TEXT: OccurrenceKind[] = ['import', 'comment', 'text'];
+
+const shownOf = (shown: number, total: number): string => (shown < total ? `${shown} of ${total}` : `${total}`);
+const joined = (parts: (string | number | false | undefined)[]): string => parts.filter(Boolean).join(', ');
+
+/** Runs of items that share a key. */
+function runsOf<Item>(items: Item[], keyOf: (item: Item) => string): [string, Item[]][] {
+  const runs: [string, Item[]][] = [];
+  for (const item of items) {
+    const last = runs.at(-1);
+    if (last?.[0] === keyOf(item)) last[1].push(item);
+    else runs.push([keyOf(item), [item]]);
+  }
+  return runs;
+}
+
+/** `Cart` for `Cart.total`, where the member is the one under discussion. */
+function shortName(name: string, symbol: ReportedSymbol): string {
+  const member = symbol.name.slice(symbol.name.lastIndexOf('.'));
+  return member.startsWith('.') && name.endsWith(member) ? name.slice(0, -member.length) : name;
+}
+
+function overrideLines(symbol: ReportedSymbol, overrides: ReportedOverride[]): string[] {
+  if (overrides.length === 0) return [];
+  const title = symbol.role === 'type' ? 'Subtypes' : 'Overrides';
+  const lines = overrides.map(({ name, path, line, depth }, at) => {
+    const file = path === (overrides[at - 1] ?? symbol).path ? '' : path;
+    return `${'  '.repeat(depth)}${shortName(name, symbol)} ${file}:${line}`;
+  });
+  return [` ${title} (${shownOf(overrides.length, symbol.totals.overrides)}):`, ...lines];
+}
+
+function siteLines(title: string, total: number, symbol: ReportedSymbol, sites: ReportedCaller[]): string[] {
+  if (sites.length === 0) return [];
+  const describe = ({ line, symbol: caller, why, via, text }: ReportedCaller): string => {
+    const target = via && `${why ? 'through' : 'to'} ${shortName(via, symbol)}`;
+    const notes = joined([why, target]);
+    return `${line}${caller && ` ${caller}`}${notes && ` (${notes})`}| ${text}`;
+  };
+  const lines = runsOf(sites, ({ path }) => path).flatMap(([path, run]) =>
+    run.length === 1 ? [`  ${path}:${describe(run[0]!)}`] : [`  ${path}`, ...run.map((site) => `   ${describe(site)}`)],
+  );
+  return [` ${title} (${shownOf(sites.length, total)}):`, ...lines];
+}
+
+function heading(symbol: ReportedSymbol): string {
+  const { name, path, line, change, exists, previousPath, role, totals } = symbol;
+  const isRemoved = change === 'removed';
+  const noun = role === 'function' ? 'call' : 'use';
+  const facts = [
+    change && CHANGES[change] + (previousPath ? ` from ${previousPath}` : ''),
+    isRemoved && exists && 'but exists today',
+    !isRemoved && !exists && 'no longer exists',
+    isRemoved && !exists && totals.dangling === 0 && 'no uses of it found',
+    exists && !role && 'callers unknown (no call graph for it)',
+    role && (totals.calls ? counted(totals.calls, noun) : `no ${totals.possible ? 'certain ' : ''}${noun}s`),
+    totals.possible && `${totals.possible} possible`,
+  ];
+  return `${name} (${path}${exists ? `:${line}` : ''}): ${joined(facts)}`;
+}
+
+function symbolLines({ overrides, callers }: Report, symbol: ReportedSymbol, at: number): string[] {
+  const { change, signature, previousSignature, base, role, totals } = symbol;
+  const sites = callers.filter(({ of }) => of === at);
+  const standing = sites.filter(({ isDangling }) => !isDangling);
+  return [
+    heading(symbol),
+    ...(previousSignature
+      ? [` was: ${previousSignature}`, ` now: ${signature}`]
+      : change || !signature
+        ? []
+        : [` ${signature}`]),
+    ...(base ? [` Overrides ${base.name} (${base.path}:${base.line})`] : []),
+    ...overrideLines(
+      symbol,
+      overrides.filter(({ of }) => of === at),
+    ),
+    ...siteLines(
+      'Left dangling',
+      totals.dangling,
+      symbol,
+      sites.filter(({ isDangling }) => isDangling),
+    ),
+    ...siteLines(
+      role === 'function' ? 'Calls' : 'Uses',
+      totals.calls,
+      symbol,
+      standing.filter(({ why }) => !why),
+    ),
+    ...siteLines(
+      'Possible',
+      totals.possible,
+      symbol,
+      standing.filter(({ why }) => why),
+    ),
+  ];
+}
+
+function changeHeading(
+  { label, totalFiles, additions, deletions, byKind, isPast }: ReportedChange,
+  symbols: number,
+): string[] {
+  if (totalFiles === 0) return [`${label}: no files differ.`];
+  const kinds = Object.entries(CHANGES).map(([kind, words]) => {
+    const count = byKind[kind as keyof typeof CHANGES];
+    return count && `${count} ${words}`;
+  });
+  return [
+    `${label}: ${counted(totalFiles, 'file')}, +${additions} -${deletions}; ${symbols ? `${counted(symbols, 'symbol')} (${joined(kinds)})` : 'no symbols'}.`,
+    ...(isPast && symbols ? ["Lines, callers and tests are those of today's code."] : []),
+  ];
+}
+
+function fileLine({ path, status, previousPath, note }: FileSummary): string {
+  const notes = joined([status !== 'modified' && status + (previousPath ? ` from ${previousPath}` : ''), note]);
+  return `  ${path}: ${notes}`;
+}
+
+function fileLines(change: ReportedChange): string[] {
+  const { files, totalListedFiles, brokenImports, totalBrokenImports, uncompared, withheld } = change;
+  return [
+    brokenImports.length > 0 &&
+      `Imports of a file that is gone (${shownOf(brokenImports.length, totalBrokenImports)}):`,
+    ...brokenImports.map(({ path, line, imported }) => `  ${path}:${line} imports ${imported}`),
+    files.length > 0 && `Other changes (${shownOf(files.length, totalListedFiles)}):`,
+    ...files.map(fileLine),
+    uncompared > 0 && `Not compared: ${counted(uncompared, 'file')} past the limit. Narrow with path.`,
+    withheld > 0 && `Left out: ${counted(withheld, 'file')} that may hold credentials.`,
+  ].filter((line) => line !== false);
+}
+
+function reachLines({ routes, tests, totals, dependents, change }: Report): string[] {
+  const { symbols, files, isComplete } = dependents;
+  const basis = change && totals.traced < totals.symbols ? `, going by ${totals.traced} of the symbols` : '';
+  return [
+    routes.length > 0 && `Routes (${shownOf(routes.length, totals.routes)}):`,
+    ...routes.map(
+      ({ method, pattern, path, line, handler, isCertain }) =>
+        `  ${method} ${pattern} (${path}:${line})${handler && ` ${handler}`}${isCertain ? '' : ', possible'}`,
+    ),
+    symbols > 0 &&
+      `Further out: ${isComplete ? '' : 'at least '}${counted(symbols, 'dependent')} in ${counted(files, 'file')}.`,
+    tests.length > 0
+      ? `Tests, likeliest first${basis} (${shownOf(tests.length, totals.tests)}):`
+      : 'Tests: none found.',
+    ...tests.map(({ path, why }) => `  ${path}: ${why}`),
+  ].filter((line) => line !== false);
+}
+
+function occurrenceLines({ name, total, counts, lines }: ReportedOccurrences): string[] {
+  const parts = (Object.entries(counts) as [OccurrenceKind, number][]).map(([kind, count]) =>
+    counted(count, ...KIND_NOUNS[kind]),
+  );
+  const details = runsOf(lines, ({ kind }) => kind).flatMap(([, run]) => {
+    const { kind } = run[0]!;
+    const title = ` ${run.length < counts[kind]! ? `${run.length} of ` : ''}${counted(counts[kind]!, ...KIND_NOUNS[kind])}:`;
+    if (!KINDS_WITHOUT_TEXT.includes(kind))
+      return [title, ...run.map(({ path, line, text }) => `  ${path}:${line}| ${text}`)];
+    const places = runsOf(run, ({ path }) => path).map(
+      ([path, some]) => `${path}:${some.map(({ line }) => line).join(',')}`,
+    );
+    return [`${title} ${places.join(' ')}`];
+  });
+  return [
+    ...(details.length > 0 ? ['Other mentions:', ...details] : []),
+    `"${name}" is on ${counted(total, 'line')}: ${parts.join(', ')}.`,
+  ];
+}
+
+export function impactText(report: Report): string {
+  const { change, symbols, totals, occurrences } = report;
+  return [
+    ...(change ? changeHeading(change, totals.symbols) : []),
+    ...symbols.flatMap((symbol, at) => symbolLines(report, symbol, at)),
+    ...(change ? fileLines(change) : []),
+    ...(change?.totalFiles === 0 ? [] : reachLines(report)),
+    ...(occurrences ? occurrenceLines(occurrences) : []),
+  ].join('\n');
+}

@@ -1,0 +1,111 @@
+// The two questions that `impact` takes: about a symbol, and about a change.
+import { join, posix } from 'node:path';
+import { isPullRequestUrl } from '../../github/names.js';
+import { pullRequestChange } from '../../github/pull-request-files.js';
+import type { Graph } from '../../graph/graph.js';
+import { graphOf } from '../../graph/graphs.js';
+import { ToolError } from '../../platform/errors.js';
+import type { ToolContext } from '../../registry/define-tool.js';
+import { type Change, changeOfPullRequest, localChange } from '../../research/impact/change.js';
+import { changedCode } from '../../research/impact/changed-symbols.js';
+import { brokenImports } from '../../research/impact/dangling.js';
+import { impactOf } from '../../research/impact/impact.js';
+import { subjectsByOutline, subjectsOf } from '../../research/impact/named-symbols.js';
+import { filesSpelling, occurrencesIn } from '../../research/impact/occurrences.js';
+import { locate } from '../../sources/locate.js';
+import { isUnder } from '../../workspace/listing/entry.js';
+import { listingOf } from '../../workspace/listing/listings.js';
+import { type Location, pathWithin } from '../../workspace/location.js';
+import { callInput, readCallQuery } from '../graph/call-query.js';
+import { fitReport } from './fit-report.js';
+import type { ImpactInput } from './impact.js';
+import { EMPTY_REPORT, type Report } from './report.js';
+
+const MAX_NAMESAKES = 3;
+const MAX_TRACED_SYMBOLS = 200;
+/** For a diff, how many names are looked for as text, where the graph cannot follow them. */
+const MAX_SEARCHED_NAMES = 10;
+
+export async function symbolReport(input: ImpactInput, context: ToolContext): Promise<Report> {
+  const { graph, root, definitions, miss } = await readCallQuery(callInput.parse(input), context, true);
+  const all = miss ? subjectsByOutline(graph, miss.name, miss.unsupported) : subjectsOf(graph, definitions);
+  if (all.length === 0) return { ...EMPTY_REPORT, miss };
+  const subjects = pageOf(all, input, MAX_NAMESAKES);
+  const { name } = subjects[0]!;
+  const files = await filesSpelling(graph, root, name, context);
+  const mentions = new Map([[name, files.map(({ path }) => path)]]);
+  const impact = await impactOf(graph, subjects, { mentions }, context);
+  const lines = await occurrencesIn(graph, files, name, impact.effects, context);
+  return fitReport(
+    { graph, root, impact, totalSymbols: all.length, occurrences: { name, ...lines } },
+    context.maxChars,
+  );
+}
+
+export async function diffReport(input: ImpactInput, context: ToolContext): Promise<Report> {
+  const diff = input.diff || 'working';
+  const { graph, location, change } = await (isPullRequestUrl(diff)
+    ? pullRequest(diff, context)
+    : local(diff, input, context));
+  const { root } = location;
+  const only = input.file_path ? await pathFromRoot(input.file_path, location, context) : location.relativePath;
+  const chosen = change.files.filter(
+    ({ path, previousPath = path }) => isUnder(path, only) || isUnder(previousPath, only),
+  );
+  const { files, symbols } = await changedCode(graph, { ...change, files: chosen }, context);
+  const subjects = pageOf(symbols, input, MAX_TRACED_SYMBOLS);
+  const unlinked = new Set(subjects.flatMap(({ definition, exists, name }) => (exists && !definition ? name : [])));
+  const mentions = new Map<string, string[]>();
+  for (const name of [...unlinked].slice(0, MAX_SEARCHED_NAMES))
+    mentions.set(
+      name,
+      (await filesSpelling(graph, root, name, context)).map(({ path }) => path),
+    );
+  const impact = await impactOf(graph, subjects, { files, mentions }, context);
+  const left = files.flatMap(({ status, path, previousPath }) => (status === 'removed' ? path : (previousPath ?? [])));
+  const { label, withheld } = change;
+  const isPast = diff !== 'working' && !isPullRequestUrl(diff);
+  const summary = { label, withheld, isPast, files, symbols, brokenImports: brokenImports(graph, left) };
+  return fitReport({ graph, root, impact, totalSymbols: symbols.length, change: summary }, context.maxChars);
+}
+
+function pageOf<Item>(all: Item[], { offset = 0 }: ImpactInput, size: number): Item[] {
+  if (offset === 0 || offset < all.length) return all.slice(offset, offset + size);
+  throw new ToolError('invalid', `offset is past the end: the number of symbols is ${all.length}.`);
+}
+
+interface Opened {
+  graph: Graph;
+  location: Location;
+  change: Change;
+}
+
+async function pullRequest(url: string, context: ToolContext): Promise<Opened> {
+  const pull = await pullRequestChange(url, context);
+  if (pull.totalFiles > pull.files.length)
+    context.warn(`GitHub lists only ${pull.files.length} of the ${pull.totalFiles} changed files.`);
+  const location = await locate(pull.headSource, context);
+  const graph = await graphOf(location, context);
+  return { graph, location, change: changeOfPullRequest(pull, graph.index) };
+}
+
+async function local(diff: string, { path }: ImpactInput, context: ToolContext): Promise<Opened> {
+  let location = await locate(path, context);
+  if (!path) {
+    // A change is the whole repository's, whichever of its folders the caller is in.
+    const { root, top } = await listingOf(location, context);
+    location = { ...location, absolutePath: join(root, top), relativePath: top };
+  }
+  const change = await localChange(diff, location, context);
+  return { graph: await graphOf(location, context), location, change };
+}
+
+/** The file may be one that the change deleted. */
+async function pathFromRoot(path: string, base: Location, context: ToolContext): Promise<string> {
+  try {
+    return (await locate(path, context, base)).relativePath;
+  } catch (error) {
+    if (!(error instanceof ToolError && error.kind === 'not_found')) throw error;
+    return posix.isAbsolute(path) ? (pathWithin(base.root.path, path) ?? path) : posix.normalize(path);
+  }
+}

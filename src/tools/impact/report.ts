@@ -1,0 +1,71 @@
+// The data of an answer. Lists may be cut short; the totals are whole.
+import type { Doubt } from '../../graph/edges.js';
+import type { FileSummary } from '../../research/impact/changed-symbols.js';
+import type { BrokenImport } from '../../research/impact/dangling.js';
+import type { Impact, Subject } from '../../research/impact/impact.js';
+import type { OccurrenceKind } from '../../research/impact/occurrences.js';
+import type { Miss } from '../graph/call-query.js';
+import type { CallSite, Place } from '../graph/call-sites.js';
+
+export interface ReportedSymbol
+  extends Place, Pick<Subject, 'change' | 'signature' | 'previousSignature' | 'previousPath' | 'exists'> {
+  /** What the graph knows it as. Absent if it is gone, or its language has no call graph. */
+  role?: 'function' | 'type' | 'value';
+  /** The nearest member that it overrides. */
+  base?: Place;
+  totals: { overrides: number; calls: number; possible: number; dangling: number };
+  isCut: boolean;
+}
+
+/** `of` is a position in `symbols`. */
+export type ReportedOverride = Place & { of: number; depth: number };
+export type ReportedCaller = CallSite & { of: number; why?: Doubt; via?: string; isDangling?: boolean };
+
+export interface ReportedChange {
+  label: string;
+  /** Whether the code on disk may differ from how the change left it. */
+  isPast: boolean;
+  totalFiles: number;
+  additions: number;
+  deletions: number;
+  withheld: number;
+  /** Files that were not compared, being past the limit. */
+  uncompared: number;
+  byKind: Partial<Record<NonNullable<Subject['change']>, number>>;
+  /** Those of which `symbols` does not say all. */
+  files: FileSummary[];
+  totalListedFiles: number;
+  brokenImports: BrokenImport[];
+  totalBrokenImports: number;
+}
+
+export interface ReportedOccurrences {
+  name: string;
+  /** The sum of `counts`. */
+  total: number;
+  counts: Partial<Record<OccurrenceKind, number>>;
+  /** Lines that no other list holds. */
+  lines: (Omit<CallSite, 'symbol'> & { kind: OccurrenceKind })[];
+  isCut: boolean;
+}
+
+export interface Report extends Pick<Impact, 'routes' | 'tests' | 'dependents'> {
+  symbols: ReportedSymbol[];
+  overrides: ReportedOverride[];
+  callers: ReportedCaller[];
+  /** `traced` is how many symbols the routes, tests and dependents were worked out from. */
+  totals: { symbols: number; traced: number; routes: number; tests: number };
+  change?: ReportedChange;
+  occurrences?: ReportedOccurrences;
+  miss?: Miss;
+}
+
+export const EMPTY_REPORT: Report = {
+  symbols: [],
+  overrides: [],
+  callers: [],
+  routes: [],
+  tests: [],
+  dependents: { symbols: 0, files: 0, isComplete: true },
+  totals: { symbols: 0, traced: 0, routes: 0, tests: 0 },
+};

@@ -1,0 +1,143 @@
+// Which files a change touches, and what they held. Only git's plumbing is used, which no user setting reshapes.
+import { ToolError } from '../platform/errors.js';
+import { isCredentialPath } from './credential-files.js';
+import type { Git } from './git-process.js';
+
+const DIFF_FLAGS = '--raw --numstat -z -M --relative --no-ext-diff --no-textconv --ignore-submodules=dirty'.split(' ');
+const FORMS = 'Give working, staged, a commit, a range such as main...HEAD, or the URL of a pull request.';
+const SHORT_ID = 8;
+
+/** A version of a file: a blob, or what the disk holds. */
+export type Version = { blob: string } | 'disk';
+
+export interface GitFile {
+  /** From the folder that git runs in. */
+  path: string;
+  previousPath?: string;
+  status: 'added' | 'removed' | 'modified' | 'renamed';
+  /** Absent where there is no such file, or it is a link or a submodule. */
+  before?: Version;
+  after?: Version;
+  /** Absent for an untracked file, and for one that git takes as binary. */
+  lines?: { additions: number; deletions: number };
+}
+
+export interface GitDiff {
+  label: string;
+  files: GitFile[];
+  /** How many credential files were left out. */
+  withheld: number;
+}
+
+/** `working`, `staged`, a commit, `a..b` or `a...b`, as far as it lies in git's folder. */
+export async function readDiff(git: Git, change: string): Promise<GitDiff> {
+  const isUncommitted = change === 'working' || change === 'staged';
+  const { label, files } = await (isUncommitted ? uncommitted(git, change) : committed(git, change));
+  if (files.length === 0 && (await git.ask(['check-ignore', '.'])) !== undefined) {
+    throw new ToolError('invalid', 'The repository around this folder ignores it, so it has no diff.');
+  }
+  const open = files.filter(({ path, previousPath = '' }) => ![path, previousPath].some(isCredentialPath));
+  return { label, files: open.sort((a, b) => (a.path < b.path ? -1 : 1)), withheld: files.length - open.length };
+}
+
+type Listed = Omit<GitDiff, 'withheld'>;
+
+async function uncommitted(git: Git, change: 'working' | 'staged'): Promise<Listed> {
+  const head = (await findCommit(git, 'HEAD')) ?? (await emptyTree(git));
+  if (change === 'staged') return { label: 'Staged change', files: await diff(git, ['diff-index', '--cached', head]) };
+  const [tracked, others] = await Promise.all([
+    diff(git, ['diff-index', head]),
+    git.run(['ls-files', '--others', '--exclude-standard', '-z']),
+  ]);
+  const files = new Map(tracked.map((file) => [file.path, file]));
+  // A repository within this one is listed as a folder.
+  for (const path of fieldsOf(others).filter((each) => !each.endsWith('/'))) {
+    const before = files.get(path)?.before;
+    files.set(path, { path, status: before ? 'modified' : 'added', before, after: 'disk' });
+  }
+  return { label: 'Uncommitted change', files: [...files.values()] };
+}
+
+async function committed(git: Git, change: string): Promise<Listed> {
+  const [, from, dots, to = change] = /^(.*?)(\.{2,3})(.*)$/s.exec(change) ?? [];
+  const end = await commitOf(git, to || 'HEAD');
+  const between = (start: string): Promise<GitFile[]> => diff(git, ['diff-tree', '-r', start, end]);
+  if (!dots) return { label: `Commit ${end.slice(0, SHORT_ID)}`, files: await between(await parentOf(git, end)) };
+  const first = await commitOf(git, from || 'HEAD');
+  const start = dots === '..' ? first : await git.ask(['merge-base', first, end]);
+  if (!start) throw new ToolError('invalid', `The ends of ${change} share no history here. Use two dots.`);
+  return { label: `Range ${start.slice(0, SHORT_ID)}..${end.slice(0, SHORT_ID)}`, files: await between(start) };
+}
+
+function findCommit(git: Git, revision: string): Promise<string | undefined> {
+  return git.ask(['rev-parse', '--verify', '--quiet', `${revision}^{commit}`]);
+}
+
+async function commitOf(git: Git, revision: string): Promise<string> {
+  if (/^[-^]|\p{Cc}/u.test(revision))
+    throw new ToolError('invalid', `${JSON.stringify(revision)} is not a revision. ${FORMS}`);
+  const id = await findCommit(git, revision);
+  if (!id) throw new ToolError('not_found', `This repository has no commit ${JSON.stringify(revision)}. ${FORMS}`);
+  return id;
+}
+
+/** Read from the commit itself: at the edge of a shallow clone, git passes any commit off as the first. */
+async function parentOf(git: Git, commit: string): Promise<string> {
+  const parent = /^tree \w+\nparent (\w+)/.exec((await git.run(['cat-file', 'commit', commit])).toString())?.[1];
+  if (!parent) return emptyTree(git);
+  if (await findCommit(git, parent)) return parent;
+  throw new ToolError('not_found', 'This shallow clone lacks the parent of that commit. Run git fetch --deepen=1.');
+}
+
+async function emptyTree(git: Git): Promise<string> {
+  return (await git.run(['hash-object', '-t', 'tree', '--stdin'])).toString().trim();
+}
+
+function fieldsOf(output: Buffer): string[] {
+  return output.toString().split('\0').slice(0, -1);
+}
+
+async function diff(git: Git, [command, ...args]: string[]): Promise<GitFile[]> {
+  const fields = fieldsOf(await git.run([command!, ...DIFF_FLAGS, ...args, '--']));
+  let at = 0;
+  const next = (): string => fields[at++]!;
+  const raw = new Map<string, GitFile>();
+  while (fields[at]?.startsWith(':')) {
+    const [oldMode, newMode, oldId, newId, letter] = next().slice(1).split(' ');
+    const previousPath = letter!.startsWith('R') ? next() : undefined;
+    const path = next();
+    const status = previousPath ? 'renamed' : letter === 'A' ? 'added' : letter === 'D' ? 'removed' : 'modified';
+    const after = letter === 'U' ? 'disk' : versionOf(newMode!, newId!);
+    raw.set(path, { path, previousPath, status, before: versionOf(oldMode!, oldId!), after });
+  }
+  // A file that was only touched has a raw record, but no counts.
+  const files: GitFile[] = [];
+  while (at < fields.length) {
+    const [, added, deleted, named] = /^(\S+)\t(\S+)\t(.*)$/s.exec(next())!;
+    const path = named || [next(), next()][1]!;
+    const lines = added === '-' ? undefined : { additions: Number(added), deletions: Number(deleted) };
+    files.push({ ...raw.get(path)!, lines });
+  }
+  return files;
+}
+
+function versionOf(mode: string, id: string): Version | undefined {
+  if (!mode.startsWith('100')) return undefined;
+  return /^0+$/.test(id) ? 'disk' : { blob: id };
+}
+
+/** The blobs that this clone has and that are no larger than `maxBytes`. */
+export async function readBlobs(git: Git, ids: string[], maxBytes: number): Promise<Map<string, Buffer>> {
+  const blobs = new Map<string, Buffer>();
+  if (ids.length === 0) return blobs;
+  const described = (await git.run(['cat-file', '--batch-check'], `${[...new Set(ids)].join('\n')}\n`)).toString();
+  const wanted = [...described.matchAll(/^(\w+) blob (\d+)$/gm)].filter(([, , size]) => Number(size) <= maxBytes);
+  const output = await git.run(['cat-file', '--batch'], wanted.map(([, id]) => `${id}\n`).join(''));
+  let at = 0;
+  for (const [header, id, size] of wanted) {
+    const start = at + header.length + 1;
+    blobs.set(id!, output.subarray(start, start + Number(size)));
+    at = start + Number(size) + 1;
+  }
+  return blobs;
+}
