@@ -4,14 +4,13 @@
  */
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { type CorpusCopy, onCopies, sourceFiles } from '../corpus-copy.js';
 import { type Product, startProduct } from '../product.js';
 import { type BenchInput, percentile, type Row, timeMs } from '../suite.js';
 
-const SOURCE_FILE = /\.(py|ts|js|go|c|rs|java)$/;
 const QUERIES = ['parse error', 'read config file', 'open', 'close', 'get', 'init', 'validate input', 'write', 'test'];
 
 interface Search {
@@ -21,11 +20,6 @@ interface Search {
 function seededRandom(): (below: number) => number {
   let state = 4;
   return (below) => Math.floor(((state = (state * 48_271) % 2_147_483_647) / 2_147_483_647) * below);
-}
-
-function sourceFiles(folder: string): string[] {
-  const paths = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' });
-  return paths.filter((path) => SOURCE_FILE.test(path) && fs.lstatSync(join(folder, path)).isFile()).sort();
 }
 
 /** Always of one length, so that a rewrite keeps the file's size. */
@@ -42,11 +36,13 @@ async function placesOf(product: Product, path: string, name: string): Promise<s
   return found.map((hits) => hits.map((hit) => hit.path.replace(`${path}/`, '')));
 }
 
-async function* editRounds(folder: string, rounds: number): AsyncIterable<Row> {
+async function* editRounds({ folder, home }: CorpusCopy, rounds: number): AsyncIterable<Row> {
   const random = seededRandom();
-  const product = await startProduct(folder);
-  await product.data('smart_index', {});
-  const folders = [...new Set(sourceFiles(folder).map(dirname))].filter((path) => !/(^|\/)\.\w/.test(path));
+  const product = await startProduct(folder, { home });
+  await product.data('smart_index', { wait_seconds: 3600 });
+  const hasNoOwnRules = (path: string): boolean =>
+    path === '.' || (!fs.existsSync(join(folder, path, '.gitignore')) && hasNoOwnRules(dirname(path)));
+  const folders = [...new Set(sourceFiles(folder).map(dirname))].filter(hasNoOwnRules);
   const written = new Map<string, string>();
   const times: number[] = [];
   let stale = 0;
@@ -96,7 +92,7 @@ async function freshAnswers(folder: string): Promise<unknown[]> {
 const countDiffering = (answers: unknown[], expected: unknown[]): number =>
   answers.filter((answer, position) => !isDeepStrictEqual(answer, expected[position])).length;
 
-async function* branchSwitches(folder: string, switches: number): AsyncIterable<Row> {
+async function* branchSwitches({ folder }: CorpusCopy, switches: number): AsyncIterable<Row> {
   const git = (command: string): unknown =>
     execFileSync('git', `-c user.name=b -c user.email=b@example.com ${command}`.split(' '), {
       cwd: folder,
@@ -107,7 +103,7 @@ async function* branchSwitches(folder: string, switches: number): AsyncIterable<
     .map((name) => join(folder, name))
     .entries()) {
     if (count % 11 === 0) fs.rmSync(path);
-    else if (count % 7 === 0) fs.renameSync(path, path.replace(SOURCE_FILE, '_moved$&'));
+    else if (count % 7 === 0) fs.renameSync(path, path.replace(/\.\w+$/, '_moved$&'));
     else if (count % 5 === 0) fs.writeFileSync(path, `\n\n${fs.readFileSync(path, 'utf8').replaceAll('get', 'open')}`);
   }
   ['add -A', 'commit -m two'].forEach(git);
@@ -122,10 +118,10 @@ async function* branchSwitches(folder: string, switches: number): AsyncIterable<
   yield { measure: `Answers unlike a fresh index's after ${switches} branch switches`, unit: '', ours: differing };
 }
 
-async function* kills(folder: string, home: string, count: number): AsyncIterable<Row> {
+async function* kills({ folder, home }: CorpusCopy, count: number): AsyncIterable<Row> {
   const random = seededRandom();
   let product = await startProduct(folder, { home });
-  const buildMs = await timeMs(() => product.data('smart_index', {}));
+  const buildMs = await timeMs(() => product.data('smart_index', { force: true }));
   const expected = await answersOf(product);
   let differing = 0;
   for (let kill = 0; kill < count; kill++) {
@@ -140,20 +136,16 @@ async function* kills(folder: string, home: string, count: number): AsyncIterabl
   yield { measure: `Wrong answers after ${count} kills while indexing`, unit: '', ours: differing };
 }
 
-export default async function* freshness({ corpora, settings }: BenchInput): AsyncIterable<Row> {
-  const checks = {
-    rounds: [1000, (folder: string, count: number) => editRounds(folder, count)],
-    switches: [2, (folder: string, count: number) => branchSwitches(folder, count)],
-    kills: [20, (folder: string, count: number) => kills(folder, join(folder, '..', 'home'), count)],
-  } as const;
-  for (const [corpus, source] of corpora) {
-    const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'bench-freshness-')));
-    const folder = join(scratch, corpus);
-    fs.cpSync(source, folder, { recursive: true, verbatimSymlinks: true, filter: (path) => !path.endsWith('/.git') });
-    for (const [name, [standard, check]] of Object.entries(checks)) {
-      const count = Number(settings.get(name) ?? standard);
-      if (count > 0) for await (const row of check(folder, count)) yield { ...row, corpus };
+export default function freshness(input: BenchInput): AsyncIterable<Row> {
+  const checks = [
+    ['rounds', 1000, editRounds],
+    ['switches', 2, branchSwitches],
+    ['kills', 20, kills],
+  ] as const;
+  return onCopies(input, async function* (copy) {
+    for (const [name, standard, check] of checks) {
+      const count = Number(input.settings.get(name) ?? standard);
+      if (count > 0) yield* check(copy, count);
     }
-    fs.rmSync(scratch, { recursive: true });
-  }
+  });
 }

@@ -1,11 +1,10 @@
 /** A cold index beside codegraph's, then what a restart and a rare text search cost. Linux only: it reads /proc. */
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { rgPath } from '@vscode/ripgrep';
+import { type CorpusCopy, onCopies, ripgrep, sourceFiles } from '../corpus-copy.js';
 import { peerLaunch } from '../peers.js';
 import { type Product, startProduct } from '../product.js';
 import { type BenchInput, medianMs, percentile, type Row, timeMs } from '../suite.js';
@@ -68,7 +67,9 @@ async function coldCost(
   await readFile();
   const [health, read]: [number[], number[]] = [[], []];
   let seconds = 0;
-  const indexing = product.data('smart_index', {}).finally(() => (seconds = (performance.now() - startedAt) / 1000));
+  const indexing = product
+    .data('smart_index', { wait_seconds: 3600 })
+    .finally(() => (seconds = (performance.now() - startedAt) / 1000));
   while (seconds === 0) {
     health.push(await timeMs(() => product.get('/health')));
     read.push(await timeMs(readFile));
@@ -77,13 +78,6 @@ async function coldCost(
   const memory = statusOf(product.pid, 'VmHWM') / 1024;
   await product.stop();
   return { seconds, memory, disk: diskOf(join(home, 'cache')), health, read };
-}
-
-function ripgrep(folder: string, ...args: string[]): string[] {
-  const options = { cwd: folder, encoding: 'utf8', maxBuffer: Infinity } as const;
-  return spawnSync(rgPath, ['--no-config', '--no-require-git', ...args], options)
-    .stdout.split('\n')
-    .filter(Boolean);
 }
 
 /** Long names from files spread over the tree, each found in at most five files. */
@@ -110,9 +104,9 @@ async function* rareSearch(product: Product, path: string, files: string[]): Asy
   yield { measure: 'Text search for a rare identifier', unit: 'ms', ours: percentile(ours, 0.5), peer };
 }
 
-async function* measure(input: BenchInput, folder: string, scratch: string): AsyncIterable<Row> {
-  const files = ripgrep(folder, '--files', '-g', '*.{c,go,py,ts,js,cs,rs,java}').sort();
-  const home = join(scratch, 'home');
+async function* measure(input: BenchInput, { folder, home }: CorpusCopy): AsyncIterable<Row> {
+  const files = sourceFiles(folder);
+  fs.rmSync(home, { recursive: true, force: true });
   const ours = await coldCost(folder, home, files[files.length >> 1]!);
   const theirs = await codegraphCost(input, folder);
   const peer = (key: keyof Cost): Row['peer'] => theirs && { name: 'codegraph', value: theirs[key] };
@@ -130,14 +124,6 @@ async function* measure(input: BenchInput, folder: string, scratch: string): Asy
   await product.stop();
 }
 
-export default async function* indexing(input: BenchInput): AsyncIterable<Row> {
-  for (const [corpus, source] of input.corpora) {
-    const scratch = fs.mkdtempSync(join(tmpdir(), 'bench-indexing-'));
-    // Codegraph writes into the project. A copy also puts the files in the page cache for both.
-    const folder = join(scratch, corpus);
-    execFileSync('cp', ['-a', source, folder]);
-    execFileSync('sync', ['-f', folder]);
-    for await (const row of measure(input, folder, scratch)) yield { ...row, corpus };
-    fs.rmSync(scratch, { recursive: true });
-  }
+export default function indexing(input: BenchInput): AsyncIterable<Row> {
+  return onCopies(input, (copy) => measure(input, copy));
 }
