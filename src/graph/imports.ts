@@ -71,25 +71,34 @@ export class Imports {
     const file = project.file(path);
     const importers = new Set(file ? this.importers(file).map((each) => each.path) : []);
     const [stem, extension] = [subjectOfTest(path), extname(path)];
-    const isNamed = (other: string): boolean => subjectOfTest(other) === stem && other !== path;
+    const isNamed = (other: string): boolean =>
+      other.toLowerCase().includes(stem) && subjectOfTest(other) === stem && other !== path;
+    const holdsName = (other: string): boolean =>
+      stem.length > 2 && nameOf(other).toLowerCase().includes(stem) && other !== path;
     const isRelated = (other: string): boolean =>
       file ? project.file(other)?.rules === file.rules : other.endsWith(extension);
     const named = project.index
       .files()
-      .flatMap((each) => (each.path.toLowerCase().includes(stem) && isNamed(each.path) ? [each.path] : []));
+      .flatMap((each) => (isNamed(each.path) || holdsName(each.path) ? [each.path] : []));
     const tests = [...new Set([...named, ...importers])].filter(
       (each) => roleOfPath(each) === 'test' && isRelated(each),
     );
     const rank = (test: string): number =>
-      2 * Number(isNamed(test)) + Number(importers.has(test) || parentPath(test) === parentPath(path));
+      2 * Number(isNamed(test)) +
+      Number(importers.has(test) || (isNamed(test) && parentPath(test) === parentPath(path)));
     // A test of that name which imports the file leaves its namesakes elsewhere no claim.
     const isSettled = tests.some((test) => rank(test) === 3);
     return tests
-      .filter((test) => !isSettled || rank(test) !== 2)
+      .filter((test) => !isSettled || rank(test) % 2 === 1)
       .sort((a, b) => rank(b) - rank(a))
       .map((test) => ({
         path: test,
-        why: [isNamed(test) && 'named after it', importers.has(test) && 'imports it'].filter(Boolean).join(', '),
+        why: [
+          isNamed(test) ? 'named after it' : holdsName(test) && 'holds its name',
+          importers.has(test) && 'imports it',
+        ]
+          .filter(Boolean)
+          .join(', '),
       }));
   }
 

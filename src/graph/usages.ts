@@ -65,7 +65,7 @@ export class Usages {
     const { file, name } = named;
     if (named.has(Flag.Local) || (named.has(Flag.Private) && !named.isMember && file.uses.package === undefined))
       return [[file, name]];
-    if (UNNAMED_EXPORTS.includes(name))
+    if (UNNAMED_EXPORTS.includes(name) && !named.isMember)
       return this.imports()
         .importers(file)
         .map((importer) => [importer, 'default']);

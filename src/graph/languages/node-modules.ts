@@ -1,7 +1,7 @@
 // Turns a JavaScript specifier into a project file, from the index alone: nothing needs to be installed or built.
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { moduleStem } from '../../syntax/uses/languages/typescript-modules.js';
+import { moduleStem } from '../../syntax/uses/languages/module-stem.js';
 import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
 import { foldersUp, type Project } from '../model/project.js';
 import { remembered } from '../model/remembered.js';

@@ -175,11 +175,71 @@ test('the scripts of Vue and Svelte components take part', () =>
     // file: api.ts
     export function /*def:save*/save() {}
     // file: Form.vue
-    <template><p>Hi</p></template>
+    <template><p title="save" @click="/*call:save*/save(1)" :on="/*maybe:save*/save">save {{ a.save('save') }}</p></template>
     <script setup lang="ts">
     import { save } from './api';
     /*call:save*/save();
     </script>
     // file: Form.svelte
     <script>import { save } from './api'; /*call:save*/save();</script>
+    <button onclick={() => /*call:save*/save()}>save</button>
+  `));
+
+test('JSDoc types are read in JavaScript', () =>
+  checkCalls(`
+    // file: item.js
+    export class Item { /*def:price*/price() {} }
+    // file: cart.js
+    /** @typedef {import('./item.js').Item} Item */
+    export class Cart {
+      constructor(first) {
+        /** @type {Map<string, Item> | undefined} */
+        this.byName = first;
+      }
+      /**
+       * @param {Item[]} items
+       * @returns {Promise<?Item>}
+       */
+      async pick(items, other) {
+        items[0]./*call:price*/price();
+        this.byName.get('a')./*call:price*/price();
+        (await this.pick())./*call:price*/price();
+        return other;
+      }
+    }
+  `));
+
+test('tagged unions, mapped types, resources and expected results type their receivers', () =>
+  checkCalls(`
+    // file: main.ts
+    interface Circle { kind: 'circle'; /*def:circle*/draw(): void }
+    interface Square { kind: 'square'; /*def:square*/draw(): void }
+    type Lazy<T> = { [K in keyof T]: () => Promise<T[K]> };
+    declare function handler<T>(run: (value: T) => void): { value: T };
+    export const onCircle: { value: Circle } = handler((value) => value./*call:circle*/draw());
+    export async function draw(shape: Circle | Square, lazy: Lazy<{ a: Circle; b: Square }>) {
+      shape./*call:circle,square*/draw();
+      switch (shape.kind) { case 'square': shape./*call:square*/draw(); }
+      const [a] = await Promise.all([lazy.a(), lazy.b()]);
+      a./*call:circle*/draw();
+      await using b = await lazy.b();
+      b./*call:square*/draw();
+      if (shape.kind !== 'circle') return;
+      shape./*call:circle*/draw();
+    }
+  `));
+
+test('of two workspace packages with one name, a fixture loses', () =>
+  checkCalls(`
+    // file: packages/kit/package.json
+    { "name": "kit" }
+    // file: packages/kit/src/index.ts
+    export function /*def:real*/run() {}
+    // file: test/fixtures/deep/fake/package.json
+    { "name": "kit" }
+    // file: test/fixtures/deep/fake/index.js
+    export function /*def:fake*/run() {}
+    // file: test/unit/run.test.ts
+    import { run } from 'kit';
+    /*call:real*/run();
   `));

@@ -83,6 +83,15 @@ export function classOf(value: Value): Value {
 export function forReceiver(evaluator: Evaluator, result: Value, receiver: Value | undefined): Value {
   if (!receiver) return result;
   return mapOptions(result, (option) => {
+    if (option.kind === 'intersection')
+      return { ...option, parts: option.parts.map((part) => forReceiver(evaluator, part, receiver)) };
+    if (option.kind === 'instance' && option.role !== 'self') {
+      const selves = [...option.env.bindings].filter(([, value]) => value.kind === 'instance' && value.role === 'self');
+      const env = option.env.with(
+        new Map(selves.map(([parameter, value]) => [parameter, forReceiver(evaluator, value, receiver)])),
+      );
+      return env === option.env ? option : { ...option, env };
+    }
     const self = option.kind === 'named' && option.isSelf ? instanceOf(evaluator, option, [], option.env) : option;
     if (self.kind !== 'instance' || self.role !== 'self') return option;
     const actual = receiver.kind === 'named' ? instanceOf(evaluator, receiver, [], receiver.env) : receiver;

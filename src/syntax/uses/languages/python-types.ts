@@ -1,6 +1,7 @@
 // Python's annotations, which are ordinary expressions with another meaning.
 import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
+import { typeFromText } from '../type-text.js';
 import type { Handler, Handlers, Walker } from '../walker.js';
 
 /** The `Optional` of `typing.Optional`. */
@@ -57,27 +58,11 @@ function plainType(name: string, read: () => Expr, walker: Walker): Expr {
 
 /** A forward reference such as `"Optional[Node]"`, which the parser leaves as text. */
 function quotedType(node: SyntaxNode, walker: Walker): Expr {
-  const text = node.child('string_content')?.text ?? '';
-  const tokens = text.length < 300 ? (text.match(/[\w.]+|[[\],|]/g) ?? []).reverse() : [];
-  const take = (token: string): boolean => tokens.at(-1) === token && tokens.pop() !== undefined;
-  const separated = (separator: string, read: () => Expr): Expr[] => {
-    const items = [read()];
-    while (take(separator)) items.push(read());
-    return items;
-  };
-  const readUnion = (): Expr => walker.union(separated('|', readOne));
-  const readOne = (): Expr => {
-    const [head = '', ...rest] = (tokens.pop() ?? '').split('.');
-    if (!/^\w/.test(head)) return NOTHING;
-    const root = (): Expr => walker.locals.find(head)?.value ?? walker.named(head);
-    const read = (): Expr => rest.reduce((target, name) => walker.memberOf(target, name), root());
-    const name = rest.at(-1) ?? head;
-    if (!take('[')) return plainType(name, read, walker);
-    const args = separated(',', readUnion);
-    take(']');
+  return typeFromText(node.child('string_content')?.text ?? '', walker, (dotted, args, read) => {
+    const name = dotted.split('.').at(-1) ?? '';
+    if (args.length === 0) return plainType(name, read, walker);
     return specialForm(name, args, walker) ?? walker.instance(read(), args);
-  };
-  return readUnion();
+  });
 }
 
 const named: Handler = (node, walker) => plainType(lastName(node), () => typeName(node, walker), walker);

@@ -2,6 +2,7 @@
 import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
 import type { Handler, Handlers, Parameter, Walker } from '../walker.js';
+import { docOf, docType } from './jsdoc.js';
 
 export const FUNCTION_LITERALS = ['arrow_function', 'function_expression', 'generator_function'];
 
@@ -11,6 +12,10 @@ export function isTopLevel(walker: Walker): boolean {
 }
 
 export function define(kind: Kind, name: SyntaxNode, whole: SyntaxNode, walker: Walker, flags: number = 0): number {
+  // `type Shape = Infer<typeof Shape>` must not hide the variable that it is named after.
+  const isTypeOnly = kind === Kind.TypeAlias || flags === Flag.Interface;
+  if (isTypeOnly && walker.locals.frame.variables?.has(name.text))
+    return walker.declare(kind, name, whole, flags | Flag.Local);
   if (!isTopLevel(walker)) return walker.declareLocal(kind, name, whole, flags);
   return walker.declare(kind, name, whole, flags | (walker.container === 0 ? Flag.Private : 0));
 }
@@ -62,14 +67,15 @@ export function bindLocals(pattern: SyntaxNode | undefined, value: Expr, walker:
   bindPattern(pattern, value, walker, (name, part) => walker.locals.declare(name.text, part));
 }
 
-function parameters(declaration: number, node: SyntaxNode, walker: Walker): void {
+function parameters(declaration: number, node: SyntaxNode, walker: Walker, doc: string): void {
   const lone = node.field('parameter');
   const expected = walker.get(declaration, Field.Expected);
   const all: Parameter[] = [];
   for (const parameter of lone ? [lone] : (node.field('parameters')?.children ?? [])) {
     const pattern = parameter.field('pattern') ?? parameter;
     for (const decorator of parameter.fields('decorator')) walker.visit(decorator);
-    const annotated = parameter.field('type') && walker.type(parameter.field('type'));
+    const written = parameter.field('type');
+    const annotated = written ? walker.type(written) : docType(doc, 'param', pattern.field('left') ?? pattern, walker);
     if (pattern.type === 'this') {
       walker.locals.declare('this', annotated ?? UNKNOWN);
       continue;
@@ -107,15 +113,17 @@ export function functionBody(
   walker.inside(declaration, () => {
     if (node.type !== 'arrow_function') walker.locals.declare('this', self);
     typeParameters(declaration, node, walker);
-    parameters(declaration, node, walker);
+    const doc = docOf(node, walker);
+    parameters(declaration, node, walker, doc);
     const result = node.field('return_type') ?? node.field('type');
-    const annotated = result && walker.type(result);
+    const annotated = result ? walker.type(result) : docType(doc, 'returns', node, walker);
     const isAsync = node.child('async') !== undefined;
     const wanted = annotated ?? walker.resultOf(expected);
     const visitBody = (): void =>
       body?.type === 'statement_block' ? walker.visitChildren(body) : walker.returns(body);
     const returned = walker.body(visitBody, isAsync && wanted ? walker.memberOf(wanted, '@await') : wanted);
-    const inferred = isAsync && !result ? walker.builtin('Promise', walker.memberOf(returned, '@await')) : returned;
+    const inferred =
+      isAsync && annotated === undefined ? walker.builtin('Promise', walker.memberOf(returned, '@await')) : returned;
     walker.setType(declaration, annotated, node.child('*') ? UNKNOWN : inferred);
   });
   return walker.declared(declaration);
@@ -156,6 +164,10 @@ function property(node: SyntaxNode, key: SyntaxNode | undefined, walker: Walker,
   return declaration;
 }
 
+function typeOf(annotation: SyntaxNode | undefined, value: SyntaxNode | undefined, walker: Walker): Expr | undefined {
+  return annotation ? walker.type(annotation) : value && docType(docOf(value, walker), 'type', value, walker);
+}
+
 function initialize(
   declaration: number,
   annotation: SyntaxNode | undefined,
@@ -163,7 +175,7 @@ function initialize(
   walker: Walker,
   expected: Expr = UNKNOWN,
 ): void {
-  const annotated = annotation && walker.type(annotation);
+  const annotated = typeOf(annotation, value, walker);
   walker.setType(declaration, annotated, walker.visit(value, annotated ?? expected));
 }
 
@@ -305,7 +317,7 @@ function declarator(node: SyntaxNode, walker: Walker): void {
     const declaration = define(Kind.Value, name, node, walker);
     walker.inside(declaration, () => initialize(declaration, annotation, value, walker));
   } else {
-    const annotated = annotation && walker.type(annotation);
+    const annotated = typeOf(annotation, value, walker);
     const initial = value ? walker.visit(value, annotated) : NOTHING;
     bindPattern(name, annotated ?? initial, walker, (each, part) => bindVariable(each, part, node, walker));
   }

@@ -2,17 +2,11 @@
 import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, Op, UNKNOWN, Use } from '../facts.js';
 import type { Handlers, Walker } from '../walker.js';
+import { moduleStem } from './module-stem.js';
 import { classBody, define, FUNCTION_LITERALS, functionBody } from './typescript-definitions.js';
 
 /** The export that stands for the module itself: `module.exports = x`, `export = x`. */
 export const WHOLE_MODULE = '@exports';
-
-/** What a path's importers have in common with it: its last segment without extensions, or its folder for an index. */
-export function moduleStem(path: string): string {
-  const segments = path.replace(/\?.*/, '').split('/').filter(Boolean);
-  const stems = segments.slice(-2).map((segment) => segment.replace(/(?<=[^.])\..*$/, ''));
-  return stems.findLast((stem) => !/^(?:index|\.\.?)$/.test(stem)) ?? 'index';
-}
 
 export function moduleAt(source: SyntaxNode | undefined, walker: Walker): Expr {
   if (source?.type !== 'string') {

@@ -12,6 +12,8 @@ import {
   typeTest,
 } from '../narrowing.js';
 import type { Handler, Handlers, UsesLanguage, Walker } from '../walker.js';
+import { docOf, docType, typedefs } from './jsdoc.js';
+import { visitTemplate } from './templates.js';
 import {
   bindLocals,
   FUNCTION_LITERALS,
@@ -144,11 +146,8 @@ function assignment(node: SyntaxNode, walker: Walker): Expr {
     walker.locals.assign(left.text, walker.copyOf(value));
   const self = left?.field('object')?.type === 'this' ? walker.locals.find('this')?.value : undefined;
   if (self && walker.opOf(self) === Op.This && walker.uses.language === 'javascript') {
-    walker.setType(
-      walker.declare(Kind.Value, left?.field('property'), node, 0, walker.operandOf(self)),
-      undefined,
-      value,
-    );
+    const field = walker.declare(Kind.Value, left?.field('property'), node, 0, walker.operandOf(self));
+    walker.setType(field, docType(docOf(node, walker), 'type', node, walker), value);
   }
   return value;
 }
@@ -227,6 +226,7 @@ const qualified: Handler = (node, walker) => walker.member(walker.visit(node.fir
 const values: Handlers = {
   ...typescriptDefinitions,
   ...typescriptModules,
+  comment: typedefs,
   identifier: name,
   type_identifier: name,
   this: (_, walker) => walker.locals.find('this')?.value,
@@ -284,7 +284,9 @@ const values: Handlers = {
   undefined: () => NOTHING,
   if_statement: (node, walker) => void statement(node, walker),
   return_statement: (node, walker) => walker.returns(node.firstChild),
-  statement_block: block,
+  // A block with exports is the rest of the file, after a syntax error.
+  statement_block: (node, walker) =>
+    node.child('export_statement') ? walker.visitChildren(node) : block(node, walker, UNKNOWN),
   for_statement: block,
   switch_statement: switchStatement,
   for_in_statement: scoped(forIn),
@@ -301,5 +303,8 @@ export const typescript: UsesLanguage = {
   strings: ['string', 'template_string'],
   invokers: ['call', 'apply', 'bind'],
   hoists: true,
-  finish: markScript,
+  finish(root, walker) {
+    markScript(root, walker);
+    visitTemplate(root, walker);
+  },
 };
