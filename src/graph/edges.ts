@@ -161,7 +161,7 @@ export class Edges {
     if (
       site.name !== definition.name ||
       definition.has(Flag.Local) ||
-      definition.isMember !== (doubtOf(site) === 'unknown receiver')
+      (definition.isMember || definition.has(Flag.Extension)) !== (doubtOf(site) === 'unknown receiver')
     )
       return false;
     if (this.#isTestFile(definition.file) && !this.#isTestFile(file)) return false;
@@ -169,7 +169,8 @@ export class Edges {
       site.use === Use.Call &&
       definition.kind === Kind.Function &&
       (file.rules.overloads ?? file.rules.closedLibraries);
-    return !isChecked || takesCount(definition, file.list(file.b(site.expr)).length);
+    const receivers = Number(definition.has(Flag.Extension));
+    return !isChecked || takesCount(definition, receivers + file.list(file.b(site.expr)).length);
   }
 
   /** A rare name speaks for itself. A common one needs the file to be near the definition, or to name its type. */

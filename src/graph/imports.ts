@@ -131,7 +131,7 @@ export class Imports {
     const { file } = site;
     const subject = subjectOf(site);
     const qualifier = file.op(subject) === Op.Member ? file.op(file.b(subject)) : Op.Name;
-    if (qualifier !== Op.Name && qualifier !== Op.Module && qualifier !== Op.Member) return [];
+    if (![Op.Name, Op.TypeName, Op.Module, Op.Member].includes(qualifier)) return [];
     const targets = this.usages.resolve(site).targets.filter((each) => !each.isMember && each.kind !== Kind.Namespace);
     return targets.map((target) => target.file);
   }

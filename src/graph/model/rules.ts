@@ -1,9 +1,18 @@
-import type { Operator } from '../../syntax/uses/facts.js';
+import type { Expr, Operator } from '../../syntax/uses/facts.js';
 import type { Evaluator } from '../resolve/evaluator.js';
 import type { LibrarySpec } from './library.js';
 import type { Project } from './project.js';
 import type { Definition, SourceFile } from './source-file.js';
-import type { Module, Namespace, Value } from './values.js';
+import type { Env, Module, Namespace, Value } from './values.js';
+
+/** A call whose callee is being looked up. */
+export interface WrittenCall {
+  file: SourceFile;
+  call: Expr;
+  /** The callee, without its type arguments. */
+  subject: Expr;
+  env: Env;
+}
 
 /** How a language ties names to files. Made anew for each state of the project, so it may keep what it works out. */
 export interface ModuleSystem {
@@ -17,6 +26,12 @@ export interface ModuleSystem {
   missingMember?(holder: Module | Namespace, name: string, evaluator: Evaluator): Value;
   /** A bare name that no scope declares. By default it is external. */
   unboundName?(name: string, from: SourceFile, evaluator: Evaluator): Value | undefined;
+  /** A stand-in for a type that neither the project nor the library describes, where its name tells overloads apart. */
+  foreignType?(name: string): Definition | undefined;
+  /** What a call runs, where calls are not looked up like other names. `found` is what the name leads to. */
+  callee?(found: Value, written: WrittenCall, evaluator: Evaluator): Value;
+  /** How well an argument suits a parameter, on the scale of `Fit`, where the language has conversions of its own. */
+  fit?(actual: Value, wanted: Value, evaluator: Evaluator): number;
   /** Further declarations that merge with a type. */
   partsOf?(type: Definition, evaluator: Evaluator): Definition[];
   /** Of rival definitions, those that a file can reach, such as the variant for its platform. */

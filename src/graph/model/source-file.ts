@@ -209,9 +209,11 @@ export class Definition {
 /** The last name in an expression: `Queue` for `*pkg.Queue[T]`. */
 export function nameIn(file: SourceFile, expr: Expr): string | undefined {
   const op = file.op(expr);
-  if (op === Op.Name || op === Op.Member || op === Op.Builtin) return file.name(file.a(expr));
+  if (op === Op.Name || op === Op.TypeName || op === Op.Member || op === Op.Builtin) return file.name(file.a(expr));
   if (op === Op.Declared) return file.definition(file.a(expr)).name;
-  return op === Op.Instance || op === Op.Apply || op === Op.Expecting || op === Op.Call ? nameIn(file, file.a(expr)) : undefined;
+  return op === Op.Instance || op === Op.Apply || op === Op.Expecting || op === Op.Call
+    ? nameIn(file, file.a(expr))
+    : undefined;
 }
 
 function typeNameIn(file: SourceFile, type: Expr): string | undefined {

@@ -33,6 +33,8 @@ export interface Named {
   holds?: Value;
   /** The class of `this`, which may be any subclass. */
   isSelf?: boolean;
+  /** Extension functions, called as members: the receiver is their first argument. */
+  takesReceiver?: boolean;
 }
 
 export interface Instance {

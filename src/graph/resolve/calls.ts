@@ -34,10 +34,17 @@ export class Arguments {
     private readonly env: Env,
     /** Function literals from here on count as unknown: their types are what is being asked. */
     private readonly firstPending = Infinity,
+    /** 1 if the receiver stands before the written arguments. */
+    readonly offset = 0,
   ) {}
 
-  static of(evaluator: Evaluator, file: SourceFile, call: Expr, env: Env, firstPending?: number): Arguments {
-    return new Arguments(evaluator, file, file.list(file.b(call)), env, firstPending);
+  static of(evaluator: Evaluator, file: SourceFile, call: Expr, env: Env, firstPending = Infinity): Arguments {
+    const written = file.list(file.b(call));
+    const callee = ownCallee(evaluator, file, call, env);
+    if (callee?.kind !== 'named' || !callee.takesReceiver)
+      return new Arguments(evaluator, file, written, env, firstPending);
+    const receiver = file.b(withoutTypeArguments(file, file.a(call)));
+    return new Arguments(evaluator, file, [receiver, ...written], env, firstPending + 1, 1);
   }
 
   get count(): number {
@@ -66,6 +73,29 @@ export class Arguments {
   }
 }
 
+function withoutTypeArguments(file: SourceFile, callee: Expr): Expr {
+  return file.op(callee) === Op.Apply ? file.a(callee) : callee;
+}
+
+/** What a call names; undefined unless its language looks calls up in a way of its own. */
+export function ownCallee(evaluator: Evaluator, file: SourceFile, call: Expr, env: Env): Value | undefined {
+  const { callee } = evaluator.project.modules(file.rules);
+  if (!callee) return undefined;
+  const subject = withoutTypeArguments(file, file.a(call));
+  // Whole numbers are taken: they key what an expression names and what it holds.
+  return evaluator.memo.once(env.memoOf(file), call + 0.5, UNKNOWN, () =>
+    callee(evaluator.evaluate(file, subject, env), { file, call, subject, env }, evaluator),
+  );
+}
+
+function calleeOf(evaluator: Evaluator, file: SourceFile, call: Expr, env: Env): Value {
+  const written = file.a(call);
+  const own = ownCallee(evaluator, file, call, env);
+  if (file.op(written) !== Op.Apply) return own ?? evaluator.value(file, written, env);
+  if (own?.kind !== 'named') return evaluator.value(file, written, env);
+  return { ...own, typeArguments: evaluator.values(file, file.b(written), env) };
+}
+
 function parameterAt(callable: Definition, position: number): Expr {
   const parameters = callable.list(Field.Parameters);
   return (
@@ -78,9 +108,11 @@ export function bestOverloads(evaluator: Evaluator, overloads: Definition[], env
   const counted = preferring(overloads, (each) => each.kind !== Kind.Function || takesCount(each, args.count));
   if (counted.length < 2) return counted;
   const scores = counted.map((each) => {
-    const fits = args
-      .all()
-      .map((actual, at) => fitOf(evaluator, actual, evaluator.value(each.file, parameterAt(each, at), env)));
+    const { fit } = evaluator.project.modules(each.file.rules);
+    const fits = args.all().map((actual, at) => {
+      const wanted = evaluator.value(each.file, parameterAt(each, at), env);
+      return fit?.(actual, wanted, evaluator) ?? fitOf(evaluator, actual, wanted);
+    });
     if (fits.includes(Fit.No)) return -1;
     // Where overloads are only signatures of one function, the first that fits wins.
     return each.file.rules.overloads ? fits.reduce((sum, fit) => sum + 2 * fit, each.has(Flag.Variadic) ? 0 : 1) : 0;
@@ -199,7 +231,7 @@ function constructed(evaluator: Evaluator, type: Named, args: Arguments): Value 
 
 export function callResult(evaluator: Evaluator, file: SourceFile, call: Expr, env: Env): Value {
   const args = Arguments.of(evaluator, file, call, env);
-  return resultOf(evaluator, evaluator.value(file, file.a(call), env), args, file.rules, file.op(call) === Op.New);
+  return resultOf(evaluator, calleeOf(evaluator, file, call, env), args, file.rules, file.op(call) === Op.New);
 }
 
 export function resultOfCalling(evaluator: Evaluator, callee: Value, rules: LanguageRules): Value {
@@ -218,7 +250,7 @@ function fromSignature(
 ): Value {
   const callee = callableOf(
     evaluator,
-    evaluator.value(file, file.a(call), env),
+    calleeOf(evaluator, file, call, env),
     file.op(call) === Op.New ? '@new' : '@call',
     file.rules,
   );
@@ -236,7 +268,7 @@ function fromSignature(
 
 export function argumentType(evaluator: Evaluator, file: SourceFile, call: Expr, position: number, env: Env): Value {
   const args = Arguments.of(evaluator, file, call, env, position);
-  return fromSignature(evaluator, file, call, args, env, (callable) => parameterAt(callable, position));
+  return fromSignature(evaluator, file, call, args, env, (callable) => parameterAt(callable, position + args.offset));
 }
 
 export function guardedType(evaluator: Evaluator, file: SourceFile, call: Expr, env: Env): Value {

@@ -19,6 +19,13 @@ export function ofMeaning(definitions: Definition[], meaning: Meaning): Definiti
   return preferring(definitions, meaning === 'type' ? isTypeLike : isValueLike);
 }
 
+/** Java lets a field share a method's name. Outside a call the name means the field. */
+export function fieldsFirst(definitions: Definition[]): Definition[] {
+  return definitions[0]?.file.rules.overloads
+    ? preferring(definitions, ({ kind }) => kind === Kind.Value)
+    : definitions;
+}
+
 /** Those that pass the test, or all if none does. */
 export function preferring<Item>(items: Item[], test: (item: Item) => boolean): Item[] {
   const passing = items.length > 1 ? items.filter(test) : items;

@@ -25,7 +25,7 @@ import {
   type Signature,
   signaturesOf,
 } from './calls.js';
-import { ofMeaning } from './choose.js';
+import { fieldsFirst, ofMeaning } from './choose.js';
 import { assigned, conditionalType, discriminated, excluded, lookedUp, narrowed } from './computed-types.js';
 import { declaredMember, itemOf, memberOf, operatorOf } from './members.js';
 import { Memo } from './memo.js';
@@ -78,7 +78,9 @@ export class Evaluator {
 
   builtin(rules: LanguageRules, name: string): Value {
     const definitions = this.project.library(rules).top.children(name);
-    return definitions.length > 0 ? this.named(definitions) : EXTERNAL;
+    if (definitions.length > 0) return this.named(definitions);
+    const foreign = this.project.modules(rules).foreignType?.(name);
+    return foreign ? this.named([foreign]) : EXTERNAL;
   }
 
   // The look-ups call each other in a circle, which closes here rather than between their modules.
@@ -119,7 +121,7 @@ export class Evaluator {
 
   #readNamed(named: Named): Value {
     if (named.holds) return named.holds;
-    const definitions = ofMeaning(named.definitions, 'value');
+    const definitions = fieldsFirst(ofMeaning(named.definitions, 'value'));
     const isRead = (each: Definition): boolean => each.kind === Kind.Value || each.has(Flag.Getter);
     if (!definitions.every(isRead) && !definitions.some((each) => each.has(Flag.Getter))) return named;
     const declared =
@@ -139,7 +141,8 @@ export class Evaluator {
       case Op.Nothing:
         return NOTHING;
       case Op.Name:
-        return lookUp(this, file.definition(b), file.name(a));
+      case Op.TypeName:
+        return lookUp(this, file.definition(b), file.name(a), op === Op.TypeName);
       case Op.Member: {
         const name = file.name(a);
         if (name.startsWith('@')) return operatorOf(this, value(b), name, file.rules);

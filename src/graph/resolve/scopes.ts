@@ -12,6 +12,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../model/values.js';
+import { isTypeLike } from './choose.js';
 import type { Evaluator } from './evaluator.js';
 
 /** Replaces imports and re-exports by what they stand for. */
@@ -33,18 +34,18 @@ function isPlaceholder(evaluator: Evaluator, definition: Definition): boolean {
 }
 
 /** A bare name, written directly in `scope`. */
-export function lookUp(evaluator: Evaluator, scope: Definition, name: string): Value {
+export function lookUp(evaluator: Evaluator, scope: Definition, name: string, isType = false): Value {
   if (scope.kind === Kind.File) return evaluator.lookUpOnce(scope, name, () => inFile(evaluator, scope, name));
   const isBody = scope.file.rules.memberScope === 'body' && scope.kind === Kind.Type;
   const own = isBody ? evaluator.named(scope.children(name).filter((each) => each.kind !== Kind.Value)) : UNKNOWN;
   for (let each = scope, found = own; ; each = each.parent) {
     if (each.kind === Kind.File && !isKnown(found)) found = lookUp(evaluator, each, name);
-    else if (!isKnown(found)) found = inScope(evaluator, each, name);
+    else if (!isKnown(found)) found = inScope(evaluator, each, name, isType);
     if (isKnown(found) || each.kind === Kind.File) return found;
   }
 }
 
-function inScope(evaluator: Evaluator, scope: Definition, name: string): Value {
+function inScope(evaluator: Evaluator, scope: Definition, name: string, wantsType: boolean): Value {
   const { file } = scope;
   if (scope.kind === Kind.Namespace) {
     const own = namespaceChild(evaluator, scope, name);
@@ -53,7 +54,9 @@ function inScope(evaluator: Evaluator, scope: Definition, name: string): Value {
   const isType = scope.kind === Kind.Type || scope.kind === Kind.Extension;
   if (file.rules.memberScope === 'methods' && (isType || scope.get(Field.Owner))) {
     const member = evaluator.ownMember(scope, name);
-    if (member.kind === 'named') return member;
+    // A constructor has the name of its class, and does not hide it.
+    const hides = (each: Definition): boolean => (wantsType ? isTypeLike(each) : !each.has(Flag.Constructor));
+    if (member.kind === 'named' && member.definitions.some(hides)) return member;
   }
   return isType ? UNKNOWN : inOpened(evaluator, scope, name);
 }

@@ -2,8 +2,8 @@
 import { type Expr, Flag, Kind, Op, Use } from '../../syntax/uses/facts.js';
 import type { Definition, Site } from '../model/source-file.js';
 import { isKnown, type Named, optionsOf, type Value } from '../model/values.js';
-import { Arguments, bestOverloads, constructorsOf } from './calls.js';
-import { distinct, isTypeLike, nearest, ofMeaning } from './choose.js';
+import { Arguments, bestOverloads, constructorsOf, ownCallee } from './calls.js';
+import { distinct, fieldsFirst, isTypeLike, nearest, ofMeaning, preferring } from './choose.js';
 import type { Evaluator } from './evaluator.js';
 import { plainInstance } from './types.js';
 
@@ -30,7 +30,8 @@ export function subjectOf({ file, use, expr }: Site): Expr {
 export function resolveSite(evaluator: Evaluator, site: Site): Resolution {
   const { file, use } = site;
   const subject = subjectOf(site);
-  const options = optionsOf(evaluator.evaluate(file, subject)).map((option) =>
+  const callee = use === Use.Call ? ownCallee(evaluator, file, site.expr, evaluator.plain) : undefined;
+  const options = optionsOf(callee ?? evaluator.evaluate(file, subject)).map((option) =>
     option.kind === 'module' && use === Use.Call ? evaluator.member(option, '@exports', file.rules) : option,
   );
   const named = options.filter((option) => option.kind === 'named');
@@ -68,7 +69,10 @@ function choose(evaluator: Evaluator, site: Site, named: Named): { chosen: Defin
     use === Use.Call && file.rules.overloads
       ? bestOverloads(evaluator, overloads, named.env, Arguments.of(evaluator, file, site.expr, evaluator.plain))
       : overloads;
-  const fitting = suiting(ofMeaning(named.definitions, use === Use.Type ? 'type' : 'value'));
+  const meant = ofMeaning(named.definitions, use === Use.Type ? 'type' : 'value');
+  // Type arguments, even none, mark a reference to a method.
+  const isMethod = file.op(site.expr) === Op.Apply;
+  const fitting = suiting(isMethod ? preferring(meant, ({ kind }) => kind === Kind.Function) : fieldsFirst(meant));
   const best = nearest(evaluator.project, fitting, file);
   const [only] = best;
   // The parts of one type are not rivals.

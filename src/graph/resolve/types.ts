@@ -12,7 +12,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../model/values.js';
-import { ofMeaning } from './choose.js';
+import { ofMeaning, preferring } from './choose.js';
 import type { Evaluator } from './evaluator.js';
 import { namespaceOf } from './scopes.js';
 
@@ -56,7 +56,10 @@ export function instanceOf(evaluator: Evaluator, type: Value, args: Value[], env
 }
 
 function instanceOfNamed(evaluator: Evaluator, named: Named, args: Value[], env: Env): Value {
-  const [definition] = ofMeaning(named.definitions, 'type');
+  // In C#, `Box` and `Box<T>` are two types.
+  const hasArity = (each: Definition): boolean => each.list(Field.TypeParameters).length === args.length;
+  const types = ofMeaning(named.definitions, 'type');
+  const [definition] = types[0]?.file.rules.overloads ? preferring(types, hasArity) : types;
   if (!definition) return UNKNOWN;
   const { file, kind } = definition;
   if (kind === Kind.TypeParameter) {

@@ -66,6 +66,8 @@ export enum Op {
   Mapped,
   /** value, list of key and literal: the alternatives of the value whose member can hold that literal. */
   Discriminated,
+  /** Like `Name`, where only a type can be meant: members that are no types do not hide it. */
+  TypeName,
   /** callee, the type that its result is asked to have. */
   Expecting,
   /** declared type, value: what a variable of that type holds after the assignment. */
@@ -114,6 +116,8 @@ export enum Flag {
   ExportOnly = 1024,
   /** A member that a value of the type may lack. */
   Optional = 2048,
+  /** A function that can be called as a member of its first parameter. */
+  Extension = 4096,
 }
 
 /** The integers of one declaration, in order. */
