@@ -5,9 +5,9 @@ import type { Listing } from '../../workspace/listing/listing.js';
 import { readContent } from '../file-content.js';
 import { indexes } from '../indexes.js';
 import type { ProjectIndex } from '../project-index.js';
-import { sign } from './grams.js';
+import { sign, UNKNOWN_CONTENT } from './grams.js';
 import { type Requirement, requirementOf } from './required-words.js';
-import { mayMatch } from './signatures.js';
+import { SignatureTable } from './signature-table.js';
 
 /** Past this, ripgrep's own walk is about as fast. */
 const MAX_CANDIDATES = 5000;
@@ -41,12 +41,15 @@ function changedCandidates(listing: Listing, paths: Set<string>, requirement: Re
   const present = [...paths].flatMap((path) => listing.entry(path) ?? []).filter(({ type }) => type === 'file');
   if (present.length > MAX_CHANGED.files) return undefined;
   if (present.reduce((sum, { size }) => sum + size, 0) > MAX_CHANGED.bytes) return undefined;
-  return present.flatMap(({ path }) => {
+  const table = new SignatureTable();
+  present.forEach(({ path }, id) => {
     const content = readContent(join(listing.root, path));
-    if (!content) return { path, needsWalk: true };
-    const signed = sign(content.bytes, content.size);
-    return mayMatch(signed, requirement) ? { path, needsWalk: signed.needsWalk } : [];
+    table.set(id, content ? sign(content.bytes, content.size) : UNKNOWN_CONTENT);
   });
+  return Array.from(table.candidates(requirement), (id) => ({
+    path: present[id]!.path,
+    needsWalk: table.needsWalk(id),
+  }));
 }
 
 function narrow(index: ProjectIndex, listing: Listing, under: string, requirement: Requirement): string[] | undefined {
@@ -57,7 +60,8 @@ function narrow(index: ProjectIndex, listing: Listing, under: string, requiremen
   );
   const candidates = changedCandidates(listing, changed, requirement);
   if (!candidates) return undefined;
-  for (const { id, needsWalk } of index.signatures.candidates(requirement)) {
+  for (const id of index.signatures.candidates(requirement)) {
+    const needsWalk = index.signatures.needsWalk(id);
     const path = index.fileById(id)?.path;
     if (path && isUnder(path, under) && !changed.has(path) && listing.entry(path)) candidates.push({ path, needsWalk });
     if (candidates.length > MAX_CANDIDATES) return undefined;

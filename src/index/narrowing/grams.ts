@@ -8,7 +8,7 @@ const GRAM_LENGTH = 4;
 const MIN_BYTES = 32;
 const MAX_BYTES = 2 ** 17;
 /** A signature is halved while that leaves at most this share of its bits set. */
-const MAX_DENSITY = 0.4;
+const MAX_DENSITY = 0.25;
 /** Ripgrep reads more than this at once, and drops a file unsearched if it meets a NUL there. */
 const SNIFFED_BYTES = 2048;
 const ENCODING_OF_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
@@ -34,10 +34,6 @@ export function bitsOfWord(word: string): number[] {
     if (at >= GRAM_LENGTH - 1) bits.push(hashOf(gram));
   }
   return bits;
-}
-
-export function hasBit(bytes: Uint8Array, offset: number, length: number, bit: number): boolean {
-  return (bytes[offset + ((bit >>> 3) & (length - 1))]! & (1 << (bit & 7))) !== 0;
 }
 
 function countBits(word: number): number {
@@ -96,7 +92,7 @@ export function sign(bytes: Buffer, size: number): Signed {
     return { signature: new Uint8Array(MIN_BYTES), needsWalk: false };
   }
   if (bytes.length < size) return UNKNOWN_CONTENT;
-  const signature = new Uint8Array(2 ** Math.ceil(Math.log2(Math.min(MAX_BYTES, Math.max(MIN_BYTES, size / 4)))));
+  const signature = new Uint8Array(2 ** Math.ceil(Math.log2(Math.min(MAX_BYTES, Math.max(MIN_BYTES, size / 2)))));
   setBits(searched, signature);
   // The only two letters outside ASCII that match ASCII ones when case is ignored.
   if (searched.includes('\u212a') || searched.includes('\u017f')) {
