@@ -43,6 +43,7 @@ export class Corpus {
   }
 
   filesHolding({ slots }: PostingList): number {
+    if (this.count === this.files.length) return slots.length;
     let files = 0;
     for (const slot of slots) if (this.relativeLengths[slot]) files++;
     return files;

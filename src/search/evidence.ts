@@ -1,9 +1,9 @@
 // A query, looked up in one corpus: the postings of everything that counts for a match, and what each is worth.
-import { compoundOf, definitionKey, stem, splitWords, stemsOf } from '../syntax/terms/words.js';
+import { compoundOf, definitionKey, splitWords, stemsOf } from '../syntax/terms/words.js';
 import type { Query, QueryName } from './query.js';
 import type { Corpus } from './corpus.js';
 import { FILE, FORM } from './weights.js';
-import { type Form, formsOfTerms, formsOfWord } from './word-forms.js';
+import { type Form, formsOfJoined, formsOfWord } from './word-forms.js';
 
 /** One thing to look for, in any of its forms. */
 export interface Clue {
@@ -31,46 +31,37 @@ export interface Evidence {
 const ABSENT_WORD_WEIGHT = 0.5;
 
 export function gatherEvidence(query: Query, corpus: Corpus): Evidence {
-  const { terms } = corpus;
-  const absentWords: string[] = [];
-  const words = query.words.map((word, position): Clue => {
-    const forms = formsOfWord(terms, word);
-    const files = filesHolding(forms, corpus);
-    if (files === 0 && !word.isFiller) absentWords.push(word.text);
-    const weight = (word.isFiller ? FORM.filler : 1) * (files === 0 ? ABSENT_WORD_WEIGHT : 1);
-    return {
-      label: word.text,
-      forms,
-      share:
-        ((FILE.rarityFloor + corpus.rarity(Math.max(1, files))) ** FILE.rarityPower * weight) /
-        (1 + (FILE.position * position) / query.words.length),
-    };
-  });
-  const total = words.reduce((sum, { share }) => sum + share, 0);
-  for (const word of words) word.share /= total;
-
+  const { words, absentWords } = wordClues(query, corpus);
   const shareOfStem = new Map(query.words.map((word, position) => [word.stem, words[position]!.share]));
   const shareOf = (text: string): number =>
     query.isName ? 1 : [...new Set(stemsOf(text))].reduce((sum, term) => sum + (shareOfStem.get(term) ?? 0), 0);
+  const exactly = (key: number): Form[] => [{ term: '', weight: 1, postings: corpus.terms.postings(key) }];
+  const isFound = ({ forms }: Clue): boolean => forms.some(({ postings }) => postings.slots.length > 0);
 
-  const wholes = query.names.map(({ name }) => splitWords(name)).filter((parts) => parts.length > 2);
-  const pairs = [...query.pairs, ...wholes].map((parts) => ({
+  const joined = [
+    ...query.pairs,
+    ...query.names.map(({ name }) => splitWords(name)).filter((parts) => parts.length > 2),
+  ];
+  // In a question each word is in two pairs, so a pair has half of its words' shares.
+  const pairs = joined.map((parts) => ({
     label: parts.join(' '),
-    forms: formsOfTerms(terms, joinedTerms(parts)),
-    share: shareOf(parts.join(' ')) / (query.isName ? query.pairs.length + wholes.length : 2),
+    forms: formsOfJoined(corpus.terms, parts),
+    share: shareOf(parts.join(' ')) / (query.isName ? joined.length : 2),
   }));
-  const names = query.names.map((name) => ({
-    ...name,
-    label: name.name,
-    forms: [{ term: '', weight: 1, postings: terms.postings(definitionKey(name.name)) }],
-    share: Math.sqrt(shareOf(`${name.qualifier ?? ''} ${name.name}`)),
+  // A name keeps much of its weight however long the question around it.
+  const names = query.names.map(({ name, qualifier, certainty }) => ({
+    name,
+    qualifier,
+    certainty,
+    label: name,
+    forms: exactly(definitionKey(name)),
+    share: Math.sqrt(shareOf(`${qualifier ?? ''} ${name}`)),
   }));
   const phrases = query.phrases.map((key) => ({
     label: query.text,
-    forms: [{ term: '', weight: 1, postings: terms.postings(key) }],
+    forms: exactly(key),
     share: 1 / query.phrases.length,
   }));
-  const isFound = ({ forms }: Clue): boolean => forms.some(({ postings }) => postings.slots.length > 0);
   return {
     words,
     pairs: pairs.filter(isFound),
@@ -81,13 +72,22 @@ export function gatherEvidence(query: Query, corpus: Corpus): Evidence {
   };
 }
 
-/** "connection pool" may be `connectionPool` or `connectionpool`, and "parsing JSON" may be `parseJson`. */
-function joinedTerms(parts: string[]): [string, number][] {
-  const compound = compoundOf(parts);
-  return [
-    [compound, 1],
-    [stem(parts.join('')), 1],
-  ];
+function wordClues(query: Query, corpus: Corpus): Pick<Evidence, 'words' | 'absentWords'> {
+  const absentWords: string[] = [];
+  const words = query.words.map((word): Clue => {
+    const forms = formsOfWord(corpus.terms, word);
+    const files = filesHolding(forms, corpus);
+    if (files === 0 && !word.isFiller) absentWords.push(word.text);
+    const weight = (word.isFiller ? FORM.filler : 1) * (files === 0 ? ABSENT_WORD_WEIGHT : 1);
+    return {
+      label: word.text,
+      forms,
+      share: weight * corpus.rarity(Math.min(corpus.count, Math.max(1, files))) ** FILE.rarityPower,
+    };
+  });
+  const total = words.reduce((sum, { share }) => sum + share, 0);
+  for (const word of words) word.share /= total;
+  return { words, absentWords };
 }
 
 /** The count for the commonest full-weight form; looser forms count in part. */

@@ -4,7 +4,8 @@ import type { ProjectIndex } from '../index/project-index.js';
 import { qualifiedName, type SymbolFacts, symbolAtLine, type SymbolKind } from '../syntax/facts.js';
 import type { FileRole } from '../syntax/terms/file-role.js';
 import { PATH_UNIT } from '../syntax/terms/marks.js';
-import { PASSAGE_LINES } from '../syntax/terms/units.js';
+import { PASSAGE_LINES, unitOfSymbol } from '../syntax/terms/units.js';
+import { nameOf } from '../workspace/listing/entry.js';
 import type { RankedFile } from './rank-files.js';
 import { type UnitScore, unscored } from './unit-scores.js';
 import { FILE } from './weights.js';
@@ -26,7 +27,7 @@ export interface Hit {
   words: string[];
   /** Whether it defines a name that the query spells out. */
   isDefinition: boolean;
-  /** The share of the query that one of its strings holds word for word, from 0 to 1. */
+  /** How surely one of its strings holds the query word for word, from 0 to 1. */
   message: number;
 }
 
@@ -37,15 +38,19 @@ const SURE_DEFINITION = 0.25;
  * over files; 1 does not spread them.
  */
 export function topHits(index: ProjectIndex, files: RankedFile[], limit: number, nextUnit = FILE.nextUnit): Hit[] {
-  const scored = files.flatMap((ranked) => {
-    const units = ranked.units.length > 0 ? ranked.units.slice(0, limit) : [unscored(PATH_UNIT)];
-    const best = units[0]!.score || 1;
-    return units.map((unit, position) => ({
-      ranked,
-      unit,
-      score: ranked.score * (position === 0 ? 1 : (unit.score / best) * nextUnit ** position),
-    }));
-  });
+  // With this many files, a unit that scores below the last of them cannot be a hit.
+  const floor = files[limit - 1]?.score ?? 0;
+  const scored: { ranked: RankedFile; unit: UnitScore; score: number }[] = [];
+  for (const ranked of files.slice(0, limit)) {
+    const { units } = ranked;
+    const best = units[0] ?? unscored(PATH_UNIT);
+    scored.push({ ranked, unit: best, score: ranked.score });
+    for (let position = 1; position < units.length; position++) {
+      const score = ranked.score * (units[position]!.score / best.score) * nextUnit ** position;
+      if (!(score > floor)) break;
+      scored.push({ ranked, unit: units[position]!, score });
+    }
+  }
   return scored
     .sort((a, b) => b.score - a.score)
     .slice(0, limit)
@@ -53,38 +58,31 @@ export function topHits(index: ProjectIndex, files: RankedFile[], limit: number,
 }
 
 function hitOf(index: ProjectIndex, { file, role }: RankedFile, unit: UnitScore, score: number): Hit {
-  const { symbols = [], lineCount = Infinity } = index.facts(file) ?? {};
+  const { symbols = [], lineCount = 1 } = index.facts(file) ?? {};
   const symbol = symbols[unit.unit - 1];
-  const common = {
+  const { startLine, endLine } = symbol ?? linesOfPassage(unit.unit, symbols, lineCount);
+  return {
     file,
     role,
+    symbolIndex: symbol ? unit.unit - 1 : -1,
+    symbol,
+    name: symbol ? qualifiedName(symbols, unit.unit - 1) : nameOf(file.path),
+    kind: symbol?.kind ?? 'text',
+    startLine,
+    endLine,
     score,
     words: unit.words,
     isDefinition: unit.definition >= SURE_DEFINITION,
     message: unit.message,
   };
-  if (symbol) {
-    const { kind, startLine, endLine } = symbol;
-    return {
-      ...common,
-      symbolIndex: unit.unit - 1,
-      symbol,
-      name: qualifiedName(symbols, unit.unit - 1),
-      kind,
-      startLine,
-      endLine,
-    };
-  }
-  let startLine = Math.max(0, unit.unit - 1 - symbols.length) * PASSAGE_LINES + 1;
+}
+
+/** Without the symbols at its edges. A match in the path alone stands for the start of the file. */
+function linesOfPassage(unit: number, symbols: SymbolFacts[], lineCount: number): Pick<Hit, 'startLine' | 'endLine'> {
+  if (unit === PATH_UNIT) return { startLine: 1, endLine: Math.max(1, Math.min(lineCount, PASSAGE_LINES)) };
+  let startLine = (unit - unitOfSymbol(symbols.length)) * PASSAGE_LINES + 1;
   let endLine = Math.min(lineCount, startLine + PASSAGE_LINES - 1);
   while (startLine < endLine && symbolAtLine(symbols, startLine) >= 0) startLine++;
   while (startLine < endLine && symbolAtLine(symbols, endLine) >= 0) endLine--;
-  return {
-    ...common,
-    symbolIndex: -1,
-    name: file.path.slice(file.path.lastIndexOf('/') + 1),
-    kind: 'text',
-    startLine,
-    endLine: Math.max(startLine, endLine),
-  };
+  return { startLine, endLine };
 }

@@ -55,15 +55,22 @@ function examine(slot: number, prior: number, evidence: Evidence, corpus: Corpus
   const symbols = corpus.index.facts(file)?.symbols ?? [];
   const { units, signals: ofUnits } = scoreUnits({ slot, path: file.path, document, symbols }, evidence);
   const content = columns.content[slot]!;
+  const inFileName = columns.fileName[slot]!;
   // What a file is, apart from the query, counts only as far as the file matches at all.
   const relevance = Math.sqrt(content);
   const signals: Signals = {
-    ...ofUnits,
     content,
     comments: columns.comments[slot]!,
     pairs: columns.pairs[slot]!,
+    bestUnit: ofUnits.bestUnit,
+    bestFunction: ofUnits.bestFunction,
+    wordsTogether: ofUnits.wordsTogether,
+    bestName: ofUnits.bestName,
+    definition: ofUnits.definition,
+    properName: ofUnits.properName,
+    message: ofUnits.message,
     rareFileName: columns.rareFileName[slot]!,
-    wholeFileName: nameCoverage(subjectOfPath(file.path), evidence) ** 2 * Math.sqrt(columns.fileName[slot]!),
+    wholeFileName: inFileName && nameCoverage(subjectOfPath(file.path), evidence) ** 2 * Math.sqrt(inFileName),
     folder: columns.folder[slot]!,
     centrality: relevance * corpus.centrality(slot),
     size: (relevance * Math.log(1 + document.length)) / 10,

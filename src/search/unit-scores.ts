@@ -13,7 +13,7 @@ import { type Signals, UNIT } from './weights.js';
 /** No caller shows more of one file. */
 const MAX_UNITS = 24;
 /** Three words in a row turn up by chance; five hardly do. */
-const SURE_PHRASES = 3;
+const CERTAINTY_BY_PHRASES = [0, 0.05, 0.55];
 
 export interface UnitScore {
   unit: number;
@@ -178,10 +178,15 @@ function sumEvidence(file: CandidateFile, { words, pairs, names, phrases }: Evid
   for (const phrase of phrases) {
     for (const sums of matched.holding(phrase)) {
       sums.phrases++;
-      sums.message = Math.sqrt(sums.phrases * phrase.share) * Math.min(1, sums.phrases / SURE_PHRASES) ** 2;
+      sums.message = messageStrength(sums.phrases, sums.phrases * phrase.share);
     }
   }
   return matched;
+}
+
+/** The share counts for little: a test that quotes the whole message must not pass the source that has a placeholder. */
+function messageStrength(phrases: number, share: number): number {
+  return (CERTAINTY_BY_PHRASES[phrases] ?? 1) * share ** 0.25;
 }
 
 const wordCounts = new WeakMap<SymbolFacts, number>();

@@ -38,20 +38,28 @@ export const FILLER_STEMS: ReadonlySet<string> = new Set(
   all any each some other main way mechanism actually exactly find show explain look up out`),
 );
 
-/** A question with one of these words wants files that are otherwise ranked down. */
+const HOW_TO = 'how (do|can|should) (i|we|you)|how to';
+
+/**
+ * A question worded so wants files that are otherwise ranked down. A bare "tests" or "locale" is not enough, since it
+ * may be what the code is about.
+ */
 export const ROLE_WORDS: [FileRole, RegExp][] = [
-  ['test', /\b(tests|tested|specs|fixtures?|(unit|integration|e2e) test|test (for|of|that|case))\b/i],
-  ['example', /\b(examples?|samples?|demos?|tutorials?|benchmarks?|how (do|can|should) (i|we|you)|how to)\b/i],
   [
-    'docs',
-    /\b(docs?|documentation|documented|readme|guide|changelog|tutorials?|how (do|can|should) (i|we|you)|how to)\b/i,
+    'test',
+    /\b((tests?|specs?) (for|of|that|cases?|cover\w*)|(which|what|any|unit|integration|e2e) tests?|tested)\b|\btests$/i,
   ],
-  ['legacy', /\b(legacy|deprecated|compat\w*|obsolete|old)\b/i],
+  [
+    'example',
+    new RegExp(`\\b(examples?|samples? (of|for|code|app)|demos?|tutorials?|benchmarks? (of|for)|${HOW_TO})\\b`, 'i'),
+  ],
+  ['docs', new RegExp(`\\b(docs|documentation|documented|readme|guide|changelog|tutorials?|${HOW_TO})\\b`, 'i')],
+  ['legacy', /\b(legacy|deprecated|compat\w*|obsolete)\b/i],
   ['generated', /\bgenerated (code|files?)\b/i],
-  ['vendored', /\b(vendor\w*|third.party)\b/i],
-  ['translation', /\b(translat\w+|locales?|i18n)\b/i],
-  ['tooling', /\b(scripts?|ci|workflows?|release|lint\w*)\b/i],
-  ['data', /\b(ya?ml|toml|manifest|config\w* file)\b|\.json\b/i],
+  ['vendored', /\bvendor(ed)?\b/i],
+  ['translation', /\btranslations? (of|for|files?)\b/i],
+  ['tooling', /\b(ci|github actions?|(build|release|deploy|install) scripts?)\b/i],
+  ['data', /\b(ya?ml|toml|json|config\w*) files?\b|\.(json|ya?ml|toml)\b/i],
 ];
 
 /** How questions name a language, by the ids of the index. Words that are also plain English need their capital. */

@@ -4,35 +4,35 @@ import type { FileRole } from '../syntax/terms/file-role.js';
 /** What is known about a file, each from 0 to about 1, and what it adds to the file's score. */
 export const SIGNAL_WEIGHTS = {
   /** BM25 over the whole file. */
-  content: 0.01,
+  content: 0.02,
   /** Comments describe code in the words that questions use. */
-  comments: 0.15,
+  comments: 0.17,
   /** Neighbouring words of the query, run together as an identifier. */
-  pairs: 0.46,
+  pairs: 0.44,
   /** BM25 of the best symbol or passage: words that meet say more than words scattered over a file. */
-  bestUnit: 0.25,
+  bestUnit: 0.36,
   /** The same for functions alone, which hold behaviour where types and prose only mention it. */
-  bestFunction: 0.27,
+  bestFunction: 0.26,
   /** The share of the query's words, common or rare, that one unit holds. */
-  wordsTogether: 0.23,
+  wordsTogether: 0.17,
   /** A symbol's name and the query cover each other. */
-  bestName: 0.18,
+  bestName: 0.21,
   /** It defines something that the query spells as code. */
-  definition: 0.38,
+  definition: 0.35,
   /** It defines a word of the query in just that spelling, such as `Logger`. */
-  properName: 0.24,
+  properName: 0.21,
   /** One of its strings holds the query word for word. That outweighs the names in it, which may be placeholders' values. */
   message: 2.5,
   /** Its name holds a word of the query that few file names do. */
-  rareFileName: 0.39,
+  rareFileName: 0.36,
   /** The query accounts for all of its name: `retry.ts` rather than `retry-budget-meter.ts`. */
-  wholeFileName: 0.43,
+  wholeFileName: 0.42,
   /** Its folders hold words of the query. */
-  folder: 0.26,
+  folder: 0.25,
   /** Many files mention it, so it is part of the core. */
-  centrality: 0.15,
+  centrality: 0.14,
   /** The long file usually implements what the short one declares or wraps. */
-  size: 0.34,
+  size: 0.35,
   /** With a model: its nearest unit, and the file as a whole. */
   unitMeaning: 0.1,
   fileMeaning: 0.1,
@@ -85,9 +85,8 @@ export const FILE = {
   lengthBias: 0.5,
   /** What each further hit in one file keeps, so that hits spread over files. */
   nextUnit: 0.6,
-  rarityPower: 1,
-  rarityFloor: 0,
-  position: 0,
+  /** Below 1, because the words that a project is about are common in it and still matter. */
+  rarityPower: 0.75,
 };
 
 /** How much of a word's evidence each of its other forms gives. */
@@ -105,14 +104,14 @@ export const FORM = {
 
 /** The score of a unit within its file, beside BM25 of its lines at 1. */
 export const UNIT = {
-  saturation: 1.2,
-  lengthBias: 0.5,
+  saturation: 0.9,
+  lengthBias: 0.35,
   /** In words: about a ten-line function. */
   typicalLength: 60,
   /** A word on the declaration's line counts this many more times. */
   signature: 1,
   /** The query's words are in its name. */
-  name: 0.8,
+  name: 0.4,
   /** And its name has no others. */
   wholeName: 0.5,
   /** They are in the name of its class, which a method does not repeat. */

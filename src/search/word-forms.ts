@@ -1,7 +1,7 @@
 // The forms in which a query's word may appear in one project's code.
 import type { PostingList } from '../index/terms/posting-list.js';
 import type { TermSnapshot } from '../index/terms/term-reader.js';
-import { compoundOf, keyOf } from '../syntax/terms/words.js';
+import { compoundOf, keyOf, stem as stemOf } from '../syntax/terms/words.js';
 import type { QueryWord } from './query.js';
 import { ABBREVIATIONS, SYNONYMS } from './vocabulary.js';
 import { FORM } from './weights.js';
@@ -18,12 +18,20 @@ export interface Form {
   postings: PostingList;
 }
 
-export function formsOfTerms(terms: TermSnapshot, weighted: [term: string, weight: number][]): Form[] {
+function formsOfTerms(terms: TermSnapshot, weighted: [term: string, weight: number][]): Form[] {
   const best = new Map<string, number>();
   for (const [term, weight] of weighted) best.set(term, Math.max(weight, best.get(term) ?? 0));
   return [...best]
     .map(([term, weight]) => ({ term, weight, postings: terms.postings(keyOf(term)) }))
     .filter(({ weight, postings }) => weight > 0 && postings.slots.length > 0);
+}
+
+/** "connection pool" may be `connectionPool` or `connectionpool`. */
+export function formsOfJoined(terms: TermSnapshot, words: string[]): Form[] {
+  return formsOfTerms(terms, [
+    [compoundOf(words), 1],
+    [stemOf(words.join('')), 1],
+  ]);
 }
 
 export function formsOfWord(terms: TermSnapshot, word: QueryWord): Form[] {

@@ -1,8 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { indexOf } from '../../../src/index/indexes.js';
 import type { ProjectIndex } from '../../../src/index/project-index.js';
 import type { CallContext } from '../../../src/platform/call-context.js';
 import { readEnvironment } from '../../../src/platform/environment.js';
 import { Services } from '../../../src/platform/services.js';
+import { embeddingState } from '../../../src/search/embeddings/embeddings.js';
 import { locate } from '../../../src/sources/locate.js';
 import { roots } from '../../../src/sources/roots.js';
 
@@ -11,18 +13,31 @@ export interface Engine {
   context: CallContext;
 }
 
-/** The index of one folder, in this process, where the signals behind each score can be read. */
-export async function openEngine(folder: string, home: string, model = 'off'): Promise<Engine> {
+/** Opens indexes in this process, where the signals behind each score can be read. */
+export function openEngines(
+  home: string,
+  model = 'off',
+): { open(folder: string): Promise<Engine>; close(): Promise<void> } {
   const services = new Services(
     readEnvironment({ ...process.env, CODE_RESEARCH_HOME: home, CODE_RESEARCH_EMBEDDINGS: model }),
   );
-  services.get(roots).serve(folder);
   const context: CallContext = {
     services,
     caller: { isOwner: true },
     signal: new AbortController().signal,
     reportProgress: () => undefined,
-    warn: () => undefined,
+    // A score with a caveat, such as a failed model, would be a wrong one.
+    warn(message) {
+      throw new Error(message);
+    },
   };
-  return { index: await indexOf(await locate(folder, context), context, { seconds: 3600 }), context };
+  return {
+    async open(folder) {
+      services.get(roots).serve(folder);
+      const index = await indexOf(await locate(folder, context), context, { seconds: 3600 });
+      while ((await embeddingState(index, context)) === 'building') await sleep(200);
+      return { index, context };
+    },
+    close: () => services.close(),
+  };
 }

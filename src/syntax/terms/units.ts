@@ -30,4 +30,5 @@ export function unitsOfLines(symbols: readonly SymbolFacts[], lineCount: number)
 
 /** A unit's length in terms, on a scale that fits a byte. */
 export const packLength = (terms: number): number => Math.min(255, Math.round(Math.log2(1 + terms) * 12));
-export const unpackLength = (packed: number): number => 2 ** (packed / 12) - 1;
+const UNPACKED_LENGTHS = Array.from({ length: 256 }, (_, packed) => 2 ** (packed / 12) - 1);
+export const unpackLength = (packed: number): number => UNPACKED_LENGTHS[packed]!;

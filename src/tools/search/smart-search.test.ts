@@ -75,11 +75,21 @@ describe('ranking', () => {
   test('a message is found although the source has a placeholder in it', async () => {
     const project = openProject({
       'match.ts': '/** Cannot match if not used with a string. */\nexport function toMatch() {}\n',
+      'guard.test.ts': `test('refuses', () => expect(run).toThrow('toMatch cannot be used with "not"'));\n`,
       'guard.ts':
         'export function refuse(name: string) {\n  log(name);\n  throw new Error(`${name} cannot be used with "not"`);\n}\n',
     });
     const { data } = await project.call('smart_search', { query: 'toMatch cannot be used with "not"' });
     expect(data.results[0]).toMatchObject({ name: 'refuse', preview: [{ line: 1 }, { line: 3 }] });
+  });
+
+  test.each([
+    [['v3/a.ts', 'v4/a.ts'], 'tax', 'v4/a.ts'],
+    [['v3/a.ts', 'v4/a.ts'], 'tax in v3', 'v3/a.ts'],
+    [['v1/x.ts', 'v1/y.ts', 'v1/z.ts', 'x.ts', 'y.ts', 'z.ts'], 'tax', 'x.ts'],
+  ])('the current version comes first unless another is named (%j, %s)', async (paths, query, first) => {
+    const files = Object.fromEntries(paths.map((path) => [path, 'export function tax() {}\n']));
+    expect(await best(files, query)).toBe(`${first} tax`);
   });
 
   test('hits are spread over files', async () => {

@@ -91,7 +91,7 @@ function hints({ results, filesSearched, absentWords, skipped = {} }: Data, { qu
   if (!best) {
     const left = Object.entries(skipped).map(([reason, count]) => `${count} ${reason}`);
     const text = `${left.length > 0 ? `Not searched: ${left.join(', ')}. ` : ''}For exact text`;
-    return [{ text, tool: 'grep_search', query: { pattern: query.slice(0, 200), path } }];
+    return [{ text, tool: 'grep_search', query: { query: query.slice(0, 200), paths: path && [path] } }];
   }
   return [
     ...(absentWords.length > 0
