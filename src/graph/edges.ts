@@ -173,11 +173,11 @@ export class Edges {
     return !isChecked || takesCount(definition, receivers + file.list(file.b(site.expr)).length);
   }
 
-  /** A rare name speaks for itself. A common one needs the file to be near the definition, or to name its type. */
+  /** A rare name speaks for itself. A common one, or a test's stub, needs a tie between the file and the definition. */
   #isLikely({ file, name }: Site, definition: Definition): boolean {
     const holder = this.hierarchy.holderOf(definition);
     if (file === definition.file || (holder?.name && file.mentions(holder.name))) return true;
-    if (this.evaluator.project.library(file.rules).mentions(name)) return false;
+    if (this.#isTestFile(definition.file) || this.evaluator.project.library(file.rules).mentions(name)) return false;
     return this.#namesakes(name, file).length <= FEW_NAMESAKES || parentPath(file.path) === parentPath(definition.path);
   }
 

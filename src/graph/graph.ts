@@ -51,7 +51,7 @@ export class Graph {
   definitions(symbol: string, under = ''): Definition[] {
     const parts = nameParts(symbol);
     const name = parts.at(-1) ?? '';
-    const files = this.project.loadAll(this.index.filesMentioning(name).filter(({ path }) => isUnder(path, under)));
+    const files = this.project.loadAll(this.project.indexedMentioning(name).filter(({ path }) => isUnder(path, under)));
     const all = files.flatMap((file) => this.definitionsIn(file, name));
     const suffix = `.${parts.join('.')}`;
     const fitting = all.filter((each) => `.${each.qualifiedName}`.endsWith(suffix));

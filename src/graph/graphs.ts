@@ -26,7 +26,7 @@ export async function graphOf(location: Location, context: CallContext, name?: s
   };
   if (current().project.size > MAX_SIZE) open.delete(index);
   const pace = new Pace(context.signal);
-  for (const indexed of name ? index.filesMentioning(name) : []) {
+  for (const indexed of name ? current().project.indexedMentioning(name) : []) {
     current().usages.prepare(indexed, name!);
     if (pace.isDue) await pace.rest();
   }

@@ -71,7 +71,7 @@ export class Usages {
         .map((importer) => [importer, 'default']);
     const { project } = this.evaluator;
     const { canReach } = project.modules(file.rules);
-    const indexed = project.index.filesMentioning(name).filter(({ path }) => canReach?.(path, named) ?? true);
+    const indexed = project.indexedMentioning(name).filter(({ path }) => canReach?.(path, named) ?? true);
     return project.loadAll(indexed, file.rules).map((each) => [each, name]);
   }
 
@@ -91,9 +91,7 @@ export class Usages {
   }
 
   #standsFor(alias: Definition, definition: Definition): boolean {
-    const { evaluator } = this;
-    const target = evaluator.named([alias]);
-    const whole = target.kind === 'module' ? evaluator.member(target, '@exports', alias.file.rules) : target;
+    const whole = this.evaluator.exported(this.evaluator.named([alias]));
     return whole.kind === 'named' && whole.definitions.includes(definition);
   }
 }

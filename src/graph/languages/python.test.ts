@@ -24,6 +24,12 @@ test('super() follows the method resolution order', () =>
         def /*def:right*/save(self): super()./*call:root*/save()
     class Both(Left, Right):
         def /*def:both*/save(self): super()./*call:right*/save()
+    class Skipping(Right):
+        def save(self): super(Right, self)./*call:root*/save()
+    // file: namesake.py
+    import app
+    class Right(app.Right):
+        def go(self): self./*call:right*/save()
   `));
 
 test('imports resolve through source roots, packages, stars and aliases', () =>

@@ -27,6 +27,7 @@ test('a library call is not tied to a project method of its name, nor to a test 
     // file: main.ts
     import { Csv } from './csv';
     JSON./*call:external*/parse('1');
+    [new Csv()]./*call:external*/toSpliced(1);
     Csv./*call:csv*/parse('a');
     export const read = (reader) => reader./*call:?*//*maybe:csv*/parse('a');
   `));
@@ -98,15 +99,17 @@ test('CommonJS exports, prototypes and attached functions', () =>
     exports./*def:go*/go = () => {};
     // file: view.js
     module.exports = View;
-    function /*def:view*/View() {}
-    View.prototype./*def:render*/render = function () { this./*call:lookup*/lookup(); };
+    function /*def:view*/View() { this.parent = new /*call:view*/View(); this./*call:lookup*/lookup(); }
+    View.prototype./*def:render*/render = function () { this.parent./*call:lookup*/lookup(); };
     View.prototype./*def:lookup*/lookup = function () {};
+    // file: pages/index.js
+    module.exports = require('../view');
     // file: many.js
     function /*def:one*/one() {}
     module.exports = { one };
     // file: main.js
     const util = require('./util');
-    const Page = require('./view');
+    const Page = require('./pages');
     const { one: first } = require('./many');
     util./*call:go*/go();
     new /*call:view*/Page()./*call:render*/render();

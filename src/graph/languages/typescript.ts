@@ -54,7 +54,7 @@ export const typescript: LanguageRules = {
   languages: ['typescript', 'tsx', 'javascript'],
   modules: typescriptModules,
   sequence: 'Array',
-  operators: { '@missing': ['@index'] },
+  operators: { '@missing': ['@entry'] },
   library: {
     'Iterable Iterator IterableIterator AsyncIterable AsyncIterableIterator Generator AsyncGenerator ArrayLike<T>': {
       '@each': 'T',
@@ -96,7 +96,7 @@ export const typescript: LanguageRules = {
       'static resolve': '(U) => Promise<Awaited<U>>',
       'static all': '([A, B, C, D]) => Promise<[Awaited<A>, Awaited<B>, Awaited<C>, Awaited<D>]>',
     },
-    'Record<K, V>': { '@index': 'V' },
+    'Record<K, V>': { '@index @entry': 'V' },
     'WeakRef<T>': { constructor: '(T)', deref: '() => T' },
     'Function<F>': { bind: '() => F', 'call apply': '() => ?' },
     'Partial Required Readonly NonNullable NoInfer Omit Pick Exclude<T>': '= T',

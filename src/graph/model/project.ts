@@ -1,5 +1,6 @@
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
+import { Lines } from '../../syntax/lines.js';
 import { nameOf, parentPath } from '../../workspace/listing/entry.js';
 import { libraryUses } from './library.js';
 import { remembered } from './remembered.js';
@@ -15,6 +16,8 @@ export class Project {
   readonly #libraries = new Map<LanguageRules, SourceFile>();
   readonly #moduleSystems = new Map<LanguageRules, ModuleSystem>();
   readonly #defining = new Map<string, IndexedFile[]>();
+  readonly #mentioning = new Map<string, IndexedFile[]>();
+  readonly #lines = new Map<string, Lines>();
   #folders?: Set<string>;
 
   /** `previous` hands on the files that have not changed. */
@@ -55,7 +58,12 @@ export class Project {
   }
 
   filesMentioning(name: string, rules?: LanguageRules): SourceFile[] {
-    return this.loadAll(this.index.filesMentioning(name), rules);
+    return this.loadAll(this.indexedMentioning(name), rules);
+  }
+
+  /** Like `filesMentioning`, before any file is decoded. */
+  indexedMentioning(name: string): IndexedFile[] {
+    return remembered(this.#mentioning, name, () => this.index.filesMentioning(name));
   }
 
   loadAll(indexed: readonly IndexedFile[], rules?: LanguageRules): SourceFile[] {
@@ -84,6 +92,11 @@ export class Project {
   text(path: string): string | undefined {
     const indexed = this.index.file(path);
     return indexed && this.index.source(indexed);
+  }
+
+  /** The line starts of a file, whose `text` the caller has. */
+  linesOf(path: string, text: string): Lines {
+    return text ? remembered(this.#lines, path, () => new Lines(text)) : new Lines(text);
   }
 
   modules(rules: LanguageRules): ModuleSystem {

@@ -5,8 +5,7 @@ import type { LanguageRules } from './rules.js';
 export class SourceFile {
   readonly #definitions: Definition[] = [];
   readonly #sites: Site[] = [];
-  #nameIds?: Map<string, number>;
-  #declaredIds?: Map<number, number[]>;
+  #declaredIds?: Map<string, number[]>;
 
   constructor(
     readonly path: string,
@@ -37,7 +36,7 @@ export class SourceFile {
   }
 
   mentions(name: string): boolean {
-    return this.#nameId(name) !== undefined;
+    return this.uses.names.includes(name);
   }
 
   /** Declaration 0, which holds the top-level ones. */
@@ -60,11 +59,11 @@ export class SourceFile {
       this.#declaredIds = new Map();
       const { declarations } = this.uses;
       for (let id = 1; id * Field.Count < declarations.length; id++) {
-        const nameId = declarations[id * Field.Count + Field.Name] ?? 0;
-        if (!this.#declaredIds.get(nameId)?.push(id)) this.#declaredIds.set(nameId, [id]);
+        const each = this.name(declarations[id * Field.Count + Field.Name] ?? 0);
+        if (!this.#declaredIds.get(each)?.push(id)) this.#declaredIds.set(each, [id]);
       }
     }
-    return this.#declaredIds.get(this.#nameId(name) ?? -1)?.map((id) => this.definition(id)) ?? [];
+    return this.#declaredIds.get(name)?.map((id) => this.definition(id)) ?? [];
   }
 
   sites(): Site[] {
@@ -95,10 +94,6 @@ export class SourceFile {
 
   #site(id: number): Site {
     return (this.#sites[id] ??= new Site(this, id));
-  }
-
-  #nameId(name: string): number | undefined {
-    return (this.#nameIds ??= new Map(this.uses.names.map((each, id) => [each, id]))).get(name);
   }
 }
 

@@ -133,7 +133,7 @@ export function constructorsOf(evaluator: Evaluator, instance: Instance): Signat
 /** A function, or a class, that calling `callee` runs; otherwise `callee` as read. */
 function callableOf(evaluator: Evaluator, callee: Value, operator: '@call' | '@new', rules: LanguageRules): Value {
   return mapOptions(evaluator.read(callee), (option) => {
-    if (option.kind === 'module') return evaluator.read(evaluator.member(option, '@exports', rules));
+    if (option.kind === 'module') return evaluator.read(evaluator.exported(option));
     if (option.kind !== 'instance' && option.kind !== 'intersection') return option;
     const parts = option.kind === 'instance' ? lineageOf(evaluator, option).others : option.parts;
     const declared = operatorOf(evaluator, option, operator, rules);

@@ -45,7 +45,9 @@ export function distinct(definitions: Definition[]): Definition[] {
   const groups = new Map<Definition, Definition[]>();
   for (const each of definitions) {
     const standsAlone =
-      each.has(Flag.Local) || each.ownerExpr || (each.file.rules.overloads && each.kind === Kind.Function);
+      each.has(Flag.Local) ||
+      (each.ownerExpr && each.kind !== Kind.Value) ||
+      (each.file.rules.overloads && each.kind === Kind.Function);
     const key = standsAlone ? each : each.parent;
     groups.set(key, [...(groups.get(key) ?? []), each]);
   }

@@ -97,6 +97,13 @@ export class Evaluator {
     });
   }
 
+  /** What calling a module runs: `module.exports`, which may be another module in turn. Anything else is itself. */
+  exported(value: Value): Value {
+    if (value.kind !== 'module' || !value.file) return value;
+    const { rules } = value.file;
+    return this.memo.step(UNKNOWN, () => this.exported(memberOf(this, value, '@exports', rules)));
+  }
+
   operator(value: Value, operator: Operator, rules: LanguageRules): Value {
     return operatorOf(this, value, operator, rules);
   }
@@ -162,8 +169,11 @@ export class Evaluator {
       case Op.Instance:
         return instanceOf(this, this.evaluate(file, a, env), this.values(file, b, env), env);
       case Op.This:
-      case Op.Super:
-        return this.#self(file.definition(a), env, op === Op.This ? 'self' : 'super');
+        return this.#self(file.definition(a), env, 'self');
+      case Op.Super: {
+        const from = value(b);
+        return from.kind === 'instance' ? { ...from, role: 'super' } : this.#self(file.definition(a), env, 'super');
+      }
       case Op.ClassOf:
         return classOf(value(a));
       case Op.Tuple:

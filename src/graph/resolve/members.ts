@@ -20,7 +20,7 @@ import { mappedMember } from './computed-types.js';
 import type { Evaluator } from './evaluator.js';
 import { inferred } from './infer.js';
 import { followAliases, moduleMember, namespaceChild } from './scopes.js';
-import { holderOf, instanceOf, lineageOf } from './types.js';
+import { holderOf, instanceOf, lineageOf, partsOf } from './types.js';
 
 /** `rules` are those of the code that asks. */
 export function memberOf(evaluator: Evaluator, value: Value, name: string, rules: LanguageRules): Value {
@@ -73,29 +73,23 @@ export function declaredMember(
   name: string,
   receiver: Value = instance,
 ): Value {
-  const { types } = lineageOf(evaluator, instance);
-  const searched =
-    instance.role === 'super' ? types.filter(({ definition }) => definition !== instance.definition) : types;
+  const skipped = instance.role === 'super' ? partsOf(evaluator, instance.definition) : [];
   const wantsStatic = receiver.kind === 'named';
-  let found: Named | undefined;
-  for (const holder of searched) {
-    const own = ownMembers(evaluator, holder.definition, name);
-    if (own.length === 0) continue;
-    const definitions = preferring(own, (each) => each.has(Flag.Static) === wantsStatic);
+  let found: { named: Named; holder: Definition } | undefined;
+  for (const holder of lineageOf(evaluator, instance).types) {
+    const { definition } = holder;
     // Only the other parts of one type, and a base's further overloads, add to what is found.
-    const adds = holder.definition.file.rules.overloads ?? holder.definition.name === instance.definition.name;
-    if (found && !adds) break;
-    if (found) found.definitions.push(...definitions.filter((each) => !isHidden(each, found!.definitions)));
-    else
-      found = {
-        kind: 'named',
-        definitions: [...definitions],
-        env: envFor(evaluator, definitions[0]!, holder),
-        receiver,
-      };
-    if (searched.length === 1 || !(adds || types[1]?.definition.name === holder.definition.name)) break;
+    if (found && !definition.file.rules.overloads && !partsOf(evaluator, found.holder).includes(definition)) break;
+    const own = skipped.includes(definition) ? [] : ownMembers(evaluator, definition, name);
+    const definitions = preferring(own, (each) => each.has(Flag.Static) === wantsStatic);
+    const nearer = found?.named.definitions;
+    if (nearer) nearer.push(...definitions.filter((each) => !isHidden(each, nearer)));
+    else if (definitions[0]) {
+      const env = envFor(evaluator, definitions[0], holder);
+      found = { named: { kind: 'named', definitions: [...definitions], env, receiver }, holder: definition };
+    }
   }
-  return found ? followAliases(evaluator, found) : UNKNOWN;
+  return found ? followAliases(evaluator, found.named) : UNKNOWN;
 }
 
 /** Whether a nearer member overrides this one. Parameter types are compared by their written names. */

@@ -32,7 +32,7 @@ export function resolveSite(evaluator: Evaluator, site: Site): Resolution {
   const subject = subjectOf(site);
   const callee = use === Use.Call ? ownCallee(evaluator, file, site.expr, evaluator.plain) : undefined;
   const options = optionsOf(callee ?? evaluator.evaluate(file, subject)).map((option) =>
-    option.kind === 'module' && use === Use.Call ? evaluator.member(option, '@exports', file.rules) : option,
+    use === Use.Call ? evaluator.exported(option) : option,
   );
   const named = options.filter((option) => option.kind === 'named');
   const choices = named.map((option) => choose(evaluator, site, option));

@@ -32,7 +32,7 @@ export enum Op {
   Instance,
   /** declaration of a type or an extension. */
   This,
-  /** declaration of a type. */
+  /** declaration of a type, and an instance of another type if look-up starts after that one. */
   Super,
   /** instance. */
   ClassOf,

@@ -68,7 +68,7 @@ export async function readCallQuery(input: CallInput, context: ToolContext, reso
   const inScope = all.filter(({ path }) => isUnder(path, under));
   const definitions = inScope.length > 0 ? inScope : all;
   const pattern = input.file_pattern?.toLowerCase().replaceAll('*', '') ?? '';
-  const partial = graph.index.filesMentioning(name).filter(({ problem }) => problem);
+  const partial = graph.project.indexedMentioning(name).filter(({ problem }) => problem);
   if (partial.length > 0 && resolvesUses) {
     const paths = partial.slice(0, MAX_NAMED_FILES).map(({ path }) => path);
     context.warn(

@@ -2,7 +2,7 @@
 import type { Doubt } from '../../graph/edges.js';
 import type { Graph } from '../../graph/graph.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
-import { Lines } from '../../syntax/lines.js';
+import type { Lines } from '../../syntax/lines.js';
 import { formatIdentifier } from '../../workspace/identifiers.js';
 import type { Root } from '../../workspace/location.js';
 import { lineWindow } from '../../workspace/numbered-source.js';
@@ -41,12 +41,14 @@ export function placeOf({ qualifiedName: name, path, line }: Definition, root: R
 }
 
 /** Reads the lines of sites, each file once. */
-export function siteReader({ project }: Graph): (site: Pick<Site, 'path' | 'line' | 'column'>, symbol: string) => CallSite {
+export function siteReader({
+  project,
+}: Graph): (site: Pick<Site, 'path' | 'line' | 'column'>, symbol: string) => CallSite {
   const sources = new Map<string, { text: string; lines: Lines }>();
   return ({ path, line, column }, symbol) => {
     if (!sources.has(path)) {
       const text = project.text(path) ?? '';
-      sources.set(path, { text, lines: new Lines(text) });
+      sources.set(path, { text, lines: project.linesOf(path, text) });
     }
     const { text, lines } = sources.get(path)!;
     const whole = text.slice(lines.startOf(line), lines.startOf(line + 1)).trimEnd();

@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Kind, NOTHING, Op, UNKNOWN } from '../facts.js';
+import { type Expr, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
 import {
   choice,
   type Condition,
@@ -118,7 +118,10 @@ function call(node: SyntaxNode, walker: Walker): Expr {
   const list = node.field('arguments');
   const args = list?.type === 'argument_list' ? list.children : list ? [list] : [];
   const name = lastName(callee);
-  if (name === 'super' && callee?.type === 'identifier') return walker.add(Op.Super, walker.enclosing(Kind.Type));
+  if (name === 'super' && callee?.type === 'identifier') {
+    const from = args[0]?.type === 'identifier' ? walker.instance(walker.name(args[0], Use.Type)) : UNKNOWN;
+    return walker.add(Op.Super, walker.enclosing(Kind.Type), from);
+  }
   if (name === 'cast' && args.length === 2 && /^(?:t\.|typing\.)?cast$/.test(callee?.text ?? '')) {
     const type = walker.type(args[0]);
     walker.visit(args[1]);

@@ -139,7 +139,16 @@ export function anonymousFunction(node: SyntaxNode, walker: Walker, expected: Ex
 
 function functionDeclaration(node: SyntaxNode, walker: Walker): Expr {
   const name = node.field('name');
-  return name ? functionBody(define(Kind.Function, name, node, walker), node, walker) : UNKNOWN;
+  if (!name) return UNKNOWN;
+  const declaration = define(Kind.Function, name, node, walker);
+  const isConstructor = walker.uses.language === 'javascript' && /^[A-Z]/.test(name.text);
+  return functionBody(
+    declaration,
+    node,
+    walker,
+    UNKNOWN,
+    isConstructor ? walker.instance(walker.declared(declaration)) : UNKNOWN,
+  );
 }
 
 function declareMember(kind: Kind, key: SyntaxNode | undefined, node: SyntaxNode, walker: Walker): number {
@@ -209,7 +218,8 @@ function member(node: SyntaxNode, walker: Walker, self: Expr): number | undefine
     return declaration;
   }
   if (node.type === 'index_signature') {
-    walker.setType(walker.declare(Kind.Value, '@index', node), walker.type(node.field('type')));
+    const type = walker.type(node.field('type'));
+    for (const name of ['@index', '@entry']) walker.setType(walker.declare(Kind.Value, name, node), type);
     return undefined;
   }
   return walker.locals.isolated(() => {

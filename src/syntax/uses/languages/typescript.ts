@@ -144,12 +144,31 @@ function assignment(node: SyntaxNode, walker: Walker): Expr {
   const value = walker.visit(right, target);
   if (left?.type === 'identifier' && walker.locals.find(left.text)?.isLocal)
     walker.locals.assign(left.text, walker.copyOf(value));
-  const self = left?.field('object')?.type === 'this' ? walker.locals.find('this')?.value : undefined;
-  if (self && walker.opOf(self) === Op.This && walker.uses.language === 'javascript') {
-    const field = walker.declare(Kind.Value, left?.field('property'), node, 0, walker.operandOf(self));
-    walker.setType(field, docType(docOf(node, walker), 'type', node, walker), value);
-  }
+  if (left?.field('object')?.type === 'this' && walker.uses.language === 'javascript')
+    declareField(node, value, walker);
   return value;
+}
+
+/** JavaScript declares a field by assigning it, in a class or in a constructor function. */
+function declareField(node: SyntaxNode, value: Expr, walker: Walker): void {
+  const self = walker.locals.find('this')?.value ?? UNKNOWN;
+  const isClass = walker.opOf(self) === Op.This;
+  const constructed = walker.opOf(self) === Op.Instance ? walker.operandOf(self) : UNKNOWN;
+  if (
+    !isClass &&
+    (walker.opOf(constructed) !== Op.Declared ||
+      walker.get(walker.operandOf(constructed), Field.Kind) !== Kind.Function)
+  )
+    return;
+  const field = walker.declare(
+    Kind.Value,
+    node.field('left')?.field('property'),
+    node,
+    0,
+    isClass ? walker.operandOf(self) : undefined,
+  );
+  if (!isClass) walker.set(field, Field.Owner, self);
+  walker.setType(field, docType(docOf(node, walker), 'type', node, walker), value);
 }
 
 /** `exports.run = ...`, `Job.prototype.run = function () {}` and `app.use = () => {}`, at the top of a file. */
