@@ -9,6 +9,7 @@ import { distinct } from './resolve/choose.js';
 import {
   annotatedRoutes,
   joinPatterns,
+  keywordHandler,
   keywordPrefix,
   methodAndPattern,
   requestMatcher,
@@ -117,7 +118,7 @@ export class EntryPoints {
         const given = file.list(file.b(call)).slice(call === fact.call ? 1 : 0);
         const handlers = decorated.has(call)
           ? [decorated.get(call)!]
-          : given.flatMap((arg) => this.#handlers(file, arg));
+          : [...given.flatMap((arg) => this.#handlers(file, arg)), ...this.#keywordHandlers(file, fact.line)];
         const receiver = nameIn(file, receiverOf(file, call)) ?? '';
         const route =
           handlers.length > 0 &&
@@ -127,13 +128,21 @@ export class EntryPoints {
     );
   }
 
+  #keywordHandlers(file: SourceFile, line: number): Definition[] {
+    const name = file.path.endsWith('.py') && keywordHandler(this.#callText(file, line));
+    const site = name && file.sitesNamed(name).find((each) => each.line >= line);
+    return site ? this.graph.usages.resolve(site).targets : [];
+  }
+
   /** Looks through wrappers: `auth(view)` and `View.as_view()` stand for the view, and `make()` for itself. */
   #handlers(file: SourceFile, expr: Expr, depth = 0): Definition[] {
-    const op = file.op(expr);
     if (depth > MAX_NESTING) return [];
-    if (op === Op.Call || op === Op.New) {
+    if (file.op(expr) === Op.Call) {
       if (nameIn(file, expr) === 'as_view') return this.#handlers(file, receiverOf(file, expr), depth + 1);
-      return [...file.list(file.b(expr)), file.a(expr)].flatMap((each) => this.#handlers(file, each, depth + 1));
+      // A client's second argument is made by a call too. In Go, a handler's type is seldom plainly a function.
+      const isFactory = file.path.endsWith('.go') || this.#named(file, expr).some(({ kind }) => kind === Kind.Function);
+      const parts = [...file.list(file.b(expr)), ...(isFactory ? [file.a(expr)] : [])];
+      return parts.flatMap((each) => this.#handlers(file, each, depth + 1));
     }
     return this.#named(file, expr).filter(({ kind, name }) => kind === Kind.Function || (kind === Kind.Type && name));
   }

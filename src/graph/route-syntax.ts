@@ -42,6 +42,12 @@ export function keywordPrefix(text: string): string {
   return /\b(?:url_)?prefix\s*[=:]\s*["']([^"']*)["']/.exec(text)?.[1] ?? '';
 }
 
+/** The `Cart` of `view_func=views.Cart.as_view()`. */
+export function keywordHandler(text: string): string {
+  const dotted = /\b(?:view_func|view|endpoint|handler)=([\w.]+)/.exec(text)?.[1] ?? '';
+  return dotted.replace(/\.as_view$/, '').replace(/.*\./, '');
+}
+
 function mappingIn(text: string): { method: string; patterns: string[] } | undefined {
   const [, kind, args = ''] = MAPPING.exec(text) ?? [];
   if (!kind) return undefined;
@@ -70,6 +76,8 @@ export function joinPatterns(parts: string[]): string {
 export function requestMatcher(pattern: string): (url: string) => boolean {
   const segmentsOf = (text: string): string[] => text.split('/').filter(Boolean);
   const wanted = segmentsOf(pattern);
+  // Nearly any URL would fit.
+  if (wanted.every((segment) => PLACEHOLDER.test(segment))) return () => false;
   return (url) => {
     const given = segmentsOf(url.replace(/\?.*/, ''));
     return (

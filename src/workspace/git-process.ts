@@ -58,8 +58,8 @@ export class Git {
   }
 
   /** For a command that fails to say "no": undefined then. */
-  async ask(args: string[]): Promise<string | undefined> {
-    const { isOk, output } = await this.#attempt(args);
+  async ask(args: string[], input?: string): Promise<string | undefined> {
+    const { isOk, output } = await this.#attempt(args, input);
     return isOk ? output.toString().trim() : undefined;
   }
 
@@ -85,5 +85,10 @@ export class Git {
 }
 
 function failure({ complaint }: Outcome): ToolError {
+  if (/promisor remote|lazy fetching/.test(complaint))
+    return new ToolError(
+      'not_found',
+      'This partial clone lacks files of that diff. Run git diff on it once, which fetches them.',
+    );
   return new ToolError('upstream', `git failed: ${complaint.replace(/^fatal: /gm, '')}`);
 }

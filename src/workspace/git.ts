@@ -6,6 +6,7 @@ import type { Git } from './git-process.js';
 const DIFF_FLAGS = '--raw --numstat -z -M --relative --no-ext-diff --no-textconv --ignore-submodules=dirty'.split(' ');
 const FORMS = 'Give working, staged, a commit, a range such as main...HEAD, or the URL of a pull request.';
 const SHORT_ID = 8;
+const PATHS_PER_COMMAND = 100;
 
 /** A version of a file: a blob, or what the disk holds. */
 export type Version = { blob: string } | 'disk';
@@ -49,13 +50,26 @@ async function uncommitted(git: Git, change: 'working' | 'staged'): Promise<List
     diff(git, ['diff-index', head]),
     git.run(['ls-files', '--others', '--exclude-standard', '-z']),
   ]);
-  const files = new Map(tracked.map((file) => [file.path, file]));
+  const files = new Map((await withoutUntouched(git, tracked)).map((file) => [file.path, file]));
   // A repository within this one is listed as a folder.
   for (const path of fieldsOf(others).filter((each) => !each.endsWith('/'))) {
     const before = files.get(path)?.before;
     files.set(path, { path, status: before ? 'modified' : 'added', before, after: 'disk' });
   }
   return { label: 'Uncommitted change', files: [...files.values()] };
+}
+
+/** git counts no lines of a binary file, so one whose time alone has changed is still listed. */
+async function withoutUntouched(git: Git, files: GitFile[]): Promise<GitFile[]> {
+  const doubtful = files.filter(({ status, after, lines }) => status === 'modified' && after === 'disk' && !lines);
+  const same = new Set<GitFile>();
+  for (let at = 0; at < doubtful.length; at += PATHS_PER_COMMAND) {
+    const batch = doubtful.slice(at, at + PATHS_PER_COMMAND);
+    const ids = (await git.ask(['hash-object', '--no-filters', '--', ...batch.map(({ path }) => path)]))?.split('\n');
+    for (const [position, file] of batch.entries())
+      if (typeof file.before === 'object' && file.before.blob === ids?.[position]) same.add(file);
+  }
+  return files.filter((file) => !same.has(file));
 }
 
 async function committed(git: Git, change: string): Promise<Listed> {
@@ -69,7 +83,7 @@ async function committed(git: Git, change: string): Promise<Listed> {
   return { label: `Range ${start.slice(0, SHORT_ID)}..${end.slice(0, SHORT_ID)}`, files: await between(start) };
 }
 
-function findCommit(git: Git, revision: string): Promise<string | undefined> {
+export function findCommit(git: Git, revision: string): Promise<string | undefined> {
   return git.ask(['rev-parse', '--verify', '--quiet', `${revision}^{commit}`]);
 }
 
@@ -140,4 +154,17 @@ export async function readBlobs(git: Git, ids: string[], maxBytes: number): Prom
     at = start + Number(size) + 1;
   }
   return blobs;
+}
+
+/** The files of each of the latest commits that lead to `head`, newest first. Empty if the clone lacks their trees. */
+export async function recentCommits(git: Git, head: string, count: number): Promise<string[][]> {
+  const ids = await git.ask(['rev-list', '--no-merges', `--max-count=${count}`, head, '--']);
+  const flags = '--stdin -r -z --raw --no-renames --relative --ignore-submodules'.split(' ');
+  const fields = (ids && (await git.ask(['diff-tree', ...flags], `${ids}\n`)))?.split('\0') ?? [];
+  const commits: string[][] = [];
+  for (let at = 0; at < fields.length - 1; at++) {
+    if (fields[at]!.startsWith(':')) commits.at(-1)!.push(fields[++at]!);
+    else commits.push([]);
+  }
+  return commits;
 }

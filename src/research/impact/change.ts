@@ -1,5 +1,6 @@
 // A change from git or from a pull request, in one form.
 import { dirname, join } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { parsePatch } from '../../github/patch-lines.js';
 import type { PullRequestChange } from '../../github/pull-request-files.js';
 import { MAX_PARSED_BYTES, readContent } from '../../index/file-content.js';
@@ -7,12 +8,19 @@ import type { ProjectIndex } from '../../index/project-index.js';
 import { findExecutables } from '../../lsp/servers/executables.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
+import { defineService } from '../../platform/services.js';
 import { isRemoteTarget } from '../../sources/remote/spec.js';
 import { Git } from '../../workspace/git-process.js';
-import { type GitFile, readBlobs, readDiff, type Version } from '../../workspace/git.js';
+import { findCommit, type GitFile, readBlobs, readDiff, recentCommits, type Version } from '../../workspace/git.js';
 import { childPath, parentPath } from '../../workspace/listing/entry.js';
 import type { Location } from '../../workspace/location.js';
 import { decodeText, splitLines } from '../../workspace/text.js';
+
+const REMEMBERED_COMMITS = 500;
+/** A commit of more files than this says nothing about which belong together. */
+const SWEEPING_FILES = 20;
+
+const histories = defineService({ create: () => new LRUCache<string, string[][]>({ max: 8 }) });
 
 export type ChangedFile = Omit<GitFile, 'before' | 'after'>;
 
@@ -27,6 +35,8 @@ export interface Change {
   /** Their paths are from the root. */
   files: ChangedFile[];
   withheld: number;
+  /** The files of each recent commit. */
+  history: string[][];
   /** In the order of `files`; undefined for one that is binary, too large or not to be had. */
   read(files: ChangedFile[]): Promise<(Texts | undefined)[]>;
 }
@@ -39,7 +49,7 @@ export async function localChange(diff: string, location: Location, context: Cal
   const [executable] = await findExecutables(['git'], context.services.environment);
   if (!executable) throw new ToolError('unavailable', 'git is not on PATH. Install it, or give symbol_name.');
   const git = await Git.open(executable, isFolder ? absolutePath : dirname(absolutePath), context);
-  const { files, ...rest } = await readDiff(git, diff);
+  const [{ files, ...rest }, history] = await Promise.all([readDiff(git, diff), historyOf(git, location, context)]);
   const fromRoot = (path: string): string => childPath(isFolder ? relativePath : parentPath(relativePath), path);
   return {
     ...rest,
@@ -48,8 +58,21 @@ export async function localChange(diff: string, location: Location, context: Cal
       path: fromRoot(file.path),
       previousPath: file.previousPath && fromRoot(file.previousPath),
     })),
+    history: history.map((paths) => paths.map(fromRoot)),
     read: (some) => readVersions(git, root.path, some),
   };
+}
+
+async function historyOf(git: Git, { absolutePath }: Location, { services }: CallContext): Promise<string[][]> {
+  const head = await findCommit(git, 'HEAD');
+  if (!head) return [];
+  const known = services.get(histories);
+  const key = `${head} ${absolutePath}`;
+  const history =
+    known.get(key) ??
+    (await recentCommits(git, head, REMEMBERED_COMMITS)).filter(({ length }) => length <= SWEEPING_FILES);
+  known.set(key, history);
+  return history;
 }
 
 async function readVersions(git: Git, root: string, files: GitFile[]): Promise<(Texts | undefined)[]> {
@@ -100,6 +123,7 @@ export function changeOfPullRequest({ title, files }: PullRequestChange, head: P
       lines: { additions, deletions },
     })),
     withheld: files.length - open.length,
+    history: [],
     read: (some) => Promise.resolve(some.map(textsOf)),
   };
 }

@@ -1,4 +1,4 @@
-// From the files of a change to its symbols, each tied to today's code.
+// From the files of a change to its symbols, and from those to today's code.
 import type { Graph } from '../../graph/graph.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
@@ -16,7 +16,7 @@ const FILES_PER_READ = 25;
 
 export interface ChangedSymbol extends Omit<SymbolChange, 'change'> {
   change: SymbolChange['change'] | 'moved';
-  /** Today's, if it exists; otherwise where it last was. */
+  /** Where it last was, until `today` finds it. */
   path: string;
   /** The file that a moved symbol left. */
   previousPath?: string;
@@ -28,6 +28,7 @@ export interface FileSummary extends ChangedFile {
   /** What changed beside its symbols, or why they were not compared. */
   note?: 'top-level code' | 'comments or layout' | 'test' | 'not code' | 'unreadable' | 'over the limit';
   areTestsChanged?: boolean;
+  words?: string[];
 }
 
 export interface ChangedCode {
@@ -58,7 +59,7 @@ export async function changedCode(graph: Graph, change: Change, context: CallCon
     }
   }
   for (const file of waiting) file.note = 'over the limit';
-  const symbols = withMoves(found).map((symbol) => today(graph, symbol));
+  const symbols = withMoves(found);
   const rank = ({ change, path }: ChangedSymbol): number =>
     sourceFirst(path) * BY_RISK.length + BY_RISK.indexOf(change);
   return { files, symbols: symbols.sort((a, b) => rank(a) - rank(b)) };
@@ -79,8 +80,8 @@ async function compareFile(
     file.note = 'unreadable';
     return [];
   }
-  const { symbols, isTopLevelChanged, areTestsChanged } = comparison;
-  file.areTestsChanged = areTestsChanged;
+  const { symbols, isTopLevelChanged, areTestsChanged, words } = comparison;
+  Object.assign(file, { areTestsChanged, words });
   if (status === 'added') file.lines ??= { additions: splitLines(texts.after).length, deletions: 0 };
   if (isTopLevelChanged) file.note = 'top-level code';
   else if (symbols.length === 0 && status === 'modified') file.note = areTestsChanged ? 'test' : 'comments or layout';
@@ -101,7 +102,8 @@ function withMoves(symbols: ChangedSymbol[]): ChangedSymbol[] {
   return all.filter((symbol) => !origins.has(symbol));
 }
 
-function today(graph: Graph, symbol: ChangedSymbol): ChangedSymbol {
+/** Finds a changed symbol in the code as it is now. */
+export function today(graph: Graph, symbol: ChangedSymbol): ChangedSymbol {
   const { index } = graph;
   const namesakesIn = (path: string): SymbolFacts[] => {
     const file = index.file(path);

@@ -5,6 +5,8 @@ import { isCallable, isType, qualifiedName, type SymbolFacts, type SymbolKind } 
 import { isInCode } from '../../syntax/symbols.js';
 import { proseIn } from './prose.js';
 
+const MAX_WORDS = 24;
+
 export interface SymbolChange {
   name: string;
   qualifiedName: string;
@@ -22,6 +24,8 @@ export interface Comparison {
   isTopLevelChanged: boolean;
   /** Whether tests that the file holds beside its code differ. */
   areTestsChanged: boolean;
+  /** The names on the lines that differ. */
+  words: string[];
 }
 
 interface Unit {
@@ -38,9 +42,11 @@ export interface Outline {
   units: Unit[];
   topLevel: string;
   tests: string;
+  /** Without comments. */
+  lines: string[];
 }
 
-export const EMPTY_OUTLINE: Outline = { units: [], topLevel: '', tests: '' };
+export const EMPTY_OUTLINE: Outline = { units: [], topLevel: '', tests: '', lines: [] };
 
 export const isTestBlock = ({ kind, name }: SymbolFacts): boolean =>
   kind === 'test' || (kind === 'module' && /^tests?$/.test(name));
@@ -86,7 +92,7 @@ export function outlineOf(text: string, extraction: Extraction): Outline {
     owners.fill(unit, symbol.leadLine - 1, symbol.endLine);
   });
   lines.forEach((line, at) => (owners[at]!.code += line && `${line}\n`));
-  return { units: [...units.values()], topLevel: top.code, tests: tests.code };
+  return { units: [...units.values()], topLevel: top.code, tests: tests.code, lines };
 }
 
 /** Overloads share a name, so the closest pairs are made first. */
@@ -115,6 +121,16 @@ function pairUp(before: Unit[], after: Unit[]): { earlier: Map<Unit, Unit>; remo
 /** Such a block only groups its members, which are reported in its place. */
 const isGrouping = ({ symbol }: Unit): boolean => ['namespace', 'module', 'impl'].includes(symbol.kind);
 
+/** Each line comes with the unindented one above it, which may be all that names it. */
+function wordsOnlyIn({ lines }: Outline, other: Outline): string[] {
+  const shared = new Set(other.lines);
+  let opening = '';
+  return lines.flatMap((line) => {
+    if (/^\w/.test(line)) opening = line;
+    return shared.has(line) ? [] : (`${opening} ${line}`.match(/\p{L}[\p{L}\d_]{2,}/gu) ?? []);
+  });
+}
+
 export function compareOutlines(before: Outline, after: Outline): Comparison {
   const { earlier, removed } = pairUp(before.units, after.units);
   const symbols: SymbolChange[] = [];
@@ -134,5 +150,6 @@ export function compareOutlines(before: Outline, after: Outline): Comparison {
   for (const unit of removed) {
     if (!unit.parent || !removed.has(unit.parent) || isGrouping(unit.parent)) report(unit, 'removed');
   }
-  return { symbols, isTopLevelChanged, areTestsChanged: before.tests !== after.tests };
+  const words = [...new Set([...wordsOnlyIn(after, before), ...wordsOnlyIn(before, after)])].slice(0, MAX_WORDS);
+  return { symbols, words, isTopLevelChanged, areTestsChanged: before.tests !== after.tests };
 }

@@ -24,6 +24,13 @@ export function danglingUses(graph: Graph, qualifiedName: string, path: string):
   return [...uses, ...renamed].sort((a, b) => inSourceOrder(a.site, b.site));
 }
 
+/** The member of a base type that the calls of a removed override now reach. */
+export function inheritedInstead(graph: Graph, qualifiedName: string, path: string): Definition | undefined {
+  const [name = '', holder] = qualifiedName.split('.').reverse();
+  const bases = holder ? graph.definitions(holder, path).flatMap((type) => graph.hierarchy.ancestors(type)) : [];
+  return bases.flatMap((base) => base.children(name))[0];
+}
+
 function usesUnderAlias({ file, name, line }: Site): Caller[] {
   const isRename = (alias: Definition): boolean =>
     alias.line === line && alias.name !== name && nameIn(file, alias.get(Field.Type)) === name;
@@ -64,8 +71,11 @@ function asTopLevel(graph: Graph, site: Site, path: string): Caller[] {
       ? [{ site }]
       : [];
   }
+  // A name that nothing declares passes for a global of the platform; one that is imported from a library is one.
+  const isImported = site.use === Use.Import || file.definitionsNamed(site.name).length > 0;
+  if (isImported && status === 'external') return [];
   const isNeighbour = file.uses.package !== undefined && parentPath(file.path) === parentPath(path);
-  if (status === 'unknown' && (file.path === path || isNeighbour || importsFile(graph, file, path))) return [{ site }];
+  if (file.path === path || isNeighbour || importsFile(graph, file, path)) return [{ site }];
   return status === 'unknown' ? [{ site, why: 'unresolved import' }] : [];
 }
 
@@ -82,7 +92,13 @@ function lastSegmentOf(specifier: string): string | undefined {
     .at(-1);
 }
 
+/** Directly, or through a file that may export it again. */
 function importsFile(graph: Graph, importer: SourceFile, path: string): boolean {
+  const through = graph.imports.imports(importer).files.map(({ file }) => file);
+  return [importer, ...through].some((file) => importsDirectly(graph, file, path));
+}
+
+function importsDirectly(graph: Graph, importer: SourceFile, path: string): boolean {
   const { files, unresolved } = graph.imports.imports(importer);
   return files.some(({ file }) => file.path === path) || unresolved.map(lastSegmentOf).includes(stemOf(path));
 }

@@ -1,34 +1,44 @@
 // What a set of symbols touches: overrides, callers, routes, tests and distant dependents.
 import { type EntryPoint, EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
+import { allRules } from '../../graph/languages/all.js';
 import { remembered } from '../../graph/model/remembered.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
+import { languageOf } from '../../syntax/languages/all.js';
+import { roleOfPath } from '../../syntax/terms/file-role.js';
 import { Pace } from '../../workspace/listing/pace.js';
 import { type Caller, callersOf, inReadingOrder, type Override, overrideTree } from './callers.js';
 import type { ChangedSymbol, FileSummary } from './changed-symbols.js';
-import { danglingUses } from './dangling.js';
+import { danglingUses, inheritedInstead } from './dangling.js';
 import { dependentsOf, type Reached } from './dependents.js';
-import { type RankedTest, TestRanking } from './rank-tests.js';
+import { type RankedTest, rankTests } from './rank-tests.js';
 import { isRunnableTest } from './test-files.js';
+
+/** Further out, a route that is reached by a guess is more often wrong than right. */
+const MAX_GUESSED_DEPTH = 2;
 
 /** A symbol that was asked about by name has no `change`. */
 export type Subject = Omit<ChangedSymbol, 'change' | 'kind'> & Partial<Pick<ChangedSymbol, 'change' | 'kind'>>;
 
 export interface Effects {
   subject: Subject;
-  /** The members that it overrides, nearest first. */
-  bases: Definition[];
+  /** The nearest member that it overrides, or that takes its place now that it is removed. */
+  base?: Definition;
   overrides: Override[];
   callers: Caller[];
   /** Uses of what is no longer there. */
   dangling: Caller[];
+  /** Where the graph cannot follow it: the files that spell its name. */
+  spelledIn?: string[];
 }
 
 export interface Route extends EntryPoint {
   /** Empty for an anonymous one. */
   handler: string;
   isCertain: boolean;
+  /** Of its tie to the change, from 0 to 1. */
+  strength: number;
 }
 
 export interface Impact {
@@ -41,17 +51,29 @@ export interface Impact {
 
 export interface Evidence {
   files?: FileSummary[];
+  /** The files of each recent commit. */
+  history?: string[][];
   /** By name, the files that spell it. */
   mentions: Map<string, string[]>;
 }
 
-function effectsOf(graph: Graph, subject: Subject): Effects {
+/** Whether the graph can tell what uses it. */
+export function isLinked({ project }: Graph, { exists, definition, path }: Subject): boolean {
+  const language = project.file(path)?.uses.language ?? languageOf(path) ?? '';
+  return exists ? definition !== undefined : allRules.some(({ languages }) => languages.includes(language));
+}
+
+function effectsOf(graph: Graph, subject: Subject, mentions: Evidence['mentions']): Effects {
   const { definition, change, exists, qualifiedName, path, previousPath } = subject;
   const overrides = definition ? overrideTree(graph, definition) : [];
-  const left = change === 'removed' && !exists ? path : previousPath;
+  const isGone = change === 'removed' && !exists;
+  const left = isGone ? path : previousPath;
   return {
     subject,
-    bases: definition ? graph.hierarchy.overridden(definition) : [],
+    base: isGone
+      ? inheritedInstead(graph, qualifiedName, path)
+      : definition && graph.hierarchy.overridden(definition)[0],
+    spelledIn: isLinked(graph, subject) ? undefined : mentions.get(subject.name),
     overrides,
     callers: definition ? callersOf(graph, definition, overrides) : [],
     dangling: left ? inReadingOrder(danglingUses(graph, qualifiedName, left)) : [],
@@ -60,30 +82,32 @@ function effectsOf(graph: Graph, subject: Subject): Effects {
 
 function routesTo(entryPoints: EntryPoints, reached: Reached[]): Route[] {
   const routes = new Map<string, Route>();
-  const add = (found: EntryPoint[], handler: string, isCertain: boolean): void => {
+  const add = (found: EntryPoint[], tie: Omit<Route, keyof EntryPoint>): void => {
     for (const route of found) {
       const key = `${route.path}:${route.line} ${route.method}`;
-      if (!routes.has(key)) routes.set(key, { ...route, handler, isCertain });
+      if (!routes.has(key)) routes.set(key, { ...route, ...tie });
     }
   };
-  for (const { definition, name, isCertain, isLoose, callers } of reached) {
-    if (isLoose) continue;
-    if (definition) add(entryPoints.of(definition), name, isCertain);
-    for (const { site, why } of callers) add(entryPoints.inlineAround(site), '', isCertain && !why);
+  for (const { definition, name, isCertain, isLoose, depth, strength, callers } of reached) {
+    if (isLoose || (!isCertain && depth > MAX_GUESSED_DEPTH)) continue;
+    if (definition) add(entryPoints.of(definition), { handler: name, isCertain, strength });
+    for (const { site, why } of callers)
+      add(entryPoints.inlineAround(site), { handler: '', isCertain: isCertain && !why, strength: strength / 2 });
   }
-  return [...routes.values()];
+  return [...routes.values()].sort((a, b) => Number(b.isCertain) - Number(a.isCertain));
 }
 
 export async function impactOf(
   graph: Graph,
   subjects: Subject[],
-  { files = [], mentions }: Evidence,
-  { signal }: CallContext,
+  evidence: Evidence,
+  context: CallContext,
 ): Promise<Impact> {
+  const { signal } = context;
   const pace = new Pace(signal);
   const effects: Effects[] = [];
   for (const subject of subjects) {
-    effects.push(effectsOf(graph, subject));
+    effects.push(effectsOf(graph, subject, evidence.mentions));
     if (pace.isDue) await pace.rest();
   }
   const verdicts = new Map<string, boolean>();
@@ -95,19 +119,12 @@ export async function impactOf(
   }));
   const { reached, distant, isComplete } = await dependentsOf(graph, seeds, isTest, signal);
   const entryPoints = new EntryPoints(graph);
-  const routes = routesTo(entryPoints, reached).filter(({ path }) => !isTest(path));
+  const routes = routesTo(entryPoints, reached).filter(({ path }) => roleOfPath(path) !== 'test');
 
-  const ranking = new TestRanking(graph, isTest);
-  for (const { path, areTestsChanged } of files) if (areTestsChanged || isTest(path)) ranking.addChanged(path);
-  const withCode = files.filter(({ note }) => note === 'top-level code' || note === 'test' || !note);
-  for (const path of new Set([...subjects, ...withCode].map((each) => each.path))) {
-    if (!isTest(path)) ranking.addFile(path);
-    if (pace.isDue) await pace.rest();
-  }
-  for (const each of reached) ranking.addReached(each);
-  for (const route of routes) ranking.addRequests(`${route.method} ${route.pattern}`, entryPoints.requesters(route));
-  for (const [name, paths] of mentions) ranking.addMentions(name, paths);
-  const { tests, faint } = ranking.result();
+  const { tests, faint } = await rankTests(
+    { graph, entryPoints, isTest, subjects, reached, routes, ...evidence },
+    context,
+  );
   const dependents = { symbols: distant.length, files: new Set(distant.map(({ path }) => path)).size, isComplete };
   return { effects, routes, tests, faintTests: faint, dependents };
 }

@@ -1,101 +1,167 @@
 // Ranks test files by adding up what ties each to a change. The strongest tie is given as the reason.
+import type { EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
 import { remembered } from '../../graph/model/remembered.js';
+import type { CallContext } from '../../platform/call-context.js';
 import { Use } from '../../syntax/uses/facts.js';
 import { nameOf } from '../../workspace/listing/entry.js';
+import { Pace } from '../../workspace/listing/pace.js';
 import type { Caller } from './callers.js';
 import type { Reached } from './dependents.js';
+import type { Evidence, Route, Subject } from './impact.js';
+import { type SimilarTest, similarTests } from './similar-tests.js';
 import { isInlineTest } from './test-files.js';
 
+/** What each kind of tie counts for, at its strongest. */
 const WEIGHTS = {
   /** Above any sum of the others. */
   changed: 1000,
-  namedAfter: 1,
+  calls: 0.8,
+  reaches: 0.6,
+  requests: 1,
+  named: 0.6,
   imports: 0.3,
   mentions: 0.4,
-  requests: 1,
-  /** A guessed call, against a certain one. */
-  guess: 0.5,
+  history: 1.2,
+  sameNames: 0.7,
+  sameWords: 1,
 };
+/** A guessed call, against a certain one. */
+const GUESS_SHARE = 0.5;
 /** Below this share of the best score, a test is only counted. */
 const FAINT_SHARE = 0.02;
+const MAX_ROUTES = 30;
+/** Added to the number of a file's commits, so that one or two prove little. */
+const HISTORY_DOUBT = 2;
 
 export interface RankedTest {
   path: string;
   why: string;
 }
 
-export class TestRanking {
-  readonly #ties = new Map<string, { why: string; weight: number }[]>();
+interface Tie extends RankedTest {
+  kind: keyof typeof WEIGHTS;
+  /** About 1 at most. */
+  strength: number;
+}
 
-  constructor(
-    private readonly graph: Graph,
-    private readonly isTest: (path: string) => boolean,
-  ) {}
+interface Findings extends Evidence {
+  graph: Graph;
+  entryPoints: EntryPoints;
+  isTest: (path: string) => boolean;
+  subjects: Subject[];
+  reached: Reached[];
+  routes: Route[];
+}
 
-  addChanged(path: string): void {
-    this.#add(path, 'changed in this diff', WEIGHTS.changed);
+/** What many tests have in common, as they would a helper, singles out none. */
+function shared(paths: string[], kind: Tie['kind'], why: string, strength = 1): Tie[] {
+  return paths.map((path) => ({ path, kind, why, strength: strength / Math.sqrt(paths.length) }));
+}
+
+function byFile({ graph, isTest }: Findings, source: string): Tie[] {
+  const related = graph.imports.tests(source).filter(({ path }) => isTest(path));
+  const those = (word: string): string[] => related.filter(({ why }) => why.includes(word)).map(({ path }) => path);
+  return [
+    ...shared(those('named'), 'named', `named after ${nameOf(source)}`),
+    ...shared(those('imports'), 'imports', `imports ${nameOf(source)}`),
+  ];
+}
+
+function byHistory({ history = [], isTest }: Findings, source: string): Tie[] {
+  const commits = history.filter((paths) => paths.includes(source));
+  const counts = new Map<string, number>();
+  for (const path of commits.flat().filter(isTest)) counts.set(path, (counts.get(path) ?? 0) + 1);
+  return [...counts].map(([path, count]) => ({
+    path,
+    kind: 'history',
+    why: `changed in ${count} of the last ${commits.length} commits to ${nameOf(source)}`,
+    strength: count / (commits.length + HISTORY_DOUBT),
+  }));
+}
+
+function byCalls({ graph, isTest }: Findings, reached: Reached): Tie[] {
+  const inTests = new Map<string, Caller[]>();
+  for (const caller of reached.callers) {
+    const { path, line } = caller.site;
+    if (isTest(path) || isInlineTest(graph.index, path, line)) remembered(inTests, path, () => []).push(caller);
   }
-
-  /** Tests that are named after a changed file, or import it. */
-  addFile(path: string): void {
-    const related = this.graph.imports.tests(path).filter((test) => this.isTest(test.path));
-    for (const test of related) {
-      if (test.why.includes('named')) this.#add(test.path, `named after ${nameOf(path)}`, WEIGHTS.namedAfter);
-      if (test.why.includes('imports'))
-        this.#add(test.path, `imports ${nameOf(path)}`, WEIGHTS.imports / Math.sqrt(related.length));
-    }
-  }
-
-  /** Files that spell a name where the graph sees no use of it. */
-  addMentions(name: string, paths: string[]): void {
-    const tests = paths.filter(this.isTest);
-    for (const path of tests) this.#add(path, `mentions ${name}`, WEIGHTS.mentions / Math.sqrt(tests.length));
-  }
-
-  addRequests(route: string, paths: string[]): void {
-    const tests = paths.filter(this.isTest);
-    for (const path of tests) this.#add(path, `requests ${route}`, WEIGHTS.requests / Math.sqrt(tests.length));
-  }
-
-  addReached(reached: Reached): void {
-    const byFile = new Map<string, Caller[]>();
-    for (const caller of reached.callers) {
-      const { path, line } = caller.site;
-      if (this.isTest(path) || isInlineTest(this.graph.index, path, line))
-        remembered(byFile, path, () => []).push(caller);
-    }
-    for (const [path, callers] of byFile) {
-      const count = callers.reduce((sum, { why }) => sum + (why ? WEIGHTS.guess : 1), 0);
-      // What every test uses, as it would a helper, singles out none.
-      const weight = (reached.strength * Math.log2(1 + count)) / Math.sqrt(byFile.size);
-      this.#add(path, reasonOf(reached, callers[0]!), weight);
-    }
-  }
-
-  /** Likeliest first, and how many more have only a faint tie. */
-  result(): { tests: RankedTest[]; faint: number } {
-    const all = [...this.#ties].map(([path, ties]) => {
-      const sorted = ties.toSorted((a, b) => b.weight - a.weight);
-      // Many weak ties must not outweigh one strong one.
-      const score = sorted.reduce((sum, { weight }, at) => sum + weight / (at + 1), 0);
-      const why = (sorted.find(({ why }) => /^(?:changed|calls|uses|requests)/.test(why)) ?? sorted[0]!).why;
-      return { path, why, score };
-    });
-    all.sort((a, b) => b.score - a.score || (a.path < b.path ? -1 : 1));
-    const best = all.find(({ score }) => score < WEIGHTS.changed)?.score ?? 0;
-    const tests = all.filter(({ score }) => score >= best * FAINT_SHARE).map(({ path, why }) => ({ path, why }));
-    return { tests, faint: all.length - tests.length };
-  }
-
-  #add(path: string, why: string, weight: number): void {
-    remembered(this.#ties, path, () => []).push({ why, weight });
-  }
+  return [...inTests].map(([path, callers]) => {
+    const count = callers.reduce((sum, { why }) => sum + (why ? GUESS_SHARE : 1), 0);
+    const strength = (reached.strength * Math.log2(1 + count)) / Math.sqrt(inTests.size);
+    return { path, kind: reached.depth === 0 ? 'calls' : 'reaches', why: reasonOf(reached, callers[0]!), strength };
+  });
 }
 
 function reasonOf({ name, origin, depth, isCertain, isLoose }: Reached, { site, why }: Caller): string {
-  const verb = site.use === Use.Call && !isLoose ? 'call' : 'use';
+  const verb = site.use === Use.Call ? 'call' : 'use';
   if (depth === 0) return `${why ? `may ${verb}` : `${verb}s`} ${name} at line ${site.line}`;
-  if (isLoose && depth === 1) return `${why ? 'may use' : 'uses'} ${name}, the type of ${origin}`;
+  if (isLoose && depth === 1) return `${why ? 'may use' : 'uses'} ${name}, which has ${origin}`;
   return `${isCertain && !why ? 'reaches' : 'may reach'} ${origin} through ${name}`;
+}
+
+function byRequests({ entryPoints, isTest, routes }: Findings): Tie[] {
+  return routes.slice(0, MAX_ROUTES).flatMap((route) => {
+    const why = `requests ${route.method} ${route.pattern}`;
+    return shared(
+      entryPoints.requesters(route).filter(isTest),
+      'requests',
+      why,
+      route.strength / Math.sqrt(routes.length),
+    );
+  });
+}
+
+async function byWords({ graph, isTest, subjects, files = [] }: Findings, context: CallContext): Promise<Tie[]> {
+  const tiesOf = (kind: Tie['kind'], tests: SimilarTest[]): Tie[] =>
+    tests.flatMap(({ path, example, share }) => {
+      const why = `similar wording${example ? ` in ${JSON.stringify(example)}` : ''}`;
+      return isTest(path) ? [{ path, kind, why, strength: share ** 2 }] : [];
+    });
+  const names = subjects.flatMap(({ qualifiedName }) => qualifiedName.split('.'));
+  const words = files.flatMap((file) => file.words ?? []);
+  return [
+    ...tiesOf('sameNames', await similarTests(graph.index, names, context)),
+    ...tiesOf('sameWords', await similarTests(graph.index, words, context)),
+  ];
+}
+
+async function tiesOf(findings: Findings, context: CallContext): Promise<Tie[]> {
+  const { files = [], subjects, reached, mentions, isTest } = findings;
+  const changed = files.filter(({ path, areTestsChanged }) => areTestsChanged === true || isTest(path));
+  const withCode = files.filter(({ note }) => !note || note === 'top-level code' || note === 'test');
+  const groups = [
+    changed.flatMap(({ path }) => shared([path], 'changed', 'changed in this diff')),
+    reached.flatMap((each) => byCalls(findings, each)),
+    [...mentions].flatMap(([name, paths]) => shared(paths.filter(isTest), 'mentions', `mentions ${name}`)),
+    byRequests(findings),
+    await byWords(findings, context),
+  ];
+  const pace = new Pace(context.signal);
+  for (const path of new Set([...subjects, ...withCode].map((each) => each.path))) {
+    if (!isTest(path)) groups.push(byFile(findings, path), byHistory(findings, path));
+    if (pace.isDue) await pace.rest();
+  }
+  return groups.flat();
+}
+
+/** Likeliest first, and how many more have only a faint tie. */
+export async function rankTests(
+  findings: Findings,
+  context: CallContext,
+): Promise<{ tests: RankedTest[]; faint: number }> {
+  const byPath = new Map<string, Tie[]>();
+  for (const tie of await tiesOf(findings, context)) remembered(byPath, tie.path, () => []).push(tie);
+  const weightOf = ({ kind, strength }: Tie): number => WEIGHTS[kind] * strength;
+  const all = [...byPath].map(([path, ties]) => {
+    ties.sort((a, b) => weightOf(b) - weightOf(a));
+    // Many weak ties must not outweigh one strong one.
+    const score = ties.reduce((sum, tie, at) => sum + weightOf(tie) / (at + 1), 0);
+    const { why } = ties.find(({ kind }) => kind === 'changed' || kind === 'calls') ?? ties[0]!;
+    return { path, why, score };
+  });
+  all.sort((a, b) => b.score - a.score || (a.path < b.path ? -1 : 1));
+  const best = all.find(({ score }) => score < WEIGHTS.changed)?.score ?? 0;
+  const tests = all.filter(({ score }) => score >= best * FAINT_SHARE).map(({ path, why }) => ({ path, why }));
+  return { tests, faint: all.length - tests.length };
 }

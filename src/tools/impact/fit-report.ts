@@ -1,11 +1,12 @@
 // Turns findings into a report, with lists as long as lets its text fit the budget.
 import type { Graph } from '../../graph/graph.js';
-import type { Site } from '../../graph/model/source-file.js';
+
 import type { Caller } from '../../research/impact/callers.js';
 import type { ChangedCode } from '../../research/impact/changed-symbols.js';
-import type { Effects, Impact } from '../../research/impact/impact.js';
+import { type Effects, type Impact, isLinked } from '../../research/impact/impact.js';
 import { OCCURRENCE_KINDS, type OccurrenceKind, type Occurrences } from '../../research/impact/occurrences.js';
 import { countWhile } from '../../syntax/lines.js';
+import { roleOfPath } from '../../syntax/terms/file-role.js';
 import { Kind } from '../../syntax/uses/facts.js';
 import { formatIdentifier } from '../../workspace/identifiers.js';
 import type { Root } from '../../workspace/location.js';
@@ -20,7 +21,9 @@ const MIN_LIST = 3;
 const CHARS_PER_EXTRA = 700;
 /** Guesses, and the callers of a symbol whose signature stands, get this share of a list's length. */
 const MINOR_SHARE = 0.25;
-const LISTED_KINDS: OccurrenceKind[] = ['import', 'reference', 'unresolved', 'code', 'string', 'comment', 'text'];
+const MAX_SPELLING_FILES = 8;
+const PROSE_KINDS: OccurrenceKind[] = ['comment', 'text'];
+const LISTED_KINDS: OccurrenceKind[] = ['import', 'reference', 'unresolved', 'code', 'string', ...PROSE_KINDS];
 
 export interface Findings {
   graph: Graph;
@@ -31,6 +34,8 @@ export interface Findings {
   occurrences?: Occurrences & { name: string };
 }
 
+/** How many symbols, how many entries in each one's lists, and how many tests, routes or files. */
+type Limits = Record<'symbols' | 'list' | 'extras', number>;
 type Reader = ReturnType<typeof siteReader>;
 
 export function fitReport(findings: Findings, maxChars: number): Report {
@@ -48,7 +53,7 @@ export function fitReport(findings: Findings, maxChars: number): Report {
   );
 }
 
-function report(findings: Findings, read: Reader, limits: Record<'symbols' | 'list' | 'extras', number>): Report {
+function report(findings: Findings, read: Reader, limits: Limits): Report {
   const { root, impact, totalSymbols, change, occurrences } = findings;
   const shown = impact.effects.slice(0, limits.symbols).map((effects, of) => {
     const { subject, overrides, callers, dangling } = effects;
@@ -62,6 +67,7 @@ function report(findings: Findings, read: Reader, limits: Record<'symbols' | 'li
       of,
       why,
       via: via?.qualifiedName,
+      isInTest: roleOfPath(site.path) === 'test',
     });
     const sites = [
       ...dangling.slice(0, list).map((caller) => ({ ...describe(caller), isDangling: true })),
@@ -76,25 +82,32 @@ function report(findings: Findings, read: Reader, limits: Record<'symbols' | 'li
     ];
     const tree = overrides.slice(0, list).map(({ definition, depth }) => ({ ...placeOf(definition, root), of, depth }));
     const isCut = sites.length + tree.length < dangling.length + callers.length + overrides.length;
-    return { symbol: { ...symbolOf(effects, root), isCut }, sites, tree };
+    return { symbol: { ...symbolOf(effects, findings), isCut }, sites, tree };
   });
   const { routes, tests, faintTests, dependents, effects } = impact;
   return {
     symbols: shown.map(({ symbol }) => symbol),
     overrides: shown.flatMap(({ tree }) => tree),
     callers: shown.flatMap(({ sites }) => sites),
-    routes: routes.slice(0, limits.extras),
+    routes: routes.slice(0, limits.extras).map(({ method, pattern, path, line, handler, isCertain }) => ({
+      method,
+      pattern,
+      path,
+      line,
+      handler,
+      isCertain,
+    })),
     tests: tests.slice(0, limits.extras),
     dependents,
     totals: { symbols: totalSymbols, traced: effects.length, routes: routes.length, tests: tests.length + faintTests },
-    change: change && changeOf(change, limits.extras),
-    occurrences: occurrences && occurrencesOf(occurrences, read, limits.list),
+    change: change && changeOf(change, impact, limits.extras),
+    occurrences: occurrences && occurrencesOf(occurrences, read, limits),
   };
 }
 
 function symbolOf(
-  { subject, bases: [base], overrides, callers, dangling }: Effects,
-  root: Root,
+  { subject, base, overrides, callers, dangling, spelledIn }: Effects,
+  { graph, root }: Findings,
 ): Omit<ReportedSymbol, 'isCut'> {
   const {
     qualifiedName: name,
@@ -114,6 +127,8 @@ function symbolOf(
     role:
       definition &&
       (definition.kind === Kind.Function ? 'function' : definition.kind === Kind.Value ? 'value' : 'type'),
+    isLinked: isLinked(graph, subject),
+    spelledIn: spelledIn && { files: spelledIn.slice(0, MAX_SPELLING_FILES), total: spelledIn.length },
     base: base && placeOf(base, root),
     totals: { overrides: overrides.length, calls: callers.length - possible, possible, dangling: dangling.length },
   };
@@ -125,9 +140,12 @@ function countsOf<Key extends string>(keys: Key[]): Partial<Record<Key, number>>
   return counts;
 }
 
-function changeOf(change: NonNullable<Findings['change']>, most: number): ReportedChange {
+function changeOf(change: NonNullable<Findings['change']>, { tests }: Impact, most: number): ReportedChange {
   const { label, isPast, withheld, files, symbols, brokenImports } = change;
-  const listed = files.filter(({ note, status }) => note !== 'over the limit' && (note ?? status !== 'modified'));
+  const ranked = new Set(tests.map(({ path }) => path));
+  const listed = files.filter(({ path, note, status }) =>
+    note === 'test' ? !ranked.has(path) : note !== 'over the limit' && (note ?? status !== 'modified'),
+  );
   const isCode = ({ note }: (typeof files)[number]): number => Number(note !== 'test' && note !== 'not code');
   return {
     label,
@@ -138,7 +156,10 @@ function changeOf(change: NonNullable<Findings['change']>, most: number): Report
     withheld,
     uncompared: files.filter(({ note }) => note === 'over the limit').length,
     byKind: countsOf(symbols.map((symbol) => symbol.change)),
-    files: listed.toSorted((a, b) => isCode(b) - isCode(a)).slice(0, most),
+    files: listed
+      .toSorted((a, b) => isCode(b) - isCode(a))
+      .slice(0, most)
+      .map(({ path, previousPath, status, note }) => ({ path, previousPath, status, note })),
     totalListedFiles: listed.length,
     brokenImports: brokenImports.slice(0, most),
     totalBrokenImports: brokenImports.length,
@@ -148,19 +169,21 @@ function changeOf(change: NonNullable<Findings['change']>, most: number): Report
 function occurrencesOf(
   { name, lines, unread }: NonNullable<Findings['occurrences']>,
   read: Reader,
-  most: number,
+  { list: most, extras }: Limits,
 ): ReportedOccurrences {
   const found = countsOf(lines.map(({ kind }) => kind));
   found.unread = (found.unread ?? 0) + unread;
   const lists = LISTED_KINDS.map((kind) => lines.filter((line) => line.kind === kind));
-  const room = Math.ceil(most * MINOR_SHARE);
+  // Prose cannot break, so a few places of it are enough.
+  const roomFor = ([first]: typeof lines): number =>
+    Math.min(Math.ceil(most * MINOR_SHARE), first && PROSE_KINDS.includes(first.kind) ? extras : Infinity);
   return {
     name,
     total: lines.length + unread,
     counts: Object.fromEntries(OCCURRENCE_KINDS.flatMap((kind) => (found[kind] ? [[kind, found[kind]]] : []))),
     lines: lists
-      .flatMap((list) => list.slice(0, room))
-      .map((line) => ({ ...line, text: read(line as unknown as Site, '').text })),
-    isCut: lists.some((list) => list.length > room),
+      .flatMap((list) => list.slice(0, roomFor(list)))
+      .map((line) => ({ ...line, text: read(line, '').text })),
+    isCut: lists.some((list) => list.length > roomFor(list)),
   };
 }

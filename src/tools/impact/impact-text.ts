@@ -72,22 +72,25 @@ function siteLines(title: string, total: number, symbol: ReportedSymbol, sites: 
     const notes = joined([why, target]);
     return `${line}${caller && ` ${caller}`}${notes && ` (${notes})`}| ${text}`;
   };
-  const lines = runsOf(sites, ({ path }) => path).flatMap(([path, run]) =>
-    run.length === 1 ? [`  ${path}:${describe(run[0]!)}`] : [`  ${path}`, ...run.map((site) => `   ${describe(site)}`)],
-  );
+  const lines = runsOf(sites, ({ path }) => path).flatMap(([path, run]) => {
+    if (run.length === 1) return [`  ${path}:${describe(run[0]!)}`];
+    // The calls in one test file are much alike.
+    if (run[0]!.isInTest && run.length > 2) return [`  ${path}:${run.map(({ line }) => line).join(',')}`];
+    return [`  ${path}`, ...run.map((site) => `   ${describe(site)}`)];
+  });
   return [` ${title} (${shownOf(sites.length, total)}):`, ...lines];
 }
 
 function heading(symbol: ReportedSymbol): string {
-  const { name, path, line, change, exists, previousPath, role, totals } = symbol;
+  const { name, path, line, change, exists, previousPath, role, base, isLinked, totals } = symbol;
   const isRemoved = change === 'removed';
   const noun = role === 'function' ? 'call' : 'use';
   const facts = [
     change && CHANGES[change] + (previousPath ? ` from ${previousPath}` : ''),
     isRemoved && exists && 'but exists today',
     !isRemoved && !exists && 'no longer exists',
-    isRemoved && !exists && totals.dangling === 0 && 'no uses of it found',
-    exists && !role && 'callers unknown (no call graph for it)',
+    isRemoved && !exists && isLinked && !base && totals.dangling === 0 && 'no use left dangling',
+    !isLinked && 'callers unknown (no call graph for it)',
     role && (totals.calls ? counted(totals.calls, noun) : `no ${totals.possible ? 'certain ' : ''}${noun}s`),
     totals.possible && `${totals.possible} possible`,
   ];
@@ -95,7 +98,7 @@ function heading(symbol: ReportedSymbol): string {
 }
 
 function symbolLines({ overrides, callers }: Report, symbol: ReportedSymbol, at: number): string[] {
-  const { change, signature, previousSignature, base, role, totals } = symbol;
+  const { change, signature, previousSignature, base, exists, spelledIn, role, totals } = symbol;
   const sites = callers.filter(({ of }) => of === at);
   const standing = sites.filter(({ isDangling }) => !isDangling);
   return [
@@ -105,7 +108,10 @@ function symbolLines({ overrides, callers }: Report, symbol: ReportedSymbol, at:
       : change || !signature
         ? []
         : [` ${signature}`]),
-    ...(base ? [` Overrides ${base.name} (${base.path}:${base.line})`] : []),
+    ...(base ? [` ${exists ? 'Overrides' : 'Its calls now reach'} ${base.name} (${base.path}:${base.line})`] : []),
+    ...(change && spelledIn?.total
+      ? [` Files with its name (${shownOf(spelledIn.files.length, spelledIn.total)}): ${spelledIn.files.join(', ')}`]
+      : []),
     ...overrideLines(
       symbol,
       overrides.filter(({ of }) => of === at),

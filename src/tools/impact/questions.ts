@@ -7,9 +7,9 @@ import { graphOf } from '../../graph/graphs.js';
 import { ToolError } from '../../platform/errors.js';
 import type { ToolContext } from '../../registry/define-tool.js';
 import { type Change, changeOfPullRequest, localChange } from '../../research/impact/change.js';
-import { changedCode } from '../../research/impact/changed-symbols.js';
+import { changedCode, today } from '../../research/impact/changed-symbols.js';
 import { brokenImports } from '../../research/impact/dangling.js';
-import { impactOf } from '../../research/impact/impact.js';
+import { impactOf, isLinked } from '../../research/impact/impact.js';
 import { subjectsByOutline, subjectsOf } from '../../research/impact/named-symbols.js';
 import { filesSpelling, occurrencesIn } from '../../research/impact/occurrences.js';
 import { locate } from '../../sources/locate.js';
@@ -53,15 +53,15 @@ export async function diffReport(input: ImpactInput, context: ToolContext): Prom
     ({ path, previousPath = path }) => isUnder(path, only) || isUnder(previousPath, only),
   );
   const { files, symbols } = await changedCode(graph, { ...change, files: chosen }, context);
-  const subjects = pageOf(symbols, input, MAX_TRACED_SYMBOLS);
-  const unlinked = new Set(subjects.flatMap(({ definition, exists, name }) => (exists && !definition ? name : [])));
+  const subjects = pageOf(symbols, input, MAX_TRACED_SYMBOLS).map((symbol) => today(graph, symbol));
+  const unlinked = new Set(subjects.filter((subject) => !isLinked(graph, subject)).map(({ name }) => name));
   const mentions = new Map<string, string[]>();
   for (const name of [...unlinked].slice(0, MAX_SEARCHED_NAMES))
     mentions.set(
       name,
       (await filesSpelling(graph, root, name, context)).map(({ path }) => path),
     );
-  const impact = await impactOf(graph, subjects, { files, mentions }, context);
+  const impact = await impactOf(graph, subjects, { files, mentions, history: change.history }, context);
   const left = files.flatMap(({ status, path, previousPath }) => (status === 'removed' ? path : (previousPath ?? [])));
   const { label, withheld } = change;
   const isPast = diff !== 'working' && !isPullRequestUrl(diff);

@@ -2,7 +2,7 @@
 import type { Doubt } from '../../graph/edges.js';
 import type { FileSummary } from '../../research/impact/changed-symbols.js';
 import type { BrokenImport } from '../../research/impact/dangling.js';
-import type { Impact, Subject } from '../../research/impact/impact.js';
+import type { Impact, Route, Subject } from '../../research/impact/impact.js';
 import type { OccurrenceKind } from '../../research/impact/occurrences.js';
 import type { Miss } from '../graph/call-query.js';
 import type { CallSite, Place } from '../graph/call-sites.js';
@@ -11,7 +11,10 @@ export interface ReportedSymbol
   extends Place, Pick<Subject, 'change' | 'signature' | 'previousSignature' | 'previousPath' | 'exists'> {
   /** What the graph knows it as. Absent if it is gone, or its language has no call graph. */
   role?: 'function' | 'type' | 'value';
-  /** The nearest member that it overrides. */
+  /** Whether the graph can tell what uses it. If not, `spelledIn` has some of the files that spell its name. */
+  isLinked: boolean;
+  spelledIn?: { files: string[]; total: number };
+  /** The nearest member that it overrides, or that takes its place. */
   base?: Place;
   totals: { overrides: number; calls: number; possible: number; dangling: number };
   isCut: boolean;
@@ -19,7 +22,13 @@ export interface ReportedSymbol
 
 /** `of` is a position in `symbols`. */
 export type ReportedOverride = Place & { of: number; depth: number };
-export type ReportedCaller = CallSite & { of: number; why?: Doubt; via?: string; isDangling?: boolean };
+export type ReportedCaller = CallSite & {
+  of: number;
+  why?: Doubt;
+  via?: string;
+  isDangling?: boolean;
+  isInTest: boolean;
+};
 
 export interface ReportedChange {
   label: string;
@@ -49,7 +58,8 @@ export interface ReportedOccurrences {
   isCut: boolean;
 }
 
-export interface Report extends Pick<Impact, 'routes' | 'tests' | 'dependents'> {
+export interface Report extends Pick<Impact, 'tests' | 'dependents'> {
+  routes: Omit<Route, 'strength'>[];
   symbols: ReportedSymbol[];
   overrides: ReportedOverride[];
   callers: ReportedCaller[];

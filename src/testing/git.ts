@@ -1,0 +1,26 @@
+import { execFileSync } from 'node:child_process';
+import { devNull } from 'node:os';
+import { type Files, openProject } from './project.js';
+
+const IDENTITY = ['-c', 'user.name=test', '-c', 'user.email=test@example.test'];
+
+/** git in a folder, without the developer's settings. */
+export function gitIn(cwd: string) {
+  const env = { ...process.env, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
+  const git = (...args: string[]) =>
+    execFileSync('git', [...IDENTITY, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trim();
+  const commit = () => {
+    git('add', '--all');
+    git('commit', '--quiet', '--allow-empty', '--message', 'Step');
+    return git('rev-parse', 'HEAD');
+  };
+  return { git, commit };
+}
+
+/** A project whose files are its first commit, on `main`. */
+export function openRepository(files: Files) {
+  const project = openProject(files);
+  const { git, commit } = gitIn(project.root);
+  git('init', '--quiet', '--initial-branch=main');
+  return { ...project, git, commit, first: commit() };
+}
