@@ -1,6 +1,9 @@
 import type { UsesLanguage } from '../walker.js';
+import { csharp } from './csharp.js';
+import { java } from './java.js';
 import { go } from './go.js';
 import { python } from './python.js';
+import { ruby } from './ruby.js';
 import { typescript } from './typescript.js';
 
 export const usesLanguages: Record<string, UsesLanguage | undefined> = {
@@ -9,4 +12,7 @@ export const usesLanguages: Record<string, UsesLanguage | undefined> = {
   javascript: typescript,
   python,
   go,
+  java,
+  csharp,
+  ruby,
 };

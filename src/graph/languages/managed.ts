@@ -1,0 +1,120 @@
+// What the rules of Java and C# have in common: methods are looked up apart from fields, and overloads are told
+// apart by the types of their arguments.
+import { type Expr, Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
+import { libraryUses } from '../model/library.js';
+import { remembered } from '../model/remembered.js';
+import type { LanguageRules, ModuleSystem, WrittenCall } from '../model/rules.js';
+import { type Definition, SourceFile } from '../model/source-file.js';
+import { holdsProject, isKnown, mapOptions, type Named, optionsOf, UNKNOWN, type Value } from '../model/values.js';
+import { preferring } from '../resolve/choose.js';
+import type { Evaluator } from '../resolve/evaluator.js';
+import { Fit, takesCount } from '../resolve/fit.js';
+import { lookUp } from '../resolve/scopes.js';
+import { conversionFit } from './managed-fit.js';
+import { closest } from './packages.js';
+
+/** The functions of a name that a file can call as members of their first parameter. */
+export type ExtensionFinder = (name: string, file: SourceFile, evaluator: Evaluator) => Definition[];
+
+/** Capitals alone are a constant. */
+const TYPE_NAME = /^[A-Z]\w*[a-z]\w*$|^UR[IL]$|^UUID$/;
+
+const isMethod = (each: Definition): boolean => each.kind === Kind.Function && !each.has(Flag.Getter);
+
+/** Whether a written type has a type parameter in it. */
+function mentions(file: SourceFile, type: Expr, variable: number): boolean {
+  const [op, a, b] = [file.op(type), file.a(type), file.b(type)];
+  const inAny = (types: Expr[]): boolean => types.some((each) => mentions(file, each, variable));
+  if (op === Op.Instance) return inAny([a, ...file.list(b)]);
+  if (op === Op.Union || op === Op.Tuple) return inAny(file.list(a));
+  if (op !== Op.Declared) return false;
+  const declared = file.definition(a);
+  return (
+    a === variable || (isMethod(declared) && inAny([declared.get(Field.Type), ...declared.list(Field.Parameters)]))
+  );
+}
+
+/** In C# a call gives all the type arguments, or none if the arguments reveal them. Java infers them from anywhere. */
+function takesTypeArguments(callable: Definition, { file, call }: WrittenCall): boolean {
+  const variables = callable.list(Field.TypeParameters);
+  const callee = file.a(call);
+  if (file.op(callee) === Op.Apply) return variables.length === file.list(file.b(callee)).length;
+  if (file.uses.language !== 'csharp') return true;
+  const parameters = callable.list(Field.Parameters);
+  return variables.every((each) => parameters.some((type) => mentions(callable.file, type, callable.file.a(each))));
+}
+
+function callablesOf(found: Named, written: WrittenCall): Named {
+  // An explicit implementation of an interface's method is reached only through the interface.
+  const named = preferring(found.definitions, (each) => !each.has(Flag.Private));
+  const callables = preferring(named, isMethod);
+  return { ...found, definitions: preferring(callables, (each) => takesTypeArguments(each, written)) };
+}
+
+/** A field of an inner class does not hide a method of the class around it. */
+function beyondFields(found: Value, { file, subject }: WrittenCall, evaluator: Evaluator): Value {
+  if (file.uses.language !== 'java' || file.op(subject) !== Op.Name) return found;
+  const isField = (value: Value): boolean => value.kind === 'named' && !value.definitions.some(isMethod);
+  for (let scope = file.definition(file.b(subject)); scope.kind !== Kind.File && isField(found); scope = scope.parent) {
+    found = lookUp(evaluator, scope.parent, file.name(file.a(subject)));
+  }
+  return found;
+}
+
+/** The extensions that a call runs, if the receiver has no method of its own for it. */
+function extensionsFor(found: Value, written: WrittenCall, find: ExtensionFinder, evaluator: Evaluator): Value {
+  const { file, call, subject, env } = written;
+  if (file.op(subject) !== Op.Member) return UNKNOWN;
+  const name = file.name(file.a(subject));
+  const visible = find(name, file, evaluator);
+  if (visible.length === 0) return UNKNOWN;
+  const receiver = evaluator.value(file, file.b(subject), env);
+  if (receiver.kind === 'named' || receiver.kind === 'namespace') return UNKNOWN;
+  const args = evaluator.values(file, file.b(call), env);
+  const suits = (callable: Definition, values: Value[]): boolean => {
+    const parameters = callable.list(Field.Parameters).slice(0, values.length);
+    const fits = parameters.map((type, at) =>
+      conversionFit(values[at]!, evaluator.value(callable.file, type), evaluator),
+    );
+    return takesCount(callable, values.length) && takesTypeArguments(callable, written) && !fits.includes(Fit.No);
+  };
+  const own = optionsOf(found).flatMap((each) => (each.kind === 'named' ? each.definitions : []));
+  if (own.some((each) => each.file.isLibrary || (isMethod(each) && suits(each, args)))) return UNKNOWN;
+  const definitions = visible.filter((each) => suits(each, [receiver, ...args]));
+  if (definitions.length === 0 || (!holdsProject(receiver) && !isSure(definitions, receiver, written, evaluator)))
+    return UNKNOWN;
+  return { kind: 'named', definitions, env: evaluator.plain, takesReceiver: true };
+}
+
+/** A receiver that is not the project's may have a method of the name, which would win. A name of the library's may be that. */
+function isSure([first]: Definition[], receiver: Value, { file }: WrittenCall, evaluator: Evaluator): boolean {
+  const { project } = evaluator;
+  const { name } = first!;
+  if (receiver.kind === 'instance') return true;
+  if (project.library(file.rules).mentions(name)) return false;
+  const namesakes = project.filesDefining(name, file.rules).flatMap((each) => each.definitionsNamed(name));
+  return isKnown(receiver) || namesakes.every((each) => each.has(Flag.Extension));
+}
+
+export function managedModules(
+  rules: LanguageRules,
+  findExtensions: ExtensionFinder,
+): Pick<ModuleSystem, 'foreignType' | 'callee' | 'fit' | 'prefer' | 'stemsOf'> {
+  const foreignTypes = new Map<string, Definition | undefined>();
+  // Its type arguments pass through its base, so that `Mock<Cart>` is not taken to hold nothing of the project.
+  const describe = (name: string): SourceFile =>
+    new SourceFile('', libraryUses({ [`${name}<A, B, C>: external<A, B, C>`]: {} }), rules, true);
+  return {
+    foreignType: (name) =>
+      TYPE_NAME.test(name) ? remembered(foreignTypes, name, () => describe(name).top.children(name)[0]) : undefined,
+    callee(found, written, evaluator) {
+      const extensions = extensionsFor(found, written, findExtensions, evaluator);
+      const callee = isKnown(extensions) ? extensions : beyondFields(found, written, evaluator);
+      return mapOptions(callee, (option) => (option.kind === 'named' ? callablesOf(option, written) : option));
+    },
+    fit: conversionFit,
+    prefer: (rivals, from) =>
+      new Set(rivals.map(({ qualifiedName }) => qualifiedName)).size > 1 ? rivals : closest(rivals, from),
+    stemsOf: () => [],
+  };
+}

@@ -1,0 +1,46 @@
+// Packages and namespaces that are named in the source.
+import { packageMark } from '../../syntax/uses/languages/packages.js';
+import { nameOf } from '../../workspace/listing/entry.js';
+import type { Project } from '../model/project.js';
+import { remembered } from '../model/remembered.js';
+import type { SourceFile } from '../model/source-file.js';
+import type { Namespace } from '../model/values.js';
+
+/** Finds a package by its dotted path, if some file is in it or below it. */
+export function packageFinder(project: Project): (path: string) => Namespace | undefined {
+  const known = new Map<string, Namespace | undefined>();
+  return (path) =>
+    remembered(known, path, () =>
+      !path || project.index.filesMentioning(packageMark(path)).length > 0 ? { kind: 'namespace', path } : undefined,
+    );
+}
+
+export function packageOf({ uses }: SourceFile): Namespace {
+  return { kind: 'namespace', path: uses.package ?? '' };
+}
+
+export function qualified(outer: string, name: string): string {
+  return outer ? `${outer}.${name}` : name;
+}
+
+/** Programs in one repository often repeat a name, and each means its own: the one that shares most folders. */
+export function closest<Rival extends { path: string }>(rivals: Rival[], from: SourceFile): Rival[] {
+  const folders = from.path.split('/');
+  const shared = rivals.map(({ path }) => path.split('/').findIndex((folder, at) => folder !== folders[at]) >>> 0);
+  const most = Math.max(...shared);
+  return rivals.filter((_, at) => shared[at] === most);
+}
+
+/** Finds the file whose path ends in the given folders and name; of several, the closest. */
+export function fileFinder(project: Project): (ending: string, from: SourceFile) => string | undefined {
+  let byName: Map<string, { path: string }[]> | undefined;
+  return (ending, from) => {
+    if (!byName) {
+      byName = new Map();
+      for (const file of project.index.files()) remembered(byName, nameOf(file.path), () => []).push(file);
+    }
+    const fitting = byName.get(nameOf(ending))?.filter(({ path }) => `/${path}`.endsWith(`/${ending}`)) ?? [];
+    const [only, other] = closest(fitting, from);
+    return other ? undefined : only?.path;
+  };
+}

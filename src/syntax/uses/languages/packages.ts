@@ -1,0 +1,37 @@
+// Packages and namespaces that are named in the source, whatever folder a file is in.
+import type { SyntaxNode } from '../../syntax-node.js';
+import { Flag, Kind, Use } from '../facts.js';
+import type { Walker } from '../walker.js';
+
+/** Among the `names` of every file in a package or below it, so that the index can tell which packages exist. */
+export const packageMark = (path: string): string => `@in ${path}`;
+
+export function markPackage(segments: string[], walker: Walker): void {
+  segments.forEach((_, at) => walker.nameId(packageMark(segments.slice(0, at + 1).join('.'))));
+}
+
+/** Puts the file's top-level names in a package. */
+export function setPackage(segments: string[], walker: Walker): void {
+  walker.uses.package = segments.join('.');
+  markPackage(segments, walker);
+}
+
+/** The names in `a.b.C`. */
+export function dottedNames(node: SyntaxNode | undefined): SyntaxNode[] {
+  return node?.firstChild ? node.children.flatMap(dottedNames) : node ? [node] : [];
+}
+
+/** Imports the last of `names` under its own name or another; with `*`, all that is in it. */
+export function importFromPackage(names: SyntaxNode[], as: SyntaxNode | '*' | undefined, walker: Walker): void {
+  const [first, last] = [names[0], names.at(-1)];
+  if (!first || !last) return;
+  // By convention a package is in lower case, so what follows is a type and its members.
+  const firstType = names.findIndex(({ text }) => /^[A-Z]/.test(text));
+  const count = firstType >= 0 ? firstType : names.length - Number(as !== '*');
+  const path = names.slice(0, count).map(({ text }) => text);
+  const isWholePackage = count === names.length;
+  const module = walker.module([...path, ...(isWholePackage ? ['*'] : [])].join('.'), first, path.at(-1) ?? '');
+  const target = names.slice(count).reduce((holder, name) => walker.member(holder, name, Use.Import), module);
+  if (as === '*') walker.open(target);
+  else walker.setType(walker.declare(Kind.Alias, as ?? last, last, Flag.Private), target);
+}
