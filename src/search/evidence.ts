@@ -21,7 +21,7 @@ export interface Evidence {
   pairs: Clue[];
   names: NameClue[];
   phrases: Clue[];
-  /** The words, other than filler, that no file in scope holds in any form. */
+  /** The words, other than filler, that no file in scope holds. A shorter word or a synonym may still have matched. */
   absentWords: string[];
   /** For each form of a word: which word it stands for, and how well. */
   wordOfTerm: ReadonlyMap<string, { word: Clue; weight: number }>;
@@ -77,7 +77,8 @@ function wordClues(query: Query, corpus: Corpus): Pick<Evidence, 'words' | 'abse
   const words = query.words.map((word): Clue => {
     const forms = formsOfWord(corpus.terms, word);
     const files = filesHolding(forms, corpus);
-    if (files === 0 && !word.isFiller) absentWords.push(word.text);
+    const spellings = forms.filter(({ term, weight }) => weight >= FORM.abbreviation || term.includes(word.stem));
+    if (!word.isFiller && filesHolding(spellings, corpus) === 0) absentWords.push(word.text);
     const weight = (word.isFiller ? FORM.filler : 1) * (files === 0 ? ABSENT_WORD_WEIGHT : 1);
     return {
       label: word.text,

@@ -18,6 +18,8 @@ export interface QueryWord {
   stem: string;
   /** Whether it only frames the question, as "implemented" does. */
   isFiller: boolean;
+  /** Stems that code may have in its place, and how much of its evidence each gives. */
+  paraphrases?: [stem: string, weight: number][];
 }
 
 /** Something that the code may define under just this name. */

@@ -45,6 +45,7 @@ export function formsOfWord(terms: TermSnapshot, word: QueryWord): Form[] {
     ...own,
     ...(ABBREVIATIONS.get(stem) ?? []).map((term): [string, number] => [term, FORM.abbreviation]),
     ...(SYNONYMS.get(stem) ?? []).map((term): [string, number] => [term, FORM.synonym]),
+    ...(word.paraphrases ?? []),
     ...shortenedForms(terms, word),
     ...longerForms(terms, stem),
   ]);

@@ -112,6 +112,8 @@ describe('an endpoint', () => {
     expect(await project.text('smart_search', { query: 'feed dog' })).toMatch(
       /\(fts-fallback\)[^]*feedDog[^]*answered 503/,
     );
+    endpoint.requests.length = 0;
+    expect([(await project.search('feed dog')).data.mode, endpoint.requests]).toEqual(['fts-fallback', []]);
   });
 
   test('sees no secret', async () => {

@@ -6,6 +6,7 @@ import { messageOf } from '../../platform/errors.js';
 import { defineService, type Services } from '../../platform/services.js';
 import type { Meaning } from '../meaning.js';
 import { type EmbeddingSettings, embeddingSettings } from '../settings.js';
+import { type Failure, failureOf, isRecent } from './failure.js';
 import type { IndexVectors } from './index-vectors.js';
 import type { EmbeddingModel } from './model.js';
 import { normalise } from './vectors.js';
@@ -28,6 +29,7 @@ class ChosenModel {
   readonly #vectors = new Map<ProjectIndex, IndexVectors>();
   readonly #stop = new AbortController();
   #model?: Promise<EmbeddingModel>;
+  #queryFailure?: Failure;
 
   constructor(
     readonly settings: EmbeddingSettings,
@@ -43,6 +45,23 @@ class ChosenModel {
     const vectors = this.#vectors.get(index)!;
     vectors.catchUp();
     return vectors;
+  }
+
+  /** After a failure it fails at once for a while, so that a dead endpoint does not slow every search. */
+  async embedQuery(model: EmbeddingModel, text: string): Promise<Float32Array> {
+    if (this.#queryFailure && isRecent(this.#queryFailure)) throw new Error(this.#queryFailure.message);
+    const done = new AbortController();
+    try {
+      const late = sleep(QUERY_TIMEOUT_MS, undefined, { signal: done.signal });
+      const vectors = await Promise.race([model.embed([this.settings.queryPrompt + text], done.signal), late]);
+      if (!vectors) throw new Error(`The model gave no answer within ${QUERY_TIMEOUT_MS / 1000} s.`);
+      return normalise(vectors[0]!);
+    } catch (error) {
+      this.#queryFailure = failureOf(error);
+      throw error;
+    } finally {
+      done.abort();
+    }
   }
 
   async close(): Promise<void> {
@@ -95,13 +114,13 @@ export type MeaningOfQuery =
 export async function meaningOf(
   index: ProjectIndex,
   text: string,
-  { services, signal, warn }: CallContext,
+  { services, warn }: CallContext,
 ): Promise<MeaningOfQuery> {
   try {
     const chosen = chosenModel(services);
     const vectors = await chosen?.vectorsOf(index);
     if (!chosen || !vectors) return { mode: 'fts' };
-    const { model: name, baseUrl, queryPrompt } = chosen.settings;
+    const { model: name, baseUrl } = chosen.settings;
     if (!vectors.ready) {
       if (vectors.failure) throw new Error(vectors.failure.message);
       const download = baseUrl || vectors.percent > 0 ? '' : ' A model from Hugging Face is downloaded first, once.';
@@ -110,7 +129,7 @@ export async function meaningOf(
     }
     if (vectors.failure) warn(`Recent edits are not embedded. ${vectors.failure.message}`);
     const { model, store } = vectors.ready;
-    const query = await embedQuery(model, queryPrompt + text, signal);
+    const query = await chosen.embedQuery(model, text);
     if (query.length !== store.dimension) vectors.close();
     if (vectors.isClosed) throw new Error('The model has changed, so its vectors are being rebuilt.');
     return {
@@ -123,20 +142,5 @@ export async function meaningOf(
   } catch (error) {
     warn(`Ranked by words alone, because embeddings failed. ${messageOf(error)}`);
     return { mode: 'fts-fallback' };
-  }
-}
-
-async function embedQuery(model: EmbeddingModel, text: string, signal: AbortSignal): Promise<Float32Array> {
-  const done = new AbortController();
-  const either = AbortSignal.any([signal, done.signal]);
-  try {
-    const vectors = await Promise.race([
-      model.embed([text], either),
-      sleep(QUERY_TIMEOUT_MS, undefined, { signal: either }),
-    ]);
-    if (!vectors) throw new Error(`The model took over ${QUERY_TIMEOUT_MS / 1000} s.`);
-    return normalise(vectors[0]!);
-  } finally {
-    done.abort();
   }
 }

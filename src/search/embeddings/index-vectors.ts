@@ -1,13 +1,10 @@
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
-import { messageOf } from '../../platform/errors.js';
 import { Pace } from '../../workspace/listing/pace.js';
+import { type Failure, failureOf, isRecent } from './failure.js';
 import type { EmbeddingModel } from './model.js';
 import { TEXTS_VERSION, type UnitText, unitTexts } from './unit-texts.js';
 import { VectorStore } from './vector-store.js';
-
-/** After a failure, calls report it for this long before one tries again. */
-const RETRY_AFTER_MS = 30_000;
 
 interface PendingFile {
   file: IndexedFile;
@@ -18,7 +15,7 @@ interface PendingFile {
 export class IndexVectors {
   /** Set once the first build is complete. Files edited since then lack vectors until they are embedded again. */
   ready?: { model: EmbeddingModel; store: VectorStore };
-  failure?: { message: string; at: number };
+  failure?: Failure;
   percent = 0;
   #store?: VectorStore;
   #generation = -1;
@@ -42,11 +39,11 @@ export class IndexVectors {
 
   /** Starts what work there is, and does not wait for it. */
   catchUp(): void {
-    if (this.#isRunning || this.isCurrent || (this.failure && Date.now() < this.failure.at + RETRY_AFTER_MS)) return;
+    if (this.#isRunning || this.isCurrent || isRecent(this.failure)) return;
     this.#isRunning = true;
     this.failure = undefined;
     this.#build()
-      .catch((error: unknown) => (this.failure = { message: messageOf(error), at: Date.now() }))
+      .catch((error: unknown) => (this.failure = failureOf(error)))
       .finally(() => (this.#isRunning = false));
   }
 

@@ -159,7 +159,10 @@ describe('the reply', () => {
     expect(await project.text('smart_search', { query: 'retry', file_pattern: '*.go' })).toMatch(
       /nothing was searched/,
     );
-    expect(await project.text('smart_search', { query: 'retry zeppelin' })).toMatch(/No file has the word zeppelin/);
+    expect(await project.text('smart_search', { query: 'retry zeppelin' })).toMatch(/No file holds: zeppelin/);
+    expect(await project.text('smart_search', { query: 'delayline' })).toMatch(
+      /retryDelayMs[^]*No file holds: delayline/,
+    );
     expect(await project.text('smart_search', { query: ' ' })).toMatch(/query: give 1 to/);
   });
 

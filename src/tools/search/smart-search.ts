@@ -9,6 +9,7 @@ import { previewMode } from '../../search/settings.js';
 import { locate } from '../../sources/locate.js';
 import { type Location, pathWithin } from '../../workspace/location.js';
 import { numberLines } from '../../workspace/numbered-source.js';
+import { counted } from '../wording.js';
 import { mergeHits, type Result, resultOf } from './results.js';
 
 const DEFAULT_RESULTS = 20;
@@ -77,8 +78,8 @@ function render({ mode, results, hasMore, filesSearched }: Data, { query, also =
   const asked = [query, ...also]
     .map((text) => JSON.stringify(text.length > 80 ? `${text.slice(0, 80).replace(/\S*$/, '')}...` : text))
     .join(', ');
-  if (results.length === 0) return `No match for ${asked} in ${filesSearched} files (${mode}).`;
-  const count = `${hasMore ? 'Best ' : ''}${results.length} ${results.length === 1 ? 'hit' : 'hits'}`;
+  if (results.length === 0) return `No match for ${asked} in ${counted(filesSearched, 'file')} (${mode}).`;
+  const count = `${hasMore ? 'Best ' : ''}${counted(results.length, 'hit')}`;
   return [`${count} for ${asked} (${mode})`, ...results.map((result) => renderResult(result, also.length + 1))].join(
     '\n',
   );
@@ -93,14 +94,11 @@ function hints({ results, filesSearched, absentWords, skipped = {} }: Data, { qu
     const text = `${left.length > 0 ? `Not searched: ${left.join(', ')}. ` : ''}For exact text`;
     return [{ text, tool: 'grep_search', query: { query: query.slice(0, 200), paths: path && [path] } }];
   }
-  return [
-    ...(absentWords.length > 0
-      ? [`No file has the ${absentWords.length > 1 ? 'words' : 'word'} ${absentWords.join(', ')}.`]
-      : []),
-    ...(best.kind === 'text'
-      ? []
-      : [{ text: 'Read one', tool: 'smart_unfold', query: { file_path: best.path, symbol_name: best.name } }]),
-  ];
+  const advice: Hint[] = absentWords.length > 0 ? [`No file holds: ${absentWords.join(', ')}.`] : [];
+  if (best.kind === 'text') return advice;
+  // A bare path would be looked for in the caller's folder, which need not be the one that was searched.
+  const file = path ? best.identifier.slice(0, -`::${best.name}`.length) : best.path;
+  return [...advice, { text: 'Read one', tool: 'smart_unfold', query: { file_path: file, symbol_name: best.name } }];
 }
 
 export const smartSearch = defineTool({
