@@ -47,6 +47,7 @@ export function readContent(absolutePath: string): Content | undefined {
 
 /** The text that facts are computed on and cut from; undefined if the file is binary. */
 export function textOf({ bytes }: Content, path: string): string | undefined {
-  const text = decodeText(bytes);
+  // Spares decoding most binary files: three NUL bytes hold a NUL character even in UTF-16.
+  const text = bytes.includes('\0\0\0') ? undefined : decodeText(bytes);
   return text && maskSecrets(text, path);
 }

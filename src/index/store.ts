@@ -12,7 +12,7 @@ const BUSY_TIMEOUT_MS = 120_000;
 export function connect(store: string): Database {
   const database = new DatabaseSync(join(store, DATABASE_FILE), { timeout: BUSY_TIMEOUT_MS });
   try {
-    database.exec('PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 0');
+    database.exec('PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 0');
     return database;
   } catch (error) {
     database.close();
