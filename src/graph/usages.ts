@@ -21,7 +21,6 @@ interface Mentions {
 export class Usages {
   readonly #resolutions = new Map<Site, Resolution>();
   readonly #mentions = new Map<string, Map<SourceFile, Mentions>>();
-  readonly #candidates = new Map<Definition, Site[]>();
 
   constructor(
     private readonly evaluator: Evaluator,
@@ -46,18 +45,18 @@ export class Usages {
 
   /** The sites that have its name, or a name that it is imported under, whatever they refer to. In source order. */
   candidates(definition: Definition): Site[] {
-    return remembered(this.#candidates, definition, () => {
-      const sites = new Set<Site>();
+      const lists = new Set<Site[]>();
       const names = new Set([definition]);
       for (const named of names) {
         for (const [file, name] of this.#placesOf(named)) {
           const mentions = this.#mentionsIn(file, name);
-          for (const site of mentions.sites) sites.add(site);
+          lists.add(mentions.sites);
           for (const alias of mentions.renames) if (this.#standsFor(alias, definition)) names.add(alias);
         }
       }
-      return [...sites].sort(inSourceOrder);
-    });
+      // The lists of one name come in path order already.
+      const sites = ([] as Site[]).concat(...lists);
+      return names.size === 1 ? sites : sites.sort(inSourceOrder);
   }
 
   /** The files that can use a definition or an alias, each with the name to look for. */
@@ -86,7 +85,7 @@ export class Usages {
       const renames = file
         .definitions(Kind.Alias)
         .filter((alias) => isRename(alias) && (alias.name !== name || !alias.has(Flag.Private | Flag.Local)));
-      return { sites: file.sitesNamed(name), renames };
+      return { sites: file.sitesNamed(name).sort(inSourceOrder), renames };
     });
   }
 

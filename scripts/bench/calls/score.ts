@@ -1,5 +1,6 @@
 // Asks the graph for the callers of every definition, and compares them with a compiler's.
 import type { Graph } from '../../../src/graph/graph.js';
+import { remembered } from '../../../src/graph/model/remembered.js';
 import type { Definition, Site } from '../../../src/graph/model/source-file.js';
 import { Flag } from '../../../src/syntax/uses/facts.js';
 import type { TrueCall, Truth } from './truth.js';
@@ -84,9 +85,14 @@ export function score(graph: Graph, truth: Truth): Score {
     return definition === constructor || call?.targets.includes(`${constructor.path}:${constructor.line}`) === true;
   }
 
+  // Fields are many and their names common, so those that share no call's name are not asked about.
+  const called = new Map<string, boolean>();
+  const isCalled = (name: string): boolean =>
+    remembered(called, name, () => graph.project.filesMentioning(name).some((file) => file.sitesNamed(name).some((site) => site.isWrittenAsCall)));
   const rules = new Set(truth.files.map((path) => graph.project.file(path)?.rules));
   for (const file of graph.project.loadAll(graph.index.files()).filter((each) => rules.has(each.rules))) {
     for (const definition of graph.definitionsIn(file)) {
+      if (definition.isPlainData && definition.isMember && !isCalled(definition.name)) continue;
       const { calls, possible } = graph.edges.callers(definition);
       // Reading a getter runs it, but is no call to a compiler.
       for (const site of calls) if (site.isWrittenAsCall) judge(site, definition);
