@@ -161,6 +161,7 @@ export class Edges {
     if (
       site.name !== definition.name ||
       definition.has(Flag.Local) ||
+      (file.rules.fieldsApart && definition.isPlainData) ||
       (definition.isMember || definition.has(Flag.Extension)) !== (doubtOf(site) === 'unknown receiver')
     )
       return false;

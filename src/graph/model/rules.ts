@@ -34,6 +34,12 @@ export interface ModuleSystem {
   fit?(actual: Value, wanted: Value, evaluator: Evaluator): number;
   /** Further declarations that merge with a type. */
   partsOf?(type: Definition, evaluator: Evaluator): Definition[];
+  /** All the blocks that add members and bases to a type. Without it, attached members are found by their names. */
+  extensionsOf?(type: Definition, evaluator: Evaluator): Definition[];
+  /** Whether other files take in this one's text, and with it what is private. */
+  isIncluded?(file: SourceFile): boolean;
+  /** Files that add a name to a namespace, though they have no symbol of that name. */
+  alsoDefining?(name: string): SourceFile[];
   /** Of rival definitions, those that a file can reach, such as the variant for its platform. */
   prefer?(rivals: Definition[], from: SourceFile): Definition[];
   /** False if two files are never built together. */
@@ -59,6 +65,8 @@ export interface LanguageRules {
   memberScope?: 'methods' | 'body';
   /** Namesakes in one scope are separate functions, told apart by their arguments. */
   overloads?: boolean;
+  /** A field is found only as `.name`, and so may share its name with a method. */
+  fieldsApart?: boolean;
   /** A declaration with no body stands for a definition elsewhere. */
   prototypes?: boolean;
   /** `T(x)` converts a value, and calls nothing. */

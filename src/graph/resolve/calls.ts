@@ -103,8 +103,14 @@ function parameterAt(callable: Definition, position: number): Expr {
   );
 }
 
-/** The overloads that suit the arguments best. */
+/** The overloads that suit the arguments best. A body goes with its prototype, which alone has the default arguments. */
 export function bestOverloads(evaluator: Evaluator, overloads: Definition[], env: Env, args: Arguments): Definition[] {
+  const best = bestFitting(evaluator, overloads, env, args);
+  const prototypes = best.filter((each) => each.file.rules.prototypes && each.has(Flag.Signature));
+  return overloads.filter((each) => best.includes(each) || prototypes.some((one) => one.hasParametersOf(each)));
+}
+
+function bestFitting(evaluator: Evaluator, overloads: Definition[], env: Env, args: Arguments): Definition[] {
   const counted = preferring(overloads, (each) => each.kind !== Kind.Function || takesCount(each, args.count));
   if (counted.length < 2) return counted;
   const scores = counted.map((each) => {

@@ -36,7 +36,8 @@ export function preferring<Item>(items: Item[], test: (item: Item) => boolean): 
 function principal(group: Definition[]): Definition {
   const bodies = group.filter((each) => each.kind !== Kind.Value && !each.has(Flag.Signature));
   const first = group.find((each) => each.has(Flag.Getter)) ?? (group.every(isTypeLike) ? group[0] : undefined);
-  return first ?? bodies.at(-1) ?? group.find((each) => each.has(Flag.Annotated)) ?? group[0]!;
+  const body = preferring(bodies, (each) => !each.has(Flag.Optional)).at(-1);
+  return first ?? body ?? group.find((each) => each.has(Flag.Annotated)) ?? group[0]!;
 }
 
 /** One definition for each thing that these declare. */

@@ -25,11 +25,11 @@ import {
   type Signature,
   signaturesOf,
 } from './calls.js';
-import { fieldsFirst, ofMeaning } from './choose.js';
+import { fieldsFirst, nearest, ofMeaning } from './choose.js';
 import { assigned, conditionalType, discriminated, excluded, lookedUp, narrowed } from './computed-types.js';
 import { declaredMember, itemOf, memberOf, operatorOf } from './members.js';
 import { Memo } from './memo.js';
-import { followAliases, lookUp } from './scopes.js';
+import { followAliases, inNamespaceBlock, lookUp } from './scopes.js';
 import { classOf, forReceiver, instanceOf } from './types.js';
 
 export class Evaluator {
@@ -93,7 +93,9 @@ export class Evaluator {
   ownMember(scope: Definition, name: string): Value {
     return this.lookUpOnce(scope, name, () => {
       const self = this.#self(scope, this.plain, 'self');
-      return self.kind === 'instance' ? declaredMember(this, self, name) : UNKNOWN;
+      if (self.kind !== 'instance') return UNKNOWN;
+      const isNamespace = self.definition.kind === Kind.Namespace;
+      return isNamespace ? inNamespaceBlock(this, self.definition, name) : declaredMember(this, self, name);
     });
   }
 
@@ -167,7 +169,7 @@ export class Evaluator {
       case Op.Apply:
         return this.#applied(file, value(a), b, env);
       case Op.Instance:
-        return instanceOf(this, this.evaluate(file, a, env), this.values(file, b, env), env);
+        return instanceOf(this, this.#seenFrom(file, this.evaluate(file, a, env)), this.values(file, b, env), env);
       case Op.This:
         return this.#self(file.definition(a), env, 'self');
       case Op.Super: {
@@ -215,6 +217,12 @@ export class Evaluator {
       case Op.Conditional:
         return conditionalType(this, file, file.list(a), env);
     }
+  }
+
+  /** Several headers may each have a type of one name. */
+  #seenFrom(file: SourceFile, type: Value): Value {
+    if (!file.rules.prototypes || type.kind !== 'named' || type.definitions.length < 2) return type;
+    return { ...type, definitions: nearest(this.project, ofMeaning(type.definitions, 'type'), file) };
   }
 
   /** `f<T>`. On a collection it can only be indexing, which Go's grammar cannot tell from it. */

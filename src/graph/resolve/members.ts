@@ -19,7 +19,7 @@ import { ofMeaning, preferring } from './choose.js';
 import { mappedMember } from './computed-types.js';
 import type { Evaluator } from './evaluator.js';
 import { inferred } from './infer.js';
-import { followAliases, moduleMember, namespaceChild } from './scopes.js';
+import { followAliases, inNamespaceBlock, moduleMember } from './scopes.js';
 import { holderOf, instanceOf, lineageOf, partsOf } from './types.js';
 
 /** `rules` are those of the code that asks. */
@@ -53,12 +53,18 @@ export function memberOf(evaluator: Evaluator, value: Value, name: string, rules
   }
 }
 
+const isField = (member: Definition): boolean => member.isPlainData && !member.has(Flag.Static);
+
 /** The members of one name that a type declares itself, in its body or attached from outside. */
 export function ownMembers(evaluator: Evaluator, holder: Definition, name: string): Definition[] {
   const { file } = holder;
-  const inside = holder.kind === Kind.Type ? holder.children(name) : [];
-  const { extensions, prototypes } = file.rules;
-  if ((inside.length > 0 && !prototypes) || holder.has(Flag.Local)) return inside;
+  const { extensions, prototypes, fieldsApart } = file.rules;
+  if (name.startsWith('.')) return holder.children(name.slice(1)).filter(isField);
+  const children = holder.kind === Kind.Type ? holder.children(name) : [];
+  const inside = fieldsApart && !file.isLibrary ? children.filter((each) => !isField(each)) : children;
+  if ((inside.length > 0 && !prototypes) || holder.has(Flag.Local) || (prototypes && file.isLibrary)) return inside;
+  const blocks = evaluator.project.modules(file.rules).extensionsOf?.(holder, evaluator);
+  if (blocks) return blocks.flatMap((block) => block.children(name));
   const folder = extensions === 'folder' ? parentPath(file.path) : undefined;
   const isNear = !extensions || (file.isLibrary && extensions === 'folder');
   const files = isNear ? [file] : evaluator.project.filesDefining(name, file.rules, folder);
@@ -79,7 +85,8 @@ export function declaredMember(
   for (const holder of lineageOf(evaluator, instance).types) {
     const { definition } = holder;
     // Only the other parts of one type, and a base's further overloads, add to what is found.
-    if (found && !definition.file.rules.overloads && !partsOf(evaluator, found.holder).includes(definition)) break;
+    const { overloads, prototypes } = definition.file.rules;
+    if (found && !(overloads && !prototypes) && !partsOf(evaluator, found.holder).includes(definition)) break;
     const own = skipped.includes(definition) ? [] : ownMembers(evaluator, definition, name);
     const definitions = preferring(own, (each) => each.has(Flag.Static) === wantsStatic);
     const nearer = found?.named.definitions;
@@ -111,19 +118,24 @@ function instanceMember(evaluator: Evaluator, instance: Instance, name: string, 
   const fromOthers = others.map((other) => evaluator.member(other, name, rules));
   const inherited = fromOthers.find((each) => each.kind === 'named' || holdsProject(each));
   if (inherited || name.startsWith('@')) return inherited ?? firstKnown(fromOthers, (each) => each);
-  const target = evaluator.read(declaredMember(evaluator, instance, '@deref'));
-  const forwarded = isKnown(target) ? evaluator.member(target, name, rules) : UNKNOWN;
-  if (forwarded.kind === 'named') return forwarded;
+  const target = rules.fieldsApart ? pointeeOf(evaluator, instance) : undefined;
+  if (target) return evaluator.member(target, name, rules);
   const dynamic = spelled(evaluator, instance, '@missing');
   if (dynamic) return dynamic;
   const isFromLibrary = fromOthers.some(isKnown) || types.some(({ definition }) => definition.file.isLibrary);
   return isFromLibrary && !others.includes(UNKNOWN) ? EXTERNAL : UNKNOWN;
 }
 
+/** What a smart pointer or an iterator points to; undefined for any other instance. */
+function pointeeOf(evaluator: Evaluator, instance: Instance): Value | undefined {
+  const declared = declaredMember(evaluator, instance, '@deref');
+  return isKnown(declared) ? evaluator.read(declared) : spelled(evaluator, instance, '@deref');
+}
+
 /** A member of a class, a function or a namespace, or of what a variable holds. */
 function namedMember(evaluator: Evaluator, named: Named, name: string, rules: LanguageRules): Value {
   const blocks = named.definitions.filter(({ kind }) => kind === Kind.Namespace);
-  const inBlock = firstKnown(blocks, (block) => namespaceChild(evaluator, block, name));
+  const inBlock = firstKnown(blocks, (block) => inNamespaceBlock(evaluator, block, name));
   const [definition] = ofMeaning(named.definitions, 'value');
   if (isKnown(inBlock) || !definition) return inBlock;
   const attached = definition.kind === Kind.Type ? [] : ownMembers(evaluator, definition, name);
@@ -174,6 +186,7 @@ function spelled(evaluator: Evaluator, instance: Instance, operator: string): Va
 /** What indexing, iterating, awaiting or entering a value gives. */
 export function operatorOf(evaluator: Evaluator, value: Value, operator: string, rules: LanguageRules): Value {
   return mapOptions(value, (option) => {
+    if (operator === '@pointee') return (option.kind === 'instance' && pointeeOf(evaluator, option)) || option;
     if (option.kind === 'named' || option.kind === 'module') return operator === '@await' ? option : UNKNOWN;
     const declared = memberOf(evaluator, option, operator, rules);
     if (declared.kind === 'named')
@@ -182,7 +195,10 @@ export function operatorOf(evaluator: Evaluator, value: Value, operator: string,
       option.kind === 'instance'
         ? evaluator.memo.step(UNKNOWN, () => spelled(evaluator, option, operator) ?? UNKNOWN)
         : UNKNOWN;
-    return isKnown(result) ? result : operator === '@await' ? option : declared;
+    if (isKnown(result)) return result;
+    const target = option.kind === 'instance' && rules.fieldsApart ? pointeeOf(evaluator, option) : undefined;
+    if (target) return evaluator.memo.step(UNKNOWN, () => operatorOf(evaluator, target, operator, rules));
+    return operator === '@await' ? option : declared;
   });
 }
 

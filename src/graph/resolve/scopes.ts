@@ -47,10 +47,7 @@ export function lookUp(evaluator: Evaluator, scope: Definition, name: string, is
 
 function inScope(evaluator: Evaluator, scope: Definition, name: string, wantsType: boolean): Value {
   const { file } = scope;
-  if (scope.kind === Kind.Namespace) {
-    const own = namespaceChild(evaluator, scope, name);
-    return isKnown(own) ? own : inOpened(evaluator, scope, name);
-  }
+  if (scope.kind === Kind.Namespace) return inNamespaceBlock(evaluator, scope, name);
   const isType = scope.kind === Kind.Type || scope.kind === Kind.Extension;
   if (file.rules.memberScope === 'methods' && (isType || scope.get(Field.Owner))) {
     const member = evaluator.ownMember(scope, name);
@@ -129,18 +126,40 @@ export function namespaceOf(evaluator: Evaluator, scope: Definition): Namespace 
 
 function inNamespace(evaluator: Evaluator, { path, folder }: Namespace, name: string, rules: LanguageRules): Value {
   return evaluator.lookUpOnce(`${rules.languages[0]} ${path}`, name, () => {
+    const modules = evaluator.project.modules(rules);
     const isInside = (each: Definition): boolean =>
-      !each.has(Flag.Private | Flag.Local) && !each.isMember && namespaceOf(evaluator, each.parent)?.path === path;
-    const files = evaluator.project.filesDefining(name, rules, folder);
-    return evaluator.named(files.flatMap((file) => file.definitionsNamed(name).filter(isInside)));
+      !each.has(Flag.Local) &&
+      (!each.has(Flag.Private) || modules.isIncluded?.(each.file) === true) &&
+      homeOf(evaluator, each)?.path === path;
+    const defining = evaluator.project.filesDefining(name, rules, folder);
+    const files = new Set([...defining, ...(modules.alsoDefining?.(name) ?? [])]);
+    return evaluator.named([...files].flatMap((file) => file.definitionsNamed(name).filter(isInside)));
+  });
+}
+
+/** The namespace that a definition is in. In C++, `void net::close() {}` is written like a member. */
+function homeOf(evaluator: Evaluator, definition: Definition): Namespace | undefined {
+  if (!definition.isMember) return namespaceOf(evaluator, definition.parent);
+  const isAttached = definition.file.rules.prototypes && definition.ownerExpr;
+  const owner = isAttached ? evaluator.evaluate(definition.file, definition.ownerExpr) : UNKNOWN;
+  return owner.kind === 'instance' ? namespaceOf(evaluator, owner.definition) : undefined;
+}
+
+/** What a namespace block declares or takes in. */
+export function inNamespaceBlock(evaluator: Evaluator, block: Definition, name: string): Value {
+  return evaluator.lookUpOnce(block, name, () => {
+    const own = namespaceChild(evaluator, block, name);
+    return isKnown(own) ? own : inOpened(evaluator, block, name);
   });
 }
 
 /** A member of a namespace block, or of any other block of that namespace. */
-export function namespaceChild(evaluator: Evaluator, block: Definition, name: string): Value {
+function namespaceChild(evaluator: Evaluator, block: Definition, name: string): Value {
   const shared = namespaceOf(evaluator, block);
   const own = block.children(name).filter((each) => !each.isMember);
-  const isPrivate = own.some((each) => each.has(Flag.Private));
-  const found = shared && !isPrivate ? inNamespace(evaluator, shared, name, block.file.rules) : UNKNOWN;
+  const { file } = block;
+  const isPrivate =
+    own.some((each) => each.has(Flag.Private)) && !evaluator.project.modules(file.rules).isIncluded?.(file);
+  const found = shared && !isPrivate ? inNamespace(evaluator, shared, name, file.rules) : UNKNOWN;
   return isKnown(found) ? found : evaluator.named(own);
 }

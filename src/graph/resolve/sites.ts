@@ -53,8 +53,9 @@ export function resolveSite(evaluator: Evaluator, site: Site): Resolution {
   return { status: isUnknown ? 'unknown' : isExternal ? 'external' : 'local', targets, rivals, isCall, receivers };
 }
 
-/** `T(x)`, or `handlers[i](x)`, which reads like a generic call. */
+/** `T(x)`; `handlers[i](x)`, which reads like a generic call; or `count_(0)`, which reads like a base's construction. */
 function isConversion({ file, expr }: Site, target: Definition | undefined): boolean {
+  if (file.rules.prototypes && file.op(expr) === Op.New) return target?.isPlainData === true;
   if (!file.rules.converts || !target) return false;
   return isTypeLike(target) || (target.kind === Kind.Value && file.op(file.a(expr)) === Op.Apply);
 }
@@ -77,7 +78,9 @@ function choose(evaluator: Evaluator, site: Site, named: Named): { chosen: Defin
   const [only] = best;
   // The parts of one type are not rivals.
   if (!only || (best.length > 1 && !best.every(isTypeLike))) return { chosen: [], rivals: best };
-  const others = only.file === file ? [] : distinct(fitting.filter((each) => !each.has(Flag.Signature)));
+  const isVariant = (each: Definition): boolean =>
+    only.file !== file || (each.file === file && each.has(Flag.Optional));
+  const others = distinct(fitting.filter((each) => !each.has(Flag.Signature))).filter(isVariant);
   const rivals = others.filter(
     (each) => each !== only && (evaluator.project.modules(file.rules).canCoexist?.(each.file, file) ?? true),
   );

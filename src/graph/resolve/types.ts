@@ -121,7 +121,8 @@ export function partsOf(evaluator: Evaluator, type: Definition): Definition[] {
 export function basesOf(evaluator: Evaluator, { definition, env }: Instance): Value[] {
   const flatten = (base: Value): Value[] =>
     base.kind === 'intersection' || base.kind === 'union' ? base.parts.flatMap(flatten) : [base];
-  return partsOf(evaluator, definition).flatMap((part) =>
+  const blocks = evaluator.project.modules(definition.file.rules).extensionsOf?.(definition, evaluator) ?? [];
+  return [...blocks, ...partsOf(evaluator, definition)].flatMap((part) =>
     evaluator.values(part.file, part.get(Field.Bases), env).flatMap(flatten),
   );
 }

@@ -74,7 +74,10 @@ export enum Op {
   Assigned,
 }
 
-/** Operators are members. A library type declares them, or the language's rules spell them with real methods. */
+/**
+ * Operators are members. A library type declares them, or the language's rules spell them with real methods.
+ * `@pointee` is `@deref`, or the value itself if it has none.
+ */
 export type Operator = '@call' | '@new' | '@index' | '@each' | '@key' | '@await' | '@enter' | '@deref';
 
 export enum Kind {
@@ -114,10 +117,12 @@ export enum Flag {
   Private = 512,
   /** Visible from other files only, as in `export { a as b }`. */
   ExportOnly = 1024,
-  /** A member that a value of the type may lack. */
+  /** A member that a value of the type may lack, or what the assumed build leaves out. */
   Optional = 2048,
   /** A function that can be called as a member of its first parameter. */
   Extension = 4096,
+  /** Built only for another platform than the assumed one, which is Linux on x86-64. */
+  Foreign = 8192,
 }
 
 /** The integers of one declaration, in order. */
