@@ -132,21 +132,6 @@ test('a position gives the definition that its name declares, imports or uses', 
   expect(at('b.ts', 2, 37)).toEqual([]);
 });
 
-test('routes lead to their handlers', async () => {
-  const { graph } = await checkCalls(`
-    // file: app.js
-    function list() {}
-    app.get('/items', list);
-    // file: app.py
-    @app.post("/orders")
-    def create(): pass
-  `);
-  expect(graph.routes().map(({ callee, pattern, handlers }) => `${callee} ${pattern} ${names(handlers)}`)).toEqual([
-    'get /items list',
-    'post /orders create',
-  ]);
-});
-
 test('definitions that depend on themselves, and very deep code, get an answer', () =>
   checkCalls(`
     // file: loop.ts

@@ -1,7 +1,7 @@
 // The call graph of one generation of an index. Nothing is linked ahead of time: an edge is worked out when it is
 // asked for, so the graph of an updated index is the graph of a fresh one.
 import type { ProjectIndex } from '../index/project-index.js';
-import { Field, Flag, Kind, Op, ROUTE_MARK } from '../syntax/uses/facts.js';
+import { Flag, Kind } from '../syntax/uses/facts.js';
 import { nameParts } from '../syntax/lookup.js';
 import { isUnder } from '../workspace/listing/entry.js';
 import { Edges } from './edges.js';
@@ -9,21 +9,10 @@ import { Hierarchy } from './hierarchy.js';
 import { Imports } from './imports.js';
 import { allRules } from './languages/all.js';
 import { Project } from './model/project.js';
-import { type Definition, inSourceOrder, nameIn, type Site, type SourceFile } from './model/source-file.js';
-import { optionsOf } from './model/values.js';
+import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
 import { distinct, isTypeLike } from './resolve/choose.js';
 import { Evaluator } from './resolve/evaluator.js';
 import { Usages } from './usages.js';
-
-export interface Route {
-  file: SourceFile;
-  line: number;
-  pattern: string;
-  /** The name of the call or decorator, such as `get` or `HandleFunc`. */
-  callee: string;
-  /** The functions and classes that it is given, anonymous ones too, or the one that it decorates. */
-  handlers: Definition[];
-}
 
 export class Graph {
   readonly project: Project;
@@ -99,23 +88,6 @@ export class Graph {
     }
     const twins = declared ? this.definitionsIn(file, declared.name) : [];
     return twins.includes(declared!) ? [declared!] : twins.filter(({ parent }) => parent === declared?.parent);
-  }
-
-  /** Calls and decorators whose first argument looks like a URL pattern, in one file or in all. */
-  routes(files: SourceFile[] = this.project.filesMentioning(ROUTE_MARK)): Route[] {
-    return files.flatMap((file) =>
-      (file.uses.routes ?? []).map(({ pattern, call, line }) => {
-        const decorated = file.definitions().filter((each) => each.list(Field.Decorators).includes(call));
-        const args = file
-          .list(file.b(call))
-          .slice(1)
-          .map((arg) => (file.op(arg) === Op.Call ? file.a(arg) : arg));
-        const values = args.flatMap((arg) => optionsOf(this.evaluator.evaluate(file, arg)));
-        const given = values.flatMap((value) => (value.kind === 'named' ? distinct(value.definitions) : []));
-        const handlers = [...decorated, ...given].filter((each) => !each.file.isLibrary);
-        return { file, line, pattern, callee: nameIn(file, call) ?? '', handlers };
-      }),
-    );
   }
 }
 

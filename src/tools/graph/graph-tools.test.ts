@@ -165,3 +165,10 @@ test('in a package that spans files, a file depends on those whose names it uses
     tests: [{ path: 'store/open_test.go' }],
   });
 });
+
+test("a handler's route is shown", async () => {
+  const { text } = openProject({ 'app.py': '@app.post("/orders")\ndef create(): pass\n' });
+  expect(await text('smart_callers', { symbol_name: 'create' })).toBe(
+    'create (app.py:2): no calls, handles POST /orders',
+  );
+});

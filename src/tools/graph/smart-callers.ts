@@ -1,6 +1,8 @@
 import type { Callers } from '../../graph/edges.js';
+import { type EntryPoint, EntryPoints } from '../../graph/entry-points.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
+import { someOf } from '../wording.js';
 import {
   callAliases,
   type CallInput,
@@ -34,6 +36,8 @@ interface CallerTarget extends Target<CallSite, CallSite & { via?: string }> {
   passedClass: number;
   /** Calls of the name on unknown receivers, in files that show no tie to this definition. They are not listed. */
   unlikely: number;
+  /** The HTTP routes that run it. */
+  routes: EntryPoint[];
 }
 
 interface Data {
@@ -59,6 +63,7 @@ function callersIn({ graph, shows }: CallQuery, definition: Definition): Callers
 async function findCallers(input: CallInput, context: ToolContext): Promise<Data> {
   const query = await readCallQuery(input, context, true);
   const read = siteReader(query.graph);
+  const entryPoints = new EntryPoints(query.graph);
   let totalTargets = 0;
   const all = byLevel(query.definitions, { depth: input.depth, limit: query.limit }, (definitions, depth, room) => {
     // A field that only shares a function's name is noise, unless something calls it.
@@ -71,47 +76,53 @@ async function findCallers(input: CallInput, context: ToolContext): Promise<Data
     const shown = ranked.slice(0, MAX_TARGETS);
     const shares = shareRoom(shown, room);
     const next: Definition[] = [];
-    const found = shown.map(({ definition, calls, possible, widelyDispatched, passedClass, unlikely }, at): CallerTarget => {
-      const [callRoom, possibleRoom] = shares[at]!;
-      next.push(...calls.slice(0, callRoom).flatMap((site) => site.enclosing ?? []));
-      return {
-        ...placeOf(definition, query.root),
-        depth,
-        calls: calls.slice(0, callRoom).map((site) => read(site, site.enclosing?.qualifiedName ?? '')),
-        possible: possible.slice(0, possibleRoom).map(({ site, why, via }) => ({
-          ...read(site, site.enclosing?.qualifiedName ?? ''),
-          why,
-          via: via?.qualifiedName,
-        })),
-        totalCalls: calls.length,
-        totalPossible: possible.length,
-        through: [...new Set(widelyDispatched.map(({ via }) => via))]
-          .map((base) => ({
-            ...placeOf(base, query.root),
-            calls: widelyDispatched.filter(({ via }) => via === base).length,
-          }))
-          .sort((a, b) => b.calls - a.calls),
-        passedClass: passedClass.length,
-        unlikely: unlikely.length,
-      };
-    });
+    const found = shown.map(
+      ({ definition, calls, possible, widelyDispatched, passedClass, unlikely }, at): CallerTarget => {
+        const [callRoom, possibleRoom] = shares[at]!;
+        next.push(...calls.slice(0, callRoom).flatMap((site) => site.enclosing ?? []));
+        return {
+          ...placeOf(definition, query.root),
+          depth,
+          calls: calls.slice(0, callRoom).map((site) => read(site, site.enclosing?.qualifiedName ?? '')),
+          possible: possible.slice(0, possibleRoom).map(({ site, why, via }) => ({
+            ...read(site, site.enclosing?.qualifiedName ?? ''),
+            why,
+            via: via?.qualifiedName,
+          })),
+          totalCalls: calls.length,
+          totalPossible: possible.length,
+          through: [...new Set(widelyDispatched.map(({ via }) => via))]
+            .map((base) => ({
+              ...placeOf(base, query.root),
+              calls: widelyDispatched.filter(({ via }) => via === base).length,
+            }))
+            .sort((a, b) => b.calls - a.calls),
+          passedClass: passedClass.length,
+          unlikely: unlikely.length,
+          routes: entryPoints.of(definition),
+        };
+      },
+    );
     return { found, next };
   });
   const [targets, deeper] = [all.filter(({ depth }) => depth === 1), all.filter(({ depth }) => depth > 1)];
   return { targets, deeper, totalTargets, miss: query.miss };
 }
 
-function isUncalled({ totalCalls, totalPossible, through }: CallerTarget): boolean {
-  return totalCalls + totalPossible + through.length === 0;
+function isUncalled({ totalCalls, totalPossible, through, routes }: CallerTarget): boolean {
+  return totalCalls + totalPossible + through.length + routes.length === 0;
 }
 
-function heading({ name, path, line, totalCalls, totalPossible, through, passedClass }: CallerTarget): string {
+function heading({ name, path, line, totalCalls, totalPossible, through, passedClass, routes }: CallerTarget): string {
   const bases = through.slice(0, MAX_BASES).map((base) => `${base.calls} possible through ${base.name}`);
   const none = bases.length > 0 ? 'no direct calls' : 'no calls';
   const counts = [
     totalCalls ? counted(totalCalls, 'call') : none,
     totalPossible && `${totalPossible} possible`,
-    ...bases, passedClass && `passed as a value ${counted(passedClass, 'time')}`];
+    routes.length > 0 && `handles ${someOf(routes.map(({ method, pattern }) => `${method} ${pattern}`))}`,
+    ...bases,
+    passedClass && `passed as a value ${counted(passedClass, 'time')}`,
+  ];
   return `${name} (${path}:${line}): ${counts.filter(Boolean).join(', ')}`;
 }
 
