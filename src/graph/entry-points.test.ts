@@ -136,6 +136,12 @@ func health(w http.ResponseWriter, r *http.Request) {}
 func login(c *gin.Context) {}
 func article(w http.ResponseWriter, r *http.Request) {}
 func made() http.HandlerFunc { return nil }
+func users(w http.ResponseWriter, r *http.Request) {}
+func admin() chi.Router {
+	r := chi.NewRouter()
+	r.Get("/users", users)
+	return r
+}
 func body() string { return "" }
 func routes(s *Server, g *gin.Engine, r chi.Router, m *mux.Router) {
 	http.HandleFunc("GET /items/{id}", s.item)
@@ -145,6 +151,7 @@ func routes(s *Server, g *gin.Engine, r chi.Router, m *mux.Router) {
 	r.Route("/articles", func(r chi.Router) {
 		r.Get("/{id}", article)
 	})
+	r.Mount("/admin", admin())
 	m.HandleFunc("/made", made()).Methods(http.MethodPut)
 	http.Post("/x", body(), nil)
 }
@@ -156,7 +163,27 @@ func routes(s *Server, g *gin.Engine, r chi.Router, m *mux.Router) {
     'login: POST /v1/auth/login',
     'article: GET /articles/{id}',
     'made: PUT /made',
+    'users: GET /admin/users',
   ]);
+});
+
+test("Spring: a controller's mapping comes before its methods'", async () => {
+  expect(
+    await routesIn({
+      'Owners.java': `@RestController
+@RequestMapping("/owners")
+class Owners {
+  @GetMapping("/{id}")
+  Owner show(@PathVariable int id) { return null; }
+
+  @PostMapping
+  void create() {}
+
+  void helper() {}
+}
+`,
+    }),
+  ).toEqual(['Owners.show: GET /owners/{id}', 'Owners.create: POST /owners']);
 });
 
 test.each([

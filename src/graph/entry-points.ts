@@ -169,27 +169,30 @@ export class EntryPoints {
     const block = facts.findLast((fact) => isGroup(fact) && holdsLine(fact));
     if (block) return this.#under(file, block, depth);
     const router = chain.flatMap((expr) => this.#named(file, expr)).find(({ kind }) => kind === Kind.Value);
-    if (!router) return this.#included(file, depth);
-    const declared = keywordPrefix(this.#callText(router.file, router.line));
-    const mounts = this.#filesNaming(router).flatMap((owner) =>
-      (owner.uses.routes ?? []).filter((fact) => this.#mounts(owner, fact, router)).map((fact) => ({ owner, fact })),
-    );
-    return mounts.length === 1
-      ? this.#under(mounts[0]!.owner, mounts[0]!.fact, depth)
-      : this.#includedRouter(router, declared);
+    // A router in a local variable is mounted by a call of the function that builds it.
+    const mounted = router ?? file.sitesAt(line)[0]?.enclosing;
+    const mounts = mounted ? this.#mountsOf(mounted) : [];
+    if (mounts.length === 1) return this.#under(mounts[0]!.owner, mounts[0]!.fact, depth);
+    return router ? this.#includedRouter(router) : this.#included(file, depth);
   }
 
   #under(file: SourceFile, { call, line, pattern }: RouteFact, depth: number): string[] {
     return [...this.#prefixes(file, call, line, depth + 1), pattern];
   }
 
-  #mounts(file: SourceFile, { call }: RouteFact, router: Definition): boolean {
-    const given = MOUNTING.test(nameIn(file, call) ?? '') ? file.list(file.b(call)) : [];
-    return given.some((arg) => this.#named(file, arg).includes(router));
+  #mountsOf(router: Definition): { owner: SourceFile; fact: RouteFact }[] {
+    return this.#filesNaming(router).flatMap((owner) =>
+      (owner.uses.routes ?? []).flatMap((fact) => {
+        const given = MOUNTING.test(nameIn(owner, fact.call) ?? '') ? owner.list(owner.b(fact.call)) : [];
+        const named = given.flatMap((arg) => this.#named(owner, owner.op(arg) === Op.Call ? owner.a(arg) : arg));
+        return named.includes(router) ? [{ owner, fact }] : [];
+      }),
+    );
   }
 
   /** FastAPI adds the prefix of `include_router` to the router's own; Flask's `register_blueprint` replaces it. */
-  #includedRouter(router: Definition, declared: string): string[] {
+  #includedRouter(router: Definition): string[] {
+    const declared = keywordPrefix(this.#callText(router.file, router.line));
     const texts = this.graph.usages.references(router).map(({ file, line }) => this.#callText(file, line));
     const [text = '', another] = texts.filter((each) => /^[^(]*(?:include_router|register_blueprint)\(/.test(each));
     const given = another ? '' : keywordPrefix(text);

@@ -3,12 +3,12 @@ import type { Graph } from '../../graph/graph.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
-import { builtInLanguage, languageOf } from '../../syntax/languages/all.js';
+
 import { roleOfPath } from '../../syntax/terms/file-role.js';
 import { splitLines } from '../../workspace/text.js';
 import type { Change, ChangedFile, Texts } from './change.js';
 import type { SymbolChange } from './compare-versions.js';
-import { compareVersions, languagesOf } from './parser.js';
+import { compareVersions, isParsedLanguage } from './parser.js';
 
 const MAX_COMPARED_FILES = 400;
 const MAX_COMPARED_CHARS = 8_000_000;
@@ -41,9 +41,7 @@ const BY_RISK: ChangedSymbol['change'][] = ['removed', 'signature', 'moved', 'bo
 
 function noteByName({ index }: Graph, path: string): FileSummary['note'] {
   if (roleOfPath(path) === 'test') return 'test';
-  const languages = languagesOf(index);
-  const isScanned = 'scan' in (builtInLanguage(path, languages) ?? {});
-  return isScanned || !languageOf(path, languages) ? 'not code' : undefined;
+  return isParsedLanguage(index, path) ? undefined : 'not code';
 }
 
 export async function changedCode(graph: Graph, change: Change, context: CallContext): Promise<ChangedCode> {

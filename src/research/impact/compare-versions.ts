@@ -76,7 +76,7 @@ export function outlineOf(text: string, extraction: Extraction): Outline {
   }
   const lines = code.split('\n').map((line) => line.trimEnd());
   const [top, tests] = [{ code: '' }, { code: '' }];
-  const owners = lines.map(() => top);
+  const owners: (Partial<Unit> & Pick<Unit, 'code'>)[] = lines.map(() => top);
   const units = new Map<number, Unit>();
   symbols.forEach((symbol, index) => {
     const parent = units.get(symbol.parent);
@@ -84,10 +84,11 @@ export function outlineOf(text: string, extraction: Extraction): Outline {
     if (symbol.parent >= 0 && (!parent || isInCode(parent.symbol))) return;
     if (isTestBlock(symbol)) return void owners.fill(tests, symbol.leadLine - 1, symbol.endLine);
     const head = headOf(symbol, uncut.get(index));
-    // A line may hold several names, of which only the last will own it.
+
     const unit = { symbol, qualifiedName: qualifiedName(symbols, index), parent, head, code: '' };
+    // A line may declare several names, and only the last will own it.
     const sharer = owners[symbol.nameLine - 1];
-    if (sharer && (sharer as Partial<Unit>).symbol?.nameLine === symbol.nameLine) sharer.code += symbol.signature;
+    if (sharer?.symbol?.nameLine === symbol.nameLine) sharer.code += sharer.symbol.signature;
     units.set(index, unit);
     owners.fill(unit, symbol.leadLine - 1, symbol.endLine);
   });

@@ -48,9 +48,9 @@ function ownerOf({ enclosing }: Site): Definition | undefined {
   return owner;
 }
 
-function stepsFrom(graph: Graph, from: Reached, isTest: (path: string) => boolean): Step[] {
+function stepsFrom(graph: Graph, from: Reached, isInTest: (site: Site) => boolean): Step[] {
   const { origin, depth, strength, isCertain, isLoose, definition } = from;
-  const onward = from.callers.filter(({ site }) => !isTest(site.path));
+  const onward = from.callers.filter(({ site }) => !isInTest(site));
   // Each of many callers is less likely to be the one that tests go through.
   const share = strength / Math.log2(2 + onward.length / 2);
   const steps = onward.flatMap(({ site, why }): Step[] => {
@@ -68,7 +68,7 @@ function stepsFrom(graph: Graph, from: Reached, isTest: (path: string) => boolea
 export async function dependentsOf(
   graph: Graph,
   seeds: Seed[],
-  isTest: (path: string) => boolean,
+  isInTest: (site: Site) => boolean,
   signal: AbortSignal,
 ): Promise<Dependents> {
   const start = { depth: 0, strength: 1, isCertain: true, isLoose: false };
@@ -77,7 +77,7 @@ export async function dependentsOf(
   const waiting = new Map<Definition, Step>();
   const depths = new Map(seeds.map(({ definition }) => [definition, 0]));
   const offer = (from: Reached): void => {
-    for (const step of stepsFrom(graph, from, isTest)) {
+    for (const step of stepsFrom(graph, from, isInTest)) {
       const { definition, strength, depth, isCertain } = step;
       if (isCertain) depths.set(definition, Math.min(depth, depths.get(definition) ?? depth));
       if (!done.has(definition) && strength > (waiting.get(definition)?.strength ?? 0)) waiting.set(definition, step);

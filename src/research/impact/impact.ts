@@ -3,7 +3,7 @@ import { type EntryPoint, EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
 import { allRules } from '../../graph/languages/all.js';
 import { remembered } from '../../graph/model/remembered.js';
-import type { Definition } from '../../graph/model/source-file.js';
+import type { Definition, Site } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { languageOf } from '../../syntax/languages/all.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
@@ -13,7 +13,7 @@ import type { ChangedSymbol, FileSummary } from './changed-symbols.js';
 import { danglingUses, inheritedInstead } from './dangling.js';
 import { dependentsOf, type Reached } from './dependents.js';
 import { type RankedTest, rankTests } from './rank-tests.js';
-import { isRunnableTest } from './test-files.js';
+import { isInlineTest, isRunnableTest } from './test-files.js';
 
 /** Further out, a route that is reached by a guess is more often wrong than right. */
 const MAX_GUESSED_DEPTH = 2;
@@ -112,17 +112,18 @@ export async function impactOf(
   }
   const verdicts = new Map<string, boolean>();
   const isTest = (path: string): boolean => remembered(verdicts, path, () => isRunnableTest(graph.index, path));
+  const isInTest = ({ path, line }: Site): boolean => isTest(path) || isInlineTest(graph.index, path, line);
   const seeds = effects.map(({ subject, callers, dangling }) => ({
     name: subject.qualifiedName,
     definition: subject.definition,
     callers: [...callers, ...dangling],
   }));
-  const { reached, distant, isComplete } = await dependentsOf(graph, seeds, isTest, signal);
+  const { reached, distant, isComplete } = await dependentsOf(graph, seeds, isInTest, signal);
   const entryPoints = new EntryPoints(graph);
   const routes = routesTo(entryPoints, reached).filter(({ path }) => roleOfPath(path) !== 'test');
 
   const { tests, faint } = await rankTests(
-    { graph, entryPoints, isTest, subjects, reached, routes, ...evidence },
+    { graph, entryPoints, isTest, isInTest, subjects, reached, routes, ...evidence },
     context,
   );
   const dependents = { symbols: distant.length, files: new Set(distant.map(({ path }) => path)).size, isComplete };

@@ -6,7 +6,7 @@ import type { IndexedFile } from '../../index/indexed-file.js';
 import { candidateFiles } from '../../index/narrowing/candidate-files.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { countWhile, Lines } from '../../syntax/lines.js';
-import { roleOfPath } from '../../syntax/terms/file-role.js';
+
 import { Kind, Use } from '../../syntax/uses/facts.js';
 import { escapeRegex } from '../../workspace/bounded-regex.js';
 import { Pace } from '../../workspace/listing/pace.js';
@@ -15,7 +15,7 @@ import type { TextQuery } from '../../workspace/text-search/query.js';
 import { type FileCount, searchText } from '../../workspace/text-search/search.js';
 import type { Caller } from './callers.js';
 import type { Effects } from './impact.js';
-import { proseOf } from './parser.js';
+import { isParsedLanguage, proseOf } from './parser.js';
 
 /** A line that is several of these counts as the first. */
 export const OCCURRENCE_KINDS = [
@@ -82,7 +82,7 @@ export async function occurrencesIn(
   let room = MAX_PARSED_CHARS;
   for (const [position, { path, count }] of files.entries()) {
     const file = position < MAX_READ_FILES ? graph.index.file(path) : undefined;
-    const text = file && graph.index.source(file);
+    const text = file && file.problem?.kind !== 'skipped' ? graph.index.source(file) : undefined;
     const lines = new Lines(text ?? '');
     const spots = [...(text ?? '').matchAll(pattern)].map(({ index: offset }) => {
       const line = lines.lineAt(offset);
@@ -90,16 +90,12 @@ export async function occurrencesIn(
     });
     const kinds = file ? kindsByLine(graph, file, name, family, callers) : new Map<number, OccurrenceKind>();
     const rest = spots.filter(({ line }) => !kinds.has(line));
-    const isCode =
-      file?.language !== undefined &&
-      !['docs', 'data', 'translation'].includes(roleOfPath(path)) &&
-      file.language !== 'text';
-    const isParsed =
-      rest.length > 0 && file && text && (isCode || graph.project.load(file)) && (room -= text.length) > 0;
+    const isCode = isParsedLanguage(graph.index, path);
+    const isParsed = rest.length > 0 && file && text && isCode && (room -= text.length) > 0;
     const prose = isParsed ? await proseOf(graph.index, file, text, context) : undefined;
     for (const { offset, line } of rest) {
       const around = prose?.[countWhile(prose.length, (at) => prose[at]!.end <= offset)];
-      const fallback = prose ? 'code' : isCode && room <= 0 ? 'unread' : 'text';
+      const fallback = prose ? 'code' : isCode ? 'unread' : 'text';
       keepFirst(kinds, line, around && around.start <= offset ? around.kind : fallback);
     }
     const found = spots.filter(({ line }, at) => line !== spots[at - 1]?.line).slice(0, count);

@@ -7,6 +7,7 @@ import type { CallContext } from '../../platform/call-context.js';
 import { bundledFile } from '../../platform/package-info.js';
 import { defineService } from '../../platform/services.js';
 import type { ProjectLanguages } from '../../syntax/language.js';
+import { languageOf, languages } from '../../syntax/languages/all.js';
 import type { Comparison } from './compare-versions.js';
 import type { Prose } from './prose.js';
 
@@ -28,9 +29,15 @@ const parser = defineService({
   close: ({ thread }) => thread.destroy(),
 });
 
-export function languagesOf({ listing }: ProjectIndex): ProjectLanguages {
+function languagesOf({ listing }: ProjectIndex): ProjectLanguages {
   const { extensions, grammars } = listing.projectConfig;
   return { extensions, grammars, root: join(listing.root, listing.top) };
+}
+
+/** Whether a file, which need not exist, is in a programming language that a grammar reads. */
+export function isParsedLanguage(index: ProjectIndex, path: string): boolean {
+  const id = index.file(path)?.language ?? languageOf(path, languagesOf(index)) ?? 'text';
+  return id !== 'text' && !languages.some((language) => language.id === id && 'scan' in language);
 }
 
 /** Undefined if the file crashes the parser; callers report it as not read. */

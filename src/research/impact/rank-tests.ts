@@ -1,7 +1,8 @@
-// Ranks test files by adding up what ties each to a change. The strongest tie is given as the reason.
+// Ranks test files by adding up what ties each to a change. The most telling tie is given as the reason.
 import type { EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
 import { remembered } from '../../graph/model/remembered.js';
+import type { Site } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { Use } from '../../syntax/uses/facts.js';
 import { nameOf } from '../../workspace/listing/entry.js';
@@ -10,7 +11,6 @@ import type { Caller } from './callers.js';
 import type { Reached } from './dependents.js';
 import type { Evidence, Route, Subject } from './impact.js';
 import { type SimilarTest, similarTests } from './similar-tests.js';
-import { isInlineTest } from './test-files.js';
 
 /** What each kind of tie counts for, at its strongest. */
 const WEIGHTS = {
@@ -28,8 +28,8 @@ const WEIGHTS = {
 };
 /** A guessed call, against a certain one. */
 const GUESS_SHARE = 0.5;
-/** Below this share of the best score, a test is only counted. */
-const FAINT_SHARE = 0.02;
+/** Below this share of the best score, a test is only counted, unless it is certain to reach the change. */
+const FAINT_SHARE = 0.15;
 const MAX_ROUTES = 30;
 /** Added to the number of a file's commits, so that one or two prove little. */
 const HISTORY_DOUBT = 2;
@@ -43,12 +43,15 @@ interface Tie extends RankedTest {
   kind: keyof typeof WEIGHTS;
   /** About 1 at most. */
   strength: number;
+  /** Whether resolved calls lead from the test to the change. */
+  isCertain?: boolean;
 }
 
 interface Findings extends Evidence {
   graph: Graph;
   entryPoints: EntryPoints;
   isTest: (path: string) => boolean;
+  isInTest: (site: Site) => boolean;
   subjects: Subject[];
   reached: Reached[];
   routes: Route[];
@@ -80,16 +83,19 @@ function byHistory({ history = [], isTest }: Findings, source: string): Tie[] {
   }));
 }
 
-function byCalls({ graph, isTest }: Findings, reached: Reached): Tie[] {
+function byCalls({ isInTest }: Findings, reached: Reached): Tie[] {
   const inTests = new Map<string, Caller[]>();
   for (const caller of reached.callers) {
-    const { path, line } = caller.site;
-    if (isTest(path) || isInlineTest(graph.index, path, line)) remembered(inTests, path, () => []).push(caller);
+    if (isInTest(caller.site)) remembered(inTests, caller.site.path, () => []).push(caller);
   }
   return [...inTests].map(([path, callers]) => {
     const count = callers.reduce((sum, { why }) => sum + (why ? GUESS_SHARE : 1), 0);
     const strength = (reached.strength * Math.log2(1 + count)) / Math.sqrt(inTests.size);
-    return { path, kind: reached.depth === 0 ? 'calls' : 'reaches', why: reasonOf(reached, callers[0]!), strength };
+    const [kind, isCertain] = [
+      reached.depth === 0 ? 'calls' : 'reaches',
+      reached.isCertain && !callers[0]!.why,
+    ] as const;
+    return { path, kind, why: reasonOf(reached, callers[0]!), strength, isCertain };
   });
 }
 
@@ -114,9 +120,9 @@ function byRequests({ entryPoints, isTest, routes }: Findings): Tie[] {
 
 async function byWords({ graph, isTest, subjects, files = [] }: Findings, context: CallContext): Promise<Tie[]> {
   const tiesOf = (kind: Tie['kind'], tests: SimilarTest[]): Tie[] =>
-    tests.flatMap(({ path, example, share }) => {
-      const why = `similar wording${example ? ` in ${JSON.stringify(example)}` : ''}`;
-      return isTest(path) ? [{ path, kind, why, strength: share ** 2 }] : [];
+    tests.flatMap(({ path, words, share }) => {
+      const why = `shares words (${words.join(', ')})`;
+      return isTest(path) && words.length > 0 ? [{ path, kind, why, strength: share ** 2 }] : [];
     });
   const names = subjects.flatMap(({ qualifiedName }) => qualifiedName.split('.'));
   const words = files.flatMap((file) => file.words ?? []);
@@ -157,11 +163,20 @@ export async function rankTests(
     ties.sort((a, b) => weightOf(b) - weightOf(a));
     // Many weak ties must not outweigh one strong one.
     const score = ties.reduce((sum, tie, at) => sum + weightOf(tie) / (at + 1), 0);
-    const { why } = ties.find(({ kind }) => kind === 'changed' || kind === 'calls') ?? ties[0]!;
-    return { path, why, score };
+    const direct = ties.find(({ kind }) => kind === 'changed' || kind === 'calls');
+    const isTelling = (tie: Tie): boolean =>
+      tie.isCertain === true || (!tie.kind.startsWith('same') && weightOf(tie) >= score * FAINT_SHARE);
+    return {
+      path,
+      why: (direct ?? ties.find(isTelling) ?? ties[0]!).why,
+      score,
+      isCertain: ties.some((tie) => tie.isCertain),
+    };
   });
   all.sort((a, b) => b.score - a.score || (a.path < b.path ? -1 : 1));
   const best = all.find(({ score }) => score < WEIGHTS.changed)?.score ?? 0;
-  const tests = all.filter(({ score }) => score >= best * FAINT_SHARE).map(({ path, why }) => ({ path, why }));
+  const tests = all
+    .filter(({ score, isCertain }) => isCertain || score >= best * FAINT_SHARE)
+    .map(({ path, why }) => ({ path, why }));
   return { tests, faint: all.length - tests.length };
 }

@@ -5,11 +5,12 @@ import { search } from '../../search/search.js';
 
 const MAX_WORDS = 24;
 const MAX_TESTS = 15;
+const MAX_SHOWN_WORDS = 3;
 
 export interface SimilarTest {
   path: string;
-  /** The name of the test case that fits best. */
-  example?: string;
+  /** The rarest of the words that it holds. */
+  words: string[];
   /** 1 for the best file. */
   share: number;
 }
@@ -17,10 +18,11 @@ export interface SimilarTest {
 export async function similarTests(index: ProjectIndex, words: string[], context: CallContext): Promise<SimilarTest[]> {
   const text = [...new Set(words)].slice(0, MAX_WORDS).join(' ');
   if (!text) return [];
-  const { files } = await search(index, text, { limit: 1, scope: { roles: ['test'] } }, context);
-  return files.slice(0, MAX_TESTS).map(({ file, score, units: [best] }) => ({
-    path: file.path,
-    example: best && index.facts(file)?.symbols[best.unit - 1]?.name,
-    share: score / files[0]!.score,
-  }));
+  const { files, evidence } = await search(index, text, { limit: 1, scope: { roles: ['test'] } }, context);
+  const rarestFirst = evidence.words.toSorted((a, b) => b.share - a.share).map(({ label }) => label.toLowerCase());
+  return files.slice(0, MAX_TESTS).map(({ file, score }) => {
+    const content = `${file.path} ${index.source(file)}`.toLowerCase();
+    const held = rarestFirst.filter((word) => content.includes(word));
+    return { path: file.path, words: held.slice(0, MAX_SHOWN_WORDS), share: score / files[0]!.score };
+  });
 }

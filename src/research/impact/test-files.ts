@@ -3,21 +3,21 @@ import type { ProjectIndex } from '../../index/project-index.js';
 import { isCallable } from '../../syntax/facts.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
 import { isTestBlock } from './compare-versions.js';
+import { isParsedLanguage } from './parser.js';
 
-const FIXTURE = /(?:^|\/)[._]*(?:[\w-]*fixtures?|test[-_]?data|snapshots?|mocks)_*\/|\.snap$/i;
+const FIXTURE = /(?:^|\/)[._]*(?:[\w-]*fixtures?|test[-_]?data|snapshots?|mocks)_*\//i;
 const NAMED_AS_TEST = /[._-](?:test|spec|test-d|e2e|cy)\.\w+$/;
 /** Where the runner goes by a file's name, a file of another name is never run. */
 const REQUIRED_NAMES: Record<string, RegExp> = { python: /(?:^|\/)(?:test[^/]*|[^/]*_tests?)\.py$/, go: /_test\.go$/ };
 const TEST_FUNCTION = /^(?:test|Test|TEST|Example|Fuzz|Benchmark)/;
 const TEST_MARK =
-  /#\[[\w:]*test\b|@(?:Parameterized)?Test\b|\[(?:Fact|Theory|Test|TestMethod|TestCase)\b|^\s*(?:TEST\w*|SCENARIO|testCase|testProperty|it|describe)[( ]+["'\w]/m;
+  /#\[[\w:]*test\b|@(?:Parameterized)?Test\b|\[(?:Fact|Theory|Test|TestMethod|TestCase)\b|^[ \t]*(?:TEST\w* ?\(|(?:SCENARIO|testCase|testProperty|it|describe)[( ]+["'])/m;
 
 export function isRunnableTest(index: ProjectIndex, path: string): boolean {
-  const file = roleOfPath(path) === 'test' && !FIXTURE.test(path) ? index.file(path) : undefined;
+  const isCandidate = roleOfPath(path) === 'test' && !FIXTURE.test(path) && isParsedLanguage(index, path);
+  const file = isCandidate ? index.file(path) : undefined;
   const facts = file && index.facts(file);
-  if (!file || !facts?.symbols.length)
-    return facts !== undefined && facts.language !== 'text' && NAMED_AS_TEST.test(path);
-  if (facts.symbols.every(({ kind }) => kind === 'key' || kind === 'section')) return false;
+  if (!file || !facts) return false;
   const required = REQUIRED_NAMES[facts.language];
   const hasTestFunction = facts.symbols.some(({ kind, name }) => isCallable(kind) && TEST_FUNCTION.test(name));
   if (required) return required.test(path) && hasTestFunction;

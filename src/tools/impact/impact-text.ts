@@ -90,7 +90,7 @@ function heading(symbol: ReportedSymbol): string {
     isRemoved && exists && 'but exists today',
     !isRemoved && !exists && 'no longer exists',
     isRemoved && !exists && isLinked && !base && totals.dangling === 0 && 'no use left dangling',
-    !isLinked && 'callers unknown (no call graph for it)',
+    !isLinked && (exists || isRemoved) && 'callers unknown (no call graph for it)',
     role && (totals.calls ? counted(totals.calls, noun) : `no ${totals.possible ? 'certain ' : ''}${noun}s`),
     totals.possible && `${totals.possible} possible`,
   ];
@@ -159,12 +159,15 @@ function fileLine({ path, status, previousPath, note }: FileSummary): string {
 
 function fileLines(change: ReportedChange): string[] {
   const { files, totalListedFiles, brokenImports, totalBrokenImports, uncompared, withheld } = change;
+  const isPlain = ({ note, status }: FileSummary): boolean => note === 'not code' && status === 'modified';
+  const plain = files.filter(isPlain).map(({ path }) => path);
   return [
     brokenImports.length > 0 &&
       `Imports of a file that is gone (${shownOf(brokenImports.length, totalBrokenImports)}):`,
     ...brokenImports.map(({ path, line, imported }) => `  ${path}:${line} imports ${imported}`),
     files.length > 0 && `Other changes (${shownOf(files.length, totalListedFiles)}):`,
-    ...files.map(fileLine),
+    ...files.filter((file) => !isPlain(file)).map(fileLine),
+    plain.length > 0 && `  Not code: ${plain.join(', ')}`,
     uncompared > 0 && `Not compared: ${counted(uncompared, 'file')} past the limit. Narrow with path.`,
     withheld > 0 && `Left out: ${counted(withheld, 'file')} that may hold credentials.`,
   ].filter((line) => line !== false);
