@@ -34,8 +34,8 @@ export const SIGNAL_WEIGHTS = {
   /** The long file usually implements what the short one declares or wraps. */
   size: 0.35,
   /** With a model: its nearest unit, and the file as a whole. */
-  unitMeaning: 0.1,
-  fileMeaning: 0.1,
+  unitMeaning: 0.25,
+  fileMeaning: 0.2,
 };
 
 export type Signal = keyof typeof SIGNAL_WEIGHTS;
