@@ -158,3 +158,17 @@ describe('stopping', () => {
     expect(signals[0]?.aborted).toBe(true);
   });
 });
+
+test.each(['text', 'data'] as const)(
+  'a reply cut in its %s form offers no next page, which would skip the cut part',
+  async (form) => {
+    const hints = () => [{ text: 'Next', tool: 'echo', query: { charOffset: 900 } }, 'Advice.'];
+    const send = caller({ ...echo, hints } as Tool);
+    const shown = async (length: number) => {
+      const reply = await send({ text: 'x'.repeat(length), max_tokens: 200 }, { form });
+      return reply.text || reply.hints.join();
+    };
+    expect(await shown(100)).toContain('charOffset');
+    expect(await shown(900)).toMatch(/Cut short at 200 tokens[^{]*Advice\.$/);
+  },
+);

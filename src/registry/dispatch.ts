@@ -16,6 +16,8 @@ const MAX_MESSAGE_CHARS = 2000;
 const RESERVE_SHARE = 0.2;
 const MAX_RESERVE_CHARS = 600;
 const ENVELOPE_CHARS = 200;
+/** A field of a hint's call that says where to go on from. */
+const POSITION_FIELD = /[{,]"(?:\w*(?:offset|pageNumber)|page|start_?line)":\d/i;
 
 export interface CallOptions {
   services: Services;
@@ -124,12 +126,18 @@ function cutNotice(limit: number): string {
   return `Cut short at ${limit / CHARS_PER_TOKEN} tokens: narrow the call${canRaise ? ' or raise max_tokens' : ''}.`;
 }
 
-function fitText(body: string, hints: string[], limit: number): string {
+/** A tool's next page starts after all that it rendered, so after a cut it would skip what was cut. */
+const trueAfterCut = (hints: string[]): string[] => hints.filter((hint) => !POSITION_FIELD.test(hint));
+
+function footerOf(hints: string[], limit = Infinity): string {
   const footer = hints.map((hint) => `\nhint: ${hint}`).join('');
-  if (body.length + footer.length <= limit) return body + footer;
-  const shortFooter = footer.length <= limit / 2 ? footer : footer.slice(0, footer.lastIndexOf('\n', limit / 2));
-  if (body.length + shortFooter.length <= limit) return body + shortFooter;
-  const tail = `\n${cutNotice(limit)}${shortFooter}`;
+  return footer.length <= limit ? footer : footer.slice(0, footer.lastIndexOf('\n', limit));
+}
+
+function fitText(body: string, hints: string[], limit: number): string {
+  const footer = [footerOf(hints), footerOf(hints, limit / 2)].find(({ length }) => body.length + length <= limit);
+  if (footer !== undefined) return body + footer;
+  const tail = `\n${cutNotice(limit)}${footerOf(trueAfterCut(hints), limit / 2)}`;
   return cutText(body, limit - tail.length) + tail;
 }
 
@@ -138,7 +146,7 @@ function fitData(data: object, allHints: string[], limit: number): { data: objec
   if (JSON.stringify([data, allHints]).length <= room) return { data, hints: allHints };
   const someHints = cutData(allHints, room / 3) as string[];
   if (JSON.stringify([data, someHints]).length <= room) return { data, hints: someHints };
-  const hints = [cutNotice(limit), ...(cutData(allHints, room / 6) as string[])];
+  const hints = [cutNotice(limit), ...(cutData(trueAfterCut(allHints), room / 6) as string[])];
   return { data: { ...(cutData(data, room - JSON.stringify(hints).length) as object), truncated: true }, hints };
 }
 
