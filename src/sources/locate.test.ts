@@ -6,7 +6,7 @@ import type { Caller } from '../platform/call-context.js';
 import { readEnvironment } from '../platform/environment.js';
 import { Services } from '../platform/services.js';
 import { userConfig } from '../platform/user-config.js';
-import { isolatedVariables, temporaryFolder } from '../testing/project.js';
+import { isolatedVariables, openProject, temporaryFolder } from '../testing/project.js';
 import { locate } from './locate.js';
 import { roots } from './roots.js';
 import { addSource, removeSource, setTrust } from './stored-sources.js';
@@ -104,4 +104,14 @@ describe('who sees which root', () => {
     removeSource(config, source);
     await expect(find(source.path)).rejects.toMatchObject({ kind: 'forbidden' });
   });
+});
+
+test.each([
+  ['src/cart.py:6-8', 'Leave ":6-8" out of the path'],
+  ['src/cart.py#L6', 'Leave "#L6" out of the path'],
+  ['lib/cart.py', 'lib/cart.py does not exist. Of that name: web/lib/cart.py, src/cart.py.'],
+  ['other.py', 'Check the spelling'],
+])('a read of the missing path %s says how to mend it', async (path, advice) => {
+  const { text } = openProject({ 'src/cart.py': '', 'web/lib/cart.py': '' });
+  expect(await text('read_file', { path })).toContain(advice);
 });

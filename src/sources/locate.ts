@@ -5,10 +5,13 @@ import type { CallContext } from '../platform/call-context.js';
 import { messageOf, ToolError } from '../platform/errors.js';
 import { isCredentialPath } from '../workspace/credential-files.js';
 import { parseIdentifier } from '../workspace/identifiers.js';
+import { listingOf } from '../workspace/listing/listings.js';
 import { type Location, pathWithin, type Root } from '../workspace/location.js';
 import { openRemoteRoot, recentRemoteRoot, remoteRootAround } from './remote/remote-roots.js';
 import { isRemoteTarget, parseRemoteTarget } from './remote/spec.js';
 import { roots } from './roots.js';
+
+const MAX_NAMESAKES = 5;
 
 /**
  * The one gate between a caller's text and the disk. `target` is a path, a `file://` URI, a source's name, a remote
@@ -42,9 +45,28 @@ export async function locate(target: string | undefined, context: CallContext, b
 
 /** Like `locate`, for a tool that needs a file. */
 export async function locateFile(target: string, context: CallContext, base?: Location): Promise<Location> {
-  const location = await locate(target, context, base);
+  const location = await locate(target, context, base).catch(async (error: unknown) => {
+    if (!(error instanceof ToolError) || error.kind !== 'not_found') throw error;
+    const paths = await namesakesOf(target, context, base).catch(() => []);
+    throw paths.length > 0
+      ? new ToolError('not_found', `${target} does not exist. Of that name: ${paths.join(', ')}.`)
+      : error;
+  });
   if (!location.isFolder) return location;
   throw new ToolError('invalid', `${target} is a folder. Name a file in it; smart_outline lists them.`);
+}
+
+/** For a relative path that led nowhere: the project's files of that name, those that end with all of it first. */
+async function namesakesOf(target: string, context: CallContext, base?: Location): Promise<string[]> {
+  if (isAbsolute(target) || target.includes(':')) return [];
+  const folder = await locate(undefined, context, base);
+  const name = basename(target);
+  return (await listingOf(folder, context))
+    .files(folder.relativePath)
+    .filter((file) => file.name === name)
+    .map(({ path }) => path)
+    .sort((a, b) => Number(b.endsWith(target)) - Number(a.endsWith(target)))
+    .slice(0, MAX_NAMESAKES);
 }
 
 function defaultFolder(visible: Root[], { caller, services }: CallContext): string {
@@ -100,7 +122,7 @@ function admit(path: string, visible: Root[], context: CallContext, shown: strin
     throw new ToolError('forbidden', `${shown} may hold credentials, so no tool reads it.`);
   }
   if (!existsSync(absolutePath)) {
-    throw new ToolError('not_found', `${shown} does not exist. Check the spelling, or search for its name.`);
+    throw new ToolError('not_found', `${shown} does not exist. ${adviceOnMissing(absolutePath)}`);
   }
   const stats = statSync(absolutePath);
   if (!stats.isFile() && !stats.isDirectory()) {
@@ -108,6 +130,14 @@ function admit(path: string, visible: Root[], context: CallContext, shown: strin
   }
   if (!isCallersOwn(root, visible, context)) context.noteOtherRoot?.(root);
   return { root, absolutePath, relativePath, isFolder: stats.isDirectory() };
+}
+
+/** Replies name places as `path:line`, and callers send those back. */
+function adviceOnMissing(path: string): string {
+  const lines = /(?::\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?)$/.exec(path)?.[0];
+  return lines
+    ? `Leave "${lines}" out of the path: lines go in fields of their own.`
+    : 'Check the spelling, or search for its name.';
 }
 
 /** Whether a path from the top of this root leads back into it when the caller sends it. */
