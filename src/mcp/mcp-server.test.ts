@@ -298,3 +298,20 @@ describe.each(['HTTP', "the owner's tunnel"])('through %s', (route) => {
     await expect.poll(() => signals[0]?.aborted).toBe(true);
   });
 });
+
+test.each([
+  ['grep_search', {}, 'query: required.', 'A call that works: grep_search'],
+  ['read_file', { path: '../<x>' }, 'outside the allowed roots', 'Change the arguments'],
+])('the Tool API gives a bad call of %s as a repairable error', async (name, query, message, advice) => {
+  const { url } = await openServer();
+  const client = await connect(new StreamableHTTPClientTransport(url('/api')));
+  const result = await client.callTool({ name, arguments: query });
+  expect(result.isError).toBe(true);
+  expect(textOf(result)).toMatch(/^<tool_error>\n<code>invalid_tool_arguments<\/code>\n<message>[^<]+<\/message>/);
+  expect(result.structuredContent.error).toEqual({
+    code: 'invalid_tool_arguments',
+    message: expect.stringContaining(message),
+    retry: expect.stringMatching(/^yes/),
+    try: expect.stringContaining(advice),
+  });
+});

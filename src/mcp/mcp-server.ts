@@ -17,6 +17,7 @@ import { messageOf } from '../platform/errors.js';
 import { packageVersion } from '../platform/package-info.js';
 import { allPrompts, findPrompt, readPrompt, summaryOf } from '../prompts/prompts.js';
 import type { Tool } from '../registry/define-tool.js';
+import { repairableError } from '../tools/tool-api/repairable-error.js';
 import type { ToolResult, ToolRunner } from '../tools/tool-runner.js';
 import { CODEX_STATE_KEY, type FolderFinder } from './caller-folder.js';
 import { definitionOf, selectTools } from './toolsets.js';
@@ -31,6 +32,7 @@ export interface McpOptions {
 
 export function createMcpServer({ name, toolset, run, findFolder }: McpOptions): Server {
   const tools = selectTools(toolset);
+  const answer = toolset === 'tool-api' ? toolApiResultOf : resultOf;
   const server = new Server(
     { name, version: packageVersion },
     {
@@ -47,7 +49,7 @@ export function createMcpServer({ name, toolset, run, findFolder }: McpOptions):
     if (!tools.some((listed) => listed.name === tool)) return resultOf(unlisted(tool));
     const onProgress = progressSender(_meta?.progressToken, sendNotification);
     const folder = await findFolder?.(server, _meta);
-    return run({ tool, body, folder }, { signal, onProgress }).then(resultOf, (error: unknown) =>
+    return run({ tool, body, folder }, { signal, onProgress }).then(answer, (error: unknown) =>
       resultOf({ text: `Error: ${messageOf(error)}`, errorKind: 'internal' }),
     );
   });
@@ -75,6 +77,12 @@ function unlisted(tool: string): ToolResult {
 /** One text block and nothing beside it, since clients differ in which other parts they show. */
 function resultOf({ text, errorKind }: ToolResult): CallToolResult {
   return { content: [{ type: 'text', text }], ...(errorKind && errorKind !== 'not_ready' && { isError: true }) };
+}
+
+/** Clients of the Tool API read a repairable error from either part. */
+function toolApiResultOf(result: ToolResult): CallToolResult {
+  const error = repairableError(result.errorKind, result.text);
+  return error ? { ...resultOf({ ...result, text: error.rendered }), structuredContent: error.obj } : resultOf(result);
 }
 
 function progressSender(
