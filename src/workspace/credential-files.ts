@@ -1,3 +1,8 @@
+import type { FolderTree } from './listing/folder-tree.js';
+
+/** For an empty answer, which would otherwise claim that these files lack what was asked for. */
+export const CREDENTIALS_NOTICE = 'Not searched: files that may hold credentials, which no tool reads or lists.';
+
 const anyOf = (patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
 
 /** Refused with all that they hold. */
@@ -32,4 +37,12 @@ const CREDENTIAL_PATH = new RegExp(`(?:^|/)(?:(?:${anyOf(FOLDERS)})(?:/|$)|(?:${
 /** Whether a forward-slash path is refused by every tool and left out of every search and index. */
 export function isCredentialPath(path: string): boolean {
   return CREDENTIAL_PATH.test(path);
+}
+
+/** The credential files that a listing left out of a folder. A worktree's `.git` file holds none. */
+export function credentialFilesIn(listing: FolderTree, folder: string): string[] {
+  return listing
+    .omissions(folder)
+    .filter(({ path, reason, isFolder }) => reason === 'credential' && !isFolder && !/(?:^|\/)\.git$/.test(path))
+    .map(({ path }) => path);
 }

@@ -1,9 +1,14 @@
 import { nameOf, parentPath } from './listing/entry.js';
 import { asBytes, IgnoreFile } from './listing/ignore-file.js';
 
+/** Brackets are a class of characters, and also part of a name such as `app/[id]`. */
+const readingsOf = (glob: string): string[] => [
+  ...new Set([glob, glob.replace(/\\.|[[\]]/g, (token) => (token.length > 1 ? token : `\\${token}`))]),
+];
+
 /** Tests a path against globs that start where the path does. A glob that matches a folder covers all in it. */
 export function globsMatcher(globs: string[]): (path: string, isFolder?: boolean) => boolean {
-  const rules = new IgnoreFile('', globs.map((glob) => glob.replace(/^\.\//, '/')).join('\n'));
+  const rules = new IgnoreFile('', globs.flatMap((glob) => readingsOf(glob.replace(/^\.\//, '/'))).join('\n'));
   const matches = (path: string, isFolder = false): boolean =>
     path !== '' && (rules.ignores(path, nameOf(path), isFolder) ?? matches(parentPath(path), true));
   return globs.length > 0 ? (path, isFolder) => matches(asBytes(path), isFolder) : () => false;

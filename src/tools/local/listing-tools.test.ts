@@ -20,7 +20,9 @@ function open() {
   return project;
 }
 
-const manyFiles = Object.fromEntries(Array.from({ length: 1100 }, (_, number) => [`f${number}.txt`, number === 999 ? 'xx' : '']));
+const manyFiles = Object.fromEntries(
+  Array.from({ length: 1100 }, (_, number) => [`f${number}.txt`, number === 999 ? 'xx' : '']),
+);
 
 describe('localFindFiles', () => {
   test.each([
@@ -49,7 +51,9 @@ describe('localFindFiles', () => {
   ])('%j', async (query, expected) => {
     const { call, root } = open();
     const { data } = await call('localFindFiles', query);
-    expect(data.files.map(({ path }: any) => relative(root, join(path.startsWith(root) ? '' : root, path)))).toEqual(expected);
+    expect(data.files.map(({ path }: any) => relative(root, join(path.startsWith(root) ? '' : root, path)))).toEqual(
+      expected,
+    );
   });
 
   test('paths start as given, and the text is one short row each', async () => {
@@ -61,7 +65,9 @@ describe('localFindFiles', () => {
   });
 
   test('an empty result names what ignore rules hid', async () => {
-    expect(await open().text('localFindFiles', { name: '*.js' })).toMatch(/ignore rules hide \(web\/out\/\).*"noIgnore":true/);
+    expect(await open().text('localFindFiles', { name: '*.js' })).toMatch(
+      /ignore rules hide \(web\/out\/\).*"noIgnore":true/,
+    );
   });
 
   test('a limit is taken after sorting and leaves the total true', async () => {
@@ -69,9 +75,12 @@ describe('localFindFiles', () => {
     expect(data).toMatchObject({ totalFiles: 1100, files: [{ path: expect.stringMatching(/f999.txt$/) }] });
   });
 
-  test.each([{ modifiedWithin: 'today' }, { regex: '(' }, { path: 'run.sh' }, { minDepth: 3, maxDepth: 1 }])('%j is refused', async (query) => {
-    expect((await open().call('localFindFiles', query)).errorKind).toBe('invalid');
-  });
+  test.each([{ modifiedWithin: 'today' }, { regex: '(' }, { path: 'run.sh' }, { minDepth: 3, maxDepth: 1 }])(
+    '%j is refused',
+    async (query) => {
+      expect((await open().call('localFindFiles', query)).errorKind).toBe('invalid');
+    },
+  );
 });
 
 describe('localViewStructure', () => {
@@ -87,13 +96,19 @@ describe('localViewStructure', () => {
       '[DIR]  web/',
     ]);
     expect(data).toMatchObject({ totalFiles: 3, totalDirectories: 4, totalSize: 2048 });
-    expect(hints).toEqual(['"hidden": true adds web/.gitignore.', '"noIgnore": true adds what ignore rules hide: web/out/.']);
+    expect(hints).toEqual([
+      '"hidden": true adds web/.gitignore.',
+      '"noIgnore": true adds what ignore rules hide: web/out/.',
+    ]);
   });
 
   test.each([
     [{ directoriesOnly: true, reverse: true, limit: 2 }, '[DIR]  web/\n[DIR]  void/'],
     [{ recursive: true, extensions: ['ts'], humanReadable: false }, '  [FILE] src/App.ts (2048B) .ts'],
-    [{ recursive: true, pattern: 'APP', showFileLastModified: true }, '  [FILE] src/App.ts (2.0KB) .ts 1970-01-01T00:00:01.000Z'],
+    [
+      { recursive: true, pattern: 'APP', showFileLastModified: true },
+      '  [FILE] src/App.ts (2.0KB) .ts 1970-01-01T00:00:01.000Z',
+    ],
     [{ path: 'web', showHidden: true, filesOnly: true }, '[FILE] .gitignore (4B)'],
     [{ path: 'src', sortBy: 'time', entriesPerPage: 1 }, '[DIR]  core/'],
     [{ pattern: '*.SH', details: true }, expect.stringMatching(/^\[FILE\] run.sh \(0B\) .sh 750 \d{4}-/)],
@@ -105,7 +120,7 @@ describe('localViewStructure', () => {
   test('a large folder is paged unasked, and a page shrinks to the budget', async () => {
     const { call, text } = openProject(manyFiles);
     expect((await call('localViewStructure')).data.pagination).toMatchObject({ totalEntries: 1100, totalPages: 55 });
-    const small = await text('localViewStructure', { entriesPerPage: 500, max_tokens: 200 });
+    const small = await text('localViewStructure', { entriesPerPage: 500, max_tokens: 300 });
     expect(small).toContain(`"entriesPerPage":${small.match(/\[FILE\]/g)?.length},"entryPageNumber":2`);
   });
 });

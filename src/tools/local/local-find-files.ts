@@ -1,6 +1,7 @@
 import { isAbsolute, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
+import { credentialFilesIn, CREDENTIALS_NOTICE } from '../../workspace/credential-files.js';
 import { type Entry, nameOf, readEntry } from '../../workspace/listing/entry.js';
 import type { CharPagination } from '../../workspace/reading/page.js';
 import { counted, someOf } from '../wording.js';
@@ -120,6 +121,9 @@ export const localFindFiles = defineTool({
   async run(query, context): Promise<FindResult> {
     const listed = await listFolder(query, query.maxDepth, context);
     const found = await filterEntries(candidatesOf(listed, query), query, listed);
+    if (found.length === 0 && credentialFilesIn(listed.listing, listed.folder.relativePath).length > 0) {
+      context.warn(CREDENTIALS_NOTICE);
+    }
     const order = ORDERS[query.sortBy ?? (query.showFileLastModified ? 'modified' : 'path')];
     const kept = (order ? found.sort(order) : found).slice(0, query.limit);
     const start = startOf(listed, query.path);

@@ -4,6 +4,7 @@ import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { dispatch } from '../../registry/dispatch.js';
 import { type Files, openProject, temporaryFolder } from '../../testing/project.js';
+import { CREDENTIALS_NOTICE } from '../../workspace/credential-files.js';
 import { localSearchCode } from './local-search-code.js';
 
 function open(files: Files) {
@@ -142,7 +143,7 @@ describe('an empty result', () => {
 
   test('names no filter when none hid a match, and never a credential file', async () => {
     const { search } = open(files);
-    expect((await search({ pattern: 'four' })).hints).toEqual([]);
+    expect((await search({ pattern: 'four' })).hints).toEqual([CREDENTIALS_NOTICE]);
     expect((await search({ pattern: 'four', hidden: true, noIgnore: true, include: ['.env'] })).status).toBe('empty');
   });
 
@@ -248,4 +249,39 @@ test.skipIf(process.platform !== 'linux')('cancelling a search ends ripgrep', as
   client.abort();
   expect((await reply).errorKind).toBe('cancelled');
   await expect.poll(isRunning).toBe(false);
+});
+
+test('brackets in a glob match a class of characters, and themselves', async () => {
+  const { call } = openProject({ 'app/[id]/a.ts': 'x', 'app/i/a.ts': 'x', 'app/[[...all]]/a.ts': 'x' });
+  const folders = async (filter: object) =>
+    (await call('localSearchCode', { pattern: 'x', ...filter })).data.files.map(({ path }: any) =>
+      path.split('/').at(-2),
+    );
+  expect(await folders({ include: ['app/[id]/*'] })).toEqual(['[id]', 'i']);
+  expect(await folders({ include: ['app/[[...all]]/*.ts'] })).toEqual(['[[...all]]']);
+  expect(await folders({ excludeDir: ['[id]'] })).toEqual(['[[...all]]']);
+});
+
+test('an empty answer says that credential files were left out, whatever they hold', async () => {
+  const { text } = openProject({ '.env': 'API_KEY=1', 'src/a.ts': '' });
+  const notice = 'Not searched: files that may hold credentials';
+  expect(await text('localSearchCode', { pattern: 'API_KEY' })).toContain(notice);
+  expect(await text('grep_search', { query: 'absent' })).toContain(notice);
+  expect(await text('localFindFiles', { name: '.env' })).toContain(notice);
+  expect(await text('localSearchCode', { pattern: 'API_KEY', path: 'src' })).not.toContain(notice);
+  expect(await text('localSearchCode', { pattern: 'API_KEY', include: ['*.ts'] })).not.toContain(notice);
+});
+
+test('a first page that is too long for its budget gets fewer files, and the next page skips none', async () => {
+  const names = Array.from({ length: 10 }, (_, number) => `f${number}.txt`);
+  const { text } = openProject(Object.fromEntries(names.map((name) => [name, 'x'.repeat(190)])));
+  let reply = await text('localSearchCode', { pattern: 'x', max_tokens: 300 });
+  const seen: string[] = [];
+  for (;;) {
+    seen.push(...reply.match(/^f\d.txt$/gm)!);
+    const next = /Next page: localSearchCode (.*)/.exec(reply)?.[1];
+    if (!next) break;
+    reply = await text('localSearchCode', JSON.parse(next));
+  }
+  expect(seen).toEqual(names);
 });

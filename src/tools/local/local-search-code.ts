@@ -5,9 +5,10 @@ import { PatternError } from '../../workspace/text-search/ripgrep.js';
 import { counted } from '../wording.js';
 import { describePassedOver, renderFolders, renderSnippets } from './hit-view.js';
 import { nextQuery } from './next-query.js';
-import { describePage, mostThatFit } from './paging.js';
+import { describePage, mostThatFit, paginationOf } from './paging.js';
 import { type SearchInput, searchInput, showsLines } from './search-fields.js';
 import {
+  filesPerPageOf,
   type MatchedFile,
   matchesPerPageOf,
   searchPage,
@@ -89,7 +90,11 @@ function hints(data: SearchResult, input: SearchInput): Hint[] {
   if (data.totalFiles === 0) return emptyHints(data, input);
   const { pagination, files, warnings = [] } = data;
   const next: Hint[] = [...warnings];
-  if (pagination.hasMore) next.push(again('Next page', input, { filePageNumber: pagination.currentPage + 1 }));
+  if (pagination.hasMore) {
+    const { currentPage, filesPerPage } = pagination;
+    const resized = filesPerPage !== filesPerPageOf(input) && { filesPerPage };
+    next.push(again('Next page', input, { ...resized, filePageNumber: currentPage + 1 }));
+  }
   const cut = files.find((file) => file.pagination?.hasMore && file.matches.length > 0);
   if (cut?.pagination) {
     const { currentPage, matchesPerPage } = cut.pagination;
@@ -112,6 +117,30 @@ function explained(error: unknown, input: SearchInput): unknown {
   return new ToolError('invalid', `${error.message}\n${formatHint(asText)}`);
 }
 
+/** Files give up matches first. Then a first page gets fewer files; a later one must keep the size that led to it. */
+function fitted(result: SearchResult, input: SearchInput, maxChars: number): SearchResult {
+  const paged = (fileCount: number, perFile: number): SearchResult => {
+    const files = result.files.slice(0, fileCount);
+    const kept = Math.min(result.totalFiles, input.maxFiles ?? Infinity);
+    const smaller = fileCount < result.files.length && { ...paginationOf(kept, fileCount, 1), filesPerPage: fileCount };
+    return {
+      ...result,
+      files: showsLines(input) ? files.map((file) => withMatchesPerPage(file, perFile, input.matchPageNumber)) : files,
+      pagination: { ...result.pagination, ...smaller },
+    };
+  };
+  const fits = (data: SearchResult): boolean => {
+    const shown = data.files.reduce((sum, { matches }) => sum + matches.length, 0);
+    return shown <= (input.limit ?? Infinity) && render(data, input).length <= maxChars;
+  };
+  const asked = matchesPerPageOf(input);
+  const onPage = result.files.length;
+  if (input.matchPageNumber > 1) return paged(onPage, asked);
+  const fileCount = input.filePageNumber > 1 ? onPage : mostThatFit(onPage, (count) => fits(paged(count, 1)));
+  const perFile = mostThatFit(asked, (count) => fits(paged(fileCount, count)));
+  return paged(fileCount, perFile);
+}
+
 export const localSearchCode = defineTool({
   name: NAME,
   description:
@@ -121,19 +150,7 @@ export const localSearchCode = defineTool({
   example: { pattern: 'useState', include: ['*.tsx'] },
   async run(input, context) {
     const result = await searchPage(input, context).catch((error: unknown) => Promise.reject(explained(error, input)));
-    if (!showsLines(input)) return result;
-    const paged = (perPage: number): SearchResult => ({
-      ...result,
-      files: result.files.map((file) => withMatchesPerPage(file, perPage, input.matchPageNumber)),
-    });
-    // Every file of the page stays, so that the next page skips none; each gives up matches instead.
-    const fits = (perPage: number): boolean => {
-      const data = paged(perPage);
-      const shown = data.files.reduce((sum, { matches }) => sum + matches.length, 0);
-      return shown <= (input.limit ?? Infinity) && render(data, input).length <= context.maxChars;
-    };
-    const asked = matchesPerPageOf(input);
-    return paged(input.matchPageNumber === 1 ? mostThatFit(asked, fits) : asked);
+    return fitted(result, input, context.maxChars);
   },
   isEmpty: ({ totalFiles }) => totalFiles === 0,
   render,

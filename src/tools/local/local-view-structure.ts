@@ -145,9 +145,6 @@ function hints({ pagination, isPageCut, leftOut }: Structure, query: Input): Hin
   });
   const { totalEntries, currentPage, entriesPerPage, charOffset = 0, charLength = 0 } = pagination;
   const next: Hint[] = [];
-  if (currentPage === 1 && leftOut.hidden) next.push(`"hidden": true adds ${leftOut.hidden}.`);
-  if (currentPage === 1 && leftOut.ignored)
-    next.push(`"noIgnore": true adds what ignore rules hide: ${leftOut.ignored}.`);
   if (totalEntries === 0 && depthAsked(query) === 1 && (query.pattern ?? query.extension ?? query.extensions)) {
     next.push(again('Only one level was listed. To go deeper', { depth: RECURSIVE_DEPTH }));
   }
@@ -156,6 +153,9 @@ function hints({ pagination, isPageCut, leftOut }: Structure, query: Input): Hin
   else if (pagination.hasMore) {
     next.push(again('Next page', { entriesPerPage, entryPageNumber: currentPage + 1, charOffset: undefined }));
   }
+  if (currentPage === 1 && leftOut.hidden) next.push(`"hidden": true adds ${leftOut.hidden}.`);
+  if (currentPage === 1 && leftOut.ignored)
+    next.push(`"noIgnore": true adds what ignore rules hide: ${leftOut.ignored}.`);
   return next;
 }
 

@@ -7,6 +7,9 @@ export interface Pagination {
   hasMore: boolean;
 }
 
+/** The most that a page's heading takes, beside the path in it. */
+const HEADING_CHARS = 60;
+
 export const pageNumberField = z.int().min(1).default(1).describe('The page to show.');
 
 export function paginationOf(total: number, perPage: number, currentPage: number): Pagination {
@@ -36,5 +39,6 @@ export function mostThatFit(most: number, fits: (count: number) => boolean): num
 
 /** The page size, made smaller if the first page's rows would not fit. A later page must keep the size that led to it. */
 export function perPageWithin(rows: string[], perPage: number, page: number, maxChars: number): number {
-  return page > 1 ? perPage : mostThatFit(perPage, (count) => rows.slice(0, count).join('\n').length <= maxChars);
+  const room = maxChars - HEADING_CHARS;
+  return page > 1 ? perPage : mostThatFit(perPage, (count) => rows.slice(0, count).join('\n').length <= room);
 }

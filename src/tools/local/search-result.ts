@@ -86,6 +86,10 @@ function matchesOf({ hits, lines, symbols }: NamedHits, input: SearchInput): Mat
   });
 }
 
+export function filesPerPageOf(input: SearchInput): number {
+  return Math.min(input.filesPerPage ?? (showsLines(input) ? 10 : 50), input.limit ?? Infinity);
+}
+
 export function matchesPerPageOf({ mode, matchesPerPage, maxMatchesPerFile }: SearchInput): number {
   const asked = matchesPerPage ?? maxMatchesPerFile ?? (mode === 'detailed' ? 20 : 10);
   return Math.min(asked, maxMatchesPerFile ?? Infinity);
@@ -125,7 +129,7 @@ export async function searchPage(input: SearchInput, outer: ToolContext): Promis
   const search = await searchWithIndex(location, textQueryOf(input), context);
   const totalFiles = search.files.length;
   const kept = inOrder(search, input).slice(0, input.maxFiles);
-  const filesPerPage = Math.min(input.filesPerPage ?? (showsLines(input) ? 10 : 50), input.limit ?? Infinity);
+  const filesPerPage = filesPerPageOf(input);
   const pagination = { ...paginationOf(kept.length, filesPerPage, input.filePageNumber), filesPerPage, totalFiles };
   const isPaged = totalFiles > filesPerPage;
   return {

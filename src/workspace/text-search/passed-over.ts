@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import type { CallContext } from '../../platform/call-context.js';
+import { credentialFilesIn, CREDENTIALS_NOTICE } from '../credential-files.js';
 import { childPath, type Entry, parentPath } from '../listing/entry.js';
 import type { Scope } from './scope.js';
 import { countIn, isBinaryFile, type Search } from './search.js';
@@ -81,6 +82,8 @@ export async function passedOver(search: Search, context: CallContext): Promise<
   const tried = [...new Set(suspects.flatMap(({ files }) => files))];
   const counts = await countIn(scope, { ...query, binaryFiles: 'text' }, tried, { ...context, warn: () => undefined });
   const matching = new Set(counts.filter(({ count }) => count > 0).map(({ path }) => path));
+  const withheld = scope.location.isFolder ? credentialFilesIn(scope.listing, scope.folder) : [];
+  if (matching.size === 0 && withheld.some((path) => scope.passesGlobs(path))) context.warn(CREDENTIALS_NOTICE);
   return suspects
     .map(({ filter, files, untried }) => ({ filter, matching: files.filter((path) => matching.has(path)), untried }))
     .filter((kind) => kind.matching.length + kind.untried.length > 0);
