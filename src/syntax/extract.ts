@@ -37,7 +37,7 @@ export class Extractor {
 
     let reader: Reader;
     try {
-      reader = await (language ? this.#builtInReader(language, text) : this.#addedReader(id, project!, text));
+      reader = await (language ? this.#builtInReader(language, text) : this.#addedReader(facts, project!, text));
     } catch (error) {
       return skipped(facts, `the ${id} grammar did not load: ${messageOf(error)}`);
     }
@@ -59,14 +59,15 @@ export class Extractor {
     return { grammar, prepared: language.prepare?.(text) ?? text, languageFor: () => language };
   }
 
-  async #addedReader(id: string, { root, grammars }: ProjectLanguages, text: string): Promise<Reader> {
+  /** The first tree, of the whole text, also gives `facts` its imports. */
+  async #addedReader(facts: FileFacts, { root, grammars }: ProjectLanguages, text: string): Promise<Reader> {
+    const id = facts.language;
     const files = findGrammarFiles(root, id, grammars[id]!);
     const added = await remembered(this.#added, files.version, () => ProjectGrammar.load(files));
-    const languageFor = (tree: Tree): ParsedLanguage => ({
-      id,
-      extensions: [],
-      definitions: added.definitionsFor(tree),
-    });
+    const languageFor = (tree: Tree): ParsedLanguage => {
+      facts.imports ??= added.importsIn(tree);
+      return { id, extensions: [], definitions: added.definitionsFor(tree) };
+    };
     return { grammar: added.grammar, prepared: text, languageFor };
   }
 }

@@ -26,6 +26,9 @@ export type SymbolKind =
   /** A block such as `describe(...)` or `it(...)`, named by its title. */
   | 'test'
   | 'section'
+  /** A fenced block, or a run of link definitions, in Markdown. Only a file's own outline has these. */
+  | 'code'
+  | 'links'
   | 'key';
 
 /** Lines count from 1, and ranges include their last line. */
@@ -61,6 +64,8 @@ export interface FileFacts {
   gap?: { kind: 'partial' | 'skipped'; reason: string; line?: number };
   /** In source order, each before its members. */
   symbols: SymbolFacts[];
+  /** What a project grammar's query marks as imports. Other languages have theirs in `uses`. */
+  imports?: string[];
   /** Absent for a language with no call graph. */
   uses?: FileUses;
 }

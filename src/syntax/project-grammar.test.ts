@@ -85,3 +85,21 @@ test.each([
 ])('a module that %s is refused before it is linked', async (cause, module) => {
   expect(await projectWith({ wasm: 'g.wasm' }, { 'g.wasm': module }).outline()).toContain(`it ${cause}`);
 });
+
+test('a query that marks exports leaves the other symbols unexported', async () => {
+  const query = '(function_definition name: (_) @name) @func @exp\n(event_definition name: (_) @name) @method';
+  const { call } = projectWith({ wasm: 'g.wasm', query: 'g.scm' }, { 'g.wasm': solidity, 'g.scm': query });
+  const { data } = await call('smart_outline', { file_path: 'vault.sol' });
+  expect(data.files[0].symbols).toMatchObject([
+    { name: 'Paid', exported: false },
+    { name: 'pay', exported: true },
+  ]);
+});
+
+test('an outline lists what the query marks as imports, indexed or not', async () => {
+  const files = { 'g.wasm': solidity, 'g.scm': '(import_directive) @imp', 'vault.sol': 'import "./a.sol";\n' };
+  const { outline, call } = projectWith({ wasm: 'g.wasm', query: 'g.scm' }, files);
+  expect(await outline()).toContain('imports: import "./a.sol"');
+  await call('smart_index');
+  expect(await outline()).toContain('imports: import "./a.sol"');
+});

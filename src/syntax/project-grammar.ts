@@ -7,6 +7,7 @@ import type { GrammarConfig } from '../workspace/listing/project-config.js';
 import { pathWithin } from '../workspace/location.js';
 import { readText } from '../workspace/text.js';
 import { codeOf } from '../platform/errors.js';
+import { signatureOf } from './describe.js';
 import type { SymbolKind } from './facts.js';
 import { Grammar } from './grammar.js';
 import { entryOf, type ParsedLanguage, type Rule } from './language.js';
@@ -117,6 +118,12 @@ export class ProjectGrammar {
   definitionsFor(tree: Tree): ParsedLanguage['definitions'] {
     return this.query ? capturedDefinitions(this.query, tree) : guessedDefinitions(this.grammar.language.types);
   }
+
+  /** The text of each `@imp` capture. */
+  importsIn(tree: Tree): string[] {
+    const captures = this.query?.captureNames.includes('imp') ? this.query.captures(tree.rootNode) : [];
+    return captures.filter(({ name }) => name === 'imp').map(({ node }) => signatureOf(node.text));
+  }
 }
 
 function guessedDefinitions(types: string[]): Record<string, Rule> {
@@ -129,14 +136,28 @@ function guessedDefinitions(types: string[]): Record<string, Rule> {
 
 function capturedDefinitions(query: Query, tree: Tree): Record<string, Rule> {
   const captured = new Map<string, { kind: SymbolKind; nameStart: number; nameEnd: number }>();
+  const exportSpans = new Set<string>();
+  const isInExport = (node: SyntaxNode | undefined): boolean => {
+    for (let holder = node; holder; holder = holder.parent) {
+      if (exportSpans.has(`${holder.start} ${holder.end}`)) return true;
+    }
+    return false;
+  };
   const rule: Rule = (node) => {
     const found = captured.get(`${node.type} ${node.start} ${node.end}`);
-    return found && { kind: found.kind, nameNode: nodeSpanning(node, found.nameStart, found.nameEnd) };
+    if (!found) return undefined;
+    const nameNode = nodeSpanning(node, found.nameStart, found.nameEnd);
+    return {
+      kind: found.kind,
+      nameNode,
+      exported: query.captureNames.includes('exp') ? isInExport(nameNode ?? node) : undefined,
+    };
   };
   const rules = new Map<string, Rule>();
   for (const { captures } of query.matches(tree.rootNode)) {
     const name = captures.find((capture) => capture.name === 'name')?.node;
     for (const { name: label, node } of captures) {
+      if (label === 'exp') exportSpans.add(`${node.startIndex} ${node.endIndex}`);
       const kind = entryOf(KINDS, label.replace('definition.', ''));
       if (!kind || !name) continue;
       captured.set(`${node.type} ${node.startIndex} ${node.endIndex}`, {

@@ -1,9 +1,11 @@
 import { splitLines } from '../../workspace/text.js';
+import { signatureOf } from '../describe.js';
 import type { SymbolFacts } from '../facts.js';
 import type { ScannedLanguage } from '../language.js';
 import { entryAt } from './scanned.js';
 
 const FENCE = /^\s*(?:[-*] +)?(`{3,}(?=[^`]*$)|~{3,})/;
+const LINK_DEFINITION = /^ {0,3}(\[[^\]^][^\]]*\]):\s*\S/;
 const NOT_A_PARAGRAPH = /^(?: {4}|\t|\s*(?:$|[-*+>|#<]|\d+[.)] |`{3}|~{3}|={3}))/;
 
 interface Heading {
@@ -32,17 +34,29 @@ function headingAt(lines: string[], index: number): Heading | undefined {
   return { line: index + 1, rank: underline.startsWith('=') ? 1 : 2, title: text.trim() };
 }
 
-function* headings(lines: string[], from: number): Generator<Heading> {
+/** Headings, and the code fences and link definitions between them. A block's `endLine` moves on with the scan. */
+function* entries(lines: string[], from: number): Generator<Heading | SymbolFacts> {
   /** What ends the code block or comment that the scan is in. */
   let closer: ((line: string) => boolean) | undefined;
+  let block: SymbolFacts | undefined;
   for (let index = from; index < lines.length; index++) {
     const text = lines[index]!;
-    const fence = FENCE.exec(text)?.[1];
+    const [opening = '', fence] = FENCE.exec(text) ?? [];
+    const label = LINK_DEFINITION.exec(text)?.[1];
     if (closer) {
+      if (block) block.endLine = index + 1;
       if (closer(text)) closer = undefined;
+    } else if (label && block?.kind === 'links' && block.endLine === index) {
+      block.endLine = index + 1;
+      block.signature = signatureOf(`${block.signature} ${label}`);
+    } else if (label) {
+      yield (block = entryAt('links', label, index + 1, label));
     } else if (fence) {
+      const name = `\`\`\`${/^\s*([\w+#.-]*)/.exec(text.slice(opening.length))![1]}`;
+      yield (block = entryAt('code', name, index + 1, name));
       closer = (line) => line.trim().startsWith(fence) && /^[`~]+$/.test(line.trim());
     } else if (text.startsWith('<!--') && !text.includes('-->')) {
+      block = undefined;
       closer = (line) => line.includes('-->');
     } else {
       const heading = headingAt(lines, index);
@@ -52,7 +66,7 @@ function* headings(lines: string[], from: number): Generator<Heading> {
 }
 
 /** A section runs to the next heading of the same or a higher rank. */
-function scan(text: string): SymbolFacts[] {
+export function scanMarkdown(text: string, { withBlocks = false } = {}): SymbolFacts[] {
   const lines = splitLines(text);
   const frontMatter = frontMatterLines(lines);
   const symbols = frontMatter
@@ -66,7 +80,13 @@ function scan(text: string): SymbolFacts[] {
     while (open.length > 0 && open.at(-1)!.rank >= rank) symbols[open.pop()!.index]!.endLine = end;
   }
 
-  for (const { line, rank, title } of headings(lines, frontMatter)) {
+  for (const entry of entries(lines, frontMatter)) {
+    if ('kind' in entry) {
+      entry.parent = open.at(-1)?.index ?? -1;
+      if (withBlocks) symbols.push(entry);
+      continue;
+    }
+    const { line, rank, title } = entry;
     close(rank, line);
     const section = { ...entryAt('section', title, line, lines[line - 1]!), parent: open.at(-1)?.index ?? -1 };
     open.push({ index: symbols.push(section) - 1, rank });
@@ -75,4 +95,8 @@ function scan(text: string): SymbolFacts[] {
   return symbols;
 }
 
-export const markdown: ScannedLanguage = { id: 'markdown', extensions: ['.md', '.mdx', '.markdown'], scan };
+export const markdown: ScannedLanguage = {
+  id: 'markdown',
+  extensions: ['.md', '.mdx', '.markdown'],
+  scan: (text) => scanMarkdown(text),
+};

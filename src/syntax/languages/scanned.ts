@@ -5,7 +5,12 @@ import type { SymbolFacts } from '../facts.js';
 const MAX_NAME = 200;
 
 /** A heading or key on one line. The caller moves `endLine` on. */
-export function entryAt(kind: 'section' | 'key', name: string, line: number, text: string): SymbolFacts {
+export function entryAt(
+  kind: 'section' | 'code' | 'links' | 'key',
+  name: string,
+  line: number,
+  text: string,
+): SymbolFacts {
   return {
     name: shorten(name, MAX_NAME),
     kind,

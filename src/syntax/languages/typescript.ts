@@ -201,8 +201,11 @@ function isInExport({ parent }: SyntaxNode): boolean {
   return false;
 }
 
-export const typescript: ParsedLanguage = { ...shared, id: 'typescript', extensions: ['.ts', '.mts', '.cts'] };
-export const tsx: ParsedLanguage = { ...shared, id: 'tsx', extensions: ['.tsx'] };
+/** The grammar does not know `export type * from`, which names what `export * from` does. */
+const prepare = (text: string): string => text.replace(/\b(export\s+)type(?=\s*\*)/g, '$1    ');
+
+export const typescript: ParsedLanguage = { ...shared, prepare, id: 'typescript', extensions: ['.ts', '.mts', '.cts'] };
+export const tsx: ParsedLanguage = { ...shared, prepare, id: 'tsx', extensions: ['.tsx'] };
 export const javascript: ParsedLanguage = {
   ...shared,
   id: 'javascript',

@@ -1,4 +1,5 @@
 /** Outlines as text, in the most detail that the budget allows. */
+import { counted } from '../wording.js';
 import type { FileOutline, OutlineSymbol } from './outline.js';
 
 /** From most to least. `members` keeps the signatures of what has members, and lists the rest by name. */
@@ -12,7 +13,7 @@ export const lineRange = ({ startLine, endLine }: { startLine: number; endLine: 
   endLine > startLine ? `${startLine}-${endLine}` : `${startLine}`;
 
 function heading({ path, language, lineCount, problem }: FileOutline): string {
-  const size = lineCount === undefined ? '' : `, ${lineCount} ${lineCount === 1 ? 'line' : 'lines'}`;
+  const size = lineCount === undefined ? '' : `, ${counted(lineCount, 'line')}`;
   return `${path} (${language}${size}${problem ? `; ${problem}` : ''})`;
 }
 

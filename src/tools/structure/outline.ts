@@ -45,7 +45,7 @@ export function nest(symbols: readonly SymbolFacts[], from = 0, to = symbols.len
 
 export function importsOf({ facts }: ParsedFile): string[] {
   const { expressions = [], names = [] } = facts?.uses ?? {};
-  const modules = new Set<string>();
+  const modules = new Set(facts?.imports);
   for (let at = 0; at < expressions.length; at += 3) {
     if (expressions[at] === Op.Module) modules.add(names[expressions[at + 1]!]!);
   }

@@ -113,3 +113,36 @@ test("a secret in a key's value is masked", async () => {
   expect(outline).toContain('1 password');
   expect(outline).not.toContain('k9x');
 });
+
+test.each(['a.ts', 'a.tsx'])('a re-export of types is understood in %s', async (file_path) => {
+  const { text } = openProject({
+    [file_path]: "export type * from './b';\nexport type * as c from './c';\nfunction f() {}\n",
+  });
+  expect(await text('smart_outline', { file_path })).toMatch(/, 3 lines\)\nimports: .\/b, .\/c\n3 function f\(\)$/);
+});
+
+test("a Markdown file's outline has its code fences and link definitions, and a folder's has not", async () => {
+  const lines = [
+    '# Top',
+    '~~~ts x',
+    '# no',
+    '[no]: x',
+    '~~~',
+    '<!--',
+    '-->',
+    '## Sub',
+    '[a]: /a',
+    '[b]: /b',
+    '[^1]: note',
+    '```',
+  ];
+  const { text } = openProject({ 'a.md': lines.join('\r\n') });
+  expect(await text('smart_outline', { file_path: 'a.md' })).toBe(
+    'a.md (markdown, 12 lines)\n1-12 # Top\n  2-5 ```ts\n  8-12 ## Sub\n    9-10 [a] [b]\n    12 ```',
+  );
+  expect(await text('smart_outline', { file_path: '.' })).toBe('a.md (markdown, 12 lines)\n1-12 # Top\n  8-12 ## Sub');
+});
+
+test.each(['', '\0\x01'])('a file with no text to read is not offered for reading', async (content) => {
+  expect(await openProject({ 'a.ts': content }).text('smart_outline', { file_path: 'a.ts' })).not.toContain('hint');
+});

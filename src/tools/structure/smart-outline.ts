@@ -2,10 +2,12 @@ import { z } from 'zod';
 import { readParsed } from '../../index/parse-file.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { locate } from '../../sources/locate.js';
+import { scanMarkdown } from '../../syntax/languages/markdown.js';
 import { countWhile } from '../../syntax/lines.js';
 import { formatIdentifier } from '../../workspace/identifiers.js';
 import { listingOf } from '../../workspace/listing/listings.js';
 import type { Location } from '../../workspace/location.js';
+import { counted } from '../wording.js';
 import { type FolderPage, outlineFolder } from './folder-outline.js';
 import { importsOf, nest, outlineOf } from './outline.js';
 import { detailThatFits, renderOutline, renderOutlines } from './outline-text.js';
@@ -31,6 +33,12 @@ async function outlineFile(location: Location, offset: number, context: ToolCont
     : (await import('../../syntax/languages/all.js')).languageOf(location.relativePath);
   const whole = { ...outlineOf(location.relativePath, parsed, language), imports: importsOf(parsed) };
   const upTo = (end: number): typeof whole => ({ ...whole, symbols: nest(symbols, offset, end) });
+  if (whole.language === 'markdown' && offset === 0 && parsed.facts && parsed.text) {
+    const all = scanMarkdown(parsed.text, { withBlocks: true });
+    const files = [{ ...whole, symbols: nest(all) }];
+    if (detailThatFits(files, context.maxChars) === 'docs')
+      return { isFolder: false, files, detail: 'docs', total: all.length };
+  }
   const file = offset > 0 ? upTo(symbols.length) : whole;
   const detail = detailThatFits([file], context.maxChars);
   if (detail) return { isFolder: false, files: [file], detail, total: symbols.length };
@@ -65,13 +73,16 @@ function hints(data: Data, { file_path, path, offset }: Input): Hint[] {
     );
   }
   const left = [
-    withoutOutline ? `${withoutOutline} ${withoutOutline === 1 ? 'file' : 'files'} of other kinds` : '',
+    withoutOutline ? `${counted(withoutOutline, 'file')} of other kinds` : '',
     ignored.length > 0
       ? `ignored ${ignored.slice(0, MAX_IGNORED_NAMED).join(', ')}${ignored.length > MAX_IGNORED_NAMED ? ', ...' : ''}`
       : '',
   ].filter(Boolean);
   if (left.length > 0) found.push(`Not shown: ${left.join('; ')}.`);
-  if (!isFolder && total === 0) found.push({ text: 'Read it', tool: 'read_file', query: { path: data.identifier } });
+  const [file] = data.files;
+  const hasText = file?.lineCount !== 0 && file?.problem !== 'skipped: binary';
+  if (!isFolder && total === 0 && hasText)
+    found.push({ text: 'Read it', tool: 'read_file', query: { path: data.identifier } });
   return found;
 }
 

@@ -114,3 +114,10 @@ test('a call with no symbol says how to give one', async () => {
   const reply = await open({ 'a.py': '' }).call('smart_unfold', { file_path: 'a.py' });
   expect([reply.errorKind, reply.data.error]).toEqual(['invalid', expect.stringContaining('Give "symbol_name"')]);
 });
+
+test.each(['Cart.totl', 'totl'])('a miss of %s in the whole project offers near names', async (symbol_name) => {
+  const { text } = openProject({ 'src/cart.py': 'class Cart:\n  def total(self): pass\n' });
+  expect(await text('smart_unfold', { symbol_name })).toContain(
+    'Near names: Cart.total\nhint: Nearest: smart_unfold {"symbol_name":"Cart.total"}',
+  );
+});

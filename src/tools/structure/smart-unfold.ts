@@ -66,7 +66,7 @@ function render({ symbols, others, otherCount, miss, problem, cut }: Data, { lin
 }
 
 function hintAfterMiss({ name, near, isFolder, identifier }: Miss, problem: string | undefined, query: Input): Hint {
-  const { file_path = query.path ? undefined : identifier, path } = query;
+  const { file_path = query.path || isFolder ? undefined : identifier, path } = query;
   const [nearest] = near;
   if (nearest) return { text: 'Nearest', tool: 'smart_unfold', query: { file_path, path, symbol_name: nearest } };
   if (!name) return { text: 'See its symbols', tool: 'smart_outline', query: { file_path, path } };

@@ -16,6 +16,8 @@ import { nameList } from './outline-text.js';
 const MAX_FILES = 3;
 const MAX_OTHERS = 20;
 const MAX_LISTED = 60;
+/** The index keeps names only as hashes, so near ones are looked for in the facts of this many files. */
+const MAX_FILES_FOR_NEAR_NAMES = 1000;
 
 export interface Wanted {
   name?: string;
@@ -97,13 +99,25 @@ function withSources(places: Place[], file: Candidate): Unfolded['symbols'] {
   });
 }
 
-function missOf(
+const namesOf = (symbols: SymbolFacts[]): string[] => symbols.map((_, index) => qualifiedName(symbols, index));
+
+/** The files that define a part of the name, such as its class, come first. */
+async function namesInFolder(name: string, folder: Location, context: CallContext): Promise<string[]> {
+  const index = await indexOf(folder, context);
+  return [...new Set([...nameParts(name).flatMap((part) => index.filesDefining(part)), ...index.files()])]
+    .filter(({ path }) => isUnder(path, folder.relativePath))
+    .slice(0, MAX_FILES_FOR_NEAR_NAMES)
+    .flatMap((file) => namesOf(index.facts(file)?.symbols ?? []));
+}
+
+async function missOf(
   name: string | undefined,
-  { root, relativePath: path, isFolder }: Location,
+  location: Location,
   symbols: SymbolFacts[],
-): Miss {
-  const names = symbols.map((_, index) => qualifiedName(symbols, index));
-  const near = name ? nearNames(names, name) : [];
+  context: CallContext,
+): Promise<Miss> {
+  const { root, relativePath: path, isFolder } = location;
+  const near = name ? nearNames(isFolder ? await namesInFolder(name, location, context) : namesOf(symbols), name) : [];
   const listed = near.length === 0 && symbols.length <= MAX_LISTED ? nameList(nest(symbols)) : '';
   return { name, path, identifier: formatIdentifier(root, path), isFolder, near, listed };
 }
@@ -122,7 +136,7 @@ export async function unfold(location: Location, wanted: Wanted, context: CallCo
     symbols: isVague ? [] : found.flatMap(({ file, best }) => withSources(best, file)),
     others: others.slice(0, MAX_OTHERS),
     otherCount: others.length,
-    miss: found.length === 0 ? missOf(wanted.name, location, only?.symbols ?? []) : undefined,
+    miss: found.length === 0 ? await missOf(wanted.name, location, only?.symbols ?? [], context) : undefined,
     problem: only?.problem,
   };
 }
