@@ -126,7 +126,10 @@ export class Edges {
       .filter((each) => !each.has(Flag.Constructor))
       .flatMap((each) => this.hierarchy.overrides(each));
     return [...new Set(overrides)].filter(
-      (each) => !resolution.targets.includes(each) && this.#mayDispatch(resolution, each),
+      (each) =>
+        !resolution.targets.includes(each) &&
+        (this.isTestFile(site.file) || !this.isTestFile(each.file)) &&
+        this.#mayDispatch(resolution, each),
     );
   }
 
@@ -165,7 +168,7 @@ export class Edges {
       (definition.isMember || definition.has(Flag.Extension)) !== (doubtOf(site) === 'unknown receiver')
     )
       return false;
-    if (this.#isTestFile(definition.file) && !this.#isTestFile(file)) return false;
+    if (this.isTestFile(definition.file) && !this.isTestFile(file)) return false;
     const isChecked =
       site.use === Use.Call &&
       definition.kind === Kind.Function &&
@@ -178,7 +181,7 @@ export class Edges {
   #isLikely({ file, name }: Site, definition: Definition): boolean {
     const holder = this.hierarchy.holderOf(definition);
     if (file === definition.file || (holder?.name && file.mentions(holder.name))) return true;
-    if (this.#isTestFile(definition.file) || this.evaluator.project.library(file.rules).mentions(name)) return false;
+    if (this.isTestFile(definition.file) || this.evaluator.project.library(file.rules).mentions(name)) return false;
     return this.#namesakes(name, file).length <= FEW_NAMESAKES || parentPath(file.path) === parentPath(definition.path);
   }
 
@@ -189,7 +192,7 @@ export class Edges {
     });
   }
 
-  #isTestFile(file: SourceFile): boolean {
+  isTestFile(file: SourceFile): boolean {
     return remembered(this.#isTest, file, () => roleOfPath(file.path) === 'test');
   }
 }

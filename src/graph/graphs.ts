@@ -7,7 +7,7 @@ import type { Location } from '../workspace/location.js';
 import type { Graph } from './graph.js';
 
 /** Past this many decoded integers, about 200 MB with what is worked out from them, the graph starts afresh. */
-const MAX_SIZE = 12_000_000;
+const MAX_SIZE = 20_000_000;
 
 const graphs = defineService({ create: () => new WeakMap<ProjectIndex, Graph>() });
 

@@ -18,6 +18,7 @@ test('a constructor from a versioned import path types its result', () =>
       "net/http"
       "example.com/chi/v5"
     )
+    func serve(chi string, mux *chi.Mux) { mux./*call:get*/Get() }
     func main() {
       r, _ := chi./*call:new*/New()
       r./*call:get*/Get()

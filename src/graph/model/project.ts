@@ -1,7 +1,7 @@
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
 import { Lines } from '../../syntax/lines.js';
-import { nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
 import { libraryUses } from './library.js';
 import { remembered } from './remembered.js';
 import type { LanguageRules, ModuleSystem } from './rules.js';
@@ -54,7 +54,7 @@ export class Project {
   /** The files of one language that have a symbol of this name, in all folders or in one. */
   filesDefining(name: string, rules?: LanguageRules, folder?: string): SourceFile[] {
     const all = remembered(this.#defining, name, () => this.index.filesDefining(name));
-    return this.loadAll(folder === undefined ? all : all.filter(({ path }) => parentPath(path) === folder), rules);
+    return this.loadAll(folder === undefined ? all : all.filter(({ path }) => isDirectlyIn(path, folder)), rules);
   }
 
   filesMentioning(name: string, rules?: LanguageRules): SourceFile[] {
@@ -116,4 +116,8 @@ export class Project {
 /** A folder and those above it, nearest first, down to the root. */
 export function foldersUp(folder: string): string[] {
   return folder ? [folder, ...foldersUp(parentPath(folder))] : [''];
+}
+
+function isDirectlyIn(path: string, folder: string): boolean {
+  return isUnder(path, folder) && !path.includes('/', folder.length + 1);
 }

@@ -2,7 +2,7 @@
 import { Flag, Kind } from '../../syntax/uses/facts.js';
 import { parentPath } from '../../workspace/listing/entry.js';
 import type { LanguageRules } from '../model/rules.js';
-import type { Definition } from '../model/source-file.js';
+import { type Definition, nameIn } from '../model/source-file.js';
 import {
   EXTERNAL,
   firstKnown,
@@ -68,7 +68,10 @@ export function ownMembers(evaluator: Evaluator, holder: Definition, name: strin
   const folder = extensions === 'folder' ? parentPath(file.path) : undefined;
   const isNear = !extensions || (file.isLibrary && extensions === 'folder');
   const files = isNear ? [file] : evaluator.project.filesDefining(name, file.rules, folder);
-  const attached = files.flatMap((each) => each.definitionsNamed(name).filter(({ ownerExpr }) => ownerExpr));
+  // In one folder nothing is imported under another name, so most namesakes need no resolving.
+  const mayBelong = ({ file: home, ownerExpr }: Definition): boolean =>
+    ownerExpr !== 0 && (folder === undefined || nameIn(home, ownerExpr) === holder.name);
+  const attached = files.flatMap((each) => each.definitionsNamed(name).filter(mayBelong));
   return [...inside, ...attached.filter((each) => holderOf(evaluator, each) === holder)];
 }
 

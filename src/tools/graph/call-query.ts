@@ -59,8 +59,7 @@ export async function readCallQuery(input: CallInput, context: ToolContext, reso
     (identifier ?? input.file_path)
       ? await locate(identifier ? input.symbol_name : input.file_path, context, scope)
       : undefined;
-  const location =
-    scope && (!picked || picked.root === scope.root || picked.root.path === scope.root.path) ? scope : picked!;
+  const location = scope && (!picked || picked.root.path === scope.root.path) ? scope : picked!;
   const graph = await graphOf(location, context, resolvesUses && !picked ? name : undefined);
 
   const under = location === scope ? scope.relativePath : '';
@@ -81,7 +80,9 @@ export async function readCallQuery(input: CallInput, context: ToolContext, reso
     definitions,
     miss: definitions.length === 0 ? missOf(graph, symbol, name, picked?.relativePath) : undefined,
     limit: input.max_results || DEFAULT_RESULTS,
-    shows: (path) => (isUnder(path, under) || !location.isFolder) && path.toLowerCase().includes(pattern),
+    // The caller's own folder only picks among namesakes; a folder that is asked for also confines the results.
+    shows: (path) =>
+      (!input.path || !location.isFolder || isUnder(path, under)) && path.toLowerCase().includes(pattern),
   };
 }
 

@@ -34,6 +34,8 @@ export interface Target<Call extends CallSite, Possible extends CallSite> extend
   /** Before `max_results` was applied. */
   totalCalls: number;
   totalPossible: number;
+  /** Calls that `path` or `file_pattern` left out. */
+  filteredOut: number;
 }
 
 export function placeOf({ qualifiedName: name, path, line }: Definition, root: Root): Place {
@@ -80,6 +82,10 @@ export function shareRoom(
   const callShares = fairShares(calls, limit - Math.min(sum(possible), Math.floor(limit / 4)));
   const possibleShares = fairShares(possible, limit - sum(callShares));
   return callShares.map((share, at) => [share, possibleShares[at]!]);
+}
+
+export function filterNote({ filteredOut }: Target<CallSite, CallSite>): string {
+  return filteredOut > 0 ? `${filteredOut} more outside the path or file_pattern` : '';
 }
 
 export function hiddenCount(targets: Target<CallSite, CallSite>[]): number {

@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { dispatch } from '../../registry/dispatch.js';
 import { openProject } from '../../testing/project.js';
+import { smartCallers } from './smart-callers.js';
 
 const SHOP = {
   'src/cart.ts': [
@@ -171,4 +174,27 @@ test("a handler's route is shown", async () => {
   expect(await text('smart_callers', { symbol_name: 'create' })).toBe(
     'create (app.py:2): no calls, handles POST /orders',
   );
+});
+
+test('calls that a filter leaves out are counted', async () => {
+  const { text } = openProject(SHOP);
+  expect(await text('smart_callers', { symbol_name: 'total', path: 'src' })).toContain(
+    '1 call, 1 possible, 1 more outside',
+  );
+  expect(await text('smart_callers', { symbol_name: 'rate', file_pattern: 'zzz' })).toBe(
+    'rate (src/tax.ts:1): no calls here, 2 more outside the path or file_pattern',
+  );
+});
+
+test("the caller's own folder hides no calls", async () => {
+  const { root, services } = openProject({ ...SHOP, '.git/HEAD': 'ref: refs/heads/main' });
+  const caller = { isOwner: true, folder: join(root, 'src') };
+  const { text } = await dispatch(smartCallers, { symbol_name: 'total' }, { services, caller, form: 'text' });
+  expect(text).toContain('test/cart.test.ts:2');
+});
+
+test('a test whose name holds the name of a file is its last likely test', async () => {
+  const { call } = openProject({ 'src/ctx.py': '', 'tests/test_appctx.py': '', 'tests/test_other.py': '' });
+  const { data } = await call('smart_related_files', { file_path: 'src/ctx.py' });
+  expect(data.tests).toEqual([{ path: 'tests/test_appctx.py', why: 'holds its name' }]);
 });

@@ -15,6 +15,7 @@ import {
 import {
   byLevel,
   type CallSite,
+  filterNote,
   hiddenCount,
   type Place,
   placeOf,
@@ -42,7 +43,10 @@ interface Data {
   miss?: Miss;
 }
 
-function calleesIn({ graph, shows }: CallQuery, definition: Definition): Callees & { definition: Definition } {
+function calleesIn(
+  { graph, shows }: CallQuery,
+  definition: Definition,
+): Callees & { definition: Definition; filteredOut: number } {
   const { calls, possible, external } = graph.edges.callees(definition);
   const dispatched = [...new Set(calls.map(({ site }) => site))]
     .map((site) => ({ site, why: 'dispatch' as const, targets: graph.edges.dispatchTargets(site) }))
@@ -50,6 +54,7 @@ function calleesIn({ graph, shows }: CallQuery, definition: Definition): Callees
   return {
     definition,
     calls: calls.filter(({ target }) => shows(target.path)),
+    filteredOut: calls.filter(({ target }) => !shows(target.path)).length,
     possible: [...dispatched, ...possible].filter(({ site, targets }) =>
       [site, ...targets].some(({ path }) => shows(path)),
     ),
@@ -67,7 +72,7 @@ async function findCallees(input: CallInput, context: ToolContext): Promise<Data
     const shown = definitions.slice(0, MAX_TARGETS).map((definition) => calleesIn(query, definition));
     const shares = shareRoom(shown, room);
     const next: Definition[] = [];
-    const found = shown.map(({ definition, calls, possible, external }, at): CalleeTarget => {
+    const found = shown.map(({ definition, calls, possible, external, filteredOut }, at): CalleeTarget => {
       const [callRoom, possibleRoom] = shares[at]!;
       next.push(...calls.slice(0, callRoom).flatMap(({ site, target }) => graph.edges.runBy(site, target)));
       return {
@@ -84,6 +89,7 @@ async function findCallees(input: CallInput, context: ToolContext): Promise<Data
         })),
         totalCalls: calls.length,
         totalPossible: possible.length,
+        filteredOut,
         external: [...new Set(external.map(({ name }) => name))],
       };
     });
@@ -119,8 +125,9 @@ function renderPossible({ line, symbol, why, candidates, totalCandidates }: Call
 function renderTarget(target: CalleeTarget): string[] {
   const { totalCalls, totalPossible, possible, external } = target;
   const counts = [
-    totalCalls ? counted(totalCalls, 'call') : 'no calls into the project',
+    totalCalls ? counted(totalCalls, 'call') : `no calls ${target.filteredOut > 0 ? 'here' : 'into the project'}`,
     totalPossible && `${totalPossible} possible`,
+    filterNote(target),
   ];
   const hidden = hiddenCount([target]);
   const names = [...external.slice(0, MAX_EXTERNAL_NAMES), ...(external.length > MAX_EXTERNAL_NAMES ? ['...'] : [])];

@@ -1,6 +1,6 @@
 import type { Callers } from '../../graph/edges.js';
 import { type EntryPoint, EntryPoints } from '../../graph/entry-points.js';
-import type { Definition } from '../../graph/model/source-file.js';
+import type { Definition, Site } from '../../graph/model/source-file.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { someOf } from '../wording.js';
 import {
@@ -17,6 +17,7 @@ import {
 import {
   byLevel,
   type CallSite,
+  filterNote,
   hiddenCount,
   type Place,
   placeOf,
@@ -48,11 +49,15 @@ interface Data {
   miss?: Miss;
 }
 
-function callersIn({ graph, shows }: CallQuery, definition: Definition): Callers & { definition: Definition } {
+type Found = Callers & { definition: Definition; filteredOut: number };
+
+function callersIn({ graph, shows }: CallQuery, definition: Definition): Found {
   const { calls, possible, widelyDispatched, passedClass, unlikely } = graph.edges.callers(definition);
+  const shown = calls.filter(({ path }) => shows(path));
   return {
     definition,
-    calls: calls.filter(({ path }) => shows(path)),
+    calls: shown,
+    filteredOut: calls.length - shown.length,
     possible: possible.filter(({ site }) => shows(site.path)),
     widelyDispatched: widelyDispatched.filter(({ site }) => shows(site.path)),
     passedClass: passedClass.filter(({ path }) => shows(path)),
@@ -60,65 +65,71 @@ function callersIn({ graph, shows }: CallQuery, definition: Definition): Callers
   };
 }
 
+/** The most called first. A field that only shares a function's name is noise, unless something calls it. */
+function ranked(query: CallQuery, definitions: Definition[]): Found[] {
+  const hasFunction = definitions.some(({ isPlainData }) => !isPlainData);
+  return definitions
+    .map((definition) => callersIn(query, definition))
+    .filter(({ definition, calls }) => calls.length > 0 || !hasFunction || !definition.isPlainData)
+    .sort((a, b) => b.calls.length - a.calls.length || b.possible.length - a.possible.length);
+}
+
+/** Where not all calls fit, those in tests give way. */
+function firstCalls({ graph }: CallQuery, calls: Site[], room: number): Site[] {
+  if (calls.length <= room) return calls;
+  const isTest = ({ file }: Site): boolean => graph.edges.isTestFile(file);
+  return [...calls.filter((site) => !isTest(site)), ...calls.filter(isTest)].slice(0, room);
+}
+
+function basesOf({ widelyDispatched }: Found, { root }: CallQuery): CallerTarget['through'] {
+  const counts = new Map<Definition, number>();
+  for (const { via } of widelyDispatched) counts.set(via, (counts.get(via) ?? 0) + 1);
+  return [...counts].map(([base, calls]) => ({ ...placeOf(base, root), calls })).sort((a, b) => b.calls - a.calls);
+}
+
 async function findCallers(input: CallInput, context: ToolContext): Promise<Data> {
   const query = await readCallQuery(input, context, true);
-  const read = siteReader(query.graph);
+  const readSite = siteReader(query.graph);
+  const read = (site: Site): CallSite => readSite(site, site.enclosing?.qualifiedName ?? '');
   const entryPoints = new EntryPoints(query.graph);
-  let totalTargets = 0;
+  const asked = ranked(query, query.definitions);
   const all = byLevel(query.definitions, { depth: input.depth, limit: query.limit }, (definitions, depth, room) => {
-    // A field that only shares a function's name is noise, unless something calls it.
-    const hasFunction = definitions.some(({ isPlainData }) => !isPlainData);
-    const ranked = definitions
-      .map((definition) => callersIn(query, definition))
-      .filter(({ definition, calls }) => calls.length > 0 || !hasFunction || !definition.isPlainData)
-      .sort((a, b) => b.calls.length - a.calls.length || b.possible.length - a.possible.length);
-    if (depth === 1) totalTargets = ranked.length;
-    const shown = ranked.slice(0, MAX_TARGETS);
+    const shown = (depth === 1 ? asked : ranked(query, definitions)).slice(0, MAX_TARGETS);
     const shares = shareRoom(shown, room);
-    const next: Definition[] = [];
-    const found = shown.map(
-      ({ definition, calls, possible, widelyDispatched, passedClass, unlikely }, at): CallerTarget => {
-        const [callRoom, possibleRoom] = shares[at]!;
-        next.push(...calls.slice(0, callRoom).flatMap((site) => site.enclosing ?? []));
-        return {
-          ...placeOf(definition, query.root),
-          depth,
-          calls: calls.slice(0, callRoom).map((site) => read(site, site.enclosing?.qualifiedName ?? '')),
-          possible: possible.slice(0, possibleRoom).map(({ site, why, via }) => ({
-            ...read(site, site.enclosing?.qualifiedName ?? ''),
-            why,
-            via: via?.qualifiedName,
-          })),
-          totalCalls: calls.length,
-          totalPossible: possible.length,
-          through: [...new Set(widelyDispatched.map(({ via }) => via))]
-            .map((base) => ({
-              ...placeOf(base, query.root),
-              calls: widelyDispatched.filter(({ via }) => via === base).length,
-            }))
-            .sort((a, b) => b.calls - a.calls),
-          passedClass: passedClass.length,
-          unlikely: unlikely.length,
-          routes: entryPoints.of(definition),
-        };
-      },
-    );
-    return { found, next };
+    const calls = shown.map((each, at) => firstCalls(query, each.calls, shares[at]![0]));
+    const found = shown.map((each, at): CallerTarget => ({
+      ...placeOf(each.definition, query.root),
+      depth,
+      calls: calls[at]!.map(read),
+      possible: each.possible
+        .slice(0, shares[at]![1])
+        .map(({ site, why, via }) => ({ ...read(site), why, via: via?.qualifiedName })),
+      totalCalls: each.calls.length,
+      totalPossible: each.possible.length,
+      filteredOut: each.filteredOut,
+      through: basesOf(each, query),
+      passedClass: each.passedClass.length,
+      unlikely: each.unlikely.length,
+      routes: entryPoints.of(each.definition),
+    }));
+    return { found, next: calls.flat().flatMap((site) => site.enclosing ?? []) };
   });
   const [targets, deeper] = [all.filter(({ depth }) => depth === 1), all.filter(({ depth }) => depth > 1)];
-  return { targets, deeper, totalTargets, miss: query.miss };
+  return { targets, deeper, totalTargets: asked.length, miss: query.miss };
 }
 
-function isUncalled({ totalCalls, totalPossible, through, routes }: CallerTarget): boolean {
-  return totalCalls + totalPossible + through.length + routes.length === 0;
+function isUncalled({ totalCalls, totalPossible, filteredOut, through, routes }: CallerTarget): boolean {
+  return totalCalls + totalPossible + filteredOut + through.length + routes.length === 0;
 }
 
-function heading({ name, path, line, totalCalls, totalPossible, through, passedClass, routes }: CallerTarget): string {
+function heading(target: CallerTarget): string {
+  const { name, path, line, totalCalls, totalPossible, filteredOut, through, passedClass, routes } = target;
   const bases = through.slice(0, MAX_BASES).map((base) => `${base.calls} possible through ${base.name}`);
-  const none = bases.length > 0 ? 'no direct calls' : 'no calls';
+  const none = filteredOut > 0 ? 'no calls here' : bases.length > 0 ? 'no direct calls' : 'no calls';
   const counts = [
     totalCalls ? counted(totalCalls, 'call') : none,
     totalPossible && `${totalPossible} possible`,
+    filterNote(target),
     routes.length > 0 && `handles ${someOf(routes.map(({ method, pattern }) => `${method} ${pattern}`))}`,
     ...bases,
     passedClass && `passed as a value ${counted(passedClass, 'time')}`,

@@ -20,14 +20,13 @@ function importSpec(node: SyntaxNode, walker: Walker): void {
   walker.setType(walker.declare(Kind.Alias, name ?? goPackageName(path), node, Flag.Private), module);
 }
 
-/** Declares the names of a parameter or result list, and gives one entry for each. */
-function parameters(list: SyntaxNode | undefined, walker: Walker): Parameter[] {
+/** One entry for each name of a parameter or result list. */
+function parameters(list: SyntaxNode | undefined, walker: Walker): (Parameter & { name?: string })[] {
   return (list?.children ?? []).flatMap((parameter) => {
     const type = walker.type(parameter.field('type'));
     const isVariadic = parameter.type === 'variadic_parameter_declaration';
     const names = parameter.fields('name');
-    for (const name of names) walker.locals.declare(name.text, isVariadic ? walker.builtin('slice', type) : type);
-    return Array.from({ length: names.length || 1 }, () => ({ type, isVariadic }));
+    return names.length > 0 ? names.map(({ text }) => ({ type, isVariadic, name: text })) : [{ type, isVariadic }];
   });
 }
 
@@ -55,10 +54,16 @@ function signatureAndBody(declaration: number, node: SyntaxNode, walker: Walker)
     if (node.type === 'method_declaration') receiver(declaration, node.field('receiver')?.firstChild, walker);
     typeParameters(declaration, node, walker);
     const types = node.field('result');
-    walker.setParameters(declaration, parameters(node.field('parameters'), walker));
-    const results = types?.type === 'parameter_list' ? parameters(types, walker).map(({ type }) => type) : undefined;
+    const inputs = parameters(node.field('parameters'), walker);
+    walker.setParameters(declaration, inputs);
+    const outputs = types?.type === 'parameter_list' ? parameters(types, walker) : undefined;
+    const results = outputs?.map(({ type }) => type);
     const result = !results ? walker.type(types) : results.length > 1 ? walker.tuple(results) : results[0];
     walker.setType(declaration, types ? result : NOTHING);
+    // Only now, since in `func(url string) *url.URL` the parameter does not hide the package.
+    for (const { name, type, isVariadic } of [...inputs, ...(outputs ?? [])]) {
+      if (name) walker.locals.declare(name, isVariadic ? walker.builtin('slice', type) : type);
+    }
     walker.body(() => walker.visitChildren(node.field('body')));
   });
   return walker.declared(declaration);
