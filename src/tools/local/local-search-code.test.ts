@@ -285,3 +285,11 @@ test('a first page that is too long for its budget gets fewer files, and the nex
   }
   expect(seen).toEqual(names);
 });
+
+test('a file that gave up matches to share a page is offered whole, not a match at a time', async () => {
+  const content = `${'x'.repeat(190)}\n`.repeat(8);
+  const { text } = openProject({ 'a.txt': content, 'b.txt': content, 'c.txt': content });
+  const reply = await text('localSearchCode', { pattern: 'x', max_tokens: 300 });
+  const next = JSON.parse(/More of one file: localSearchCode (.*)/.exec(reply)![1]!);
+  expect((await text('localSearchCode', next)).match(/^\d\| x/gm)).toHaveLength(8);
+});

@@ -98,7 +98,10 @@ function hints(data: SearchResult, input: SearchInput): Hint[] {
   const cut = files.find((file) => file.pagination?.hasMore && file.matches.length > 0);
   if (cut?.pagination) {
     const { currentPage, matchesPerPage } = cut.pagination;
-    const changes = { path: cut.path, filePageNumber: 1, matchesPerPage, matchPageNumber: currentPage + 1 };
+    // A page size that was squeezed to share the budget would take many calls, so the file starts again by itself.
+    const wasSqueezed = files.length > 1 && matchesPerPage < matchesPerPageOf(input);
+    const onward = !wasSqueezed && { matchesPerPage, matchPageNumber: currentPage + 1 };
+    const changes = { path: cut.path, filePageNumber: 1, ...onward };
     next.push(again('More of one file', input, changes));
   }
   return next;
