@@ -1,69 +1,60 @@
 // Answers a question about a project in one go. Import it with `await import()`: it loads the ranker and the graph.
 import { graphOf } from '../../graph/graphs.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { type Search, search } from '../../search/search.js';
 import type { Location } from '../../workspace/location.js';
-import type { Answer, Lead, Span } from './answer.js';
-import { Codebase, type Piece } from './codebase.js';
-import { pathTo } from './flow.js';
-import { fold } from './fold.js';
+import type { Answer } from './answer.js';
+import { Codebase } from './codebase.js';
+import { Excerpts } from './excerpts.js';
+import { type Findings, gather } from './findings.js';
+import { leadsOf } from './leads.js';
 import { readQuestion } from './question.js';
-import { blend, type Relevance, relevanceOf } from './retrieve.js';
-import { choose } from './select.js';
-import { filesEndingLike } from './stack-trace.js';
-import { FOLD, RETRIEVAL, SELECTION, WEAK_COVERAGE } from './weights.js';
+import { stepsOf, stepsSize } from './steps.js';
+import { FOLD, ROOM, SHOWN } from './weights.js';
 
-export async function explore(input: string, location: Location, room: number, context: CallContext): Promise<Answer> {
+/** `maxChars` is the room for the answer as text. */
+export async function explore(
+  text: string,
+  location: Location,
+  maxChars: number,
+  context: CallContext,
+): Promise<Answer> {
   const codebase = new Codebase(await graphOf(location, context));
-  const question = readQuestion(input);
-  const find = (text: string): Promise<Search> =>
-    search(codebase.index, text, { limit: RETRIEVAL.files, scope: { under: location.relativePath } }, context);
-  const whole = await find(question.text);
-  const relevance = relevanceOf(whole, codebase);
-  const facets: Relevance[] = [];
-  const frames = question.frames.flatMap(({ path, line }) =>
-    filesEndingLike(path, codebase.index.files()).files.map((file) => codebase.pieceAt(file, line)),
-  );
-  if (frames.length > 0) facets.push(new Map(frames.reverse().map((piece) => [piece, 1])));
-  for (const part of question.parts) {
-    facets.push(
-      blend([relevance, 1 - RETRIEVAL.ownWords], [relevanceOf(await find(part), codebase), RETRIEVAL.ownWords]),
-    );
-  }
-  const choices = choose(question.parts.length > 0 ? facets : [...facets, relevance]);
-  const isWeak = frames.length === 0 && whole.files.every(({ signals }) => signals.wordsTogether < WEAK_COVERAGE);
-  const lineOf = ({ file }: Piece, line: number): string => whole.linesOf(file)?.[line - 1] ?? '';
-  const flow = (choices[0] ? pathTo(choices[0].piece, relevance, codebase) : []).map(({ piece, callLine }) => ({
-    name: piece.name,
-    path: piece.file.path,
-    line: piece.startLine,
-    call: callLine ? { line: callLine, text: lineOf(piece, callLine).trim() } : undefined,
-  }));
+  const findings = await gather(readQuestion(text), codebase, location.relativePath, context);
+  const { chosen, footing, focus, trace, absentWords, undefinedNames } = findings;
 
-  const [spans, leads]: [Span[], Lead[]] = [[], []];
-  let left = room * (1 - SELECTION.leadRoom) - JSON.stringify(flow).length;
-  for (const [rank, { piece, relevance }] of choices.entries()) {
-    const { file, name, kind, startLine, endLine } = piece;
-    const of = { name, kind, startLine, endLine };
-    const matched = whole.matchedLines({ ...piece, score: 0, words: [], isDefinition: false, message: 0 });
-    const anchors = matched.slice(0, 8).map(({ line, score }) => ({ line, weight: score / matched[0]!.score }));
-    const lines = fold(piece, anchors, Math.max(FOLD.fewestLines, FOLD.mostLines * relevance ** 3));
-    const cost = lines.reduce((sum, line) => sum + lineOf(piece, line).length + 8, file.path.length + name.length + 30);
-    if (
-      relevance < SELECTION.sourceFloor ||
-      rank >= (isWeak ? SELECTION.weakPieces : SELECTION.pieces) ||
-      cost > left
-    ) {
-      if (leads.length < SELECTION.leads) leads.push({ path: file.path, ...of });
-      continue;
-    }
-    left -= cost;
-    for (const [at, line] of lines.entries()) {
-      if (lines[at - 1] !== line - 1)
-        spans.push({ path: file.path, startLine: line, endLine: line, source: lineOf(piece, line), of });
-      else Object.assign(spans.at(-1)!, { endLine: line, source: `${spans.at(-1)!.source}\n${lineOf(piece, line)}` });
-    }
+  const room = Math.min(maxChars, roomWanted(findings)) - ROOM.notices;
+  const flow = stepsOf(findings, room * ROOM.flowShare);
+  const leadRoom = Math.min(room * ROOM.leadShare, ROOM.leads);
+  const excerpts = new Excerpts(findings, room - stepsSize(flow) - leadRoom);
+  showBest(findings, excerpts, Math.max(1, maxChars / ROOM.usual));
+  return {
+    evidence: chosen.size === 0 ? 'none' : footing === 'weak' ? 'weak' : 'found',
+    focus,
+    flow,
+    spans: excerpts.spans,
+    leads: leadsOf(findings, excerpts, excerpts.room + leadRoom),
+    trace,
+    absentWords,
+    undefinedNames,
+  };
+}
+
+/** A question about something small gets a small answer. */
+function roomWanted({ named, ties }: Findings): number {
+  const texts = named.flatMap(({ file, startLine, endLine }) =>
+    ties.codebase.linesOf(file).slice(startLine - 1, endLine),
+  );
+  return named.length === 0 ? Infinity : Math.max(ROOM.smallLookup, texts.join('\n').length * ROOM.lookupFactor);
+}
+
+/** A budget above the usual one goes to longer excerpts, and not to less relevant ones. */
+function showBest({ chosen, footing, named }: Findings, excerpts: Excerpts, generosity: number): void {
+  const { floor, pieces } = SHOWN[footing];
+  let left = pieces;
+  for (const [piece, relevance] of chosen) {
+    const isNamed = named.includes(piece);
+    if (!isNamed && (left <= 0 || relevance < floor)) continue;
+    const lines = isNamed ? FOLD.namedLines : Math.max(FOLD.fewestLines, FOLD.mostLines * relevance ** FOLD.falloff);
+    if (excerpts.add(piece, lines * generosity)) left--;
   }
-  const evidence = choices.length === 0 ? 'none' : isWeak ? 'weak' : 'found';
-  return { evidence, flow, spans, leads, absentWords: whole.evidence.absentWords };
 }

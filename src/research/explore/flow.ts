@@ -1,32 +1,77 @@
-// The call path that leads to a piece, from resolved calls alone.
-import type { Definition, Site } from '../../graph/model/source-file.js';
-import type { Codebase, Piece } from './codebase.js';
-import type { Relevance } from './retrieve.js';
-
-const MAX_CALLERS_UP = 3;
-/** The callers of a name that more files mention take too long to resolve, and say little. */
-const MAX_MENTIONS = 60;
+// The call path through the answer, from resolved calls alone.
+import { isFunction, type Piece } from './codebase.js';
+import type { Relevance } from './relevance.js';
+import type { Tie, Ties } from './ties.js';
+import { FLOW } from './weights.js';
 
 export interface Link {
   piece: Piece;
-  /** The line at which it calls the next one. */
+  /** The line at which it calls the next one. Without it, the next one implements it. */
   callLine?: number;
 }
 
-function callersOf(definition: Definition, { graph, index }: Codebase): Site[] {
-  return index.filesMentioning(definition.name).length > MAX_MENTIONS ? [] : graph.edges.callers(definition).calls;
+/** How many callers and callees a path may take in. */
+interface Reach {
+  up: number;
+  down: number;
 }
 
-export function pathTo(target: Piece, relevance: Relevance, codebase: Codebase): Link[] {
-  const path: Link[] = [{ piece: target }];
-  while (path.length <= MAX_CALLERS_UP) {
-    const definition = codebase.definitionOf(path[0]!.piece);
-    const [caller] = (definition ? callersOf(definition, codebase) : [])
-      .map(({ path, line }) => ({ piece: codebase.pieceAt(codebase.index.file(path)!, line), callLine: line }))
-      .filter(({ piece }) => piece.role === target.role && path.every((link) => link.piece !== piece))
-      .sort((a, b) => (relevance.get(b.piece) ?? 0) - (relevance.get(a.piece) ?? 0));
-    if (!caller) break;
-    path.unshift(caller);
+type Move = Pick<Tie, 'piece'> & Partial<Tie>;
+
+const isNew = ({ piece }: Move, path: Link[]): boolean => path.every((link) => link.piece !== piece);
+
+function mostRelevant(moves: Move[], relevance: Relevance): [Move | undefined, number] {
+  const of = (move?: Move): number => (move && relevance.get(move.piece)) ?? 0;
+  const [move] = moves.toSorted((a, b) => of(b) - of(a));
+  return [move, of(move)];
+}
+
+function withMove(path: Link[], { piece, line }: Move): Link[] {
+  return [...path.slice(0, -1), { piece: path.at(-1)!.piece, callLine: line }, { piece }];
+}
+
+/** The functions that the end of a path calls and, if it was itself called, those that may run in its place. */
+function movesDown(path: Link[], ties: Ties): Move[] {
+  const { piece } = path.at(-1)!;
+  const calls = ties.usedBy(piece).filter((tie) => tie.isCall && isFunction(tie.piece));
+  const overrides = path.at(-2)?.callLine ? ties.implementationsOf(piece).map((each) => ({ piece: each })) : [];
+  return [...calls, ...overrides].filter((move) => isNew(move, path));
+}
+
+function ascend(path: Link[], relevance: Relevance, ties: Ties, steps: number): Link[] {
+  const callers = steps === 0 ? [] : ties.usersOf(path[0]!.piece).filter((tie) => tie.isCall && isNew(tie, path));
+  const [caller, weight] = mostRelevant(callers, relevance);
+  if (!caller || (weight < FLOW.favoured && callers.length > FLOW.fewCallers)) return path;
+  const via = caller.via ? [{ piece: caller.via }] : [];
+  return ascend([{ piece: caller.piece, callLine: caller.line }, ...via, ...path], relevance, ties, steps - 1);
+}
+
+function descend(path: Link[], relevance: Relevance, ties: Ties, steps: number): Link[] {
+  const [move, weight] = mostRelevant(steps === 0 ? [] : movesDown(path, ties), relevance);
+  return move && weight >= FLOW.favoured ? descend(withMove(path, move), relevance, ties, steps - 1) : path;
+}
+
+/** Of the paths through the best few functions, the one that holds most of the answer. */
+export function bestPath(targets: Piece[], relevance: Relevance, ties: Ties, { up, down }: Reach): Link[] {
+  const worth = (path: Link[]): number =>
+    path.reduce((sum, { piece }) => sum + (relevance.get(piece) ?? 0) ** FLOW.keenness, 0);
+  const paths = targets
+    .filter(isFunction)
+    .slice(0, FLOW.targets)
+    .map((piece) => descend(ascend([{ piece }], relevance, ties, up), relevance, ties, down));
+  return paths.filter((path) => path.length > 1).sort((a, b) => worth(b) - worth(a))[0] ?? [];
+}
+
+/** The shortest path from any of some functions to any of others. */
+export function pathBetween(starts: Piece[], goals: Piece[], ties: Ties): Link[] | undefined {
+  const queue: Link[][] = goals.some(isFunction) ? starts.map((piece) => [{ piece }]) : [];
+  const seen = new Set(starts);
+  for (let at = 0; at < Math.min(queue.length, FLOW.visits); at++) {
+    for (const move of movesDown(queue[at]!, ties)) {
+      const longer = withMove(queue[at]!, move);
+      if (goals.includes(move.piece)) return longer;
+      if (!seen.has(move.piece) && seen.add(move.piece)) queue.push(longer);
+    }
   }
-  return path.length > 1 ? path : [];
+  return undefined;
 }

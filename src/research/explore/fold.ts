@@ -1,34 +1,117 @@
-// Which lines of a long piece to show.
-import type { Piece } from './codebase.js';
+// Which lines of a piece to show.
+import { Lines } from '../../syntax/lines.js';
+import { commentLines } from '../../syntax/terms/comment-lines.js';
 import { FOLD } from './weights.js';
+
+/** A gap of this many lines costs about as much as its mark. */
+const MAX_CLOSED_GAP = 2;
+const ENCLOSING_BLOCKS = 2;
+const MATCHES_IN_COMMENTS = 2;
+const SAYS_SOMETHING = /\p{L}/u;
 
 /** A line that draws the lines around it into view. */
 export interface Anchor {
   line: number;
-  /** From 0 to 1. */
   weight: number;
 }
 
-const MAX_CLOSED_GAP = 2;
+export interface Foldable {
+  /** The number of the first of `lines`. */
+  firstLine: number;
+  lines: readonly string[];
+  /** The declaration or heading, which is always shown. */
+  headLine: number;
+  isProse: boolean;
+  /** Lines that hold the question's words, best first, from 1 down. */
+  matches: Anchor[];
+  /** Lines that matter for another reason. */
+  anchors: Anchor[];
+  /** Lines that are not this piece's to show. */
+  isHidden(line: number): boolean;
+}
 
-/** About `most` line numbers, in order: the declaration, and what lies around the anchors. */
-export function fold(piece: Piece, anchors: Anchor[], most: number): number[] {
-  const first = piece.symbol?.leadLine ?? piece.startLine;
-  const all = Array.from({ length: piece.endLine - first + 1 }, (_, at) => first + at);
-  if (all.length <= most) return all;
-  const head = piece.symbol?.nameLine ?? piece.startLine;
-  const pull = (line: number): number =>
-    [...anchors, { line: head, weight: FOLD.head }].reduce(
-      (sum, anchor) =>
-        sum +
-        anchor.weight *
-          0.5 ** (line < anchor.line ? (anchor.line - line) / FOLD.reachAbove : (line - anchor.line) / FOLD.reachBelow),
-      0,
-    );
-  const best = all.map((line) => ({ line, value: pull(line) })).sort((a, b) => b.value - a.value);
-  const kept = [...new Set([head, ...best.slice(0, most).map(({ line }) => line)])].sort((a, b) => a - b);
-  return kept.flatMap((line, at) => {
-    const gap = (kept[at + 1] ?? Infinity) - line - 1;
-    return gap <= MAX_CLOSED_GAP ? all.slice(line - first, line - first + gap + 1) : [line];
+/** About `most` line numbers, in order. */
+export function fold(piece: Foldable, most: number): number[] {
+  const { firstLine, lines, headLine, isProse } = piece;
+  const text = lines.join('\n');
+  const comments = isProse ? [] : commentLines(text, new Lines(text));
+  const isComment = (line: number): boolean => comments[line - firstLine] === 1;
+  const pinned = new Set(piece.anchors.map(({ line }) => line));
+  const cut = cutComments(piece, isComment);
+  const open = lines
+    .map((_, at) => firstLine + at)
+    .filter((line) => !piece.isHidden(line) && (!cut.has(line) || pinned.has(line)));
+  if (open.length <= most + MAX_CLOSED_GAP) return tidied(new Set(open), piece);
+
+  const matches = piece.matches
+    .filter(({ line }) => !cut.has(line))
+    .map(({ line, weight }) => ({ line, weight: weight * (isComment(line) ? FOLD.commentMatch : 1) }))
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, FOLD.matches);
+  const anchors = [...piece.anchors, ...matches, { line: headLine, weight: FOLD.head }];
+  const pulls = pullsOn(open, anchors);
+  const kept = new Set([headLine]);
+  for (const at of [...open.keys()].sort((a, b) => pulls[b]! - pulls[a]!)) {
+    if (kept.size >= most) break;
+    const line = open[at]!;
+    kept.add(line);
+    if (!isProse && anchors.some((anchor) => anchor.line === line)) {
+      for (const opener of blocksAround(line, piece, isComment)) kept.add(opener);
+    }
+  }
+  return tidied(kept, piece);
+}
+
+/** Distance is counted in the lines that can be shown, so a folded comment does not part a function from its head. */
+function pullsOn(open: number[], anchors: Anchor[]): number[] {
+  const placed = anchors.map(({ line, weight }) => ({ at: open.findIndex((each) => each >= line), weight }));
+  return open.map((_, position) =>
+    placed.reduce((sum, { at, weight }) => {
+      const halvings = position < at ? (at - position) / FOLD.reachAbove : (position - at) / FOLD.reachBelow;
+      return at < 0 ? sum : sum + weight * 0.5 ** halvings;
+    }, 0),
+  );
+}
+
+/** The lines of long comments, past their first words. Code is the evidence. */
+function cutComments({ firstLine, lines, matches }: Foldable, isComment: (line: number) => boolean): Set<number> {
+  const cut = new Set<number>();
+  let said = 0;
+  lines.forEach((text, at) => {
+    if (!isComment(firstLine + at)) said = 0;
+    else if (said >= FOLD.commentLines) cut.add(firstLine + at);
+    else if (SAYS_SOMETHING.test(text)) said++;
+    else if (said > 0) said = FOLD.commentLines;
+  });
+  for (const { line } of matches.slice(0, MATCHES_IN_COMMENTS)) cut.delete(line);
+  return cut;
+}
+
+/** The conditions and loops that a line lies in, going by indentation. */
+function blocksAround(
+  line: number,
+  { firstLine, lines, headLine, isHidden }: Foldable,
+  isComment: (line: number) => boolean,
+): number[] {
+  const indentOf = (each: number): number => lines[each - firstLine]!.search(/\S/);
+  const openers: number[] = [];
+  for (let above = line - 1, indent = indentOf(line); above > headLine && openers.length < ENCLOSING_BLOCKS; above--) {
+    const own = indentOf(above);
+    if (own < 0 || own >= indent || isComment(above) || !SAYS_SOMETHING.test(lines[above - firstLine]!)) continue;
+    if (own <= indentOf(headLine)) break;
+    indent = own;
+    if (!isHidden(above)) openers.push(above);
+  }
+  return openers;
+}
+
+/** Fills short gaps, and drops the blank lines at the edges of longer ones. */
+function tidied(kept: Set<number>, { firstLine, lines, isHidden }: Foldable): number[] {
+  const full = [...kept].filter((line) => lines[line - firstLine]?.trim()).sort((a, b) => a - b);
+  return full.flatMap((line, at) => {
+    const between = Array.from({ length: (full[at + 1] ?? line + 1) - line - 1 }, (_, step) => line + 1 + step);
+    const missing = between.filter((each) => !kept.has(each));
+    const isShown = missing.length <= MAX_CLOSED_GAP && !missing.some(isHidden);
+    return isShown ? [line, ...between] : [line];
   });
 }

@@ -1,29 +1,22 @@
 // Puts the pieces in the order in which they deserve room.
 import type { Piece } from './codebase.js';
-import type { Relevance } from './retrieve.js';
+import type { Relevance } from './relevance.js';
 import { SELECTION } from './weights.js';
 
-export interface Choice {
-  piece: Piece;
-  relevance: number;
-}
+const MAX_CHOICES = 60;
 
-/** Takes the best of each facet in turn, so that no part of a question goes unanswered. */
-export function choose(facets: Relevance[]): Choice[] {
-  const chosen = new Map<Piece, number>();
-  const perFile = new Map<Piece['file'], number>();
-  for (let open = facets; open.length > 0 && chosen.size < SELECTION.pieces + 2 * SELECTION.leads;) {
-    open = open.filter((facet) => {
-      let best: Choice | undefined;
-      for (const [piece, score] of facet) {
-        const relevance = score * SELECTION.nextInFile ** (perFile.get(piece.file) ?? 0);
-        if (!chosen.has(piece) && relevance > (best?.relevance ?? SELECTION.leadFloor)) best = { piece, relevance };
-      }
-      if (!best) return false;
-      chosen.set(best.piece, best.relevance);
-      perFile.set(best.piece.file, (perFile.get(best.piece.file) ?? 0) + 1);
-      return true;
-    });
+/** Always takes the most relevant piece of any facet. Each facet's best has the same claim, so none goes unanswered. */
+export function choose(facets: Relevance[]): Relevance {
+  const open: Relevance = new Map();
+  for (const [piece, score] of facets.flatMap((facet) => [...facet])) {
+    if (score >= SELECTION.floor) open.set(piece, Math.max(score, open.get(piece) ?? 0));
   }
-  return [...chosen].map(([piece, relevance]) => ({ piece, relevance }));
+  const chosen: Relevance = new Map();
+  while (open.size > 0 && chosen.size < MAX_CHOICES) {
+    const [piece, score] = [...open].reduce((a, b): [Piece, number] => (b[1] > a[1] ? b : a));
+    chosen.set(piece, score);
+    open.delete(piece);
+    for (const [other, left] of open) if (other.file === piece.file) open.set(other, left * SELECTION.nextInFile);
+  }
+  return chosen;
 }

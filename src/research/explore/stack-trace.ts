@@ -1,15 +1,15 @@
-// Reads stack traces, and finds the files that their frames mean.
-import type { IndexedFile } from '../../index/indexed-file.js';
+// Reads the stack traces of Python, Node, Go, the JVM, Rust, C# and Ruby.
+import { splitLines } from '../../workspace/text.js';
 
 export interface Frame {
   /** As printed, with forward slashes. */
   path: string;
   line: number;
-  /** The function, where the trace names it on the same line. */
+  /** The function, where the trace names it. */
   name?: string;
 }
 
-export interface Trace {
+interface Trace {
   /** The outermost call first. */
   frames: Frame[];
   /** The text around the frames: the message, and any question. */
@@ -33,10 +33,12 @@ const FORMATS = [
 ];
 /** A place in any other text, as compilers, panics and people write it. */
 const PLACE = /(?<![\w./\\@:-])(?<path>(?:[A-Za-z]:)?[\w./\\@-]+\.[A-Za-z]\w*):(?<line>\d+)(?::\d+)?/g;
+/** Go and Rust name a frame's function on the line above its place. */
+const NAME_ABOVE = /^\s*\d+: (?<rust>\S.*)$|^(?<go>[\w./-]+\.(?:\(\*?\w+(?:\[\.\.\.\])?\)\.)?[\w.]+)\(.*\)$/;
 /** Lines that belong to a trace and say nothing of the fault. */
 const SCAFFOLD =
-  /^\s*(?:Traceback \(most|goroutine \d+ |stack backtrace:|note: run with|\d+: \S+$|at \S.*(?:\)|:\d+)\s*$|\.\.\. \d+ more|--- End of|created by |[\w./*()[\]-]+\((?:[{.]|0x|\)).*$)/;
-const MAX_LINE_CHARS = 1000;
+  /^\s*(?:Traceback \(most|goroutine \d+ |stack backtrace:|note: run with|at \S.*\)\s*$|\.\.\. \d+ more|--- End of|created by )/;
+const MAX_LINE_CHARS = 500;
 
 function frameOf({ path = '', line, name, owner }: Partial<Record<string, string>>): Frame {
   // The JVM prints a file's name alone, but its folders are the package's.
@@ -45,37 +47,28 @@ function frameOf({ path = '', line, name, owner }: Partial<Record<string, string
 }
 
 export function readTrace(text: string): Trace {
+  const lines = splitLines(text).map((line) => line.slice(0, MAX_LINE_CHARS));
   const frames: Frame[] = [];
   const rest: string[] = [];
-  let isPython = false;
   let echoIndent = Infinity;
-  for (const line of text.split(/\r?\n/).map((each) => each.slice(0, MAX_LINE_CHARS))) {
+  for (const [at, line] of lines.entries()) {
     const indent = line.search(/\S/);
     // Python echoes the source of each frame below it.
     if (indent > echoIndent) continue;
     const format = FORMATS.find((each) => each.test(line));
     echoIndent = format === PYTHON ? indent : Infinity;
-    isPython ||= format === PYTHON;
-    if (format) frames.push(frameOf(format.exec(line)!.groups!));
-    else frames.push(...[...line.matchAll(PLACE)].map(({ groups }) => frameOf(groups!)));
-    rest.push(format ? line.replace(format, '') : line.replace(PLACE, ' '));
+    if (format) {
+      const { rust, go } = NAME_ABOVE.exec(lines[at - 1] ?? '')?.groups ?? {};
+      const { groups } = format.exec(line)!;
+      frames.push(frameOf({ name: rust ?? go, ...groups }));
+      rest.push(line.replace(format, ''));
+    } else if (!NAME_ABOVE.test(line) && !SCAFFOLD.test(line)) {
+      frames.push(...[...line.matchAll(PLACE)].map(({ groups }) => frameOf(groups!)));
+      rest.push(line.replace(PLACE, ' '));
+    }
   }
   if (frames.length === 0) return { frames, rest: text };
-  const said = rest.filter((line) => line.trim() && (rest.length === 1 || !SCAFFOLD.test(line)));
-  return { frames: isPython ? frames : frames.reverse(), rest: said.join('\n').trim() };
-}
-
-/** The files whose paths end most like the frame's, with how many names they share. */
-export function filesEndingLike(path: string, files: readonly IndexedFile[]): { files: IndexedFile[]; shared: number } {
-  const names = path.split('/').reverse();
-  let best = { files: [] as IndexedFile[], shared: 1 };
-  for (const file of files) {
-    if (!file.path.endsWith(names[0]!)) continue;
-    const own = file.path.split('/').reverse();
-    const differing = own.findIndex((name, at) => name !== names[at]);
-    const shared = differing < 0 ? own.length : differing;
-    if (shared > best.shared) best = { files: [], shared };
-    if (shared === best.shared) best.files.push(file);
-  }
-  return best;
+  const isOutermostFirst = lines.some((line) => PYTHON.test(line));
+  const said = rest.filter((line) => line.trim()).join('\n');
+  return { frames: isOutermostFirst ? frames : frames.reverse(), rest: said.trim() };
 }

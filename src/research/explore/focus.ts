@@ -1,0 +1,57 @@
+// The languages and the package that a question confines itself to.
+import type { IndexedFile } from '../../index/indexed-file.js';
+import { LANGUAGE_WORDS } from '../../search/vocabulary.js';
+import { roleOfPath } from '../../syntax/terms/file-role.js';
+import { isUnder } from '../../workspace/listing/entry.js';
+
+/** A language with less of the project's code is more likely the topic, as Python is to a package manager. */
+const MIN_LANGUAGE_SHARE = 0.1;
+const NOT_CODE = new Set(['text', 'markdown', 'json', 'yaml', 'toml']);
+const SIDE = /^ (?:code|side|sdk|bindings?|client|implementation|part)\b/i;
+const PACKAGE =
+  /\b(?:in|inside|within|of|from) (?:the )?(?:\S+ )??`?([\w@./-]+)`? (?:package|crate|folder|directory)\b/i;
+
+export interface Focus {
+  /** For each language that is named, the ids that it goes by. */
+  languages: string[][];
+  /** The end of a folder's path. */
+  folder?: string;
+  /** The text without the languages, which say where to look and not what for. */
+  strip(text: string): string;
+}
+
+export function focusOf(text: string, allFiles: readonly IndexedFile[], under: string): Focus {
+  const mentioned = LANGUAGE_WORDS.filter(([, pattern]) => pattern.test(text));
+  const folder = PACKAGE.exec(text)?.[1]?.replace(/^@[\w-]+\/|\/$/g, '');
+  const files =
+    mentioned.length > 0 || folder ? allFiles.filter((file) => isCode(file) && isUnder(file.path, under)) : [];
+  const named = mentioned.filter(([ids, pattern]) => {
+    const share = symbolsIn(files.filter(({ language }) => ids.includes(language!))) / symbolsIn(files);
+    const { index, 0: word } = pattern.exec(text)!;
+    return share >= MIN_LANGUAGE_SHARE || (share > 0 && SIDE.test(text.slice(index + word.length)));
+  });
+  const languages = named.map(([ids]) => ids);
+  const isInFolder = ({ path, language }: IndexedFile): boolean =>
+    `/${path}`.toLowerCase().includes(`/${folder!.toLowerCase()}/`) &&
+    (named.length === 0 || languages.flat().includes(language!)) &&
+    roleOfPath(path) === 'source';
+  return {
+    languages,
+    folder: folder && files.some(isInFolder) ? folder : undefined,
+    strip: (part) => named.reduce((rest, [, pattern]) => without(pattern, rest), part),
+  };
+}
+
+function without(language: RegExp, text: string): string {
+  const found = language.exec(text);
+  return found ? text.slice(0, found.index) + text.slice(found.index + found[0].length).replace(SIDE, '') : text;
+}
+
+const isCode = ({ language = 'text' }: IndexedFile): boolean => !NOT_CODE.has(language);
+const symbolsIn = (files: IndexedFile[]): number => files.reduce((sum, { symbols }) => sum + symbols, 0);
+
+/** Prose has no language of its own, but `dotnet/README.md` is not about Python. */
+export function isAboutOtherLanguage(path: string, ids: string[]): boolean {
+  const named = LANGUAGE_WORDS.filter(([, pattern]) => pattern.test(path)).flatMap(([each]) => each);
+  return named.length > 0 && !named.some((id) => ids.includes(id));
+}

@@ -1,0 +1,155 @@
+// What a piece uses, what uses it, and what implements it: from the call graph, or by name where there is none.
+import type { Definition, Site } from '../../graph/model/source-file.js';
+import { remembered } from '../../graph/model/remembered.js';
+import type { IndexedFile } from '../../index/indexed-file.js';
+import { isCallable } from '../../syntax/facts.js';
+import { isMember } from '../../syntax/terms/units.js';
+import { splitWords } from '../../syntax/terms/words.js';
+import { Flag, Use } from '../../syntax/uses/facts.js';
+import { bareName, type Codebase, isContainer, type Piece } from './codebase.js';
+
+/** The uses of a name that more files mention take too long to resolve, and say little. */
+const MAX_MENTIONS = 40;
+const MAX_INTERFACE_MENTIONS = 120;
+/** A name with more definitions does not say which is meant. */
+const FEW_NAMESAKES = 2;
+const MAX_NAMES = 40;
+const IDENTIFIER = /[A-Za-z_$][\w$]{3,}/g;
+
+export interface Tie {
+  /** The other end. */
+  piece: Piece;
+  /** Where the use is written. */
+  line: number;
+  /** Whether it is a call that the graph has resolved. Other ties may rank pieces, but are never stated. */
+  isCall: boolean;
+  /** The interface's method, if that is what the call names. */
+  via?: Piece;
+}
+
+export class Ties {
+  readonly #used = new Map<Piece, Tie[]>();
+  readonly #users = new Map<Piece, Tie[]>();
+  readonly #implementations = new Map<Piece, Piece[]>();
+  readonly #definers = new Map<string, Piece[]>();
+  readonly #mentions = new Map<string, IndexedFile[]>();
+
+  constructor(
+    readonly codebase: Codebase,
+    /** Whether a piece may be part of the answer. */
+    private readonly accepts: (piece: Piece) => boolean,
+  ) {}
+
+  usedBy(piece: Piece): Tie[] {
+    return remembered(this.#used, piece, () => {
+      if (isContainer(piece.kind) || piece.role === 'docs') return [];
+      const definition = this.codebase.definitionOf(piece);
+      return this.#kept(piece, definition ? this.#callees(definition) : this.namedIn(piece));
+    });
+  }
+
+  usersOf(piece: Piece): Tie[] {
+    return remembered(this.#users, piece, () => {
+      const definition = this.codebase.definitionOf(piece);
+      return this.#kept(piece, definition ? this.#references(definition) : this.#namingInFile(piece));
+    });
+  }
+
+  /** The overrides of a method, or the types behind an interface. */
+  implementationsOf(piece: Piece): Piece[] {
+    return remembered(this.#implementations, piece, () => {
+      const { codebase } = this;
+      const definition = codebase.definitionOf(piece);
+      if (!definition || definition.has(Flag.Constructor)) return [];
+      if (this.#isCommon(definition, codebase.isAbstract(piece) ? MAX_INTERFACE_MENTIONS : MAX_MENTIONS)) return [];
+      const { hierarchy } = codebase.graph;
+      const all = isContainer(piece.kind) ? hierarchy.implementations(definition) : hierarchy.overrides(definition);
+      return all.flatMap((each) => codebase.symbolAt(each) ?? []).filter(this.accepts);
+    });
+  }
+
+  /** The definitions whose names a piece spells: those of its own file, and those that few files have. */
+  namedIn(piece: Piece): Tie[] {
+    const lines = this.codebase.linesOf(piece.file);
+    const firstLines = new Map<string, number>();
+    for (let line = piece.startLine; line <= piece.endLine; line++) {
+      for (const name of lines[line - 1]?.match(IDENTIFIER) ?? [])
+        if (!firstLines.has(name)) firstLines.set(name, line);
+    }
+    const own = this.codebase.piecesIn(
+      piece.file,
+      (symbol) => isCallable(symbol.kind) && firstLines.has(bareName(symbol)),
+    );
+    // One plain word may be anything; `retry_delay` is surely code.
+    const compounds = [...firstLines.keys()].filter((name) => splitWords(name).length > 1).slice(0, MAX_NAMES);
+    const named = new Set([...own, ...compounds.flatMap((name) => this.#definersOf(name))]);
+    return this.#kept(
+      piece,
+      [...named].map((each) => ({ piece: each, line: firstLines.get(bareName(each.symbol!)) ?? 0, isCall: false })),
+    );
+  }
+
+  #definersOf(name: string): Piece[] {
+    return remembered(this.#definers, name, () => {
+      const { codebase } = this;
+      const all = codebase.index.filesDefining(name);
+      const files = all.length > MAX_MENTIONS ? [] : all.filter((file) => codebase.roleOf(file) === 'source');
+      if (files.length > FEW_NAMESAKES) return [];
+      return files.flatMap((file) =>
+        codebase.piecesIn(file, (symbol) => bareName(symbol) === name && !isMember(symbol)),
+      );
+    });
+  }
+
+  #callees(definition: Definition): Tie[] {
+    const { calls, possible } = this.codebase.graph.edges.callees(definition);
+    const likely = possible.filter(({ targets }) => targets.length <= FEW_NAMESAKES);
+    return [
+      ...calls.flatMap(({ site, target }) => this.#tie(target, site, true)),
+      ...likely.flatMap(({ site, targets }) => targets.flatMap((target) => this.#tie(target, site, false))),
+    ];
+  }
+
+  #references(definition: Definition): Tie[] {
+    const { edges, usages } = this.codebase.graph;
+    if (this.#isCommon(definition) || definition.has(Flag.Constructor)) {
+      const sites = definition.file.sitesNamed(definition.name);
+      const own = sites.filter((site) => usages.resolve(site).targets.includes(definition));
+      return own.flatMap((site) => this.#tie(site, site, site.isWrittenAsCall));
+    }
+    if (definition.isPlainData) {
+      const reads = usages.references(definition).filter(({ use }) => use !== Use.Import);
+      return reads.flatMap((site) => this.#tie(site, site, site.isWrittenAsCall));
+    }
+    const { calls, possible } = edges.callers(definition);
+    return [
+      ...calls.flatMap((site) => this.#tie(site, site, true)),
+      ...possible.flatMap(({ site, via }) => this.#tie(site, site, via !== undefined, via)),
+    ];
+  }
+
+  #namingInFile({ file, symbol }: Piece): Tie[] {
+    const name = symbol ? bareName(symbol) : '';
+    return this.codebase.linesOf(file).flatMap((text, at) => {
+      const place = { path: file.path, line: at + 1 };
+      return name && text.includes(name) && text.match(IDENTIFIER)?.includes(name)
+        ? this.#tie(place, place, false)
+        : [];
+    });
+  }
+
+  #isCommon({ name }: Definition, most = MAX_MENTIONS): boolean {
+    return remembered(this.#mentions, name, () => this.codebase.index.filesMentioning(name)).length > most;
+  }
+
+  #tie(end: Pick<Site, 'path' | 'line'>, { line }: { line: number }, isCall: boolean, via?: Definition): Tie[] {
+    const piece = this.codebase.symbolAt(end);
+    return piece ? [{ piece, line, isCall, via: via && this.codebase.symbolAt(via) }] : [];
+  }
+
+  /** The first tie to each other piece. */
+  #kept(from: Piece, ties: Tie[]): Tie[] {
+    const seen = new Set([from]);
+    return ties.filter(({ piece }) => !seen.has(piece) && seen.add(piece) && this.accepts(piece));
+  }
+}

@@ -1,0 +1,264 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { openProject } from '../../testing/project.js';
+
+const filler = (count: number, indent = '    ') =>
+  Array.from({ length: count }, (_, at) => `${indent}step_${at} = ${at}\n`).join('');
+
+const shop = {
+  'shop/__init__.py': '',
+  'shop/shop.py': `from shop.cart import Cart
+
+
+class Shop:
+    def checkout(self, cart: Cart):
+        amount = cart.total()
+        return amount
+`,
+  'shop/cart.py': `from shop.tax import TaxTable
+
+
+class Cart:
+    def __init__(self, table: TaxTable):
+        self.table = table
+        self.prices = []
+
+    def total(self):
+        """The total of all prices, with tax."""
+        net = sum(self.prices)
+        return net * (1 + self.table.rate())
+`,
+  'shop/tax.py': `from typing import Protocol
+
+
+class TaxTable(Protocol):
+    def rate(self): ...
+
+
+class Eu(TaxTable):
+    def rate(self):
+        return 0.2
+
+
+class Us(TaxTable):
+    def rate(self):
+        return 0.07
+`,
+  'shop/text.py': `def slugify(title):\n    return title.lower().replace(" ", "-")\n`,
+  'shop/mail.py': `def send_receipt(address):\n    """Emails the receipt."""\n    return deliver(address)\n`,
+  'docs/coupons.md': '# Coupons\n\nTo offer a discount, register a coupon:\n\n```py\nshop.coupon("TEN")\n```\n',
+};
+
+const shownNames = (data: any): string[] => [...new Set<string>(data.spans.map((span: any) => span.of.name))];
+
+describe('the call path', () => {
+  test('runs from the entry point to the interface, with the line of each call', async () => {
+    const text = await openProject(shop).text('explore', {
+      question: 'how is the cart total computed, with its tax rate?',
+    });
+    expect(text.split('\n').slice(0, 3)).toEqual([
+      expect.stringMatching(
+        /^Shop.checkout shop\/shop.py:5 -> Cart.total shop\/cart.py:9 -> TaxTable.rate shop\/tax.py:5 \(\w+: Eu, Us\)/,
+      ),
+      '  Shop.checkout 6| amount = cart.total()',
+      '  Cart.total 12| return net * (1 + self.table.rate())',
+    ]);
+  });
+
+  test('joins two names, through an interface', async () => {
+    const { data } = await openProject(shop).call('explore', { question: 'Shop.checkout Us.rate' });
+    expect(data.flow.map((step: any) => step.name)).toEqual([
+      'Shop.checkout',
+      'Cart.total',
+      'TaxTable.rate',
+      'Us.rate',
+    ]);
+  });
+
+  test('starts at the route that leads there', async () => {
+    const project = openProject({
+      'app.py': `from flask import Flask\napp = Flask(__name__)\n\n@app.post("/pay")\ndef pay():\n    return charge_card()\n\ndef charge_card():\n    return 1\n`,
+    });
+    expect(await project.text('explore', { question: 'charge_card' })).toMatch(
+      /^POST \/pay -> pay app.py:5 -> charge_card/,
+    );
+  });
+
+  test('holds no call that was only guessed from a name', async () => {
+    const project = openProject({
+      'store.py': 'class Store:\n    def flush_rows(self):\n        return 1\n',
+      'main.py': 'import store\n\ndef run(thing):\n    thing.flush_rows()\n',
+    });
+    expect((await project.call('explore', { question: 'flush_rows' })).data.flow).toEqual([]);
+  });
+
+  test('is left out where a language has no call graph, and callees are still found', async () => {
+    const project = openProject({ 'deploy.sh': 'push_it() {\n  scp a b\n}\n\nrelease_build() {\n  push_it\n}\n' });
+    const { data } = await project.call('explore', { question: 'release_build' });
+    expect([data.flow, shownNames(data)]).toEqual([[], ['release_build', 'push_it']]);
+  });
+});
+
+describe('the source', () => {
+  test('of one small function costs under 600 tokens, however it is asked for', async () => {
+    const users = Array.from({ length: 30 }, (_, at) => [
+      `shop/page_${at}.py`,
+      `from shop.text import slugify\n\ndef page_${at}(title):\n${filler(20)}    return slugify(title)\n`,
+    ]);
+    const project = openProject({ ...shop, ...Object.fromEntries(users) });
+    for (const question of ['slugify', 'What does slugify do?', 'how does slugify work?', 'explain `slugify()`']) {
+      const text = await project.text('explore', { question });
+      expect(text).toContain('2|     return title.lower()');
+      expect(text.length).toBeLessThan(600 * 4);
+    }
+  });
+
+  test('is folded around what matters, with the condition that it lies in and without a long docstring', async () => {
+    const manual = Array.from({ length: 40 }, (_, at) => `    Remark ${at}.\n`).join('');
+    const body = `${filler(80)}    if order.is_late:\n${filler(30, '        ')}        refund_shipping(order)\n${filler(80)}`;
+    const project = openProject({ 'orders.py': `def settle(order):\n    """Settles.\n\n${manual}    """\n${body}` });
+    const text = await project.text('explore', { question: 'when is shipping refunded?' });
+    for (const shown of ['1| def settle', 'if order.is_late:', 'refund_shipping(order)', '\n...\n', 'smart_unfold'])
+      expect(text).toContain(shown);
+    expect(text).not.toContain('Remark 20');
+    expect(text.split('\n').length).toBeLessThan(60);
+  });
+
+  test('is exact, shows no line twice and fits any budget', async () => {
+    const files: Record<string, string> = { ...shop, 'shop/long.py': `def cart_report(cart):\n${filler(300)}` };
+    const project = openProject(files);
+    const words = fc.subarray(
+      ['cart', 'total', 'tax', 'rate', 'report', 'step', 'Cart', 'and how', 'how do I', 'coupon'],
+      { minLength: 1 },
+    );
+    const holds = fc.asyncProperty(words, fc.integer({ min: 150, max: 3000 }), async (picked, tokens) => {
+      const query = { question: picked.join(' '), max_tokens: tokens };
+      expect(await project.text('explore', query)).not.toMatch(/Cut short|^Error/);
+      const { spans } = (await project.call('explore', { question: query.question })).data;
+      const lines = spans.flatMap(({ path, startLine, endLine, source }: any) => {
+        expect(source).toBe(
+          files[path]!.split('\n')
+            .slice(startLine - 1, endLine)
+            .join('\n'),
+        );
+        return source.split('\n').map((_: string, at: number) => `${path}:${startLine + at}`);
+      });
+      expect(new Set(lines).size).toBe(lines.length);
+    });
+    await fc.assert(holds, { seed: 1, numRuns: 60 });
+  });
+
+  test('is the same for a file saved with CRLF and a byte order mark, and follows an edit', async () => {
+    const project = openProject(shop);
+    const ask = () => project.text('explore', { question: 'Cart.total' });
+    const clean = await ask();
+    project.write({ 'shop/cart.py': `\ufeff${shop['shop/cart.py'].replaceAll('\n', '\r\n')}` });
+    expect(await ask()).toBe(clean);
+    project.write({ 'shop/cart.py': shop['shop/cart.py'].replace('sum(', 'max(') });
+    expect(await ask()).toContain('net = max(self.prices)');
+  });
+});
+
+describe('the question', () => {
+  const monorepo = {
+    'python/packages/core/retry.py': 'def retry_delay(attempt):\n    return 2 ** attempt\n',
+    'python/packages/queue/jobs.py': 'def job_retry_delay(attempt):\n    return 5\n',
+    'dotnet/Retry.cs': 'class Retry {\n  int RetryDelay(int attempt) { return attempt; }\n}\n',
+    'web/retry.ts': 'export function retryDelay(attempt: number) {\n  return attempt;\n}\n',
+  };
+  const topFolders = (data: any) =>
+    [...new Set([...data.spans, ...data.leads].map(({ path }) => path.split('/')[0]))].sort();
+
+  test('about one side of a monorepo is answered from that side, and no longer than it needs', async () => {
+    const project = openProject(monorepo);
+    const question = 'How long is the retry delay on the Python side?';
+    expect(topFolders((await project.call('explore', { question })).data)).toEqual(['python']);
+    expect(await project.text('explore', { question })).toMatch(/^Looked only in python\.\n[^]{50,500}$/);
+  });
+
+  test('may name two languages, or a package', async () => {
+    const project = openProject(monorepo);
+    const ask = async (question: string) => (await project.call('explore', { question })).data;
+    expect(topFolders(await ask('the retry delay in .NET and in Python'))).toEqual(['dotnet', 'python']);
+    expect(shownNames(await ask('the retry delay in the queue package'))).toEqual(['job_retry_delay']);
+  });
+
+  test('may have a language as its topic', async () => {
+    const project = openProject({
+      'src/find.go': 'package find\n\nfunc FindPython() string {\n\treturn "python3"\n}\n',
+    });
+    const { data } = await project.call('explore', { question: 'how is Python found?' });
+    expect([data.focus, shownNames(data)]).toEqual([[], ['FindPython']]);
+  });
+
+  test('gets an answer to each of its parts', async () => {
+    const question = 'How is the cart total taxed, and where is the receipt emailed?';
+    const { data } = await openProject(shop).call('explore', { question });
+    expect(shownNames(data)).toEqual(expect.arrayContaining(['Cart.total', 'send_receipt']));
+  });
+
+  test('of how to do something gets the guide first', async () => {
+    const { data } = await openProject(shop).call('explore', { question: 'How do I offer a discount?' });
+    expect(data.spans[0]).toMatchObject({ path: 'docs/coupons.md', source: expect.stringContaining('shop.coupon') });
+  });
+
+  test('in words that only a test has leads to the code that the test calls', async () => {
+    const project = openProject({
+      ...shop,
+      'shop/limits.py': 'def clamp_qty(n):\n    return min(n, 9)\n',
+      'tests/test_buying.py':
+        'from shop.limits import clamp_qty\n\ndef test_hoarding_is_prevented():\n    assert clamp_qty(50) == 9\n',
+    });
+    expect(shownNames((await project.call('explore', { question: 'how is hoarding prevented?' })).data)).toContain(
+      'clamp_qty',
+    );
+  });
+
+  test('finds a message whose source is a template, and marks its line', async () => {
+    const project = openProject({
+      'src/assert.ts':
+        'export function check(name: string, not: boolean) {\n  if (not) throw new Error(`${name} cannot be used with "not"`);\n}\n',
+      'src/match.ts': 'export function toMatch(text: string) {\n  return text;\n}\n',
+    });
+    const { data } = await project.call('explore', { question: 'toMatch cannot be used with "not"' });
+    expect(data.spans[0]).toMatchObject({ path: 'src/assert.ts', marked: [2] });
+  });
+
+  test('that the project cannot answer is told so', async () => {
+    const project = openProject(shop);
+    const ask = (question: string) => project.text('explore', { question });
+    expect(await ask('How is the kubernetes ingress rate configured?')).toMatch(
+      /^Weak evidence[^]*never says: kubernetes, ingress/,
+    );
+    expect(await ask('cartTotalCents')).toMatch(/^Weak evidence[^]*No definition of cartTotalCents/);
+    expect(await ask('zzyzx')).toMatch(/^Nothing matches/);
+    expect(await ask(' ')).toMatch(/^Error: .*question/);
+  });
+});
+
+describe('a stack trace', () => {
+  const trace = (line: number) => `Traceback (most recent call last):
+  File "/usr/lib/python3.11/site-packages/other/cart.py", line 5, in run
+    go()
+  File "C:\\deploy\\v2\\shop\\shop.py", line 6, in checkout
+    amount = cart.total()
+  File "/srv/app/shop/cart.py", line ${line}, in total
+    net = sum(self.prices)
+TypeError: unsupported operand type(s)`;
+
+  test('from another machine is followed through the frames that lie in the project', async () => {
+    const { data } = await openProject(shop).call('explore', { question: trace(11) });
+    expect(data.trace).toEqual({ frames: 3, inProject: 2, stale: 0 });
+    expect(data.flow.map((step: any) => `${step.name}:${step.call.line}`)).toEqual([
+      'Shop.checkout:6',
+      'Cart.total:11',
+    ]);
+    expect(data.spans[0]).toMatchObject({ path: 'shop/cart.py', marked: [11] });
+  });
+
+  test('from another version finds the function by its name, and marks no line in it', async () => {
+    const { data, hints } = await openProject(shop).call('explore', { question: trace(6) });
+    expect([data.spans[0].of.name, data.spans[0].marked]).toEqual(['Cart.total', undefined]);
+    expect(hints.join()).toContain('another version');
+  });
+});
