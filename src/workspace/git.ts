@@ -23,7 +23,7 @@ export interface GitFile {
   lines?: { additions: number; deletions: number };
 }
 
-export interface GitDiff {
+interface GitDiff {
   label: string;
   files: GitFile[];
   /** How many credential files were left out. */

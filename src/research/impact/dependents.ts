@@ -29,7 +29,7 @@ export interface Reached {
   callers: Caller[];
 }
 
-export interface Dependents {
+interface Dependents {
   reached: Reached[];
   /** Definitions outside tests that call it through at least one other. */
   distant: Definition[];
@@ -37,7 +37,7 @@ export interface Dependents {
   isComplete: boolean;
 }
 
-export type Seed = Pick<Reached, 'name' | 'definition' | 'callers'>;
+type Seed = Pick<Reached, 'name' | 'definition' | 'callers'>;
 type Step = Omit<Reached, 'callers'> & { definition: Definition };
 
 /** The nearest definition around a site that other code can name. */

@@ -40,7 +40,7 @@ const MAX_READ_FILES = 1000;
 const MAX_PARSED_CHARS = 1_500_000;
 const WORD = '[\\p{L}\\p{M}\\p{Nd}\\p{Pc}]';
 
-export interface Occurrence {
+interface Occurrence {
   kind: OccurrenceKind;
   path: string;
   line: number;
