@@ -43,11 +43,11 @@ class Tally {
         if (!this.corpus.relativeLengths[slot]) continue;
         if (bestForm[slot] === 0) this.#slots.push(slot);
         bestForm[slot] = Math.max(bestForm[slot]!, weight);
-        text[slot]! += weight * (postings.codeCounts[row]! + postings.commentCounts[row]!);
-        comments[slot]! += weight * postings.commentCounts[row]!;
-        names[slot]! += weight * postings.nameCounts[row]!;
-        if (postings.pathMarks[row]! & IN_NAME) fileName[slot] = Math.max(fileName[slot]!, weight);
-        if (postings.pathMarks[row]! & IN_SIGNATURE) folder[slot] = Math.max(folder[slot]!, weight);
+        text[slot]! += weight * postings.textCount(row);
+        comments[slot]! += weight * postings.commentCount(row);
+        names[slot]! += weight * postings.nameCount(row);
+        if (postings.pathMark(row) & IN_NAME) fileName[slot] = Math.max(fileName[slot]!, weight);
+        if (postings.pathMark(row) & IN_SIGNATURE) folder[slot] = Math.max(folder[slot]!, weight);
       }
     }
     return this.#slots;

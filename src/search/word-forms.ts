@@ -82,7 +82,4 @@ function longerForms(terms: TermSnapshot, stem: string): [string, number][] {
   return forms;
 }
 
-function isInNames(terms: TermSnapshot, term: string): boolean {
-  const { nameCounts, pathMarks } = terms.postings(keyOf(term));
-  return nameCounts.some(Boolean) || pathMarks.some(Boolean);
-}
+const isInNames = (terms: TermSnapshot, term: string): boolean => terms.postings(keyOf(term)).isInNames;

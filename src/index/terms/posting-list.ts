@@ -1,6 +1,6 @@
+import { countWhile } from '../../syntax/lines.js';
 import { ByteReader } from '../../syntax/terms/bytes.js';
 import { codeCount, commentCount, IN_NAME, PATH_UNIT } from '../../syntax/terms/marks.js';
-import { countWhile } from '../../syntax/lines.js';
 
 /** A key's entries in one segment. */
 export interface SegmentEntries {
@@ -8,33 +8,57 @@ export interface SegmentEntries {
   bytes: Uint8Array;
 }
 
+/** The slots of the live documents, by their ids less `firstId`; -1 for those that are gone. */
+export interface SlotTable {
+  firstId: number;
+  slots: Int32Array;
+}
+
+/** Counts stop at a byte, far past where ranking saturates. */
+const MAX_COUNT = 255;
+
 /** The files that hold one term, as columns with a row for each file, in the order of their slots. */
 export class PostingList {
   readonly slots: number[] = [];
-  readonly codeCounts: number[] = [];
-  readonly commentCounts: number[] = [];
-  /** How many of the file's symbols have the term in their name. */
-  readonly nameCounts: number[] = [];
-  /** The mark of the file's path, or 0. */
-  readonly pathMarks: number[] = [];
+  /** For each row, a byte each: the count in all text, in comments, in symbols' names, and the path's mark. */
+  readonly #summaries: number[] = [];
   readonly #offsets: number[] = [];
   readonly #bytes: Uint8Array;
+  /** Whether any path or symbol's name holds the term. */
+  isInNames = false;
 
-  /** `slotOf` gives -1 for a document that is gone. */
-  constructor(segments: SegmentEntries[], slotOf: (document: number) => number) {
+  constructor(segments: SegmentEntries[], { firstId, slots }: SlotTable) {
     this.#bytes = Buffer.concat(segments.map(({ bytes }) => bytes));
     const reader = new ByteReader(this.#bytes);
     for (const { firstDocument, bytes } of segments) {
       for (let document = firstDocument, end = reader.at + bytes.length; reader.at < end;) {
         document += reader.varint();
-        this.#readEntry(reader, slotOf(document));
+        this.#readEntry(reader, slots[document - firstId] ?? -1);
       }
     }
   }
 
   /** Roughly the memory that it takes. */
   get size(): number {
-    return 500 + this.#bytes.length + this.slots.length * 48;
+    return 500 + this.#bytes.length + this.slots.length * 24;
+  }
+
+  textCount(row: number): number {
+    return this.#summaries[row]! & 255;
+  }
+
+  commentCount(row: number): number {
+    return (this.#summaries[row]! >> 8) & 255;
+  }
+
+  /** How many of the file's symbols have the term in their name. */
+  nameCount(row: number): number {
+    return (this.#summaries[row]! >> 16) & 255;
+  }
+
+  /** The mark of the file's path, or 0. */
+  pathMark(row: number): number {
+    return this.#summaries[row]! >>> 24;
   }
 
   /** Visits the units of one file that hold the term. */
@@ -51,7 +75,7 @@ export class PostingList {
   #readEntry(reader: ByteReader, slot: number): void {
     const offset = reader.at;
     let code = 0;
-    let comment = 0;
+    let comments = 0;
     let names = 0;
     let pathMark = 0;
     for (let unit = 0, step = 0; !(step & 1);) {
@@ -59,16 +83,19 @@ export class PostingList {
       unit += step >>> 1;
       const mark = reader.byte();
       code += codeCount(mark);
-      comment += commentCount(mark);
+      comments += commentCount(mark);
       if (unit === PATH_UNIT) pathMark = mark;
       else if (mark & IN_NAME) names++;
     }
     if (slot < 0) return;
+    this.isInNames ||= names > 0 || pathMark > 0;
     this.slots.push(slot);
-    this.codeCounts.push(code);
-    this.commentCounts.push(comment);
-    this.nameCounts.push(names);
-    this.pathMarks.push(pathMark);
     this.#offsets.push(offset);
+    this.#summaries.push(
+      Math.min(MAX_COUNT, code + comments) |
+        (Math.min(MAX_COUNT, comments) << 8) |
+        (Math.min(MAX_COUNT, names) << 16) |
+        (pathMark << 24),
+    );
   }
 }

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { FILE_ROLES, type FileRole } from '../../syntax/terms/file-role.js';
 import type { Database } from '../part.js';
-import { PostingList } from './posting-list.js';
+import { PostingList, type SlotTable } from './posting-list.js';
 import { blockId, blockOf, findEntries } from './segment.js';
 
-const CACHED_POSTING_BYTES = 32_000_000;
+const CACHED_POSTING_BYTES = 96_000_000;
 
 /** One version of one file. */
 export interface TermDocument {
@@ -25,7 +25,7 @@ type DocumentRow = Omit<TermDocument, 'role'> & { role: number };
 
 /** The terms as of one commit. A new object stands for each commit, so it can key a cache. */
 export class TermSnapshot {
-  readonly #slots = new Map<number, number>();
+  readonly #slots: SlotTable;
   readonly #lists = new LRUCache<number, PostingList>({
     maxSize: CACHED_POSTING_BYTES,
     sizeCalculation: (list) => list.size,
@@ -38,7 +38,10 @@ export class TermSnapshot {
     private readonly segments: SegmentRow[],
     private readonly stored: { block(id: number): Uint8Array | undefined; nameWords(): string },
   ) {
-    documents.forEach(({ id }, slot) => this.#slots.set(id, slot));
+    const firstId = documents[0]?.id ?? 0;
+    const slots = new Int32Array((documents.at(-1)?.id ?? 0) - firstId + 1).fill(-1);
+    documents.forEach(({ id }, slot) => (slots[id - firstId] = slot));
+    this.#slots = { firstId, slots };
   }
 
   postings(key: number): PostingList {
@@ -49,7 +52,7 @@ export class TermSnapshot {
         const bytes = block && findEntries(block, key);
         return bytes ? { firstDocument, bytes } : [];
       });
-      list = new PostingList(entries, (document) => this.#slots.get(document) ?? -1);
+      list = new PostingList(entries, this.#slots);
       this.#lists.set(key, list);
     }
     return list;

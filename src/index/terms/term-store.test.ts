@@ -21,8 +21,8 @@ function openStore() {
     /** How often each file holds a word. */
     counts: (word: string) =>
       reader.read((terms) => {
-        const { slots, codeCounts } = terms.postings(keyOf(word));
-        return new Map(slots.map((slot, row) => [terms.documents[slot]!.fileId, codeCounts[row]]));
+        const postings = terms.postings(keyOf(word));
+        return new Map(postings.slots.map((slot, row) => [terms.documents[slot]!.fileId, postings.textCount(row)]));
       }),
     stored: () => database.prepare('SELECT count(*) AS segments, sum(bytes) AS bytes FROM term_segments').get(),
   };

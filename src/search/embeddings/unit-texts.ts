@@ -21,7 +21,7 @@ export interface UnitText {
 }
 
 /** Models know words better than identifiers and punctuation. */
-export const asWords = (text: string): string => splitWords(text).join(' ');
+const asWords = (text: string): string => splitWords(text).join(' ');
 
 export function unitTexts(path: string, source: string, { symbols }: Pick<FileFacts, 'symbols'>): UnitText[] {
   if (!EMBEDDED_ROLES.includes(roleOfFile(path, source))) return [];
