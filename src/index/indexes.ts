@@ -19,7 +19,7 @@ const ADVICE = 'Call again shortly. Text search, reading and file outlines work 
 const keyOf = ({ root, top }: Listing): string => `index of ${top ? `${root}//${top}` : root}`;
 
 /** The open indexes. One that nobody asks for gives back its memory. */
-export class Indexes {
+class Indexes {
   readonly #open = new Map<string, { keeper: IndexKeeper; idle: NodeJS.Timeout }>();
   readonly #searches = new WeakMap<Listing, number>();
   #isClosed = false;

@@ -16,9 +16,16 @@ export function selectTools(selection: string): Tool[] {
   return [...new Set(tools)];
 }
 
+/** "Read file" for `read_file` and for `readFile`. */
+function titleOf({ name }: Tool): string {
+  const words = name.replace(/_|(?=[A-Z])/g, ' ').toLowerCase();
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
 export function definitionOf(tool: Tool): McpTool {
   return {
     name: tool.name,
+    title: titleOf(tool),
     description: tool.description,
     inputSchema: { ...inputSchemaOf(tool) },
     annotations: {

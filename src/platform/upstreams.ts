@@ -117,7 +117,7 @@ class Circuit {
 const statesWorstLast: CircuitHealth['state'][] = ['closed', 'half-open', 'open'];
 
 /** The one retry-and-breaker wrapper. Only an `UpstreamFault` is retried or counted. */
-export class Upstreams {
+class Upstreams {
   readonly #circuits = new Map<string, Circuit>();
 
   constructor(private readonly config: UserConfig) {}

@@ -99,3 +99,9 @@ test('the grammars ship with their licences', () => {
   expect(files.filter((file) => file.endsWith('.wasm'))).toHaveLength(21);
   expect(existsSync(bundledFile('grammars', 'tree-sitter-elixir.LICENSE'))).toBe(true);
 });
+
+test('a file whose lines end in CR alone is not misread as one line', async () => {
+  const { symbols, gap } = await factsOf('old.py', 'def a():\r    pass\r\rdef b():\r    pass\r');
+  expect(symbols).toEqual([]);
+  expect(gap).toEqual({ kind: 'skipped', reason: expect.stringContaining('CR alone') });
+});

@@ -33,6 +33,8 @@ export class Extractor {
     const id = language?.id ?? languageOf(path, project);
     const facts: FileFacts = { language: id ?? 'text', lineCount: lines.count, symbols: [] };
     if (!id) return { facts };
+    if (lines.count === 1 && /\r[^\n]/.test(text))
+      return skipped(facts, 'its lines end in CR alone; save it with LF or CRLF');
     if (language && 'scan' in language) return { facts: { ...facts, symbols: language.scan(text, lines) } };
 
     let reader: Reader;

@@ -15,7 +15,7 @@ export async function serveRegistry(pagesAt: (url: string) => Pages) {
   return { ...server, pages };
 }
 
-export const digestOf = (bytes: Buffer, algorithm: string, encoding: 'hex' | 'base64' = 'hex') =>
+const digestOf = (bytes: Buffer, algorithm: string, encoding: 'hex' | 'base64' = 'hex') =>
   createHash(algorithm).update(bytes).digest(encoding);
 
 /** An npm package's pages. Its last version is the latest; `files` go into that version's tarball. */

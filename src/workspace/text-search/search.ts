@@ -124,7 +124,7 @@ function narrowed(scope: Scope, query: TextQuery, narrow?: Narrow): string[] | u
   return candidates?.filter((path) => scope.holds(path));
 }
 
-export function comparePaths(a: string, b: string): number {
+function comparePaths(a: string, b: string): number {
   let at = 0;
   while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
   const rank = (path: string): number => (at === path.length ? -2 : path[at] === '/' ? -1 : path.charCodeAt(at));
