@@ -161,13 +161,12 @@ export class Edges {
 
   #couldCall(site: Site, definition: Definition): boolean {
     const { file } = site;
-    if (
-      site.name !== definition.name ||
-      definition.has(Flag.Local) ||
-      (file.rules.fieldsApart && definition.isPlainData) ||
-      (definition.isMember || definition.has(Flag.Extension)) !== (doubtOf(site) === 'unknown receiver')
-    )
-      return false;
+    if (site.name !== definition.name || definition.has(Flag.Local)) return false;
+    if (file.rules.fieldsApart && definition.isPlainData) return false;
+    const needsReceiver = definition.isMember || definition.has(Flag.Extension);
+    const hasReceiver = doubtOf(site) === 'unknown receiver';
+    // Where members are in scope by their bare names, a closure may have a receiver that is not written.
+    if (hasReceiver ? !needsReceiver : needsReceiver && file.rules.memberScope !== 'methods') return false;
     if (this.isTestFile(definition.file) && !this.isTestFile(file)) return false;
     const isChecked =
       site.use === Use.Call &&

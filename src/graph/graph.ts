@@ -48,7 +48,9 @@ export class Graph {
     // The qualifier may be a module, package or namespace.
     const qualifier = parts.at(-2) ?? '';
     return all.filter(
-      (each) => !each.isMember && (each.parent.name === qualifier || each.path.split(/[/.]/).includes(qualifier)),
+      (each) =>
+        !each.isMember &&
+        (each.parent.name.split('.').at(-1) === qualifier || each.path.split(/[/.]/).includes(qualifier)),
     );
   }
 

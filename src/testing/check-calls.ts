@@ -12,7 +12,7 @@ interface Marker {
 }
 
 /** Splits text at `// file: path` lines, and takes out the markers, which may stand in any language. */
-export function readMarkedFiles(text: string) {
+function readMarkedFiles(text: string) {
   const indent = /^ *(?=\/\/ file:)/m.exec(text)?.[0] ?? '';
   const [, ...pieces] = text.replaceAll(`\n${indent}`, '\n').split(/^\/\/ file: (.+)\n/m);
   const files: Record<string, string> = {};

@@ -61,7 +61,7 @@ export function siteReader({
 }
 
 /** How many items each list may show so that they total `limit`: short lists in full, and long ones in equal shares. */
-export function fairShares(lengths: number[], limit: number): number[] {
+function fairShares(lengths: number[], limit: number): number[] {
   const shares = lengths.map(() => 0);
   let room = limit;
   const order = [...lengths.keys()].reverse().sort((a, b) => lengths[a]! - lengths[b]!);

@@ -30,7 +30,7 @@ function typeParameters(declaration: number, node: SyntaxNode, walker: Walker): 
 }
 
 /** Binds each name of a pattern to its part of `value`. */
-export function bindPattern(
+function bindPattern(
   pattern: SyntaxNode | undefined,
   value: Expr,
   walker: Walker,

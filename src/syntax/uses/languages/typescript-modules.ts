@@ -40,7 +40,7 @@ function defaultOf(module: Expr, at: SyntaxNode, walker: Walker): Expr {
   return target;
 }
 
-export function exportAs(name: SyntaxNode | string | undefined, target: Expr, node: SyntaxNode, walker: Walker): void {
+function exportAs(name: SyntaxNode | string | undefined, target: Expr, node: SyntaxNode, walker: Walker): void {
   walker.setType(walker.declare(Kind.Alias, name, node, Flag.ExportOnly), target);
 }
 
