@@ -1,9 +1,11 @@
 import type { UsesLanguage } from '../walker.js';
 import { csharp } from './csharp.js';
 import { java } from './java.js';
+import { c } from './c.js';
 import { go } from './go.js';
 import { python } from './python.js';
 import { ruby } from './ruby.js';
+import { rust } from './rust.js';
 import { typescript } from './typescript.js';
 
 export const usesLanguages: Record<string, UsesLanguage | undefined> = {
@@ -12,6 +14,9 @@ export const usesLanguages: Record<string, UsesLanguage | undefined> = {
   javascript: typescript,
   python,
   go,
+  rust,
+  c,
+  cpp: c,
   java,
   csharp,
   ruby,
