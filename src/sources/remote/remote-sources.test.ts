@@ -65,6 +65,12 @@ describe('a package as a source', () => {
     expect(requests).toEqual([]);
   });
 
+  test.each(['npm:pump::*.js', 'npm:pump/lib/*.js', 'npm:pump::li'])('grep_search looks in it for %s', async (path) => {
+    const { call } = await openRegistry(pump, { 'lib/a.js': code('local') });
+    const { data } = await call('grep_search', { query: 'prime', path });
+    expect(data.results).toMatchObject([{ identifier: 'npm:pump@2.0.0::lib/a.js' }]);
+  });
+
   test('with no version, it is the one installed', async () => {
     const { call, root } = await openRegistry(pump, {
       'node_modules/pump/package.json': '{"name":"pump","version":"1.0.0"}',

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { basename } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { roots } from '../../sources/roots.js';
 import { openProject, temporaryFolder } from '../../testing/project.js';
@@ -14,6 +16,34 @@ const files = {
 
 describe('grep_search', () => {
   const pathsOf = ({ data }: any) => data.results.map(({ path }: any) => path);
+
+  test('a glob, a prefix or a folder may start with a source or an absolute folder', async () => {
+    const { call, services } = openProject(files);
+    const other = temporaryFolder({ 'lib/fee.ts': 'tax\n', 'lib/deep/toll.js': 'tax\n' });
+    services.get(roots).serve(other);
+    const name = basename(other);
+    const found = async (path: string) => pathsOf(await call('grep_search', { query: 'tax', path })).sort();
+    for (const path of [`${name}::*.ts`, `${name}::lib/*.ts`, `${name}::lib/fe`, `${other}/lib/*.ts`]) {
+      expect(await found(path), path).toEqual(['lib/fee.ts']);
+    }
+    for (const path of [name, `${name}::lib`, `${name}::li`, `${other}/**/*.*`]) {
+      expect(await found(path), path).toEqual(['lib/deep/toll.js', 'lib/fee.ts']);
+    }
+    expect((await call('grep_search', { query: 'tax', path: `${other}/none/*.ts` })).errorKind).toBe('not_found');
+  });
+
+  test('a root that was deleted does not stop a search of the others', async () => {
+    const { call, services } = openProject(files);
+    const gone = temporaryFolder();
+    services.get(roots).serve(gone);
+    rmSync(gone, { recursive: true });
+    expect(pathsOf(await call('grep_search', { query: 'RATE' }))).toEqual(['src/tax.py']);
+  });
+
+  test.each([{ paths: ['*.go'] }, { extensions: ['go'] }])('a miss names the filter %j', async (filter) => {
+    const text = await openProject(files).text('grep_search', { query: 'tax', ...filter });
+    expect(text).toMatch(/^No matches in app.\nhint: Only files that pass .*go\) were searched./);
+  });
 
   test('gives source first, with symbols, names that match and dot-folders', async () => {
     const { call, text } = openProject(files);

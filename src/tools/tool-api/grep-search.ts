@@ -15,8 +15,8 @@ import {
   renderSnippets,
 } from '../local/hit-view.js';
 import { mostThatFit } from '../local/paging.js';
-import { counted } from '../wording.js';
-import { placesOf } from './grep-places.js';
+import { counted, someOf } from '../wording.js';
+import { GLOB_SIGN, placesOf } from './grep-places.js';
 import { type GrepFile, grepPlaces, withMatches } from './grep-result.js';
 
 const DEFAULT_FILES = 30;
@@ -109,9 +109,15 @@ function emptyHints({ passedOver = [] }: GrepResult, query: Input): Hint[] {
     : [again('In any case', query, { query: `(?i)${source}`, regex: true }), ...hints];
 }
 
+/** "No matches in app" would otherwise read as if all of it had been searched. */
+function filterHints({ paths = [], extensions = [] }: Input): Hint[] {
+  const filters = [...paths.filter((path) => GLOB_SIGN.test(path)), ...extensions];
+  return filters.length > 0 ? [`Only files that pass paths and extensions (${someOf(filters)}) were searched.`] : [];
+}
+
 function hints(data: GrepResult, query: Input): Hint[] {
   const { results, totalFiles, distribution } = data;
-  if (totalFiles === 0) return emptyHints(data, query);
+  if (totalFiles === 0) return [...filterHints(query), ...emptyHints(data, query)];
   if (results.length < totalFiles) {
     const folder = distribution?.find(({ folder }) => isUnder(results[0]!.path, folder))?.folder;
     const paths = folder === undefined || query.paths?.includes(folder) ? undefined : [folder];
