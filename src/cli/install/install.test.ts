@@ -49,6 +49,13 @@ test('each agent gets the entry in its own format, and the skills in its own fol
   expect([read('.claude.json'), read('.codex/config.toml')]).toEqual(['{}\n', '']);
 });
 
+test('uninstall says that it edited a settings file, not that it removed one', () => {
+  const { machine } = openHome();
+  install(['claude'], {}, machine);
+  const [, settings] = uninstall(['claude'], {}, machine)[0]!.text.split('\n');
+  expect(settings).toMatch(/^ {2}edited .*\.claude\.json \(removed mcpServers\.code-research\)$/);
+});
+
 test('an installed skill names the CLI and its references by paths that exist', () => {
   const { machine, read } = openHome();
   install(['claude'], {}, machine);

@@ -46,7 +46,7 @@ export function uninstall(names: HostName[], options: InstallOptions, machine: M
       return [`Remove ${path.join('.')} from ${file}`, ...skills.map((skill) => row('skill', skill.file))];
     const changed = editEntry(file, path, () => undefined);
     return [
-      row(changed ? 'removed' : 'not there', file),
+      changed ? row('edited', `${file} (removed ${path.join('.')})`) : row('not there', file),
       ...skills.map((skill) => row(uninstallSkill(skill), skill.file)),
     ];
   });
