@@ -37,9 +37,13 @@ export async function listFolder(
   if (!folder.isFolder)
     throw new ToolError('invalid', `${path} is a file. Name a folder, or read it with localGetFileContent.`);
   const listing = await (noIgnore ? listingWithIgnored(folder, context, maxDepth) : listingOf(folder, context));
-  const prefixLength = folder.relativePath ? folder.relativePath.length + 1 : 0;
   const unreadable = listing.omissions(folder.relativePath).filter(({ reason }) => reason === 'unreadable');
   if (unreadable.length > 0) context.warn(`Could not be read: ${someOf(unreadable.map((omission) => omission.path))}.`);
+  return listedFolderAt(folder, listing);
+}
+
+export function listedFolderAt(folder: Location, listing: Listing): ListedFolder {
+  const prefixLength = folder.relativePath ? folder.relativePath.length + 1 : 0;
   return { folder, listing, pathOf: (entry) => entry.path.slice(prefixLength) };
 }
 

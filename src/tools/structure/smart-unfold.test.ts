@@ -88,6 +88,15 @@ test('a miss offers near names, or else the symbols that there are', async () =>
   expect(await unfold('a.py', 'zebra')).toContain('It has: Cart 1 {total 2}');
 });
 
+test('a miss in a folder names what ignore rules hid there, and naming that finds the symbol', async () => {
+  const { unfold } = open({ '.gitignore': 'gen/\n', 'api/gen/a.py': 'def made(): pass\n', 'web/b.py': 'x = 1\n' });
+  for (const folder of [undefined, 'api']) {
+    expect(await unfold(folder, 'made')).toContain('Not searched: what ignore rules hide (api/gen/).');
+  }
+  expect(await unfold('web', 'made')).not.toContain('ignore');
+  expect(await unfold('api/gen/', 'made')).toContain('1| def made(): pass');
+});
+
 test('a miss in a file that was skipped or partly parsed does not claim that the symbol is absent', async () => {
   const { unfold } = open({ 'a.js': 'function a(){return 1};'.repeat(12_000), 'b.py': 'def broken(:\n' });
   expect(await unfold('a.js', 'a')).toMatch(/^Cannot tell what a.js defines. It was skipped: minified./);

@@ -42,12 +42,13 @@ function anchor(place: Place): string {
   return `${place.path}:${lineRange(place)} ${place.kind} ${place.name}${place.form ? ` [${place.form}]` : ''}`;
 }
 
-function renderMiss({ name, path, near, listed }: Miss, problem: string | undefined, line?: number): string {
+function renderMiss({ name, path, near, listed, ignored }: Miss, problem: string | undefined, line?: number): string {
   if (problem?.startsWith('skipped')) return `Cannot tell what ${path} defines. It was ${problem}.`;
   const wanted = name ? `named ${JSON.stringify(name)}` : `at line ${line}`;
   const lines = [`No symbol ${wanted} in ${path || 'the project'}${problem ? `, which was only ${problem}` : ''}.`];
   if (near.length > 0) lines.push(`Near names: ${near.join(', ')}`);
   if (listed) lines.push(`It has: ${listed}`);
+  if (ignored) lines.push(`Not searched: what ignore rules hide (${ignored}). To look there, name it as file_path.`);
   return lines.join('\n');
 }
 

@@ -1,4 +1,5 @@
 /** Finds the symbols that a name or a line points to, with their source. */
+import { posix } from 'node:path';
 import { indexOf } from '../../index/indexes.js';
 import { readParsed } from '../../index/parse-file.js';
 import type { CallContext } from '../../platform/call-context.js';
@@ -8,7 +9,10 @@ import { Lines } from '../../syntax/lines.js';
 import { findByName, type NameMatches, nameParts, nearNames } from '../../syntax/lookup.js';
 import { formatIdentifier } from '../../workspace/identifiers.js';
 import { isUnder } from '../../workspace/listing/entry.js';
+import { listingOf } from '../../workspace/listing/listings.js';
 import type { Location, Root } from '../../workspace/location.js';
+import { ignoredIn, listedFolderAt } from '../local/entry-view.js';
+import { someOf } from '../wording.js';
 import { describeProblem, nest } from './outline.js';
 import { nameList } from './outline-text.js';
 
@@ -39,6 +43,8 @@ export interface Miss {
   near: string[];
   /** The file's symbols, if none is near and they are few. */
   listed: string;
+  /** What ignore rules kept out of a folder's search. */
+  ignored?: string;
 }
 
 export interface Unfolded {
@@ -119,7 +125,9 @@ async function missOf(
   const { root, relativePath: path, isFolder } = location;
   const near = name ? nearNames(isFolder ? await namesInFolder(name, location, context) : namesOf(symbols), name) : [];
   const listed = near.length === 0 && symbols.length <= MAX_LISTED ? nameList(nest(symbols)) : '';
-  return { name, path, identifier: formatIdentifier(root, path), isFolder, near, listed };
+  const hidden = isFolder ? ignoredIn(listedFolderAt(location, await listingOf(location, context))) : [];
+  const ignored = someOf(hidden.map((below) => posix.join(path, below))) || undefined;
+  return { name, path, identifier: formatIdentifier(root, path), isFolder, near, listed, ignored };
 }
 
 export async function unfold(location: Location, wanted: Wanted, context: CallContext): Promise<Unfolded> {
