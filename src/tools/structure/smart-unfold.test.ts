@@ -1,6 +1,8 @@
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { roots } from '../../sources/roots.js';
 import { fixtures } from '../../testing/outlines.js';
-import { type Files, openProject } from '../../testing/project.js';
+import { type Files, openProject, temporaryFolder } from '../../testing/project.js';
 
 function open(files: Files = Object.fromEntries(fixtures.map(({ path, source }) => [path, source]))) {
   const project = openProject(files);
@@ -95,6 +97,13 @@ test('a miss in a folder names what ignore rules hid there, and naming that find
   }
   expect(await unfold('web', 'made')).not.toContain('ignore');
   expect(await unfold('api/gen/', 'made')).toContain('1| def made(): pass');
+});
+
+test.each(['a.py', ''])('after a miss in "%s" of another root, the wider search stays in that root', async (path) => {
+  const { unfold, services } = open({});
+  const other = temporaryFolder({ 'a.py': 'x = 1\n' });
+  services.get(roots).serve(other);
+  expect(await unfold(join(other, path), 'zebra')).toContain(`"zebra","path":"${basename(other)}"}`);
 });
 
 test('a miss in a file that was skipped or partly parsed does not claim that the symbol is absent', async () => {

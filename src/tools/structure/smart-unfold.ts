@@ -72,9 +72,15 @@ function hintAfterMiss({ name, near, isFolder, identifier }: Miss, problem: stri
   if (nearest) return { text: 'Nearest', tool: 'smart_unfold', query: { file_path, path, symbol_name: nearest } };
   if (!name) return { text: 'See its symbols', tool: 'smart_outline', query: { file_path, path } };
   if (problem) return { text: 'Read its text', tool: 'read_file', query: { path: identifier } };
+  // A wider search with no path would go to the caller's project, whichever source the miss was in.
+  const [source] = identifier.split('::');
   return isFolder
-    ? { text: 'Search by words', tool: 'smart_search', query: { query: name, path } }
-    : { text: 'Look in every file', tool: 'smart_unfold', query: { symbol_name: name, path: query.file_path && path } };
+    ? { text: 'Search by words', tool: 'smart_search', query: { query: name, path: path ?? source } }
+    : {
+        text: 'Look in every file',
+        tool: 'smart_unfold',
+        query: { symbol_name: name, path: (query.file_path && path) || source },
+      };
 }
 
 function hints({ miss, cut, problem, symbols }: Data, query: Input): Hint[] {
