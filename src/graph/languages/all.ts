@@ -6,6 +6,7 @@ import { go } from './go.js';
 import { python } from './python.js';
 import { ruby } from './ruby.js';
 import { rust } from './rust.js';
+import { shallowRules } from './shallow.js';
 import { typescript } from './typescript.js';
 
-export const allRules: LanguageRules[] = [typescript, python, go, rust, c, jvm, csharp, ruby];
+export const allRules: LanguageRules[] = [typescript, python, go, rust, c, jvm, csharp, ruby, ...shallowRules];

@@ -10,7 +10,7 @@ import type { Evaluator } from '../resolve/evaluator.js';
 import { namespaceOf } from '../resolve/scopes.js';
 import { csharpLibrary } from './csharp-library.js';
 import { managedModules } from './managed.js';
-import { packageFinder, packageOf, qualified } from './packages.js';
+import { nestedParts, packageFinder, packageOf, qualified } from './packages.js';
 
 function csharpModules(project: Project): ModuleSystem {
   const findNamespace = packageFinder(project);
@@ -81,6 +81,7 @@ function csharpModules(project: Project): ModuleSystem {
     ...managedModules(csharp, visibleExtensions),
     packageOf,
     unboundName,
+    partsOf: nestedParts,
     resolve: (path) => findNamespace(path) ?? EXTERNAL,
     missingMember: ({ path }, name, evaluator) =>
       findNamespace(qualified(path, name)) ?? evaluator.builtin(csharp, name),

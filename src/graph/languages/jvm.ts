@@ -1,12 +1,12 @@
 // Java, Kotlin and Scala share packages and call each other.
-import { Flag } from '../../syntax/uses/facts.js';
+import { Flag, Op } from '../../syntax/uses/facts.js';
 import type { Project } from '../model/project.js';
 import type { LanguageRules, ModuleSystem } from '../model/rules.js';
 import { EXTERNAL, UNKNOWN } from '../model/values.js';
 import { lookUp } from '../resolve/scopes.js';
 import { jvmLibrary } from './jvm-library.js';
 import { type ExtensionFinder, managedModules } from './managed.js';
-import { packageFinder, packageOf, qualified } from './packages.js';
+import { packageFinder, packageOf, qualified, unknownIfDefined } from './packages.js';
 
 /** Kotlin's extensions are in scope like any other function. */
 const extensionsInScope: ExtensionFinder = (name, file, evaluator) => {
@@ -17,18 +17,25 @@ const extensionsInScope: ExtensionFinder = (name, file, evaluator) => {
 function jvmModules(project: Project): ModuleSystem {
   const findPackage = packageFinder(project);
   const library = { kind: 'module', path: '', file: project.library(jvm) } as const;
+  const shared = managedModules(jvm, extensionsInScope);
+  const hasExtension = (name: string): boolean =>
+    project.filesDefining(name, jvm).some((file) => file.definitionsNamed(name).some((each) => each.has(Flag.Extension)));
   return {
-    ...managedModules(jvm, extensionsInScope),
+    ...shared,
+    // An extension that is a member of a class is in scope wherever that class is a receiver, which is not followed.
+    callee(found, written, evaluator) {
+      const { file, subject } = written;
+      const callee = shared.callee!(found, written, evaluator);
+      const isOpen = callee.kind === 'external' && file.uses.language === 'kotlin' && file.op(subject) === Op.Member;
+      return isOpen && hasExtension(file.name(file.a(subject))) ? UNKNOWN : callee;
+    },
     packageOf,
     // A library's package that is imported whole must not hide the project's names, so it gives none.
     resolve: (path) =>
       path.endsWith('.*') ? (findPackage(path.slice(0, -2)) ?? EXTERNAL) : (findPackage(path) ?? library),
-    missingMember({ path }, name, evaluator) {
-      const inner = qualified(path, name);
-      const isStandard = /^java\.[a-z.]+$/.test(inner);
-      return isStandard ? { kind: 'namespace', path: inner } : (findPackage(inner) ?? evaluator.builtin(jvm, name));
-    },
-    unboundName: (name) => findPackage(name) ?? (name === 'java' ? { kind: 'namespace', path: name } : undefined),
+    missingMember: ({ path }, name, evaluator) => findPackage(qualified(path, name)) ?? evaluator.builtin(jvm, name),
+    unboundName: (name, from, evaluator) =>
+      findPackage(name) ?? (from.uses.language === 'java' ? undefined : unknownIfDefined(name, from, evaluator)),
   };
 }
 

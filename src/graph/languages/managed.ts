@@ -5,7 +5,7 @@ import { libraryUses } from '../model/library.js';
 import { remembered } from '../model/remembered.js';
 import type { LanguageRules, ModuleSystem, WrittenCall } from '../model/rules.js';
 import { type Definition, SourceFile } from '../model/source-file.js';
-import { holdsProject, isKnown, mapOptions, type Named, optionsOf, UNKNOWN, type Value } from '../model/values.js';
+import { holdsProject, isKnown, mapOptions, optionsOf, UNKNOWN, type Value } from '../model/values.js';
 import { preferring } from '../resolve/choose.js';
 import type { Evaluator } from '../resolve/evaluator.js';
 import { Fit, takesCount } from '../resolve/fit.js';
@@ -44,11 +44,26 @@ function takesTypeArguments(callable: Definition, { file, call }: WrittenCall): 
   return variables.every((each) => parameters.some((type) => mentions(callable.file, type, callable.file.a(each))));
 }
 
-function callablesOf(found: Named, written: WrittenCall): Named {
-  // An explicit implementation of an interface's method is reached only through the interface.
-  const named = preferring(found.definitions, (each) => !each.has(Flag.Private));
-  const callables = preferring(named, isMethod);
-  return { ...found, definitions: preferring(callables, (each) => takesTypeArguments(each, written)) };
+/** Of the members that share a name, those that a call can mean. */
+export function methodsFirst(found: Value, written: WrittenCall): Value {
+  return mapOptions(found, (option) => {
+    if (option.kind !== 'named') return option;
+    // An explicit implementation of an interface's method is reached only through the interface.
+    const methods = preferring(
+      preferring(option.definitions, (each) => !each.has(Flag.Private)),
+      isMethod,
+    );
+    return { ...option, definitions: preferring(methods, (each) => takesTypeArguments(each, written)) };
+  });
+}
+
+/** Stand-ins for types of which only the name is known. */
+export function foreignTypes(rules: LanguageRules): ModuleSystem['foreignType'] {
+  const known = new Map<string, Definition | undefined>();
+  // Type arguments pass through its base, so that `Box<Cart>` is not taken to hold nothing of the project.
+  const describe = (name: string): Definition | undefined =>
+    new SourceFile('', libraryUses({ [`${name}<A, B, C>: external<A, B, C>`]: {} }), rules, true).top.children(name)[0];
+  return (name) => (TYPE_NAME.test(name) ? remembered(known, name, () => describe(name)) : undefined);
 }
 
 /** A field of an inner class does not hide a method of the class around it. */
@@ -69,7 +84,8 @@ function extensionsFor(found: Value, written: WrittenCall, find: ExtensionFinder
   const visible = find(name, file, evaluator);
   if (visible.length === 0) return UNKNOWN;
   const receiver = evaluator.value(file, file.b(subject), env);
-  if (receiver.kind === 'named' || receiver.kind === 'namespace') return UNKNOWN;
+  // Kotlin's objects are values, but a C# class is none.
+  if ((receiver.kind === 'named' && file.uses.language === 'csharp') || receiver.kind === 'namespace') return UNKNOWN;
   const args = evaluator.values(file, file.b(call), env);
   const suits = (callable: Definition, values: Value[]): boolean => {
     const parameters = callable.list(Field.Parameters).slice(0, values.length);
@@ -100,17 +116,11 @@ export function managedModules(
   rules: LanguageRules,
   findExtensions: ExtensionFinder,
 ): Pick<ModuleSystem, 'foreignType' | 'callee' | 'fit' | 'prefer' | 'stemsOf'> {
-  const foreignTypes = new Map<string, Definition | undefined>();
-  // Its type arguments pass through its base, so that `Mock<Cart>` is not taken to hold nothing of the project.
-  const describe = (name: string): SourceFile =>
-    new SourceFile('', libraryUses({ [`${name}<A, B, C>: external<A, B, C>`]: {} }), rules, true);
   return {
-    foreignType: (name) =>
-      TYPE_NAME.test(name) ? remembered(foreignTypes, name, () => describe(name).top.children(name)[0]) : undefined,
+    foreignType: foreignTypes(rules),
     callee(found, written, evaluator) {
       const extensions = extensionsFor(found, written, findExtensions, evaluator);
-      const callee = isKnown(extensions) ? extensions : beyondFields(found, written, evaluator);
-      return mapOptions(callee, (option) => (option.kind === 'named' ? callablesOf(option, written) : option));
+      return methodsFirst(isKnown(extensions) ? extensions : beyondFields(found, written, evaluator), written);
     },
     fit: conversionFit,
     prefer: (rivals, from) =>

@@ -3,8 +3,11 @@ import { packageMark } from '../../syntax/uses/languages/packages.js';
 import { nameOf } from '../../workspace/listing/entry.js';
 import type { Project } from '../model/project.js';
 import { remembered } from '../model/remembered.js';
-import type { SourceFile } from '../model/source-file.js';
-import type { Namespace } from '../model/values.js';
+import type { Definition, SourceFile } from '../model/source-file.js';
+import { type Namespace, UNKNOWN, type Value } from '../model/values.js';
+import type { Evaluator } from '../resolve/evaluator.js';
+import { ownMembers } from '../resolve/members.js';
+import { holderOf, partsOf } from '../resolve/types.js';
 
 /** Finds a package by its dotted path, if some file is in it or below it. */
 export function packageFinder(project: Project): (path: string) => Namespace | undefined {
@@ -43,4 +46,15 @@ export function fileFinder(project: Project): (ending: string, from: SourceFile)
     const [only, other] = closest(fitting, from);
     return other ? undefined : only?.path;
   };
+}
+
+/** A name that is in no scope may still be the project's, where a closure can have a receiver that is not written. */
+export function unknownIfDefined(name: string, from: SourceFile, { project }: Evaluator): Value | undefined {
+  return /^[a-z_]/.test(name) && project.filesDefining(name, from.rules).length > 0 ? UNKNOWN : undefined;
+}
+
+/** A nested type that is partial or reopened has parts in every part of the type around it. */
+export function nestedParts(type: Definition, evaluator: Evaluator): Definition[] {
+  const holder = holderOf(evaluator, type);
+  return holder ? partsOf(evaluator, holder).flatMap((part) => ownMembers(evaluator, part, type.name)) : [];
 }

@@ -4,7 +4,7 @@ import { EXTENDED } from '../../syntax/uses/languages/ruby-definitions.js';
 import { nameOf } from '../../workspace/listing/entry.js';
 import type { Project } from '../model/project.js';
 import type { LanguageRules, ModuleSystem, WrittenCall } from '../model/rules.js';
-import type { Definition, SourceFile } from '../model/source-file.js';
+import { type Definition, nameIn, type SourceFile } from '../model/source-file.js';
 import {
   EXTERNAL,
   firstKnown,
@@ -19,7 +19,7 @@ import type { Evaluator } from '../resolve/evaluator.js';
 import { ownMembers } from '../resolve/members.js';
 import { lookUp } from '../resolve/scopes.js';
 import { holderOf, lineageOf, partsOf, plainInstance } from '../resolve/types.js';
-import { closest, fileFinder, packageOf } from './packages.js';
+import { closest, fileFinder, nestedParts, packageFinder, packageOf } from './packages.js';
 
 /** A class and its instances have separate methods. The parts of a reopened class count as one. */
 function methodIn(evaluator: Evaluator, instance: Instance, name: string, receiver: Value): Value {
@@ -80,7 +80,17 @@ function callee(found: Value, { file, call, subject, env }: WrittenCall, evaluat
 
 function rubyModules(project: Project): ModuleSystem {
   const findFile = fileFinder(project);
+  const findScope = packageFinder(project);
+  /** The project's additions to a class of a library, as in `class Minitest::Test`. */
+  const reopened = (scope: string | undefined, name: string): Definition[] =>
+    project
+      .filesDefining(name, ruby)
+      .flatMap((file) => file.definitionsNamed(name))
+      .filter(({ kind, file, ownerExpr }) => kind === Kind.Type && ownerExpr && nameIn(file, ownerExpr) === scope);
   return {
+    unboundName: (name) => (/^[A-Z]/.test(name) ? findScope(name) : undefined),
+    missingMember: ({ path }, name, evaluator) =>
+      firstKnown([evaluator.named(reopened(path, name)), EXTERNAL], (each) => each),
     packageOf,
     callee,
     prefer: closest,
@@ -90,11 +100,8 @@ function rubyModules(project: Project): ModuleSystem {
       const found = ['lib/', 'spec/', 'test/'].map((folder) => findFile(`${folder}${path}.rb`, from)).find(Boolean);
       return found ? project.moduleAt(found) : EXTERNAL;
     },
-    /** A nested class is reopened in any part of the class around it. */
-    partsOf(type: Definition, evaluator: Evaluator) {
-      const holder = holderOf(evaluator, type);
-      return holder ? partsOf(evaluator, holder).flatMap((part) => ownMembers(evaluator, part, type.name)) : [];
-    },
+    partsOf: (type, evaluator) =>
+      type.ownerExpr && !holderOf(evaluator, type) ? reopened(nameIn(type.file, type.ownerExpr), type.name) : nestedParts(type, evaluator),
   };
 }
 

@@ -6,6 +6,16 @@ import { go } from './go.js';
 import { python } from './python.js';
 import { ruby } from './ruby.js';
 import { rust } from './rust.js';
+import { bash } from './shallow/bash.js';
+import { dart } from './shallow/dart.js';
+import { elixir } from './shallow/elixir.js';
+import { haskell } from './shallow/haskell.js';
+import { kotlin } from './shallow/kotlin.js';
+import { lua } from './shallow/lua.js';
+import { php } from './shallow/php.js';
+import { scala } from './shallow/scala.js';
+import { swift } from './shallow/swift.js';
+import { zig } from './shallow/zig.js';
 import { typescript } from './typescript.js';
 
 export const usesLanguages: Record<string, UsesLanguage | undefined> = {
@@ -20,4 +30,14 @@ export const usesLanguages: Record<string, UsesLanguage | undefined> = {
   java,
   csharp,
   ruby,
+  bash,
+  dart,
+  elixir,
+  haskell,
+  kotlin,
+  lua,
+  php,
+  scala,
+  swift,
+  zig,
 };

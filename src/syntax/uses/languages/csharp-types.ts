@@ -26,6 +26,7 @@ export function lastName(node: SyntaxNode): { name: SyntaxNode; given: SyntaxNod
 export function classNamed(node: SyntaxNode, walker: Walker): Expr {
   const { name } = lastName(node);
   const qualifier = node.field('qualifier');
+  if (qualifier?.text.startsWith('System.')) return walker.add(Op.Builtin, walker.nameId(name.text));
   return qualifier ? walker.member(classNamed(qualifier, walker), name, Use.Type) : typeName(name, walker);
 }
 

@@ -32,7 +32,7 @@ function classNamed(node: SyntaxNode, walker: Walker): Expr {
   if (node.type !== 'scoped_type_identifier' && node.type !== 'scoped_identifier') {
     return node.firstChild ? classNamed(node.firstChild, walker) : typeName(node, walker);
   }
-  if (node.text.endsWith('Map.Entry')) return walker.add(Op.Builtin, walker.nameId('Entry'));
+  if (/^java\.|^Map\.Entry$/.test(node.text)) return walker.add(Op.Builtin, walker.nameId(node.children.at(-1)!.text));
   return walker.member(classNamed(node.firstChild!, walker), node.children.at(-1), Use.Type);
 }
 

@@ -30,8 +30,13 @@ export function importFromPackage(names: SyntaxNode[], as: SyntaxNode | '*' | un
   const count = firstType >= 0 ? firstType : names.length - Number(as !== '*');
   const path = names.slice(0, count).map(({ text }) => text);
   const isWholePackage = count === names.length;
-  const module = walker.module([...path, ...(isWholePackage ? ['*'] : [])].join('.'), first, path.at(-1) ?? '');
-  const target = names.slice(count).reduce((holder, name) => walker.member(holder, name, Use.Import), module);
+  const specifier = [...path, ...(isWholePackage ? ['*'] : [])].join('.');
+  // With no package, the path starts from a type that is in scope, as Scala allows.
+  const isRelative = count === 0 && names.length + Number(as === '*') > 1;
+  const start = isRelative ? walker.name(first, Use.Import) : walker.module(specifier, first, path.at(-1) ?? '');
+  const members = names.slice(isRelative ? 1 : count);
+  const target = members.reduce((holder, name) => walker.member(holder, name, Use.Import), start);
   if (as === '*') walker.open(target);
+  else if (walker.container) walker.setType(walker.declareLocal(Kind.Alias, as ?? last, last), target);
   else walker.setType(walker.declare(Kind.Alias, as ?? last, last, Flag.Private), target);
 }

@@ -2,6 +2,7 @@ import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, Op, UNKNOWN, Use } from '../facts.js';
 import { Frame } from '../locals.js';
 import type { Handlers, Parameter, Walker } from '../walker.js';
+import { markPackage } from './packages.js';
 
 /** The local variables that hold `self`, and the flags of the methods that `def` makes here. */
 const SELF = '@self';
@@ -45,6 +46,7 @@ function typeDefinition(node: SyntaxNode, walker: Walker): void {
   const flags = (node.type === 'module' ? Flag.Interface : 0) | (scope ? Flag.Private : 0);
   const type = walker.declare(Kind.Type, written?.field('name') ?? written, node, flags);
   if (scope) walker.set(type, Field.Owner, scope);
+  if (scope) markPackage([written!.field('scope')!.text], walker);
   if (node.field('superclass')) addBases(type, [superclass], walker);
   apart(type, walker, () => typeBody(type, node.field('body'), walker));
 }

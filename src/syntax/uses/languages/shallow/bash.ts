@@ -1,0 +1,28 @@
+import { Kind } from '../../facts.js';
+import { shallow } from './extractor.js';
+
+export const bash = shallow({
+  own: {
+    /** A function is global wherever it is defined. */
+    function_definition(node, walker) {
+      walker.inside(walker.declare(Kind.Function, node.field('name'), node, 0, 0), () =>
+        walker.visit(node.field('body')),
+      );
+    },
+    command(node, walker) {
+      const [name, args] = [node.field('name')?.child('word'), node.fields('argument')];
+      // The start of a sourced path is mostly a variable, so the file is found by how the path ends.
+      const sourced =
+        name && /^(?:source|\.)$/.test(name.text)
+          ? /(?:^|\/)([\w./-]+)$/.exec(args[0]?.text.replaceAll(/["']/g, '') ?? '')?.[1]
+          : undefined;
+      if (sourced) {
+        const { container } = walker;
+        walker.container = 0;
+        walker.open(walker.module(sourced, node, sourced.split('/').at(-1) ?? ''));
+        walker.container = container;
+      } else if (name) walker.callVisited(name, walker.name(name), []);
+      walker.visitChildren(node);
+    },
+  },
+});
