@@ -19,7 +19,9 @@ function jvmModules(project: Project): ModuleSystem {
   const library = { kind: 'module', path: '', file: project.library(jvm) } as const;
   const shared = managedModules(jvm, extensionsInScope);
   const hasExtension = (name: string): boolean =>
-    project.filesDefining(name, jvm).some((file) => file.definitionsNamed(name).some((each) => each.has(Flag.Extension)));
+    project
+      .filesDefining(name, jvm)
+      .some((file) => file.definitionsNamed(name).some((each) => each.has(Flag.Extension)));
   return {
     ...shared,
     // An extension that is a member of a class is in scope wherever that class is a receiver, which is not followed.

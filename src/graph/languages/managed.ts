@@ -5,7 +5,7 @@ import { libraryUses } from '../model/library.js';
 import { remembered } from '../model/remembered.js';
 import type { LanguageRules, ModuleSystem, WrittenCall } from '../model/rules.js';
 import { type Definition, SourceFile } from '../model/source-file.js';
-import { holdsProject, isKnown, mapOptions, optionsOf, UNKNOWN, type Value } from '../model/values.js';
+import { EXTERNAL, isKnown, mapOptions, optionsOf, UNKNOWN, type Value } from '../model/values.js';
 import { preferring } from '../resolve/choose.js';
 import type { Evaluator } from '../resolve/evaluator.js';
 import { Fit, takesCount } from '../resolve/fit.js';
@@ -76,6 +76,30 @@ function beyondFields(found: Value, { file, subject }: WrittenCall, evaluator: E
   return found;
 }
 
+/** Where none of the project's overloads takes that many arguments, the call is of one that a library's base declares. */
+function takesNone(found: Value, { file, call }: WrittenCall): boolean {
+  if (found.kind !== 'named' || !['java', 'csharp'].includes(file.uses.language)) return false;
+  const count = file.list(file.b(call)).length;
+  return found.definitions.every((each) => isMethod(each) && each.isMember && !takesCount(each, count));
+}
+
+/** Java turns to a variadic method only if no other suits. */
+function fixedFirst(found: Value, { file, call, env }: WrittenCall, evaluator: Evaluator): Value {
+  if (found.kind !== 'named' || file.uses.language !== 'java' || found.definitions.length < 2) return found;
+  const fixed = found.definitions.filter((each) => !each.has(Flag.Variadic));
+  if (fixed.length === found.definitions.length) return found;
+  const args = evaluator.values(file, file.b(call), env);
+  const isSettled =
+    args.every(({ kind }) => kind === 'instance') && fixed.some((each) => accepts(each, args, evaluator));
+  return isSettled ? { ...found, definitions: fixed } : found;
+}
+
+function accepts(callable: Definition, args: Value[], evaluator: Evaluator): boolean {
+  const parameters = callable.list(Field.Parameters).slice(0, args.length);
+  const fits = parameters.map((type, at) => conversionFit(args[at]!, evaluator.value(callable.file, type), evaluator));
+  return takesCount(callable, args.length) && !fits.includes(Fit.No);
+}
+
 /** The extensions that a call runs, if the receiver has no method of its own for it. */
 function extensionsFor(found: Value, written: WrittenCall, find: ExtensionFinder, evaluator: Evaluator): Value {
   const { file, call, subject, env } = written;
@@ -86,30 +110,17 @@ function extensionsFor(found: Value, written: WrittenCall, find: ExtensionFinder
   const receiver = evaluator.value(file, file.b(subject), env);
   // Kotlin's objects are values, but a C# class is none.
   if ((receiver.kind === 'named' && file.uses.language === 'csharp') || receiver.kind === 'namespace') return UNKNOWN;
+  if (!isKnown(receiver)) return UNKNOWN;
   const args = evaluator.values(file, file.b(call), env);
-  const suits = (callable: Definition, values: Value[]): boolean => {
-    const parameters = callable.list(Field.Parameters).slice(0, values.length);
-    const fits = parameters.map((type, at) =>
-      conversionFit(values[at]!, evaluator.value(callable.file, type), evaluator),
-    );
-    return takesCount(callable, values.length) && takesTypeArguments(callable, written) && !fits.includes(Fit.No);
-  };
+  const suits = (callable: Definition, values: Value[]): boolean =>
+    accepts(callable, values, evaluator) && takesTypeArguments(callable, written);
   const own = optionsOf(found).flatMap((each) => (each.kind === 'named' ? each.definitions : []));
   if (own.some((each) => each.file.isLibrary || (isMethod(each) && suits(each, args)))) return UNKNOWN;
   const definitions = visible.filter((each) => suits(each, [receiver, ...args]));
-  if (definitions.length === 0 || (!holdsProject(receiver) && !isSure(definitions, receiver, written, evaluator)))
-    return UNKNOWN;
+  // A library's value may have a method of the name, which would win.
+  const isLibrarys = receiver.kind === 'external' && evaluator.project.library(file.rules).mentions(name);
+  if (definitions.length === 0 || isLibrarys) return UNKNOWN;
   return { kind: 'named', definitions, env: evaluator.plain, takesReceiver: true };
-}
-
-/** A receiver that is not the project's may have a method of the name, which would win. A name of the library's may be that. */
-function isSure([first]: Definition[], receiver: Value, { file }: WrittenCall, evaluator: Evaluator): boolean {
-  const { project } = evaluator;
-  const { name } = first!;
-  if (receiver.kind === 'instance') return true;
-  if (project.library(file.rules).mentions(name)) return false;
-  const namesakes = project.filesDefining(name, file.rules).flatMap((each) => each.definitionsNamed(name));
-  return isKnown(receiver) || namesakes.every((each) => each.has(Flag.Extension));
 }
 
 export function managedModules(
@@ -120,7 +131,9 @@ export function managedModules(
     foreignType: foreignTypes(rules),
     callee(found, written, evaluator) {
       const extensions = extensionsFor(found, written, findExtensions, evaluator);
-      return methodsFirst(isKnown(extensions) ? extensions : beyondFields(found, written, evaluator), written);
+      if (isKnown(extensions)) return methodsFirst(extensions, written);
+      const methods = methodsFirst(beyondFields(found, written, evaluator), written);
+      return takesNone(methods, written) ? EXTERNAL : fixedFirst(methods, written, evaluator);
     },
     fit: conversionFit,
     prefer: (rivals, from) =>

@@ -63,7 +63,12 @@ function methodOf(evaluator: Evaluator, receiver: Value, name: string, isSuper: 
 }
 
 function callee(found: Value, { file, call, subject, env }: WrittenCall, evaluator: Evaluator): Value {
-  if (file.op(call) === Op.New) return evaluator.read(found);
+  if (file.op(call) === Op.New) {
+    const type = evaluator.read(found);
+    // A module has no instances, so its `new` is a method like any other.
+    const isModule = type.kind === 'named' && type.definitions.every((each) => each.has(Flag.Interface));
+    return isModule ? methodOf(evaluator, type, 'new', false) : type;
+  }
   const name = file.name(file.a(subject));
   // Outside a class, a block may run in any object, so a name that is not found is not known to be a library's.
   if (file.op(subject) !== Op.Member) return found.kind === 'named' ? found : UNKNOWN;
@@ -81,7 +86,7 @@ function callee(found: Value, { file, call, subject, env }: WrittenCall, evaluat
 function rubyModules(project: Project): ModuleSystem {
   const findFile = fileFinder(project);
   const findScope = packageFinder(project);
-  /** The project's additions to a class of a library, as in `class Minitest::Test`. */
+  /** Classes written as `Scope::Name`. The scope may be a library's, as in `class Minitest::Test`. */
   const reopened = (scope: string | undefined, name: string): Definition[] =>
     project
       .filesDefining(name, ruby)
@@ -100,8 +105,12 @@ function rubyModules(project: Project): ModuleSystem {
       const found = ['lib/', 'spec/', 'test/'].map((folder) => findFile(`${folder}${path}.rb`, from)).find(Boolean);
       return found ? project.moduleAt(found) : EXTERNAL;
     },
-    partsOf: (type, evaluator) =>
-      type.ownerExpr && !holderOf(evaluator, type) ? reopened(nameIn(type.file, type.ownerExpr), type.name) : nestedParts(type, evaluator),
+    partsOf(type, evaluator) {
+      const holder = holderOf(evaluator, type);
+      const scope = holder?.name ?? nameIn(type.file, type.ownerExpr);
+      const isSame = (each: Definition): boolean => holderOf(evaluator, each)?.qualifiedName === holder?.qualifiedName;
+      return scope ? [...nestedParts(type, evaluator), ...reopened(scope, type.name).filter(isSame)] : [];
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { openForServers, placesIn } from '../../testing/language-servers.js';
 
-// Neither Go nor Lua has a server on a root that is not trusted.
+// Go has no server on a root that is not trusted, and TOML has neither a server nor a call graph.
 const files = {
   'go.mod': 'module shop\n',
   'prices.go': [
@@ -23,8 +23,8 @@ const files = {
     '',
   ].join('\n'),
   'decoy/decoy.go': 'package decoy\nfunc Rate() { Rate() }\n',
-  'a.lua': 'function rate() end\n',
-  'b.lua': 'rate()\n',
+  'a.toml': 'rate = 1\n',
+  'b.toml': 'uses = "rate"\n',
 };
 const atUse = { uri: 'till.go', symbolName: 'Rate', lineHint: 4 };
 
@@ -88,13 +88,13 @@ describe('with no server', () => {
 
   test('a language with no call graph is answered by name, and says so', async () => {
     const project = openForServers(files);
-    const query = { uri: 'b.lua', symbolName: 'rate' };
+    const query = { uri: 'b.toml', symbolName: 'rate' };
     expect((await project.call('lspGotoDefinition', query)).data.locations).toMatchObject([
-      { path: 'a.lua', guess: 'same name' },
+      { path: 'a.toml', guess: 'same name' },
     ]);
     expect((await project.call('lspFindReferences', query)).data.locations).toMatchObject([
-      { path: 'b.lua', isDefinition: false },
-      { path: 'a.lua', isDefinition: true, guess: 'same name' },
+      { path: 'b.toml', isDefinition: false },
+      { path: 'a.toml', isDefinition: true, guess: 'same name' },
     ]);
     expect(await project.text('lspCallHierarchy', { ...query, direction: 'incoming' })).toContain(
       'the answer is unknown',

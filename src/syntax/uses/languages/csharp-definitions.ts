@@ -2,13 +2,11 @@ import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, UNKNOWN, Use } from '../facts.js';
 import type { Handler, Handlers, Parameter, Walker } from '../walker.js';
 import { classNamed, lastName } from './csharp-types.js';
-import { addRoutes, construct, delegateConstruction, field, type Mapping, parameter } from './managed.js';
+import { construct, delegateConstruction, field, parameter } from './managed.js';
 import { dottedNames, markPackage } from './packages.js';
 
 /** Among the `names` of a file whose `using` directives hold for its whole project. */
 export const GLOBAL_USING_MARK = '@global';
-
-const MAPPING = /^(?:Http(?:Get|Post|Put|Patch|Delete)|Route)$/;
 
 const hasModifier = (node: SyntaxNode, word: string): boolean =>
   node.children.some((each) => each.type === 'modifier' && each.text === word);
@@ -56,10 +54,6 @@ function namespace(node: SyntaxNode, walker: Walker): void {
   if (body) walker.container = outer;
 }
 
-function attributesOf(node: SyntaxNode | undefined): SyntaxNode[] {
-  return node?.children.flatMap((each) => (each.type === 'attribute_list' ? each.children : [])) ?? [];
-}
-
 function visitAttributes(node: SyntaxNode, walker: Walker): void {
   for (let each = node.first; each?.type === 'attribute_list'; each = each.next) walker.visitChildren(each);
 }
@@ -70,19 +64,6 @@ function attribute(node: SyntaxNode, walker: Walker): void {
   const whole = name.text.endsWith('Attribute') ? name.text : `${name.text}Attribute`;
   walker.site(name, whole, walker.named(whole), Use.Type);
   for (const each of node.child('attribute_argument_list')?.children ?? []) walker.visit(each.children.at(-1));
-}
-
-function routes(method: number, node: SyntaxNode, walker: Walker): void {
-  const mappingsOf = (holder: SyntaxNode | undefined): SyntaxNode[] =>
-    attributesOf(holder).filter((each) => MAPPING.test(each.field('name')?.text ?? ''));
-  const pathOf = (each: SyntaxNode): SyntaxNode | undefined =>
-    each.child('attribute_argument_list')?.firstChild?.child('string_literal');
-  const own = mappingsOf(node).map((each): Mapping => ({
-    type: walker.named(each.field('name')!.text),
-    path: pathOf(each),
-    line: each.line,
-  }));
-  addRoutes(method, own, () => mappingsOf(node.parent?.parent).map(pathOf)[0], walker);
 }
 
 function typeParameters(declaration: number, node: SyntaxNode, walker: Walker): void {
@@ -148,7 +129,6 @@ function method(node: SyntaxNode, walker: Walker): void {
   const flags =
     (isConstructor ? Flag.Constructor : 0) | (isExtension ? Flag.Extension : 0) | (isHidden ? Flag.Private : 0);
   const declaration = walker.declare(Kind.Function, node.field('name'), node, flags);
-  routes(declaration, node, walker);
   signatureAndBody(declaration, node, walker);
 }
 

@@ -2,7 +2,6 @@ import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
 import type { Handler, Handlers, Parameter, UsesLanguage, Walker } from '../walker.js';
 import {
-  addRoutes,
   base,
   bind,
   conditional,
@@ -13,7 +12,6 @@ import {
   lambda,
   localVariable,
   loop,
-  type Mapping,
   ofType,
   parameter,
   scoped,
@@ -21,9 +19,6 @@ import {
   typeName,
 } from './managed.js';
 import { dottedNames, importFromPackage, setPackage } from './packages.js';
-
-/** Spring's annotations, and those of JAX-RS. */
-const MAPPING = /^(?:(?:Get|Post|Put|Patch|Delete|Request)Mapping|Path)$/;
 
 const argumentsOf = (node: SyntaxNode): SyntaxNode[] => node.field('arguments')?.children ?? [];
 
@@ -34,15 +29,6 @@ function classNamed(node: SyntaxNode, walker: Walker): Expr {
   }
   if (/^java\.|^Map\.Entry$/.test(node.text)) return walker.add(Op.Builtin, walker.nameId(node.children.at(-1)!.text));
   return walker.member(classNamed(node.firstChild!, walker), node.children.at(-1), Use.Type);
-}
-
-function mappingPath(annotation: SyntaxNode): SyntaxNode | undefined {
-  const isPath = (each: SyntaxNode): boolean => /^(?:value|path|)$/.test(each.field('key')?.text ?? '');
-  return argumentsOf(annotation).find(isPath)?.find('string_literal');
-}
-
-function mappingsOf(node: SyntaxNode | undefined): SyntaxNode[] {
-  return node?.child('modifiers')?.children.filter((each) => MAPPING.test(each.field('name')?.text ?? '')) ?? [];
 }
 
 function typeParameters(declaration: number, node: SyntaxNode, walker: Walker): void {
@@ -76,12 +62,6 @@ function method(node: SyntaxNode, walker: Walker): void {
   const flags = node.field('type') ? 0 : Flag.Constructor;
   const declaration = walker.declare(Kind.Function, node.field('name'), node, flags);
   const holder = node.parent?.parent;
-  const mappings = mappingsOf(node).map((each): Mapping => ({
-    type: walker.named(each.field('name')!.text),
-    path: mappingPath(each),
-    line: each.line,
-  }));
-  addRoutes(declaration, mappings, () => mappingsOf(holder).map(mappingPath)[0], walker);
   walker.inside(declaration, () => {
     walker.visit(modifiers);
     typeParameters(declaration, node, walker);

@@ -1,6 +1,6 @@
 // What the facts of Java and C# have in common.
 import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, NOTHING, Op, ROUTE_MARK, UNKNOWN, Use } from '../facts.js';
+import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
 import type { Handler, Handlers, Parameter, Walker } from '../walker.js';
 
 export const ignored: Handler = () => UNKNOWN;
@@ -113,26 +113,6 @@ export function loop(
 export function bind(target: SyntaxNode | undefined, value: Expr, walker: Walker): void {
   if (target?.firstChild) target.children.forEach((each, at) => bind(each, walker.item(value, at), walker));
   else if (target) walker.locals.declare(target.text, value);
-}
-
-/** An annotation or attribute that maps requests. `path` is its string, if it has one. */
-export interface Mapping {
-  type: Expr;
-  path: SyntaxNode | undefined;
-  line: number;
-}
-
-/** Makes a method the handler of its mappings, below those of its class. */
-export function addRoutes(method: number, own: Mapping[], ofClass: () => SyntaxNode | undefined, walker: Walker): void {
-  if (own.length === 0) return;
-  walker.nameId(ROUTE_MARK);
-  const calls = own.map((mapping) => {
-    const call = walker.add(Op.Call, mapping.type);
-    const segments = [ofClass(), mapping.path].flatMap((path) => path?.text.match(/[^"/]+/g) ?? []);
-    (walker.uses.routes ??= []).push({ pattern: `/${segments.join('/')}`, call, line: mapping.line });
-    return call;
-  });
-  walker.setList(method, Field.Decorators, calls);
 }
 
 function binary(node: SyntaxNode, walker: Walker): Expr {

@@ -1,6 +1,6 @@
 // Packages and namespaces that are named in the source, whatever folder a file is in.
 import type { SyntaxNode } from '../../syntax-node.js';
-import { Flag, Kind, Use } from '../facts.js';
+import { type Expr, Field, Flag, Kind, Use } from '../facts.js';
 import type { Walker } from '../walker.js';
 
 /** Among the `names` of every file in a package or below it, so that the index can tell which packages exist. */
@@ -36,7 +36,15 @@ export function importFromPackage(names: SyntaxNode[], as: SyntaxNode | '*' | un
   const start = isRelative ? walker.name(first, Use.Import) : walker.module(specifier, first, path.at(-1) ?? '');
   const members = names.slice(isRelative ? 1 : count);
   const target = members.reduce((holder, name) => walker.member(holder, name, Use.Import), start);
-  if (as === '*') walker.open(target);
+  if (as === '*') openAround(target, walker);
   else if (walker.container) walker.setType(walker.declareLocal(Kind.Alias, as ?? last, last), target);
   else walker.setType(walker.declare(Kind.Alias, as ?? last, last, Flag.Private), target);
+}
+
+/** A type keeps its bases where other scopes keep what they open, so an import in its body goes to the file. */
+export function openAround(module: Expr, walker: Walker, isGlobal = false): void {
+  const { container } = walker;
+  if (isGlobal || walker.get(container, Field.Kind) === Kind.Type) walker.container = 0;
+  walker.open(module);
+  walker.container = container;
 }

@@ -21,6 +21,7 @@ const CLASS_MAKER = /^(?:Class\.new|Module\.new|Struct\.new|Data\.define)$/;
 /** Calls whose block is the body of an instance method. */
 const METHOD_MAKER = /^(?:define_method|let!?|subject)$/;
 const EXAMPLE = /^(?:it|specify|scenario|test|should|before|after|around|setup|teardown)$/;
+const KEEPS_SELF = /^(?:expect|change|lambda|proc|loop|catch|(?:assert|refute)\w*)$/;
 const CHANGES_SELF = /^(?:instance|class|module)_(?:eval|exec)$/;
 
 const isClassSelf = (walker: Walker): boolean => walker.opOf(selfOf(walker)) === Op.ClassOf;
@@ -52,7 +53,9 @@ function exampleGroup(block: SyntaxNode, walker: Walker): void {
 function selfInBlock(node: SyntaxNode, name: string, walker: Walker): Expr {
   const self = selfOf(walker);
   if (CHANGES_SELF.test(name)) return node.field('receiver') ? UNKNOWN : self;
-  if (!isClassSelf(walker) || node.field('receiver')) return self;
+  if (node.field('receiver') || KEEPS_SELF.test(name)) return self;
+  // In an example, a helper's block is often run in the object under test.
+  if (!isClassSelf(walker)) return walker.isInFunction ? self : UNKNOWN;
   const instance = walker.operandOf(self);
   if (METHOD_MAKER.test(name) || EXAMPLE.test(name)) return instance;
   return walker.isInFunction ? self : walker.add(Op.Intersection, walker.list([instance, self]));

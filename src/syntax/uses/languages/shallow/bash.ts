@@ -1,4 +1,5 @@
 import { Kind } from '../../facts.js';
+import { openAround } from '../packages.js';
 import { shallow } from './extractor.js';
 
 export const bash = shallow({
@@ -16,12 +17,8 @@ export const bash = shallow({
         name && /^(?:source|\.)$/.test(name.text)
           ? /(?:^|\/)([\w./-]+)$/.exec(args[0]?.text.replaceAll(/["']/g, '') ?? '')?.[1]
           : undefined;
-      if (sourced) {
-        const { container } = walker;
-        walker.container = 0;
-        walker.open(walker.module(sourced, node, sourced.split('/').at(-1) ?? ''));
-        walker.container = container;
-      } else if (name) walker.callVisited(name, walker.name(name), []);
+      if (sourced) openAround(walker.module(sourced, node, sourced.split('/').at(-1) ?? ''), walker, true);
+      else if (name) walker.callVisited(name, walker.name(name), []);
       walker.visitChildren(node);
     },
   },
