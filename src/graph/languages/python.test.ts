@@ -115,3 +115,15 @@ test('a construction calls the inherited initialiser, and overloads stand for th
     class /*def:nightly*/Nightly(Flow): pass
     /*call:nightly,init*/Nightly()./*call:run*/run(1)
   `));
+
+test('a descriptor gives what its getter returns', () =>
+  checkCalls(`
+    // file: app.py
+    class Late[T]:
+        def __get__(self, instance, owner) -> T: ...
+    class Stats:
+        def /*def:count*/count(self): pass
+    class Crawler:
+        stats = Late[Stats]()
+    Crawler().stats./*call:count*/count()
+  `));

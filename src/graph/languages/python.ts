@@ -103,6 +103,7 @@ export const python: LanguageRules = {
   modules: pythonModules,
   sequence: 'list',
   memberScope: 'body',
+  descriptor: '__get__',
   freeTypeVariables: true,
   operators: {
     '@call': ['__call__'],

@@ -246,3 +246,11 @@ test('of two workspace packages with one name, a fixture loses', () =>
     import { run } from 'kit';
     /*call:real*/run();
   `));
+
+test('a rest parameter of tuple type types each callback', () =>
+  checkCalls(`
+    // file: main.ts
+    class Context { /*def:send*/send() {} }
+    declare function get(...handlers: [string, (context: Context) => void]): void;
+    get('/', (context) => context./*call:send*/send());
+  `));

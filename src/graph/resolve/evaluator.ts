@@ -25,7 +25,7 @@ import {
   type Signature,
   signaturesOf,
 } from './calls.js';
-import { fieldsFirst, nearest, ofMeaning } from './choose.js';
+import { fieldsFirst, nearest, ofMeaning, preferring } from './choose.js';
 import { assigned, conditionalType, discriminated, excluded, lookedUp, narrowed } from './computed-types.js';
 import { declaredMember, itemOf, memberOf, operatorOf } from './members.js';
 import { Memo } from './memo.js';
@@ -138,7 +138,17 @@ export class Evaluator {
     const held = (declared ? [declared] : definitions).map((each) =>
       this.value(each.file, each.get(Field.Type), named.env),
     );
-    return forReceiver(this, unionOf(held), named.receiver);
+    const isField = named.receiver?.kind === 'instance' && definitions[0]?.kind === Kind.Value;
+    return forReceiver(this, unionOf(isField ? held.map((each) => this.#described(each)) : held), named.receiver);
+  }
+
+  /** Of a descriptor's overloads, the last is the one for an instance. */
+  #described(held: Value): Value {
+    const name = held.kind === 'instance' ? held.definition.file.rules.descriptor : undefined;
+    const getter = name && held.kind === 'instance' ? declaredMember(this, held, name) : UNKNOWN;
+    if (getter.kind !== 'named') return held;
+    const last = preferring(getter.definitions, (each) => each.has(Flag.Signature)).at(-1)!;
+    return this.value(last.file, last.get(Field.Type), getter.env);
   }
 
   #evaluate(file: SourceFile, expr: Expr, env: Env): Value {

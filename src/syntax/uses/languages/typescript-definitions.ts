@@ -89,6 +89,10 @@ function parameters(declaration: number, node: SyntaxNode, walker: Walker, doc: 
     if (parameter.child('accessibility_modifier') ?? parameter.child('readonly')) {
       walker.setType(walker.declare(Kind.Value, pattern, parameter, 0, walker.enclosing(Kind.Type)), type);
     }
+    if (isVariadic && written?.firstChild?.type === 'tuple_type' && !written.text.includes('...')) {
+      all.push(...written.firstChild.children.map((_, position) => ({ type: walker.item(type, position) })));
+      continue;
+    }
     const isOptional = parameter.type !== 'required_parameter' || parameter.field('value') !== undefined;
     all.push({
       type: isVariadic ? type && walker.memberOf(type, '@each') : (annotated ?? UNKNOWN),
