@@ -100,6 +100,7 @@ export class Hierarchy {
     if (!holder || !baseHolder || partsOf(this.evaluator, holder).includes(baseHolder)) return false;
     const { dispatch, overloads } = member.file.rules;
     if (dispatch === 'interfaces' && (!baseHolder.has(Flag.Interface) || member.kind !== Kind.Function)) return false;
+    if (member.has(Flag.Static) !== base.has(Flag.Static)) return false;
     if (overloads && !member.hasParametersOf(base)) return false;
     return this.isSubtype(holder, baseHolder);
   }
