@@ -154,6 +154,7 @@ describe('C++', () => {
           ref.Get()./*call:reset*/reset();
           static_cast<Other *>(raw)->/*call:other*/reset();
           std::make_shared<Job>()->/*call:reset*/reset();
+          undeclared_->/*call:?*//*maybe:reset,other*/reset();
         }
       };
     `));

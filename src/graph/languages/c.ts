@@ -1,4 +1,4 @@
-import { Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
+import { type Expr, Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
 import { unlisted } from '../../syntax/uses/languages/c-macros.js';
 import { GLOBAL_NAMESPACE, STANDARD_NAMESPACE } from '../../syntax/uses/languages/c-types.js';
 import { nameOf } from '../../workspace/listing/entry.js';
@@ -8,6 +8,7 @@ import type { LanguageRules, ModuleSystem, WrittenCall } from '../model/rules.js
 import type { Definition, SourceFile } from '../model/source-file.js';
 import { EXTERNAL, type Named, type Namespace, UNKNOWN, type Value } from '../model/values.js';
 import { preferring } from '../resolve/choose.js';
+import type { Evaluator } from '../resolve/evaluator.js';
 import { Fit, fitOf } from '../resolve/fit.js';
 import { Includes, isSource } from './c-includes.js';
 import { bestFor, canCoexist, isForeign } from './c-platforms.js';
@@ -83,7 +84,8 @@ function cModules(project: Project): ModuleSystem {
     };
   }
 
-  function callee(found: Value, { file, subject }: WrittenCall): Value {
+  function callee(found: Value, { file, subject }: WrittenCall, evaluator: Evaluator): Value {
+    if (found.kind === 'external' && isOnUndeclared(file, subject, evaluator)) return UNKNOWN;
     if (found.kind !== 'named' || found.definitions.every((each) => each.file.isLibrary || each.has(Flag.Local)))
       return found;
     if (found.definitions.every((each) => each.isMember)) return withSpecializations(found);
@@ -117,6 +119,13 @@ function cModules(project: Project): ModuleSystem {
     canReach: (path, definition) =>
       !definition.has(Flag.Private) || path === definition.path || isIncluded(definition.path),
   };
+}
+
+/** A variable that nothing declares is likelier a macro's work than a library's. */
+function isOnUndeclared(file: SourceFile, callee: Expr, evaluator: Evaluator): boolean {
+  let root = callee;
+  while (file.op(root) === Op.Member) root = file.b(root);
+  return root !== callee && file.op(root) === Op.Name && evaluator.evaluate(file, root).kind === 'external';
 }
 
 /** Numbers convert to each other, and a class from whatever one of its constructors takes alone. */

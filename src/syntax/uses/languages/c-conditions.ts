@@ -7,11 +7,13 @@ const DIRECTIVE = /^[ \t]*#[ \t]*(if|ifdef|ifndef|elif|else|endif)\b((?:.*\\\r?\
 const OTHER_PLATFORM =
   /^_*(?:WIN(?:32|64|DOWS)|MSC_VER|MINGW\w*|CYGWIN|MSYS|APPLE|MACH|MVS|AIX|PASE|sun|hpux|\w+BSD|DragonFly|HAIKU|QNX\w*|ANDROID|EMSCRIPTEN|VMS|AMIGA|OS400|MSDOS|arm|aarch64)_*$/;
 const THIS_PLATFORM = /^__(?:linux|unix|GNUC|GLIBC|x86_64|cplusplus)_*$/;
-const USUALLY_SET = /(?:^|_)(?:HAVE|HAS|USE|CONFIG|ENABLE|WITH)_/;
-const [UNLIKELY, LIKELY] = [0.25, 0.75];
+const USUALLY_SET = /(?:^|_)(?:HAVE|HAS|USE|ENABLE|WITH)_/;
+const [UNLIKELY, EVEN, LIKELY] = [0.25, 0.5, 0.75];
 const MAX_CONDITION = 1000;
 
 function valueOf(word: string): number {
+  // Kconfig options are as often off as on.
+  if (word.startsWith('CONFIG_')) return EVEN;
   return OTHER_PLATFORM.test(word) ? 0 : THIS_PLATFORM.test(word) ? 1 : USUALLY_SET.test(word) ? LIKELY : UNLIKELY;
 }
 

@@ -4,26 +4,17 @@ import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
 import type { Handler, Handlers, Parameter, Walker } from '../walker.js';
 import { leadingMacro, macroCall, unlisted, wrappedName } from './c-macros.js';
-import {
-  bareName,
-  type Declarator,
-  isCpp,
-  pathOf,
-  qualifiers,
-  readDeclarator,
-  shaped,
-  STANDARD_NAMESPACE,
-} from './c-types.js';
+import { bareName, type Declarator, isCpp, pathOf, qualifiers, readDeclarator, shaped } from './c-types.js';
 
 /** The local that says whether a variable is a plain pointer, whose `->` and `[]` no class can overload. */
 export const rawPointer = (name: string): string => `*${name}`;
 
 /** Set as a local inside an unnamed namespace. */
-const UNNAMED = '@unnamed';
+export const UNNAMED = '@unnamed';
 const NAMED_TYPE = /^(?:type_identifier|qualified_identifier|template_type)$/;
 
 const isInType = (walker: Walker): boolean => walker.get(walker.container, Field.Kind) === Kind.Type;
-const isInCode = (walker: Walker): boolean => walker.isInFunction && !isInType(walker);
+export const isInCode = (walker: Walker): boolean => walker.isInFunction && !isInType(walker);
 const hasSpecifier = (node: SyntaxNode, word: string): boolean =>
   node.children.some(({ type, first }) => type === 'storage_class_specifier' && first?.type === word);
 
@@ -32,13 +23,13 @@ function linkage(node: SyntaxNode, walker: Walker): number {
 }
 
 /** Declares what never has linkage: a type, a typedef or an enumerator. */
-function declareName(kind: Kind, name: SyntaxNode, whole: SyntaxNode, walker: Walker): number {
+export function declareName(kind: Kind, name: SyntaxNode, whole: SyntaxNode, walker: Walker): number {
   if (isInCode(walker)) return walker.declareLocal(kind, name, whole);
   return walker.declare(kind, name, whole, isInType(walker) ? 0 : Flag.Private);
 }
 
 /** Runs `visit` as if it stood directly in `container`. */
-function within<Result>(container: number, walker: Walker, visit: () => Result): Result {
+export function within<Result>(container: number, walker: Walker, visit: () => Result): Result {
   const outer = walker.container;
   walker.container = container;
   const result = visit();
@@ -296,47 +287,6 @@ function typedef(node: SyntaxNode, walker: Walker): void {
   }
 }
 
-/** The blocks of one namespace in a file are one declaration, so that they share what has no linkage. */
-function namespaceBlock(name: SyntaxNode, node: SyntaxNode, walker: Walker): number {
-  const key = `@namespace ${walker.container} ${name.text}`;
-  let file = walker.locals.frame;
-  while (file.parent) file = file.parent;
-  const block = file.find(key)?.value ?? walker.declare(Kind.Namespace, name, node);
-  file.set(key, { value: block, origin: 'declared', isLocal: true });
-  walker.set(block, Field.EndLine, node.endLine);
-  return block;
-}
-
-function segmentsOf(name: SyntaxNode | undefined): SyntaxNode[] {
-  return name?.type === 'nested_namespace_specifier' ? name.children.flatMap(segmentsOf) : name ? [name] : [];
-}
-
-function namespace(node: SyntaxNode, walker: Walker): void {
-  const names = node.child('inline') ? [] : segmentsOf(node.field('name'));
-  let block = walker.container;
-  for (const name of names) {
-    if (names.length > 1) walker.nameId(unlisted(name.text));
-    block = within(block, walker, () => namespaceBlock(name, node, walker));
-  }
-  walker.inside(block, () => {
-    if (!node.field('name')) walker.locals.declare(UNNAMED, NOTHING);
-    if (names[0]?.text === STANDARD_NAMESPACE) walker.open(walker.module(STANDARD_NAMESPACE, node, STANDARD_NAMESPACE));
-    walker.visit(node.field('body'));
-  });
-}
-
-function declareAlias(name: SyntaxNode, node: SyntaxNode, target: Expr, walker: Walker): void {
-  if (!isInCode(walker)) walker.nameId(unlisted(name.text));
-  walker.setType(declareName(Kind.Alias, name, node, walker), target);
-}
-
-function using(node: SyntaxNode, walker: Walker): void {
-  const { name, value } = pathOf(node.children.at(-1) ?? node, Use.Import, walker);
-  if (node.child('namespace')) walker.open(value);
-  // `using Base::Base` names constructors, which are inherited anyway.
-  else if (name.parent?.field('scope')?.text.replace(/<.*/s, '') !== name.text) declareAlias(name, node, value, walker);
-}
-
 export const cRecords: Handlers = {
   struct_specifier: record,
   union_specifier: record,
@@ -365,16 +315,5 @@ export const cDeclarations: Handlers = {
     walker.visit(definition);
     // It is found through its arguments' namespace, and is no member.
     walker.set(first, Field.Parent, walker.get(walker.container, Field.Parent));
-  },
-  namespace_definition: namespace,
-  namespace_alias_definition(node, walker) {
-    const [first = node, ...rest] = segmentsOf(node.children.at(-1));
-    const target = rest.reduce((outer, name) => walker.member(outer, name, Use.Import), walker.name(first, Use.Import));
-    declareAlias(node.field('name') ?? node, node, target, walker);
-  },
-  using_declaration: using,
-  preproc_include(node, walker) {
-    const path = node.field('path')?.text ?? '';
-    if (/^["<]/.test(path)) walker.module(path.replaceAll('"', ''), node, path.slice(1, -1).replace(/.*[/\\]/, ''));
   },
 };

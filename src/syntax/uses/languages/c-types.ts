@@ -44,7 +44,7 @@ function unqualified(node: SyntaxNode, use: Use, walker: Walker): Expr {
   const local = use === Use.Type || use === Use.Qualifier ? walker.locals.find(node.text)?.value : NOTHING;
   if (local === NOTHING || (local !== undefined && walker.opOf(local) === Op.Declared)) return walker.name(node, use);
   const name = node.text;
-  const expr = walker.add(use === Use.Type ? Op.TypeName : Op.Name, walker.nameId(name), walker.container);
+  const expr = walker.add(Op.TypeName, walker.nameId(name), walker.container);
   walker.site(node, name, expr, use);
   return expr;
 }
@@ -61,7 +61,7 @@ export function pathOf(node: SyntaxNode, use: Use, walker: Walker): Path {
   return segment(last, scopes.at(-1), use, walker);
 }
 
-export function instanceAt({ value, typeArguments }: Path, walker: Walker): Expr {
+function instanceAt({ value, typeArguments }: Path, walker: Walker): Expr {
   return walker.instance(value, walker.types(typeArguments));
 }
 

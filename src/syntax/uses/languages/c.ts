@@ -5,6 +5,7 @@ import type { Handler, Handlers, UsesLanguage, Walker } from '../walker.js';
 import { markUnbuilt } from './c-conditions.js';
 import { cDeclarations, cRecords, declareVariable, parametersOf, rawPointer } from './c-declarations.js';
 import { readMacros } from './c-macros.js';
+import { cNamespaces } from './c-namespaces.js';
 import { cTypes, isCpp, type Path, pathOf, readDeclarator, segment } from './c-types.js';
 
 const CAST = /^(?:static|dynamic|reinterpret|const|down|bit)_cast$|^(?:dyn_)?cast$/;
@@ -158,6 +159,7 @@ const name: Handler = (node, walker) => {
 
 const values: Handlers = {
   ...cDeclarations,
+  ...cNamespaces,
   compound_statement: scoped(),
   if_statement: scoped(),
   for_statement: scoped(),

@@ -37,7 +37,7 @@ export function inlineModules(walker: Walker): string[] {
 }
 
 /** `self`, `super` or `crate`. */
-export function relativeModule(word: string, node: SyntaxNode, walker: Walker): Expr {
+function relativeModule(word: string, node: SyntaxNode, walker: Walker): Expr {
   const own = moduleAround(walker, walker.container);
   if (word === 'crate' || (word === 'super' && !own)) return walker.module(word, node, word);
   const scope = word === 'super' ? moduleAround(walker, walker.get(own, Field.Parent)) : own;
