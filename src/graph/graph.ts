@@ -5,10 +5,12 @@ import { Flag, Kind } from '../syntax/uses/facts.js';
 import { nameParts } from '../syntax/lookup.js';
 import { isUnder } from '../workspace/listing/entry.js';
 import { Edges } from './edges.js';
+import { type EntryPoint, EntryPoints } from './entry-points.js';
 import { Hierarchy } from './hierarchy.js';
 import { Imports } from './imports.js';
 import { allRules } from './languages/all.js';
 import { Project } from './model/project.js';
+import { remembered } from './model/remembered.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
 import { distinct, isTypeLike } from './resolve/choose.js';
 import { Evaluator } from './resolve/evaluator.js';
@@ -22,6 +24,8 @@ export class Graph {
   readonly edges: Edges;
   readonly imports: Imports;
   readonly generation: number;
+  readonly #entryPoints = new EntryPoints(this);
+  readonly #routes = new Map<Definition, EntryPoint[]>();
 
   constructor(
     readonly index: ProjectIndex,
@@ -69,6 +73,11 @@ export class Graph {
       ];
     });
     return all.sort(inSourceOrder);
+  }
+
+  /** The HTTP routes that run a function or a class. */
+  routesOf(handler: Definition): EntryPoint[] {
+    return remembered(this.#routes, handler, () => this.#entryPoints.of(handler));
   }
 
   /** The uses of names on a line; with a column, the one that covers it. */

@@ -1,5 +1,5 @@
 import type { Callers } from '../../graph/edges.js';
-import { type EntryPoint, EntryPoints } from '../../graph/entry-points.js';
+import type { EntryPoint } from '../../graph/entry-points.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { someOf } from '../wording.js';
@@ -91,7 +91,6 @@ async function findCallers(input: CallInput, context: ToolContext): Promise<Data
   const query = await readCallQuery(input, context, true);
   const readSite = siteReader(query.graph);
   const read = (site: Site): CallSite => readSite(site, site.enclosing?.qualifiedName ?? '');
-  const entryPoints = new EntryPoints(query.graph);
   const asked = ranked(query, query.definitions);
   const all = byLevel(query.definitions, { depth: input.depth, limit: query.limit }, (definitions, depth, room) => {
     const shown = (depth === 1 ? asked : ranked(query, definitions)).slice(0, MAX_TARGETS);
@@ -110,7 +109,7 @@ async function findCallers(input: CallInput, context: ToolContext): Promise<Data
       through: basesOf(each, query),
       passedClass: each.passedClass.length,
       unlikely: each.unlikely.length,
-      routes: entryPoints.of(each.definition),
+      routes: query.graph.routesOf(each.definition),
     }));
     return { found, next: calls.flat().flatMap((site) => site.enclosing ?? []) };
   });
