@@ -4,6 +4,7 @@ import { remembered } from '../../graph/model/remembered.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
+import { defineService, type Services } from '../../platform/services.js';
 import type { Hit } from '../../search/hits.js';
 import { isCallable, isType, qualifiedName, symbolAtLine, type SymbolFacts } from '../../syntax/facts.js';
 import { type FileRole, roleOfPath } from '../../syntax/terms/file-role.js';
@@ -14,6 +15,9 @@ import type { Place } from './answer.js';
 
 /** How far a passage reaches each way from a line that no symbol holds. */
 const PASSAGE_REACH = 10;
+
+/** The files that define or mention a name. A graph lasts until the index changes, and so do these. */
+const lookUps = defineService({ create: () => new WeakMap<Graph, Map<string, IndexedFile[]>>() });
 
 /** A symbol or a passage. There is one object for each, so identity compares them. */
 export type Piece = Pick<Hit, 'file' | 'role' | 'symbolIndex' | 'symbol' | 'name' | 'kind' | 'startLine' | 'endLine'>;
@@ -40,9 +44,24 @@ export class Codebase {
   readonly #pieces = new Map<string | SymbolFacts, Piece>();
   readonly #roles = new Map<IndexedFile, FileRole>();
   readonly #lines = new Map<IndexedFile, string[]>();
+  readonly #lookUps: Map<string, IndexedFile[]>;
 
-  constructor(readonly graph: Graph) {
+  constructor(
+    readonly graph: Graph,
+    services: Services,
+  ) {
     this.index = graph.index;
+    const all = services.get(lookUps);
+    if (!all.has(graph)) all.set(graph, new Map());
+    this.#lookUps = all.get(graph)!;
+  }
+
+  filesDefining(name: string): IndexedFile[] {
+    return remembered(this.#lookUps, `defining ${name}`, () => this.index.filesDefining(name));
+  }
+
+  filesMentioning(name: string): IndexedFile[] {
+    return remembered(this.#lookUps, `mentioning ${name}`, () => this.index.filesMentioning(name));
   }
 
   /** Blank for a file that changed this instant. */
@@ -88,6 +107,10 @@ export class Codebase {
     return this.#passage(file, Math.max(1, line - PASSAGE_REACH), Math.min(lineCount, line + PASSAGE_REACH));
   }
 
+  wholeFile(file: IndexedFile): Piece {
+    return this.#passage(file, 1, this.index.facts(file)?.lineCount ?? 1);
+  }
+
   /** The symbols of a file that pass a test. */
   piecesIn(file: IndexedFile, isWanted: (symbol: SymbolFacts) => boolean): Piece[] {
     const pieces = this.symbolsOf(file).flatMap((symbol, at) => (isWanted(symbol) ? this.pieceOfSymbol(file, at) : []));
@@ -121,7 +144,7 @@ export class Codebase {
   }
 
   #passage(file: IndexedFile, startLine: number, endLine: number): Piece {
-    const key = `${file.id}:${startLine}`;
+    const key = `${file.id}:${startLine}:${endLine}`;
     if (!this.#pieces.has(key)) {
       const name = nameOf(file.path);
       this.#pieces.set(key, { file, role: this.roleOf(file), symbolIndex: -1, name, kind: 'text', startLine, endLine });

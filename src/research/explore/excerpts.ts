@@ -6,6 +6,7 @@ import { lineWindow } from '../../workspace/numbered-source.js';
 import type { Span } from './answer.js';
 import { isContainer, isFunction, type Piece, placeOf } from './codebase.js';
 import type { Findings } from './findings.js';
+import { isCode } from './focus.js';
 import { type Anchor, fold, type Foldable } from './fold.js';
 import { FOLD } from './weights.js';
 
@@ -14,6 +15,8 @@ const OVERHEAD = { line: 2, fold: 5, heading: 16 };
 /** Less room than this holds nothing worth reading, unless it is all there is. */
 const MIN_ROOM = 250;
 const MIN_LINES = 4;
+/** In characters, with its number. Code seldom averages less. */
+const SHORT_LINE = 20;
 const SHRINK = 0.7;
 /** A passage of prose is cut on a grid, so what it starts may end this far below it. */
 const PROSE_RUN_ON = 20;
@@ -41,7 +44,7 @@ export class Excerpts {
     const shown = this.#shownIn(piece.file);
     const foldable = this.#foldable(piece, source, most);
     const isPartlyShown = foldable.lines.some((_, at) => shown.has(foldable.firstLine + at));
-    for (let count = most; count >= MIN_LINES; count *= SHRINK) {
+    for (let count = Math.min(most, Math.max(MIN_LINES, this.room / SHORT_LINE)); count >= MIN_LINES; count *= SHRINK) {
       const lines = fold(foldable, count).filter((line) => !shown.has(line));
       if (lines.length < (isPartlyShown ? MIN_LINES : 1)) return false;
       const spans = spansOf(piece, lines, source, this.#pinnedLines(piece));
@@ -81,7 +84,7 @@ export class Excerpts {
 
   #foldable(piece: Piece, source: readonly string[], most: number): Foldable {
     const { symbol, role, file } = piece;
-    const isProse = role === 'docs' && (!symbol || symbol.kind === 'section');
+    const isProse = symbol ? symbol.kind === 'section' : role === 'docs' || !isCode(file);
     const firstLine = symbol?.leadLine ?? piece.startLine;
     const lastLine = isProse && !symbol ? paragraphEnd(source, piece.endLine) : piece.endLine;
     const matches = this.findings.matchedLines(piece);

@@ -18,7 +18,7 @@ export async function explore(
   maxChars: number,
   context: CallContext,
 ): Promise<Answer> {
-  const codebase = new Codebase(await graphOf(location, context));
+  const codebase = new Codebase(await graphOf(location, context), context.services);
   const findings = await gather(readQuestion(text), codebase, location.relativePath, context);
   const { chosen, footing, focus, trace, absentWords, undefinedNames } = findings;
 

@@ -1,6 +1,8 @@
 // The rankings that answer a question within one scope. There is one for each thing that the reply must cover.
-import type { Query } from '../../search/query.js';
+import type { Query, QueryName } from '../../search/query.js';
+import { splitWords } from '../../syntax/terms/words.js';
 import type { Piece } from './codebase.js';
+import { withExampleCode } from './examples.js';
 import { isAllNames, messagePins, namePins, type Pin } from './pins.js';
 import { alike, best, ranked, type Relevance, scaled } from './relevance.js';
 import { type Found, GUIDE_ROLES, PROSE_ROLES, type Retriever, shareOf, unknownWords } from './retrieve.js';
@@ -44,7 +46,7 @@ export async function facetsOf(asked: Asked, retriever: Retriever, ties: Ties): 
     names = namePins(code, ties.codebase);
   }
   const named = [...names.values()].filter((pieces) => pieces.length > 0);
-  const undefinedNames = isLookup ? [...names].flatMap(([{ name }, pieces]) => (pieces.length > 0 ? [] : name)) : [];
+  const undefinedNames = isLookup ? missingIn(names) : [];
   const common = { code, named, undefinedNames };
   if (isLookup && named.length > 0) {
     return { ...common, rankings: aroundNamed(named.flat(), ties), footing: 'lookup', messages: [] };
@@ -67,13 +69,30 @@ export async function facetsOf(asked: Asked, retriever: Retriever, ties: Ties): 
   const ofCode = isTraceOnly ? FACET.wordsBesideTrace : isGuideFirst ? FACET.codeBesideGuide : 1;
   const rankings = [
     ...pinned,
-    isGuideFirst ? guides : scaled(best(guides, FACET.guidesBesideCode), FACET.guideBesideCode),
+    isGuideFirst
+      ? withExampleCode(guides, ties.codebase)
+      : scaled(best(guides, FACET.guidesBesideCode), FACET.guideBesideCode),
     ...(parts.length > 0 ? parts : [whole]).map((each) => scaled(each, ofCode)),
     alike(isTraceOnly ? [] : named.map(([first]) => first!), FACET.named * ofCode),
+    alike(
+      best(whole, 1).flatMap(([piece]) => calleesOf(piece, ties)),
+      FACET.calledByBest * ofCode,
+    ),
   ];
   const isWeak = undefinedNames.length > 0 || (isPoor(code) && (!isHowTo || isPoor(prose)));
   const footing = frames.length + messages.length > 0 ? 'pinned' : isWeak ? 'weak' : 'words';
   return { ...common, rankings, footing, messages };
+}
+
+/** A plain word that nothing is named after is a topic, and not a mistake. */
+function missingIn(names: Map<QueryName, Piece[]>): string[] {
+  return [...names]
+    .filter(([{ name, qualifier }, pieces]) => pieces.length === 0 && (qualifier || splitWords(name).length > 1))
+    .map(([{ name, qualifier }]) => (qualifier ? `${qualifier}.${name}` : name));
+}
+
+function calleesOf(piece: Piece, ties: Ties): Piece[] {
+  return ties.usedBy(piece).flatMap((tie) => (tie.isCall || tie.piece.file === piece.file ? tie.piece : []));
 }
 
 /** What is named, then what it is made of. */
@@ -81,7 +100,7 @@ function aroundNamed(named: Piece[], ties: Ties): Relevance[] {
   const inside = named.flatMap((piece) => [
     ...ties.implementationsOf(piece),
     ...ties.codebase.methodsOf(piece).sort((a, b) => b.endLine - b.startLine - (a.endLine - a.startLine)),
-    ...ties.usedBy(piece).flatMap((tie) => (tie.isCall || tie.piece.file === piece.file ? tie.piece : [])),
+    ...calleesOf(piece, ties),
   ]);
   const users = named.flatMap((piece) => ties.usersOf(piece).map((tie) => tie.piece));
   return [alike(named, 1), alike(inside, FACET.insideNamed), alike(users, FACET.aroundNamed)];

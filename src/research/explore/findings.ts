@@ -11,11 +11,11 @@ import { focusOf } from './focus.js';
 import { framePins } from './frames.js';
 import type { Pin } from './pins.js';
 import { queryOf, type Question } from './question.js';
-import type { Relevance } from './relevance.js';
+import { alike, type Relevance } from './relevance.js';
 import { PROSE_ROLES, Retriever, unknownWords } from './retrieve.js';
 import { choose } from './select.js';
 import { Ties } from './ties.js';
-import { FLOW } from './weights.js';
+import { FACET, FLOW, SHOWN } from './weights.js';
 
 export interface Findings extends Pick<Answer, 'focus' | 'trace' | 'absentWords' | 'undefinedNames'> {
   footing: Footing;
@@ -56,20 +56,17 @@ export async function gather(
     all.push(await facetsOf(asked, new Retriever(codebase, scopeOf(languages), context), ties));
   }
   const footing = FOOTINGS.find((each) => all.some((facets) => facets.footing === each))!;
-  const chosen = choose(all.flatMap(({ rankings }) => rankings));
   const { named, code, undefinedNames } = all.find((facets) => facets.footing === footing)!;
+  const given = frames.length > 1 ? pathOfTrace(frames) : pathOfNames(named, ties);
+  const onPath = alike(frames.length > 1 ? [] : (given ?? []).map(({ piece }) => piece), FACET.named);
+  const chosen = choose([...all.flatMap(({ rankings }) => rankings), onPath]);
   const stale = frames.filter(({ isStale }) => isStale).length;
   return {
     footing,
     chosen,
     named: footing === 'lookup' ? all.flatMap((facets) => facets.named.flat()) : [],
     pins: [...frames, ...all.flatMap(({ messages }) => messages)],
-    path:
-      frames.length > 1
-        ? frames.slice(-FLOW.frames).map(({ piece, line }) => ({ piece, callLine: line }))
-        : question.isHowTo || footing === 'weak'
-          ? []
-          : callPath(named, footing, chosen, ties),
+    path: given ?? (question.isHowTo ? [] : likeliestPath(named.flat(), footing, chosen, ties)),
     ties,
     focus: [...focus.languages.map(([id]) => id!), ...(focus.folder ? [`${focus.folder}/`] : [])],
     trace: question.frames.length > 1 ? { frames: question.frames.length, inProject: frames.length, stale } : undefined,
@@ -80,16 +77,19 @@ export async function gather(
   };
 }
 
-function callPath(named: Piece[][], footing: Footing, chosen: Relevance, ties: Ties): Link[] {
+function pathOfTrace(frames: Pin[]): Link[] {
+  return frames.slice(-FLOW.frames).map(({ piece, line }) => ({ piece, callLine: line }));
+}
+
+function pathOfNames(named: Piece[][], ties: Ties): Link[] | undefined {
   const [first = [], last = []] = named.length > 1 ? [named[0], named.at(-1)] : [];
-  const between = pathBetween(first, last, ties) ?? pathBetween(last, first, ties);
-  if (between) return between;
-  return footing === 'lookup'
-    ? bestPath(named.flat(), chosen, ties, FLOW.lookupSteps)
-    : bestPath(
-        [...chosen.keys()].slice(0, footing === 'pinned' ? FLOW.targets : 2 * FLOW.targets),
-        chosen,
-        ties,
-        FLOW.steps,
-      );
+  return pathBetween(first, last, ties) ?? pathBetween(last, first, ties);
+}
+
+function likeliestPath(named: Piece[], footing: Footing, chosen: Relevance, ties: Ties): Link[] {
+  if (footing === 'weak') return [];
+  if (footing === 'lookup') return bestPath(named, chosen, ties, FLOW.lookupSteps);
+  const { floor } = SHOWN[footing];
+  const targets = [...chosen].flatMap(([piece, relevance]) => (relevance >= floor ? piece : []));
+  return bestPath(targets, chosen, ties, FLOW.steps);
 }

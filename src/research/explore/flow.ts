@@ -41,14 +41,14 @@ function movesDown(path: Link[], ties: Ties): Move[] {
 function ascend(path: Link[], relevance: Relevance, ties: Ties, steps: number): Link[] {
   const callers = steps === 0 ? [] : ties.usersOf(path[0]!.piece).filter((tie) => tie.isCall && isNew(tie, path));
   const [caller, weight] = mostRelevant(callers, relevance);
-  if (!caller || (weight < FLOW.favoured && callers.length > FLOW.fewCallers)) return path;
+  if (!caller || (weight < FLOW.favouredCaller && callers.length > FLOW.fewCallers)) return path;
   const via = caller.via ? [{ piece: caller.via }] : [];
   return ascend([{ piece: caller.piece, callLine: caller.line }, ...via, ...path], relevance, ties, steps - 1);
 }
 
 function descend(path: Link[], relevance: Relevance, ties: Ties, steps: number): Link[] {
   const [move, weight] = mostRelevant(steps === 0 ? [] : movesDown(path, ties), relevance);
-  return move && weight >= FLOW.favoured ? descend(withMove(path, move), relevance, ties, steps - 1) : path;
+  return move && weight >= FLOW.favouredCallee ? descend(withMove(path, move), relevance, ties, steps - 1) : path;
 }
 
 /** Of the paths through the best few functions, the one that holds most of the answer. */

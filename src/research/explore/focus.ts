@@ -8,21 +8,23 @@ import { isUnder } from '../../workspace/listing/entry.js';
 const MIN_LANGUAGE_SHARE = 0.1;
 const NOT_CODE = new Set(['text', 'markdown', 'json', 'yaml', 'toml']);
 const SIDE = /^ (?:code|side|sdk|bindings?|client|implementation|part)\b/i;
+/** Not "in the cache folder", which is where the program keeps things. */
 const PACKAGE =
-  /\b(?:in|inside|within|of|from) (?:the )?(?:\S+ )??`?([\w@./-]+)`? (?:package|crate|folder|directory)\b/i;
+  /\b(?:in|inside|within) (?:the (?:\S+ )??`?([\w@./-]+)`? (?:package|crate)\b|`?([\w@-]+\/[\w/-]*)(?![\w/-]|\.\w))/i;
 
 export interface Focus {
   /** For each language that is named, the ids that it goes by. */
   languages: string[][];
   /** The end of a folder's path. */
   folder?: string;
-  /** The text without the languages, which say where to look and not what for. */
+  /** The text without them, since they say where to look and not what for. */
   strip(text: string): string;
 }
 
 export function focusOf(text: string, allFiles: readonly IndexedFile[], under: string): Focus {
   const mentioned = LANGUAGE_WORDS.filter(([, pattern]) => pattern.test(text));
-  const folder = PACKAGE.exec(text)?.[1]?.replace(/^@[\w-]+\/|\/$/g, '');
+  const [phrase = '', name, path] = PACKAGE.exec(text) ?? [];
+  const folder = (name ?? path)?.replace(/^@[\w-]+\/|\/$/g, '');
   const files =
     mentioned.length > 0 || folder ? allFiles.filter((file) => isCode(file) && isUnder(file.path, under)) : [];
   const named = mentioned.filter(([ids, pattern]) => {
@@ -35,10 +37,12 @@ export function focusOf(text: string, allFiles: readonly IndexedFile[], under: s
     `/${path}`.toLowerCase().includes(`/${folder!.toLowerCase()}/`) &&
     (named.length === 0 || languages.flat().includes(language!)) &&
     roleOfPath(path) === 'source';
+  const isFolder = !!folder && files.some(isInFolder);
   return {
     languages,
-    folder: folder && files.some(isInFolder) ? folder : undefined,
-    strip: (part) => named.reduce((rest, [, pattern]) => without(pattern, rest), part),
+    folder: isFolder ? folder : undefined,
+    strip: (part) =>
+      named.reduce((rest, [, pattern]) => without(pattern, rest), isFolder ? part.replace(phrase, '') : part),
   };
 }
 
@@ -47,7 +51,7 @@ function without(language: RegExp, text: string): string {
   return found ? text.slice(0, found.index) + text.slice(found.index + found[0].length).replace(SIDE, '') : text;
 }
 
-const isCode = ({ language = 'text' }: IndexedFile): boolean => !NOT_CODE.has(language);
+export const isCode = ({ language = 'text' }: IndexedFile): boolean => !NOT_CODE.has(language);
 const symbolsIn = (files: IndexedFile[]): number => files.reduce((sum, { symbols }) => sum + symbols, 0);
 
 /** Prose has no language of its own, but `dotnet/README.md` is not about Python. */

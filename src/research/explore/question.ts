@@ -10,10 +10,12 @@ const MAX_PARTS = 3;
 const MAX_TEXT_CHARS = 2000;
 const QUOTED = /"[^"]*"|`[^`]*`/g;
 const NEXT_PART = /(?:[,;]? and|[,;]? but|[;?]) (?:then |also )?(?=(?:how|where|when|why|what|which|who)\b)/gi;
-const HOW_TO = /\bhow (?:(?:do|can|should|would) (?:i|we|you|one)|to)\b|\b(?:example|sample)s? (?:of|for)\b/i;
+const HOW_TO =
+  /\bhow (?:do (?:i|you)|(?:can|should|would) (?:i|we|you|one))\b|^(?:show me )?how to\b|\bexamples? (?:of|for)\b/i;
+/** "Why do my tests hang?" is no question about the project's own. */
+const ABOUT_TESTS = /\b(?:tested|(?:which|what|any|the|a) (?:\w+ )?tests? (?:for|of|covers?|checks?|exercises?))\b/i;
 /** Here even a plain word is a name. */
-const ABOUT_NAME =
-  /^(what does |where is |who calls |explain |show (?:me )?)(?:the )?([\w$.]+)( do| defined| function| method| class|)\W*$/i;
+const ABOUT_NAME = /^(?:what does (\w+) do|where is (\w+) defined|who calls (\w+))\W*$/i;
 
 export interface Question {
   /** Without the frames of a stack trace. */
@@ -27,7 +29,7 @@ export interface Question {
 
 export function readQuestion(input: string): Question {
   const { frames, rest } = readTrace(input);
-  const text = rest.slice(0, MAX_TEXT_CHARS).replace(ABOUT_NAME, '$1`$2`');
+  const text = rest.slice(0, MAX_TEXT_CHARS).replace(ABOUT_NAME, '$1$2$3');
   return { text, frames, parts: partsOf(text), isHowTo: HOW_TO.test(text) };
 }
 
@@ -42,8 +44,7 @@ export function queryOf(text: string): Query {
   const names = query.names.filter(
     ({ name, certainty }) => certainty === 1 || !CONVERSATIONAL.has(stem(name.toLowerCase())),
   );
-  const roles = query.roles.filter((role) => role === 'test' || role === 'data');
-  return { ...query, words, names, roles, languages: [] };
+  return { ...query, words, names, roles: ABOUT_TESTS.test(text) ? ['test'] : [], languages: [] };
 }
 
 function partsOf(text: string): string[] {

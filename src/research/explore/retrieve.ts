@@ -36,7 +36,7 @@ export class Retriever {
 
   /** The code itself, with tests only if they are asked for. A folder of tests or docs has no other. */
   async code(query: Query): Promise<Found> {
-    const roles = [...CODE_ROLES, ...query.roles.filter((role) => !CODE_ROLES.includes(role))];
+    const roles = [...CODE_ROLES, ...query.roles];
     const found = await this.#find(query, { ...this.scope, roles }, RETRIEVAL.files, RETRIEVAL.pieces);
     return found.search.filesInScope > 0 ? found : this.anything(query);
   }

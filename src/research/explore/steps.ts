@@ -1,5 +1,5 @@
 // A call path as the reply states it.
-import { EntryPoints } from '../../graph/entry-points.js';
+import { Flag } from '../../syntax/uses/facts.js';
 import { lineWindow } from '../../workspace/numbered-source.js';
 import type { Step } from './answer.js';
 import type { Piece } from './codebase.js';
@@ -30,7 +30,7 @@ export function stepsOf({ path, ties, trace }: Findings, room: number): Step[] {
       name: piece.name,
       path: piece.file.path,
       line: piece.symbol?.nameLine ?? callLine ?? piece.startLine,
-      route: at === 0 ? routeOf(piece, ties) : undefined,
+      route: at === 0 ? ties.routeOf(piece) : undefined,
       call: text ? { line: callLine, text: lineWindow(text, { width: CALL_WIDTH, path: piece.file.path }) } : undefined,
       dispatch: !trace && isOpenCall(path, at) ? dispatchOf(piece, ties) : undefined,
     };
@@ -44,13 +44,8 @@ function isOpenCall(path: Link[], at: number): boolean {
   return path[at - 1]?.callLine !== undefined && path[at]!.callLine === undefined;
 }
 
-function routeOf(piece: Piece, { codebase }: Ties): string | undefined {
-  const definition = codebase.definitionOf(piece);
-  const [entry] = definition ? new EntryPoints(codebase.graph).of(definition) : [];
-  return entry && `${entry.method} ${entry.pattern}`;
-}
-
 function dispatchOf(piece: Piece, ties: Ties): Step['dispatch'] {
   const types = ties.implementationsOf(piece).map(({ name }) => name.split('.').at(-2) ?? name);
-  return types.length > 0 ? { kind: ties.codebase.isAbstract(piece) ? 'interface' : 'overrides', types } : undefined;
+  const isInterface = ties.codebase.isAbstract(piece) || ties.codebase.definitionOf(piece)?.parent.has(Flag.Interface);
+  return types.length > 0 ? { kind: isInterface ? 'interface' : 'overrides', types } : undefined;
 }

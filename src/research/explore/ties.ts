@@ -1,11 +1,11 @@
 // What a piece uses, what uses it, and what implements it: from the call graph, or by name where there is none.
+import { EntryPoints } from '../../graph/entry-points.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
 import { remembered } from '../../graph/model/remembered.js';
-import type { IndexedFile } from '../../index/indexed-file.js';
 import { isCallable } from '../../syntax/facts.js';
 import { isMember } from '../../syntax/terms/units.js';
 import { splitWords } from '../../syntax/terms/words.js';
-import { Flag, Use } from '../../syntax/uses/facts.js';
+import { Flag, Kind, Use } from '../../syntax/uses/facts.js';
 import { bareName, type Codebase, isContainer, type Piece } from './codebase.js';
 
 /** The uses of a name that more files mention take too long to resolve, and say little. */
@@ -13,7 +13,7 @@ const MAX_MENTIONS = 40;
 const MAX_INTERFACE_MENTIONS = 120;
 /** A name with more definitions does not say which is meant. */
 const FEW_NAMESAKES = 2;
-const MAX_NAMES = 40;
+const MAX_NAMES = 20;
 const IDENTIFIER = /[A-Za-z_$][\w$]{3,}/g;
 
 export interface Tie {
@@ -27,12 +27,13 @@ export interface Tie {
   via?: Piece;
 }
 
+const isFunctionDefinition = ({ kind }: Definition): boolean => kind === Kind.Function;
+
 export class Ties {
   readonly #used = new Map<Piece, Tie[]>();
   readonly #users = new Map<Piece, Tie[]>();
   readonly #implementations = new Map<Piece, Piece[]>();
   readonly #definers = new Map<string, Piece[]>();
-  readonly #mentions = new Map<string, IndexedFile[]>();
 
   constructor(
     readonly codebase: Codebase,
@@ -68,6 +69,14 @@ export class Ties {
     });
   }
 
+  /** The HTTP route that a function handles, such as `GET /cart`. */
+  routeOf(piece: Piece): string | undefined {
+    const definition = this.codebase.definitionOf(piece);
+    const [entry] =
+      !definition || this.#isCommon(definition) ? [] : new EntryPoints(this.codebase.graph).of(definition);
+    return entry && `${entry.method} ${entry.pattern}`;
+  }
+
   /** The definitions whose names a piece spells: those of its own file, and those that few files have. */
   namedIn(piece: Piece): Tie[] {
     const lines = this.codebase.linesOf(piece.file);
@@ -92,7 +101,7 @@ export class Ties {
   #definersOf(name: string): Piece[] {
     return remembered(this.#definers, name, () => {
       const { codebase } = this;
-      const all = codebase.index.filesDefining(name);
+      const all = codebase.filesDefining(name);
       const files = all.length > MAX_MENTIONS ? [] : all.filter((file) => codebase.roleOf(file) === 'source');
       if (files.length > FEW_NAMESAKES) return [];
       return files.flatMap((file) =>
@@ -101,13 +110,19 @@ export class Ties {
     });
   }
 
-  #callees(definition: Definition): Tie[] {
-    const { calls, possible } = this.codebase.graph.edges.callees(definition);
-    const likely = possible.filter(({ targets }) => targets.length <= FEW_NAMESAKES);
-    return [
-      ...calls.flatMap(({ site, target }) => this.#tie(target, site, true)),
-      ...likely.flatMap(({ site, targets }) => targets.flatMap((target) => this.#tie(target, site, false))),
-    ];
+  /** A call that is not resolved may mean a function of that name in the same file. */
+  #callees({ file, line, endLine }: Definition): Tie[] {
+    const { usages } = this.codebase.graph;
+    return file.sitesBetween(line, endLine).flatMap((site) => {
+      if (site.use !== Use.Call && !file.definitionsNamed(site.name).some(isFunctionDefinition)) return [];
+      const { targets, isCall, status } = usages.resolve(site);
+      const guesses =
+        status === 'unknown' && isCall ? file.definitionsNamed(site.name).filter(isFunctionDefinition) : [];
+      return [
+        ...targets.flatMap((target) => this.#tie(target, site, isCall)),
+        ...(guesses.length > FEW_NAMESAKES ? [] : guesses).flatMap((guess) => this.#tie(guess, site, false)),
+      ];
+    });
   }
 
   #references(definition: Definition): Tie[] {
@@ -139,7 +154,7 @@ export class Ties {
   }
 
   #isCommon({ name }: Definition, most = MAX_MENTIONS): boolean {
-    return remembered(this.#mentions, name, () => this.codebase.index.filesMentioning(name)).length > most;
+    return this.codebase.filesMentioning(name).length > most;
   }
 
   #tie(end: Pick<Site, 'path' | 'line'>, { line }: { line: number }, isCall: boolean, via?: Definition): Tie[] {
@@ -147,9 +162,11 @@ export class Ties {
     return piece ? [{ piece, line, isCall, via: via && this.codebase.symbolAt(via) }] : [];
   }
 
-  /** The first tie to each other piece. */
+  /** One tie to each other piece: the first call, or else the first use. */
   #kept(from: Piece, ties: Tie[]): Tie[] {
     const seen = new Set([from]);
-    return ties.filter(({ piece }) => !seen.has(piece) && seen.add(piece) && this.accepts(piece));
+    return ties
+      .sort((a, b) => Number(b.isCall) - Number(a.isCall) || a.line - b.line)
+      .filter(({ piece }) => !seen.has(piece) && seen.add(piece) && this.accepts(piece));
   }
 }

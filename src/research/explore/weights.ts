@@ -26,7 +26,7 @@ export const SIGNAL_WEIGHTS = {
   /** Its name and the question cover each other. */
   name: 1.5,
   /** It defines something that the question spells as code. */
-  definition: 3.5,
+  definition: 1.5,
   /** One of its strings holds the question word for word. */
   message: 3,
   /** Behaviour lives in functions of some length, which BM25 holds against them. */
@@ -69,11 +69,15 @@ export const FACET = {
   guideBesideCode: 0.4,
   /** How many passages of docs and examples may come beside the code. */
   guidesBesideCode: 2,
-  codeBesideGuide: 0.7,
+  codeBesideGuide: 0.6,
+  /** The code of an example whose description matches. */
+  exampleCode: 0.95,
   /** An exception's own words fit much code that has nothing to do with the trace. */
   wordsBesideTrace: 0.4,
   /** What each frame further out keeps. */
   nextFrame: 0.85,
+  /** Enough for a lead. */
+  calledByBest: 0.27,
   usingMessage: 0.75,
   /** The definition of a name that comes with other words. */
   named: 0.8,
@@ -146,8 +150,9 @@ export const FLOW = {
   keenness: 3,
   /** Of more callers than this, one that the question does not favour would be an arbitrary pick. */
   fewCallers: 4,
-  /** The relevance that makes a caller or a callee favoured. */
-  favoured: 0.4,
+  /** The relevance that makes a caller favoured, and that a callee needs. Short functions score low, and are often next. */
+  favouredCaller: 0.4,
+  favouredCallee: 0.3,
   /** How many functions the search for a path between two named ones may visit. */
   visits: 150,
 };

@@ -58,7 +58,7 @@ describe('the call path', () => {
     });
     expect(text.split('\n').slice(0, 3)).toEqual([
       expect.stringMatching(
-        /^Shop.checkout shop\/shop.py:5 -> Cart.total shop\/cart.py:9 -> TaxTable.rate shop\/tax.py:5 \(\w+: Eu, Us\)/,
+        /^Shop.checkout shop\/shop.py:5 -> Cart.total shop\/cart.py:9 -> TaxTable.rate shop\/tax.py:5 \(interface: Eu, Us\)/,
       ),
       '  Shop.checkout 6| amount = cart.total()',
       '  Cart.total 12| return net * (1 + self.table.rate())',
@@ -181,6 +181,8 @@ describe('the question', () => {
     const ask = async (question: string) => (await project.call('explore', { question })).data;
     expect(topFolders(await ask('the retry delay in .NET and in Python'))).toEqual(['dotnet', 'python']);
     expect(shownNames(await ask('the retry delay in the queue package'))).toEqual(['job_retry_delay']);
+    expect(shownNames(await ask('the retry delay in packages/core'))).toEqual(['retry_delay']);
+    expect((await ask('what is kept in the queue folder?')).focus).toEqual([]);
   });
 
   test('may have a language as its topic', async () => {
@@ -200,6 +202,15 @@ describe('the question', () => {
   test('of how to do something gets the guide first', async () => {
     const { data } = await openProject(shop).call('explore', { question: 'How do I offer a discount?' });
     expect(data.spans[0]).toMatchObject({ path: 'docs/coupons.md', source: expect.stringContaining('shop.coupon') });
+  });
+
+  test('that matches the README of an example gets its code too', async () => {
+    const project = openProject({
+      ...shop,
+      'examples/one/README.md': '# Gift wrapping\n\nShows how to wrap a gift.\n',
+      'examples/one/run.py': 'def main():\n    shop.extras.add("paper")\n',
+    });
+    expect(await project.text('explore', { question: 'How do I wrap a gift?' })).toContain('shop.extras.add("paper")');
   });
 
   test('in words that only a test has leads to the code that the test calls', async () => {
