@@ -6,6 +6,7 @@ import type { Answer } from './answer.js';
 import { Codebase } from './codebase.js';
 import { Excerpts } from './excerpts.js';
 import { type Findings, gather } from './findings.js';
+import { commentsIn } from './fold.js';
 import { leadsOf } from './leads.js';
 import { readQuestion } from './question.js';
 import { stepsOf, stepsSize } from './steps.js';
@@ -22,9 +23,13 @@ export async function explore(
   const findings = await gather(readQuestion(text), codebase, location.relativePath, context);
   const { chosen, footing, focus, trace, absentWords, undefinedNames } = findings;
 
-  const room = Math.min(maxChars, roomWanted(findings)) - ROOM.notices;
-  const flow = stepsOf(findings, room * ROOM.flowShare);
-  const leadRoom = Math.min(room * ROOM.leadShare, ROOM.leads);
+  const namedSize = sizeOfNamed(findings);
+  // A question about something small gets a small answer, of which that thing has first claim.
+  const wanted = footing === 'lookup' ? Math.max(ROOM.smallLookup, namedSize * ROOM.lookupFactor) : Infinity;
+  const room = Math.min(maxChars, wanted) - ROOM.notices;
+  const spare = room - Math.min(namedSize, room / 2);
+  const flow = stepsOf(findings, spare * ROOM.flowShare);
+  const leadRoom = Math.min(spare * ROOM.leadShare, ROOM.leads);
   const excerpts = new Excerpts(findings, room - stepsSize(flow) - leadRoom);
   showBest(findings, excerpts, Math.max(1, maxChars / ROOM.usual));
   return {
@@ -39,12 +44,13 @@ export async function explore(
   };
 }
 
-/** A question about something small gets a small answer. */
-function roomWanted({ named, ties }: Findings): number {
-  const texts = named.flatMap(({ file, startLine, endLine }) =>
+/** In characters, without comments, which fold. */
+function sizeOfNamed({ named, ties }: Findings): number {
+  const lines = named.flatMap(({ file, startLine, endLine }) =>
     ties.codebase.linesOf(file).slice(startLine - 1, endLine),
   );
-  return named.length === 0 ? Infinity : Math.max(ROOM.smallLookup, texts.join('\n').length * ROOM.lookupFactor);
+  const comments = commentsIn(lines);
+  return lines.filter((_, at) => !comments[at]).join('\n').length;
 }
 
 /** A budget above the usual one goes to longer excerpts, and not to less relevant ones. */

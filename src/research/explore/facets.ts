@@ -13,7 +13,7 @@ import { EVIDENCE, FACET, RETRIEVAL } from './weights.js';
 /** A message that more places use is a helper's, and none of them is likelier than another. */
 const FEW_USERS = 4;
 
-export interface Asked {
+interface Asked {
   query: Query;
   parts: Query[];
   isHowTo: boolean;

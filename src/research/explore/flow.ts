@@ -55,11 +55,12 @@ function descend(path: Link[], relevance: Relevance, ties: Ties, steps: number):
 export function bestPath(targets: Piece[], relevance: Relevance, ties: Ties, { up, down }: Reach): Link[] {
   const worth = (path: Link[]): number =>
     path.reduce((sum, { piece }) => sum + (relevance.get(piece) ?? 0) ** FLOW.keenness, 0);
-  const paths = targets
-    .filter(isFunction)
-    .slice(0, FLOW.targets)
-    .map((piece) => descend(ascend([{ piece }], relevance, ties, up), relevance, ties, down));
-  return paths.filter((path) => path.length > 1).sort((a, b) => worth(b) - worth(a))[0] ?? [];
+  const paths: Link[][] = [];
+  for (const piece of targets.filter(isFunction).slice(0, 2 * FLOW.targets)) {
+    const path = descend(ascend([{ piece }], relevance, ties, up), relevance, ties, down);
+    if (path.length > 1 && paths.push(path) === FLOW.targets) break;
+  }
+  return paths.sort((a, b) => worth(b) - worth(a))[0] ?? [];
 }
 
 /** The shortest path from any of some functions to any of others. */

@@ -12,7 +12,7 @@ const SIDE = /^ (?:code|side|sdk|bindings?|client|implementation|part)\b/i;
 const PACKAGE =
   /\b(?:in|inside|within) (?:the (?:\S+ )??`?([\w@./-]+)`? (?:package|crate)\b|`?([\w@-]+\/[\w/-]*)(?![\w/-]|\.\w))/i;
 
-export interface Focus {
+interface Focus {
   /** For each language that is named, the ids that it goes by. */
   languages: string[][];
   /** The end of a folder's path. */

@@ -30,11 +30,16 @@ export interface Foldable {
   isHidden(line: number): boolean;
 }
 
+/** 1 for each line that is a comment. */
+export function commentsIn(lines: readonly string[]): Uint8Array {
+  const text = lines.join('\n');
+  return commentLines(text, new Lines(text));
+}
+
 /** About `most` line numbers, in order. */
 export function fold(piece: Foldable, most: number): number[] {
   const { firstLine, lines, headLine, isProse } = piece;
-  const text = lines.join('\n');
-  const comments = isProse ? [] : commentLines(text, new Lines(text));
+  const comments = isProse ? [] : commentsIn(lines);
   const isComment = (line: number): boolean => comments[line - firstLine] === 1;
   const pinned = new Set(piece.anchors.map(({ line }) => line));
   const cut = cutComments(piece, isComment);

@@ -11,7 +11,7 @@ const MAX_FRAMES = 60;
 const INSTALLED =
   /(^|\/)(node_modules|site-packages|dist-packages|gems|pkg\/mod|\.cargo|rustc|go\/src|lib\/python[\d.]+)\/|^node:/;
 
-export interface FramePin extends Pin {
+interface FramePin extends Pin {
   /** Whether the file has the function that the frame names. */
   isNamed: boolean;
   /** Whether that function is no longer at the frame's line. */
@@ -34,8 +34,9 @@ export function framePins(frames: Frame[], codebase: Codebase, under: string): F
 }
 
 /** A file's name alone may be anybody's, and so may `lib/index.js` in an installed package. */
-function isCredible({ piece, isNamed, isStale }: FramePin, { path }: Frame, shared: number): boolean {
-  if (INSTALLED.test(path)) return shared > 2 || (isNamed && (shared > 1 || !isStale));
+function isCredible({ piece, isNamed, isStale }: FramePin, { path, name = '' }: Frame, shared: number): boolean {
+  const isOfItsType = piece.name.includes('.') && name.replace(/[()*]/g, '').endsWith(piece.name);
+  if (INSTALLED.test(path)) return shared > 2 || (isNamed && (shared > 1 || !isStale || isOfItsType));
   return isNamed || shared > 1 || !path.includes('/') || !piece.file.path.includes('/');
 }
 

@@ -110,7 +110,7 @@ export const ROOM = {
   flowShare: 0.3,
   leadShare: 0.15,
   leads: 1200,
-  /** A question of names alone gets this many times the size of what it names, or at least `smallLookup`. */
+  /** A question of names alone gets this many times the size of the code that it names, or at least `smallLookup`. */
   lookupFactor: 2.5,
   smallLookup: 2100,
 };
@@ -140,7 +140,7 @@ export const FOLD = {
 };
 
 export const FLOW = {
-  /** How many of the best functions are tried as the heart of the path. */
+  /** How many paths are compared, each through one of the best functions. */
   targets: 3,
   steps: { up: 5, down: 3 },
   lookupSteps: { up: 2, down: 1 },

@@ -267,6 +267,16 @@ TypeError: unsupported operand type(s)`;
     expect(data.spans[0]).toMatchObject({ path: 'shop/cart.py', marked: [11] });
   });
 
+  test('through an installed release of the project is known by its types', async () => {
+    const project = openProject({
+      'context.go': 'package web\n\ntype Context struct{}\n\nfunc (c *Context) Next() {\n}\n',
+    });
+    const frame = (name: string) =>
+      `example.com/web.${name}(...)\n\t/u/go/pkg/mod/example.com/web@v1.0.0/context.go:174`;
+    const question = `panic: boom\n${frame('(*Context).Next')}\n${frame('(*Other).Next').replace('174', '9')}`;
+    expect((await project.call('explore', { question })).data.trace).toEqual({ frames: 2, inProject: 1, stale: 1 });
+  });
+
   test('from another version finds the function by its name, and marks no line in it', async () => {
     const { data, hints } = await openProject(shop).call('explore', { question: trace(6) });
     expect([data.spans[0].of.name, data.spans[0].marked]).toEqual(['Cart.total', undefined]);
