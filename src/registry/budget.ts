@@ -13,11 +13,21 @@ export function cutText(text: string, limit: number): string {
   return text.slice(0, end).replace(/[\ud800-\udbff]$/, '');
 }
 
-const sizeOf = (value: unknown): number => JSON.stringify(value)?.length ?? 0;
+export const sizeOf = (value: unknown): number => JSON.stringify(value)?.length ?? 0;
 
-/** Shrinks JSON data to about `limit` characters. Lists lose their tail; the shape and small fields stay. */
-export function cutData(value: unknown, limit: number): unknown {
-  if (sizeOf(value) <= limit) return value;
+const isShortText = (value: unknown): boolean => typeof value === 'string' && value.length <= SHORT_TEXT_CHARS;
+
+/** Shrinks JSON data to about `limit` characters. Lists lose their tail; short text is kept whole or left out. */
+export function cutData(record: object, limit: number): object {
+  const cut = cutRecord(record, limit);
+  // A list's item that cannot fit is left out whole. The top of the data cannot be, so it sheds its longest text.
+  const texts = Object.keys(cut).filter((key) => isShortText(cut[key]));
+  for (const key of texts.sort((a, b) => sizeOf(cut[b]) - sizeOf(cut[a]))) if (sizeOf(cut) > limit) delete cut[key];
+  return cut;
+}
+
+function cutValue(value: unknown, limit: number): unknown {
+  if (isShortText(value) || sizeOf(value) <= limit) return value;
   if (typeof value === 'string') return cutString(value, limit);
   if (Array.isArray(value)) return cutList(value, limit);
   return typeof value === 'object' && value !== null ? cutRecord(value, limit) : value;
@@ -36,7 +46,7 @@ function cutList(items: unknown[], limit: number): unknown[] {
   for (const item of items) {
     const size = sizeOf(item) + 1;
     if (size > room) {
-      const first = kept.length === 0 ? cutData(item, room) : undefined;
+      const first = kept.length === 0 ? cutValue(item, room) : undefined;
       return first && sizeOf(first) <= room ? [first] : kept;
     }
     kept.push(item);
@@ -46,13 +56,13 @@ function cutList(items: unknown[], limit: number): unknown[] {
 }
 
 /** Fields take their room smallest first, so totals and paths survive and the bulky ones share what is left. */
-function cutRecord(record: object, limit: number): object {
-  const fields = Object.entries(record).sort(([, a], [, b]) => sizeOf(a) - sizeOf(b));
+function cutRecord(record: object, limit: number): Record<string, unknown> {
+  const rank = (field: unknown): number => (isShortText(field) ? 0 : sizeOf(field));
+  const fields = Object.entries(record).sort(([, a], [, b]) => rank(a) - rank(b));
   const cut: Record<string, unknown> = { ...record };
   let room = limit - fields.reduce((sum, [key]) => sum + key.length + 4, 1);
   fields.forEach(([key, field], position) => {
-    const isShortText = typeof field === 'string' && sizeOf(field) <= Math.min(SHORT_TEXT_CHARS, room / 2);
-    cut[key] = isShortText ? field : cutData(field, Math.floor(room / (fields.length - position)));
+    cut[key] = cutValue(field, Math.floor(room / (fields.length - position)));
     room -= sizeOf(cut[key]);
   });
   return cut;

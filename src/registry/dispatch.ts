@@ -5,19 +5,16 @@ import { log } from '../platform/log.js';
 import type { Services } from '../platform/services.js';
 import { anchorQuery } from '../sources/anchor-query.js';
 import { maskSecrets } from '../workspace/secrets.js';
-import { CHARS_PER_TOKEN, cutData, cutText, MAX_TOKENS } from './budget.js';
+import { CHARS_PER_TOKEN, MAX_TOKENS, MIN_TOKENS } from './budget.js';
 import { formatHint, type Hint, type Tool, type ToolContext } from './define-tool.js';
+import { fitData, fitText, type Outcome, overflowOf, roomForText } from './fit-reply.js';
 import { isRecord, readQuery, RESEARCH_FIELDS } from './read-query.js';
 import { redact } from './redact.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 const MAX_MESSAGE_CHARS = 2000;
-// Kept back from a tool's room for its hints and the envelope.
-const RESERVE_SHARE = 0.2;
-const MAX_RESERVE_CHARS = 600;
-const ENVELOPE_CHARS = 200;
-/** A field of a hint's call that says where to go on from. */
-const POSITION_FIELD = /[{,]"(?:\w*(?:offset|pageNumber)|page|start_?line)":\d/i;
+const MAX_REFITS = 3;
+const REFIT_MARGIN = 0.85;
 
 export interface CallOptions {
   services: Services;
@@ -67,32 +64,62 @@ function researchOf(query: unknown): Record<string, string> {
 }
 
 async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Promise<Answer> {
-  const warnings = new Set<string>();
-  const warn = (message: string): void => void warnings.add(message);
-  const { input, maxTokens } = readQuery(tool, query, warn);
+  const remarks: string[] = [];
+  const { input, maxTokens } = readQuery(tool, query, (remark) => remarks.push(remark));
   const limitFor = (tokens = MAX_TOKENS): number =>
     Math.min(tokens, Math.floor(MAX_TOKENS / (options.sharedBy ?? 1))) * CHARS_PER_TOKEN;
   const textLimit = limitFor(maxTokens ?? Math.max(tool.defaultTokens ?? MAX_TOKENS, tool.tokensFor?.(input) ?? 0));
-  let anchor = (hint: Hint): Hint => hint;
+  const statusOf = ({ data }: Outcome): Answer['status'] => (tool.isEmpty(data) ? 'empty' : 'hasResults');
+  const runWithin = (maxChars: number): Promise<Outcome> => outcomeOf(tool, input, options, maxChars, remarks);
 
+  if (options.form === 'text') {
+    const outcome = await runWithin(roomForText(textLimit));
+    const text = fitText(tool.render(outcome.data, input), outcome.hints, textLimit);
+    return { status: statusOf(outcome), ...outcome, text };
+  }
+  const outcome = await refit(runWithin, roomForText(textLimit), limitFor(maxTokens));
+  return { status: statusOf(outcome), ...fitData(outcome, limitFor(maxTokens)), text: '' };
+}
+
+/** JSON is longer than the text that a tool fits itself to. Given less room, it pages truly, which a cut cannot. */
+async function refit(runWithin: (maxChars: number) => Promise<Outcome>, room: number, limit: number): Promise<Outcome> {
+  const first = await runWithin(room);
+  let overflow = overflowOf(first, limit);
+  for (let refits = 0, maxChars = room; overflow > 1 && refits < MAX_REFITS; refits++) {
+    maxChars = Math.floor((maxChars * REFIT_MARGIN) / overflow);
+    if (maxChars < MIN_TOKENS) break;
+    const smaller = await runWithin(maxChars);
+    const left = overflowOf(smaller, limit);
+    if (left <= 1) return smaller;
+    if (left >= overflow) break;
+    overflow = left;
+  }
+  return first;
+}
+
+/** Runs the tool, and masks its data and hints. */
+async function outcomeOf(
+  tool: Tool,
+  input: Record<string, unknown>,
+  options: CallOptions,
+  maxChars: number,
+  remarks: string[],
+): Promise<Outcome> {
+  const warnings = new Set(remarks);
+  let anchor = (hint: Hint): Hint => hint;
   const result = await runInTime(tool, input, options, {
     services: options.services,
     caller: options.caller,
-    maxChars: textLimit - Math.min(MAX_RESERVE_CHARS, Math.floor(textLimit * RESERVE_SHARE)),
+    maxChars,
     reportProgress: (progress) => options.onProgress?.(progress),
-    warn,
+    warn: (message) => warnings.add(message),
     noteOtherRoot: (root) => {
-      anchor = (hint) => (typeof hint === 'string' ? hint : { ...hint, query: anchorQuery(hint.query, root) });
+      anchor = (hint) => (typeof hint === 'string' ? hint : { ...hint, query: anchorQuery(hint, root) });
     },
   });
   const data = redact(result);
-  const status = tool.isEmpty(data) ? 'empty' : 'hasResults';
-  const hints = [...warnings, ...(tool.hints?.(data, input) ?? [])].map((hint) =>
-    maskSecrets(formatHint(anchor(hint))),
-  );
-  return options.form === 'text'
-    ? { status, data, hints, text: fitText(tool.render(data, input), hints, textLimit) }
-    : { status, text: '', ...fitData(data, hints, limitFor(maxTokens)) };
+  const hints = [...warnings, ...(tool.hints?.(data, input) ?? [])];
+  return { data, hints: hints.map((hint) => maskSecrets(formatHint(anchor(hint)))) };
 }
 
 /** Answers at the deadline even if the tool is slow to notice its signal. */
@@ -119,35 +146,6 @@ function runInTime(
     clearTimeout(timer);
     clientSignal?.removeEventListener('abort', cancel);
   });
-}
-
-function cutNotice(limit: number): string {
-  const canRaise = limit < MAX_TOKENS * CHARS_PER_TOKEN;
-  return `Cut short at ${limit / CHARS_PER_TOKEN} tokens: narrow the call${canRaise ? ' or raise max_tokens' : ''}.`;
-}
-
-/** A tool's next page starts after all that it rendered, so after a cut it would skip what was cut. */
-const trueAfterCut = (hints: string[]): string[] => hints.filter((hint) => !POSITION_FIELD.test(hint));
-
-function footerOf(hints: string[], limit = Infinity): string {
-  const footer = hints.map((hint) => `\nhint: ${hint}`).join('');
-  return footer.length <= limit ? footer : footer.slice(0, footer.lastIndexOf('\n', limit));
-}
-
-function fitText(body: string, hints: string[], limit: number): string {
-  const footer = [footerOf(hints), footerOf(hints, limit / 2)].find(({ length }) => body.length + length <= limit);
-  if (footer !== undefined) return body + footer;
-  const tail = `\n${cutNotice(limit)}${footerOf(trueAfterCut(hints), limit / 2)}`;
-  return cutText(body, limit - tail.length) + tail;
-}
-
-function fitData(data: object, allHints: string[], limit: number): { data: object; hints: string[] } {
-  const room = limit - Math.min(ENVELOPE_CHARS, limit * RESERVE_SHARE);
-  if (JSON.stringify([data, allHints]).length <= room) return { data, hints: allHints };
-  const someHints = cutData(allHints, room / 3) as string[];
-  if (JSON.stringify([data, someHints]).length <= room) return { data, hints: someHints };
-  const hints = [cutNotice(limit), ...(cutData(trueAfterCut(allHints), room / 6) as string[])];
-  return { data: { ...(cutData(data, room - JSON.stringify(hints).length) as object), truncated: true }, hints };
 }
 
 function failure(error: unknown, services: Services): Answer {

@@ -10,3 +10,11 @@ test("a hint about another root does not lead to the first root's file of that n
   const [, tool, query] = /: (\w+) (\{.*\})$/.exec(hints.at(-1)!)!;
   expect(await project.text(tool!, JSON.parse(query!))).toContain('return 2');
 });
+
+test('a hint with no path of its own stays in the root that was asked about', async () => {
+  const project = openProject({ 'a.py': 'x = 1\n' });
+  const other = temporaryFolder({ 'b.py': 'y = 2\n' });
+  project.services.get(roots).serve(other);
+  const { hints } = await project.call('smart_callers', { symbol_name: 'zebra', file_path: `${other}/b.py` });
+  expect(hints.at(-1)).toContain(JSON.stringify(other));
+});

@@ -109,6 +109,8 @@ function pathOfUri(uri: string): string {
 function admit(path: string, visible: Root[], context: CallContext, shown: string = path): Location {
   const absolutePath = resolveLinks(path);
   const root = rootHolding(absolutePath, visible);
+  const source = visible.length === 1 ? visible.find(({ name }) => isRemoteTarget(name)) : undefined;
+  if (!root && source) throw new ToolError('forbidden', `${shown} leads out of ${source.name}.`);
   if (!root) {
     throw new ToolError(
       'forbidden',

@@ -35,7 +35,8 @@ export class Roots {
       .filter(({ path }) => existsSync(path))
       .map(({ name, path }) => ({ name, path: realpathSync.native(path) }));
     const project = caller.isOwner && caller.folder ? this.projectAround(caller.folder) : undefined;
-    for (const path of project ? [...this.#served, project] : this.#served) {
+    const served = [...this.#served].filter((path) => existsSync(path));
+    for (const path of project ? [...served, project] : served) {
       if (!sources.some((source) => source.path === path)) sources.push({ name: unusedName(path, sources), path });
     }
     const trusted = trustedFolders(this.config);

@@ -36,9 +36,9 @@ export function addSource(config: UserConfig, folder: string, name?: string): St
   const sources = storedSources(config);
   const others = sources.filter((source) => source.path !== path);
   const known = sources.find((source) => source.path === path);
-  if (name !== undefined && (!name || name.includes(':') || others.some((source) => source.name === name))) {
-    throw new ToolError('invalid', `The name "${name}" is empty, taken or holds a colon. Choose another.`);
-  }
+  if (name === '' || name?.includes(':')) throw new ToolError('invalid', 'A name cannot be empty or hold a colon.');
+  const namesake = others.find((source) => source.name === name);
+  if (namesake) throw new ToolError('invalid', `"${name}" is the name of ${namesake.path}. Choose another.`);
   const source = { ...known, name: name ?? known?.name ?? unusedName(path, others), path };
   config.save('sources', [...others, source]);
   return source;

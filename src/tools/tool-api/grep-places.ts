@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { isAbsolute, posix } from 'node:path';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
@@ -23,8 +22,7 @@ function locateSources(names: string[], context: CallContext): Promise<Location[
   const everyRoot = services
     .get(roots)
     .visibleTo(caller)
-    .map(({ path }) => path)
-    .filter((path) => existsSync(path));
+    .map(({ path }) => path);
   const targets = names.length > 0 ? names : project ? [project] : everyRoot;
   return Promise.all((targets.length > 0 ? targets : [undefined]).map((target) => locate(target, context)));
 }

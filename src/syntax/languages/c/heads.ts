@@ -48,6 +48,8 @@ function isMacroCall(tokens: Tokens, index: number): boolean {
   if (!looksLikeMacro(word)) return false;
   const after = tokens.pastCall(index);
   const next = tokens.text(after);
+  // Thread-safety annotations follow a field's name: `Table* table_ GUARDED_BY(lock_);`.
+  if (/(?:GUARDED_BY|ACQUIRED_(?:AFTER|BEFORE))$/.test(word)) return true;
   const isSuffix =
     /^(const|noexcept|override|final|__\w+)$/.test(next) || (looksLikeMacro(next) && tokens.text(after + 1) === ';');
   return /^[\d"]/.test(tokens.text(index + 2)) || next === '*' || next === '=' || (tokens.isWord(after) && !isSuffix);
