@@ -254,3 +254,23 @@ test('a rest parameter of tuple type types each callback', () =>
     declare function get(...handlers: [string, (context: Context) => void]): void;
     get('/', (context) => context./*call:send*/send());
   `));
+
+test('generic call signatures with no semicolons do not derail the file', () =>
+  checkCalls(`
+    // file: main.tsx
+    class Context { /*def:send*/send() {} }
+    interface Route {
+      <T>(path: T): Array<T>
+      // With a handler.
+      <
+        T,
+      >(path: T, handler: (context: Context) => void): Array<T>
+    }
+    function /*def:page*/Page() {}
+    export function use(route: Route) {
+      route('/', (context) => context./*call:send*/send())
+      return ( // the page
+        </*call:page*/Page />
+      )
+    }
+  `));

@@ -201,8 +201,18 @@ function isInExport({ parent }: SyntaxNode): boolean {
   return false;
 }
 
+/** Without semicolons, the grammar reads a generic call signature as type arguments of the member above it. */
+function separateSignatures(text: string): string {
+  let previous = '';
+  return text.replace(/^.+/gm, (line) => {
+    const follows = /^\s+<(?:[A-Z]|const |$)/.test(line) && /(?:[\w\])}]|(?<!=)>)$/.test(previous.trimEnd());
+    if (!/^\s*(?:\/[/*]|\*|$)/.test(line)) previous = line.replace(/\s\/\/.*/, '');
+    return follows ? line.replace(/\s</, ';<') : line;
+  });
+}
+
 /** The grammar does not know `export type * from`, which names what `export * from` does. */
-const prepare = (text: string): string => text.replace(/\b(export\s+)type(?=\s*\*)/g, '$1    ');
+const prepare = (text: string): string => separateSignatures(text).replace(/\b(export\s+)type(?=\s*\*)/g, '$1    ');
 
 export const typescript: ParsedLanguage = { ...shared, prepare, id: 'typescript', extensions: ['.ts', '.mts', '.cts'] };
 export const tsx: ParsedLanguage = { ...shared, prepare, id: 'tsx', extensions: ['.tsx'] };
