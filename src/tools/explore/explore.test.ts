@@ -92,10 +92,12 @@ describe('the call path', () => {
     expect((await project.call('explore', { question: 'flush_rows' })).data.flow).toEqual([]);
   });
 
-  test('is left out where a language has no call graph, and callees are still found', async () => {
-    const project = openProject({ 'deploy.sh': 'push_it() {\n  scp a b\n}\n\nrelease_build() {\n  push_it\n}\n' });
-    const { data } = await project.call('explore', { question: 'release_build' });
-    expect([data.flow, shownNames(data)]).toEqual([[], ['release_build', 'push_it']]);
+  test('is left out where a language has no call graph, and the source is still shown', async () => {
+    const script = 'function Push-Build {\n  scp a b\n}\n\nfunction Release-Build {\n  Push-Build\n}';
+    const { data } = await openProject({ 'deploy.ps1': script }).call('explore', {
+      question: 'how is a build released?',
+    });
+    expect([data.flow, data.spans.map((span: any) => span.source)]).toEqual([[], [script]]);
   });
 });
 
