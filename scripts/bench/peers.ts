@@ -28,6 +28,8 @@ export function peerLaunch(input: BenchInput, peer: PeerName, args: string[], cw
     env: {
       PATH: [dirname(realpathSync(input.peerNode)), binFolder, process.env.PATH].join(delimiter),
       HOME: mkdtempSync(join(tmpdir(), 'bench-peer-')),
+      // Its daemon would outlive the run.
+      CODEGRAPH_NO_DAEMON: '1',
       ENABLE_LOCAL: 'true',
       ALLOWED_PATHS: cwd,
       WORKSPACE_ROOT: cwd,
