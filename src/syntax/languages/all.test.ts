@@ -43,3 +43,8 @@ test('a header is C++ only if its text is', async () => {
     'cpp\n1 class +Pump | class KIT_API Pump : Base\n',
   );
 });
+
+test.each(['GUARDED_BY', 'ABSL_PT_GUARDED_BY', 'ACQUIRED_AFTER'])('a field marked %s keeps its name', async (mark) => {
+  const { facts } = await extractor.extract('a.cc', `class Db {\n  Table* table_ ${mark}(lock_);\n  void Open();\n};`);
+  expect(facts.symbols.map(({ name }) => name)).toEqual(['Db', 'table_', 'Open']);
+});

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openProject } from '../../testing/project.js';
@@ -90,10 +92,15 @@ test('a miss offers near names, and a symbol with a diff is refused', async () =
 });
 
 test('without a call graph, callers are unknown and the lines of code are listed', async () => {
-  const { text } = openProject({ 'run.sh': 'deploy() {\n  echo "deploy"\n}\n# deploy now\ndeploy\n' });
+  const wasm = createRequire(import.meta.url).resolve('@repomix/tree-sitter-wasms/out/tree-sitter-solidity.wasm');
+  const { text } = openProject({
+    '.code-research.json': JSON.stringify({ grammars: { solidity: { extensions: ['.sol'], wasm: 'g.wasm' } } }),
+    'g.wasm': readFileSync(wasm),
+    'run.sol': 'function deploy() {\n  log("deploy");\n}\n// deploy now\nfunction run() { deploy(); }\n',
+  });
   const reply = await text('impact', { symbol_name: 'deploy' });
-  expect(reply).toContain('deploy (run.sh:1): callers unknown');
-  expect(reply).toContain('run.sh:5| deploy');
+  expect(reply).toContain('deploy (run.sol:1): callers unknown');
+  expect(reply).toContain('run.sol:5| function run() { deploy(); }');
   expect(reply).toContain('is on 4 lines: 1 definition, 1 in other code, 1 string, 1 comment.');
 });
 
