@@ -30,7 +30,7 @@ const pathPrefix: Flag = [
 const filePattern: Flag = ['--file-pattern <text>', 'file_pattern', 'only paths that hold this'];
 const maxResults: Flag = ['--max-results <n>', 'max_results', 'the most results to show'];
 const callFlags: Flag[] = [
-  path,
+  pathPrefix,
   filePattern,
   maxResults,
   ['--file <file>', 'file_path', 'the file that defines it, to pick among namesakes'],
@@ -149,7 +149,7 @@ export const shortCommands: ShortCommand[] = [
     usage: 'related <file>',
     description: "list a file's imports, importers and tests",
     tool: 'smart_related_files',
-    flags: [path, maxResults],
+    flags: [pathPrefix, maxResults],
     query: ([file_path]) => ({ file_path }),
   },
   {

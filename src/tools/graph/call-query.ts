@@ -9,7 +9,10 @@ import { locate } from '../../sources/locate.js';
 import { nameParts, nearNames } from '../../syntax/lookup.js';
 import { parseIdentifier } from '../../workspace/identifiers.js';
 import { isUnder } from '../../workspace/listing/entry.js';
-import type { Root } from '../../workspace/location.js';
+import type { Location, Root } from '../../workspace/location.js';
+import { fromRoot } from '../path-filter.js';
+import { ignoredNote, ignoredUnder, namesInFolder } from '../structure/missing-name.js';
+import { counted } from '../wording.js';
 
 const DEFAULT_RESULTS = 40;
 const MAX_NAMED_FILES = 3;
@@ -19,6 +22,7 @@ export const callInput = z.object({
   path: z.string().optional(),
   file_path: z.string().optional().describe('Its file, among namesakes.'),
   file_pattern: z.string().optional().describe('Part of a path.'),
+  prefix: z.string().optional(),
   depth: z.int().min(1).max(5).default(1),
   max_results: z.int().min(0).max(1000).default(DEFAULT_RESULTS),
 });
@@ -35,6 +39,8 @@ export interface Miss {
   near: string[];
   /** How many files use the name all the same, as they would a library's. */
   usedIn: number;
+  /** What ignore rules kept out of the search. */
+  ignored?: string;
 }
 
 export interface CallQuery {
@@ -43,7 +49,7 @@ export interface CallQuery {
   definitions: Definition[];
   miss?: Miss;
   limit: number;
-  /** Whether `path` and `file_pattern` let a file's results through. */
+  /** Whether `path`, `prefix` and `file_pattern` let a file's results through. */
   shows(path: string): boolean;
 }
 
@@ -54,7 +60,7 @@ export async function readCallQuery(input: CallInput, context: ToolContext, reso
   }
   const symbol = identifier?.symbol ?? input.symbol_name;
   const name = nameParts(symbol).at(-1) ?? symbol;
-  const scope = input.path || !(identifier ?? input.file_path) ? await locate(input.path, context) : undefined;
+  const scope = input.path || input.prefix || !(identifier ?? input.file_path) ? await locate(input.path, context) : undefined;
   const picked =
     (identifier ?? input.file_path)
       ? await locate(identifier ? input.symbol_name : input.file_path, context, scope)
@@ -63,8 +69,9 @@ export async function readCallQuery(input: CallInput, context: ToolContext, reso
   const graph = await graphOf(location, context, resolvesUses && !picked ? name : undefined);
 
   const under = location === scope ? scope.relativePath : '';
+  const prefix = input.prefix && scope ? fromRoot(input.prefix, scope) : '';
   const all = graph.definitions(symbol, picked?.relativePath);
-  const inScope = all.filter(({ path }) => isUnder(path, under));
+  const inScope = all.filter(({ path }) => isUnder(path, under) && path.startsWith(prefix));
   const definitions = inScope.length > 0 ? inScope : all;
   const pattern = input.file_pattern?.toLowerCase().replaceAll('*', '') ?? '';
   const partial = graph.project.indexedMentioning(name).filter(({ problem }) => problem);
@@ -78,36 +85,45 @@ export async function readCallQuery(input: CallInput, context: ToolContext, reso
     graph,
     root: location.root,
     definitions,
-    miss: definitions.length === 0 ? missOf(graph, symbol, name, picked?.relativePath) : undefined,
+    miss: definitions.length === 0 ? await missOf(graph, symbol, picked ?? wholeOf(location.root), context) : undefined,
     limit: input.max_results || DEFAULT_RESULTS,
     // The caller's own folder only picks among namesakes; a folder that is asked for also confines the results.
     shows: (path) =>
-      (!input.path || !location.isFolder || isUnder(path, under)) && path.toLowerCase().includes(pattern),
+      (!input.path || !location.isFolder || isUnder(path, under)) && path.startsWith(prefix) && path.toLowerCase().includes(pattern),
   };
 }
 
-function missOf(graph: Graph, symbol: string, name: string, path: string | undefined): Miss {
+function wholeOf(root: Root): Location {
+  return { root, absolutePath: root.path, relativePath: '', isFolder: true };
+}
+
+async function missOf(graph: Graph, symbol: string, searched: Location, context: ToolContext): Promise<Miss> {
   const { index, project } = graph;
-  const file = path === undefined ? undefined : project.file(path);
-  const others = [...graph.definitions(name), ...(file ? graph.definitionsIn(file) : [])];
-  const unsupported = index.filesDefining(name).filter((each) => !project.load(each) && isUnder(each.path, path ?? ''));
+  const name = nameParts(symbol).at(-1) ?? symbol;
+  const unsupported = index
+    .filesDefining(name)
+    .filter((each) => !project.load(each) && isUnder(each.path, searched.relativePath));
+  const namesakes = graph.definitions(name).map((each) => each.qualifiedName);
+  const near = nearNames([...new Set([...namesakes, ...(await namesInFolder(symbol, searched, context))])], name);
   return {
     name: symbol,
     unsupported: unsupported.slice(0, MAX_NAMED_FILES).map((each) => each.path),
-    near: nearNames(
-      others.map((each) => each.qualifiedName),
-      name,
-    ),
+    // A heading or a key has no callers to ask for.
+    near: near.filter((each) => graph.definitions(each).length > 0),
     usedIn: index.filesMentioning(name).length,
+    ignored: await ignoredUnder(searched, context),
   };
 }
 
-export function renderMiss({ name, unsupported, near, usedIn }: Miss, { file_path }: CallInput): string {
+export function renderMiss({ name, unsupported, near, usedIn, ignored }: Miss, { file_path }: CallInput): string {
   if (unsupported.length > 0)
     return `Unknown: ${name} is in ${unsupported.join(', ')}, whose language has no call graph.`;
   const lines = [`No definition of ${JSON.stringify(name)} in ${file_path ?? 'the project'}.`];
   if (near.length > 0) lines.push(`Near names: ${near.join(', ')}`);
-  else if (usedIn > 0) lines.push(`The name is used in ${counted(usedIn, 'file')}, so it may be a library's.`);
+  const isDefinedElsewhere = near.some((each) => nameParts(each).at(-1) === nameParts(name).at(-1));
+  if (usedIn > 0 && !isDefinedElsewhere)
+    lines.push(`The name is used in ${counted(usedIn, 'file')}, so it may be a library's.`);
+  if (ignored) lines.push(ignoredNote(ignored));
   return lines.join('\n');
 }
 
@@ -116,8 +132,4 @@ export function missHint({ name, near, usedIn, unsupported }: Miss, tool: string
   if (usedIn + unsupported.length === 0)
     return { text: 'Search by words', tool: 'smart_search', query: { query: name, path } };
   return { text: 'Find its uses as text', tool: 'grep_search', query: { pattern: nameParts(name).at(-1), path } };
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -198,3 +198,19 @@ test('a test whose name holds the name of a file is its last likely test', async
   const { data } = await call('smart_related_files', { file_path: 'src/ctx.py' });
   expect(data.tests).toEqual([{ path: 'tests/test_appctx.py', why: 'holds its name' }]);
 });
+
+test.each(['smart_callers', 'smart_callees', 'impact'])('%s meets a typo with near names and what was ignored', async (tool) => {
+  const { text } = openProject({ ...SHOP, '.gitignore': 'made/\n', 'made/a.ts': '', 'notes.md': '# chekcouts\n' });
+  const reply = await text(tool, { symbol_name: 'chekcout' });
+  expect(reply).toContain('\nNear names: checkout\nNot searched: what ignore rules hide (made');
+  expect(reply).toContain('"symbol_name":"checkout"');
+});
+
+test('a prefix need not be a whole folder', async () => {
+  const { call } = openProject(SHOP);
+  const paths = (items: { path: string }[]) => items.map(({ path }) => path);
+  const callers = await call('smart_callers', { symbol_name: 'total', file_path: 'src/cart.ts', prefix: './src/ch' });
+  expect(paths(callers.data.targets[0].calls)).toEqual(['src/checkout.ts']);
+  const related = await call('smart_related_files', { file_path: 'src/cart.ts', prefix: 'src/ta' });
+  expect(paths([...related.data.imports, ...related.data.importedBy, ...related.data.tests])).toEqual(['src/tax.ts']);
+});

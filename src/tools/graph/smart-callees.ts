@@ -1,12 +1,12 @@
 import type { Callees } from '../../graph/edges.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
+import { counted } from '../wording.js';
 import {
   callAliases,
   type CallInput,
   callInput,
   type CallQuery,
-  counted,
   type Miss,
   missHint,
   readCallQuery,

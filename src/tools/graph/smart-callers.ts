@@ -2,13 +2,12 @@ import type { Callers } from '../../graph/edges.js';
 import type { EntryPoint } from '../../graph/entry-points.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
-import { someOf } from '../wording.js';
+import { counted, someOf } from '../wording.js';
 import {
   callAliases,
   type CallInput,
   callInput,
   type CallQuery,
-  counted,
   type Miss,
   missHint,
   readCallQuery,

@@ -3,12 +3,14 @@ import { graphOf } from '../../graph/graphs.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { locate, locateFile } from '../../sources/locate.js';
 import { isUnder } from '../../workspace/listing/entry.js';
+import { fromRoot } from '../path-filter.js';
 
 const DEFAULT_RESULTS = 40;
 
 const input = z.object({
   file_path: z.string().min(1).describe('The file to start from.'),
   path: z.string().optional().describe('The folder that file_path starts in and that the lists keep to.'),
+  prefix: z.string().optional().describe('Keep to paths that start so.'),
   max_results: z.int().min(0).max(1000).default(DEFAULT_RESULTS).describe('The most files in each list.'),
 });
 
@@ -29,7 +31,8 @@ interface Data {
 async function findRelated(query: Input, context: ToolContext): Promise<Data> {
   const scope = query.path ? await locate(query.path, context) : undefined;
   const location = await locateFile(query.file_path, context, scope);
-  const isShown = ({ path }: { path: string }): boolean => !scope?.isFolder || isUnder(path, scope.relativePath);
+  const prefix = query.prefix ? fromRoot(query.prefix, scope ?? (await locate(undefined, context))) : '';
+  const isShown = ({ path }: { path: string }): boolean => (!scope?.isFolder || isUnder(path, scope.relativePath)) && path.startsWith(prefix);
   const graph = await graphOf(location, context);
   const path = location.relativePath;
   const file = graph.project.file(path);

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { z } from 'zod';
 import { countByReason, coverageOf } from '../../index/coverage.js';
 import { indexOf } from '../../index/indexes.js';
@@ -7,8 +6,9 @@ import type { Scope } from '../../search/scope.js';
 import type { SearchMode } from '../../search/search.js';
 import { previewMode } from '../../search/settings.js';
 import { locate } from '../../sources/locate.js';
-import { type Location, pathWithin } from '../../workspace/location.js';
+import type { Location } from '../../workspace/location.js';
 import { numberLines } from '../../workspace/numbered-source.js';
+import { fromRoot } from '../path-filter.js';
 import { counted } from '../wording.js';
 import { mergeHits, type Result, resultOf } from './results.js';
 
@@ -49,14 +49,11 @@ interface Data {
 }
 
 function scopeOf({ file_pattern, exclude_paths, prefix }: Input, location: Location): Scope {
-  const fromRoot = (path: string): string =>
-    (path.startsWith(location.root.path) && pathWithin(location.root.path, path)) ||
-    posix.join(location.relativePath, path.replaceAll('\\', '/')).replace(/^\.(\/|$)/, '');
   return {
     under: location.relativePath,
-    prefix: prefix && fromRoot(prefix),
+    prefix: prefix && fromRoot(prefix, location),
     filePattern: file_pattern,
-    exclude: exclude_paths?.map((path) => fromRoot(path).replace(/\/$/, '')),
+    exclude: exclude_paths?.map((path) => fromRoot(path, location).replace(/\/$/, '')),
   };
 }
 

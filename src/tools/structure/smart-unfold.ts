@@ -4,6 +4,7 @@ import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { locate } from '../../sources/locate.js';
 import { parseIdentifier } from '../../workspace/identifiers.js';
 import { numberLines } from '../../workspace/numbered-source.js';
+import { ignoredNote } from './missing-name.js';
 import { lineRange } from './outline-text.js';
 import { type Miss, type Place, unfold, type Unfolded } from './unfold.js';
 
@@ -48,7 +49,7 @@ function renderMiss({ name, path, near, listed, ignored }: Miss, problem: string
   const lines = [`No symbol ${wanted} in ${path || 'the project'}${problem ? `, which was only ${problem}` : ''}.`];
   if (near.length > 0) lines.push(`Near names: ${near.join(', ')}`);
   if (listed) lines.push(`It has: ${listed}`);
-  if (ignored) lines.push(`Not searched: what ignore rules hide (${ignored}). To look there, name it as file_path.`);
+  if (ignored) lines.push(`${ignoredNote(ignored)} To look there, name it as file_path.`);
   return lines.join('\n');
 }
 

@@ -1,5 +1,4 @@
 /** Finds the symbols that a name or a line points to, with their source. */
-import { posix } from 'node:path';
 import { indexOf } from '../../index/indexes.js';
 import { readParsed } from '../../index/parse-file.js';
 import type { CallContext } from '../../platform/call-context.js';
@@ -9,10 +8,8 @@ import { Lines } from '../../syntax/lines.js';
 import { findByName, type NameMatches, nameParts, nearNames } from '../../syntax/lookup.js';
 import { formatIdentifier } from '../../workspace/identifiers.js';
 import { isUnder } from '../../workspace/listing/entry.js';
-import { listingOf } from '../../workspace/listing/listings.js';
 import type { Location, Root } from '../../workspace/location.js';
-import { ignoredIn, listedFolderAt } from '../local/entry-view.js';
-import { someOf } from '../wording.js';
+import { ignoredUnder, namesInFolder, namesOf } from './missing-name.js';
 import { describeProblem, nest } from './outline.js';
 import { nameList } from './outline-text.js';
 
@@ -20,8 +17,6 @@ import { nameList } from './outline-text.js';
 const MAX_FILES = 3;
 const MAX_OTHERS = 20;
 const MAX_LISTED = 60;
-/** The index keeps names only as hashes, so near ones are looked for in the facts of this many files. */
-const MAX_FILES_FOR_NEAR_NAMES = 1000;
 
 export interface Wanted {
   name?: string;
@@ -105,17 +100,6 @@ function withSources(places: Place[], file: Candidate): Unfolded['symbols'] {
   });
 }
 
-const namesOf = (symbols: SymbolFacts[]): string[] => symbols.map((_, index) => qualifiedName(symbols, index));
-
-/** The files that define a part of the name, such as its class, come first. */
-async function namesInFolder(name: string, folder: Location, context: CallContext): Promise<string[]> {
-  const index = await indexOf(folder, context);
-  return [...new Set([...nameParts(name).flatMap((part) => index.filesDefining(part)), ...index.files()])]
-    .filter(({ path }) => isUnder(path, folder.relativePath))
-    .slice(0, MAX_FILES_FOR_NEAR_NAMES)
-    .flatMap((file) => namesOf(index.facts(file)?.symbols ?? []));
-}
-
 async function missOf(
   name: string | undefined,
   location: Location,
@@ -125,8 +109,7 @@ async function missOf(
   const { root, relativePath: path, isFolder } = location;
   const near = name ? nearNames(isFolder ? await namesInFolder(name, location, context) : namesOf(symbols), name) : [];
   const listed = near.length === 0 && symbols.length <= MAX_LISTED ? nameList(nest(symbols)) : '';
-  const hidden = isFolder ? ignoredIn(listedFolderAt(location, await listingOf(location, context))) : [];
-  const ignored = someOf(hidden.map((below) => posix.join(path, below))) || undefined;
+  const ignored = await ignoredUnder(location, context);
   return { name, path, identifier: formatIdentifier(root, path), isFolder, near, listed, ignored };
 }
 

@@ -1,0 +1,35 @@
+// What to tell a caller whose name matched nothing in a folder.
+import { posix } from 'node:path';
+import { indexOf } from '../../index/indexes.js';
+import type { CallContext } from '../../platform/call-context.js';
+import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
+import { nameParts } from '../../syntax/lookup.js';
+import { isUnder } from '../../workspace/listing/entry.js';
+import { listingOf } from '../../workspace/listing/listings.js';
+import type { Location } from '../../workspace/location.js';
+import { ignoredIn, listedFolderAt } from '../local/entry-view.js';
+import { someOf } from '../wording.js';
+
+/** The index keeps names only as hashes, so near ones are looked for in the facts of this many files. */
+const MAX_FILES_FOR_NEAR_NAMES = 1000;
+
+export const namesOf = (symbols: SymbolFacts[]): string[] => symbols.map((_, index) => qualifiedName(symbols, index));
+
+/** The files that define a part of the name, such as its class, come first. */
+export async function namesInFolder(name: string, folder: Location, context: CallContext): Promise<string[]> {
+  const index = await indexOf(folder, context);
+  return [...new Set([...nameParts(name).flatMap((part) => index.filesDefining(part)), ...index.files()])]
+    .filter(({ path }) => isUnder(path, folder.relativePath))
+    .slice(0, MAX_FILES_FOR_NEAR_NAMES)
+    .flatMap((file) => namesOf(index.facts(file)?.symbols ?? []));
+}
+
+/** The first of what ignore rules keep out of a folder's search. */
+export async function ignoredUnder(location: Location, context: CallContext): Promise<string | undefined> {
+  const hidden = location.isFolder ? ignoredIn(listedFolderAt(location, await listingOf(location, context))) : [];
+  return someOf(hidden.map((below) => posix.join(location.relativePath, below))) || undefined;
+}
+
+export function ignoredNote(ignored: string): string {
+  return `Not searched: what ignore rules hide (${ignored}).`;
+}
