@@ -1,9 +1,9 @@
 // Callers and callees: what is resolved, and apart from it what is only possible.
+import { remembered } from '../platform/remembered.js';
 import { roleOfPath } from '../syntax/terms/file-role.js';
 import { Flag, Kind, Op, Use } from '../syntax/uses/facts.js';
 import { parentPath } from '../workspace/listing/entry.js';
 import type { Hierarchy } from './hierarchy.js';
-import { remembered } from './model/remembered.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
 import type { Value } from './model/values.js';
 import { distinct } from './resolve/choose.js';

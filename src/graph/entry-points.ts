@@ -1,8 +1,8 @@
 // HTTP routes, as the ways in to the functions that handle them.
+import { remembered } from '../platform/remembered.js';
 import { Field, type Expr, Kind, Op, ROUTE_MARK, type RouteFact } from '../syntax/uses/facts.js';
 import { splitLines } from '../workspace/text.js';
 import type { Graph } from './graph.js';
-import { remembered } from './model/remembered.js';
 import { type Definition, nameIn, type Site, type SourceFile } from './model/source-file.js';
 import { optionsOf } from './model/values.js';
 import { distinct } from './resolve/choose.js';

@@ -1,6 +1,7 @@
 // The call graph of one generation of an index. Nothing is linked ahead of time: an edge is worked out when it is
 // asked for, so the graph of an updated index is the graph of a fresh one.
 import type { ProjectIndex } from '../index/project-index.js';
+import { remembered } from '../platform/remembered.js';
 import { Flag, Kind } from '../syntax/uses/facts.js';
 import { nameParts } from '../syntax/lookup.js';
 import { isUnder } from '../workspace/listing/entry.js';
@@ -10,7 +11,6 @@ import { Hierarchy } from './hierarchy.js';
 import { Imports } from './imports.js';
 import { allRules } from './languages/all.js';
 import { Project } from './model/project.js';
-import { remembered } from './model/remembered.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
 import { distinct, isTypeLike } from './resolve/choose.js';
 import { Evaluator } from './resolve/evaluator.js';

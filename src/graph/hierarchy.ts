@@ -1,6 +1,6 @@
 // Who extends, implements and overrides what.
+import { remembered } from '../platform/remembered.js';
 import { Field, Flag, Kind, Use } from '../syntax/uses/facts.js';
-import { remembered } from './model/remembered.js';
 import { type Definition, inSourceOrder } from './model/source-file.js';
 import { type Instance, optionsOf, type Value } from './model/values.js';
 import { distinct } from './resolve/choose.js';

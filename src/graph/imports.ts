@@ -1,9 +1,9 @@
 // Which files a file depends on, and which depend on it.
 import { extname } from 'node:path';
+import { remembered } from '../platform/remembered.js';
 import { roleOfPath } from '../syntax/terms/file-role.js';
 import { Kind, Op, Use } from '../syntax/uses/facts.js';
 import { nameOf, parentPath } from '../workspace/listing/entry.js';
-import { remembered } from './model/remembered.js';
 import type { Site, SourceFile } from './model/source-file.js';
 import type { Evaluator } from './resolve/evaluator.js';
 import { subjectOf } from './resolve/sites.js';

@@ -1,9 +1,9 @@
 // Finds the sites that refer to a definition: the index names the files that mention a name, and each site of that
 // name in them is resolved.
 import type { IndexedFile } from '../index/indexed-file.js';
+import { remembered } from '../platform/remembered.js';
 import { Field, Flag, Kind, Op } from '../syntax/uses/facts.js';
 import type { Imports } from './imports.js';
-import { remembered } from './model/remembered.js';
 import { type Definition, inSourceOrder, nameIn, type Site, type SourceFile } from './model/source-file.js';
 import type { Evaluator } from './resolve/evaluator.js';
 import { type Resolution, resolveSite } from './resolve/sites.js';

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import type { Tree } from 'web-tree-sitter';
 import { messageOf } from '../platform/errors.js';
 import { bundledFile } from '../platform/package-info.js';
+import { remembered } from '../platform/remembered.js';
 import type { FileFacts } from './facts.js';
 import { Grammar } from './grammar.js';
 import type { ParsedLanguage, ProjectLanguages } from './language.js';
@@ -72,11 +73,6 @@ export class Extractor {
     };
     return { grammar: added.grammar, prepared: text, languageFor };
   }
-}
-
-function remembered<T>(known: Map<string, T>, key: string, make: () => T): T {
-  if (!known.has(key)) known.set(key, make());
-  return known.get(key)!;
 }
 
 function skipped(facts: FileFacts, reason: string): Extraction {

@@ -1,9 +1,9 @@
 // Which headers a file includes. No build is read, so a header is any file whose path ends as the #include does.
 import { posix } from 'node:path';
+import { remembered } from '../../platform/remembered.js';
 import { Op } from '../../syntax/uses/facts.js';
 import { nameOf, parentPath } from '../../workspace/listing/entry.js';
 import type { Project } from '../model/project.js';
-import { remembered } from '../model/remembered.js';
 import { preferring } from '../resolve/choose.js';
 import { bestFor } from './c-platforms.js';
 

@@ -1,8 +1,8 @@
+import { remembered } from '../../platform/remembered.js';
 import { Field, Flag, Kind } from '../../syntax/uses/facts.js';
 import { GLOBAL_USING_MARK } from '../../syntax/uses/languages/csharp-definitions.js';
 import { isUnder, parentPath } from '../../workspace/listing/entry.js';
 import { foldersUp, type Project } from '../model/project.js';
-import { remembered } from '../model/remembered.js';
 import type { LanguageRules, ModuleSystem } from '../model/rules.js';
 import type { Definition, SourceFile } from '../model/source-file.js';
 import { EXTERNAL, type Value } from '../model/values.js';

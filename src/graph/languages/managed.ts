@@ -1,8 +1,8 @@
 // What the rules of Java and C# have in common: methods are looked up apart from fields, and overloads are told
 // apart by the types of their arguments.
+import { remembered } from '../../platform/remembered.js';
 import { type Expr, Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
 import { libraryUses } from '../model/library.js';
-import { remembered } from '../model/remembered.js';
 import type { LanguageRules, ModuleSystem, WrittenCall } from '../model/rules.js';
 import { type Definition, SourceFile } from '../model/source-file.js';
 import { EXTERNAL, isKnown, mapOptions, optionsOf, UNKNOWN, type Value } from '../model/values.js';

@@ -1,10 +1,10 @@
 // Turns a JavaScript specifier into a project file, from the index alone: nothing needs to be installed or built.
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { remembered } from '../../platform/remembered.js';
 import { moduleStem } from '../../syntax/uses/languages/module-stem.js';
 import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
 import { foldersUp, type Project } from '../model/project.js';
-import { remembered } from '../model/remembered.js';
 import type { SourceFile } from '../model/source-file.js';
 import { EXTERNAL, UNKNOWN, type Value } from '../model/values.js';
 

@@ -1,8 +1,8 @@
 // Packages and namespaces that are named in the source.
+import { remembered } from '../../platform/remembered.js';
 import { packageMark } from '../../syntax/uses/languages/packages.js';
 import { nameOf } from '../../workspace/listing/entry.js';
 import type { Project } from '../model/project.js';
-import { remembered } from '../model/remembered.js';
 import type { Definition, SourceFile } from '../model/source-file.js';
 import { type Namespace, UNKNOWN, type Value } from '../model/values.js';
 import type { Evaluator } from '../resolve/evaluator.js';

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
+import { remembered } from '../../platform/remembered.js';
 import { RELATIVE_STEM } from '../../syntax/uses/languages/python-definitions.js';
 import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
 import { foldersUp, type Project } from '../model/project.js';
-import { remembered } from '../model/remembered.js';
 import type { LanguageRules, ModuleSystem } from '../model/rules.js';
 import type { SourceFile } from '../model/source-file.js';
 import { EXTERNAL, firstKnown, isKnown, type Module, UNKNOWN, type Value } from '../model/values.js';

@@ -1,8 +1,8 @@
 // Where Cargo and rustc look for crates and modules.
 import { posix } from 'node:path';
+import { remembered } from '../../platform/remembered.js';
 import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
 import { foldersUp, type Project } from '../model/project.js';
-import { remembered } from '../model/remembered.js';
 
 interface Package {
   folder: string;

@@ -1,9 +1,9 @@
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
+import { remembered } from '../../platform/remembered.js';
 import { Lines } from '../../syntax/lines.js';
 import { isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
 import { libraryUses } from './library.js';
-import { remembered } from './remembered.js';
 import type { LanguageRules, ModuleSystem } from './rules.js';
 import { SourceFile } from './source-file.js';
 import { type Module, UNKNOWN, type Value } from './values.js';

@@ -1,9 +1,9 @@
 // The project as one question sees it: pieces of files, and how they map to the call graph.
 import type { Graph } from '../../graph/graph.js';
-import { remembered } from '../../graph/model/remembered.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
+import { remembered } from '../../platform/remembered.js';
 import { defineService, type Services } from '../../platform/services.js';
 import type { Hit } from '../../search/hits.js';
 import { isCallable, isType, qualifiedName, symbolAtLine, type SymbolFacts } from '../../syntax/facts.js';

@@ -1,7 +1,7 @@
 // Ranks pieces of code. Their own words come first; then the best matches, and the docs and tests that match, vouch
 // for code whose words are not the question's.
-import { remembered } from '../../graph/model/remembered.js';
 import type { IndexedFile } from '../../index/indexed-file.js';
+import { remembered } from '../../platform/remembered.js';
 import { subjectOfPath } from '../../syntax/terms/subject.js';
 import { stemsOf } from '../../syntax/terms/words.js';
 import { type Codebase, isContainer, isFunction, isTest, type Piece } from './codebase.js';

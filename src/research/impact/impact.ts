@@ -2,9 +2,9 @@
 import { type EntryPoint, EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
 import { allRules } from '../../graph/languages/all.js';
-import { remembered } from '../../graph/model/remembered.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
+import { remembered } from '../../platform/remembered.js';
 import { languageOf } from '../../syntax/languages/all.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
 import { Pace } from '../../workspace/listing/pace.js';

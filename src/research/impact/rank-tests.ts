@@ -1,9 +1,9 @@
 // Ranks test files by adding up what ties each to a change. The most telling tie is given as the reason.
 import type { EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
-import { remembered } from '../../graph/model/remembered.js';
 import type { Site } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
+import { remembered } from '../../platform/remembered.js';
 import { Use } from '../../syntax/uses/facts.js';
 import { nameOf } from '../../workspace/listing/entry.js';
 import { Pace } from '../../workspace/listing/pace.js';

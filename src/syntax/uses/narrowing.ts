@@ -43,7 +43,7 @@ export function refine(walker: Walker, refinements: Refinement[]): void {
 }
 
 /** Runs `visit` where `refinements` hold. */
-export function refined<Result>(walker: Walker, refinements: Refinement[], visit: () => Result): Result {
+function refined<Result>(walker: Walker, refinements: Refinement[], visit: () => Result): Result {
   if (refinements.length === 0) return visit();
   return walker.locals.isolated(() => {
     refine(walker, refinements);

@@ -21,7 +21,7 @@ export function typeName(node: SyntaxNode, walker: Walker): Expr {
   return expr;
 }
 
-export const self = (walker: Walker): Expr => walker.add(Op.This, walker.enclosing(Kind.Type));
+const self = (walker: Walker): Expr => walker.add(Op.This, walker.enclosing(Kind.Type));
 export const base = (walker: Walker): Expr => walker.add(Op.Super, walker.enclosing(Kind.Type));
 
 /** The type that `expected` stands for, where the file spells it: the element of a `List<Cart>`, or a task's result. */
@@ -132,7 +132,7 @@ export function conditional(node: SyntaxNode, walker: Walker, expected: Expr): E
   return walker.copyOf(walker.union(outcomes));
 }
 
-export function assignment(node: SyntaxNode, walker: Walker): Expr {
+function assignment(node: SyntaxNode, walker: Walker): Expr {
   const left = node.field('left');
   const target = walker.visit(left);
   walker.markUse(left, Use.Write);

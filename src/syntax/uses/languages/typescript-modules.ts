@@ -3,7 +3,8 @@ import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, Op, UNKNOWN, Use } from '../facts.js';
 import type { Handlers, Walker } from '../walker.js';
 import { moduleStem } from './module-stem.js';
-import { classBody, define, FUNCTION_LITERALS, functionBody } from './typescript-definitions.js';
+import { classBody } from './typescript-definitions.js';
+import { define, FUNCTION_LITERALS, functionBody } from './typescript-functions.js';
 
 /** The export that stands for the module itself: `module.exports = x`, `export = x`. */
 export const WHOLE_MODULE = '@exports';

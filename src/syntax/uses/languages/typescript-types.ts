@@ -2,7 +2,8 @@
 import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
 import type { Handler, Handlers, Walker } from '../walker.js';
-import { anonymousFunction, members } from './typescript-definitions.js';
+import { members } from './typescript-definitions.js';
+import { anonymousFunction } from './typescript-functions.js';
 
 /** The class, interface or alias that a name in a type stands for. */
 export function typeName(node: SyntaxNode | undefined, walker: Walker): Expr {

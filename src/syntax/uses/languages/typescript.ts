@@ -14,13 +14,8 @@ import {
 import type { Handler, Handlers, UsesLanguage, Walker } from '../walker.js';
 import { docOf, docType, typedefs } from './jsdoc.js';
 import { visitTemplate } from './templates.js';
-import {
-  bindLocals,
-  FUNCTION_LITERALS,
-  functionBody,
-  isTopLevel,
-  typescriptDefinitions,
-} from './typescript-definitions.js';
+import { typescriptDefinitions } from './typescript-definitions.js';
+import { bindLocals, FUNCTION_LITERALS, functionBody, isTopLevel } from './typescript-functions.js';
 import { exportValue, markScript, moduleAt, typescriptModules, WHOLE_MODULE } from './typescript-modules.js';
 import { typeName, typescriptTypes } from './typescript-types.js';
 
