@@ -45,18 +45,18 @@ export class Usages {
 
   /** The sites that have its name, or a name that it is imported under, whatever they refer to. In source order. */
   candidates(definition: Definition): Site[] {
-      const lists = new Set<Site[]>();
-      const names = new Set([definition]);
-      for (const named of names) {
-        for (const [file, name] of this.#placesOf(named)) {
-          const mentions = this.#mentionsIn(file, name);
-          lists.add(mentions.sites);
-          for (const alias of mentions.renames) if (this.#standsFor(alias, definition)) names.add(alias);
-        }
+    const lists = new Set<Site[]>();
+    const names = new Set([definition]);
+    for (const named of names) {
+      for (const [file, name] of this.#placesOf(named)) {
+        const mentions = this.#mentionsIn(file, name);
+        lists.add(mentions.sites);
+        for (const alias of mentions.renames) if (this.#standsFor(alias, definition)) names.add(alias);
       }
-      // The lists of one name come in path order already.
-      const sites = ([] as Site[]).concat(...lists);
-      return names.size === 1 ? sites : sites.sort(inSourceOrder);
+    }
+    // The lists of one name come in path order already.
+    const sites = ([] as Site[]).concat(...lists);
+    return names.size === 1 ? sites : sites.sort(inSourceOrder);
   }
 
   /** The files that can use a definition or an alias, each with the name to look for. */

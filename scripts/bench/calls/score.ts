@@ -88,7 +88,9 @@ export function score(graph: Graph, truth: Truth): Score {
   // Fields are many and their names common, so those that share no call's name are not asked about.
   const called = new Map<string, boolean>();
   const isCalled = (name: string): boolean =>
-    remembered(called, name, () => graph.project.filesMentioning(name).some((file) => file.sitesNamed(name).some((site) => site.isWrittenAsCall)));
+    remembered(called, name, () =>
+      graph.project.filesMentioning(name).some((file) => file.sitesNamed(name).some((site) => site.isWrittenAsCall)),
+    );
   const rules = new Set(truth.files.map((path) => graph.project.file(path)?.rules));
   for (const file of graph.project.loadAll(graph.index.files()).filter((each) => rules.has(each.rules))) {
     for (const definition of graph.definitionsIn(file)) {

@@ -64,3 +64,29 @@ test('an extension method needs its namespace, and yields to a method that suits
       item./*call:named*/Sell("b");
     } }
   `));
+
+test('types that differ only in type parameters keep their own members', () =>
+  checkCalls(`
+    // file: Box.cs
+    class /*def:BoxOfT*/Box<T> : Box {
+      public /*def:typed*/Box(int size) : /*call:Box,plain*/base(size) {}
+      public new void /*def:openTyped*/Open() {}
+      public static void /*def:makeTyped*/Make() {}
+    }
+    class /*def:Box*/Box {
+      public /*def:plain*/Box(int size) {}
+      public void /*def:open*/Open() {}
+      public void /*def:close*/Close() {}
+      public static void /*def:make*/Make() {}
+    }
+    // file: Main.cs
+    class Crate : Box<int> { Crate() : /*call:BoxOfT,typed*/base(1) {} }
+    class Main { void Run() {
+      new /*call:Box,plain*/Box(1)./*call:open*/Open();
+      var box = new /*call:BoxOfT,typed*/Box<int>(1);
+      box./*call:openTyped*/Open();
+      box./*call:close*/Close();
+      Box./*call:make*/Make();
+      Box<int>./*call:makeTyped*/Make();
+    } }
+  `));

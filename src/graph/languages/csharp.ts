@@ -93,5 +93,6 @@ export const csharp: LanguageRules = {
   modules: csharpModules,
   memberScope: 'methods',
   overloads: true,
+  typesByArity: true,
   library: csharpLibrary,
 };

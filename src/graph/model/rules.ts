@@ -65,6 +65,8 @@ export interface LanguageRules {
   memberScope?: 'methods' | 'body';
   /** Namesakes in one scope are separate functions, told apart by their arguments. */
   overloads?: boolean;
+  /** `Box` and `Box<T>` are two types. */
+  typesByArity?: boolean;
   /** A field is found only as `.name`, and so may share its name with a method. */
   fieldsApart?: boolean;
   /** A declaration with no body stands for a definition elsewhere. */

@@ -13,7 +13,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../model/values.js';
-import { nearest, ofMeaning, preferring } from './choose.js';
+import { nearest, ofArity, ofMeaning, preferring } from './choose.js';
 import type { Evaluator } from './evaluator.js';
 import { Fit, fitOf, takesCount } from './fit.js';
 import { inferred, type Match } from './infer.js';
@@ -197,7 +197,7 @@ function signatureFor(evaluator: Evaluator, callable: Named, args: Arguments): S
   const definitions = ofMeaning(callable.definitions, 'value');
   const functions = definitions.filter(({ kind }) => kind === Kind.Function);
   if (functions.length > 0) return select(evaluator, functions, callable, args);
-  const [type] = definitions;
+  const [type] = ofArity(definitions, callable.typeArguments?.length ?? 0);
   if (type?.kind !== Kind.Type) return undefined;
   const env = callable.typeArguments
     ? instantiate(evaluator, type, callable.typeArguments, callable.env)
@@ -211,7 +211,7 @@ function resultOf(evaluator: Evaluator, callee: Value, args: Arguments, rules: L
   return mapOptions(callableOf(evaluator, callee, isNew ? '@new' : '@call', rules), (callable) => {
     if (callable.kind === 'external') return isNew || rules.closedLibraries || !args.holdProject ? callable : UNKNOWN;
     if (callable.kind !== 'named') return callable.kind === 'nothing' ? callable : UNKNOWN;
-    const definitions = ofMeaning(callable.definitions, 'value');
+    const definitions = ofArity(ofMeaning(callable.definitions, 'value'), callable.typeArguments?.length ?? 0);
     const [first] = definitions;
     if (!first) return UNKNOWN;
     if (!definitions.some(({ kind }) => kind === Kind.Function) || (isNew && first.name !== '@new')) {

@@ -1,5 +1,5 @@
 // Picks among the declarations that share a name.
-import { Flag, Kind } from '../../syntax/uses/facts.js';
+import { Field, Flag, Kind } from '../../syntax/uses/facts.js';
 import type { Project } from '../model/project.js';
 import type { Definition, SourceFile } from '../model/source-file.js';
 
@@ -17,6 +17,15 @@ function isValueLike(definition: Definition): boolean {
 /** TypeScript and C let a type and a value share a name. */
 export function ofMeaning(definitions: Definition[], meaning: Meaning): Definition[] {
   return preferring(definitions, meaning === 'type' ? isTypeLike : isValueLike);
+}
+
+export const arityOf = (type: Definition): number => type.list(Field.TypeParameters).length;
+
+/** Of types that share a name, those that take `count` type arguments, where the language tells them apart so. */
+export function ofArity(definitions: Definition[], count: number): Definition[] {
+  return definitions[0]?.file.rules.typesByArity
+    ? preferring(definitions, (each) => each.kind !== Kind.Type || arityOf(each) === count)
+    : definitions;
 }
 
 /** Java lets a field share a method's name. Outside a call the name means the field. */
@@ -49,7 +58,9 @@ export function distinct(definitions: Definition[]): Definition[] {
       each.has(Flag.Local) ||
       (each.ownerExpr && each.kind !== Kind.Value) ||
       (each.file.rules.overloads && each.kind === Kind.Function);
-    const key = standsAlone ? each : each.parent;
+    const isTwin = (other: Definition): boolean => other.parent === each.parent && arityOf(other) === arityOf(each);
+    const hasArity = each.kind === Kind.Type && each.file.rules.typesByArity;
+    const key = standsAlone ? each : hasArity ? definitions.find(isTwin)! : each.parent;
     groups.set(key, [...(groups.get(key) ?? []), each]);
   }
   return [...groups.values()].map(principal);

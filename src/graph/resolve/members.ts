@@ -15,7 +15,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../model/values.js';
-import { ofMeaning, preferring } from './choose.js';
+import { arityOf, ofMeaning, preferring } from './choose.js';
 import { mappedMember } from './computed-types.js';
 import type { Evaluator } from './evaluator.js';
 import { inferred } from './infer.js';
@@ -104,7 +104,9 @@ export function declaredMember(
 
 /** Whether a nearer member overrides this one. Parameter types are compared by their written names. */
 function isHidden(member: Definition, nearer: Definition[]): boolean {
-  return nearer.some((each) => each.parent.name !== member.parent.name && each.hasParametersOf(member));
+  const isSameType = ({ parent }: Definition): boolean =>
+    parent.name === member.parent.name && arityOf(parent) === arityOf(member.parent);
+  return nearer.some((each) => !isSameType(each) && each.hasParametersOf(member));
 }
 
 /** An attached member has type parameters of its own, as in `func (q *Queue[E]) Pop() E`. */

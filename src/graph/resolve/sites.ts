@@ -3,7 +3,7 @@ import { type Expr, Flag, Kind, Op, Use } from '../../syntax/uses/facts.js';
 import type { Definition, Site } from '../model/source-file.js';
 import { isKnown, type Named, optionsOf, type Value } from '../model/values.js';
 import { Arguments, bestOverloads, constructorsOf, ownCallee } from './calls.js';
-import { distinct, fieldsFirst, isTypeLike, nearest, ofMeaning, preferring } from './choose.js';
+import { distinct, fieldsFirst, isTypeLike, nearest, ofArity, ofMeaning, preferring } from './choose.js';
 import type { Evaluator } from './evaluator.js';
 import { plainInstance } from './types.js';
 
@@ -60,6 +60,11 @@ function isConversion({ file, expr }: Site, target: Definition | undefined): boo
   return isTypeLike(target) || (target.kind === Kind.Value && file.op(file.a(expr)) === Op.Apply);
 }
 
+function typeArgumentCount({ file, expr }: Site): number {
+  const callee = file.a(expr);
+  return file.op(callee) === Op.Apply ? file.list(file.b(callee)).length : 0;
+}
+
 function choose(evaluator: Evaluator, site: Site, named: Named): { chosen: Definition[]; rivals: Definition[] } {
   const { file, use } = site;
   if (use === Use.Import) {
@@ -70,7 +75,8 @@ function choose(evaluator: Evaluator, site: Site, named: Named): { chosen: Defin
     use === Use.Call && file.rules.overloads
       ? bestOverloads(evaluator, overloads, named.env, Arguments.of(evaluator, file, site.expr, evaluator.plain))
       : overloads;
-  const meant = ofMeaning(named.definitions, use === Use.Type ? 'type' : 'value');
+  const all = ofMeaning(named.definitions, use === Use.Type ? 'type' : 'value');
+  const meant = use === Use.Call ? ofArity(all, typeArgumentCount(site)) : all;
   // Type arguments, even none, mark a reference to a method.
   const isMethod = file.op(site.expr) === Op.Apply;
   const fitting = suiting(isMethod ? preferring(meant, ({ kind }) => kind === Kind.Function) : fieldsFirst(meant));

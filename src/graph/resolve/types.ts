@@ -12,7 +12,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../model/values.js';
-import { ofMeaning, preferring } from './choose.js';
+import { arityOf, ofArity, ofMeaning } from './choose.js';
 import type { Evaluator } from './evaluator.js';
 import { namespaceOf } from './scopes.js';
 
@@ -56,10 +56,7 @@ export function instanceOf(evaluator: Evaluator, type: Value, args: Value[], env
 }
 
 function instanceOfNamed(evaluator: Evaluator, named: Named, args: Value[], env: Env): Value {
-  // In C#, `Box` and `Box<T>` are two types.
-  const hasArity = (each: Definition): boolean => each.list(Field.TypeParameters).length === args.length;
-  const types = ofMeaning(named.definitions, 'type');
-  const [definition] = types[0]?.file.rules.overloads ? preferring(types, hasArity) : types;
+  const [definition] = ofArity(ofMeaning(named.definitions, 'type'), (named.typeArguments ?? args).length);
   if (!definition) return UNKNOWN;
   const { file, kind } = definition;
   if (kind === Kind.TypeParameter) {
@@ -113,7 +110,8 @@ export function partsOf(evaluator: Evaluator, type: Definition): Definition[] {
     const found = shared ? evaluator.member(shared, type.name, rules) : UNKNOWN;
     const twins = found.kind === 'named' ? found.definitions : type.parent.children(type.name);
     const more = evaluator.project.modules(rules).partsOf?.(type, evaluator) ?? [];
-    return [...new Set([type, ...twins, ...more])].filter(({ kind }) => kind === Kind.Type);
+    const types = [...new Set([type, ...twins, ...more])].filter(({ kind }) => kind === Kind.Type);
+    return ofArity(types, arityOf(type));
   });
 }
 

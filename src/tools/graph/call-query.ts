@@ -60,7 +60,8 @@ export async function readCallQuery(input: CallInput, context: ToolContext, reso
   }
   const symbol = identifier?.symbol ?? input.symbol_name;
   const name = nameParts(symbol).at(-1) ?? symbol;
-  const scope = input.path || input.prefix || !(identifier ?? input.file_path) ? await locate(input.path, context) : undefined;
+  const scope =
+    input.path || input.prefix || !(identifier ?? input.file_path) ? await locate(input.path, context) : undefined;
   const picked =
     (identifier ?? input.file_path)
       ? await locate(identifier ? input.symbol_name : input.file_path, context, scope)
@@ -89,7 +90,9 @@ export async function readCallQuery(input: CallInput, context: ToolContext, reso
     limit: input.max_results || DEFAULT_RESULTS,
     // The caller's own folder only picks among namesakes; a folder that is asked for also confines the results.
     shows: (path) =>
-      (!input.path || !location.isFolder || isUnder(path, under)) && path.startsWith(prefix) && path.toLowerCase().includes(pattern),
+      (!input.path || !location.isFolder || isUnder(path, under)) &&
+      path.startsWith(prefix) &&
+      path.toLowerCase().includes(pattern),
   };
 }
 

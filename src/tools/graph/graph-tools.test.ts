@@ -199,12 +199,15 @@ test('a test whose name holds the name of a file is its last likely test', async
   expect(data.tests).toEqual([{ path: 'tests/test_appctx.py', why: 'holds its name' }]);
 });
 
-test.each(['smart_callers', 'smart_callees', 'impact'])('%s meets a typo with near names and what was ignored', async (tool) => {
-  const { text } = openProject({ ...SHOP, '.gitignore': 'made/\n', 'made/a.ts': '', 'notes.md': '# chekcouts\n' });
-  const reply = await text(tool, { symbol_name: 'chekcout' });
-  expect(reply).toContain('\nNear names: checkout\nNot searched: what ignore rules hide (made');
-  expect(reply).toContain('"symbol_name":"checkout"');
-});
+test.each(['smart_callers', 'smart_callees', 'impact'])(
+  '%s meets a typo with near names and what was ignored',
+  async (tool) => {
+    const { text } = openProject({ ...SHOP, '.gitignore': 'made/\n', 'made/a.ts': '', 'notes.md': '# chekcouts\n' });
+    const reply = await text(tool, { symbol_name: 'chekcout' });
+    expect(reply).toContain('\nNear names: checkout\nNot searched: what ignore rules hide (made');
+    expect(reply).toContain('"symbol_name":"checkout"');
+  },
+);
 
 test('a prefix need not be a whole folder', async () => {
   const { call } = openProject(SHOP);

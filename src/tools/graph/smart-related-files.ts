@@ -32,7 +32,8 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
   const scope = query.path ? await locate(query.path, context) : undefined;
   const location = await locateFile(query.file_path, context, scope);
   const prefix = query.prefix ? fromRoot(query.prefix, scope ?? (await locate(undefined, context))) : '';
-  const isShown = ({ path }: { path: string }): boolean => (!scope?.isFolder || isUnder(path, scope.relativePath)) && path.startsWith(prefix);
+  const isShown = ({ path }: { path: string }): boolean =>
+    (!scope?.isFolder || isUnder(path, scope.relativePath)) && path.startsWith(prefix);
   const graph = await graphOf(location, context);
   const path = location.relativePath;
   const file = graph.project.file(path);
@@ -42,7 +43,9 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
   const tests = graph.imports.tests(path).filter(isShown);
   const imports = files.map((each) => ({ path: each.file.path, line: each.line })).filter(isShown);
   const testPaths = new Set(tests.map((test) => test.path));
-  const importers = (file ? graph.imports.importers(file) : []).filter((each) => isShown(each) && !testPaths.has(each.path));
+  const importers = (file ? graph.imports.importers(file) : []).filter(
+    (each) => isShown(each) && !testPaths.has(each.path),
+  );
   const limit = query.max_results || DEFAULT_RESULTS;
   return {
     path,

@@ -173,4 +173,3 @@ export function constants(node: SyntaxNode, walker: Walker): void {
     else walker.setType(walker.declare(Kind.Value, name, spec), type);
   }
 }
-

@@ -2,7 +2,15 @@
 import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Op, UNKNOWN, Use } from '../facts.js';
 import type { Handler, Handlers, UsesLanguage, Walker } from '../walker.js';
-import { anonymousType, callable, constants, importSpec, shortDeclaration, typeSpec, variableSpec } from './go-definitions.js';
+import {
+  anonymousType,
+  callable,
+  constants,
+  importSpec,
+  shortDeclaration,
+  typeSpec,
+  variableSpec,
+} from './go-definitions.js';
 
 function rangeClause(node: SyntaxNode, walker: Walker): void {
   const range = walker.visit(node.field('right'));

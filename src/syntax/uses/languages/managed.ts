@@ -42,8 +42,10 @@ export function construct(at: SyntaxNode, expected: Expr, args: SyntaxNode[], wa
   const operand = walker.operandOf(type);
   const name = walker.uses.names[walker.opOf(type) === Op.Declared ? walker.get(operand, Field.Name) : operand];
   if (!isWritten || !name) return args.forEach((arg) => walker.visit(arg));
-  walker.site(at, name, type, Use.Value);
-  walker.callVisited(at, type, args, undefined, Op.New);
+  const typeArguments = walker.targetOf(instance);
+  const applied = typeArguments ? walker.add(Op.Apply, type, typeArguments) : type;
+  walker.site(at, name, applied, Use.Value);
+  walker.callVisited(at, applied, args, undefined, Op.New);
 }
 
 /** `this(...)`, `super(...)` or `base(...)`. */

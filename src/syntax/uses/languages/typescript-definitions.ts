@@ -3,7 +3,16 @@ import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
 import type { Handler, Handlers, Walker } from '../walker.js';
 import { docOf, docType } from './jsdoc.js';
-import { anonymousFunction, bindPattern, define, FUNCTION_LITERALS, functionBody, functionDeclaration, isTopLevel, typeParameters } from './typescript-functions.js';
+import {
+  anonymousFunction,
+  bindPattern,
+  define,
+  FUNCTION_LITERALS,
+  functionBody,
+  functionDeclaration,
+  isTopLevel,
+  typeParameters,
+} from './typescript-functions.js';
 
 function declareMember(kind: Kind, key: SyntaxNode | undefined, node: SyntaxNode, walker: Walker): number {
   const flags =

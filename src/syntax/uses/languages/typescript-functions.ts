@@ -154,4 +154,3 @@ export function functionDeclaration(node: SyntaxNode, walker: Walker): Expr {
     isConstructor ? walker.instance(walker.declared(declaration)) : UNKNOWN,
   );
 }
-
