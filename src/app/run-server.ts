@@ -1,9 +1,9 @@
 import type { ServerStatus } from '../cli/application.js';
 import { codeOf } from '../platform/errors.js';
-import { optimiseLessEagerly } from './compiler-flags.js';
 import { type RunningServer, type ServeOptions, startServer } from './serve.js';
 import { statusOf } from './server-status.js';
 import { findServer, stopServer } from './shared-server.js';
+import { tuneForIndexing } from './v8-flags.js';
 
 export function isPortTaken(error: unknown): boolean {
   return error instanceof Error && codeOf(error.cause) === 'EADDRINUSE';
@@ -11,7 +11,7 @@ export function isPortTaken(error: unknown): boolean {
 
 /** Makes this process the server, until a signal, `stop` or idleness ends it. */
 export async function runServer(options: ServeOptions, onListening: (status: ServerStatus) => void): Promise<never> {
-  optimiseLessEagerly();
+  tuneForIndexing();
   const { state, stopped } = await (options.isPublic ? takeOverPort(options) : startServer(options));
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => void state.stop());
   onListening(statusOf(state));

@@ -47,7 +47,6 @@ export function readContent(absolutePath: string): Content | undefined {
 
 /** The text that facts are computed on and cut from; undefined if the file is binary. */
 export function textOf({ bytes }: Content, path: string): string | undefined {
-  // Spares decoding most binary files: three NUL bytes hold a NUL character even in UTF-16.
-  const text = bytes.includes('\0\0\0') ? undefined : decodeText(bytes);
+  const text = decodeText(bytes);
   return text && maskSecrets(text, path);
 }

@@ -8,7 +8,9 @@ export function unmarkedEncoding(bytes: Uint8Array): string {
 }
 
 /** The one way from bytes to text, without a byte order mark. Undefined for binary data: as in ripgrep, any NUL. */
-export function decodeText(bytes: Uint8Array): string | undefined {
+export function decodeText(bytes: Buffer): string | undefined {
+  // Three NUL bytes hold a NUL character even in UTF-16, which spares decoding most binary files.
+  if (bytes.includes('\0\0\0')) return undefined;
   const text = legacyHookDecode(bytes, unmarkedEncoding(bytes));
   return text.includes('\0') ? undefined : text;
 }

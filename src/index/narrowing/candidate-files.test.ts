@@ -17,18 +17,18 @@ async function openNarrowing(files: Files) {
   return { ...project, candidates };
 }
 
-test.each<[string, string[] | undefined]>([
+test.each<[string, string[]]>([
   ['retryDelay', ['a.txt']],
   ['\\bRETRY\\w+\\(', ['a.txt']],
   ['(?i)(retry|backoff)_?limit', ['b.txt']],
   ['retry|backoff', ['a.txt', 'b.txt']],
   ['(missing)?backoff', ['b.txt']],
   ['absent', []],
-  ['retry|a', undefined],
-  ['(?x) ret ry', undefined],
-  ['\\x72etry', undefined],
-  ['retry(', undefined],
-  ['订单', undefined],
+  ['retry|a', ['a.txt', 'b.txt']],
+  ['(?x) ret ry', ['a.txt', 'b.txt']],
+  ['\\x72etry', ['a.txt', 'b.txt']],
+  ['retry(', ['a.txt', 'b.txt']],
+  ['订单', ['a.txt', 'b.txt']],
 ])('the candidates for %s', async (pattern, expected) => {
   const { candidates } = await openNarrowing({ 'a.txt': 'retryDelay()', 'b.txt': 'backoff_limit', 'c.bin': '\0retry' });
   expect(await candidates(pattern)).toEqual(expected);

@@ -15,6 +15,8 @@ const MAX_CANDIDATES = 5000;
 const MAX_CHANGED = { files: 50, bytes: 1_000_000 };
 /** One search does not earn a build; someone who keeps searching a tree is working in it. */
 const SEARCHES_BEFORE_INDEXING = 3;
+/** Even with no word to go by, a list of the text files spares ripgrep its walk. */
+const ANY_TEXT: Requirement = { bits: [], choices: [] };
 
 export interface TextPattern {
   pattern: string;
@@ -80,8 +82,8 @@ export function candidateFiles(
   context: Context,
 ): string[] | undefined {
   const index = context.services.get(indexes).peek(listing)?.index;
-  const requirement = requirementOf(pattern, !isRegex);
+  const requirement = requirementOf(pattern, !isRegex) ?? ANY_TEXT;
   // A failure is kept by the index, whose status reports it.
   prepareInBackground(listing, context).catch(() => undefined);
-  return index && requirement && narrow(index, listing, under, requirement);
+  return index && narrow(index, listing, under, requirement);
 }

@@ -84,13 +84,14 @@ export interface Signed {
 
 export const UNKNOWN_CONTENT: Signed = { signature: new Uint8Array(MIN_BYTES).fill(0xff), needsWalk: true };
 
+/** An empty signature meets no requirement, not even an empty one. */
+const NEVER_SEARCHED: Signed = { signature: Buffer.alloc(1).subarray(1), needsWalk: false };
+
 /** `bytes` may be only the start of a file of `size` bytes. */
 export function sign(bytes: Buffer, size: number): Signed {
   const searched = searchedBytes(bytes);
   const nulAt = searched.indexOf(0);
-  if (nulAt >= 0 && nulAt < SNIFFED_BYTES) {
-    return { signature: new Uint8Array(MIN_BYTES), needsWalk: false };
-  }
+  if (nulAt >= 0 && nulAt < SNIFFED_BYTES) return NEVER_SEARCHED;
   if (bytes.length < size) return UNKNOWN_CONTENT;
   const signature = new Uint8Array(2 ** Math.ceil(Math.log2(Math.min(MAX_BYTES, Math.max(MIN_BYTES, size / 2)))));
   setBits(searched, signature);

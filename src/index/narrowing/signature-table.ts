@@ -18,7 +18,7 @@ export class SignatureTable {
   #bytes = new Uint8Array(0);
   #used = 0;
   #offsets = new Uint32Array(0);
-  /** 0 where there is no file. */
+  /** 0 where there is no file, or a binary one. */
   #lengths = new Uint32Array(0);
 
   set(id: number, { signature, needsWalk }: Signed): void {

@@ -4,8 +4,10 @@ import { setFlagsFromString } from 'node:v8';
  * Every indexing thread optimises the same code anew, on cores that the build needs. Optimising later and inlining
  * less saves a fifth of a cold index. Call it once, at start: V8 does not expect flags to change under a compile.
  */
-export function optimiseLessEagerly(): void {
+export function tuneForIndexing(): void {
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
+  // New threads then skip the full collections of a heap that is still growing.
+  setFlagsFromString('--initial-old-space-size=200');
   // Later versions have a middle tier, and no such flag.
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=300000');
 }
