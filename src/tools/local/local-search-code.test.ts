@@ -238,13 +238,11 @@ test('an index changes no result', async () => {
 
 test.skipIf(process.platform !== 'linux')('cancelling a search ends ripgrep', async () => {
   const { services } = open({ 'a.txt': `${'a'.repeat(22)}!b\n`.repeat(100_000) });
-  const isRunning = () =>
-    execFileSync('ps', ['-o', 'comm=', '--ppid', String(process.pid)], { encoding: 'utf8' })
-      .split('\n')
-      .includes('rg');
+  const pattern = `^(a|aa)+(?=b)|${process.pid}`;
+  const isRunning = () => execFileSync('ps', ['-ww', '-eo', 'args='], { encoding: 'utf8' }).includes(pattern);
   const client = new AbortController();
   const options = { services, caller: { isOwner: false }, form: 'data', signal: client.signal } as const;
-  const reply = dispatch(localSearchCode, { pattern: '^(a|aa)+(?=b)', perlRegex: true }, options);
+  const reply = dispatch(localSearchCode, { pattern, perlRegex: true }, options);
   await expect.poll(isRunning, { timeout: 10_000 }).toBe(true);
   client.abort();
   expect((await reply).errorKind).toBe('cancelled');

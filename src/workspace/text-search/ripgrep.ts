@@ -1,12 +1,10 @@
-import { type ChildProcessByStdio, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import type { Readable } from 'node:stream';
 import type { CallContext } from '../../platform/call-context.js';
 import { messageOf, ToolError, UpstreamFault } from '../../platform/errors.js';
 import { upstreams } from '../../platform/upstreams.js';
+import { launcher } from '../launching/launcher.js';
+import type { Exit, OnOutput } from '../launching/run-program.js';
 
 const MAX_RECORD_CHARS = 1 << 26;
-const MAX_STDERR_CHARS = 1 << 16;
 /** Windows allows 32,767 characters on a command line. */
 const MAX_TARGET_CHARS = process.platform === 'win32' ? 16_000 : 200_000;
 /** Trouble with one file, which leaves the others' results good. */
@@ -21,35 +19,16 @@ export interface RipgrepRun {
   onRecord(record: string): void;
 }
 
-type Process = ChildProcessByStdio<null, Readable, Readable>;
-
-function launch(folder: string, args: string[], { services, signal }: CallContext): Promise<Process> {
-  const start = async (): Promise<Process> => {
-    try {
-      const { rgPath } = await import('@vscode/ripgrep');
-      const env = services.environment.variables;
-      const child = spawn(rgPath, args, { cwd: folder, env, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true });
-      await once(child, 'spawn');
-      return child;
-    } catch (error) {
-      throw new UpstreamFault(`ripgrep did not start: ${messageOf(error)}`);
-    }
-  };
-  // The signal is left out: giving up during the launch would lose hold of the process.
-  signal.throwIfAborted();
-  return services.get(upstreams).call({ family: 'local', name: 'ripgrep' }, start);
-}
-
-function readRecords(output: Readable, onRecord: RipgrepRun['onRecord'], warn: CallContext['warn']): void {
+function recordReader(onRecord: RipgrepRun['onRecord'], warn: CallContext['warn']): OnOutput {
   let open = '';
-  output.setEncoding('utf8').on('data', (chunk: string) => {
+  return (chunk) => {
     const records = chunk.split('\n');
     if (open.length < MAX_RECORD_CHARS) records[0] = open + records[0];
     else if (records.length === 1) return;
     else if (records.shift() !== undefined) warn('A matching line was too long to show. It is counted.');
     open = records.pop()!;
     for (const record of records) onRecord(record);
-  });
+  };
 }
 
 /** Tells apart a search that could not run from one that could not read some files. */
@@ -76,17 +55,19 @@ function judge(exitCode: number | null, stderr: string, warn: CallContext['warn'
 export class PatternError extends ToolError {}
 
 async function runOnce(run: RipgrepRun, targets: string[], context: CallContext): Promise<void> {
-  const { signal, warn } = context;
-  const child = await launch(run.folder, ['--no-config', ...run.flags, '--', ...targets], context);
-  const kill = (): void => void child.kill('SIGKILL');
-  if (signal.aborted) kill();
-  signal.addEventListener('abort', kill);
-  let stderr = '';
-  child.stderr.setEncoding('utf8').on('data', (chunk: string) => (stderr = (stderr + chunk).slice(-MAX_STDERR_CHARS)));
-  readRecords(child.stdout, run.onRecord, warn);
-  const [exitCode] = (await once(child, 'close').finally(() => signal.removeEventListener('abort', kill))) as [
-    number | null,
-  ];
+  const { services, signal, warn } = context;
+  const args = ['--no-config', ...run.flags, '--', ...targets];
+  const launch = async (): Promise<Exit> => {
+    try {
+      const { rgPath } = await import('@vscode/ripgrep');
+      const program = { command: rgPath, args, folder: run.folder, variables: services.environment.variables };
+      return await services.get(launcher).run(program, recordReader(run.onRecord, warn), signal);
+    } catch (error) {
+      throw new UpstreamFault(`ripgrep did not start: ${messageOf(error)}`);
+    }
+  };
+  signal.throwIfAborted();
+  const { exitCode, stderr } = await services.get(upstreams).call({ family: 'local', name: 'ripgrep' }, launch);
   signal.throwIfAborted();
   judge(exitCode, stderr, warn);
 }
