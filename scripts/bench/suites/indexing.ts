@@ -54,27 +54,29 @@ async function codegraphCost(input: BenchInput, copy: string): Promise<Cost | un
   return { seconds, memory, disk };
 }
 
-/** From launch, as the peer is timed. Meanwhile it is asked for its health and for a file, which counts against it. */
+/** From launch, as the peer is timed. With a file, it is meanwhile asked for that and for its health. */
 async function coldCost(
   folder: string,
   home: string,
-  file: string,
+  file?: string,
 ): Promise<Cost & Record<'health' | 'read', number[]>> {
+  fs.rmSync(home, { recursive: true, force: true });
   const startedAt = performance.now();
   const product = await startProduct(folder, { home });
   const readFile = (): Promise<unknown> =>
     product.data('localGetFileContent', { path: file, startLine: 1, endLine: 80 });
-  await readFile();
+  if (file) await readFile();
   const [health, read]: [number[], number[]] = [[], []];
   let seconds = 0;
   const indexing = product
     .data('smart_index', { wait_seconds: 3600 })
     .finally(() => (seconds = (performance.now() - startedAt) / 1000));
-  while (seconds === 0) {
+  while (file && seconds === 0) {
     health.push(await timeMs(() => product.get('/health')));
     read.push(await timeMs(readFile));
     await Promise.race([indexing, sleep(SAMPLE_MS)]);
   }
+  await indexing;
   const memory = statusOf(product.pid, 'VmHWM') / 1024;
   await product.stop();
   return { seconds, memory, disk: diskOf(join(home, 'cache')), health, read };
@@ -106,15 +108,16 @@ async function* rareSearch(product: Product, path: string, files: string[]): Asy
 
 async function* measure(input: BenchInput, { folder, home }: CorpusCopy): AsyncIterable<Row> {
   const files = sourceFiles(folder);
-  fs.rmSync(home, { recursive: true, force: true });
-  const ours = await coldCost(folder, home, files[files.length >> 1]!);
+  const polled = await coldCost(folder, home, files[files.length >> 1]!);
   const theirs = await codegraphCost(input, folder);
+  // The peer serves no calls while it indexes, so it is compared with a build that serves none.
+  const ours = theirs ? await coldCost(folder, home) : polled;
   const peer = (key: keyof Cost): Row['peer'] => theirs && { name: 'codegraph', value: theirs[key] };
   yield { measure: 'Cold index', unit: 's', ours: ours.seconds, peer: peer('seconds') };
   yield { measure: 'Peak memory', unit: 'MB', ours: ours.memory, peer: peer('memory') };
   yield { measure: 'Index on disk', unit: 'MB', ours: ours.disk, peer: peer('disk') };
-  yield { measure: '/health while indexing, p99', unit: 'ms', ours: percentile(ours.health, 0.99) };
-  yield { measure: 'File read while indexing, p99', unit: 'ms', ours: percentile(ours.read, 0.99) };
+  yield { measure: '/health while indexing, p99', unit: 'ms', ours: percentile(polled.health, 0.99) };
+  yield { measure: 'File read while indexing, p99', unit: 'ms', ours: percentile(polled.read, 0.99) };
 
   const product = await startProduct(folder, { home });
   const { parsed, seconds } = await product.data<{ parsed: number; seconds: number }>('smart_index', {});
