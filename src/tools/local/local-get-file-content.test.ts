@@ -17,17 +17,33 @@ function open(content: string | Uint8Array) {
 test('content is exact', async () => {
   const content = '// note\r\n\r\n\tcode();  \r\n';
   const { read, show } = open(content);
-  expect((await read()).data).toMatchObject({ content, contentLength: content.length, isPartial: false, totalLines: 3 });
-  expect((await read({ startLine: 1, endLine: 2 })).data).toMatchObject({ content: '// note\r\n', extractedLines: 2, isPartial: true });
+  expect((await read()).data).toMatchObject({
+    content,
+    contentLength: content.length,
+    isPartial: false,
+    totalLines: 3,
+  });
+  expect((await read({ startLine: 1, endLine: 2 })).data).toMatchObject({
+    content: '// note\r\n',
+    extractedLines: 2,
+    isPartial: true,
+  });
   expect(await show({ startLine: 2 })).toBe('a.txt:2-3 of 3 lines\n2|\n3| \tcode();  ');
 });
 
 test('windows around matches merge, and gaps are marked', async () => {
   const { read, show } = open(numbered(12));
   const query = { matchString: 'LINE (2|3|9) ', matchStringIsRegex: true, matchStringContextLines: 1 };
-  expect((await read(query)).data.matchRanges).toEqual([{ start: 1, end: 4 }, { start: 8, end: 10 }]);
-  expect(await show(query)).toMatch(/^a.txt: 3 of 12 lines match\n1\| line 1 é\n2> .*\n3> .*\n4\| .*\n\.\.\. 3 lines omitted \.\.\.\n8\| line 8 é\n9> /);
-  expect(await show({ ...query, charOffset: 40, charLength: 29 })).toMatch(/\n3 lines omitted \.\.\.\n8\| line 8 é\nhint/);
+  expect((await read(query)).data.matchRanges).toEqual([
+    { start: 1, end: 4 },
+    { start: 8, end: 10 },
+  ]);
+  expect(await show(query)).toMatch(
+    /^a.txt: 3 of 12 lines match\n1\| line 1 é\n2> .*\n3> .*\n4\| .*\n\.\.\. 3 lines omitted \.\.\.\n8\| line 8 é\n9> /,
+  );
+  expect(await show({ ...query, charOffset: 40, charLength: 29 })).toMatch(
+    /\n3 lines omitted \.\.\.\n8\| line 8 é\nhint/,
+  );
   expect((await read({ ...query, matchStringCaseSensitive: true })).status).toBe('empty');
 });
 
@@ -64,7 +80,7 @@ test('a one-line bundle gives a bounded page, or a window on a match', async () 
 test('following the hints reads a file once, within the budget', async () => {
   const { show } = open(numbered(300));
   const rows: string[] = [];
-  for (let query: object | undefined = {}; query; ) {
+  for (let query: object | undefined = {}; query;) {
     const text = await show({ ...query, max_tokens: 300 });
     expect(text.length).toBeLessThanOrEqual(1200);
     rows.push(...(text.match(/^\d+\| .*/gm) ?? []));
@@ -76,7 +92,11 @@ test('following the hints reads a file once, within the budget', async () => {
 test('no line or page of a private key is shown', async () => {
   const pem = generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' });
   const { read } = open(pem);
-  for (const query of [{ startLine: 3, endLine: 3 }, { startLine: 4, endLine: 4 }, { charOffset: 50, charLength: 9 }]) {
+  for (const query of [
+    { startLine: 3, endLine: 3 },
+    { startLine: 4, endLine: 4 },
+    { charOffset: 50, charLength: 9 },
+  ]) {
     expect((await read(query)).data.content).toBe('[REDACTED-PRIVATE-KEY]');
   }
 });
@@ -85,20 +105,36 @@ test('pages join up to the selected text, wherever its blocks end', async () => 
   const piece = fc.constantFrom('\n', '\r\n', 'a', 'bc', 'é', '😀');
   const small = fc.integer({ min: 1, max: 6 });
   await fc.assert(
-    fc.asyncProperty(fc.array(piece, { minLength: 1, maxLength: 30, size: 'max' }), small, small, small, small, async (pieces, blockSize, startLine, span, charLength) => {
-      const text = pieces.join('');
-      const source = { path: 'a.txt', blocks: () => text.match(new RegExp(`[^]{1,${blockSize}}`, 'gu'))! };
-      const lines = text.split(/(?<=\n)/);
-      let joined = '';
-      for (let charOffset = 0, hasMore = true; hasMore; ) {
-        const page = await selectText(source, { startLine, endLine: startLine + span - 1, charOffset, charLength }, 1000);
-        expect(page.totalLines).toBe(lines.length);
-        joined += page.content;
-        charOffset += page.pagination?.charLength ?? 0;
-        hasMore = page.pagination?.hasMore ?? false;
-      }
-      expect(joined).toBe(lines.slice(startLine - 1, startLine - 1 + span).join('').replace(/\r?\n$/, ''));
-    }),
+    fc.asyncProperty(
+      fc.array(piece, { minLength: 1, maxLength: 30, size: 'max' }),
+      small,
+      small,
+      small,
+      small,
+      async (pieces, blockSize, startLine, span, charLength) => {
+        const text = pieces.join('');
+        const source = { path: 'a.txt', blocks: () => text.match(new RegExp(`[^]{1,${blockSize}}`, 'gu'))! };
+        const lines = text.split(/(?<=\n)/);
+        let joined = '';
+        for (let charOffset = 0, hasMore = true; hasMore;) {
+          const page = await selectText(
+            source,
+            { startLine, endLine: startLine + span - 1, charOffset, charLength },
+            1000,
+          );
+          expect(page.totalLines).toBe(lines.length);
+          joined += page.content;
+          charOffset += page.pagination?.charLength ?? 0;
+          hasMore = page.pagination?.hasMore ?? false;
+        }
+        expect(joined).toBe(
+          lines
+            .slice(startLine - 1, startLine - 1 + span)
+            .join('')
+            .replace(/\r?\n$/, ''),
+        );
+      },
+    ),
     { seed: 1, numRuns: 300 },
   );
 });

@@ -79,10 +79,7 @@ export class IgnoreFile {
   readonly #anyPath: RegExp;
 
   /** `folder` is absolute, with forward slashes and a final one. */
-  constructor(
-    folder: string,
-    text: string,
-  ) {
+  constructor(folder: string, text: string) {
     this.#folderLength = asBytes(folder).length;
     this.#rules = text.split(/\r?\n/).flatMap(parseRule).reverse();
     this.#anyName = anyOf(this.#rules.filter((rule) => !rule.isAnchored));

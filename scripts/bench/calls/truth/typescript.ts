@@ -109,7 +109,10 @@ export default function typescriptTruth(folder: string): Truth {
     if (isParameter || named.some(isLocalVariable))
       return void calls.push({ ...site, targets: [], undecided: 'variable' });
     // A corpus that adds to a library's interface, as to `Error`, does not define it.
-    if (named.some((each) => program.isSourceFileDefaultLibrary(each.getSourceFile()) && ts.isVariableDeclaration(each))) return;
+    if (
+      named.some((each) => program.isSourceFileDefaultLibrary(each.getSourceFile()) && ts.isVariableDeclaration(each))
+    )
+      return;
     const targets = named.flatMap((declaration) => {
       const owner = ts.isConstructorDeclaration(declaration) ? declaration.parent : declaration;
       const file = pathIn(folder, owner.getSourceFile().fileName);

@@ -187,7 +187,11 @@ function bases(declaration: number, nodes: SyntaxNode[], walker: Walker): void {
 export function bind(target: SyntaxNode | undefined, value: Expr, walker: Walker, annotated?: Expr): void {
   if (!target) return;
   if (target.type === 'identifier') {
-    if (bindsLocally(walker)) walker.locals.assign(target.text, annotated && value ? walker.add(Op.Assigned, annotated, value) : annotated || value);
+    if (bindsLocally(walker))
+      walker.locals.assign(
+        target.text,
+        annotated && value ? walker.add(Op.Assigned, annotated, value) : annotated || value,
+      );
     else walker.setType(walker.declare(Kind.Value, target, target.parent ?? target), annotated, value);
   } else if (target.type === 'attribute') {
     bindAttribute(target, value, walker, annotated);
