@@ -274,3 +274,27 @@ test('generic call signatures with no semicolons do not derail the file', () =>
       )
     }
   `));
+
+test('a recursive type with an unclear condition does not cost a callback its type', () =>
+  checkCalls(`
+    // file: main.ts
+    class Context<Path> { /*def:send*/send() {} }
+    type Trimmed<Path> = Path extends \`/\${infer Rest}\` ? Trimmed<Rest> : Path extends \`\${infer Start}/\` ? Trimmed<Start> : Path;
+    interface Route {
+      <Path>(path: Path, handler: (context: Context<Trimmed<Path>>) => void): Context<Trimmed<Path>>;
+    }
+    export function use(route: Route, path: string) {
+      route(path, (context) => context./*call:send*/send())./*call:send*/send();
+    }
+  `));
+
+test('a string is not taken to match every template or path in a conditional type', () =>
+  checkCalls(`
+    // file: main.ts
+    class Home { open() {} }
+    class Page { /*def:print*/print() {} }
+    declare function exact<Path>(path: Path): Path extends '/' ? Home : Page;
+    declare function loose<Path>(path: Path): Path extends \`/home\${string}\` ? Home : Page;
+    exact('/about')./*call:print*/print();
+    loose('/about')./*call:print*/print();
+  `));

@@ -98,11 +98,12 @@ export function conditionalType(
   const outcome = (actual: Value, own: Env): Value => {
     const matched = inferred(evaluator, file, [[pattern, () => actual]], own);
     const fit = fitOf(evaluator, actual, evaluator.value(file, pattern, matched));
-    const outcomes = [
-      fit !== Fit.No && evaluator.value(file, yes, matched),
-      fit <= Fit.Maybe && evaluator.value(file, no, own),
-    ];
-    return unionOf(outcomes.filter((each) => each !== false));
+    if (fit === Fit.No) return evaluator.value(file, no, own);
+    if (fit !== Fit.Maybe) return evaluator.value(file, yes, matched);
+    // A recursive type would unfold without end while its condition stays unclear.
+    return evaluator.memo.unnested(`${file.path} ${pattern}`, UNKNOWN, () =>
+      unionOf([evaluator.value(file, yes, matched), evaluator.value(file, no, own)]),
+    );
   };
   if (whole.kind !== 'union' || variable?.kind !== Kind.TypeParameter) return outcome(whole, env);
   return mapOptions(whole, (option) => outcome(option, env.with(new Map([[variable, option]]))));

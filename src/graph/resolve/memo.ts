@@ -1,3 +1,5 @@
+import type { Value } from '../model/values.js';
+
 /** Deeper than any real chain of inference, and well within the stack. */
 const MAX_DEPTH = 180;
 /** The steps that one question may take. Generic code can otherwise unfold without end. */
@@ -12,6 +14,7 @@ export class Memo {
   #fuel = FUEL;
   /** The shallowest unfinished step that the current one has run into; -1 after a limit was hit. */
   #reach = Infinity;
+  readonly #unfinished = new Map<string, Value | number>();
 
   /** While a step is unfinished, its entry holds its depth. */
   once<Key, Result extends object>(
@@ -40,6 +43,14 @@ export class Memo {
       this.#depth = depth;
       this.#reach = isFinal ? outerReach : Math.min(outerReach, this.#reach);
     }
+  }
+
+  /** A step that gets the fallback inside another of the same key, and is not remembered. */
+  unnested(key: string, fallback: Value, compute: () => Value): Value {
+    const isOutermost = !this.#unfinished.has(key);
+    const result = this.once(this.#unfinished, key, fallback, compute);
+    if (isOutermost) this.#unfinished.delete(key);
+    return result;
   }
 
   /** A step that is limited like the others, and not remembered. */

@@ -54,9 +54,17 @@ function lookupType(node: SyntaxNode, walker: Walker): Expr {
   return isPosition ? walker.item(type, Number(key.text) || 0) : walker.add(Op.Lookup, type, walker.type(key));
 }
 
+/** A template, or a literal whose text is not kept, reads as `string`. As a pattern that would match too much. */
+function patternOf(node: SyntaxNode | undefined, walker: Walker): Expr {
+  const type = walker.type(node);
+  const isText =
+    node?.type === 'template_literal_type' || (node?.type === 'literal_type' && node.firstChild?.type === 'string');
+  return isText && walker.opOf(type) !== Op.Literal ? UNKNOWN : type;
+}
+
 function conditionalType(node: SyntaxNode, walker: Walker): Expr {
   return walker.locals.isolated(() => {
-    const [subject, pattern] = [walker.type(node.field('left')), walker.type(node.field('right'))];
+    const [subject, pattern] = [walker.type(node.field('left')), patternOf(node.field('right'), walker)];
     const outcomes = [walker.type(node.field('consequence')), walker.type(node.field('alternative'))];
     return walker.add(Op.Conditional, walker.list([subject, pattern, ...outcomes]));
   });
