@@ -18,6 +18,7 @@ import { removeRecord, writeRecord } from './server-address.js';
 import { serveFolders } from './server-status.js';
 
 const SHUTDOWN_GRACE_MS = 10_000;
+const KEEP_ALIVE_MS = 10 * 60_000;
 const MIN_NETWORK_TOKEN_LENGTH = 16;
 
 export interface ServeOptions {
@@ -46,7 +47,8 @@ export async function startServer(options: ServeOptions): Promise<RunningServer>
   const services = new Services(environment);
   serveFolders(services, options.folders, options.currentFolder);
 
-  const server = createServer();
+  // With the default of 5 s, a client that pauses between calls can send on a connection that was just closed.
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const activity = new Activity();
   const stopRequest = new AbortController();
   const released = once(stopRequest.signal, 'abort').then(async () => {

@@ -106,8 +106,7 @@ async function* rareSearch(product: Product, path: string, files: string[]): Asy
   yield { measure: 'Text search for a rare identifier', unit: 'ms', ours: percentile(ours, 0.5), peer };
 }
 
-async function* measure(input: BenchInput, { folder, home }: CorpusCopy): AsyncIterable<Row> {
-  const files = sourceFiles(folder);
+async function* coldBuild(input: BenchInput, { folder, home }: CorpusCopy, files: string[]): AsyncIterable<Row> {
   const polled = await coldCost(folder, home, files[files.length >> 1]!);
   const theirs = await codegraphCost(input, folder);
   // The peer serves no calls while it indexes, so it is compared with a build that serves none.
@@ -118,7 +117,13 @@ async function* measure(input: BenchInput, { folder, home }: CorpusCopy): AsyncI
   yield { measure: 'Index on disk', unit: 'MB', ours: ours.disk, peer: peer('disk') };
   yield { measure: '/health while indexing, p99', unit: 'ms', ours: percentile(polled.health, 0.99) };
   yield { measure: 'File read while indexing, p99', unit: 'ms', ours: percentile(polled.read, 0.99) };
+}
 
+/** `--set cold=off` starts from the store that `--set keep=folder` kept. */
+async function* measure(input: BenchInput, copy: CorpusCopy): AsyncIterable<Row> {
+  const { folder, home } = copy;
+  const files = sourceFiles(folder);
+  if (input.settings.get('cold') !== 'off') yield* coldBuild(input, copy, files);
   const product = await startProduct(folder, { home });
   const { parsed, seconds } = await product.data<{ parsed: number; seconds: number }>('smart_index', {});
   yield { measure: 'Index ready after a restart', unit: 's', ours: seconds };
