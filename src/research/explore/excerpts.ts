@@ -66,9 +66,10 @@ export class Excerpts {
   }
 
   /** The lines that the question points at, and those that tie the piece to the rest of the answer. */
-  #anchors(piece: Piece): Anchor[] {
+  #anchors(piece: Piece, most: number): Anchor[] {
     const { ties, chosen, pins, path } = this.findings;
-    const uses = isFunction(piece) ? ties.usedBy(piece) : [];
+    // A brief excerpt has no room for its calls, so they are not resolved.
+    const uses = isFunction(piece) && most >= FOLD.briefLines ? ties.usedBy(piece) : [];
     const usesOfPinned = pins.flatMap((pin) => (isFunction(pin.piece) ? [] : ties.usersOf(pin.piece)));
     return [
       ...this.#pinnedLines(piece).map((line) => ({ line, weight: FOLD.pin })),
@@ -97,7 +98,7 @@ export class Excerpts {
       headLine: symbol?.nameLine ?? firstLine,
       isProse,
       matches: matches.map(({ line, score }) => ({ line, weight: score / matches[0]!.score })),
-      anchors: this.#anchors(piece).filter(({ line }) => line >= firstLine && line <= lastLine),
+      anchors: this.#anchors(piece, most).filter(({ line }) => line >= firstLine && line <= lastLine),
       isHidden: (line) => shown.has(line) || (isOutline && isInMethodBody(line, piece, symbols)),
     };
   }

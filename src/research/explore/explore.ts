@@ -2,6 +2,7 @@
 import { graphOf } from '../../graph/graphs.js';
 import type { CallContext } from '../../platform/call-context.js';
 import type { Location } from '../../workspace/location.js';
+import { allowanceOf } from './allowance.js';
 import type { Answer } from './answer.js';
 import { Codebase } from './codebase.js';
 import { Excerpts } from './excerpts.js';
@@ -55,12 +56,11 @@ function sizeOfNamed({ named, ties }: Findings): number {
 
 /** A budget above the usual one goes to longer excerpts, and not to less relevant ones. */
 function showBest({ chosen, footing, named }: Findings, excerpts: Excerpts, generosity: number): void {
-  const { floor, pieces } = SHOWN[footing];
-  let left = pieces;
+  const { floor, linesOf } = allowanceOf(chosen, footing);
+  let shown = 0;
   for (const [piece, relevance] of chosen) {
     const isNamed = named.includes(piece);
-    if (!isNamed && (left <= 0 || relevance < floor)) continue;
-    const lines = isNamed ? FOLD.namedLines : Math.max(FOLD.fewestLines, FOLD.mostLines * relevance ** FOLD.falloff);
-    if (excerpts.add(piece, lines * generosity)) left--;
+    if (!isNamed && (shown >= SHOWN[footing].pieces || relevance < floor)) continue;
+    if (excerpts.add(piece, (isNamed ? FOLD.namedLines : linesOf(piece, shown)) * generosity)) shown++;
   }
 }

@@ -17,6 +17,7 @@ interface Asked {
   query: Query;
   parts: Query[];
   isHowTo: boolean;
+  isFlow: boolean;
   /** Outermost first. */
   frames: Pin[];
 }
@@ -56,6 +57,7 @@ export async function facetsOf(asked: Asked, retriever: Retriever, ties: Ties): 
   const pinned = aroundPins(frames, messages, ties);
   const prose = await retriever.prose(query, isHowTo ? GUIDE_ROLES : PROSE_ROLES);
   const candidates = new Candidates(code, ties.codebase);
+  if (asked.isFlow) candidates.addCentrality(query, ties);
   const seeds = ranked(candidates.relevance(), ...pinned);
   const whole = candidates.addNeighbours(seeds, ties).addProse(prose.relevance, ties).relevance();
   const parts: Relevance[] = [];

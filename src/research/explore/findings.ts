@@ -49,7 +49,7 @@ export async function gather(
   const ties = new Ties(codebase, (piece) => isInFocus(piece.file, piece.role) && isOwn(piece));
   const frames = framePins(question.frames, codebase, under);
   const [query, ...parts] = [question.text, ...question.parts].map((text) => queryOf(focus.strip(text)));
-  const asked = { query: query!, parts, isHowTo: question.isHowTo, frames };
+  const asked = { query: query!, parts, isHowTo: question.isHowTo, isFlow: question.isFlow, frames };
 
   const all: Facets[] = [];
   for (const languages of focus.languages.length > 0 ? focus.languages : [undefined]) {

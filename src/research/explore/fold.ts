@@ -7,6 +7,8 @@ import { FOLD } from './weights.js';
 const MAX_CLOSED_GAP = 2;
 const ENCLOSING_BLOCKS = 2;
 const MATCHES_IN_COMMENTS = 2;
+const MAX_RUN_ON = 3;
+const UNFINISHED = /(?:[([{:,=]|&&|\|\||=>)\s*$/;
 const SAYS_SOMETHING = /\p{L}/u;
 
 /** A line that draws the lines around it into view. */
@@ -42,7 +44,8 @@ export function fold(piece: Foldable, most: number): number[] {
   const comments = isProse ? [] : commentsIn(lines);
   const isComment = (line: number): boolean => comments[line - firstLine] === 1;
   const pinned = new Set(piece.anchors.map(({ line }) => line));
-  const cut = cutComments(piece, isComment);
+  const isBrief = !isProse && most < FOLD.briefLines;
+  const cut = cutComments(piece, isComment, isBrief);
   const open = lines
     .map((_, at) => firstLine + at)
     .filter((line) => !piece.isHidden(line) && (!cut.has(line) || pinned.has(line)));
@@ -52,7 +55,7 @@ export function fold(piece: Foldable, most: number): number[] {
     .filter(({ line }) => !cut.has(line))
     .map(({ line, weight }) => ({ line, weight: weight * (isComment(line) ? FOLD.commentMatch : 1) }))
     .sort((a, b) => b.weight - a.weight)
-    .slice(0, FOLD.matches);
+    .slice(0, isBrief ? FOLD.briefMatches : FOLD.matches);
   const anchors = [...piece.anchors, ...matches, { line: headLine, weight: FOLD.head }];
   const pulls = pullsOn(open, anchors);
   const kept = new Set([headLine]);
@@ -64,7 +67,17 @@ export function fold(piece: Foldable, most: number): number[] {
       for (const opener of blocksAround(line, piece, isComment)) kept.add(opener);
     }
   }
+  if (isBrief) runOn(kept, open, piece);
   return tidied(kept, piece);
+}
+
+/** A few lines that end on `if (` or `for x in y:` say nothing, so they go on to what that opens. */
+function runOn(kept: Set<number>, open: number[], { firstLine, lines }: Foldable): void {
+  const last = Math.max(...kept);
+  for (let line = last; line < last + MAX_RUN_ON && open.includes(line + 1); line++) {
+    if (!UNFINISHED.test(lines[line - firstLine]!)) break;
+    kept.add(line + 1);
+  }
 }
 
 /** Distance is counted in the lines that can be shown, so a folded comment does not part a function from its head. */
@@ -79,16 +92,21 @@ function pullsOn(open: number[], anchors: Anchor[]): number[] {
 }
 
 /** The lines of long comments, past their first words. Code is the evidence. */
-function cutComments({ firstLine, lines, matches }: Foldable, isComment: (line: number) => boolean): Set<number> {
+function cutComments(
+  { firstLine, lines, matches }: Foldable,
+  isComment: (line: number) => boolean,
+  isBrief: boolean,
+): Set<number> {
+  const most = isBrief ? 1 : FOLD.commentLines;
   const cut = new Set<number>();
   let said = 0;
   lines.forEach((text, at) => {
     if (!isComment(firstLine + at)) said = 0;
-    else if (said >= FOLD.commentLines) cut.add(firstLine + at);
+    else if (said >= most) cut.add(firstLine + at);
     else if (SAYS_SOMETHING.test(text)) said++;
-    else if (said > 0) said = FOLD.commentLines;
+    else if (said > 0) said = most;
   });
-  for (const { line } of matches.slice(0, MATCHES_IN_COMMENTS)) cut.delete(line);
+  for (const { line } of matches.slice(0, isBrief ? 0 : MATCHES_IN_COMMENTS)) cut.delete(line);
   return cut;
 }
 

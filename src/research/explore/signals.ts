@@ -2,6 +2,7 @@
 // for code whose words are not the question's.
 import type { IndexedFile } from '../../index/indexed-file.js';
 import { remembered } from '../../platform/remembered.js';
+import type { Query } from '../../search/query.js';
 import { subjectOfPath } from '../../syntax/terms/subject.js';
 import { stemsOf } from '../../syntax/terms/words.js';
 import { type Codebase, isContainer, isFunction, isTest, type Piece } from './codebase.js';
@@ -14,6 +15,10 @@ import { RANKING, SIGNAL_WEIGHTS, type Signals } from './weights.js';
 const UNRANKED_FILE = 0.8;
 /** The number of symbols at which a file counts as crowded. */
 const CROWD = 150;
+/** A function is no more of a hub for calling more functions than this. */
+const HUB_CALLEES = 7;
+/** A folder of optional parts, and the name of one. A question that has either word is about it. */
+const ADD_ON = /(?<=^|\/)(?:contrib|plugins|addons|extras)\/[^/.]+/;
 
 const piecesOf = (ties: Tie[]): Piece[] => ties.map(({ piece }) => piece);
 
@@ -46,6 +51,19 @@ export class Candidates {
       const own = { text: text / mostText, coverage: share / mostShare, name, definition, message };
       Object.assign(this.#of(codebase.pieceOfHit(hit)), own);
     }
+  }
+
+  /** Work passes through the functions that hand it on to others, and seldom through an optional part of the project. */
+  addCentrality({ words }: Query, ties: Ties): this {
+    for (const [{ file }, signals] of this.#signals) {
+      const addOn = ADD_ON.exec(file.path)?.[0];
+      signals.addOn = Number(!!addOn && !stemsOf(addOn).some((term) => words.some(({ stem }) => stem === term)));
+    }
+    for (const [piece] of best(this.relevance(), RANKING.hubs)) {
+      const callees = piecesOf(ties.usedBy(piece)).filter(isFunction);
+      this.#of(piece).hub = Math.min(1, Math.log(1 + callees.length) / Math.log(1 + HUB_CALLEES));
+    }
+    return this;
   }
 
   /** A function that several matches call, or that calls several, is at the heart of the matter. */

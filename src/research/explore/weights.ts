@@ -48,6 +48,9 @@ export const SIGNAL_WEIGHTS = {
   named: 0.6,
   namedFile: 0.5,
   namesakeFile: 1.1,
+  /** Only in a question about a flow: it calls many functions, or lies in an optional part that is not asked about. */
+  hub: 1.5,
+  addOn: -2,
 };
 
 export type Signals = Partial<Record<keyof typeof SIGNAL_WEIGHTS, number>>;
@@ -56,12 +59,14 @@ export const RANKING = {
   /** A piece that scores this much less than another has half its relevance. */
   halving: 2.5,
   /** A function is no likelier for having more lines than this. */
-  fullLines: 100,
+  fullLines: 50,
   /** How many of the best matches vouch for their neighbours, and how many of those have their users looked up. */
   seeds: 12,
   usedSeeds: 6,
   /** How many passages of docs, examples and tests vouch for what they name. */
   passages: 8,
+  /** How many of the best matches are tried as hubs. */
+  hubs: 20,
 };
 
 /** The best relevance in a ranking that does not lead the answer. */
@@ -97,8 +102,20 @@ export const SELECTION = {
 export const SHOWN = {
   lookup: { floor: 0.45, pieces: 12, leads: 6 },
   pinned: { floor: 0.5, pieces: 7, leads: 6 },
-  words: { floor: 0.38, pieces: 18, leads: 10 },
-  weak: { floor: 0.5, pieces: 4, leads: 8 },
+  words: { floor: 0.38, pieces: 32, leads: 10 },
+  weak: { floor: 0.5, pieces: 14, leads: 8 },
+};
+
+/** Where words match many places about as well, a few lines of each serve better than the bodies of some. */
+export const SPREAD = {
+  /** From this many pieces above the floor, the evidence is spread, and the floor falls to this share of itself. */
+  rivals: 4,
+  floor: 0.68,
+  /** The lines that the pieces then share, and the fewest that one gets. */
+  lines: 130,
+  fewestLines: 5,
+  /** Even so, the best piece keeps all its lines, the second this share of them, the third its square, and so on. */
+  nextKeeps: 0.5,
 };
 
 /** In characters, or as shares of the whole. */
@@ -137,6 +154,9 @@ export const FOLD = {
   pin: 4,
   /** A longer comment is cut to this many lines, and those that match best. */
   commentLines: 3,
+  /** An excerpt of fewer lines than this goes to one or two places in the code, with one line of a comment. */
+  briefLines: 10,
+  briefMatches: 3,
 };
 
 export const FLOW = {

@@ -101,7 +101,31 @@ describe('the call path', () => {
   });
 });
 
+describe('a question about a flow', () => {
+  const body = (name: string) => `def ${name}(parcel):\n    courier = parcel.courier\n${filler(4)}    return courier\n`;
+  const files = { 'core/send.py': body('send'), 'contrib/drones/courier.py': body('fly') };
+
+  test.each([
+    ['how does a parcel reach a courier?', 'send'],
+    ['how does a parcel reach a courier drone?', 'fly'],
+  ])('prefers the core to an optional part that it does not name: %s', async (question, first) => {
+    const { data } = await openProject(files).call('explore', { question });
+    expect([shownNames(data)[0], data.absentWords]).toEqual([first, []]);
+  });
+});
+
 describe('the source', () => {
+  test('of many equal candidates is the matching lines of each, and most of the best', async () => {
+    const body = `${filler(30)}    if invoice.overdue:\n        remind(invoice)\n${filler(30)}`;
+    const files = Array.from({ length: 24 }, (_, at) => [`job_${at}.py`, `def job_${at}(item):\n${body}`]);
+    const { data } = await openProject(Object.fromEntries(files)).call('explore', {
+      question: 'when is an invoice overdue?',
+    });
+    const decisive = data.spans.filter((span: any) => span.source.includes('overdue:\n        remind(invoice)'));
+    expect(decisive).toHaveLength(24);
+    expect(decisive[0].endLine - decisive[0].startLine).toBeGreaterThan(20);
+  });
+
   test('of one small function costs under 600 tokens, however it is asked for', async () => {
     const users = Array.from({ length: 30 }, (_, at) => [
       `shop/page_${at}.py`,
