@@ -141,10 +141,10 @@ async function* hugeLog(): AsyncIterable<Row> {
 async function* onCorpus(input: BenchInput, folder: string, wants: (part: string) => boolean): AsyncIterable<Row> {
   const runs = Number(input.settings.get('runs') ?? 9);
   if (wants('masking')) yield* masking(folder);
-  const product = await startProduct(folder);
+  const product = await startProduct(folder, { home: input.settings.get('home') });
   try {
     // A build in the background would take a core from both sides.
-    if (wants('ripgrep') || wants('octocode')) await product.data('smart_index', {});
+    if (wants('ripgrep') || wants('octocode')) await product.data('smart_index', { wait_seconds: 3600 });
     if (wants('ripgrep')) yield* besideRipgrep(product, folder, runs);
     for (const pattern of wants('equality') ? PATTERNS : []) {
       const measure = `Files that differ from ripgrep for \`${pattern.replace('|', '\\|')}\``;
