@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
-export const TOPICS = [
+const TOPICS = [
   ['car', 'automobile', 'engine'],
   ['dog', 'puppy', 'bark'],
   ['money', 'invoice', 'cash'],
