@@ -1,5 +1,8 @@
 import { existsSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { openProject } from '../../testing/project.js';
 import { cache } from './cache.js';
@@ -13,6 +16,9 @@ test('the least recently used entries go until the rest fit, and one in use stay
     if (key !== 'in use') entry.release();
     utimesSync(`${entry.folder}.lock`, age, age);
   }
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc()');
+  await setImmediate();
   await store.trim();
   expect(keys.filter((key) => store.has(key))).toEqual(['in use', 'newest']);
 });

@@ -54,6 +54,8 @@ async function bytesIn(folder: string): Promise<number> {
 export class Cache {
   #folder: string;
   #standIn?: string;
+  /** A lock is an open connection, which the garbage collector would close if its holder dropped the entry. */
+  readonly #heldLocks = new Set<object>();
   readonly #trims = new Passes(() => this.#evict());
 
   constructor(
@@ -78,6 +80,7 @@ export class Cache {
     const lockPath = this.#prepareLock(nameOf(key) + LOCK_SUFFIX);
     const lock = await tryLock(lockPath, kind);
     if (!lock) return undefined;
+    this.#heldLocks.add(lock);
     const folder = lockPath.slice(0, -LOCK_SUFFIX.length);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const markUsed = (): void => {
@@ -90,8 +93,9 @@ export class Cache {
     markUsed();
     return {
       folder,
-      release() {
+      release: () => {
         markUsed();
+        this.#heldLocks.delete(lock);
         lock.release();
       },
     };
