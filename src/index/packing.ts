@@ -15,7 +15,7 @@ export type PackedUses = [json: string, integers: Uint8Array];
 // prettier-ignore
 const rowOf = (s: SymbolFacts) => [
   s.name, s.kind, s.parent, s.startLine, s.startLine - s.leadLine, s.endLine - s.startLine, s.nameLine - s.startLine,
-  s.nameColumn, s.signature, Number(s.exported), s.doc ?? 0, s.form ?? 0, s.owner ?? 0,
+  s.nameColumn, s.signature, Number(s.exported), s.doc ?? 0, s.form ?? 0, s.owner ?? 0, s.complexity ?? 0,
 ] as const;
 
 function symbolOf(row: ReturnType<typeof rowOf>): SymbolFacts {
@@ -34,6 +34,7 @@ function symbolOf(row: ReturnType<typeof rowOf>): SymbolFacts {
     doc: row[10] || undefined,
     form: row[11] || undefined,
     owner: row[12] || undefined,
+    complexity: row[13] || undefined,
   } satisfies Record<keyof SymbolFacts, unknown>;
 }
 

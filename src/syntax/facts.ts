@@ -54,6 +54,8 @@ export interface SymbolFacts {
   form?: 'signature' | 'implementation';
   /** The type of a method that is declared outside it, as in Go, Rust and C++. */
   owner?: string;
+  /** Cyclomatic. Only on a function with a body, in a language whose branches are known. */
+  complexity?: number;
 }
 
 export interface FileFacts {
