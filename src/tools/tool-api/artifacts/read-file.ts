@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { defineTool, type Hint } from '../../registry/define-tool.js';
-import { locate, locateFile } from '../../sources/locate.js';
-import { formatIdentifier } from '../../workspace/identifiers.js';
-import { numberLines } from '../../workspace/numbered-source.js';
-import { readLines } from '../../workspace/reading/select.js';
-import { textOfLocated } from '../local/read-located.js';
-import { counted } from '../wording.js';
+import { defineTool, type Hint } from '../../../registry/define-tool.js';
+import { locate, locateFile } from '../../../sources/locate.js';
+import { formatIdentifier } from '../../../workspace/identifiers.js';
+import { numberLines } from '../../../workspace/numbered-source.js';
+import { readLines } from '../../../workspace/reading/select.js';
+import { textOfLocated } from '../../local/read-located.js';
+import { counted } from '../../wording.js';
 
 const MAX_LINES = 1000;
 const MAX_LINE_CHARS = 2000;

@@ -1,11 +1,11 @@
 import { isAbsolute, posix } from 'node:path';
-import type { CallContext } from '../../platform/call-context.js';
-import { ToolError } from '../../platform/errors.js';
-import { locate } from '../../sources/locate.js';
-import { isRemoteTarget } from '../../sources/remote/spec.js';
-import { roots } from '../../sources/roots.js';
-import { listingOf } from '../../workspace/listing/listings.js';
-import type { Location } from '../../workspace/location.js';
+import type { CallContext } from '../../../platform/call-context.js';
+import { ToolError } from '../../../platform/errors.js';
+import { locate } from '../../../sources/locate.js';
+import { isRemoteTarget } from '../../../sources/remote/spec.js';
+import { roots } from '../../../sources/roots.js';
+import { listingOf } from '../../../workspace/listing/listings.js';
+import type { Location } from '../../../workspace/location.js';
 
 export const GLOB_SIGN = /[*?{]/;
 

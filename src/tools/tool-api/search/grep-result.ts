@@ -1,10 +1,10 @@
-import type { CallContext } from '../../platform/call-context.js';
-import { FILE_ROLES, type FileRole, roleOfPath } from '../../syntax/terms/file-role.js';
-import { formatIdentifier } from '../../workspace/identifiers.js';
-import { nameOf } from '../../workspace/listing/entry.js';
-import type { TextQuery } from '../../workspace/text-search/query.js';
-import type { FileCount, Search } from '../../workspace/text-search/search.js';
-import { namedHitsIn, searchWithIndex } from '../local/hit-view.js';
+import type { CallContext } from '../../../platform/call-context.js';
+import { FILE_ROLES, type FileRole, roleOfPath } from '../../../syntax/terms/file-role.js';
+import { formatIdentifier } from '../../../workspace/identifiers.js';
+import { nameOf } from '../../../workspace/listing/entry.js';
+import type { TextQuery } from '../../../workspace/text-search/query.js';
+import type { FileCount, Search } from '../../../workspace/text-search/search.js';
+import { namedHitsIn, searchWithIndex } from '../../local/hit-view.js';
 import type { Place } from './grep-places.js';
 
 const LINE_CHARS = 200;

@@ -1,21 +1,21 @@
 import { z } from 'zod';
-import { ToolError } from '../../platform/errors.js';
-import { defineTool, formatHint, type Hint, type ToolContext } from '../../registry/define-tool.js';
-import { type PassedOver, passedOver } from '../../workspace/text-search/passed-over.js';
-import type { TextQuery } from '../../workspace/text-search/query.js';
-import { PatternError } from '../../workspace/text-search/ripgrep.js';
-import { escapeRegex } from '../../workspace/bounded-regex.js';
-import { isUnder } from '../../workspace/listing/entry.js';
-import { flag, list } from '../local/fields.js';
+import { ToolError } from '../../../platform/errors.js';
+import { defineTool, formatHint, type Hint, type ToolContext } from '../../../registry/define-tool.js';
+import { type PassedOver, passedOver } from '../../../workspace/text-search/passed-over.js';
+import type { TextQuery } from '../../../workspace/text-search/query.js';
+import { PatternError } from '../../../workspace/text-search/ripgrep.js';
+import { escapeRegex } from '../../../workspace/bounded-regex.js';
+import { isUnder } from '../../../workspace/listing/entry.js';
+import { flag, list } from '../../local/fields.js';
 import {
   busiestFolders,
   describePassedOver,
   type FolderCount,
   renderFolders,
   renderSnippets,
-} from '../local/hit-view.js';
-import { mostThatFit } from '../local/paging.js';
-import { counted, someOf } from '../wording.js';
+} from '../../local/hit-view.js';
+import { mostThatFit } from '../../local/paging.js';
+import { counted, someOf } from '../../wording.js';
 import { GLOB_SIGN, placesOf } from './grep-places.js';
 import { type GrepFile, grepPlaces, withMatches } from './grep-result.js';
 

@@ -1,0 +1,3 @@
+import type { Tool } from '../../../registry/define-tool.js';
+
+export const metadataTools: Tool[] = [];
