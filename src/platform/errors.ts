@@ -32,6 +32,13 @@ export class UpstreamFault extends ToolError {
   }
 }
 
+/** What a call stood on went from under it: a file, an index, a process. The registry runs such a call again. */
+export class Interruption extends ToolError {
+  constructor(cause: string) {
+    super('unavailable', `${cause} Call again.`);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
