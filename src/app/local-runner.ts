@@ -17,7 +17,7 @@ export function localRunner(services: Services, isOwner: boolean): ToolRunner {
     const replies = await dispatchAll(tool, queries, {
       ...controls,
       services,
-      caller: { isOwner, folder: isOwner ? call.folder : undefined },
+      caller: { isOwner, folder: isOwner ? call.folder : undefined, label: call.label ?? 'CLI' },
       form: call.json ? 'data' : 'text',
     });
     const success = replies.some(({ status }) => status !== 'error');

@@ -4,9 +4,8 @@ import type { Tool } from '../registry/define-tool.js';
 import type { Reply } from '../registry/dispatch.js';
 import { dispatchAll, joinTexts, queriesOf } from '../registry/dispatch-all.js';
 import { findTool } from '../tools/catalog.js';
-import { callerOf } from './access.js';
 import { roleEnvelope } from './envelopes.js';
-import { departureSignal, requestIdOf } from './requests.js';
+import { callOptionsOf } from './requests.js';
 import type { ServerState } from './server-state.js';
 
 function wantsText(request: Request): boolean {
@@ -35,13 +34,7 @@ export function callRoute(state: ServerState): RequestHandler<{ name: string }> 
       return refuse(request, response, 400, '"queries" must be a list of 1 to 3 objects.', hint);
     }
     const form = wantsText(request) ? 'text' : 'data';
-    const replies = await dispatchAll(tool, queries, {
-      services: state.services,
-      caller: callerOf(request, state),
-      form,
-      signal: departureSignal(response),
-      requestId: requestIdOf(response),
-    });
+    const replies = await dispatchAll(tool, queries, { ...callOptionsOf(request, response, state), form });
     const success = replies.some(({ status }) => status !== 'error');
     response.status(success ? 200 : statusOfErrorKind[replies[0]?.errorKind ?? 'internal']);
     if (form === 'text') response.type('text').send(joinTexts(replies));

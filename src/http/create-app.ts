@@ -9,6 +9,7 @@ import { healthRoute } from './health-route.js';
 import { openApiDocument, readRoutes } from './openapi.js';
 import { promptsRouter } from './prompts-router.js';
 import type { ServerState } from './server-state.js';
+import { toolApiRoute } from './tool-api-route.js';
 import { toolsRouter } from './tools-router.js';
 
 const BODY_LIMIT = '100kb';
@@ -21,7 +22,11 @@ const labelReply: RequestHandler = (request, response, next) => {
 
 const unknownRoute: RequestHandler = ({ method, path }, response) => {
   sendFailure(response, 404, 'NOT_FOUND', `There is no route ${method} ${path.slice(0, 200)}.`, {
-    availableRoutes: [...Object.keys(readRoutes).map((route) => `GET ${route}`), 'POST /tools/call/{name}'],
+    availableRoutes: [
+      ...Object.keys(readRoutes).map((route) => `GET ${route}`),
+      'POST /tools/call/{name}',
+      'POST /api/tools/{name}',
+    ],
     hint: 'Start with GET /tools/list.',
   });
 };
@@ -29,7 +34,9 @@ const unknownRoute: RequestHandler = ({ method, path }, response) => {
 function explain(error: { type?: string }): string {
   if (error.type === 'entity.too.large') return `The body is over the limit of ${BODY_LIMIT}. Send less text.`;
   const cause = maskSecrets(messageOf(error));
-  return error.type === 'entity.parse.failed' ? `The body is not JSON (${cause}). Send {"queries":[{...}]}.` : cause;
+  return error.type === 'entity.parse.failed'
+    ? `The body is not JSON (${cause}). Send the tool's fields as one JSON object.`
+    : cause;
 }
 
 function reportErrors(state: ServerState): ErrorRequestHandler {
@@ -50,6 +57,7 @@ export function createApp(state: ServerState, extraRoutes: RequestHandler[] = []
     .use(labelReply, refuseForeignPages(state), requireAccess(state), ...extraRoutes)
     .use(express.json({ type: () => true, limit: BODY_LIMIT }))
     .use('/tools', toolsRouter(state))
+    .post('/api/tools/:name', toolApiRoute(state))
     .use('/prompts', promptsRouter())
     .get('/health', healthRoute(state))
     .get('/openapi.json', (_request, response) => void response.json(openApiDocument(state.port)))

@@ -2,7 +2,8 @@ import { packageVersion } from '../platform/package-info.js';
 import type { Tool } from '../registry/define-tool.js';
 import { MAX_QUERIES } from '../registry/dispatch-all.js';
 import { inputSchemaOf } from '../registry/input-schema.js';
-import { allTools } from '../tools/catalog.js';
+import { allTools, toolsets } from '../tools/catalog.js';
+import { OUTPUT_FORMATS } from './tool-api-route.js';
 
 export const readRoutes: Record<string, string> = {
   '/health': 'Status, memory and circuit breakers.',
@@ -88,6 +89,31 @@ function callOperation(tool: Tool): object {
   };
 }
 
+function toolApiOperation(tool: Tool): object {
+  const schema = inputSchemaOf(tool);
+  const format = {
+    type: 'string',
+    enum: Object.keys(OUTPUT_FORMATS),
+    description: 'The half that is held to max_tokens.',
+  };
+  const body = {
+    schema: { ...schema, properties: { ...schema.properties, output_format: format } },
+    example: tool.example,
+  };
+  return {
+    operationId: `api_${tool.name}`,
+    summary: tool.description,
+    requestBody: { required: true, content: { 'application/json': body } },
+    responses: {
+      200: {
+        description: 'The answer, or in `obj.error` how to mend the call.',
+        content: { 'application/json': { schema: objectOf({ obj: object, rendered: { type: 'string' } }) } },
+      },
+      default: { description: 'Any other failure.', content: { 'application/problem+json': { schema: object } } },
+    },
+  };
+}
+
 export function openApiDocument(port: number): object {
   return {
     openapi: '3.1.0',
@@ -96,6 +122,7 @@ export function openApiDocument(port: number): object {
     paths: Object.fromEntries([
       ...Object.entries(readRoutes).map(([path, summary]) => [path, { get: readOperation(path, summary) }]),
       ...allTools.map((tool) => [`/tools/call/${tool.name}`, { post: callOperation(tool) }]),
+      ...toolsets['tool-api'].map((tool) => [`/api/tools/${tool.name}`, { post: toolApiOperation(tool) }]),
     ]),
     components: {
       schemas: { ...replySchemas, ...Object.fromEntries(allTools.map((tool) => [tool.name, inputSchemaOf(tool)])) },

@@ -1,7 +1,10 @@
-import type { Response } from 'express';
+import type { Request, Response } from 'express';
+import type { CallOptions } from '../registry/dispatch.js';
+import { callerOf } from './access.js';
+import type { ServerState } from './server-state.js';
 
 /** Aborts when the client leaves before the reply is sent. */
-export function departureSignal(response: Response): AbortSignal {
+function departureSignal(response: Response): AbortSignal {
   const controller = new AbortController();
   response.once('close', () => {
     if (!response.writableEnded) controller.abort();
@@ -11,4 +14,17 @@ export function departureSignal(response: Response): AbortSignal {
 
 export function requestIdOf(response: Response): string | undefined {
   return response.get('x-request-id');
+}
+
+export function callOptionsOf(request: Request, response: Response, state: ServerState): Omit<CallOptions, 'form'> {
+  const client =
+    request.get('x-code-research-client') ??
+    request.get('x-codealive-integration') ??
+    request.get('user-agent')?.split(/[ /]/)[0];
+  return {
+    services: state.services,
+    caller: { ...callerOf(request, state), label: `HTTP ${client ?? ''}`.trim() },
+    signal: departureSignal(response),
+    requestId: requestIdOf(response),
+  };
 }

@@ -1,7 +1,7 @@
 import { Ajv } from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { serveProject } from '../testing/server.js';
-import { allTools } from '../tools/catalog.js';
+import { allTools, toolsets } from '../tools/catalog.js';
 
 const files = { 'app.js': 'const [count] = useState(0);\n' };
 const goals = { mainResearchGoal: 'a', researchGoal: 'b', reasoning: 'c' };
@@ -122,7 +122,12 @@ describe('discovery', () => {
     expect(Object.keys((await get('/tools/schemas')).data.schemas)).toEqual(names);
     expect(Object.keys((await get('/tools/initContext')).tools_schema)).toEqual(names);
     const { paths } = await get('/openapi.json');
-    expect(Object.keys(paths).flatMap((path) => paths[path].post?.operationId ?? [])).toEqual(names);
+    const namesUnder = (prefix: string) =>
+      Object.keys(paths).flatMap((path) =>
+        path.startsWith(prefix) && paths[path].post ? path.slice(prefix.length) : [],
+      );
+    expect(namesUnder('/tools/call/')).toEqual(names);
+    expect(namesUnder('/api/tools/')).toEqual(toolsets['tool-api'].map(({ name }) => name));
   });
 
   test("each tool's example fits its published schema", async () => {

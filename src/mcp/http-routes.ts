@@ -9,7 +9,13 @@ export function mcpRoutes(runnerFor: (request: Request) => ToolRunner): Router {
   router.post(['/mcp', '/api'], express.json(), async (request, response) => {
     const toolset = request.path.startsWith('/api') ? 'tool-api' : String(request.query.toolset ?? 'core');
     const { exchange } = await import('./http-exchange.js');
-    await exchange(request, response, { name: 'code-research', toolset, run: runnerFor(request) }, openCalls);
+    const clientName = request.get('user-agent')?.split(/[ /]/)[0];
+    await exchange(
+      request,
+      response,
+      { name: 'code-research', toolset, clientName, run: runnerFor(request) },
+      openCalls,
+    );
   });
   router.all(['/mcp', '/api'], (_request, response) => {
     const error = { code: -32000, message: 'Send MCP messages with POST. This server keeps no stream or session.' };

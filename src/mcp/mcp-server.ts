@@ -28,11 +28,12 @@ export interface McpOptions {
   run: ToolRunner;
   /** Only a client on stdio has a folder. */
   findFolder?: FolderFinder;
+  /** Over HTTP no server remembers the name from the handshake. */
+  clientName?: string;
 }
 
-export function createMcpServer({ name, toolset, run, findFolder }: McpOptions): Server {
+export function createMcpServer({ name, toolset, run, findFolder, clientName }: McpOptions): Server {
   const tools = selectTools(toolset);
-  const answer = toolset === 'tool-api' ? toolApiResultOf : resultOf;
   const server = new Server(
     { name, version: packageVersion },
     {
@@ -45,12 +46,15 @@ export function createMcpServer({ name, toolset, run, findFolder }: McpOptions):
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(definitionOf) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
-    const { name: tool, arguments: body = {}, _meta } = params;
-    if (!tools.some((listed) => listed.name === tool)) return resultOf(unlisted(tool));
+    const { arguments: body = {}, _meta } = params;
+    const tool = tools.find((listed) => listed.name === params.name);
+    if (!tool) return resultOf(unlisted(params.name));
     const onProgress = progressSender(_meta?.progressToken, sendNotification);
     const folder = await findFolder?.(server, _meta);
-    return run({ tool, body, folder }, { signal, onProgress }).then(answer, (error: unknown) =>
-      resultOf({ text: `Error: ${messageOf(error)}`, errorKind: 'internal' }),
+    const label = `MCP ${server.getClientVersion()?.name ?? clientName ?? ''}`.trim();
+    return run({ tool: tool.name, body, folder, label }, { signal, onProgress }).then(
+      (result) => (toolset === 'tool-api' ? toolApiResultOf(tool, result) : resultOf(result)),
+      (error: unknown) => resultOf({ text: `Error: ${messageOf(error)}`, errorKind: 'internal' }),
     );
   });
   server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: allPrompts.map(summaryOf) }));
@@ -80,8 +84,8 @@ function resultOf({ text, errorKind }: ToolResult): CallToolResult {
 }
 
 /** Clients of the Tool API read a repairable error from either part. */
-function toolApiResultOf(result: ToolResult): CallToolResult {
-  const error = repairableError(result.errorKind, result.text);
+function toolApiResultOf(tool: Tool, result: ToolResult): CallToolResult {
+  const error = repairableError(tool, result.errorKind, result.text);
   return error ? { ...resultOf({ ...result, text: error.rendered }), structuredContent: error.obj } : resultOf(result);
 }
 

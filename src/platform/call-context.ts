@@ -5,6 +5,10 @@ export interface Caller {
   isOwner: boolean;
   /** The folder that the CLI or the MCP command runs in. Only the owner can give one. */
   folder?: string;
+  /** How it called, and what it calls itself, as in "MCP claude-code". For the trail alone: anyone can claim any. */
+  label?: string;
+  /** Set by the page for the calls that only draw it. */
+  isUntracked?: boolean;
 }
 
 export interface Progress {

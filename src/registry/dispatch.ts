@@ -5,11 +5,13 @@ import { log } from '../platform/log.js';
 import type { Services } from '../platform/services.js';
 import { anchorQuery } from '../sources/anchor-query.js';
 import { maskSecrets } from '../workspace/secrets.js';
+import { admission } from './admission.js';
 import { CHARS_PER_TOKEN, MAX_TOKENS, MIN_TOKENS } from './budget.js';
 import { formatHint, type Hint, type Tool, type ToolContext } from './define-tool.js';
 import { fitData, fitText, type Outcome, overflowOf, roomForText } from './fit-reply.js';
 import { isRecord, readQuery, RESEARCH_FIELDS } from './read-query.js';
 import { redact } from './redact.js';
+import { trail } from './trail.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 const MAX_MESSAGE_CHARS = 2000;
@@ -21,6 +23,10 @@ export interface CallOptions {
   caller: Caller;
   /** The form that the client will get, which is the one held to the budget. */
   form: 'text' | 'data';
+  /** Renders the text even for the data form. */
+  alwaysRender?: boolean;
+  /** Made by another call, which has been admitted already. */
+  nested?: boolean;
   /** How many queries share the reply, and so its size limit. */
   sharedBy?: number;
   signal?: AbortSignal;
@@ -32,7 +38,7 @@ export interface Reply {
   status: 'hasResults' | 'empty' | 'error';
   errorKind?: ErrorKind;
   data: object;
-  /** The rendered answer with its hints; empty when the data form was asked for. */
+  /** The rendered answer with its hints; empty when the data form alone was asked for. */
   text: string;
   hints: string[];
   research: Record<string, string>;
@@ -44,13 +50,19 @@ type Answer = Omit<Reply, 'research'>;
 export async function dispatch(tool: Tool, query: unknown, options: CallOptions): Promise<Reply> {
   const started = performance.now();
   const research = researchOf(query);
-  const answer = await answerQuery(tool, query, options).catch((error: unknown) => failure(error, options.services));
-  const { requestId = randomUUID(), services } = options;
+  const { requestId = randomUUID(), services, caller } = options;
+  const endInTrail = services.get(trail).begin({ caller, tool: tool.name, query, research });
+  const work = (): Promise<Answer> => answerQuery(tool, query, options);
+  const answer = await (options.nested ? work() : services.get(admission).admit(work)).catch((error: unknown) =>
+    failure(error, services),
+  );
   const ms = Math.round(performance.now() - started);
+  const { status, errorKind, data, hints, text } = answer;
+  endInTrail({ status, errorKind, ms, reply: options.form === 'text' ? text : JSON.stringify({ data, hints }) });
   const goal = research.researchGoal ?? research.mainResearchGoal;
-  const outcome = answer.errorKind ?? answer.status;
+  const outcome = errorKind ?? status;
   const line = `${requestId.slice(0, 8)} ${tool.name} ${outcome} ${ms} ms${goal ? ` ${JSON.stringify(goal.slice(0, 80))}` : ''}`;
-  services.get(log).write(answer.errorKind ? 'warn' : 'info', line, { requestId, tool: tool.name, outcome, ms, goal });
+  services.get(log).write(errorKind ? 'warn' : 'info', line, { requestId, tool: tool.name, outcome, ms, goal });
   return { ...answer, research };
 }
 
@@ -71,14 +83,18 @@ async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Pr
   const textLimit = limitFor(maxTokens ?? Math.max(tool.defaultTokens ?? MAX_TOKENS, tool.tokensFor?.(input) ?? 0));
   const statusOf = ({ data }: Outcome): Answer['status'] => (tool.isEmpty(data) ? 'empty' : 'hasResults');
   const runWithin = (maxChars: number): Promise<Outcome> => outcomeOf(tool, input, options, maxChars, remarks);
+  const textOf = ({ data, hints }: Outcome): string => fitText(tool.render(data, input), hints, textLimit);
 
   if (options.form === 'text') {
     const outcome = await runWithin(roomForText(textLimit));
-    const text = fitText(tool.render(outcome.data, input), outcome.hints, textLimit);
-    return { status: statusOf(outcome), ...outcome, text };
+    return { status: statusOf(outcome), ...outcome, text: textOf(outcome) };
   }
   const outcome = await refit(runWithin, roomForText(textLimit), limitFor(maxTokens));
-  return { status: statusOf(outcome), ...fitData(outcome, limitFor(maxTokens)), text: '' };
+  return {
+    status: statusOf(outcome),
+    ...fitData(outcome, limitFor(maxTokens)),
+    text: options.alwaysRender ? textOf(outcome) : '',
+  };
 }
 
 /** JSON is longer than the text that a tool fits itself to. Given less room, it pages truly, which a cut cannot. */

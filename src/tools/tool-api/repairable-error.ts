@@ -1,4 +1,5 @@
 import type { ErrorKind } from '../../platform/errors.js';
+import type { Tool } from '../../registry/define-tool.js';
 
 const REPAIRABLE: ReadonlySet<ErrorKind | undefined> = new Set(['invalid', 'forbidden', 'not_found', 'too_large']);
 const EXAMPLE_START = 'A call that works: ';
@@ -11,14 +12,15 @@ export interface RepairableError {
 const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
 
 /** The Tool API's form of a failure that other arguments would mend; undefined for any other outcome. */
-export function repairableError(kind: ErrorKind | undefined, text: string): RepairableError | undefined {
+export function repairableError(tool: Tool, kind: ErrorKind | undefined, text: string): RepairableError | undefined {
   if (!REPAIRABLE.has(kind)) return undefined;
   const [message = '', example] = text.replace(/^Error: /, '').split(EXAMPLE_START);
+  const model = `${tool.name} ${JSON.stringify(tool.example)}`;
   const error = {
     code: 'invalid_tool_arguments',
     message: message.trim(),
     retry: 'yes, with other arguments',
-    try: example ? EXAMPLE_START + example : 'Change the arguments as the message says.',
+    try: example ? EXAMPLE_START + example : `Change the arguments as the message says. Their shape: ${model}`,
   };
   const children = Object.entries(error).map(([name, value]) => `<${name}>${escaped(value)}</${name}>`);
   return { obj: { error }, rendered: ['<tool_error>', ...children, '</tool_error>'].join('\n') };
