@@ -1,4 +1,5 @@
 /** Runs a language's rules over a tree, in one pass, and measures each definition that they find. */
+import { decisionsByGrammar, hasBody } from './complexity.js';
 import { codeBetween, firstDocLine, shorten, signatureOf } from './describe.js';
 import { firstOwnToken, isComment, isDecorator, lastLineOf, leadOf, withWrappers } from './extent.js';
 import { isCallable, isType, qualifiedName, type SymbolFacts } from './facts.js';
@@ -42,6 +43,7 @@ class SymbolFinder implements TreeSymbols {
   constructor(
     private readonly language: ParsedLanguage,
     private readonly lines: Lines,
+    private readonly decisions = entryOf(decisionsByGrammar, language.grammar ?? language.id),
   ) {}
 
   visit(node: SyntaxNode): void {
@@ -51,19 +53,35 @@ class SymbolFinder implements TreeSymbols {
     const { definitions, decorators, accessLabels } = this.language;
     const rule = entryOf(definitions, type);
     const label = entryOf(accessLabels, type);
-    if (!matters) this.#matters.set(type, Boolean(rule ?? label ?? entryOf(decorators, type) ?? isComment(node)));
+    const isDecision = entryOf(this.decisions, type);
+    if (!matters) {
+      this.#matters.set(type, Boolean(rule ?? label ?? isDecision ?? entryOf(decorators, type) ?? isComment(node)));
+    }
 
     if (rule) this.#apply(rule, node);
+    if (isDecision?.(node)) this.#countDecision(node);
     const isPublic = label?.(node);
     if (isPublic !== undefined) this.#access.set(node.parent, isPublic);
     const isNote = (isComment(node) || isDecorator(node, this.language)) && !this.symbolOfNode.has(node);
     if (isNote && node.start >= (this.#notes.at(-1)?.end ?? 0)) this.#notes.push(node);
   }
 
-  #apply(rule: Rule, node: SyntaxNode): void {
+  /** The index of the innermost symbol around a node, or -1. Nodes come in source order. */
+  #around(node: SyntaxNode): number {
     const open = this.#open;
     while (open.length > 0 && open.at(-1)!.end <= node.start) open.pop();
-    const parent = open.at(-1)?.index ?? -1;
+    return open.at(-1)?.index ?? -1;
+  }
+
+  #countDecision(node: SyntaxNode): void {
+    let symbol = this.#symbolAt(this.#around(node));
+    while (symbol && !symbol.complexity) symbol = this.#symbolAt(symbol.parent);
+    if (symbol?.complexity) symbol.complexity++;
+  }
+
+  #apply(rule: Rule, node: SyntaxNode): void {
+    const open = this.#open;
+    const parent = this.#around(node);
     const found = typeof rule === 'string' ? { kind: rule } : rule(node, this.#symbolAt(parent));
     if (!found) return;
     for (const definition of Array.isArray(found) ? found : [found]) {
@@ -117,6 +135,7 @@ class SymbolFinder implements TreeSymbols {
     const doc = documentation && firstDocLine(documentation);
     if (doc) symbol.doc = doc;
     if (definition.isSignature) symbol.form = 'signature';
+    if (this.decisions && hasBody(symbol)) symbol.complexity = 1;
     if (definition.owner) symbol.owner = definition.owner;
     symbol.exported = definition.exported ?? this.#access.get(whole.parent) ?? this.#isExported(node, symbol, around);
     return symbol;
