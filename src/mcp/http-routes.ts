@@ -1,4 +1,5 @@
 import express, { type Request, Router } from 'express';
+import { MAX_REQUEST_BYTES } from '../platform/request-size.js';
 import type { ToolRunner } from '../tools/tool-runner.js';
 import type { OpenCalls } from './http-exchange.js';
 
@@ -6,7 +7,7 @@ import type { OpenCalls } from './http-exchange.js';
 export function mcpRoutes(runnerFor: (request: Request) => ToolRunner): Router {
   const openCalls: OpenCalls = new Map();
   const router = Router();
-  router.post(['/mcp', '/api'], express.json(), async (request, response) => {
+  router.post(['/mcp', '/api'], express.json({ limit: MAX_REQUEST_BYTES }), async (request, response) => {
     const toolset = request.path.startsWith('/api') ? 'tool-api' : String(request.query.toolset ?? 'core');
     const { exchange } = await import('./http-exchange.js');
     const clientName = request.get('user-agent')?.split(/[ /]/)[0];

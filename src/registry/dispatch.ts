@@ -3,6 +3,7 @@ import type { Caller, Progress } from '../platform/call-context.js';
 import { type ErrorKind, messageOf, ToolError } from '../platform/errors.js';
 import { log } from '../platform/log.js';
 import type { Services } from '../platform/services.js';
+import { despiteInterruptions } from '../platform/system-faults.js';
 import { anchorQuery } from '../sources/anchor-query.js';
 import { maskSecrets } from '../workspace/secrets.js';
 import { admission } from './admission.js';
@@ -157,7 +158,7 @@ function runInTime(
     const { signal } = controller;
     signal.addEventListener('abort', () => reject(signal.reason));
     if (clientSignal?.aborted) cancel();
-    else tool.run(input, { ...context, signal }).then(resolve, reject);
+    else despiteInterruptions(() => tool.run(input, { ...context, signal })).then(resolve, reject);
   }).finally(() => {
     clearTimeout(timer);
     clientSignal?.removeEventListener('abort', cancel);
