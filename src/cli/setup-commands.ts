@@ -36,8 +36,8 @@ function addInstallCommand(program: Command, { environment }: Application, actio
 }
 
 function addSourceCommands(group: Command, { environment }: Application): void {
-  const withSources = async (use: (sources: Sources) => string): Promise<void> =>
-    print(use(new (await import('./sources.js')).Sources(environment)));
+  const withSources = async (use: (sources: Sources) => string | Promise<string>): Promise<void> =>
+    print(await use(new (await import('./sources.js')).Sources(environment)));
 
   group
     .command('add [folder]')
@@ -45,14 +45,25 @@ function addSourceCommands(group: Command, { environment }: Application): void {
     .option('--name <name>', "what callers call it (default: the folder's name)")
     .action((folder, { name }) => withSources((sources) => sources.add(folder, name)));
   group
+    .command('add-workspace [folder]')
+    .description('add every checkout in a folder (default: this one), as one workspace; repeat it to take in changes')
+    .option('--name <name>', "the workspace's name (default: the folder's name)")
+    .action((folder = '.', { name }) => withSources((sources) => sources.addWorkspace(folder, name)));
+  group
+    .command('group <workspace> <name-or-folder...>')
+    .description('put sources or folders in a workspace, which is made if need be')
+    .option('--remove', 'take them out of it')
+    .action((workspace, members, { remove }) => withSources((sources) => sources.group(workspace, members, remove)));
+  group
     .command('list', { isDefault: true })
-    .description('list the sources')
+    .description('list the sources and workspaces')
     .option(...JSON_OPTION)
     .action(({ json }) => withSources((sources) => sources.list(json)));
   group
     .command('remove <name-or-folder>')
-    .description('remove a source, and its trust')
-    .action((source) => withSources((sources) => sources.remove(source)));
+    .description('remove a source and its trust, or workspace:<name>')
+    .option('--with-sources', "remove a workspace's sources too, unless another workspace has them")
+    .action((source, options) => withSources((sources) => sources.remove(source, options.withSources)));
   group
     .command('trust [name-or-folder]')
     .description('allow language servers that run its build (default: this project)')

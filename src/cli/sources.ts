@@ -1,20 +1,34 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { Environment } from '../platform/environment.js';
 import { ToolError } from '../platform/errors.js';
 import { Services } from '../platform/services.js';
 import { type UserConfig, userConfig } from '../platform/user-config.js';
+import { checkoutsIn } from '../sources/checkouts.js';
+import { editSources } from '../sources/edit-sources.js';
 import { type Roots, roots } from '../sources/roots.js';
 import {
-  addSource,
+  bareWorkspaceName,
   realFolder,
-  removeSource,
-  setTrust,
+  type StoredSource,
   storedSources,
+  storedWorkspaces,
   trustedFolders,
+  WORKSPACE_PREFIX,
 } from '../sources/stored-sources.js';
+import { counted, someOf } from '../tools/wording.js';
 import { pathWithin } from '../workspace/location.js';
 import { table } from './output.js';
+
+const SHOWN_NAMES = 8;
+
+const tooWide = (): ToolError =>
+  new ToolError('invalid', 'This is your home folder or above it. Name the folder that you mean.');
+
+function describeWorkspace(name: string, members: string[]): string {
+  const names = members.length > 0 ? `: ${someOf(members, SHOWN_NAMES)}` : '';
+  return `${WORKSPACE_PREFIX}${name} holds ${counted(members.length, 'repository', 'repositories')}${names}`;
+}
 
 /** Edits the user's config, which a running server reads afresh on each call. */
 export class Sources {
@@ -27,9 +41,46 @@ export class Sources {
     this.#roots = services.get(roots);
   }
 
-  add(folder: string | undefined, name?: string): string {
-    const source = addSource(this.#config, folder === undefined ? this.#currentProject() : this.#pathOf(folder), name);
+  async add(folder: string | undefined, name?: string): Promise<string> {
+    const path = folder === undefined ? this.#currentProject() : this.#pathOf(folder);
+    const source = await editSources(this.#config, (edit) => edit.add(path, name));
     return `Added ${source.name}: ${source.path}`;
+  }
+
+  async addWorkspace(folder: string, name?: string): Promise<string> {
+    const path = realFolder(this.#pathOf(folder));
+    if (folder === '.' && this.#roots.isTooWide(path)) throw tooWide();
+    const checkouts = checkoutsIn(path).filter((checkout) => !this.#roots.isTooWide(checkout.path));
+    if (checkouts.length === 0) {
+      throw new ToolError('not_found', `${path} holds no checkouts. To add it as one source, use "sources add".`);
+    }
+    const workspace = bareWorkspaceName(name ?? basename(path).replaceAll(':', '-'));
+    const { added, gone, all } = await editSources(this.#config, (edit) =>
+      edit.addCheckouts(workspace, path, checkouts),
+    );
+    return [
+      describeWorkspace(workspace, all),
+      added.length > 0 && added.length < all.length && `New: ${someOf(added, SHOWN_NAMES)}`,
+      gone.length > 0 && `Removed, as their folders are gone: ${someOf(gone, SHOWN_NAMES)}`,
+    ]
+      .filter(Boolean)
+      .join('\n');
+  }
+
+  async group(name: string, members: string[], remove?: boolean): Promise<string> {
+    const workspace = bareWorkspaceName(name);
+    const all = await editSources(this.#config, (edit) => {
+      if (remove)
+        return edit.ungroup(
+          workspace,
+          members.map((member) => this.#sourceNamed(member)?.name ?? member),
+        );
+      return edit.group(
+        workspace,
+        members.map((member) => (this.#sourceNamed(member) ?? edit.add(this.#pathOf(member))).name),
+      );
+    });
+    return describeWorkspace(workspace, all);
   }
 
   list(json?: boolean): string {
@@ -40,7 +91,8 @@ export class Sources {
       exists: existsSync(path),
     }));
     const trusted = trustedFolders(this.#config);
-    if (json) return JSON.stringify({ sources, trusted });
+    const workspaces = storedWorkspaces(this.#config);
+    if (json) return JSON.stringify({ sources, trusted, ...(workspaces.length > 0 && { workspaces }) });
     const rows = sources.map(({ name, path, trusted, exists }) => [
       name,
       path,
@@ -48,21 +100,34 @@ export class Sources {
     ]);
     const onlyTrusted = trusted.filter((path) => !sources.some((source) => source.path === path));
     const listed = rows.length > 0 ? table(rows) : 'No sources. Add one with "code-research sources add <folder>".';
-    return [listed, ...onlyTrusted.map((path) => `Trusted, and not a source: ${path}`)].join('\n');
+    return [
+      listed,
+      ...workspaces.map(({ name, sources }) => describeWorkspace(name, sources)),
+      ...onlyTrusted.map((path) => `Trusted, and not a source: ${path}`),
+    ].join('\n');
   }
 
-  remove(nameOrFolder: string): string {
-    const path = this.#sourceOrPath(nameOrFolder);
-    const source = storedSources(this.#config).find((known) => known.path === path);
-    if (!source)
+  async remove(nameOrFolder: string, withSources?: boolean): Promise<string> {
+    const source = this.#sourceNamed(nameOrFolder);
+    if (source) {
+      await editSources(this.#config, (edit) => edit.remove(source));
+      return `Removed ${source.name}: ${source.path}`;
+    }
+    const name = bareWorkspaceName(nameOrFolder);
+    if (!storedWorkspaces(this.#config).some((workspace) => workspace.name === name)) {
       throw new ToolError('not_found', `"${nameOrFolder}" is no source. "code-research sources list" shows them.`);
-    removeSource(this.#config, source);
-    return `Removed ${source.name}: ${source.path}`;
+    }
+    const removed = await editSources(this.#config, (edit) => edit.removeWorkspace(name, withSources));
+    const rest = withSources ? ` and ${counted(removed.length, 'source')}.` : '. Its repositories are still sources.';
+    return `Removed ${WORKSPACE_PREFIX}${name}${rest}`;
   }
 
-  trust(nameOrFolder: string | undefined, revoke?: boolean): string {
-    const path = nameOrFolder === undefined ? this.#currentProject() : this.#sourceOrPath(nameOrFolder);
-    setTrust(this.#config, revoke ? path : realFolder(path), !revoke);
+  async trust(nameOrFolder: string | undefined, revoke?: boolean): Promise<string> {
+    const path =
+      nameOrFolder === undefined
+        ? this.#currentProject()
+        : (this.#sourceNamed(nameOrFolder)?.path ?? this.#pathOf(nameOrFolder));
+    await editSources(this.#config, (edit) => edit.setTrust(revoke ? path : realFolder(path), !revoke));
     if (!revoke) return `Trusted ${path}. Its language servers may now run its build scripts.`;
     const outer = this.#trustedAround(path);
     if (outer) throw new ToolError('invalid', `${path} is still trusted, as part of ${outer}. Revoke that folder.`);
@@ -73,8 +138,10 @@ export class Sources {
     return trustedFolders(this.#config).find((folder) => pathWithin(folder, path) !== undefined);
   }
 
-  #sourceOrPath(text: string): string {
-    return storedSources(this.#config).find(({ name }) => name === text)?.path ?? this.#pathOf(text);
+  #sourceNamed(nameOrFolder: string): StoredSource | undefined {
+    const sources = storedSources(this.#config);
+    const folder = this.#pathOf(nameOrFolder);
+    return sources.find(({ name }) => name === nameOrFolder) ?? sources.find(({ path }) => path === folder);
   }
 
   #pathOf(folder: string): string {
@@ -85,6 +152,6 @@ export class Sources {
   #currentProject(): string {
     const project = this.#roots.projectAround(process.cwd());
     if (project) return project;
-    throw new ToolError('invalid', 'This is your home folder or above it. Name the folder that you mean.');
+    throw tooWide();
   }
 }

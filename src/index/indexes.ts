@@ -16,7 +16,10 @@ const IDLE_MS = 30 * 60_000;
 const PROGRESS_MS = 500;
 const ADVICE = 'Call again shortly. Text search, reading and file outlines work now.';
 
-const keyOf = ({ root, top }: Listing): string => `index of ${top ? `${root}//${top}` : root}`;
+/** `none`: the first call that needs the index builds it. `stored`: built earlier, and caught up on its next use. */
+export type IndexGlance = { status: 'none' | 'stored' | 'indexing' | 'ready' } | { status: 'failed'; error: string };
+
+const keyOf = ({ root, top }: Pick<Listing, 'root' | 'top'>): string => `index of ${top ? `${root}//${top}` : root}`;
 
 /** The open indexes. One that nobody asks for gives back its memory. */
 class Indexes {
@@ -39,6 +42,15 @@ class Indexes {
 
   isStored(listing: Listing): boolean {
     return this.services.get(cache).has(keyOf(listing));
+  }
+
+  /** What is known of a root's index without reading the root. It starts nothing, so it suits a list of thousands. */
+  glance(root: string): IndexGlance {
+    const key = keyOf({ root, top: '' });
+    const keeper = this.#open.get(key)?.keeper;
+    if (keeper?.error) return { status: 'failed', error: keeper.error };
+    if (keeper) return { status: keeper.isUpdating ? 'indexing' : 'ready' };
+    return { status: this.services.get(cache).has(key) ? 'stored' : 'none' };
   }
 
   /** How many text searches a listing has had, this one included. */

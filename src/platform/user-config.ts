@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, ToolError } from './errors.js';
@@ -12,23 +12,47 @@ type Sections = Record<string, unknown>;
 export class UserConfig {
   #stamp = '';
   #sections: Sections = {};
+  readonly #checked = new Map<string, { stored: unknown; schema: z.ZodType; value: unknown }>();
 
   constructor(readonly path: string) {}
 
-  /** The section as it is on disk now, so that an edit needs no restart. */
+  /**
+   * The section as it is on disk now, so that an edit needs no restart. It is the same object until the file changes:
+   * do not change it.
+   */
   section<Schema extends z.ZodType>(name: string, schema: Schema): z.output<Schema> {
-    const parsed = schema.safeParse(this.#read()[name]);
-    if (parsed.success) return parsed.data;
-    throw new ToolError('invalid', `Mend "${name}" in ${this.path}: ${z.prettifyError(parsed.error)}`);
+    const stored = this.#read()[name];
+    const known = this.#checked.get(name);
+    if (known?.schema === schema && known.stored === stored) return known.value as z.output<Schema>;
+    const parsed = schema.safeParse(stored);
+    if (!parsed.success) {
+      throw new ToolError('invalid', `Mend "${name}" in ${this.path}: ${z.prettifyError(parsed.error)}`);
+    }
+    this.#checked.set(name, { stored, schema, value: parsed.data });
+    return parsed.data;
   }
 
   /** Replaces one section and keeps the others, known or not. */
   save(name: string, value: unknown): void {
-    const sections = { version: FORMAT_VERSION, ...this.#read(), [name]: value };
-    const draft = `${this.path}.${process.pid}.tmp`;
-    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, `${JSON.stringify(sections, null, 2)}\n`, { mode: 0o600 });
-    renameSync(draft, this.path);
+    this.update(() => ({ [name]: value }));
+  }
+
+  /** Replaces the sections that `change` returns, all or none. What it reads meanwhile is fresh from the disk. */
+  update(change: () => Sections): void {
+    this.#stamp = '';
+    const { version = FORMAT_VERSION, ...kept } = this.#read();
+    if (Number(version) > FORMAT_VERSION) {
+      const problem = `${this.path} is in format ${version}, and this version writes format ${FORMAT_VERSION}.`;
+      throw new ToolError('invalid', `${problem} Nothing was changed. Upgrade code-research.`);
+    }
+    const text = `${JSON.stringify({ version, ...kept, ...change() }, null, 2)}\n`;
+    // People link their config into a repository of dotfiles.
+    const file = existsSync(this.path) ? realpathSync.native(this.path) : this.path;
+    const draft = `${file}.${process.pid}.tmp`;
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(draft, text, { mode: 0o600, flush: true });
+    renameSync(draft, file);
+    this.#stamp = '';
   }
 
   #read(): Sections {

@@ -4,11 +4,15 @@ import { parseIdentifier } from '../workspace/identifiers.js';
 import type { Root } from '../workspace/location.js';
 import { isRemoteTarget } from './remote/spec.js';
 
-const FILE_FIELDS = ['file_path', 'uri', 'path'];
-const SOURCE_FIELDS = ['paths', 'data_source', 'data_sources'];
-const OUTSIDE_TOOL = /^(github|package)/;
+type Query = Record<string, unknown>;
 
-function namesAPlace(query: Record<string, unknown>): boolean {
+const FILE_FIELDS = ['file_path', 'uri', 'path'];
+const SOURCE_FIELDS = ['paths', 'data_source', 'data_sources', 'identifier', 'identifiers'];
+const NEEDS_NO_PLACE = /^(github|package)|^get_(data_sources|artifact_query_schema)$/;
+const TAKES_SOURCES = new Set(['grep_search', 'semantic_search', 'query_artifact_metadata', 'chat']);
+const TAKES_A_SOURCE = new Set(['get_repository_ontology', 'get_file_tree']);
+
+function namesAPlace(query: Query): boolean {
   const hasIdentifier = typeof query.symbol_name === 'string' && parseIdentifier(query.symbol_name) !== undefined;
   return hasIdentifier || [...FILE_FIELDS, ...SOURCE_FIELDS].some((field) => query[field] !== undefined);
 }
@@ -17,16 +21,13 @@ function namesAPlace(query: Record<string, unknown>): boolean {
  * A follow-up query about another root than the caller's own, made to name that root. Left as `lib/x.js`, its path
  * would lead to a file of that name in the caller's project.
  */
-export function anchorQuery(
-  { tool, query }: { tool: string; query: Record<string, unknown> },
-  root: Pick<Root, 'name' | 'path'>,
-): Record<string, unknown> {
+export function anchorQuery({ tool, query }: { tool: string; query: Query }, root: Pick<Root, 'name' | 'path'>): Query {
   const isAnchored = (value: unknown): boolean => typeof value === 'string' && isRemoteTarget(value);
-  if (Object.values(query).flat().some(isAnchored)) return query;
-  if (!namesAPlace(query) && !OUTSIDE_TOOL.test(tool)) {
-    const place = isRemoteTarget(root.name) ? root.name : root.path;
-    return { ...query, ...(tool === 'grep_search' ? { data_sources: [place] } : { path: place }) };
-  }
+  if (query.data_source || query.data_sources || Object.values(query).flat().some(isAnchored)) return query;
+  const place = isRemoteTarget(root.name) ? root.name : root.path;
+  if (TAKES_SOURCES.has(tool)) return { ...query, data_sources: [place] };
+  if (TAKES_A_SOURCE.has(tool)) return { ...query, data_source: place };
+  if (!namesAPlace(query) && !NEEDS_NO_PLACE.test(tool)) return { ...query, path: place };
   const anchored = { ...query };
   for (const field of FILE_FIELDS) {
     const path = query[field];

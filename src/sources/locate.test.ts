@@ -7,9 +7,9 @@ import { readEnvironment } from '../platform/environment.js';
 import { Services } from '../platform/services.js';
 import { userConfig } from '../platform/user-config.js';
 import { isolatedVariables, openProject, temporaryFolder } from '../testing/project.js';
+import { editSources } from './edit-sources.js';
 import { locate } from './locate.js';
 import { roots } from './roots.js';
-import { addSource, removeSource, setTrust } from './stored-sources.js';
 
 function setUp(served: string[], variables: Record<string, string> = {}) {
   const top = temporaryFolder({
@@ -97,11 +97,11 @@ describe('who sees which root', () => {
 
   test('a stored source is found by name until it is removed, and trusted only on request', async () => {
     const { top, find, config } = setUp([]);
-    const source = addSource(config, join(top, 'app2'), 'backend');
+    const source = await editSources(config, (edit) => edit.add(join(top, 'app2'), 'backend'));
     expect((await find('backend')).root).toEqual({ ...source, trusted: false });
-    setTrust(config, source.path, true);
+    await editSources(config, (edit) => edit.setTrust(source.path, true));
     expect((await find('backend')).root.trusted).toBe(true);
-    removeSource(config, source);
+    await editSources(config, (edit) => edit.remove(source));
     await expect(find(source.path)).rejects.toMatchObject({ kind: 'forbidden' });
   });
 });

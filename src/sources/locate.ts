@@ -2,26 +2,41 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { CallContext } from '../platform/call-context.js';
-import { messageOf, ToolError } from '../platform/errors.js';
+import { type ErrorKind, messageOf, ToolError } from '../platform/errors.js';
+import { userConfig } from '../platform/user-config.js';
 import { isCredentialPath } from '../workspace/credential-files.js';
 import { parseIdentifier } from '../workspace/identifiers.js';
 import { listingOf } from '../workspace/listing/listings.js';
 import { type Location, pathWithin, type Root } from '../workspace/location.js';
 import { openRemoteRoot, recentRemoteRoot, remoteRootAround } from './remote/remote-roots.js';
 import { isRemoteTarget, parseRemoteTarget } from './remote/spec.js';
-import { roots } from './roots.js';
+import { resolvedFolder, rootHolding, roots } from './roots.js';
+import { storedWorkspaces, WORKSPACE_PREFIX } from './stored-sources.js';
+import { goneMessage, onlySourceOf } from './workspaces.js';
 
 const MAX_NAMESAKES = 5;
+const MAX_LISTED_ROOTS = 8;
+const ABOUT_PLACE: ErrorKind[] = ['invalid', 'forbidden', 'not_found'];
 
 /**
  * The one gate between a caller's text and the disk. `target` is a path, a `file://` URI, a source's name, a remote
  * source or an identifier; omitted, it is the caller's folder or the only root. A relative path starts at `base` if
  * one is given.
  */
-export async function locate(target: string | undefined, context: CallContext, base?: Location): Promise<Location> {
+export function locate(target: string | undefined, context: CallContext, base?: Location): Promise<Location> {
+  return locateAmongKnown(target, context, base).catch((error: unknown) => {
+    // A source that has gone or moved may be the cause.
+    const isAboutPlace = error instanceof ToolError && ABOUT_PLACE.includes(error.kind);
+    if (base || !isAboutPlace || !context.services.get(roots).recheck()) throw error;
+    return locateAmongKnown(target, context);
+  });
+}
+
+async function locateAmongKnown(target: string | undefined, context: CallContext, base?: Location): Promise<Location> {
   const visible = context.services.get(roots).visibleTo(context.caller);
   if (!target) return base ?? admit(defaultFolder(visible, context), visible, context);
   if (target.includes('\0')) throw new ToolError('invalid', 'A path cannot hold a NUL character.');
+  if (target.startsWith(WORKSPACE_PREFIX)) return locateSource(onlySourceOf(target, context), context);
   const remote = parseRemoteTarget(target);
   if (remote) {
     const root = await openRemoteRoot(remote.spec, context);
@@ -32,8 +47,7 @@ export async function locate(target: string | undefined, context: CallContext, b
   }
   const identifier = parseIdentifier(target);
   if (identifier && !existsSync(target)) {
-    const named = visible.find(({ name }) => name === identifier.source);
-    return locate(identifier.path, context, await locate(named?.path ?? identifier.source, context));
+    return locate(identifier.path, context, await locateSource(identifier.source, context));
   }
   const allowed = base ? [...visible, base.root] : visible;
   const path = absolutePathOf(target, allowed, context, base);
@@ -41,6 +55,19 @@ export async function locate(target: string | undefined, context: CallContext, b
   if (recent) return admit(join(recent.path, target), [recent], context);
   const around = await remoteRootAround(path, context);
   return admit(path, around ? [around, ...allowed] : allowed, context);
+}
+
+/** Like `locate`, where a source's name is likelier than a path. */
+export async function locateSource(target: string, context: CallContext): Promise<Location> {
+  const known = context.services.get(roots);
+  const named = (): Root | undefined => known.visibleTo(context.caller).find(({ name }) => name === target);
+  let root = named();
+  if (root && resolvedFolder(root.path) !== root.path && known.recheck()) root = named();
+  // Two names may stand for one folder.
+  if (root) return { ...(await locate(root.path, context)), root };
+  const gone = known.missing.find(({ name }) => name === target);
+  if (gone) throw new ToolError('not_found', goneMessage(gone));
+  return locate(target, context);
 }
 
 /** Like `locate`, for a tool that needs a file. */
@@ -80,21 +107,32 @@ function defaultFolder(visible: Root[], { caller, services }: CallContext): stri
 function absolutePathOf(target: string, visible: Root[], context: CallContext, base?: Location): string {
   const path = target.startsWith('file:') ? pathOfUri(target) : context.services.get(roots).expandHome(target);
   if (isAbsolute(path)) return resolve(path);
-  const named = base ? undefined : visible.find(({ name }) => name === path);
-  if (named) return named.path;
-
   const { folder } = context.caller;
   const near = base ? [base.absolutePath, base.root.path] : [folder, folder && rootHolding(folder, visible)?.path];
   const nearby = near.flatMap((start) => (start ? [resolve(start, path)] : []));
-  const first = nearby.find((candidate) => existsSync(candidate)) ?? nearby[0];
+  const [nearest, shadowed] = [...new Set(nearby)].filter((candidate) => existsSync(candidate));
+  const named = base ? undefined : visible.find(({ name }) => name === path);
+  if (named && !(nearest && isInWorkspace(named, context))) return named.path;
+  const gone = base || nearest ? undefined : context.services.get(roots).missing.find(({ name }) => name === path);
+  if (gone) throw new ToolError('not_found', goneMessage(gone));
+  if (nearest && shadowed && !base && !path.startsWith('.')) {
+    context.warn(`This is ${nearest}, in your folder. For the one at the project's top, give ${shadowed}.`);
+  }
+  const first = nearest ?? nearby[0];
   if (first) return first;
 
   const candidates = visible.map((root) => resolve(root.path, path));
   const found = [...new Set(candidates.filter((candidate) => existsSync(candidate)))];
   if (found.length > 1) {
-    throw new ToolError('invalid', `"${target}" is in several roots. Give an absolute path. ${describeRoots(visible)}`);
+    const holding = visible.filter((_, at) => found.includes(candidates[at]!));
+    throw new ToolError('invalid', `"${target}" is in several roots. Give an absolute path. ${describeRoots(holding)}`);
   }
   return found[0] ?? candidates[0] ?? resolve(path);
+}
+
+/** Sources that were added in bulk have names such as "test", which must not hide the caller's own folder. */
+function isInWorkspace({ name }: Root, { services }: CallContext): boolean {
+  return storedWorkspaces(services.get(userConfig)).some(({ sources }) => sources.includes(name));
 }
 
 function pathOfUri(uri: string): string {
@@ -156,14 +194,9 @@ function resolveLinks(path: string): string {
   return dirname(path) === path ? path : join(resolveLinks(dirname(path)), basename(path));
 }
 
-/** The innermost root, when they nest. */
-function rootHolding(path: string, visible: Root[]): Root | undefined {
-  return visible
-    .filter((root) => pathWithin(root.path, path) !== undefined)
-    .sort((a, b) => b.path.length - a.path.length)[0];
-}
-
 function describeRoots(visible: Root[]): string {
   if (visible.length === 0) return 'There are no roots yet: run "code-research sources add <folder>".';
-  return `Roots: ${visible.map(({ name, path }) => `${name} (${path})`).join(', ')}.`;
+  const listed = visible.slice(0, MAX_LISTED_ROOTS).map(({ name, path }) => `${name} (${path})`);
+  const more = visible.length - listed.length;
+  return `Roots: ${listed.join(', ')}${more > 0 ? ` and ${more} more, which get_data_sources lists` : ''}.`;
 }

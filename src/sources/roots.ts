@@ -1,16 +1,57 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import type { Caller } from '../platform/call-context.js';
 import type { Environment } from '../platform/environment.js';
 import { defineService } from '../platform/services.js';
 import { type UserConfig, userConfig } from '../platform/user-config.js';
 import { pathWithin, type Root } from '../workspace/location.js';
-import { realFolder, storedSources, trustedFolders, unusedName } from './stored-sources.js';
+import { realFolder, type StoredSource, storedSources, trustedFolders, unusedName } from './stored-sources.js';
+
+/** The config's sources as they were last found on disk. */
+interface Found {
+  sources: StoredSource[];
+  trusted: string[];
+  present: Root[];
+  missing: StoredSource[];
+}
+
+/** Undefined if no folder is there. */
+export function resolvedFolder(path: string): string | undefined {
+  try {
+    return realpathSync.native(`${path}${sep}`);
+  } catch {
+    return undefined;
+  }
+}
+
+function rootOf(name: string, path: string, trusted: string[]): Root {
+  return { name, path, trusted: trusted.some((folder) => pathWithin(folder, path) !== undefined) };
+}
+
+function findOnDisk(sources: StoredSource[], trusted: string[]): Found {
+  const found: Found = { sources, trusted, present: [], missing: [] };
+  for (const source of sources) {
+    const path = resolvedFolder(source.path);
+    if (path) found.present.push(rootOf(source.name, path, trusted));
+    else found.missing.push(source);
+  }
+  return found;
+}
+
+/** The innermost root, when they nest. */
+export function rootHolding(path: string, visible: readonly Root[]): Root | undefined {
+  // Far quicker than `pathWithin`, which has the last word.
+  const mayHold = (root: Root): boolean => sep !== '/' || path.startsWith(root.path);
+  return visible
+    .filter((root) => mayHold(root) && pathWithin(root.path, path) !== undefined)
+    .sort((a, b) => b.path.length - a.path.length)[0];
+}
 
 /** Decides which folders a caller may read. */
 export class Roots {
   readonly #served = new Set<string>();
   readonly #home: string;
+  #found?: Found;
 
   constructor(
     private readonly environment: Environment,
@@ -29,21 +70,34 @@ export class Roots {
     this.#served.add(realFolder(resolve(folder)));
   }
 
-  /** The named roots, and the project that the caller runs in. */
+  /**
+   * The named roots, and the project that the caller runs in. There may be thousands of sources, so one whose folder
+   * has gone stays here until `recheck`.
+   */
   visibleTo(caller: Caller): Root[] {
-    const sources = storedSources(this.config)
-      .filter(({ path }) => existsSync(path))
-      .map(({ name, path }) => ({ name, path: realpathSync.native(path) }));
+    const { present, missing, trusted } = this.#sources();
+    const visible = [...present];
     const project = caller.isOwner && caller.folder ? this.projectAround(caller.folder) : undefined;
     const served = [...this.#served].filter((path) => existsSync(path));
     for (const path of project ? [...served, project] : served) {
-      if (!sources.some((source) => source.path === path)) sources.push({ name: unusedName(path, sources), path });
+      if (visible.some((root) => root.path === path)) continue;
+      visible.push(rootOf(unusedName(path, [...visible, ...missing]), path, trusted));
     }
-    const trusted = trustedFolders(this.config);
-    return sources.map((source) => ({
-      ...source,
-      trusted: trusted.some((folder) => pathWithin(folder, source.path) !== undefined),
-    }));
+    return visible;
+  }
+
+  /** The sources whose folder is gone. */
+  get missing(): StoredSource[] {
+    return this.#sources().missing;
+  }
+
+  /** Looks for every source on disk again. Returns whether any has gone or moved. */
+  recheck(): boolean {
+    const before = this.#sources();
+    const now = findOnDisk(before.sources, before.trusted);
+    const isSame = before.present.every(({ path }, at) => path === now.present[at]?.path);
+    if (!isSame) this.#found = now;
+    return !isSame;
   }
 
   /** The repository that holds a folder, else the folder itself; none if that would be too wide. */
@@ -63,6 +117,16 @@ export class Roots {
 
   expandHome(path: string): string {
     return /^~([/\\]|$)/.test(path) ? join(this.environment.homeFolder, path.slice(1)) : path;
+  }
+
+  #sources(): Found {
+    const [sources, trusted] = [storedSources(this.config), trustedFolders(this.config)];
+    const known = this.#found;
+    const isCurrent =
+      known?.sources === sources &&
+      known.trusted === trusted &&
+      !known.missing.some(({ path }) => resolvedFolder(path));
+    return isCurrent ? known : (this.#found = findOnDisk(sources, trusted));
   }
 }
 

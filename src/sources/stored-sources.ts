@@ -5,12 +5,29 @@ import { ToolError } from '../platform/errors.js';
 import type { UserConfig } from '../platform/user-config.js';
 
 const sourcesSchema = z.array(z.looseObject({ name: z.string().min(1), path: z.string().min(1) })).default([]);
+const workspacesSchema = z
+  .array(z.looseObject({ name: z.string().min(1), sources: z.array(z.string()).default([]) }))
+  .default([]);
 const trustedSchema = z.array(z.string()).default([]);
 
 export type StoredSource = z.output<typeof sourcesSchema>[number];
+/** It holds its sources by name. */
+export type StoredWorkspace = z.output<typeof workspacesSchema>[number];
+
+/** What sets a workspace's name apart from a repository's, which cannot hold a colon. */
+export const WORKSPACE_PREFIX = 'workspace:';
 
 export function storedSources(config: UserConfig): StoredSource[] {
   return config.section('sources', sourcesSchema);
+}
+
+export function storedWorkspaces(config: UserConfig): StoredWorkspace[] {
+  return config.section('workspaces', workspacesSchema);
+}
+
+/** `backend` for `workspace:backend`, and for `backend`. */
+export function bareWorkspaceName(text: string): string {
+  return text.startsWith(WORKSPACE_PREFIX) ? text.slice(WORKSPACE_PREFIX.length) : text;
 }
 
 /** Trust is kept apart from sources, so that trusting a project does not open it to plain HTTP calls. */
@@ -23,36 +40,10 @@ export function realFolder(path: string): string {
   throw new ToolError('not_found', `${path} is not a folder. Name one that exists.`);
 }
 
-/** The folder's own name, numbered if that is taken. */
-export function unusedName(path: string, taken: { name: string }[]): string {
-  const stem = basename(path).replaceAll(':', '-') || 'root';
+/** The folder's own name or the wanted one, numbered if that is taken. */
+export function unusedName(path: string, taken: { name: string }[], wanted: string = basename(path)): string {
+  const stem = wanted.replaceAll(':', '-') || 'root';
   let name = stem;
   for (let number = 2; taken.some((source) => source.name === name); number++) name = `${stem}-${number}`;
   return name;
-}
-
-export function addSource(config: UserConfig, folder: string, name?: string): StoredSource {
-  const path = realFolder(folder);
-  const sources = storedSources(config);
-  const others = sources.filter((source) => source.path !== path);
-  const known = sources.find((source) => source.path === path);
-  if (name === '' || name?.includes(':')) throw new ToolError('invalid', 'A name cannot be empty or hold a colon.');
-  const namesake = others.find((source) => source.name === name);
-  if (namesake) throw new ToolError('invalid', `"${name}" is the name of ${namesake.path}. Choose another.`);
-  const source = { ...known, name: name ?? known?.name ?? unusedName(path, others), path };
-  config.save('sources', [...others, source]);
-  return source;
-}
-
-export function removeSource(config: UserConfig, source: StoredSource): void {
-  config.save(
-    'sources',
-    storedSources(config).filter(({ path }) => path !== source.path),
-  );
-  setTrust(config, source.path, false);
-}
-
-export function setTrust(config: UserConfig, path: string, trusted: boolean): void {
-  const others = trustedFolders(config).filter((folder) => folder !== path);
-  config.save('trusted', trusted ? [...others, path] : others);
 }

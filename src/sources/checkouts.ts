@@ -1,0 +1,45 @@
+// Finds the repositories in a folder of checkouts.
+import { type Dirent, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { childPath } from '../workspace/listing/entry.js';
+import { resolvedFolder } from './roots.js';
+
+/** Deep enough for `github.com/owner/name`. */
+const MAX_DEPTH = 3;
+const MARKS_A_PROJECT =
+  /^(\.git|\.hg|\.jj|package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(\.kts)?|composer\.json|Gemfile|mix\.exs|pubspec\.yaml|Package\.swift|CMakeLists\.txt|.+\.(sln|csproj|gemspec|cabal))$/;
+
+export interface Checkout {
+  /** Its path from the folder of checkouts, such as `api` or `acme/api`. */
+  name: string;
+  /** Absolute, with links resolved. */
+  path: string;
+}
+
+function childrenOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  } catch {
+    return [];
+  }
+}
+
+function projectsIn(parent: Checkout, depth: number): Checkout[] {
+  return childrenOf(parent.path).flatMap((child) => {
+    // A link deeper down may be a stranger's, and lead anywhere.
+    const isFolder = child.isDirectory() || (depth === 1 && child.isSymbolicLink());
+    const path = isFolder && !/^\.|^node_modules$/.test(child.name) && resolvedFolder(join(parent.path, child.name));
+    if (!path) return [];
+    const folder = { name: childPath(parent.name, child.name), path };
+    const names = childrenOf(path).map(({ name }) => name);
+    if (names.some((name) => MARKS_A_PROJECT.test(name))) return folder;
+    if (child.isSymbolicLink()) return [];
+    const inner = depth < MAX_DEPTH ? projectsIn(folder, depth + 1) : [];
+    return inner.length === 0 && depth === 1 && names.length > 0 ? folder : inner;
+  });
+}
+
+/** Each subfolder, unless it only holds projects of its own, as the folder of an owner or an npm scope does. */
+export function checkoutsIn(folder: string): Checkout[] {
+  return projectsIn({ name: '', path: folder }, 1);
+}

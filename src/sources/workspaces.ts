@@ -1,0 +1,57 @@
+// Which repositories a workspace holds.
+import type { CallContext } from '../platform/call-context.js';
+import { ToolError } from '../platform/errors.js';
+import { userConfig } from '../platform/user-config.js';
+import type { Root } from '../workspace/location.js';
+import { roots } from './roots.js';
+import {
+  bareWorkspaceName,
+  type StoredSource,
+  type StoredWorkspace,
+  storedWorkspaces,
+  WORKSPACE_PREFIX,
+} from './stored-sources.js';
+
+const LISTED_NAMES = 8;
+
+type Context = Pick<CallContext, 'services' | 'caller'>;
+
+export function listNames(names: string[]): string {
+  const more = names.length - LISTED_NAMES;
+  return names.slice(0, LISTED_NAMES).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+export function goneMessage({ name, path }: StoredSource): string {
+  return `The folder of ${name} is gone (${path}). Restore it, or run "code-research sources remove ${name}".`;
+}
+
+/** `text` has the prefix or not. */
+export function workspaceNamed(text: string, { services }: Context): StoredWorkspace {
+  const all = storedWorkspaces(services.get(userConfig));
+  const workspace = all.find(({ name }) => name === bareWorkspaceName(text));
+  if (workspace) return workspace;
+  const known =
+    all.length > 0
+      ? `Workspaces: ${listNames(all.map(({ name }) => WORKSPACE_PREFIX + name))}.`
+      : 'The owner can make one with "code-research sources add-workspace <folder>".';
+  throw new ToolError('not_found', `There is no ${text}. ${known}`);
+}
+
+/** For a tool that reads one repository, and was given a workspace. */
+export function onlySourceOf(text: string, context: Context): string {
+  const { sources } = workspaceNamed(text, context);
+  if (sources.length === 1) return sources[0]!;
+  const held = sources.length === 0 ? 'is empty' : `holds ${listNames(sources)}`;
+  throw new ToolError('invalid', `This tool reads one repository, and ${text} ${held}. Name one.`);
+}
+
+/** The other repositories of each workspace that holds this one. It reads no folder, so one may have just gone. */
+export function siblingsOf(root: Root, { services, caller }: Context): Root[] {
+  const workspaces = storedWorkspaces(services.get(userConfig)).filter(({ sources }) => sources.includes(root.name));
+  if (workspaces.length === 0) return [];
+  const names = new Set(workspaces.flatMap(({ sources }) => sources));
+  return services
+    .get(roots)
+    .visibleTo(caller)
+    .filter(({ name, path }) => names.has(name) && path !== root.path);
+}
