@@ -48,9 +48,17 @@ export function readRecord(environment: Environment): ServerRecord | undefined {
 export function writeRecord(environment: Environment, { host, port }: Address): void {
   const reachable = host === '0.0.0.0' || host === '::' ? LOOPBACK : host;
   const record: ServerRecord = { host: reachable, port, wantedPort: wantedPort(environment) };
-  writeFileSync(recordFile(environment), JSON.stringify(record), { mode: 0o600 });
+  try {
+    writeFileSync(recordFile(environment), JSON.stringify(record), { mode: 0o600 });
+  } catch {
+    // On a read-only or full disk. Clients still try the port that they would have asked for.
+  }
 }
 
 export function removeRecord(environment: Environment, port: number): void {
-  if (readRecord(environment)?.port === port) rmSync(recordFile(environment), { force: true });
+  try {
+    if (readRecord(environment)?.port === port) rmSync(recordFile(environment));
+  } catch {
+    // A stale record is a lead that goes nowhere, and must not keep the server from stopping.
+  }
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { messageOf, ToolError } from '../platform/errors.js';
 import { log } from '../platform/log.js';
 import { bundledFile, packageVersion } from '../platform/package-info.js';
@@ -10,12 +10,14 @@ import { readEntry } from '../workspace/listing/entry.js';
 import type { Listing } from '../workspace/listing/listing.js';
 import { Passes } from '../workspace/listing/passes.js';
 import { ProjectIndex } from './project-index.js';
-import { connect, seal } from './store.js';
+import { connect, discardStores, fingerprintOf, seal, sealForGood, unseal } from './store.js';
 import { update, type UpdateProgress } from './update.js';
 import { WORKER_FILE, workerPool } from './workers/pool.js';
 
 /** An update of fewer files grows the cache too little to be worth measuring it. */
 const FILES_BEFORE_TRIM = 50;
+/** By its words, since an error loses its code on the way from a worker. */
+const CANNOT_WRITE = /disk is full|disk I\/O error|readonly database|ENOSPC|EDQUOT|EROFS/;
 
 interface UpdateReport extends UpdateProgress {
   startedAt: number;
@@ -44,6 +46,8 @@ export class IndexKeeper {
   error?: string;
   #entry?: CacheEntry;
   #settings?: string;
+  /** Of the store, as the last update left it. */
+  #fingerprint?: string;
   #mustRebuild = false;
   #isClosed = false;
   readonly #passes = new Passes(() => this.#pass());
@@ -60,7 +64,7 @@ export class IndexKeeper {
 
   /** The index if no worker is writing to it and it was parsed with today's settings. It may lag the listing. */
   settledIndex(listing: Listing): ProjectIndex | undefined {
-    const isUsable = !this.isUpdating && !this.index?.isDamaged && this.#settings === languageSettings(listing);
+    const isUsable = !this.isUpdating && !this.#isDamaged() && this.#settings === languageSettings(listing);
     return isUsable ? this.index : undefined;
   }
 
@@ -73,16 +77,25 @@ export class IndexKeeper {
 
   async close(): Promise<void> {
     const { index } = this;
+    const isDamaged = this.#isDamaged();
     this.#isClosed = true;
     this.#closeIndex();
     await this.#passes.finished();
-    if (index && !index.isDamaged) seal(index.folder);
+    if (index && isDamaged) discardStores(dirname(index.folder));
+    else if (index) sealForGood(index.folder);
     this.#entry?.release();
+  }
+
+  /** Whether a read has failed, or something other than our workers has written to the store. */
+  #isDamaged(): boolean {
+    const { index } = this;
+    if (!index) return false;
+    return index.isDamaged || (!this.isUpdating && fingerprintOf(index.folder) !== this.#fingerprint);
   }
 
   async #pass(): Promise<ProjectIndex> {
     const settings = languageSettings(this.listing);
-    this.#mustRebuild ||= this.index?.isDamaged === true;
+    this.#mustRebuild ||= this.#isDamaged();
     if (this.#mustRebuild || settings !== this.#settings) this.#closeIndex();
     if (this.index?.listingVersion === this.listing.version && this.index.suspects.size === 0) return this.index;
 
@@ -94,19 +107,32 @@ export class IndexKeeper {
     } catch (error) {
       this.#closeIndex();
       if (this.#isClosed) throw error;
-      this.error = messageOf(error);
-      throw new ToolError('unavailable', `Indexing failed: ${this.error}. Text search and file outlines still work.`);
+      throw this.#giveUp(messageOf(error));
     } finally {
       report.endedAt = performance.now();
     }
+  }
+
+  #giveUp(cause: string): ToolError {
+    const place = this.#entry?.folder ?? this.services.environment.cacheFolder;
+    const advice = `Free some space for ${place}, or set CODE_RESEARCH_HOME to a folder on another disk`;
+    this.error = CANNOT_WRITE.test(cause) ? `the cache cannot be written (${cause}). ${advice}` : cause;
+    this.#dropStore();
+    return new ToolError('unavailable', `Indexing failed: ${this.error}. Text search and file outlines still work.`);
+  }
+
+  #dropStore(): void {
+    if (this.#entry) discardStores(this.#entry.folder);
+    this.#entry?.release();
+    this.#entry = undefined;
   }
 
   #startOver(error: unknown, settings: string, report: UpdateReport): Promise<ProjectIndex> {
     if (this.#isClosed) throw error;
     this.services.get(log).write('warn', `Rebuilding ${this.key}: ${messageOf(error)}`);
     this.#closeIndex();
-    this.#entry?.release();
-    this.#entry = undefined;
+    this.#dropStore();
+    if (CANNOT_WRITE.test(messageOf(error))) this.services.get(cache).moveToStandIn(error);
     this.#mustRebuild = true;
     return this.#update(settings, Object.assign(report, { done: 0, percent: 0, parsed: 0 }));
   }
@@ -115,7 +141,9 @@ export class IndexKeeper {
     const wasOpen = this.index !== undefined;
     const index = this.index ?? (await this.#open(settings));
     index.listing = this.listing;
+    unseal(index.folder);
     await update(index, this.services.get(workerPool), report);
+    this.#fingerprint = seal(index.folder);
     if (report.parsed > (wasOpen ? FILES_BEFORE_TRIM : 0)) void this.services.get(cache).trim();
     return index;
   }

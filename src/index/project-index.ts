@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { messageOf, ToolError } from '../platform/errors.js';
+import { Interruption, messageOf } from '../platform/errors.js';
 import type { FileFacts } from '../syntax/facts.js';
 import { countWhile } from '../syntax/lines.js';
 import { readEntry } from '../workspace/listing/entry.js';
@@ -149,7 +149,7 @@ export class ProjectIndex {
   }
 
   close(): void {
-    this.#closing.abort(new ToolError('unavailable', 'The index was closed or rebuilt during the call. Call again.'));
+    this.#closing.abort(new Interruption('The index was closed or rebuilt during the call.'));
     this.database.close();
   }
 
@@ -188,7 +188,7 @@ export class ProjectIndex {
       return read();
     } catch (error) {
       this.isDamaged = true;
-      throw new ToolError('unavailable', `The index is damaged (${messageOf(error)}). Call again, which rebuilds it.`);
+      throw new Interruption(`The index is damaged (${messageOf(error)}), and will be rebuilt.`);
     }
   }
 }

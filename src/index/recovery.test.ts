@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
@@ -42,11 +42,40 @@ describe('a store that cannot be trusted is rebuilt', () => {
     expect(contentOf(await index())).toEqual(expected);
   });
 
-  test('damaged while open', async () => {
-    const { index, definers } = openIndexedProject(FILES);
-    (await index()).database.exec('DROP TABLE names');
-    await expect(definers('a')).rejects.toThrow('The index is damaged');
-    expect(await definers('a')).toEqual(['a.ts']);
+  // In another process: closing a file of the store would drop this one's locks on it.
+  const edit = (script: string) => (folder: string) =>
+    execFileSync(process.execPath, ['-e', `for (const file of ['index.sqlite', 'index.sqlite-wal']) ${script}`], {
+      cwd: folder,
+    });
+  const misspell = edit(
+    `fs.writeFileSync(file, fs.readFileSync(file, 'latin1').replaceAll('total', 'wrong'), 'latin1')`,
+  );
+  const SHOP = { 'cart.ts': 'export function total() {}\nexport function pay() { total(); }\n' };
+
+  test.each([
+    ['cut short', edit('fs.truncateSync(file, fs.statSync(file).size >> 1)')],
+    ['filled with garbage', edit('fs.writeFileSync(file, fs.readFileSync(file).fill(90, 100))')],
+    ['changed where SQLite cannot tell', misspell],
+  ])('%s while open', async (_, damage) => {
+    const { index, text } = openIndexedProject(SHOP);
+    damage((await index()).folder);
+    expect(await text('smart_outline', { file_path: 'cart.ts' })).toContain('total');
+    expect(await text('smart_callers', { symbol_name: 'total' })).toContain('pay');
+  });
+
+  test('changed while open, and not asked again before the server stops', async () => {
+    const { index, restart, text } = openIndexedProject(SHOP);
+    misspell((await index()).folder);
+    await restart();
+    expect(await text('smart_callers', { symbol_name: 'total' })).toContain('pay');
+  });
+
+  test('a read that fails in mid-call', async () => {
+    const { index, call } = openIndexedProject(SHOP);
+    const before = await index();
+    vi.spyOn(before, 'uses').mockImplementation(() => before.guarded(() => JSON.parse('garbage')));
+    expect((await call('smart_callers', { symbol_name: 'total' })).data.targets[0].calls).toHaveLength(1);
+    expect(await index()).not.toBe(before);
   });
 
   test.skipIf(process.platform === 'win32')('deleted while open', async () => {
@@ -107,7 +136,7 @@ test('an index killed midway is finished, not taken for whole', async () => {
 });
 
 test('a file that crashes or hangs a worker costs that file alone', async () => {
-  // The real worker, on a disk where reading two of the files kills or stalls the thread, once each.
+  // The real worker, on a disk where one file kills the thread twice, one stalls it, and one is in hand at a death.
   const folder = temporaryFolder({
     'faulty.mjs': `
       import fs from 'node:fs';
@@ -115,8 +144,9 @@ test('a file that crashes or hangs a worker costs that file alone', async () => 
       export default () => {};
       const { openSync } = fs;
       fs.openSync = (path, ...rest) => {
-        const fault = /(crash|hang)\\.ts$/.exec(path)?.[1];
-        if (fault && fs.mkdirSync(new URL(fault, import.meta.url), { recursive: true })) {
+        const fault = /(crash|hang|bystander)\\.ts$/.exec(path)?.[1];
+        const isNew = (mark) => fs.mkdirSync(new URL(mark, import.meta.url), { recursive: true });
+        if (fault && (isNew(fault) || (fault === 'crash' && isNew('again')))) {
           while (fault === 'hang');
           process.exit(1);
         }
@@ -132,11 +162,12 @@ test('a file that crashes or hangs a worker costs that file alone', async () => 
     ...FILES,
     'crash.ts': 'x',
     'hang.ts': 'x',
+    'bystander.ts': 'function bystander() {}',
     'z.ts': 'function z() {}',
   });
   expect((await call('smart_index')).data.skipped).toEqual([
     { path: 'crash.ts', reason: 'crashed the parser' },
     { path: 'hang.ts', reason: 'took over 3 s' },
   ]);
-  expect([await definers('a'), await definers('z')]).toEqual([['a.ts'], ['z.ts']]);
+  for (const name of ['a', 'bystander', 'z']) expect(await definers(name)).toEqual([`${name}.ts`]);
 });

@@ -1,11 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { readSmallFile } from '../workspace/listing/small-files.js';
 import type { Database } from './part.js';
 
 const DATABASE_FILE = 'index.sqlite';
-/** Written on a clean close, with the database's size and time. */
+const DATABASE_FILES = [DATABASE_FILE, `${DATABASE_FILE}-wal`];
+/** Holds the database's fingerprint while nothing is being written. */
 const SEAL_FILE = 'seal';
 const BUSY_TIMEOUT_MS = 120_000;
 
@@ -29,25 +30,57 @@ export function withConnection<Result>(store: string, use: (database: Database) 
   }
 }
 
-function sealOf(store: string): string {
-  const stats = statSync(join(store, DATABASE_FILE), { throwIfNoEntry: false });
-  return `${stats?.size} ${stats?.mtimeMs}`;
+/** Changes with any write. SQLite keeps no checksums, so this is what gives away another program's. */
+export function fingerprintOf(store: string): string {
+  return DATABASE_FILES.map((name) => {
+    const stats = statSync(join(store, name), { throwIfNoEntry: false });
+    return stats?.size ? `${stats.size} ${stats.mtimeMs}` : '';
+  }).join();
 }
 
-/** Call it after the last write. */
-export function seal(store: string): void {
+/** Call it after a round of writes. Returns the fingerprint. */
+export function seal(store: string): string {
+  const fingerprint = fingerprintOf(store);
   try {
-    withConnection(store, (database) => database.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)'));
-    writeFileSync(join(store, SEAL_FILE), sealOf(store));
+    writeFileSync(join(store, SEAL_FILE), fingerprint);
   } catch {
     // Without a seal, the next start checks the store.
   }
+  return fingerprint;
 }
 
-/** A sealed store must be as it was left. One without a seal was cut off by a kill, and is checked page by page. */
+export function unseal(store: string): void {
+  rmSync(join(store, SEAL_FILE), { force: true });
+}
+
+/** Folds the log into the database, which the last connection to close would do after the seal. */
+export function sealForGood(store: string): void {
+  try {
+    withConnection(store, (database) => database.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)'));
+    seal(store);
+  } catch {
+    // The next start finds out what state it is in.
+  }
+}
+
+/** Gives a store's space back at once: a deleted file keeps it for as long as a worker has the file open. */
+function discard(store: string): void {
+  try {
+    for (const name of DATABASE_FILES) if (existsSync(join(store, name))) truncateSync(join(store, name));
+    rmSync(store, { recursive: true });
+  } catch {
+    // Windows does not delete an open file. The next start will.
+  }
+}
+
+export function discardStores(entry: string): void {
+  storesIn(entry).forEach(discard);
+}
+
+/** A sealed store must be as it was left. One without a seal was killed in mid-write, and is checked page by page. */
 function isSound(store: string, version: string): boolean {
   const sealed = readSmallFile(join(store, SEAL_FILE));
-  if (sealed && sealed !== sealOf(store)) return false;
+  if (sealed && sealed !== fingerprintOf(store)) return false;
   try {
     return withConnection(store, (database) => {
       if (database.prepare('SELECT version FROM meta').get()?.version !== version) return false;
@@ -107,11 +140,7 @@ export function prepareStore(request: StoreRequest, schemas: string[]): string {
   const last = storesIn(request.entry).at(-1);
   const kept = request.rebuild ? undefined : last && isSound(last, request.version) ? last : copySeed(request);
   const store = kept ?? createStore(request, schemas);
-  rmSync(join(store, SEAL_FILE), { force: true });
-  try {
-    for (const other of storesIn(request.entry)) if (other !== store) rmSync(other, { recursive: true });
-  } catch {
-    // Windows does not delete an open file. The next start will.
-  }
+  unseal(store);
+  for (const other of storesIn(request.entry)) if (other !== store) discard(other);
   return store;
 }

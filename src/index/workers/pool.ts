@@ -91,21 +91,27 @@ export class WorkerPool {
     return this.#pool;
   }
 
+  /** A thread can die through no fault of the file in hand, so it takes a second failure at one place to count. */
   async #runOverFiles<Result>(name: keyof Tasks, task: Omit<FilesTask<FileTask>, 'cursor'>): Promise<Result> {
-    const pool = await this.#open();
-    const cursor = sharedNumber(NO_FILE);
-    const hang = new AbortController();
-    const watchdog = this.#watch(cursor, () => hang.abort());
-    try {
-      return await pool.run({ ...task, cursor }, { name, signal: hang.signal });
-    } catch (error) {
-      const culprit = task.files[Atomics.load(cursor, 0)];
-      if (!culprit || culprit.fault || this.#isClosed) throw error;
-      culprit.fault = hang.signal.aborted ? `took over ${this.settings.fileSeconds} s` : 'crashed the parser';
-    } finally {
-      clearInterval(watchdog);
+    for (const failedAt = new Set<number>(); ;) {
+      const pool = await this.#open();
+      const cursor = sharedNumber(NO_FILE);
+      const hang = new AbortController();
+      const watchdog = this.#watch(cursor, () => hang.abort());
+      try {
+        return await pool.run({ ...task, cursor }, { name, signal: hang.signal });
+      } catch (error) {
+        const position = Atomics.load(cursor, 0);
+        const culprit = task.files[position];
+        if (hang.signal.aborted || failedAt.has(position)) {
+          if (!culprit || culprit.fault) throw error;
+          culprit.fault = hang.signal.aborted ? `took over ${this.settings.fileSeconds} s` : 'crashed the parser';
+        }
+        failedAt.add(position);
+      } finally {
+        clearInterval(watchdog);
+      }
     }
-    return this.#runOverFiles(name, task);
   }
 
   /** Counts checks and not the clock, which also runs while a laptop sleeps. */

@@ -113,15 +113,20 @@ export class Cache {
     if (this.#standIn) rmSync(this.#standIn, { recursive: true, force: true });
   }
 
-  /** Where the cache cannot be written, as in some sandboxes, a temporary folder serves until the server stops. */
+  /** Where the cache is read-only or its disk is full, a temporary folder serves until the server stops. */
+  moveToStandIn(cause: unknown): void {
+    if (this.#standIn && existsSync(this.#standIn)) return;
+    this.log.write('warn', `The cache cannot be written, so nothing is kept after this run: ${messageOf(cause)}`);
+    this.#folder = this.#standIn = mkdtempSync(join(tmpdir(), 'code-research-cache-'));
+  }
+
   #prepareLock(name: string): string {
     try {
       mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-      // Not the lock file: closing any handle on that would drop this process's locks.
-      writeFileSync(join(this.#folder, '.writable'), '');
+      // Not the lock file: closing any handle on that would drop this process's locks. An empty file fits a full disk.
+      writeFileSync(join(this.#folder, '.writable'), '\n');
     } catch (error) {
-      this.log.write('warn', `The cache cannot be written, so nothing is kept after this run: ${messageOf(error)}`);
-      this.#folder = this.#standIn = mkdtempSync(join(tmpdir(), 'code-research-cache-'));
+      this.moveToStandIn(error);
     }
     return join(this.#folder, name);
   }

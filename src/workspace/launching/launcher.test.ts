@@ -61,11 +61,11 @@ test('the helper and its programs end with the server', async () => {
   await expect.poll(() => [isAlive(pid), isAlive(parent)], { timeout: 20_000 }).toEqual([false, false]);
 });
 
-test('a killed helper fails its runs, and is replaced', async () => {
+test('a killed helper fails its runs, leaves no program behind, and is replaced', async () => {
   const { run, startEndless } = open(0);
   const { exit, pid, parent } = await startEndless();
   process.kill(parent, 'SIGKILL');
-  process.kill(pid, 'SIGKILL');
   expect((await exit).exitCode).toBeNull();
+  await expect.poll(() => isAlive(pid), { timeout: 20_000 }).toBe(false);
   expect((await run(node(''))).exitCode).toBe(0);
 });

@@ -14,6 +14,14 @@ export interface Order {
 
 export type Report = { id: number } & ({ output: string } | { exit: Exit } | { failure: string });
 
+function killGroupOf({ pid }: ChildProcess): void {
+  try {
+    if (pid) process.kill(-pid, 'SIGKILL');
+  } catch {
+    // None of them is left.
+  }
+}
+
 /** Runs programs: itself while this process is small, and through a small helper process once it holds an index. */
 export class Launcher {
   readonly #listeners = new Map<number, (report: Report) => void>();
@@ -52,11 +60,14 @@ export class Launcher {
     const helper = fork(bundledFile('launcher.worker.js'), {
       execArgv: [],
       env: {},
+      // A process group of its own, in which what it started can be found after its death.
+      detached: true,
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
     const endRuns = (): void => {
       if (this.#helper !== helper) return;
       this.#helper = undefined;
+      if (this.#listeners.size > 0) killGroupOf(helper);
       for (const [id, listener] of this.#listeners) listener({ id, exit: { exitCode: null, stderr: '' } });
     };
     return helper

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Environment } from '../../platform/environment.js';
-import { ToolError } from '../../platform/errors.js';
+import { Interruption, ToolError } from '../../platform/errors.js';
 import { isCredentialPath } from '../credential-files.js';
 import { pathWithin } from '../location.js';
 import { type Change, ChangeFeed } from './change-feed.js';
@@ -74,7 +74,7 @@ export class Listing extends FolderTree {
   }
 
   close(): void {
-    this.#closing.abort(new ToolError('unavailable', 'The listing was closed while it was read. Call again.'));
+    this.#closing.abort(new Interruption('The listing was closed while it was read.'));
     for (const folder of this.folders.values()) this.#unwatch(folder);
   }
 

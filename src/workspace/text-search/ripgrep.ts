@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import type { CallContext } from '../../platform/call-context.js';
-import { messageOf, ToolError, UpstreamFault } from '../../platform/errors.js';
+import { Interruption, messageOf, ToolError, UpstreamFault } from '../../platform/errors.js';
 import { upstreams } from '../../platform/upstreams.js';
 import { launcher } from '../launching/launcher.js';
 import type { Exit, OnOutput } from '../launching/run-program.js';
@@ -7,6 +8,7 @@ import type { Exit, OnOutput } from '../launching/run-program.js';
 const MAX_RECORD_CHARS = 1 << 26;
 /** Windows allows 32,767 characters on a command line. */
 const MAX_TARGET_CHARS = process.platform === 'win32' ? 16_000 : 200_000;
+const TOO_MANY_ARGUMENTS = 'The pattern and globs are too long for a command line. Send fewer, or shorter ones.';
 /** Trouble with one file, which leaves the others' results good. */
 const FILE_TROUBLE = /^rg: (\.[/\\].*(?:\(os error \d+\)|PCRE2: .*))$/;
 
@@ -33,7 +35,7 @@ function recordReader(onRecord: RipgrepRun['onRecord'], warn: CallContext['warn'
 
 /** Tells apart a search that could not run from one that could not read some files. */
 function judge(exitCode: number | null, stderr: string, warn: CallContext['warn']): void {
-  if (exitCode === null) throw new ToolError('upstream', 'ripgrep was killed before it finished. Call again.');
+  if (exitCode === null) throw new Interruption('ripgrep was killed before it finished.');
   const lines = stderr.trim().split(/\r?\n/);
   const notes = lines.filter((line) => line.startsWith('rg: DEBUG|'));
   if (notes.length > 0) warn(`ripgrep's debug log ends:\n${notes.slice(-8).join('\n').slice(-1500)}`);
@@ -63,6 +65,9 @@ async function runOnce(run: RipgrepRun, targets: string[], context: CallContext)
       const program = { command: rgPath, args, folder: run.folder, variables: services.environment.variables };
       return await services.get(launcher).run(program, recordReader(run.onRecord, warn), signal);
     } catch (error) {
+      // Neither of these is ripgrep's fault, so neither may open the breaker that every search shares.
+      if (!existsSync(run.folder)) throw new Interruption(`${run.folder} was removed during the search.`);
+      if (messageOf(error).includes('E2BIG')) throw new ToolError('too_large', TOO_MANY_ARGUMENTS);
       throw new UpstreamFault(`ripgrep did not start: ${messageOf(error)}`);
     }
   };
