@@ -1,5 +1,6 @@
 /** From text to a tree and its symbols, with further tries where a syntax error hides much of the file. */
 import type { Tree } from 'web-tree-sitter';
+import { forgetComplexityAround } from './complexity.js';
 import { isCallable, isType } from './facts.js';
 import type { Grammar } from './grammar.js';
 import type { ParsedLanguage } from './language.js';
@@ -39,7 +40,8 @@ export function parse(
 ): { parsed: ParsedFile; errorLine?: number } | undefined {
   let attempt = attemptParse(reader, text, lines);
   if (!attempt) return undefined;
-  const [error] = attempt.errors;
+  const { errors } = attempt;
+  const [error] = errors;
   const errorLine = error && (abandonedBrace(error) ?? error).line;
   let best = attempt.parsed;
   let prepared: string | undefined = reader.prepared;
@@ -50,6 +52,7 @@ export function parse(
     attempt = attemptParse({ ...reader, prepared }, text, lines);
     if (attempt && definitionCount(attempt.parsed) > definitionCount(best)) best = attempt.parsed;
   }
+  forgetComplexityAround(errors, best.symbols, lines.count);
   return { parsed: best, errorLine };
 }
 
