@@ -7,6 +7,8 @@ export interface Caller {
   folder?: string;
   /** How it called, and what it calls itself, as in "MCP claude-code". For the trail alone: anyone can claim any. */
   label?: string;
+  /** Set for a model's calls: the only roots that it may read. It never comes from a request. */
+  confinedTo?: { name: string; path: string; trusted: boolean }[];
   /** Set by the page for the calls that only draw it. */
   isUntracked?: boolean;
 }

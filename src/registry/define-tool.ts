@@ -29,6 +29,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data extends obje
   /** Raises that budget for a query that asks for much. */
   tokensFor?(input: z.output<Input>): number;
   timeoutMs?: number;
+  /** Too costly to run again with less room, so JSON that overflows is cut instead. */
+  runsOnce?: boolean;
   /** Returns plain JSON data, or throws a `ToolError`. Secrets are masked afterwards, by the nearest `path` field. */
   run(input: z.output<Input>, context: ToolContext): Promise<Data>;
   isEmpty(data: Data): boolean;

@@ -90,7 +90,8 @@ async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Pr
     const outcome = await runWithin(roomForText(textLimit));
     return { status: statusOf(outcome), ...outcome, text: textOf(outcome) };
   }
-  const outcome = await refit(runWithin, roomForText(textLimit), limitFor(maxTokens));
+  const room = roomForText(textLimit);
+  const outcome = await (tool.runsOnce ? runWithin(room) : refit(runWithin, room, limitFor(maxTokens)));
   return {
     status: statusOf(outcome),
     ...fitData(outcome, limitFor(maxTokens)),
