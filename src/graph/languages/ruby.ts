@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
-import { EXTENDED } from '../../syntax/uses/languages/ruby-definitions.js';
+import { EXTENDED } from '../../syntax/uses/languages/ruby/definitions.js';
 import { nameOf } from '../../workspace/listing/entry.js';
 import type { Project } from '../model/project.js';
 import type { LanguageRules, ModuleSystem, WrittenCall } from '../model/rules.js';

@@ -1,6 +1,6 @@
 import { remembered } from '../../platform/remembered.js';
 import { Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
-import { MACRO_MARK, MODULE_MARK } from '../../syntax/uses/languages/rust-paths.js';
+import { MACRO_MARK, MODULE_MARK } from '../../syntax/uses/languages/rust/paths.js';
 import type { Project } from '../model/project.js';
 import type { LanguageRules, ModuleSystem, WrittenCall } from '../model/rules.js';
 import type { Definition, SourceFile } from '../model/source-file.js';

@@ -1,5 +1,5 @@
 import { Flag, Kind } from '../../syntax/uses/facts.js';
-import { GLOBAL_BLOCK, WHOLE_MODULE } from '../../syntax/uses/languages/typescript-modules.js';
+import { GLOBAL_BLOCK, WHOLE_MODULE } from '../../syntax/uses/languages/typescript/modules.js';
 import type { Project } from '../model/project.js';
 import type { LanguageRules, ModuleSystem } from '../model/rules.js';
 import type { Definition, SourceFile } from '../model/source-file.js';

@@ -1,11 +1,11 @@
 import type { UsesLanguage } from '../walker.js';
-import { csharp } from './csharp.js';
+import { csharp } from './csharp/csharp.js';
 import { java } from './java.js';
 import { c } from './c.js';
-import { go } from './go.js';
-import { python } from './python.js';
-import { ruby } from './ruby.js';
-import { rust } from './rust.js';
+import { go } from './go/go.js';
+import { python } from './python/python.js';
+import { ruby } from './ruby/ruby.js';
+import { rust } from './rust/rust.js';
 import { bash } from './shallow/bash.js';
 import { dart } from './shallow/dart.js';
 import { elixir } from './shallow/elixir.js';
@@ -16,7 +16,7 @@ import { php } from './shallow/php.js';
 import { scala } from './shallow/scala.js';
 import { swift } from './shallow/swift.js';
 import { zig } from './shallow/zig.js';
-import { typescript } from './typescript.js';
+import { typescript } from './typescript/typescript.js';
 
 export const usesLanguages: Record<string, UsesLanguage | undefined> = {
   typescript,

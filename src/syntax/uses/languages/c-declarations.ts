@@ -2,6 +2,7 @@
 import { c } from '../../languages/c/c.js';
 import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
+import { within } from '../handlers.js';
 import type { Handler, Handlers, Parameter, Walker } from '../walker.js';
 import { leadingMacro, macroCall, unlisted, wrappedName } from './c-macros.js';
 import { bareName, type Declarator, isCpp, pathOf, qualifiers, readDeclarator, shaped } from './c-types.js';
@@ -26,15 +27,6 @@ function linkage(node: SyntaxNode, walker: Walker): number {
 export function declareName(kind: Kind, name: SyntaxNode, whole: SyntaxNode, walker: Walker): number {
   if (isInCode(walker)) return walker.declareLocal(kind, name, whole);
   return walker.declare(kind, name, whole, isInType(walker) ? 0 : Flag.Private);
-}
-
-/** Runs `visit` as if it stood directly in `container`. */
-export function within<Result>(container: number, walker: Walker, visit: () => Result): Result {
-  const outer = walker.container;
-  walker.container = container;
-  const result = visit();
-  walker.container = outer;
-  return result;
 }
 
 function templateParameters(declaration: number, node: SyntaxNode, walker: Walker): void {

@@ -1,8 +1,9 @@
 // Namespaces, `using` and `#include`.
 import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Kind, NOTHING, Use } from '../facts.js';
+import { within } from '../handlers.js';
 import type { Handlers, Walker } from '../walker.js';
-import { declareName, isInCode, UNNAMED, within } from './c-declarations.js';
+import { declareName, isInCode, UNNAMED } from './c-declarations.js';
 import { unlisted } from './c-macros.js';
 import { pathOf, STANDARD_NAMESPACE } from './c-types.js';
 

@@ -1,6 +1,7 @@
 // Names, types and declarators of C and C++. A pointer or a reference is the type that it points to.
 import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
+import { type Expr, UNKNOWN, Use } from '../facts.js';
+import { firstType, literal, typeName } from '../handlers.js';
 import type { Handler, Handlers, Walker } from '../walker.js';
 
 /** The specifier of the global namespace, as in `::open`. */
@@ -41,12 +42,7 @@ export function bareName(node: SyntaxNode): SyntaxNode {
 
 /** A variable does not hide a type: `struct stat *stat` is followed by more uses of the struct. */
 function unqualified(node: SyntaxNode, use: Use, walker: Walker): Expr {
-  const local = use === Use.Type || use === Use.Qualifier ? walker.locals.find(node.text)?.value : NOTHING;
-  if (local === NOTHING || (local !== undefined && walker.opOf(local) === Op.Declared)) return walker.name(node, use);
-  const name = node.text;
-  const expr = walker.add(Op.TypeName, walker.nameId(name), walker.container);
-  walker.site(node, name, expr, use);
-  return expr;
+  return use === Use.Type || use === Use.Qualifier ? typeName(node, walker, use) : walker.name(node, use);
 }
 
 export function segment(node: SyntaxNode, target: Expr | undefined, use: Use, walker: Walker): Path {
@@ -118,12 +114,12 @@ export const cTypes: Handlers = {
   template_type: named,
   type_descriptor: declared,
   parameter_declaration: declared,
-  dependent_type: (node, walker) => walker.type(node.firstChild),
+  dependent_type: firstType,
   decltype: valueOf,
   primitive_type({ text }, walker) {
     if (text === 'void') return UNKNOWN;
     return walker.builtin(text === 'double' ? 'float' : /^(?:char|bool|float)$/.test(text) ? text : 'int');
   },
-  sized_type_specifier: (_node, walker) => walker.builtin('int'),
+  sized_type_specifier: literal('int'),
   call_expression: (node, walker) => walker.visit(node),
 };

@@ -1,6 +1,7 @@
 // C and C++, which one set of handlers reads: a C tree only lacks some of the node types.
 import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
+import { lastValue, literal, scoped, visitEach } from '../handlers.js';
 import type { Handler, Handlers, UsesLanguage, Walker } from '../walker.js';
 import { markUnbuilt } from './c-conditions.js';
 import { cDeclarations, cRecords, declareVariable, parametersOf, rawPointer } from './c-declarations.js';
@@ -123,7 +124,7 @@ function self(walker: Walker): Expr {
 }
 
 function subscript(node: SyntaxNode, walker: Walker): Expr {
-  const [target = UNKNOWN] = node.children.map((child) => walker.visit(child));
+  const [target = UNKNOWN] = visitEach(node, walker);
   return target && mayOverload(node.firstChild, walker)
     ? walker.firstKnown(walker.memberOf(target, '@index'), target)
     : target;
@@ -142,15 +143,6 @@ function binary(node: SyntaxNode, walker: Walker): Expr {
       : walker.copyOf(left);
 }
 
-const scoped =
-  (handler: Handler = (node, walker) => walker.visitChildren(node)): Handler =>
-  (node, walker) =>
-    walker.locals.isolated(() => handler(node, walker, UNKNOWN));
-const last: Handler = (node, walker) => node.children.map((child) => walker.visit(child)).at(-1);
-const literal =
-  (type: string): Handler =>
-  (_node, walker) =>
-    walker.builtin(type);
 const name: Handler = (node, walker) => {
   const { value, typeArguments } = pathOf(node, Use.Value, walker);
   if (typeArguments) walker.types(typeArguments);
@@ -160,16 +152,17 @@ const name: Handler = (node, walker) => {
 const values: Handlers = {
   ...cDeclarations,
   ...cNamespaces,
-  compound_statement: scoped(),
-  if_statement: scoped(),
-  for_statement: scoped(),
-  while_statement: scoped(),
-  switch_statement: scoped(),
-  for_range_loop: scoped(rangeLoop),
-  catch_clause: scoped((node, walker) => {
-    parametersOf(node.field('parameters'), walker);
-    walker.visit(node.field('body'));
-  }),
+  compound_statement: scoped,
+  if_statement: scoped,
+  for_statement: scoped,
+  while_statement: scoped,
+  switch_statement: scoped,
+  for_range_loop: (node, walker) => walker.locals.isolated(() => rangeLoop(node, walker)),
+  catch_clause: (node, walker) =>
+    walker.locals.isolated(() => {
+      parametersOf(node.field('parameters'), walker);
+      walker.visit(node.field('body'));
+    }),
   return_statement: (node, walker) => walker.returns(node.firstChild),
   identifier: (node, walker) => walker.name(node),
   qualified_identifier: name,
@@ -225,10 +218,10 @@ const values: Handlers = {
     walker.visit(node.field('right'), left);
     return left;
   },
-  conditional_expression: last,
-  comma_expression: last,
-  update_expression: last,
-  parenthesized_expression: last,
+  conditional_expression: lastValue,
+  comma_expression: lastValue,
+  update_expression: lastValue,
+  parenthesized_expression: lastValue,
   sizeof_expression: (node, walker) => walker.visitChildren(node) ?? walker.builtin('int'),
   number_literal: (node, walker) =>
     isCpp(walker) ? walker.builtin(node.text.includes('.') ? 'float' : 'int') : UNKNOWN,

@@ -1,5 +1,6 @@
 import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
+import { allOf, ignored, ofType, scoped, typeName, unionOfTypes } from '../handlers.js';
 import type { Handler, Handlers, Parameter, UsesLanguage, Walker } from '../walker.js';
 import {
   base,
@@ -8,15 +9,11 @@ import {
   construct,
   delegateConstruction,
   field,
-  ignored,
   lambda,
   localVariable,
   loop,
-  ofType,
   parameter,
-  scoped,
   sharedValues,
-  typeName,
 } from './managed.js';
 import { dottedNames, importFromPackage, setPackage } from './packages.js';
 
@@ -236,11 +233,8 @@ const types: Handlers = {
   array_type: (node, walker) => withDimensions(walker.type(node.field('element')), node, walker),
   wildcard: lastType,
   annotated_type: lastType,
-  type_bound(node, walker) {
-    const bounds = walker.types(node);
-    return bounds.length > 1 ? walker.add(Op.Intersection, walker.list(bounds)) : bounds[0];
-  },
-  catch_type: (node, walker) => walker.union(walker.types(node)),
+  type_bound: (node, walker) => allOf(walker.types(node), walker),
+  catch_type: unionOfTypes,
   integral_type: primitive,
   floating_point_type: primitive,
   boolean_type: primitive,
@@ -249,11 +243,7 @@ const types: Handlers = {
 
 const values: Handlers = {
   ...sharedValues,
-  package_declaration: (node, walker) =>
-    setPackage(
-      dottedNames(node.children.at(-1)).map(({ text }) => text),
-      walker,
-    ),
+  package_declaration: (node, walker) => setPackage(node.children.at(-1), walker),
   import_declaration: (node, walker) =>
     importFromPackage(dottedNames(node.firstChild), node.child('asterisk') ? '*' : undefined, walker),
   module_declaration: ignored,

@@ -1,25 +1,8 @@
 // What the facts of Java and C# have in common.
 import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import type { Handler, Handlers, Parameter, Walker } from '../walker.js';
-
-export const ignored: Handler = () => UNKNOWN;
-export const scoped: Handler = (node, walker) => walker.locals.isolated(() => walker.visitChildren(node));
-
-/** A node that is of one built-in type, whatever is in it. */
-export const ofType =
-  (name: string): Handler =>
-  (node, walker) =>
-    walker.visitChildren(node) ?? walker.builtin(name);
-
-/** A use of a name where only a type can stand. */
-export function typeName(node: SyntaxNode, walker: Walker): Expr {
-  const local = walker.locals.find(node.text);
-  if (local && walker.opOf(local.value) === Op.Declared) return walker.name(node, Use.Type);
-  const expr = walker.add(Op.TypeName, walker.nameId(node.text), walker.container);
-  walker.site(node, node.text, expr, Use.Type);
-  return expr;
-}
+import { literal, scoped } from '../handlers.js';
+import type { Handlers, Parameter, Walker } from '../walker.js';
 
 const self = (walker: Walker): Expr => walker.add(Op.This, walker.enclosing(Kind.Type));
 export const base = (walker: Walker): Expr => walker.add(Op.Super, walker.enclosing(Kind.Type));
@@ -159,6 +142,6 @@ export const sharedValues: Handlers = {
   return_statement: (node, walker) => walker.returns(node.firstChild),
   labeled_statement: (node, walker) => void walker.visit(node.firstChild?.nextChild),
   null_literal: () => NOTHING,
-  character_literal: (_node, walker) => walker.builtin('char'),
-  string_literal: (_node, walker) => walker.builtin('String'),
+  character_literal: literal('char'),
+  string_literal: literal('String'),
 };

@@ -1,6 +1,7 @@
 // Packages and namespaces that are named in the source, whatever folder a file is in.
 import type { SyntaxNode } from '../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, Use } from '../facts.js';
+import { within } from '../handlers.js';
 import type { Walker } from '../walker.js';
 
 /** Among the `names` of every file in a package or below it, so that the index can tell which packages exist. */
@@ -11,7 +12,8 @@ export function markPackage(segments: string[], walker: Walker): void {
 }
 
 /** Puts the file's top-level names in a package. */
-export function setPackage(segments: string[], walker: Walker): void {
+export function setPackage(name: SyntaxNode | undefined, walker: Walker, outer: string[] = []): void {
+  const segments = [...outer, ...dottedNames(name).map(({ text }) => text)];
   walker.uses.package = segments.join('.');
   markPackage(segments, walker);
 }
@@ -43,8 +45,6 @@ export function importFromPackage(names: SyntaxNode[], as: SyntaxNode | '*' | un
 
 /** A type keeps its bases where other scopes keep what they open, so an import in its body goes to the file. */
 export function openAround(module: Expr, walker: Walker, isGlobal = false): void {
-  const { container } = walker;
-  if (isGlobal || walker.get(container, Field.Kind) === Kind.Type) walker.container = 0;
-  walker.open(module);
-  walker.container = container;
+  const goesToFile = isGlobal || walker.get(walker.container, Field.Kind) === Kind.Type;
+  within(goesToFile ? 0 : walker.container, walker, () => walker.open(module));
 }

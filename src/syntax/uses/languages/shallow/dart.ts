@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '../../../syntax-node.js';
 import { type Expr, Flag, Kind, Op, UNKNOWN } from '../../facts.js';
+import { ignored, typeName } from '../../handlers.js';
 import type { Handler, Walker } from '../../walker.js';
-import { ignored, typeName } from '../managed.js';
 import { classNamed, selfOf, shallow } from './extractor.js';
 import { assigned, childrenOf, type FunctionShape, partOf, type TypeShape } from './table.js';
 

@@ -1,5 +1,6 @@
 import type { SyntaxNode } from '../../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, UNKNOWN, Use } from '../../facts.js';
+import { type Expr, Flag, Kind, UNKNOWN, Use } from '../../facts.js';
+import { nameOfDeclaration } from '../../handlers.js';
 import type { Handler, Walker } from '../../walker.js';
 import { markPackage } from '../packages.js';
 import { defineClause, shallow } from './extractor.js';
@@ -7,8 +8,7 @@ import { childrenOf } from './table.js';
 
 const argumentsOf = childrenOf('arguments');
 
-const currentModule = (walker: Walker): string =>
-  walker.uses.names[walker.get(walker.enclosing(Kind.Namespace), Field.Name)] ?? '';
+const currentModule = (walker: Walker): string => nameOfDeclaration(walker.enclosing(Kind.Namespace), walker);
 
 /** An alias is a local variable that holds a module. */
 function fullName(written: string, walker: Walker): string {

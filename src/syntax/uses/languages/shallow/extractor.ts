@@ -1,8 +1,8 @@
 // Scopes, imports and calls from a table. Receivers are typed only by `this`, constructors and written types.
 import type { SyntaxNode } from '../../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, Op, UNKNOWN, Use } from '../../facts.js';
+import { ignored, scoped, typeName } from '../../handlers.js';
 import type { Handler, Handlers, Parameter, UsesLanguage, Walker } from '../../walker.js';
-import { ignored, scoped, typeName } from '../managed.js';
 import {
   type CallShape,
   type FunctionShape,

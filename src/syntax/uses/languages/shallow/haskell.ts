@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '../../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, Use } from '../../facts.js';
+import { ignored } from '../../handlers.js';
 import type { Handler, Walker } from '../../walker.js';
-import { ignored } from '../managed.js';
 import { bindAll, defineClause, isInCode, shallow } from './extractor.js';
 import { childrenOf, partOf } from './table.js';
 

@@ -74,11 +74,7 @@ export const kotlin = shallow({
   typeNames: { user_type: { names: childrenOf(undefined, 'identifier'), arguments: 'type_arguments' } },
   typeWrappers: { nullable_type: 'user_type', type_projection: '-1' },
   own: {
-    package_header: (node, walker) =>
-      setPackage(
-        dottedNames(node.firstChild).map(({ text }) => text),
-        walker,
-      ),
+    package_header: (node, walker) => setPackage(node.firstChild, walker),
     import: (node, walker) =>
       importFromPackage(dottedNames(node.firstChild), node.child('*') ? '*' : node.firstChild?.nextChild, walker),
     as_expression: cast,

@@ -1,5 +1,6 @@
 import type { SyntaxNode } from '../../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, Use } from '../../facts.js';
+import { unionOfTypes, visitAsType } from '../../handlers.js';
 import type { Handler, Walker } from '../../walker.js';
 import { dottedNames, setPackage } from '../packages.js';
 import { bindAll, selfOf, shallow } from './extractor.js';
@@ -28,9 +29,7 @@ const useDeclaration: Handler = (node, walker) => {
 
 const className: Handler = (node, walker) => {
   if (/^(?:self|static)$/.test(node.text)) return selfOf(walker);
-  const type = walker.visit(node);
-  walker.markUse(node, Use.Type);
-  return walker.instance(type);
+  return walker.instance(visitAsType(node, walker));
 };
 
 /** A property keeps its `$`, since a method may have the same name. */
@@ -93,14 +92,11 @@ export const php = shallow({
   ownTypes: {
     name: className,
     qualified_name: className,
-    union_type: (node, walker) => walker.union(walker.types(node)),
+    union_type: unionOfTypes,
   },
   own: {
     namespace_definition(node, walker) {
-      setPackage(
-        dottedNames(node.field('name')).map(({ text }) => text),
-        walker,
-      );
+      setPackage(node.field('name'), walker);
       walker.visit(node.field('body'));
     },
     namespace_use_declaration: useDeclaration,

@@ -66,7 +66,7 @@ const importDeclaration: Handler = (node, walker) => {
 const packageClause: Handler = (node, walker) => {
   const outer = walker.uses.package?.split('.') ?? [];
   if (outer.length > 0) walker.open(walker.module(`${outer.join('.')}.*`, node, ''));
-  setPackage([...outer, ...dottedNames(node.field('name')).map(({ text }) => text)], walker);
+  setPackage(node.field('name'), walker, outer);
   walker.visit(node.field('body'));
 };
 

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '../../../syntax-node.js';
 import { Flag, Kind, UNKNOWN } from '../../facts.js';
+import { ignored } from '../../handlers.js';
 import type { Handler } from '../../walker.js';
-import { ignored } from '../managed.js';
 import { bindAll, cast, shallow } from './extractor.js';
 import { childrenOf, type FunctionShape, type Parts, type TypeShape } from './table.js';
 

@@ -1,9 +1,10 @@
 // The markup of Vue and Svelte components, which the parser does not see. It is scanned for the script's own names, so
 // that a handler which only the markup calls does not look unused.
-import { Lines } from '../../lines.js';
-import { SyntaxNode } from '../../syntax-node.js';
-import { Field, Use } from '../facts.js';
-import type { Walker } from '../walker.js';
+import { Lines } from '../../../lines.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { Field, Use } from '../../facts.js';
+import { nameOfDeclaration, unparsedName } from '../../handlers.js';
+import type { Walker } from '../../walker.js';
 
 /** What to pass over, or else code: a directive's value or the inside of braces. */
 const PIECE = /<!--[^]*?(?:-->|$)|<(script|style)\b[^]*?(?:<\/\1|$)|\s(?:[@:]|v-)[\w:.-]*="([^"]*)"|\{([^{}]*)/dg;
@@ -12,27 +13,16 @@ const NAME = /'[^']*'|"[^"]*"|(?<![\w$.])([\w$]+)(?![\w$]*:)(\s*\()?/g;
 
 export function visitTemplate({ source, first }: SyntaxNode, walker: Walker): void {
   if (!source.slice(0, first?.start).includes('<script')) return;
-  const declared = new Set<string | undefined>();
+  const declared = new Set<string>();
   for (let id = 1; id < walker.declarationCount; id++) {
-    if (walker.get(id, Field.Parent) === 0) declared.add(walker.uses.names[walker.get(id, Field.Name)]);
+    if (walker.get(id, Field.Parent) === 0) declared.add(nameOfDeclaration(id, walker));
   }
   const lines = new Lines(source);
   for (const { indices } of source.matchAll(PIECE)) {
     const [from, to] = indices?.[2] ?? indices?.[3] ?? [0, 0];
     for (const { 1: name, 2: isCalled, index } of source.slice(from, to).matchAll(NAME)) {
       if (!name || !declared.has(name)) continue;
-      const [start, line] = [from + index, lines.lineAt(from + index)];
-      const node = new SyntaxNode(
-        source,
-        undefined,
-        'identifier',
-        undefined,
-        'code',
-        start,
-        start + name.length,
-        line,
-        line,
-      );
+      const node = unparsedName(source, from + index, name, lines.lineAt(from + index));
       if (isCalled) walker.call(node, []);
       else walker.name(node, Use.Value);
     }

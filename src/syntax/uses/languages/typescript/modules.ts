@@ -1,10 +1,10 @@
 // Imports and exports, of ES modules and CommonJS alike, and namespaces.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, Op, UNKNOWN, Use } from '../facts.js';
-import type { Handlers, Walker } from '../walker.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, Op, UNKNOWN, Use } from '../../facts.js';
+import type { Handlers, Walker } from '../../walker.js';
 import { moduleStem } from './module-stem.js';
-import { classBody } from './typescript-definitions.js';
-import { define, FUNCTION_LITERALS, functionBody } from './typescript-functions.js';
+import { classBody } from './definitions.js';
+import { define, FUNCTION_LITERALS, functionBody } from './functions.js';
 
 /** The export that stands for the module itself: `module.exports = x`, `export = x`. */
 export const WHOLE_MODULE = '@exports';

@@ -1,8 +1,9 @@
 // Rust's paths and types. Modules, macros and fields each have a namespace of their own, which a mark on the name keeps
 // apart: `parse::` is a module, `parse!` a macro, `.parse` a field and `parse` a function.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import type { Handler, Handlers, Walker } from '../walker.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, NOTHING, UNKNOWN, Use } from '../../facts.js';
+import { allOf, nameOfDeclaration } from '../../handlers.js';
+import type { Handler, Handlers, Walker } from '../../walker.js';
 
 export const MODULE_MARK = '::';
 export const MACRO_MARK = '!';
@@ -31,7 +32,7 @@ function moduleAround(walker: Walker, from: number): number {
 export function inlineModules(walker: Walker): string[] {
   const names: string[] = [];
   for (let scope = walker.container; (scope = moduleAround(walker, scope)); scope = walker.get(scope, Field.Parent)) {
-    names.unshift(walker.uses.names[walker.get(scope, Field.Name)] ?? '');
+    names.unshift(nameOfDeclaration(scope, walker));
   }
   return names;
 }
@@ -87,10 +88,6 @@ function namedType(node: SyntaxNode, walker: Walker, typeArguments?: SyntaxNode)
 
 export function boundsOf(list: SyntaxNode | undefined, walker: Walker): Expr[] {
   return walker.types(list?.children.filter(({ type }) => type !== 'lifetime' && type !== 'removed_trait_bound'));
-}
-
-export function allOf(bounds: Expr[], walker: Walker): Expr {
-  return bounds.length > 1 ? walker.add(Op.Intersection, walker.list(bounds)) : (bounds[0] ?? UNKNOWN);
 }
 
 const generic: Handler = (node, walker) => namedType(node.field('type') ?? node, walker, node.field('type_arguments'));

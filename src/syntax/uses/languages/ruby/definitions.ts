@@ -1,8 +1,8 @@
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, Op, UNKNOWN, Use } from '../facts.js';
-import { Frame } from '../locals.js';
-import type { Handlers, Parameter, Walker } from '../walker.js';
-import { markPackage } from './packages.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, Op, UNKNOWN, Use } from '../../facts.js';
+import { Frame } from '../../locals.js';
+import type { Handlers, Parameter, Walker } from '../../walker.js';
+import { markPackage } from '../packages.js';
 
 /** The local variables that hold `self`, and the flags of the methods that `def` makes here. */
 const SELF = '@self';
@@ -73,7 +73,7 @@ export function parameters(list: SyntaxNode | undefined, walker: Walker, given?:
 }
 
 /** Visits statements, and gives the value of the last. */
-export function lastValue(node: SyntaxNode | undefined, walker: Walker): Expr {
+export function visitStatements(node: SyntaxNode | undefined, walker: Walker): Expr {
   let value = UNKNOWN;
   for (const each of node?.children ?? []) {
     const visited = walker.visit(each);

@@ -1,7 +1,7 @@
 // Functions of TypeScript and JavaScript, and how they and their parameters are declared.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, Op, UNKNOWN, Use } from '../facts.js';
-import type { Parameter, Walker } from '../walker.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, Op, UNKNOWN, Use } from '../../facts.js';
+import type { Parameter, Walker } from '../../walker.js';
 import { docOf, docType } from './jsdoc.js';
 
 export const FUNCTION_LITERALS = ['arrow_function', 'function_expression', 'generator_function'];

@@ -1,5 +1,6 @@
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Kind, NOTHING, Op, UNKNOWN, Use } from '../../facts.js';
+import { ignored, literal, ofType, visitEach } from '../../handlers.js';
 import {
   choice,
   type Condition,
@@ -9,10 +10,10 @@ import {
   plainCondition,
   refine,
   typeTest,
-} from '../narrowing.js';
-import type { Handler, Handlers, UsesLanguage, Walker } from '../walker.js';
-import { bind, pythonDefinitions } from './python-definitions.js';
-import { lastName, pythonTypes } from './python-types.js';
+} from '../../narrowing.js';
+import type { Handler, Handlers, UsesLanguage, Walker } from '../../walker.js';
+import { bind, pythonDefinitions } from './definitions.js';
+import { lastName, pythonTypes } from './types.js';
 
 function condition(node: SyntaxNode | undefined, walker: Walker): Condition {
   if (node?.type === 'parenthesized_expression') return condition(node.firstChild, walker);
@@ -173,12 +174,11 @@ function comprehension(type: string): Handler {
 }
 
 function collection(type: string): Handler {
-  return (node, walker) =>
-    walker.builtin(type, walker.union(node.children.map((item) => walker.visit(item)).slice(0, 8)));
+  return (node, walker) => walker.builtin(type, walker.union(visitEach(node, walker).slice(0, 8)));
 }
 
 function dictionary(node: SyntaxNode, walker: Walker): Expr {
-  const entries = node.children.map((pair) => pair.children.map((part) => walker.visit(part))[1] ?? UNKNOWN);
+  const entries = node.children.map((pair) => visitEach(pair, walker)[1] ?? UNKNOWN);
   return walker.builtin('dict', UNKNOWN, walker.union(entries.slice(0, 8)));
 }
 
@@ -198,9 +198,8 @@ function binary(node: SyntaxNode, walker: Walker): Expr {
   return method && left ? walker.resultOf(walker.memberOf(left, method), [right]) : UNKNOWN;
 }
 
-const tuple: Handler = (node, walker) => walker.tuple(node.children.map((item) => walker.visit(item)));
+const tuple: Handler = (node, walker) => walker.tuple(visitEach(node, walker));
 const conditionValue: Handler = (node, walker) => condition(node, walker).value;
-const ignored: Handler = () => UNKNOWN;
 
 const values: Handlers = {
   ...pythonDefinitions,
@@ -258,8 +257,8 @@ const values: Handlers = {
     for (let part = node.first; part; part = part.next) if (part.type === 'interpolation') walker.visitChildren(part);
     return walker.builtin('str');
   },
-  concatenated_string: (node, walker) => (walker.visitChildren(node), walker.builtin('str')),
-  integer: (_, walker) => walker.builtin('int'),
+  concatenated_string: ofType('str'),
+  integer: literal('int'),
   none: () => NOTHING,
 };
 

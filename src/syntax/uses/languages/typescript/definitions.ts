@@ -1,7 +1,8 @@
 // Classes, objects, types and variables of TypeScript and JavaScript.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import type { Handler, Handlers, Walker } from '../walker.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../facts.js';
+import { visitAsType } from '../../handlers.js';
+import type { Handler, Handlers, Walker } from '../../walker.js';
 import { docOf, docType } from './jsdoc.js';
 import {
   anonymousFunction,
@@ -12,7 +13,7 @@ import {
   functionDeclaration,
   isTopLevel,
   typeParameters,
-} from './typescript-functions.js';
+} from './functions.js';
 
 function declareMember(kind: Kind, key: SyntaxNode | undefined, node: SyntaxNode, walker: Walker): number {
   const flags =
@@ -97,8 +98,7 @@ function heritage(node: SyntaxNode, walker: Walker): Expr[] {
     if (clause.type === 'implements_clause') return walker.types(clause);
     if (clauses?.type === 'extends_type_clause') return [walker.type(clause)];
     const value = clause.field('value') ?? clause;
-    const base = walker.visit(value);
-    walker.markUse(value, Use.Type);
+    const base = visitAsType(value, walker);
     walker.locals.declare('super', base);
     return [walker.instance(base, walker.types(clause.field('type_arguments')))];
   });

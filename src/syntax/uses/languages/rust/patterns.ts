@@ -1,7 +1,7 @@
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Op, UNKNOWN, Use } from '../facts.js';
-import type { Walker } from '../walker.js';
-import { marked, path } from './rust-paths.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Op, UNKNOWN, Use } from '../../facts.js';
+import type { Walker } from '../../walker.js';
+import { marked, path } from './paths.js';
 
 /** What `?` takes out of an `Option` or a `Result`. */
 export const UNWRAP = '@unwrap';

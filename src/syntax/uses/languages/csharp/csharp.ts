@@ -1,21 +1,10 @@
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import type { Handler, Handlers, UsesLanguage, Walker } from '../walker.js';
-import { argumentsOf, definitions, withLocalFunctions } from './csharp-definitions.js';
-import { classNamed, lastName, types } from './csharp-types.js';
-import {
-  base,
-  bind,
-  conditional,
-  construct,
-  ignored,
-  lambda,
-  localVariable,
-  loop,
-  ofType,
-  scoped,
-  sharedValues,
-} from './managed.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../facts.js';
+import { ignored, ofType, scoped } from '../../handlers.js';
+import type { Handler, Handlers, UsesLanguage, Walker } from '../../walker.js';
+import { argumentsOf, definitions, withLocalFunctions } from './definitions.js';
+import { classNamed, lastName, types } from './types.js';
+import { base, bind, conditional, construct, lambda, localVariable, loop, sharedValues } from '../managed.js';
 
 /** Library methods that give a value of their type argument. */
 const GIVES_TYPE_ARGUMENT =

@@ -1,8 +1,8 @@
 // The types that JavaScript writes in comments.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Kind, NOTHING, UNKNOWN } from '../facts.js';
-import { typeFromText } from '../type-text.js';
-import type { Walker } from '../walker.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Kind, NOTHING, UNKNOWN } from '../../facts.js';
+import { typeFromText } from '../../type-text.js';
+import type { Walker } from '../../walker.js';
 import { moduleStem } from './module-stem.js';
 
 /** What lies between a function or a value and the comment above it. */

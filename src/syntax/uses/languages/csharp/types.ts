@@ -1,7 +1,7 @@
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import type { Handler, Handlers, Walker } from '../walker.js';
-import { typeName } from './managed.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../facts.js';
+import { allOf, typeName } from '../../handlers.js';
+import type { Handler, Handlers, Walker } from '../../walker.js';
 
 /** Keywords, under the names that the shared rules for conversions know. */
 const KEYWORDS: Record<string, string | undefined> = {
@@ -59,7 +59,7 @@ export const types: Handlers = {
   alias_qualified_name: named,
   predefined_type: ({ text }, walker) => (text === 'void' ? NOTHING : walker.builtin(KEYWORDS[text] ?? text)),
   array_type: (node, walker) => walker.builtin('array', walker.type(node.field('type'))),
-  tuple_type: (node, walker) => walker.add(Op.Tuple, walker.list(walker.types(node))),
+  tuple_type: (node, walker) => walker.tuple(walker.types(node)),
   tuple_element: inner,
   nullable_type: inner,
   pointer_type: inner,
@@ -68,6 +68,6 @@ export const types: Handlers = {
   primary_constructor_base_type: inner,
   type_parameter_constraints_clause(node, walker) {
     const bounds = node.children.flatMap((each) => walker.type(each.field('type')) || []);
-    return bounds.length > 1 ? walker.add(Op.Intersection, walker.list(bounds)) : bounds[0];
+    return allOf(bounds, walker);
   },
 };

@@ -1,9 +1,10 @@
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, UNKNOWN, Use } from '../facts.js';
-import type { Handler, Handlers, Parameter, Walker } from '../walker.js';
-import { classNamed, lastName } from './csharp-types.js';
-import { construct, delegateConstruction, field, parameter } from './managed.js';
-import { dottedNames, markPackage } from './packages.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, UNKNOWN, Use } from '../../facts.js';
+import { nameOfDeclaration } from '../../handlers.js';
+import type { Handler, Handlers, Parameter, Walker } from '../../walker.js';
+import { classNamed, lastName } from './types.js';
+import { construct, delegateConstruction, field, parameter } from '../managed.js';
+import { dottedNames, markPackage } from '../packages.js';
 
 /** Among the `names` of a file whose `using` directives hold for its whole project. */
 export const GLOBAL_USING_MARK = '@global';
@@ -38,7 +39,7 @@ function using(node: SyntaxNode, walker: Walker): void {
 function namespacePath(walker: Walker): string[] {
   const path: string[] = [];
   for (let each = walker.container; each; each = walker.get(each, Field.Parent)) {
-    path.unshift(walker.uses.names[walker.get(each, Field.Name)] ?? '');
+    path.unshift(nameOfDeclaration(each, walker));
   }
   return path;
 }

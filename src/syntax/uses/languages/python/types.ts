@@ -1,8 +1,9 @@
 // Python's annotations, which are ordinary expressions with another meaning.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import { typeFromText } from '../type-text.js';
-import type { Handler, Handlers, Walker } from '../walker.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN } from '../../facts.js';
+import { firstType, unionOfTypes, visitAsType } from '../../handlers.js';
+import { typeFromText } from '../../type-text.js';
+import type { Handler, Handlers, Walker } from '../../walker.js';
 
 /** The `Optional` of `typing.Optional`. */
 export function lastName(node: SyntaxNode | undefined): string {
@@ -38,16 +39,10 @@ function generic(node: SyntaxNode, base: SyntaxNode | undefined, args: SyntaxNod
   const name = lastName(base);
   if (name === 'Literal') return UNKNOWN;
   if (name === 'Callable') return callableType(node, args, walker);
-  const type = typeName(base, walker);
+  const type = visitAsType(base, walker);
   const types = args.map((arg, at) => (name === 'Annotated' && at > 0 ? walker.visit(arg) : walker.type(arg)));
   if (name === 'TypeGuard' || name === 'TypeIs') walker.set(walker.container, Field.Guards, types[0] ?? UNKNOWN);
   return specialForm(name, types, walker) ?? walker.instance(type, types);
-}
-
-function typeName(node: SyntaxNode | undefined, walker: Walker): Expr {
-  const type = walker.visit(node);
-  walker.markUse(node, Use.Type);
-  return type;
 }
 
 function plainType(name: string, read: () => Expr, walker: Walker): Expr {
@@ -65,22 +60,20 @@ function quotedType(node: SyntaxNode, walker: Walker): Expr {
   });
 }
 
-const named: Handler = (node, walker) => plainType(lastName(node), () => typeName(node, walker), walker);
-const inner: Handler = (node, walker) => walker.type(node.firstChild);
-const union: Handler = (node, walker) => walker.union(walker.types(node));
+const named: Handler = (node, walker) => plainType(lastName(node), () => visitAsType(node, walker), walker);
 
 export const pythonTypes: Handlers = {
-  type: inner,
-  parenthesized_expression: inner,
+  type: firstType,
+  parenthesized_expression: firstType,
   identifier: named,
   attribute: named,
   string: quotedType,
   none: () => NOTHING,
   ellipsis: () => NOTHING,
-  union_type: union,
-  binary_operator: union,
+  union_type: unionOfTypes,
+  binary_operator: unionOfTypes,
   // The second argument of `isinstance`, and the types of an `except` clause.
-  tuple: union,
+  tuple: unionOfTypes,
   call: (node, walker) => walker.instance(walker.visit(node)),
   subscript: (node, walker) => generic(node, node.field('value'), node.fields('subscript'), walker),
   generic_type: (node, walker) => generic(node, node.firstChild, node.child('type_parameter')?.children ?? [], walker),

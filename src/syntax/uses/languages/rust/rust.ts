@@ -1,10 +1,11 @@
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import type { Handler, Handlers, UsesLanguage, Walker } from '../walker.js';
-import { items, rustItems } from './rust-items.js';
-import { rustMacros } from './rust-macros.js';
-import { path, rustTypes } from './rust-paths.js';
-import { bind, field, itemsOf, UNWRAP } from './rust-patterns.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../facts.js';
+import { lastValue, literal, visitEach } from '../../handlers.js';
+import type { Handler, Handlers, UsesLanguage, Walker } from '../../walker.js';
+import { items, rustItems } from './items.js';
+import { rustMacros } from './macros.js';
+import { path, rustTypes } from './paths.js';
+import { bind, field, itemsOf, UNWRAP } from './patterns.js';
 
 const ITEM = /^(?!attribute).*_item$|^use_declaration$/;
 
@@ -111,7 +112,7 @@ function forLoop(node: SyntaxNode, walker: Walker): Expr {
 }
 
 function index(node: SyntaxNode, walker: Walker): Expr {
-  const [target = UNKNOWN] = node.children.map((child) => walker.visit(child));
+  const [target = UNKNOWN] = visitEach(node, walker);
   return node.firstChild?.nextChild?.type === 'range_expression' ? target : walker.memberOf(target, '@index');
 }
 
@@ -123,34 +124,30 @@ function assignment(node: SyntaxNode, walker: Walker): Expr {
 }
 
 function binary(node: SyntaxNode, walker: Walker): Expr {
-  const [left = UNKNOWN] = node.children.map((child) => walker.visit(child));
+  const [left = UNKNOWN] = visitEach(node, walker);
   return /^(?:[-+*/%&|^]|<<|>>)$/.test(node.field('operator')?.type ?? '') ? left : walker.builtin('scalar');
 }
 
-const visitAll = (node: SyntaxNode, walker: Walker): Expr[] => node.children.map((child) => walker.visit(child));
-const last: Handler = (node, walker) => visitAll(node, walker).at(-1);
 const operator =
   (name: string): Handler =>
   (node, walker) =>
     walker.memberOf(walker.visit(node.firstChild), name);
 const leaves: Handler = (node, walker) => walker.visitChildren(node) ?? NOTHING;
-const scalar: Handler = (_node, walker) => walker.builtin('scalar');
-const text: Handler = (_node, walker) => walker.builtin('str');
-const ignored: Handler = () => NOTHING;
+const valueless: Handler = () => NOTHING;
 
 const values: Handlers = {
   ...rustItems,
   ...rustMacros,
-  attribute_item: ignored,
-  inner_attribute_item: ignored,
-  label: ignored,
-  line_comment: ignored,
-  block_comment: ignored,
-  visibility_modifier: ignored,
+  attribute_item: valueless,
+  inner_attribute_item: valueless,
+  label: valueless,
+  line_comment: valueless,
+  block_comment: valueless,
+  visibility_modifier: valueless,
   block,
-  unsafe_block: last,
-  const_block: last,
-  async_block: (node, walker) => walker.builtin('Future', visitAll(node, walker).at(-1) ?? UNKNOWN),
+  unsafe_block: lastValue,
+  const_block: lastValue,
+  async_block: (node, walker) => walker.builtin('Future', visitEach(node, walker).at(-1) ?? UNKNOWN),
   expression_statement(node, walker) {
     const value = walker.visit(node.firstChild);
     return node.child(';') ? NOTHING : value;
@@ -189,19 +186,19 @@ const values: Handlers = {
     walker.visit(node.field('value'));
     return walker.type(node.field('type'));
   },
-  tuple_expression: (node, walker) => walker.tuple(visitAll(node, walker)),
-  array_expression: (node, walker) => walker.builtin('Vec', visitAll(node, walker)[0] ?? UNKNOWN),
+  tuple_expression: (node, walker) => walker.tuple(visitEach(node, walker)),
+  array_expression: (node, walker) => walker.builtin('Vec', visitEach(node, walker)[0] ?? UNKNOWN),
   range_expression: (node, walker) =>
     walker.visitChildren(node) ?? walker.builtin('Iterator', walker.builtin('scalar')),
   return_expression: leaves,
   break_expression: leaves,
-  continue_expression: ignored,
-  string_literal: text,
-  raw_string_literal: text,
-  integer_literal: scalar,
-  float_literal: scalar,
-  boolean_literal: scalar,
-  char_literal: scalar,
+  continue_expression: valueless,
+  string_literal: literal('str'),
+  raw_string_literal: literal('str'),
+  integer_literal: literal('scalar'),
+  float_literal: literal('scalar'),
+  boolean_literal: literal('scalar'),
+  char_literal: literal('scalar'),
 };
 
 export const rust: UsesLanguage = {

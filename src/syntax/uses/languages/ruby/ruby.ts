@@ -1,19 +1,19 @@
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import type { Handler, Handlers, UsesLanguage, Walker } from '../walker.js';
-import { ofType } from './managed.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../facts.js';
+import { nameOfDeclaration, ofType, visitEach } from '../../handlers.js';
+import type { Handler, Handlers, UsesLanguage, Walker } from '../../walker.js';
 import {
   addBases,
   classMacro,
   definitions,
   generatedMethod,
-  lastValue,
+  visitStatements,
   parameters,
   selfOf,
   setSelf,
   typeBody,
   variableName,
-} from './ruby-definitions.js';
+} from './definitions.js';
 
 /** Calls whose block is the body of a class. */
 const EXAMPLE_GROUP = /^(?:describe|context|feature|shared_examples(?:_for)?|shared_context)$/;
@@ -25,8 +25,6 @@ const KEEPS_SELF = /^(?:expect|change|lambda|proc|loop|catch|(?:assert|refute)\w
 const CHANGES_SELF = /^(?:instance|class|module)_(?:eval|exec)$/;
 
 const isClassSelf = (walker: Walker): boolean => walker.opOf(selfOf(walker)) === Op.ClassOf;
-const nameOf = (declaration: number, walker: Walker): string =>
-  walker.uses.names[walker.get(declaration, Field.Name)] ?? '';
 const madeBy = (node: SyntaxNode): string => `${node.field('receiver')?.text}.${node.field('method')?.text}`;
 
 function madeClass(node: SyntaxNode, name: SyntaxNode | undefined, walker: Walker): Expr {
@@ -73,7 +71,7 @@ function visitBlock(node: SyntaxNode, name: string, call: Expr, walker: Walker):
     setSelf(self, walker);
     const expected = call && block.field('parameters') ? walker.add(Op.Argument, call, 0) : UNKNOWN;
     parameters(block.field('parameters'), walker, (at) => expected && walker.add(Op.Parameter, expected, at));
-    const value = lastValue(block.field('body'), walker);
+    const value = visitStatements(block.field('body'), walker);
     if (!method) return;
     walker.setType(method, undefined, value);
     walker.set(method, Field.EndLine, block.endLine);
@@ -84,8 +82,8 @@ function visitBlock(node: SyntaxNode, name: string, call: Expr, walker: Walker):
 function construction(receiver: SyntaxNode | undefined, name: SyntaxNode, args: SyntaxNode[], walker: Walker): Expr {
   const isOwn = !receiver || receiver.text === 'self' || receiver.text === 'self.class';
   const type = walker.enclosing(Kind.Type);
-  if (isOwn && type && nameOf(type, walker) && (isClassSelf(walker) || receiver?.text === 'self.class')) {
-    walker.site(name, nameOf(type, walker), walker.add(Op.ClassOf, walker.add(Op.This, type)), Use.Value);
+  if (isOwn && type && nameOfDeclaration(type, walker) && (isClassSelf(walker) || receiver?.text === 'self.class')) {
+    walker.site(name, nameOfDeclaration(type, walker), walker.add(Op.ClassOf, walker.add(Op.This, type)), Use.Value);
     return walker.callVisited(name, UNKNOWN, args, undefined, Op.New);
   }
   if (receiver?.type === 'constant' || receiver?.type === 'scope_resolution')
@@ -102,9 +100,9 @@ function superCall(keyword: SyntaxNode, args: SyntaxNode[], walker: Walker): Exp
   const parent = walker.add(Op.Super, type);
   const callee = walker.memberOf(
     walker.has(method, Flag.Static) ? walker.add(Op.ClassOf, parent) : parent,
-    nameOf(method, walker),
+    nameOfDeclaration(method, walker),
   );
-  walker.site(keyword, nameOf(method, walker), callee, Use.Value);
+  walker.site(keyword, nameOfDeclaration(method, walker), callee, Use.Value);
   return walker.callVisited(keyword, callee, args);
 }
 
@@ -203,8 +201,6 @@ const conditional: Handler = (node, walker) => {
   return either([node.field('consequence') ?? node.field('body'), node.field('alternative')], walker);
 };
 
-const sequence: Handler = (node, walker) => lastValue(node, walker);
-
 const values: Handlers = {
   ...definitions,
   call,
@@ -277,14 +273,13 @@ const values: Handlers = {
     const sides = [walker.visit(node.field('left')), walker.visit(node.field('right'))];
     return /^(?:\|\||or)$/.test(node.field('operator')?.type ?? '') ? walker.union(sides) : UNKNOWN;
   },
-  array: (node, walker) =>
-    walker.builtin('Array', node.firstChild ? walker.union(node.children.map((each) => walker.visit(each))) : UNKNOWN),
-  body_statement: sequence,
-  begin: sequence,
-  then: sequence,
-  else: sequence,
-  when: sequence,
-  parenthesized_statements: sequence,
+  array: (node, walker) => walker.builtin('Array', node.firstChild ? walker.union(visitEach(node, walker)) : UNKNOWN),
+  body_statement: visitStatements,
+  begin: visitStatements,
+  then: visitStatements,
+  else: visitStatements,
+  when: visitStatements,
+  parenthesized_statements: visitStatements,
   nil: () => NOTHING,
   hash: ofType('Hash'),
   string: ofType('String'),

@@ -1,7 +1,8 @@
 // Go's statements, expressions and written types.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Op, UNKNOWN, Use } from '../facts.js';
-import type { Handler, Handlers, UsesLanguage, Walker } from '../walker.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Op, UNKNOWN, Use } from '../../facts.js';
+import { firstType, ignored, scoped, unionOfTypes, visitAsType, visitEach } from '../../handlers.js';
+import type { Handler, Handlers, UsesLanguage, Walker } from '../../walker.js';
 import {
   anonymousType,
   callable,
@@ -10,7 +11,7 @@ import {
   shortDeclaration,
   typeSpec,
   variableSpec,
-} from './go-definitions.js';
+} from './definitions.js';
 
 function rangeClause(node: SyntaxNode, walker: Walker): void {
   const range = walker.visit(node.field('right'));
@@ -89,25 +90,16 @@ function binary(node: SyntaxNode, walker: Walker): Expr {
   return /^(?:[-+*/%&|^]|&\^)$/.test(operator) ? walker.union([left, right]) : UNKNOWN;
 }
 
-const scoped: Handler = (node, walker) => walker.locals.isolated(() => walker.visitChildren(node));
-const inner: Handler = (node, walker) => walker.type(node.firstChild);
-const ignored: Handler = () => UNKNOWN;
 const qualified =
   (qualifier: string, name: string, use: Use): Handler =>
   (node, walker) =>
     walker.member(walker.visit(node.field(qualifier)), node.field(name), use);
 
-function namedType(node: SyntaxNode, walker: Walker): Expr {
-  const type = walker.visit(node);
-  walker.markUse(node, Use.Type);
-  return type;
-}
-
 const sequence: Handler = (node, walker) => {
   walker.visit(node.field('length'));
   return walker.builtin('slice', walker.type(node.field('element')));
 };
-const instance: Handler = (node, walker) => walker.instance(namedType(node, walker));
+const instance: Handler = (node, walker) => walker.instance(visitAsType(node, walker));
 
 const types: Handlers = {
   type_identifier: instance,
@@ -116,13 +108,13 @@ const types: Handlers = {
   selector_expression: instance,
   generic_type(node, walker) {
     const type = node.field('type');
-    return type && walker.instance(namedType(type, walker), walker.types(node.field('type_arguments')));
+    return type && walker.instance(visitAsType(type, walker), walker.types(node.field('type_arguments')));
   },
-  pointer_type: inner,
-  parenthesized_type: inner,
-  type_elem: (node, walker) => walker.union(walker.types(node)),
-  type_constraint: (node, walker) => walker.union(walker.types(node)),
-  negated_type: inner,
+  pointer_type: firstType,
+  parenthesized_type: firstType,
+  type_elem: unionOfTypes,
+  type_constraint: unionOfTypes,
+  negated_type: firstType,
   slice_type: sequence,
   array_type: sequence,
   implicit_length_array_type: sequence,
@@ -181,7 +173,7 @@ const values: Handlers = {
     walker.visit(node.field('index'));
     return walker.memberOf(operand, '@index');
   },
-  slice_expression: (node, walker) => node.children.map((child) => walker.visit(child))[0],
+  slice_expression: (node, walker) => visitEach(node, walker)[0],
   parenthesized_expression: (node, walker) => walker.copyOf(walker.visit(node.firstChild)),
   unary_expression: unary,
   binary_expression: binary,

@@ -1,9 +1,10 @@
 // Rust's items: modules, imports, types, traits, impl blocks and functions.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import type { Handler, Handlers, Walker } from '../walker.js';
-import { allOf, boundsOf, inlineModules, MODULE_MARK, prefix, SELF_TYPE } from './rust-paths.js';
-import { bind, payloadName } from './rust-patterns.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../facts.js';
+import { allOf } from '../../handlers.js';
+import type { Handler, Handlers, Walker } from '../../walker.js';
+import { boundsOf, inlineModules, MODULE_MARK, prefix, SELF_TYPE } from './paths.js';
+import { bind, payloadName } from './patterns.js';
 
 /** The library type with the members that deriving gives. */
 const DERIVED = 'Derived';

@@ -1,20 +1,14 @@
 // TypeScript's type syntax.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import type { Handler, Handlers, Walker } from '../walker.js';
-import { members } from './typescript-definitions.js';
-import { anonymousFunction } from './typescript-functions.js';
-
-/** The class, interface or alias that a name in a type stands for. */
-export function typeName(node: SyntaxNode | undefined, walker: Walker): Expr {
-  const type = walker.visit(node);
-  walker.markUse(node, Use.Type);
-  return type;
-}
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN } from '../../facts.js';
+import { firstType, literal, unionOfTypes, visitAsType } from '../../handlers.js';
+import type { Handler, Handlers, Walker } from '../../walker.js';
+import { members } from './definitions.js';
+import { anonymousFunction } from './functions.js';
 
 function generic(node: SyntaxNode, walker: Walker): Expr {
   const name = node.field('name');
-  const type = typeName(name, walker);
+  const type = visitAsType(name, walker);
   const args = walker.types(node.field('type_arguments'));
   const [first = UNKNOWN] = args;
   switch (name?.text) {
@@ -89,21 +83,20 @@ function primitive(name: string, walker: Walker): Expr {
   return /^(?:string|number|boolean)$/.test(name) ? walker.builtin(name) : UNKNOWN;
 }
 
-const inner: Handler = (node, walker) => walker.type(node.firstChild);
-const named: Handler = (node, walker) => walker.instance(typeName(node, walker));
+const named: Handler = (node, walker) => walker.instance(visitAsType(node, walker));
 const tupleMember: Handler = (node, walker) => walker.type(node.field('type'));
 
 export const typescriptTypes: Handlers = {
-  type_annotation: inner,
-  opting_type_annotation: inner,
-  omitting_type_annotation: inner,
-  adding_type_annotation: inner,
-  type_predicate_annotation: inner,
-  parenthesized_type: inner,
-  readonly_type: inner,
-  optional_type: inner,
-  constraint: inner,
-  default_type: inner,
+  type_annotation: firstType,
+  opting_type_annotation: firstType,
+  omitting_type_annotation: firstType,
+  adding_type_annotation: firstType,
+  type_predicate_annotation: firstType,
+  parenthesized_type: firstType,
+  readonly_type: firstType,
+  optional_type: firstType,
+  constraint: firstType,
+  default_type: firstType,
   type_identifier: named,
   nested_type_identifier: named,
   member_expression: named,
@@ -111,15 +104,15 @@ export const typescriptTypes: Handlers = {
   predefined_type: (node, walker) => primitive(node.text, walker),
   literal_type: ({ firstChild, text }, walker) =>
     firstChild?.type === 'string' ? walker.literal(text.slice(1, -1)) : primitive(firstChild?.type ?? '', walker),
-  template_literal_type: (_, walker) => walker.builtin('string'),
+  template_literal_type: literal('string'),
   this_type: (_, walker) => walker.add(Op.This, walker.enclosing(Kind.Type)),
   array_type: (node, walker) => walker.builtin('Array', walker.type(node.firstChild)),
   tuple_type: (node, walker) => walker.tuple(walker.types(node)),
   required_parameter: tupleMember,
   optional_parameter: tupleMember,
-  union_type: (node, walker) => walker.union(walker.types(node)),
+  union_type: unionOfTypes,
   intersection_type: (node, walker) => walker.add(Op.Intersection, walker.list(walker.types(node))),
-  type_query: (node, walker) => walker.copyOf(typeName(node.firstChild, walker)),
+  type_query: (node, walker) => walker.copyOf(visitAsType(node.firstChild, walker)),
   object_type: objectType,
   lookup_type: lookupType,
   conditional_type: conditionalType,

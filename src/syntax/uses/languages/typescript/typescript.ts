@@ -1,6 +1,7 @@
 // TypeScript and JavaScript, with JSX: expressions and statements.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Kind, NOTHING, Op, UNKNOWN, Use } from '../../facts.js';
+import { ignored, lastValue, literal, ofType, visitAsType } from '../../handlers.js';
 import {
   choice,
   type Condition,
@@ -10,14 +11,14 @@ import {
   negated,
   plainCondition,
   typeTest,
-} from '../narrowing.js';
-import type { Handler, Handlers, UsesLanguage, Walker } from '../walker.js';
+} from '../../narrowing.js';
+import type { Handler, Handlers, UsesLanguage, Walker } from '../../walker.js';
 import { docOf, docType, typedefs } from './jsdoc.js';
 import { visitTemplate } from './templates.js';
-import { typescriptDefinitions } from './typescript-definitions.js';
-import { bindLocals, FUNCTION_LITERALS, functionBody, isTopLevel } from './typescript-functions.js';
-import { exportValue, markScript, moduleAt, typescriptModules, WHOLE_MODULE } from './typescript-modules.js';
-import { typeName, typescriptTypes } from './typescript-types.js';
+import { typescriptDefinitions } from './definitions.js';
+import { bindLocals, FUNCTION_LITERALS, functionBody, isTopLevel } from './functions.js';
+import { exportValue, markScript, moduleAt, typescriptModules, WHOLE_MODULE } from './modules.js';
+import { typescriptTypes } from './types.js';
 
 function condition(node: SyntaxNode | undefined, walker: Walker): Condition {
   if (node?.type === 'parenthesized_expression') return condition(node.firstChild, walker);
@@ -27,7 +28,7 @@ function condition(node: SyntaxNode | undefined, walker: Walker): Condition {
   if (operator === 'instanceof') {
     const subject = node?.field('left');
     const value = walker.visit(subject);
-    return typeTest(walker, subject, value, walker.instance(typeName(node?.field('right'), walker)));
+    return typeTest(walker, subject, value, walker.instance(visitAsType(node?.field('right'), walker)));
   }
   if (node && /^[!=]==?$/.test(operator ?? '')) {
     const left = node.field('left');
@@ -221,20 +222,16 @@ function array(node: SyntaxNode, walker: Walker, expected: Expr): Expr {
 }
 
 /** A block that may or may not run to its end. */
-const scoped =
+const mayRun =
   (visit: (node: SyntaxNode, walker: Walker) => void): Handler =>
   (node, walker) =>
     void walker.locals.branch(
       () => visit(node, walker),
       () => false,
     );
-const block = scoped((node, walker) => walker.visitChildren(node));
+const block = mayRun((node, walker) => walker.visitChildren(node));
 const name: Handler = (node, walker) => walker.name(node);
 const inner: Handler = (node, walker, expected) => walker.visit(node.firstChild, expected);
-const literal =
-  (type: string): Handler =>
-  (_, walker) =>
-    walker.builtin(type);
 const qualified: Handler = (node, walker) => walker.member(walker.visit(node.firstChild), node.children.at(-1));
 
 const values: Handlers = {
@@ -263,12 +260,12 @@ const values: Handlers = {
     firstChild?.type === 'call_expression' ? walker.visit(firstChild) : walker.call(firstChild, []),
   jsx_opening_element: element,
   jsx_self_closing_element: element,
-  jsx_closing_element: () => UNKNOWN,
+  jsx_closing_element: ignored,
   await_expression: (node, walker) => walker.memberOf(walker.visit(node.firstChild), '@await'),
   spread_element: (node, walker) => walker.memberOf(walker.visit(node.firstChild), '@each'),
   parenthesized_expression: inner,
   non_null_expression: inner,
-  sequence_expression: (node, walker) => node.children.map((part) => walker.visit(part)).at(-1),
+  sequence_expression: lastValue,
   as_expression: cast,
   satisfies_expression: cast,
   type_assertion: cast,
@@ -290,10 +287,7 @@ const values: Handlers = {
   true: literal('boolean'),
   false: literal('boolean'),
   regex: literal('RegExp'),
-  template_string(node, walker) {
-    walker.visitChildren(node);
-    return walker.builtin('string');
-  },
+  template_string: ofType('string'),
   null: () => NOTHING,
   undefined: () => NOTHING,
   if_statement: (node, walker) => void statement(node, walker),
@@ -303,8 +297,8 @@ const values: Handlers = {
     node.child('export_statement') ? walker.visitChildren(node) : block(node, walker, UNKNOWN),
   for_statement: block,
   switch_statement: switchStatement,
-  for_in_statement: scoped(forIn),
-  catch_clause: scoped((node, walker) => {
+  for_in_statement: mayRun(forIn),
+  catch_clause: mayRun((node, walker) => {
     bindLocals(node.field('parameter'), UNKNOWN, walker);
     walker.visitChildren(node.field('body'));
   }),

@@ -1,10 +1,10 @@
 // The grammar gives a macro's arguments and body as bare tokens. This reads the paths, calls and bindings among them,
 // and passes over everything else.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import type { Handlers, Walker } from '../walker.js';
-import { MACRO_MARK, marked, prefix, qualifier } from './rust-paths.js';
-import { field, fieldAt, payload, UNWRAP } from './rust-patterns.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../facts.js';
+import type { Handlers, Walker } from '../../walker.js';
+import { MACRO_MARK, marked, prefix, qualifier } from './paths.js';
+import { field, fieldAt, payload, UNWRAP } from './patterns.js';
 
 const NAME = /^(?:identifier|self|super|crate|metavariable|primitive_type|default|union|gen)$/;
 const KEYWORD = /^(?:else|in|move|ref|dyn|extern|_)$/;
