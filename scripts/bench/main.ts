@@ -1,7 +1,8 @@
-import { readdirSync } from 'node:fs';
+import { appendFileSync, readdirSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { BenchInput, Row, Suite } from './suite.js';
+import { lineOf, tableOf } from './table.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -10,6 +11,7 @@ const { values, positionals } = parseArgs({
     corpora: { type: 'string' },
     peers: { type: 'string' },
     'peer-node': { type: 'string', default: process.execPath },
+    save: { type: 'string' },
     set: { type: 'string', multiple: true, default: [] },
   },
 });
@@ -25,17 +27,11 @@ function foldersIn(parent: string): string[] {
     .map(({ name }) => resolve(parent, name));
 }
 
-function formatRow({ measure, corpus = '', unit, ours, peer }: Row): string {
-  const figure = (value: number): string => `${Number(value.toPrecision(4))} ${unit}`.trim();
-  const beside = peer ? [`${figure(peer.value)} (${peer.name})`, (peer.value / ours).toFixed(2)] : ['', ''];
-  return `| ${[measure, corpus, figure(ours), ...beside].join(' | ')} |`;
-}
-
 const suiteNames = readdirSync(new URL('suites', import.meta.url)).map((file) => basename(file, '.ts'));
 if (positionals.length === 0 || positionals.some((name) => !suiteNames.includes(name))) {
   console.error(
     'Usage: npm run bench -- <suite>... [--corpus name=folder]... [--corpora folder] [--peers folder]\n' +
-      `       [--peer-node path] [--set name=value]...\nSuites: ${suiteNames.join(', ')}`,
+      `       [--peer-node path] [--set name=value]... [--save rows.jsonl]\nSuites: ${suiteNames.join(', ')}`,
   );
   process.exit(1);
 }
@@ -48,8 +44,13 @@ const input: BenchInput = {
   settings: new Map(values.set.map(pairOf)),
 };
 
-console.log('| Measure | Corpus | Ours | Peer | Peer / ours |\n|---|---|---|---|---|');
+const rows: Row[] = [];
 for (const name of positionals) {
   const { default: suite } = (await import(`./suites/${name}.ts`)) as { default: Suite };
-  for await (const row of suite(input)) console.log(formatRow(row));
+  for await (const row of suite(input)) {
+    rows.push(row);
+    console.error(lineOf(row));
+    if (values.save) appendFileSync(values.save, `${JSON.stringify(row)}\n`);
+  }
 }
+console.log(tableOf(rows));

@@ -1,0 +1,124 @@
+/**
+ * Every tool that reads code, through each interface, beside the quickest peer that can do the same.
+ *   --set interfaces=MCP,HTTP,CLI   which of ours
+ *   --set only=<regex>              which tools
+ *   --set codegraph=off             for a corpus that it cannot index
+ */
+import { type CorpusCopy, onCopies } from '../corpus-copy.js';
+import { type BenchInput, percentile, type Row, timeMs } from '../suite.js';
+import { type Channel, ourChannels, peerChannels, startIndexed } from '../tools/channels.js';
+import { type Operation, operations } from '../tools/operations.js';
+import { pickSubjects, type Subject } from '../tools/subjects.js';
+
+const SUBJECTS_EACH = 9;
+const WARM_ROUNDS = 7;
+/** A slow operation gets fewer calls, down to one for each figure. */
+const STAGE_BUDGET_MS = 1500;
+const CLI_STAGE_BUDGET_MS = 250;
+
+const STAGES = ['first', 'new', 'warm'] as const;
+type Times = Record<(typeof STAGES)[number], number>;
+
+const PEERS_OF: Record<keyof typeof ourChannels, (keyof typeof peerChannels)[]> = {
+  MCP: ['codegraph', 'octocode-mcp', 'ripgrep'],
+  HTTP: ['codegraph', 'octocode-mcp', 'ripgrep'],
+  CLI: ['codegraph CLI', 'ripgrep'],
+};
+
+/** It reads nothing, and its reply is one line. */
+const emptyCall: Operation = { note: 'an empty call', ours: () => ['get_artifact_query_schema', { max_tokens: 50 }] };
+
+async function timeEach(
+  send: (subject: Subject) => Promise<unknown>,
+  subjects: Subject[],
+  budgetMs: number,
+): Promise<number[]> {
+  const times: number[] = [];
+  const deadline = performance.now() + budgetMs;
+  for (const subject of subjects) {
+    times.push(await timeMs(() => send(subject)));
+    if (performance.now() > deadline) break;
+  }
+  return times;
+}
+
+/** The tool's first call, then calls about other subjects, then those calls again. */
+async function timeStages(
+  send: (subject: Subject) => Promise<unknown>,
+  subjects: Subject[],
+  budgetMs: number,
+): Promise<Times> {
+  const first = await timeMs(() => send(subjects[0]!));
+  const fresh = await timeEach(send, subjects.slice(1), budgetMs);
+  const again = Array.from({ length: WARM_ROUNDS }, () => subjects.slice(1, 1 + fresh.length)).flat();
+  return { first, new: percentile(fresh, 0.5), warm: percentile(await timeEach(send, again, budgetMs), 0.5) };
+}
+
+async function timeAll(
+  name: string,
+  channel: Channel | undefined,
+  plan: Map<Operation, Subject[]>,
+): Promise<Map<Operation, Times>> {
+  const all = new Map<Operation, Times>();
+  for (const [operation, subjects] of plan) {
+    const send = channel?.senderOf(operation);
+    if (!send) continue;
+    await timeStages(send, subjects, name.endsWith('CLI') ? CLI_STAGE_BUDGET_MS : STAGE_BUDGET_MS).then(
+      (times) => all.set(operation, times),
+      (error: unknown) =>
+        console.error(`${name} has no time for ${labelOf(operation, subjects)}: ${String(error).slice(0, 200)}`),
+    );
+  }
+  await channel?.close?.();
+  return all;
+}
+
+function labelOf(operation: Operation, [subject]: Subject[]): string {
+  return operation === emptyCall
+    ? 'An empty call'
+    : [operation.ours(subject!)[0], operation.note].filter(Boolean).join(', ');
+}
+
+/** Each operation has subjects of its own, so that it does not find them warmed by another. */
+async function planOf(copy: CorpusCopy, { settings }: BenchInput): Promise<Map<Operation, Subject[]>> {
+  const product = await startIndexed(copy);
+  const all = [...operations, emptyCall];
+  const pool = await pickSubjects(product, copy.folder, all.length * SUBJECTS_EACH).finally(product.stop);
+  const subjectsAt = (position: number): Subject[] =>
+    Array.from({ length: SUBJECTS_EACH }, (_, at) => pool[(position * SUBJECTS_EACH + at) % pool.length]!);
+  const only = new RegExp(settings.get('only') ?? '');
+  const plan = all.map((operation, position): [Operation, Subject[]] => [operation, subjectsAt(position)]);
+  return new Map(
+    plan.filter(([operation, subjects]) => operation === emptyCall || only.test(labelOf(operation, subjects))),
+  );
+}
+
+async function* measure(input: BenchInput, copy: CorpusCopy): AsyncIterable<Row> {
+  const plan = await planOf(copy, input);
+  const peerTimes = new Map<string, Map<Operation, Times>>();
+  for (const name of (input.settings.get('interfaces') ?? 'MCP,HTTP,CLI').split(',') as (keyof typeof ourChannels)[]) {
+    const ours = await timeAll(name, await ourChannels[name](copy), plan);
+    for (const peer of PEERS_OF[name].filter((each) => !peerTimes.has(each))) {
+      peerTimes.set(peer, await timeAll(peer, await peerChannels[peer](copy, input), plan));
+    }
+    for (const stage of STAGES) {
+      for (const [operation, times] of ours) {
+        const peers = PEERS_OF[name].map((peer) => ({
+          name: peer,
+          value: peerTimes.get(peer)!.get(operation)?.[stage] ?? Infinity,
+        }));
+        const [peer] = peers.filter(({ value }) => value < Infinity).sort((a, b) => a.value - b.value);
+        yield {
+          measure: `${name}, ${stage}: ${labelOf(operation, plan.get(operation)!)}`,
+          unit: 'ms',
+          ours: times[stage],
+          peer,
+        };
+      }
+    }
+  }
+}
+
+export default function tools(input: BenchInput): AsyncIterable<Row> {
+  return onCopies(input, (copy) => measure(input, copy));
+}
