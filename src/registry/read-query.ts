@@ -8,6 +8,9 @@ export const RESEARCH_FIELDS = ['mainResearchGoal', 'researchGoal', 'reasoning']
 // Sent by some clients with every call, and no mistake of the caller's.
 const SILENT_FIELDS = new Set([...RESEARCH_FIELDS, 'id', 'sessionId', 'action', 'chatInput', 'toolCallId']);
 
+/** Room to name every repository of a large workspace. */
+const MAX_LIST_ITEMS = 5000;
+
 export interface ValidQuery {
   input: Record<string, unknown>;
   maxTokens?: number;
@@ -62,11 +65,16 @@ function coerce(name: string, value: unknown, schema: FieldSchema, warn: (messag
     case 'boolean':
       return typeof value === 'string' && /^(true|false)$/i.test(value) ? value.toLowerCase() === 'true' : value;
     case 'string':
+      // Half an emoji, left where a client cut a string, cannot be put in an address.
+      if (typeof value === 'string') return value.replace(/\p{Surrogate}/gu, '\ufffd');
       return typeof value === 'number' ? String(value) : value;
-    case 'array':
-      return listOf(value)
-        .filter((item) => typeof item !== 'string' || item.trim())
-        .map((item) => coerce(name, item, schema.items ?? {}, warn));
+    case 'array': {
+      const items = listOf(value).filter((item) => typeof item !== 'string' || item.trim());
+      if (items.length > MAX_LIST_ITEMS) {
+        throw new ToolError('too_large', `${name}: give at most ${MAX_LIST_ITEMS} items, not ${items.length}.`);
+      }
+      return items.map((item) => coerce(name, item, schema.items ?? {}, warn));
+    }
     default:
       return value;
   }
