@@ -92,12 +92,16 @@ export class Edges {
 
   /** The calls written in a definition, those in its closures and members included, in source order. */
   callees(definition: Definition): Callees {
-    const callees: Callees = { calls: [], possible: [], external: [] };
     const sites = definition.file.sitesBetween(definition.line, definition.endLine);
     // A value's own line holds its initialiser, which some languages record in the scope around it.
-    for (const site of sites
-      .filter(({ container }) => definition.kind === Kind.Value || container.isWithin(definition))
-      .sort(inSourceOrder)) {
+    return this.calleesAt(
+      sites.filter(({ container }) => definition.kind === Kind.Value || container.isWithin(definition)),
+    );
+  }
+
+  calleesAt(sites: Site[]): Callees {
+    const callees: Callees = { calls: [], possible: [], external: [] };
+    for (const site of sites.toSorted(inSourceOrder)) {
       const { targets, rivals, isCall, status } = this.usages.resolve(site);
       const passed = isCall ? [] : targets.filter((target) => target.kind === Kind.Function && isPassed(site, target));
       if (passed.length > 0) callees.possible.push({ site, why: 'passed as a value', targets: passed });

@@ -5,6 +5,7 @@ import { remembered } from '../platform/remembered.js';
 import { Flag, Kind } from '../syntax/uses/facts.js';
 import { nameParts } from '../syntax/lookup.js';
 import { isUnder } from '../workspace/listing/entry.js';
+import { DEFINING_KINDS } from './declared.js';
 import { Edges } from './edges.js';
 import { type EntryPoint, EntryPoints } from './entry-points.js';
 import { Hierarchy } from './hierarchy.js';
@@ -101,8 +102,6 @@ export class Graph {
     return twins.includes(declared!) ? [declared!] : twins.filter(({ parent }) => parent === declared?.parent);
   }
 }
-
-const DEFINING_KINDS = [Kind.Function, Kind.Type, Kind.Value, Kind.TypeAlias];
 
 function covers({ column, name }: Site | Definition, at: number | undefined): boolean {
   return at === undefined || (column <= at && at < column + name.length);

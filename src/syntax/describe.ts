@@ -44,11 +44,19 @@ export function codeBetween(whole: SyntaxNode, start: number, limit: number): st
   return code + source.slice(from, end);
 }
 
+/** A comment's line without its marks; empty if it says nothing to a reader. */
+function docLine(line: string): string {
+  const text = line.replace(COMMENT_MARKS, '').replace(DOC_TAGS, '').trim();
+  return /\p{L}/u.test(text) && !DIRECTIVE.test(text) ? text : '';
+}
+
+export const docLines = (documentation: string): string[] => documentation.split('\n').map(docLine);
+
 /** The first line of a comment or docstring that says something. */
 export function firstDocLine(documentation: string): string | undefined {
   for (const line of documentation.slice(0, MAX_SOURCE).split('\n', 12)) {
-    const text = line.replace(COMMENT_MARKS, '').replace(DOC_TAGS, '').trim();
-    if (/\p{L}/u.test(text) && !DIRECTIVE.test(text)) return shorten(text, MAX_DOC);
+    const text = docLine(line);
+    if (text) return shorten(text, MAX_DOC);
   }
   return undefined;
 }

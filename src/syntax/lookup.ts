@@ -1,6 +1,7 @@
 /** Finds symbols by a name as a caller writes it. */
 import { distance } from 'fastest-levenshtein';
 import { qualifiedName, type SymbolFacts } from './facts.js';
+import { pickOverloads, splitParameters } from './overloads.js';
 
 const MAX_NEAR_NAMES = 5;
 
@@ -29,25 +30,38 @@ export interface NameMatches {
   others: number[];
 }
 
-/** A whole qualified name beats the end of one, which beats a match in another case. A type beats its `impl` blocks. */
-export function findByName(symbols: readonly SymbolFacts[], name: string): NameMatches {
+/**
+ * The very qualified name beats another spelling of it, then the end of one, then a match in another case. A type
+ * beats its `impl` blocks. A parameter list picks among overloads, unless the brackets are part of a title.
+ */
+export function findByName(symbols: readonly SymbolFacts[], written: string): NameMatches {
+  const { name, parameters } = splitParameters(written);
+  if (parameters === undefined || symbols.some((symbol) => symbol.name.endsWith(')') && written.endsWith(symbol.name)))
+    return byTiers(symbols, written);
+  const { best, others } = byTiers(symbols, name.trimEnd());
+  const picked = pickOverloads(symbols, best, parameters);
+  return { best: picked, others: [...best.filter((index) => !picked.includes(index)), ...others] };
+}
+
+function byTiers(symbols: readonly SymbolFacts[], name: string): NameMatches {
   const parts = nameParts(name);
   const wanted = `.${parts.join('.')}`;
   const last = (parts.at(-1) ?? name).toLowerCase();
-  const tiers: number[][] = [[], [], [], [], [], []];
+  const tiers: number[][] = [[], [], [], [], [], [], [], []];
   symbols.forEach((symbol, index) => {
-    if (symbol.name !== name && !symbol.name.toLowerCase().includes(last)) return;
+    if (!name.endsWith(symbol.name.trim()) && !symbol.name.toLowerCase().includes(last)) return;
     const path = `.${fullPath(symbols, index).join('.')}`;
     const qualified = qualifiedName(symbols, index);
     const fits = [
-      qualified === name || `.${qualified}` === wanted,
+      qualified === name || qualified.trim() === name,
+      `.${qualified}` === wanted,
       symbol.name === name || path.endsWith(wanted) || `.${qualified}`.endsWith(wanted),
       path.toLowerCase().endsWith(wanted.toLowerCase()),
     ];
     if (fits.includes(true)) tiers[fits.indexOf(true) * 2 + Number(symbol.kind === 'impl')]!.push(index);
   });
   const bestTier = tiers.findIndex((tier) => tier.length > 0);
-  return { best: tiers[bestTier] ?? [], others: tiers.slice(bestTier + 1, 4).flat() };
+  return { best: tiers[bestTier] ?? [], others: tiers.slice(bestTier + 1, 6).flat() };
 }
 
 /** The few names that a caller may have meant, nearest first. Names may be qualified; their last parts are compared. */

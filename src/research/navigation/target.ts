@@ -1,9 +1,9 @@
 import { readParsed } from '../../index/parse-file.js';
 import { rangeAt, type Target } from '../../lsp/navigator.js';
 import type { CallContext } from '../../platform/call-context.js';
+import { identify } from '../../sources/identify.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
 import { findByName, nameParts } from '../../syntax/lookup.js';
-import { parseIdentifier } from '../../workspace/identifiers.js';
 import type { Location } from '../../workspace/location.js';
 import { seemsProse, type Spot, spotsOn } from '../../lsp/occurrences.js';
 
@@ -26,7 +26,7 @@ export async function findTarget(
   { symbolName, lineHint, orderHint }: SymbolQuery,
   context: CallContext,
 ): Promise<Target | undefined> {
-  const symbol = parseIdentifier(symbolName)?.symbol ?? symbolName;
+  const symbol = identify(symbolName, context)?.symbol ?? symbolName;
   const name = nameParts(symbol).at(-1) ?? symbol;
   const targetAt = ({ line, character }: Spot): Target => ({
     name,

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { ToolError } from '../../platform/errors.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
+import { identify } from '../../sources/identify.js';
 import { locate } from '../../sources/locate.js';
-import { parseIdentifier } from '../../workspace/identifiers.js';
+import { splitIdentifier } from '../../workspace/identifiers.js';
 import { numberLines } from '../../workspace/numbered-source.js';
 import { ignoredNote } from './missing-name.js';
 import { lineRange } from './outline-text.js';
@@ -101,8 +102,8 @@ export const smartUnfold = defineTool({
   example: { file_path: 'src/cart.ts', symbol_name: 'Cart.total' },
   defaultTokens: 8000,
   async run({ file_path, symbol_name = '', line, path }, context): Promise<Data> {
-    const identifier = parseIdentifier(symbol_name);
-    const name = identifier ? identifier.symbol : symbol_name || parseIdentifier(file_path ?? path ?? '')?.symbol;
+    const identifier = identify(symbol_name, context);
+    const name = identifier ? identifier.symbol : symbol_name || splitIdentifier(file_path ?? path ?? '')?.symbol;
     const base = path ? await locate(path, context) : undefined;
     const location = await locate(identifier ? symbol_name : file_path, context, base);
     if (!name && (!line || location.isFolder)) {

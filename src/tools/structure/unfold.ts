@@ -1,9 +1,11 @@
 /** Finds the symbols that a name or a line points to, with their source. */
 import { indexOf } from '../../index/indexes.js';
 import { readParsed } from '../../index/parse-file.js';
+import type { ParsedFile } from '../../index/workers/tasks.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
-import { qualifiedName, symbolAtLine, type SymbolFacts } from '../../syntax/facts.js';
+import { linesOfChunk } from '../../syntax/chunks.js';
+import { qualifiedName, symbolAtLine, type SymbolFacts, type SymbolKind } from '../../syntax/facts.js';
 import { Lines } from '../../syntax/lines.js';
 import { findByName, type NameMatches, nameParts, nearNames } from '../../syntax/lookup.js';
 import { formatIdentifier } from '../../workspace/identifiers.js';
@@ -24,7 +26,8 @@ export interface Wanted {
 }
 
 /** It starts at its comments and decorators. */
-export interface Place extends Pick<SymbolFacts, 'kind' | 'form' | 'startLine' | 'endLine'> {
+export interface Place extends Pick<SymbolFacts, 'form' | 'startLine' | 'endLine'> {
+  kind: SymbolKind | 'chunk';
   identifier: string;
   path: string;
   name: string;
@@ -54,9 +57,25 @@ export interface Unfolded {
 interface Candidate {
   path: string;
   symbols: SymbolFacts[];
+  /** What the name stands for though no symbol has it. */
+  unlisted?: Place[];
   problem?: string;
   /** The text that the symbols were found in. */
   read(): string | undefined;
+}
+
+/** A chunk, or what only the call graph names: a local function, a field that a method assigns. */
+async function unlistedIn(
+  { root, relativePath: path }: Location,
+  { facts }: ParsedFile,
+  name: string,
+): Promise<Place[]> {
+  if (!name || !facts || facts.symbols.some((_, at) => qualifiedName(facts.symbols, at) === name)) return [];
+  const named = { identifier: formatIdentifier(root, path, name), path, name };
+  const chunk = linesOfChunk(name, facts.lineCount);
+  if (chunk) return [{ ...named, kind: 'chunk', ...chunk }];
+  const { declaredAs } = await import('../../graph/declared.js');
+  return declaredAs(name, path, facts.uses).map((declared) => ({ ...named, ...declared }));
 }
 
 /** A file is parsed at once. In a folder, the index says which files define the name. */
@@ -64,7 +83,10 @@ async function candidatesFor(name: string, location: Location, context: CallCont
   if (!location.isFolder) {
     const parsed = await readParsed(location, context);
     const symbols = parsed.facts?.symbols ?? [];
-    return [{ path: location.relativePath, symbols, problem: describeProblem(parsed), read: () => parsed.text }];
+    const unlisted = await unlistedIn(location, parsed, name);
+    return [
+      { path: location.relativePath, symbols, unlisted, problem: describeProblem(parsed), read: () => parsed.text },
+    ];
   }
   const index = await indexOf(location, context);
   const spellings = [name, nameParts(name).at(-1) ?? name];
@@ -76,7 +98,7 @@ async function candidatesFor(name: string, location: Location, context: CallCont
 
 function matchesIn(symbols: SymbolFacts[], { name, line = 0 }: Wanted): NameMatches {
   if (!name) return { best: [symbolAtLine(symbols, line)].filter((index) => index >= 0), others: [] };
-  const found = findByName(symbols, name.replace(/^#+ /, ''));
+  const found = findByName(symbols, symbols.some((each) => each.name === name) ? name : name.replace(/^#+ /, ''));
   const holdsLine = (index: number): boolean => symbols[index]!.leadLine <= line && line <= symbols[index]!.endLine;
   const picked = [...found.best, ...found.others].filter(holdsLine);
   return picked.length > 0 ? { best: picked, others: [] } : found;
@@ -117,6 +139,7 @@ export async function unfold(location: Location, wanted: Wanted, context: CallCo
   const files = await candidatesFor(wanted.name ?? '', location, context);
   const only = location.isFolder ? undefined : files[0];
   const found = files.flatMap((file) => {
+    if (file.unlisted?.length) return [{ file, best: file.unlisted, others: [] }];
     const { best, others } = matchesIn(file.symbols, wanted);
     const places = (indexes: number[]): Place[] => indexes.map((index) => placeOf(location.root, file, index));
     return best.length > 0 ? [{ file, best: places(best), others: places(others) }] : [];

@@ -7,8 +7,8 @@ import { readLines } from '../../../workspace/reading/select.js';
 import { textOfLocated } from '../../local/read-located.js';
 import { counted } from '../../wording.js';
 
-const MAX_LINES = 1000;
-const MAX_LINE_CHARS = 2000;
+export const MAX_LINES = 1000;
+export const MAX_LINE_CHARS = 2000;
 
 const input = z.object({
   path: z.string().regex(/\S/, 'required').describe('File, from the project root.'),

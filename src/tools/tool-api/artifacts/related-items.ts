@@ -1,0 +1,86 @@
+/** Edges of the graph as the artifacts at their other ends. */
+import type { Doubt } from '../../../graph/edges.js';
+import type { Graph } from '../../../graph/graph.js';
+import { identifierAt, shownPath, withoutMount } from '../../../graph/model/mounts.js';
+import { type NamedSymbol, outlineAt, symbolAround, symbolOf } from '../../../graph/symbols.js';
+import { remembered } from '../../../platform/remembered.js';
+import type { Edge, End } from '../../../research/relationships.js';
+import { signatureOf } from '../../../syntax/describe.js';
+import { summaryOfFile, summaryOfSymbol } from '../../../syntax/summary.js';
+import type { Root } from '../../../workspace/location.js';
+
+const MAX_CALL_SITES = 5;
+
+/** A rough order among guesses, not a measured rate. */
+const CONFIDENCE: Record<Doubt, number> = {
+  dispatch: 0.7,
+  'passed as a value': 0.6,
+  ambiguous: 0.5,
+  'unresolved import': 0.4,
+  'unknown receiver': 0.4,
+};
+
+export interface RelatedItem {
+  identifier: string;
+  /** In the item's own repository. */
+  filePath: string;
+  startLine: number;
+  shortSummary: string;
+  /** `confidence` and `why` mark a site that only may be such a call. */
+  callSites?: { position: string; confidence?: number; why?: Doubt }[];
+  callSiteCount?: number;
+}
+
+interface Related {
+  end: End;
+  symbol: NamedSymbol;
+  edges: Edge[];
+}
+
+/** One item for each artifact, in the order of its first edge. Only the first `limit` are described. */
+export function relatedItems(
+  graph: Graph,
+  home: Root,
+  edges: Edge[],
+  limit: number,
+): { items: RelatedItem[]; total: number } {
+  const symbols = new Map<End, NamedSymbol>();
+  const related = new Map<string, Related>();
+  for (const edge of edges) {
+    const { end } = edge;
+    const symbol = remembered(symbols, end, () =>
+      'qualifiedName' in end ? symbolOf(graph, end) : symbolAround(graph, end.file, end.line),
+    );
+    remembered(related, identifierAt(home, end.file.path, symbol.name), () => ({ end, symbol, edges: [] })).edges.push(
+      edge,
+    );
+  }
+  const items = [...related].slice(0, limit).map(([identifier, each]) => ({ identifier, ...describe(graph, each) }));
+  return { items, total: related.size };
+}
+
+function describe(graph: Graph, { end, symbol, edges }: Related): Omit<RelatedItem, 'identifier'> {
+  const { path } = end.file;
+  const sites = new Map<string, Doubt | undefined>();
+  for (const { site, doubt } of edges) {
+    const position = site && `${shownPath(site.path)}:${site.line}`;
+    if (position && !sites.has(position)) sites.set(position, doubt);
+  }
+  const callSites = [...sites]
+    .slice(0, MAX_CALL_SITES)
+    .map(([position, why]) => ({ position, ...(why && { confidence: CONFIDENCE[why], why }) }));
+  return {
+    filePath: withoutMount(path),
+    startLine: symbol.line,
+    shortSummary: summaryOf(graph, path, symbol),
+    ...(sites.size > 0 && { callSites, callSiteCount: sites.size }),
+  };
+}
+
+function summaryOf(graph: Graph, path: string, { name, line, facts }: NamedSymbol): string {
+  if (facts) return summaryOfSymbol(facts);
+  const text = graph.project.text(path) ?? '';
+  if (name === undefined) return summaryOfFile(path, text, outlineAt(graph, path)) ?? '';
+  const lines = graph.project.linesOf(path, text);
+  return summaryOfSymbol({ name, signature: signatureOf(text.slice(lines.startOf(line), lines.startOf(line + 1))) });
+}
