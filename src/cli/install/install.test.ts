@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
@@ -45,8 +45,17 @@ test('each agent gets the entry in its own format, and the skills in its own fol
   expect(skills.filter((skill) => !has(`${skill}/SKILL.md`))).toEqual([]);
 
   uninstall([...HOST_NAMES], {}, machine);
-  expect(skills.filter(has)).toEqual([]);
+  expect([...skillFolders, '.agents', '.copilot'].filter(has)).toEqual([]);
+  expect(has('.claude')).toBe(true);
   expect([read('.claude.json'), read('.codex/config.toml')]).toEqual(['{}\n', '']);
+});
+
+test("uninstall leaves the user's skills, and a skills folder that is a link", () => {
+  const { machine, has } = openHome({ '.agents/skills/mine/SKILL.md': 'mine', '.claude/settings.json': '{}' });
+  symlinkSync(temporaryFolder(), join(machine.homeFolder, '.claude/skills'), 'junction');
+  install(['claude', 'codex'], {}, machine);
+  expect(uninstall(['claude', 'codex'], {}, machine).filter(({ isError }) => isError)).toEqual([]);
+  expect(['.agents/skills/mine/SKILL.md', '.claude/skills', '.claude/skills/do'].map(has)).toEqual([true, true, false]);
 });
 
 test('uninstall says that it edited a settings file, not that it removed one', () => {

@@ -5,7 +5,7 @@ import { bundledFile } from '../../platform/package-info.js';
 import { editEntry, formatOf } from './config-file.js';
 import type { EntryPath, Settings } from './config-format.js';
 import { type Host, HOST_NAMES, type HostName, hostsOn, type Machine } from './hosts.js';
-import { installSkill, skillsIn, uninstallSkill } from './skills.js';
+import { installSkill, removeEmptySkillFolders, skillsIn, uninstallSkill } from './skills.js';
 
 export interface InstallOptions {
   /** Show what would change, and change nothing. */
@@ -45,10 +45,9 @@ export function uninstall(names: HostName[], options: InstallOptions, machine: M
     if (options.print)
       return [`Remove ${path.join('.')} from ${file}`, ...skills.map((skill) => row('skill', skill.file))];
     const changed = editEntry(file, path, () => undefined);
-    return [
-      changed ? row('edited', `${file} (removed ${path.join('.')})`) : row('not there', file),
-      ...skills.map((skill) => row(uninstallSkill(skill), skill.file)),
-    ];
+    const skillRows = skills.map((skill) => row(uninstallSkill(skill), skill.file));
+    removeEmptySkillFolders(host);
+    return [changed ? row('edited', `${file} (removed ${path.join('.')})`) : row('not there', file), ...skillRows];
   });
 }
 

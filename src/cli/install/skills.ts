@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { packageFolder } from '../../platform/package-info.js';
+import type { Host } from './hosts.js';
 
 const SKILLS_FOLDER = join(packageFolder, 'skills');
 // Tells our copies from the user's own skills of the same name.
@@ -30,8 +31,22 @@ export function uninstallSkill({ file }: Skill): string {
   if (!existsSync(file)) return 'not there';
   if (!OUR_MARK.test(readFileSync(file, 'utf8'))) return 'kept yours';
   rmSync(file);
-  if (readdirSync(dirname(file)).length === 0) rmdirSync(dirname(file));
+  removeIfEmpty(dirname(file));
   return 'removed';
+}
+
+/** Takes away the folders that were made only to hold skills. The agent's own folder stays. */
+export function removeEmptySkillFolders({ folder, skillsFolder }: Host): void {
+  removeIfEmpty(skillsFolder);
+  if (dirname(skillsFolder) !== folder) removeIfEmpty(dirname(skillsFolder));
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It holds something, or is the user's link to another folder.
+  }
 }
 
 /** Inside a plugin a skill reaches the CLI and the references by relative paths, which a copy elsewhere cannot. */
