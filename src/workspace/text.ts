@@ -7,12 +7,21 @@ export function unmarkedEncoding(bytes: Uint8Array): string {
   return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
 }
 
-/** The one way from bytes to text, without a byte order mark. Undefined for binary data: as in ripgrep, any NUL. */
+/** Whether a text's lines end in CR alone, as on the classic Mac. */
+export function breaksLinesAtCr(text: string): boolean {
+  return !text.includes('\n') && text.includes('\r');
+}
+
+/**
+ * The one way from bytes to text, without a byte order mark and with LF for line ends that are CR alone.
+ * Undefined for binary data: as in ripgrep, any NUL.
+ */
 export function decodeText(bytes: Buffer): string | undefined {
   // Three NUL bytes hold a NUL character even in UTF-16, which spares decoding most binary files.
   if (bytes.includes('\0\0\0')) return undefined;
   const text = legacyHookDecode(bytes, unmarkedEncoding(bytes));
-  return text.includes('\0') ? undefined : text;
+  if (text.includes('\0')) return undefined;
+  return breaksLinesAtCr(text) ? text.replaceAll('\r', '\n') : text;
 }
 
 /** A whole file's text, unmasked; undefined if it is binary. For a file of any size, use the reader. */

@@ -1,7 +1,7 @@
 import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, ToolError } from '../../platform/errors.js';
-import { decodeText, readText, unmarkedEncoding } from '../text.js';
+import { breaksLinesAtCr, decodeText, readText, unmarkedEncoding } from '../text.js';
 
 const BLOCK_BYTES = 1 << 20;
 
@@ -32,8 +32,11 @@ export function headOf(absolutePath: string, length: number = BLOCK_BYTES): Buff
 async function* decodedBlocks(absolutePath: string, encoding: string, signal: AbortSignal): AsyncIterable<string> {
   const { TextDecoder } = await import('@exodus/bytes/encoding.js');
   const decoder = new TextDecoder(encoding);
+  let breaksAtCr: boolean | undefined;
   for await (const bytes of createReadStream(absolutePath, { highWaterMark: BLOCK_BYTES, signal })) {
-    yield decoder.decode(bytes as Buffer, { stream: true });
+    const block = decoder.decode(bytes as Buffer, { stream: true });
+    breaksAtCr ??= breaksLinesAtCr(block);
+    yield breaksAtCr ? block.replaceAll('\r', '\n') : block;
   }
   yield decoder.decode();
 }
