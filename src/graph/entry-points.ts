@@ -53,6 +53,11 @@ export class EntryPoints {
     return [...own, ...inherited.map((route) => ({ ...route, method: verbOf(handler.name) ?? route.method }))];
   }
 
+  /** Every route that a file registers. */
+  inFile(file: SourceFile): EntryPoint[] {
+    return [...file.definitions(Kind.Function).flatMap((each) => this.#annotated(each)), ...this.#routesIn(file)];
+  }
+
   /** The routes whose handler is written in place, around a site. */
   inlineAround({ container, enclosing, file }: Site): EntryPoint[] {
     const around: Definition[] = [];
@@ -94,10 +99,10 @@ export class EntryPoints {
     return [...new Set([definition.file, ...sites.map(({ file }) => file)])];
   }
 
-  #routesIn(file: SourceFile, handler: Definition): EntryPoint[] {
+  #routesIn(file: SourceFile, handler?: Definition): EntryPoint[] {
     const all = remembered(this.#registrations, file, () => this.#readRegistrations(file));
     return all
-      .filter(({ handlers }) => handlers.includes(handler))
+      .filter(({ handlers }) => !handler || handlers.includes(handler))
       .map(({ fact, method, pattern }) => ({
         method,
         pattern: joinPatterns([...this.#prefixes(file, fact.call, fact.line, 0), pattern]),

@@ -47,3 +47,8 @@ test('a named function inside another counts apart, and what has no body has no 
 test('a language whose branches are not known gives none', async () => {
   expect(await complexities('a.hs', 'f x = if x then 1 else 2\n')).toEqual({ f: undefined });
 });
+
+test('a function that the grammar read only in part gives none', async () => {
+  const text = 'function broken(a) {\n  if (a) { %%% ^^ }\n}\nfunction whole(a) { if (a) {} }\n';
+  expect(await complexities('a.js', text)).toEqual({ whole: 2 });
+});

@@ -1,0 +1,118 @@
+// How a repository is built and tested, and what it takes from outside.
+import type { Graph } from '../../graph/graph.js';
+import { foldersUp } from '../../graph/model/project.js';
+import { Op } from '../../syntax/uses/facts.js';
+import { childPath, isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import type { Census, Subject } from './census.js';
+import { byPrecedence, type FoundManifest, manifestKindOf, readManifest } from './manifests/all.js';
+import type { Package } from './packages.js';
+import type { RepositoryMap } from './repository-map.js';
+import { roleWithin } from './roles.js';
+import { spread, Tally } from './tally.js';
+
+const SAMPLED_TESTS = 120;
+const MAX_TEST_FOLDERS = 4;
+/** A framework that fewer of the sampled tests import is only a guest in them. */
+const MIN_FRAMEWORK_SHARE = 0.03;
+
+/** By the start of an import specifier. */
+const FRAMEWORKS = Object.entries({
+  vitest: /^vitest\b/,
+  jest: /^@jest\//,
+  'node:test': /^node:test$/,
+  mocha: /^mocha$/,
+  ava: /^ava$/,
+  playwright: /^@playwright\/test$/,
+  pytest: /^pytest\b/,
+  unittest: /^unittest$/,
+  'django.test': /^django\.test\b/,
+  'go test': /^testing$/,
+  testify: /stretchr\/testify/,
+  ginkgo: /onsi\/ginkgo/,
+  JUnit: /^(?:org\.)?junit\b/,
+  TestNG: /^org\.testng/,
+  'kotlin.test': /^kotlin\.test/,
+  ScalaTest: /^org\.scalatest/,
+  xUnit: /^Xunit\b/,
+  NUnit: /^NUnit\b/,
+  MSTest: /^Microsoft\.VisualStudio\.TestTools/,
+  RSpec: /rspec|spec_helper/,
+  minitest: /^minitest/,
+  PHPUnit: /^PHPUnit\b/,
+  XCTest: /^XCTest$/,
+  GoogleTest: /\bg(?:test|mock)\.h/,
+  Catch2: /\bcatch2?[./]/,
+  ExUnit: /^ExUnit\b/,
+  tasty: /^Test\.Tasty/,
+  hspec: /^Test\.Hspec/,
+  'package:test': /^package:(?:flutter_)?test\//,
+});
+
+/** For a folder inside a project, the manifests of the nearest folder above that has any. */
+function manifestsAbove({ index, under, rootName }: Subject): FoundManifest[] {
+  const above = foldersUp(under).slice(1);
+  const paths = index
+    .files()
+    .flatMap(({ path }) => (above.includes(parentPath(path)) && manifestKindOf(path) ? [path] : []));
+  const found = paths.flatMap((path) => readManifest(path, index, rootName) ?? []).sort(byPrecedence);
+  return found.filter(({ folder }) => folder === found.at(-1)!.folder);
+}
+
+/** The outermost manifest of each ecosystem speaks for those inside it. */
+export function buildsOf(census: Census, subject: Subject): RepositoryMap['build'] {
+  const outermost: FoundManifest[] = [];
+  const manifests = census.manifests.length > 0 ? census.manifests : manifestsAbove(subject);
+  for (const manifest of manifests) {
+    const covers = ({ kind, folder, tasks }: FoundManifest): boolean =>
+      kind.ecosystem === manifest.kind.ecosystem &&
+      isUnder(manifest.folder, folder) &&
+      (tasks.length > 0 || kind.ecosystem === 'make');
+    if (!outermost.some(covers)) outermost.push(manifest);
+  }
+  return outermost
+    .filter(({ tasks }) => tasks.length > 0)
+    .map(({ tool, path, tasks }) => ({ tool, path, commands: tasks }));
+}
+
+async function frameworksOf({ tests }: Census, { project }: Graph, { pace }: Subject): Promise<string[]> {
+  const sample = spread(tests, SAMPLED_TESTS);
+  const users = new Tally<string>();
+  for (const indexed of sample) {
+    if (pace.isDue) await pace.rest();
+    const file = project.load(indexed);
+    const specifiers = file?.expressions(Op.Module).map((expr) => file.name(file.a(expr))) ?? [];
+    for (const [name, pattern] of FRAMEWORKS) if (specifiers.some((each) => pattern.test(each))) users.add(name);
+  }
+  return users.ranked().filter((name) => users.of(name) >= MIN_FRAMEWORK_SHARE * sample.length);
+}
+
+/** The outermost folder of tests around a file, or `*.test.ts` for one that lies beside the code. */
+function placeOfTest(path: string, { under, index }: Subject): string {
+  const folders = foldersUp(parentPath(path)).filter((folder) => folder.length > under.length);
+  const folder = folders.findLast((each) => roleWithin(under, childPath(each, 'code'), index) === 'test');
+  return (
+    folder ??
+    nameOf(path)
+      .replace(/^test_[^.]+/, 'test_*')
+      .replace(/^.+?(?=[._-]?(?:[Tt]ests?|spec|test-d)\.\w+$)/, '*')
+  );
+}
+
+export async function testsOf(census: Census, graph: Graph, subject: Subject): Promise<RepositoryMap['tests']> {
+  const places = new Tally<string>();
+  const sample = spread(census.tests, 10 * SAMPLED_TESTS);
+  for (const { path } of sample) places.add(placeOfTest(path, subject));
+  const frameworks = await frameworksOf(census, graph, subject);
+  return { files: census.tests.length, folders: places.ranked().slice(0, MAX_TEST_FOLDERS), frameworks };
+}
+
+/** Those that most packages declare first. `packages` has the most important first, which settles ties. */
+export function externalDependenciesOf(packages: Package[], { manifests }: Census): string[] {
+  const own = new Set(manifests.map(({ name }) => name));
+  const users = new Tally<string>();
+  for (const { manifest } of packages) {
+    for (const name of new Set(manifest.dependencies))
+      if (!own.has(name) && !name.startsWith('@types/')) users.add(name);
+  }
+  return users.ranked();
+}

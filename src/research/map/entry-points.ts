@@ -1,0 +1,142 @@
+// The ways into a repository's code: commands, main functions, routes and what packages export.
+import { posix } from 'node:path';
+import { EntryPoints } from '../../graph/entry-points.js';
+import type { Graph } from '../../graph/graph.js';
+import { ROUTE_MARK } from '../../syntax/uses/facts.js';
+import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import type { CodeFile, Subject } from './census.js';
+import type { Entry } from './manifests/manifest.js';
+import { type Package, topPythonPackages } from './packages.js';
+import type { MappedEntryPoint } from './repository-map.js';
+
+/** Where a function called `main` starts a program. Cargo's manifests already name Rust's. */
+const STARTS_AT_MAIN = new Set([
+  'c',
+  'cpp',
+  'csharp',
+  'dart',
+  'go',
+  'haskell',
+  'java',
+  'kotlin',
+  'scala',
+  'swift',
+  'zig',
+]);
+const MAX_ROUTE_FILES = 300;
+
+const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]+$/, '');
+
+/** A manifest often names a file that the build makes, whose source then has the same stem. */
+function locate({ file, specifier }: Entry, { manifest, files }: Package, { project }: Graph): string | undefined {
+  if (specifier) {
+    const from = project.load(files[0]!.indexed);
+    const module = from && project.modules(from.rules).resolve(specifier, from);
+    return module?.kind === 'module' && module.file && !module.file.isLibrary ? module.path : undefined;
+  }
+  if (file === undefined) return undefined;
+  const path = posix.join(manifest.folder, file).replace(/\/$/, '');
+  if (project.has(path) || project.hasFolder(path)) return path;
+  const namesakes = files.filter((each) => stemOf(each.path) === stemOf(path));
+  return namesakes.sort((a, b) => a.path.length - b.path.length)[0]?.path;
+}
+
+function pythonName(marker: string, { rootName }: Subject): string {
+  return nameOf(parentPath(marker)) || rootName;
+}
+
+function declaredBy(owner: Package, graph: Graph, subject: Subject): MappedEntryPoint[] {
+  const { commands = [], exports = [], path: manifest } = owner.manifest;
+  const exported = exports.flatMap((entry) => {
+    const path = locate(entry, owner, graph) ?? (entry.specifier ? undefined : manifest);
+    return path ? [{ name: entry.name, path }] : [];
+  });
+  const imported = topPythonPackages(owner.files).map(({ path }) => ({ name: pythonName(path, subject), path }));
+  return [
+    ...commands.map((entry) => ({
+      kind: 'command' as const,
+      name: entry.name,
+      path: locate(entry, owner, graph) ?? manifest,
+    })),
+    ...[...exported, ...imported].map((entry) => ({ kind: 'export' as const, ...entry })),
+  ];
+}
+
+/** Commands that a file's place makes: `bin/` and Python's `__main__.py`. */
+function commandsByPlace(sources: CodeFile[], subject: Subject): MappedEntryPoint[] {
+  const moduleName = (folder: string): string => {
+    const parent = parentPath(folder);
+    const isInner = folder !== '' && subject.index.file(childPath(parent, '__init__.py')) !== undefined;
+    return isInner ? `${moduleName(parent)}.${nameOf(folder)}` : nameOf(folder) || subject.rootName;
+  };
+  return sources.flatMap(({ path, indexed }): MappedEntryPoint[] => {
+    if (nameOf(path) === '__main__.py')
+      return [{ kind: 'command', name: `python -m ${moduleName(parentPath(path))}`, path }];
+    const isScript =
+      /(?:^|\/)(?:bin|exe)\/[^/]+$|(?:^|\/)manage\.py$/.test(path) && subject.index.source(indexed)?.startsWith('#!');
+    return isScript ? [{ kind: 'command', name: nameOf(path), path }] : [];
+  });
+}
+
+function mainFunctions(
+  byPath: Map<string, CodeFile>,
+  { project }: Graph,
+  { index, rootName }: Subject,
+): MappedEntryPoint[] {
+  const files = ['main', 'Main']
+    .flatMap((name) => index.filesDefining(name))
+    .flatMap(({ path }) => byPath.get(path) ?? []);
+  return files.flatMap(({ path, language, indexed }): MappedEntryPoint[] => {
+    const wanted = language === 'csharp' ? 'Main' : 'main';
+    const main =
+      STARTS_AT_MAIN.has(language) &&
+      index.facts(indexed)?.symbols.find(({ name, kind }) => name === wanted && /function|method/.test(kind));
+    if (!main) return [];
+    if (language !== 'go') return [{ kind: 'main', name: stemOf(path), path, line: main.nameLine }];
+    // A generator that `go run` starts is left out of every build.
+    const { package: name, condition = '' } = project.load(indexed)?.uses ?? {};
+    if (name !== 'main' || condition.includes('ignore')) return [];
+    return [{ kind: 'command', name: nameOf(parentPath(path)) || rootName, path, line: main.nameLine }];
+  });
+}
+
+async function routesIn(
+  byPath: Map<string, CodeFile>,
+  graph: Graph,
+  { index, pace }: Subject,
+): Promise<MappedEntryPoint[]> {
+  const marked = new Set([ROUTE_MARK, 'RestController', 'Controller'].flatMap((name) => index.filesMentioning(name)));
+  const registered = new EntryPoints(graph);
+  const byFile: MappedEntryPoint[][] = [];
+  for (const indexed of [...marked].filter(({ path }) => byPath.has(path)).slice(0, MAX_ROUTE_FILES)) {
+    if (pace.isDue) await pace.rest();
+    const file = graph.project.load(indexed);
+    const routes = file ? registered.inFile(file) : [];
+    byFile.push(
+      routes.map(({ method, pattern, path, line }) => ({ kind: 'route', name: `${method} ${pattern}`, path, line })),
+    );
+  }
+  return byFile.sort((a, b) => b.length - a.length).flat();
+}
+
+/** `packages` and `sources` come with the most important first. */
+export async function findEntryPoints(
+  packages: Package[],
+  sources: CodeFile[],
+  graph: Graph,
+  subject: Subject,
+): Promise<MappedEntryPoint[]> {
+  const declared: MappedEntryPoint[] = [];
+  for (const owner of packages) {
+    if (subject.pace.isDue) await subject.pace.rest();
+    declared.push(...declaredBy(owner, graph, subject));
+  }
+  const byPath = new Map(sources.map((file) => [file.path, file]));
+  const rank = new Map(sources.map(({ path }, at) => [path, at]));
+  const started = new Set(declared.filter(({ kind }) => kind === 'command').map(({ path }) => path));
+  const found = [...commandsByPlace(sources, subject), ...mainFunctions(byPath, graph, subject)]
+    .filter(({ path }) => !started.has(path))
+    .sort((a, b) => rank.get(a.path)! - rank.get(b.path)!);
+  const all = [...declared, ...found, ...(await routesIn(byPath, graph, subject))];
+  return [...new Map(all.map((entry) => [`${entry.kind} ${entry.name} ${entry.path}`, entry])).values()];
+}

@@ -1,0 +1,83 @@
+/** What a package's or a build's own file declares. Paths in it start at its folder. */
+export interface Manifest {
+  /** Absent if it declares no package, as at the top of a workspace. */
+  name?: string;
+  description?: string;
+  /** Whether it is not for publishing. */
+  isPrivate?: boolean;
+  /** What it needs at run time. */
+  dependencies?: string[];
+  commands?: Entry[];
+  /** What other code imports it by. */
+  exports?: Entry[];
+  tool: string;
+  /** The command lines that build, test and check it. */
+  tasks: string[];
+}
+
+/** A way in, which a file or an import specifier may locate. */
+export interface Entry {
+  name: string;
+  file?: string;
+  specifier?: string;
+}
+
+export interface ManifestPlace {
+  fileName: string;
+  folderName: string;
+  /** Whether a file is in the manifest's folder or one above it. */
+  hasAround(fileName: string): boolean;
+  /** The files below the manifest's folder whose paths from there match. */
+  filesMatching(pattern: RegExp): string[];
+}
+
+export interface ManifestKind {
+  ecosystem: string;
+  fileName: RegExp;
+  /** The languages of the files that its packages are made of. */
+  languages: string[];
+  /** May throw on a malformed file. */
+  read(text: string, place: ManifestPlace): Manifest;
+}
+
+type Fields = Record<string, unknown>;
+
+/** A parsed value at a path of keys, whatever shape the file really has. */
+export function valueAt(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce((holder, key) => fieldsAt(holder)[key], value);
+}
+
+export function fieldsAt(value: unknown, ...keys: string[]): Fields {
+  const found = valueAt(value, ...keys);
+  return typeof found === 'object' && found !== null ? (found as Fields) : {};
+}
+
+export function textAt(value: unknown, ...keys: string[]): string | undefined {
+  const found = valueAt(value, ...keys);
+  return typeof found === 'string' && found ? found : undefined;
+}
+
+export function textsAt(value: unknown, ...keys: string[]): string[] {
+  return [valueAt(value, ...keys)].flat().filter((each) => typeof each === 'string');
+}
+
+export const keysAt = (value: unknown, ...keys: string[]): string[] => Object.keys(fieldsAt(value, ...keys));
+
+/** The first group of every match, for manifests that are programs and have no parser but their language. */
+export function captured(text: string, pattern: RegExp): string[] {
+  return [...text.matchAll(pattern)].flatMap((match) => match[1] ?? []);
+}
+
+const USUAL_TASKS = [
+  /^(?:build|compile)$/,
+  /^(?:tests?|spec)$/,
+  /^(?:lint|check)$/,
+  /^type-?check$/,
+  /^(?:start|dev)$/,
+];
+
+/** Of a project's named tasks, those that a newcomer runs first, each after its runner. */
+export function usualTasks(runner: string, names: string[]): string[] {
+  const usual = USUAL_TASKS.flatMap((pattern) => names.find((name) => pattern.test(name)) ?? []);
+  return usual.map((name) => `${runner} ${name}`);
+}

@@ -1,0 +1,60 @@
+// Which packages a repository has, and which files are theirs.
+import { foldersUp } from '../../graph/model/project.js';
+import { isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { type Census, type CodeFile, linesIn, type Subject } from './census.js';
+import type { FoundManifest } from './manifests/all.js';
+import { pyproject } from './manifests/python.js';
+import { groupBy } from './tally.js';
+
+/** A private manifest with less of the code below it than this holds a workspace or a toolchain together. */
+const MIN_PRIVATE_SHARE = 0.1;
+
+export interface Package {
+  name: string;
+  manifest: FoundManifest;
+  files: CodeFile[];
+}
+
+/** The folders with an `__init__.py` that are not inside another. */
+export function topPythonPackages(files: CodeFile[]): CodeFile[] {
+  const markers = files.filter(({ path }) => nameOf(path) === '__init__.py');
+  const folders = new Set(markers.map(({ path }) => parentPath(path)));
+  const isInner = (folder: string): boolean =>
+    foldersUp(folder)
+      .slice(1)
+      .some((each) => folders.has(each));
+  return markers.filter(({ path }) => !isInner(parentPath(path)));
+}
+
+/** Python code is a package without any manifest, as it is once installed. */
+function impliedManifests(unclaimed: CodeFile[], rootName: string): FoundManifest[] {
+  return topPythonPackages(unclaimed).map(({ path }) => {
+    const folder = parentPath(path);
+    return { name: nameOf(folder) || rootName, path, folder, kind: pyproject, tool: 'python', tasks: [] };
+  });
+}
+
+/** Each file goes to the nearest package of its language. */
+function filesByManifest(files: CodeFile[], manifests: FoundManifest[]): Map<FoundManifest | undefined, CodeFile[]> {
+  const byFolder = groupBy(
+    manifests.filter(({ name }) => name),
+    ({ folder }) => folder,
+  );
+  return groupBy(files, ({ path, language }) =>
+    foldersUp(parentPath(path))
+      .flatMap((folder) => byFolder.get(folder) ?? [])
+      .find(({ kind }) => kind.languages.includes(language)),
+  );
+}
+
+export function findPackages({ sources, manifests }: Census, { rootName }: Subject): Package[] {
+  const declared = filesByManifest(sources, manifests);
+  const unclaimed = declared.get(undefined) ?? [];
+  const implied = filesByManifest(unclaimed, impliedManifests(unclaimed, rootName));
+  const isScaffold = ({ isPrivate, folder }: FoundManifest, files: CodeFile[]): boolean =>
+    isPrivate === true &&
+    linesIn(files) < MIN_PRIVATE_SHARE * linesIn(sources.filter(({ path }) => isUnder(path, folder)));
+  return [...declared, ...implied].flatMap(([manifest, files]) =>
+    manifest && !isScaffold(manifest, files) ? [{ name: manifest.name!, manifest, files }] : [],
+  );
+}

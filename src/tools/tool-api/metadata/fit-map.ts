@@ -1,0 +1,65 @@
+import type { RepositoryMap } from '../../../research/map/repository-map.js';
+import { groupBy } from '../../../research/map/tally.js';
+import { countWhile } from '../../../syntax/lines.js';
+import { renderMap } from './map-text.js';
+
+/** How many of each are shown at a detail of 1. All grow and shrink together. */
+const SHARES = {
+  languages: 6,
+  describedPackages: 10,
+  namedPackages: 70,
+  modules: 14,
+  command: 8,
+  main: 4,
+  export: 6,
+  route: 8,
+  files: 6,
+  types: 8,
+  dependencies: 12,
+  builds: 4,
+};
+const DETAIL_STEP = 0.05;
+const MAX_DETAIL = 10;
+const SUMMARY_CHARS = 90;
+const PURPOSE_CHARS = 240;
+
+function shortened(text: string | undefined, most: number): string | undefined {
+  const line = text?.replace(/\s+/g, ' ').trim();
+  const sentence = line && line.length > most ? (/^.{30,}?\.(?= [A-Z])/.exec(line)?.[0] ?? line) : line;
+  return sentence && sentence.length > most ? `${sentence.slice(0, most).replace(/[\s,;:]+\S*$/, '')}...` : sentence;
+}
+
+function withSummary<Part extends { summary?: string }>(part: Part): Part {
+  return { ...part, summary: shortened(part.summary, SUMMARY_CHARS) };
+}
+
+function atDetail(map: RepositoryMap, detail: number): RepositoryMap {
+  const count = (list: keyof typeof SHARES): number => Math.ceil(SHARES[list] * detail);
+  const modules = map.modules.slice(0, count('modules'));
+  const paths = new Set(modules.map(({ path }) => path));
+  const unlessPurpose = <Part extends { summary?: string }>(part: Part): Part =>
+    withSummary(part.summary === map.purpose ? { ...part, summary: undefined } : part);
+  return {
+    ...map,
+    purpose: shortened(map.purpose, PURPOSE_CHARS),
+    languages: map.languages.slice(0, count('languages')),
+    packages: map.packages
+      .slice(0, count('namedPackages'))
+      .map((each, at) =>
+        at < count('describedPackages') || paths.has(each.path) ? unlessPurpose(each) : { ...each, summary: undefined },
+      ),
+    modules: modules.map(unlessPurpose),
+    dependencies: map.dependencies.filter(({ from, to }) => paths.has(from) && paths.has(to)),
+    entryPoints: [...groupBy(map.entryPoints, ({ kind }) => kind)].flatMap(([kind, all]) => all.slice(0, count(kind))),
+    centralFiles: map.centralFiles.slice(0, count('files')).map(withSummary),
+    centralTypes: map.centralTypes.slice(0, count('types')),
+    externalDependencies: map.externalDependencies.slice(0, count('dependencies')),
+    build: map.build.slice(0, count('builds')),
+  };
+}
+
+/** As much of the map as prints within `maxChars`. */
+export function fitMap(map: RepositoryMap, maxChars: number): RepositoryMap {
+  const fits = (step: number): boolean => renderMap(atDetail(map, (step + 1) * DETAIL_STEP)).length <= maxChars;
+  return atDetail(map, Math.max(1, countWhile(MAX_DETAIL / DETAIL_STEP, fits)) * DETAIL_STEP);
+}

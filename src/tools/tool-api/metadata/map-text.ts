@@ -1,0 +1,133 @@
+import type {
+  MappedEntryPoint,
+  MappedModule,
+  MappedPackage,
+  RepositoryMap,
+} from '../../../research/map/repository-map.js';
+import { groupBy } from '../../../research/map/tally.js';
+import { nameOf, parentPath } from '../../../workspace/listing/entry.js';
+import { counted } from '../../wording.js';
+
+const USED_PER_MODULE = 4;
+const ENTRY_TITLES = { command: 'Commands', main: 'Main functions', export: 'Import as', route: 'Routes' };
+
+const shown = (folder: string): string => `${folder || '.'}/`;
+const rounded = (count: number): string =>
+  count < 1000 ? String(count) : `${Number((count / 1000).toFixed(count < 10_000 ? 1 : 0))}k`;
+const section = (title: string, lines: string[]): string[] =>
+  lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
+const listed = (title: string, items: string[]): string[] =>
+  items.length > 0 ? [`${title}: ${items.join(', ')}`] : [];
+const outOf = (count: number, total: number): string => (count < total ? `${count} of ${total}` : String(total));
+
+function heading({ name, path, purpose, files, languages }: RepositoryMap): string[] {
+  const sizes = languages.map(({ language, lines }) => `${language} ${rounded(lines)}`);
+  const source =
+    sizes.length > 0 ? `Lines of source: ${sizes.join(', ')}` : 'None is code in a language that is parsed';
+  return [
+    `${path ? `${name}::${path}` : name}${purpose ? `: ${purpose}` : ''}`,
+    `${counted(files, 'file')}. ${source}.`,
+  ];
+}
+
+function usesOf({ path }: MappedModule, { dependencies, modules }: RepositoryMap): string {
+  const used = dependencies.filter(({ from }) => from === path).slice(0, USED_PER_MODULE);
+  const names = used.map(({ to }) => modules.find((module) => module.path === to)!.name);
+  return names.length > 0 ? ` -> ${names.join(', ')}` : '';
+}
+
+function about(summary: string | undefined, module: MappedModule | undefined, map: RepositoryMap): string {
+  const parts = [
+    summary === map.purpose ? undefined : summary,
+    module?.types.length ? `[${module.types.join(', ')}]` : undefined,
+  ];
+  const text = parts.filter(Boolean).join(' ');
+  return (text && `: ${text}`) + (module ? usesOf(module, map) : '');
+}
+
+const moduleOfPackage = ({ name, path }: MappedPackage, { modules }: RepositoryMap): MappedModule | undefined =>
+  modules.find((module) => module.path === path && module.name === name);
+
+/** Packages with nothing more to say of them are only named, by the folder that they share. */
+function packageLines(map: RepositoryMap): string[] {
+  const isDetailed = (each: MappedPackage, at: number): boolean =>
+    at === 0 || Boolean(each.summary ?? moduleOfPackage(each, map));
+  const detailed = map.packages.filter(isDetailed).map((each) => {
+    const place = nameOf(each.path) === each.name ? shown(each.path) : `${each.name} (${shown(each.path)})`;
+    return place + about(each.summary, moduleOfPackage(each, map), map);
+  });
+  const others = groupBy(
+    map.packages.filter((each, at) => !isDetailed(each, at)),
+    ({ path }) => parentPath(path),
+  );
+  const named = [...others].map(
+    ([folder, all]) => `in ${shown(folder)}: ${all.map(({ path, name }) => nameOf(path) || name).join(', ')}`,
+  );
+  const ecosystems = [...new Set(map.packages.map(({ ecosystem }) => ecosystem))].join(', ');
+  return section(`Packages (${outOf(map.packages.length, map.totals.packages)}; ${ecosystems}):`, [
+    ...detailed,
+    ...named,
+  ]);
+}
+
+function moduleLines(map: RepositoryMap): string[] {
+  const packaged = new Set(map.packages.map((each) => moduleOfPackage(each, map)));
+  const lines = map.modules
+    .filter((module) => !packaged.has(module))
+    .map((module) => `${shown(module.path)} ${rounded(module.lines)}${about(module.summary, module, map)}`);
+  return section(
+    `Modules, with their lines${map.modules.length < map.totals.modules ? ' (the main ones)' : ''}:`,
+    lines,
+  );
+}
+
+function entryLines({ entryPoints, totals }: RepositoryMap): string[] {
+  const placeOf = ({ path, line }: MappedEntryPoint): string => (line ? `${path}:${line}` : path);
+  const lines = Object.entries(ENTRY_TITLES).flatMap(([kind, title]) => {
+    const byFile = groupBy(
+      entryPoints.filter((entry) => entry.kind === kind),
+      ({ path }) => path,
+    );
+    const items = [...byFile.values()].map((same) =>
+      kind === 'main' ? placeOf(same[0]!) : `${same.map(({ name }) => name).join(', ')} (${placeOf(same[0]!)})`,
+    );
+    return listed(title, items);
+  });
+  return section(`Entry points (${outOf(entryPoints.length, totals.entryPoints)}):`, lines);
+}
+
+function centralLines({ centralFiles, centralTypes }: RepositoryMap): string[] {
+  const files = centralFiles.map(
+    ({ path, importers, summary }) => `${path} (${importers})${summary ? `: ${summary}` : ''}`,
+  );
+  const types = [...groupBy(centralTypes, ({ path }) => path)].map(
+    ([path, same]) => `${same.map(({ name, users }) => `${name} (${users})`).join(', ')} ${path}:${same[0]!.line}`,
+  );
+  return [...section('Central files (files that use each):', files), ...section('Central types:', types)];
+}
+
+function buildLines({ build, tests, externalDependencies }: RepositoryMap): string[] {
+  const builds = build.map(({ path, commands }) => `${path}: ${commands.join('; ')}`);
+  const frameworks = tests.frameworks.length > 0 ? ` (${tests.frameworks.join(', ')})` : '';
+  return [
+    ...listed('Main dependencies', externalDependencies),
+    ...(builds.length > 0 ? section('Build and test:', builds) : ['Build: no manifest says how.']),
+    tests.files > 0
+      ? `Tests: ${counted(tests.files, 'file')}${frameworks}, in ${tests.folders.join(', ')}`
+      : 'Tests: no test files.',
+  ];
+}
+
+export function renderMap(map: RepositoryMap): string {
+  const hasMarks = map.dependencies.length > 0 || map.modules.some(({ types }) => types.length > 0);
+  return [
+    ...heading(map),
+    ...(hasMarks ? ['Key: [most used types] -> what it imports most.'] : []),
+    ...packageLines(map),
+    ...moduleLines(map),
+    ...entryLines(map),
+    ...centralLines(map),
+    ...buildLines(map),
+    ...(map.sampledFiles ? [`Imports and uses were counted in a sample of ${map.sampledFiles} files.`] : []),
+  ].join('\n');
+}
