@@ -1,4 +1,5 @@
 // What a query asks for, from its text alone.
+import { uniqueBy } from '../platform/collections.js';
 import type { FileRole } from '../syntax/terms/file-role.js';
 import { phraseKeys } from '../syntax/terms/phrases.js';
 import { isContentWord, isUnspaced, splitWords, stem } from '../syntax/terms/words.js';
@@ -88,9 +89,4 @@ function namesIn({ 0: token, index }: RegExpExecArray, text: string, isWholeQuer
 function pairsOf(words: string[]): [string, string][] {
   const pairs = words.slice(1).map((word, at): [string, string] => [words[at]!, word]);
   return pairs.filter((pair) => pair.some(isContentWord) && !pair.some(isUnspaced));
-}
-
-function uniqueBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
-  const seen = new Set<string>();
-  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
 }

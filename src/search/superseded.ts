@@ -1,3 +1,5 @@
+import { groupBy } from '../platform/collections.js';
+
 const VERSION_FOLDER = /(?<=^|\/)v\d+\//;
 
 /** A copy shares at least this many file names with what replaced it. */
@@ -11,13 +13,8 @@ export function versionFolderOf(path: string): string {
 
 /** The folders that hold an old version of the code beside them: `v3/` beside `v4/`, or a `v1/` that repeats its parent. */
 export function supersededFolders(paths: string[]): Set<string> {
-  const pathsOfFolder = new Map<string, string[]>();
-  for (const path of paths) {
-    const folder = versionFolderOf(path);
-    if (!folder) continue;
-    if (!pathsOfFolder.has(folder)) pathsOfFolder.set(folder, []);
-    pathsOfFolder.get(folder)!.push(path);
-  }
+  const pathsOfFolder = groupBy(paths, versionFolderOf);
+  pathsOfFolder.delete('');
   const versions = [...pathsOfFolder].map(([folder, held]) => {
     const parent = folder.slice(0, folder.lastIndexOf('v'));
     return { folder, parent, held, version: parseInt(folder.slice(parent.length + 1)) };

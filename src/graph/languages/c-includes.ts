@@ -6,6 +6,7 @@ import { nameOf, parentPath } from '../../workspace/listing/entry.js';
 import type { Project } from '../model/project.js';
 import { preferring } from '../resolve/choose.js';
 import { bestFor } from './c-platforms.js';
+import { pathsByName } from './packages.js';
 
 const SOURCE = /\.(?:c|cc|cpp|cxx|c\+\+|cu)$/i;
 
@@ -65,10 +66,7 @@ export class Includes {
   }
 
   #named(name: string): string[] {
-    if (!this.#byName) {
-      this.#byName = new Map();
-      for (const { path } of this.project.index.files()) remembered(this.#byName, nameOf(path), () => []).push(path);
-    }
+    this.#byName ??= pathsByName(this.project);
     return this.#byName.get(name) ?? [];
   }
 }

@@ -1,4 +1,5 @@
 // Packages and namespaces that are named in the source.
+import { groupBy } from '../../platform/collections.js';
 import { remembered } from '../../platform/remembered.js';
 import { packageMark } from '../../syntax/uses/languages/packages.js';
 import { nameOf } from '../../workspace/listing/entry.js';
@@ -34,16 +35,21 @@ export function closest<Rival extends { path: string }>(rivals: Rival[], from: S
   return rivals.filter((_, at) => shared[at] === most);
 }
 
+export function pathsByName({ index }: Project): Map<string, string[]> {
+  const paths = index.files().map(({ path }) => path);
+  return groupBy(paths, nameOf);
+}
+
 /** Finds the file whose path ends in the given folders and name; of several, the closest. */
 export function fileFinder(project: Project): (ending: string, from: SourceFile) => string | undefined {
-  let byName: Map<string, { path: string }[]> | undefined;
+  let byName: Map<string, string[]> | undefined;
   return (ending, from) => {
-    if (!byName) {
-      byName = new Map();
-      for (const file of project.index.files()) remembered(byName, nameOf(file.path), () => []).push(file);
-    }
-    const fitting = byName.get(nameOf(ending))?.filter(({ path }) => `/${path}`.endsWith(`/${ending}`)) ?? [];
-    const [only, other] = closest(fitting, from);
+    byName ??= pathsByName(project);
+    const fitting = byName.get(nameOf(ending))?.filter((path) => `/${path}`.endsWith(`/${ending}`)) ?? [];
+    const [only, other] = closest(
+      fitting.map((path) => ({ path })),
+      from,
+    );
     return other ? undefined : only?.path;
   };
 }

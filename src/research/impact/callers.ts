@@ -2,6 +2,7 @@
 import type { Doubt } from '../../graph/edges.js';
 import type { Graph } from '../../graph/graph.js';
 import { type Definition, inSourceOrder, type Site } from '../../graph/model/source-file.js';
+import { groupBy, uniqueBy } from '../../platform/collections.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
 import { Kind, Use } from '../../syntax/uses/facts.js';
 
@@ -23,12 +24,10 @@ export interface Override {
 export function overrideTree({ hierarchy }: Graph, root: Definition): Override[] {
   const isType = root.kind === Kind.Type;
   const all = new Set((isType ? hierarchy.implementations(root) : hierarchy.overrides(root)).toSorted(inSourceOrder));
-  const children = new Map<Definition, Definition[]>();
-  for (const each of all) {
+  const children = groupBy(all, (each) => {
     const bases = isType ? hierarchy.supertypes(each) : hierarchy.overridden(each);
-    const parent = bases.find((base) => all.has(base)) ?? root;
-    if (!children.get(parent)?.push(each)) children.set(parent, [each]);
-  }
+    return bases.find((base) => all.has(base)) ?? root;
+  });
   const below = (parent: Definition, depth: number): Override[] =>
     (children.get(parent) ?? []).flatMap((definition) => [{ definition, depth }, ...below(definition, depth + 1)]);
   return below(root, 1);
@@ -60,8 +59,6 @@ export function inReadingOrder(callers: Caller[]): Caller[] {
     [...new Set(callers.map(({ site }) => site.path))].map((path) => [path, roleOfPath(path) === 'test']),
   );
   const rank = ({ site, why }: Caller): number => 2 * Number(why !== undefined) + Number(isTest.get(site.path));
-  const seen = new Set<string>();
-  return callers
-    .toSorted((a, b) => rank(a) - rank(b) || inSourceOrder(a.site, b.site))
-    .filter(({ site }) => !seen.has(`${site.line} ${site.path}`) && seen.add(`${site.line} ${site.path}`));
+  const sorted = callers.toSorted((a, b) => rank(a) - rank(b) || inSourceOrder(a.site, b.site));
+  return uniqueBy(sorted, ({ site }) => `${site.line} ${site.path}`);
 }

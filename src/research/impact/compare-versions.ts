@@ -1,5 +1,6 @@
 // What differs between two versions of a file, symbol by symbol. Comparing trees and not lines means that comments,
 // blank lines, line ends and the order of definitions make no difference.
+import { groupBy } from '../../platform/collections.js';
 import type { Extraction } from '../../syntax/extract.js';
 import { isCallable, isType, qualifiedName, type SymbolFacts, type SymbolKind } from '../../syntax/facts.js';
 import { isInCode } from '../../syntax/symbols.js';
@@ -108,9 +109,7 @@ function pairUp(before: Unit[], after: Unit[]): { earlier: Map<Unit, Unit>; remo
   const earlier = new Map<Unit, Unit>();
   const removed = new Set(before);
   for (const keyOf of PAIRINGS) {
-    const waiting = new Map<string, Unit[]>();
-    for (const unit of [...removed].reverse())
-      if (!waiting.get(keyOf(unit))?.push(unit)) waiting.set(keyOf(unit), [unit]);
+    const waiting = groupBy([...removed].reverse(), keyOf);
     for (const unit of after) {
       const twin = earlier.has(unit) ? undefined : waiting.get(keyOf(unit))?.pop();
       if (twin && removed.delete(twin)) earlier.set(unit, twin);

@@ -3,7 +3,7 @@ import type { EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
 import type { Site } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { remembered } from '../../platform/remembered.js';
+import { groupBy, tally } from '../../platform/collections.js';
 import { Use } from '../../syntax/uses/facts.js';
 import { nameOf } from '../../workspace/listing/entry.js';
 import { Pace } from '../../workspace/listing/pace.js';
@@ -73,9 +73,7 @@ function byFile({ graph, isTest }: Findings, source: string): Tie[] {
 
 function byHistory({ history = [], isTest }: Findings, source: string): Tie[] {
   const commits = history.filter((paths) => paths.includes(source));
-  const counts = new Map<string, number>();
-  for (const path of commits.flat().filter(isTest)) counts.set(path, (counts.get(path) ?? 0) + 1);
-  return [...counts].map(([path, count]) => ({
+  return [...tally(commits.flat().filter(isTest))].map(([path, count]) => ({
     path,
     kind: 'history',
     why: `changed in ${count} of the last ${commits.length} commits to ${nameOf(source)}`,
@@ -84,10 +82,8 @@ function byHistory({ history = [], isTest }: Findings, source: string): Tie[] {
 }
 
 function byCalls({ isInTest }: Findings, reached: Reached): Tie[] {
-  const inTests = new Map<string, Caller[]>();
-  for (const caller of reached.callers) {
-    if (isInTest(caller.site)) remembered(inTests, caller.site.path, () => []).push(caller);
-  }
+  const testCallers = reached.callers.filter(({ site }) => isInTest(site));
+  const inTests = groupBy(testCallers, ({ site }) => site.path);
   return [...inTests].map(([path, callers]) => {
     const count = callers.reduce((sum, { why }) => sum + (why ? GUESS_SHARE : 1), 0);
     const strength = (reached.strength * Math.log2(1 + count)) / Math.sqrt(inTests.size);
@@ -156,8 +152,7 @@ export async function rankTests(
   findings: Findings,
   context: CallContext,
 ): Promise<{ tests: RankedTest[]; faint: number }> {
-  const byPath = new Map<string, Tie[]>();
-  for (const tie of await tiesOf(findings, context)) remembered(byPath, tie.path, () => []).push(tie);
+  const byPath = groupBy(await tiesOf(findings, context), ({ path }) => path);
   const weightOf = ({ kind, strength }: Tie): number => WEIGHTS[kind] * strength;
   const all = [...byPath].map(([path, ties]) => {
     ties.sort((a, b) => weightOf(b) - weightOf(a));

@@ -1,6 +1,7 @@
 // Turns findings into a report, with lists as long as lets its text fit the budget.
 import type { Graph } from '../../graph/graph.js';
 
+import { tally } from '../../platform/collections.js';
 import type { Caller } from '../../research/impact/callers.js';
 import type { ChangedCode } from '../../research/impact/changed-symbols.js';
 import { type Effects, type Impact, isLinked } from '../../research/impact/impact.js';
@@ -135,9 +136,7 @@ function symbolOf(
 }
 
 function countsOf<Key extends string>(keys: Key[]): Partial<Record<Key, number>> {
-  const counts: Partial<Record<Key, number>> = {};
-  for (const key of keys) counts[key] = (counts[key] ?? 0) + 1;
-  return counts;
+  return Object.fromEntries(tally(keys)) as Partial<Record<Key, number>>;
 }
 
 function changeOf(change: NonNullable<Findings['change']>, { tests }: Impact, most: number): ReportedChange {

@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { groupBy } from '../../../../src/platform/collections.js';
 import { pathIn, type TrueCall, type Truth } from '../truth.js';
 import { writtenCalls } from '../written-calls.js';
 
@@ -40,15 +41,9 @@ function runClang(folder: string): Row[] {
   }
 }
 
-function grouped(rows: Row[], keyOf: (row: Row) => string): Map<string, Row[]> {
-  const groups = new Map<string, Row[]>();
-  for (const row of rows) if (!groups.get(keyOf(row))?.push(row)) groups.set(keyOf(row), [row]);
-  return groups;
-}
-
 export default function clangTruth(folder: string): Truth {
   const rows = runClang(folder);
-  const bySymbol = grouped(rows, ({ sort, symbol }) => `${sort} ${symbol}`);
+  const bySymbol = groupBy(rows, ({ sort, symbol }) => `${sort} ${symbol}`);
   const sources = new Map<string, string[]>();
   const lineOf = ({ file, line }: Row): string => {
     if (!sources.has(file)) sources.set(file, readFileSync(file, 'latin1').split('\n'));
@@ -65,7 +60,7 @@ export default function clangTruth(folder: string): Truth {
   }
 
   function callsIn(file: string, own: Row[]): TrueCall[] {
-    const byPlace = grouped(own, ({ line, column }) => `${line}:${column}`);
+    const byPlace = groupBy(own, ({ line, column }) => `${line}:${column}`);
     const uncompiled = own.filter(({ sort }) => sort === 'uncompiled');
 
     return writtenCalls(file, 'latin1', CALL).flatMap(({ name, line, column }): TrueCall[] => {
@@ -88,7 +83,7 @@ export default function clangTruth(folder: string): Truth {
     });
   }
 
-  const files = [...grouped(rows, ({ file }) => file)];
+  const files = [...groupBy(rows, ({ file }) => file)];
   return {
     files: files.map(([file]) => pathIn(folder, file)),
     calls: files.flatMap(([file, own]) => callsIn(file, own)),
