@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { Piscina } from 'piscina';
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { bundledFile } from '../../platform/package-info.js';
 import { defineService } from '../../platform/services.js';
+import { workerThread } from '../../platform/worker-thread.js';
 import type { ProjectLanguages } from '../../syntax/language.js';
 import { languageOf, languages } from '../../syntax/languages/all.js';
 import type { Comparison } from './compare-versions.js';
@@ -16,14 +15,7 @@ const CACHED_RANGES = 200_000;
 
 const parser = defineService({
   create: () => ({
-    thread: new Piscina({
-      filename: bundledFile('impact.worker.js'),
-      minThreads: 0,
-      maxThreads: 1,
-      idleTimeout: IDLE_THREAD_MS,
-      atomics: 'disabled',
-      // An idle thread's failure is no task's; the pool replaces the thread.
-    }).on('error', () => undefined),
+    thread: workerThread('impact.worker.js', IDLE_THREAD_MS),
     prose: new LRUCache<IndexedFile, Prose[]>({ maxSize: CACHED_RANGES }),
   }),
   close: ({ thread }) => thread.destroy(),

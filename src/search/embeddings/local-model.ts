@@ -1,10 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { isAbsolute, join } from 'node:path';
-import { Piscina } from 'piscina';
 import { ToolError } from '../../platform/errors.js';
-import { bundledFile } from '../../platform/package-info.js';
 import type { Services } from '../../platform/services.js';
+import { workerThread } from '../../platform/worker-thread.js';
 import type { EmbeddingSettings } from '../settings.js';
 import { downloadedModel } from './download.js';
 import type { EmbedTask } from './embed.worker.js';
@@ -38,22 +37,15 @@ export async function localModel(
     tokenizer: join(folder, layout.tokenizer),
     runtime: layout.kind === 'onnx' ? runtimePath(services) : undefined,
   };
-  const pool = new Piscina<EmbedTask, Float32Array[]>({
-    filename: bundledFile('embed.worker.js'),
-    minThreads: 1,
-    maxThreads: 1,
-    atomics: 'disabled',
-  });
-  // A failure of the thread reaches the task that it was running.
-  pool.on('error', () => undefined);
+  const thread = workerThread<EmbedTask, Float32Array[]>('embed.worker.js');
   const { size, mtimeMs } = statSync(files.weights);
   return {
     id: `${files.weights} ${size} ${mtimeMs}`,
     batchSize: BATCH_SIZE[layout.kind],
     concurrency: 1,
-    embed: (texts) => pool.run({ ...files, texts }),
+    embed: (texts) => thread.run({ ...files, texts }),
     // Native code cannot be stopped halfway, so the running batch ends first.
-    close: () => pool.close({ force: true }),
+    close: () => thread.close({ force: true }),
   };
 }
 
