@@ -1,9 +1,8 @@
 import { join } from 'node:path';
-import { candidateFiles } from '../index/narrowing/candidate-files.js';
+import { searchWithIndex } from '../index/narrowing/indexed-search.js';
 import type { CallContext } from '../platform/call-context.js';
 import type { Root } from '../workspace/location.js';
 import type { TextQuery } from '../workspace/text-search/query.js';
-import { searchText } from '../workspace/text-search/search.js';
 
 /** The absolute paths of the files under a folder of the root that hold `name` as a whole word. */
 export async function filesMentioning(
@@ -21,6 +20,6 @@ export async function filesMentioning(
     include: extensions.map((extension) => `*${extension}`),
     hidden: true,
   };
-  const { files } = await searchText(folder, query, context, (...args) => candidateFiles(...args, context));
+  const { files } = await searchWithIndex(folder, query, context);
   return files.map(({ path }) => join(root.path, path));
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Graph } from '../../graph/graph.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
 import type { IndexedFile } from '../../index/indexed-file.js';
-import { candidateFiles } from '../../index/narrowing/candidate-files.js';
+import { searchWithIndex } from '../../index/narrowing/indexed-search.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { countWhile, Lines } from '../../syntax/lines.js';
 
@@ -12,7 +12,7 @@ import { escapeRegex } from '../../workspace/bounded-regex.js';
 import { Pace } from '../../workspace/listing/pace.js';
 import type { Root } from '../../workspace/location.js';
 import type { TextQuery } from '../../workspace/text-search/query.js';
-import { type FileCount, searchText } from '../../workspace/text-search/search.js';
+import type { FileCount } from '../../workspace/text-search/search.js';
 import type { Caller } from './callers.js';
 import type { Effects } from './impact.js';
 import { isParsedLanguage, proseOf } from './parser.js';
@@ -62,7 +62,7 @@ export async function filesSpelling(
   const { top } = index.listing;
   const location = { root, absolutePath: join(root.path, top), relativePath: top, isFolder: true };
   const query: TextQuery = { pattern: name, syntax: 'literal', switches: ['--word-regexp'], hidden: true };
-  return (await searchText(location, query, context, (...args) => candidateFiles(...args, context))).files;
+  return (await searchWithIndex(location, query, context)).files;
 }
 
 export async function occurrencesIn(
