@@ -1,6 +1,7 @@
 // What a symbol is worth as an answer, apart from its words.
 import { isCallable, isType, type SymbolFacts } from '../syntax/facts.js';
 import { isMember } from '../syntax/terms/units.js';
+import { isTestBlock } from '../syntax/test-blocks.js';
 import type { QueryName } from './query.js';
 import { DEFINITION, UNIT } from './weights.js';
 
@@ -13,16 +14,8 @@ export function weightOfUnit(symbol: SymbolFacts | undefined, symbols: Symbols):
   return kind * (isInTests(symbol, symbols) ? UNIT.test : 1);
 }
 
-/** Rust and Zig keep tests in the file that they test. */
 function isInTests(symbol: SymbolFacts, symbols: Symbols): boolean {
-  for (
-    let outer: SymbolFacts | undefined = symbol;
-    outer;
-    outer = outer.parent < 0 ? undefined : symbols[outer.parent]
-  ) {
-    if (outer.kind === 'test' || (outer.kind === 'module' && /^tests?$/.test(outer.name))) return true;
-  }
-  return false;
+  return isTestBlock(symbol) || (symbol.parent >= 0 && isInTests(symbols[symbol.parent]!, symbols));
 }
 
 /** How likely a symbol is the one meant by its name, from 0 to 1. */

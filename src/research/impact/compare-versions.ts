@@ -4,6 +4,7 @@ import { groupBy } from '../../platform/collections.js';
 import type { Extraction } from '../../syntax/extract.js';
 import { isCallable, isType, qualifiedName, type SymbolFacts, type SymbolKind } from '../../syntax/facts.js';
 import { isInCode } from '../../syntax/symbols.js';
+import { isTestBlock } from '../../syntax/test-blocks.js';
 import { proseIn } from './prose.js';
 
 const MAX_WORDS = 24;
@@ -48,9 +49,6 @@ export interface Outline {
 }
 
 export const EMPTY_OUTLINE: Outline = { units: [], topLevel: '', tests: '', lines: [] };
-
-export const isTestBlock = ({ kind, name }: SymbolFacts): boolean =>
-  kind === 'test' || (kind === 'module' && /^tests?$/.test(name));
 
 function withoutComments(text: string, { parsed }: Extraction): string {
   const comments = parsed ? proseIn(parsed.root, parsed.language).filter(({ kind }) => kind === 'comment') : [];

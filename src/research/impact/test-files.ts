@@ -2,7 +2,7 @@
 import type { ProjectIndex } from '../../index/project-index.js';
 import { isCallable } from '../../syntax/facts.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
-import { isTestBlock } from './compare-versions.js';
+import { isTestBlock } from '../../syntax/test-blocks.js';
 import { isParsedLanguage } from './parser.js';
 
 const FIXTURE = /(?:^|\/)[._]*(?:[\w-]*fixtures?|test[-_]?data|snapshots?|mocks)_*\//i;
