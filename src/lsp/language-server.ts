@@ -13,7 +13,7 @@ import type { Client } from './client.js';
 import { Documents } from './documents.js';
 import type { Project } from './project.js';
 import { type Launch, startProcess } from './server-process.js';
-import { withoutPath } from './servers/executables.js';
+import { withoutPath } from '../platform/executables.js';
 import type { ServerKind, Setup } from './servers/server-kind.js';
 import { uriOf } from './uris.js';
 

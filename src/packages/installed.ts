@@ -1,17 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readSmallFile } from '../workspace/listing/small-files.js';
 import { pathWithin } from '../workspace/location.js';
 import { normalizePythonName } from './names.js';
 import type { Ecosystem } from './release.js';
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
-}
+import { namesIn, sitePackagesOf, virtualEnvironmentsIn } from './virtual-environments.js';
 
 function npmVersions(folder: string, name: string): unknown[] {
   // The second is where pnpm keeps what the workspace's other packages depend on.
@@ -28,11 +20,9 @@ function npmVersions(folder: string, name: string): unknown[] {
 }
 
 function pythonVersions(folder: string, name: string): unknown[] {
-  return namesIn(folder)
-    .map((child) => join(folder, child))
-    .filter((child) => existsSync(join(child, 'pyvenv.cfg')))
-    .flatMap((venv) => [join(venv, 'Lib'), ...namesIn(join(venv, 'lib')).map((python) => join(venv, 'lib', python))])
-    .flatMap((lib) => namesIn(join(lib, 'site-packages')))
+  return virtualEnvironmentsIn(folder)
+    .flatMap(sitePackagesOf)
+    .flatMap(namesIn)
     .map((entry) => /^([^-]+)-([^-]+)\.dist-info$/.exec(entry))
     .map((match) => (match && normalizePythonName(match[1]!) === name ? match[2] : undefined));
 }

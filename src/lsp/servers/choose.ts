@@ -6,7 +6,7 @@ import { UserConfig, userConfig } from '../../platform/user-config.js';
 import type { Root } from '../../workspace/location.js';
 import { NoAnswer } from '../no-answer.js';
 import { clangd } from './clangd.js';
-import { findExecutables } from './executables.js';
+import { findExecutables } from '../../platform/executables.js';
 import { gopls } from './gopls.js';
 import { jdtls } from './jdtls.js';
 import { otherServers, plainServer } from './others.js';

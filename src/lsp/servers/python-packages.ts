@@ -1,10 +1,11 @@
 import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { namesIn, sitePackagesOf, virtualEnvironmentsIn } from '../../packages/virtual-environments.js';
 import { readSmallFile } from '../../workspace/listing/small-files.js';
 import { pathWithin } from '../../workspace/location.js';
-import { findExecutables, withoutPath } from './executables.js';
+import { findExecutables, withoutPath } from '../../platform/executables.js';
 import type { Site } from './server-kind.js';
 
 export const VIRTUAL_ENVIRONMENT_NAMES = ['.venv', 'venv', 'env'];
@@ -18,30 +19,15 @@ interface SystemPaths {
   installed: string[];
 }
 
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
-}
-
 /** Where imports are found: in the projects' virtual environments, which are only read, or else in the user's own. */
 export async function packageFolders(projects: string[], site: Site): Promise<string[]> {
   const { VIRTUAL_ENV, CONDA_PREFIX } = site.environment.variables;
-  const own = projects
-    .flatMap((project) => namesIn(project).map((name) => join(project, name)))
-    .filter((folder) => existsSync(join(folder, 'pyvenv.cfg')));
+  const own = projects.flatMap(virtualEnvironmentsIn);
   const active = VIRTUAL_ENV ?? CONDA_PREFIX;
   const environments = own.length === 0 && active ? [active] : own;
   const { standard, installed } = await systemPaths(site);
   const sitePackages = environments.length > 0 ? environments.flatMap(sitePackagesOf) : installed;
   return [...standard, ...sitePackages, ...sitePackages.flatMap(linkedFolders)];
-}
-
-function sitePackagesOf(environment: string): string[] {
-  const versioned = namesIn(join(environment, 'lib')).map((version) => join('lib', version));
-  return ['Lib', ...versioned].map((lib) => join(environment, lib, 'site-packages')).filter(existsSync);
 }
 
 /** Editable installs name their source folders in `.pth` files. The lines that are code are left alone. */

@@ -5,7 +5,7 @@ import { parsePatch } from '../../github/patch-lines.js';
 import type { PullRequestChange } from '../../github/pull-request-files.js';
 import { MAX_PARSED_BYTES, readContent } from '../../index/file-content.js';
 import type { ProjectIndex } from '../../index/project-index.js';
-import { findExecutables } from '../../lsp/servers/executables.js';
+import { findExecutables } from '../../platform/executables.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
 import { defineService } from '../../platform/services.js';

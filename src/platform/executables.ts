@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import type { Environment } from '../../platform/environment.js';
+import type { Environment } from './environment.js';
 
 const isPathName = (name: string): boolean => name.toUpperCase() === 'PATH';
 
