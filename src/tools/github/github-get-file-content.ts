@@ -5,8 +5,8 @@ import { fullName, repositoryOf } from '../../github/names.js';
 import { defineTool } from '../../registry/define-tool.js';
 import { selectText } from '../../workspace/reading/select.js';
 import { sourceOfText } from '../../workspace/reading/text-source.js';
-import { excerptHints, renderExcerpt, selectionFields } from '../local/excerpt-view.js';
-import { nextQuery } from '../local/next-query.js';
+import { excerptHints, renderExcerpt, selectionFields } from '../excerpt-view.js';
+import { nextQuery } from '../next-query.js';
 import { githubTool, requiredRepositoryFields, text } from './fields.js';
 
 const input = z.object({

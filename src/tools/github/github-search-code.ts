@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { connectToGitHub } from '../../github/client.js';
 import { searchCode } from '../../github/code-search.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
-import { nextQuery } from '../local/next-query.js';
+import { nextQuery } from '../next-query.js';
 import { githubTool, pagingFields, repositoryFields, text } from './fields.js';
 import { indent, renderSearch, searchHints } from './search-view.js';
 

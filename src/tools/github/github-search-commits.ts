@@ -3,11 +3,11 @@ import { connectToGitHub } from '../../github/client.js';
 import { type Commit, findCommits, readCommit } from '../../github/commits.js';
 import { fullName, repositoryOf } from '../../github/names.js';
 import { defineTool } from '../../registry/define-tool.js';
-import { nextQuery } from '../local/next-query.js';
-import { counted } from '../wording.js';
+import { nextQuery } from '../next-query.js';
+import { counted, day, joined } from '../wording.js';
 import { diffFields, githubTool, orderField, pagingFields, repositoryFields, text } from './fields.js';
 import { singleHit } from './lookup.js';
-import { day, indent, joined, renderSearch, searchHints } from './search-view.js';
+import { indent, renderSearch, searchHints } from './search-view.js';
 import { diffHints, renderChangedFile } from './thread-view.js';
 
 const NAME = 'githubSearchCommits';

@@ -3,10 +3,11 @@ import { connectToGitHub } from '../../github/client.js';
 import { type Issue, readIssue, searchIssues } from '../../github/issues.js';
 import { fullName } from '../../github/names.js';
 import { defineTool } from '../../registry/define-tool.js';
-import { nextQuery } from '../local/next-query.js';
+import { nextQuery } from '../next-query.js';
+import { joined } from '../wording.js';
 import { githubTool, pagingFields, text, threadFields } from './fields.js';
 import { namedThread, singleHit } from './lookup.js';
-import { joined, renderSearch, searchHints } from './search-view.js';
+import { renderThreads, searchHints } from './search-view.js';
 import { commentHints, renderThread } from './thread-view.js';
 
 const NAME = 'githubSearchIssues';
@@ -41,13 +42,7 @@ export const githubSearchIssues = defineTool({
   isEmpty: ({ issues }) => issues.length === 0,
   render(data, query) {
     const rows = data.issues.map(renderIssue);
-    return isLookup(query)
-      ? rows.join('')
-      : renderSearch(
-          'issue',
-          rows.map((row) => `\n${row}`),
-          data,
-        );
+    return isLookup(query) ? rows.join('') : renderThreads('issue', rows, data);
   },
   hints(data, query) {
     const [first] = data.issues;

@@ -5,11 +5,11 @@ import { type PullRequest, readPullRequest, searchPullRequests } from '../../git
 import { ToolError } from '../../platform/errors.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { formatSpec } from '../../sources/remote/spec.js';
-import { nextQuery } from '../local/next-query.js';
-import { counted } from '../wording.js';
+import { nextQuery } from '../next-query.js';
+import { counted, joined } from '../wording.js';
 import { diffFields, flag, githubTool, pagingFields, start, text, threadFields } from './fields.js';
 import { namedThread, singleHit } from './lookup.js';
-import { joined, renderSearch, searchHints } from './search-view.js';
+import { renderThreads, searchHints } from './search-view.js';
 import { commentHints, diffHints, renderChangedFile, renderThread } from './thread-view.js';
 
 const NAME = 'githubSearchPullRequests';
@@ -120,13 +120,7 @@ export const githubSearchPullRequests = defineTool({
   isEmpty: (data) => data.pull_requests.length === 0,
   render(data, query) {
     const rows = data.pull_requests.map(renderPullRequest);
-    return isLookup(query)
-      ? rows.join('')
-      : renderSearch(
-          'pull request',
-          rows.map((row) => `\n${row}`),
-          data,
-        );
+    return isLookup(query) ? rows.join('') : renderThreads('pull request', rows, data);
   },
   hints(data, query) {
     const [first] = data.pull_requests;

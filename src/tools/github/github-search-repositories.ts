@@ -3,10 +3,10 @@ import { connectToGitHub } from '../../github/client.js';
 import { fullName } from '../../github/names.js';
 import { type RepositoryHit, searchRepositories } from '../../github/repository-search.js';
 import { defineTool } from '../../registry/define-tool.js';
-import { nextQuery } from '../local/next-query.js';
-import { counted } from '../wording.js';
+import { nextQuery } from '../next-query.js';
+import { counted, day, joined } from '../wording.js';
 import { githubTool, pagingFields, repositoryFields, text } from './fields.js';
-import { day, joined, renderSearch, searchHints } from './search-view.js';
+import { renderSearch, searchHints } from './search-view.js';
 
 const input = z.object({
   keywordsToSearch: z.array(z.string()).optional().describe('Words or exact phrases, all required.'),

@@ -4,7 +4,8 @@ import { connectToGitHub } from '../../github/client.js';
 import { fullName, repositoryOf } from '../../github/names.js';
 import { listTree, type TreeEntry } from '../../github/tree.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
-import { nextQuery } from '../local/next-query.js';
+import { pageOf } from '../local/paging.js';
+import { nextQuery } from '../next-query.js';
 import { counted } from '../wording.js';
 import { githubTool, requiredRepositoryFields, start, text } from './fields.js';
 
@@ -52,9 +53,7 @@ export const githubViewRepoStructure = defineTool({
       ...repository,
       branch,
       path: path || '/',
-      structure: structureOf(
-        entries.sort(byLevel).slice((currentPage - 1) * entriesPerPage, currentPage * entriesPerPage),
-      ),
+      structure: structureOf(pageOf(entries.sort(byLevel), entriesPerPage, currentPage)),
       summary: { totalFiles: entries.length - totalFolders, totalFolders, truncated },
       pagination: {
         currentPage,

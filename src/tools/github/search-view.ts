@@ -17,6 +17,12 @@ export function renderSearch(
   return [totalPages > 1 ? `${total}, page ${currentPage} of ${totalPages}` : total, ...rows].join('\n');
 }
 
+/** Like `renderSearch`, for hits of several lines each. */
+export function renderThreads(noun: string, threads: string[], page: SearchPage): string {
+  const spaced = threads.map((thread) => `\n${thread}`);
+  return renderSearch(noun, spaced, page);
+}
+
 export function searchHints(
   { pagination, incomplete }: SearchPage,
   tool: string,
@@ -32,10 +38,4 @@ export function searchHints(
   return hints;
 }
 
-export const day = (timestamp = ''): string => timestamp.slice(0, 10);
-
 export const indent = (text: string): string => text.replace(/^(?=.)/gm, '  ');
-
-/** The parts that are there, joined. */
-export const joined = (separator: string, ...parts: (string | false | 0 | undefined)[]): string =>
-  parts.filter(Boolean).join(separator);

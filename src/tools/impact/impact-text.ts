@@ -1,6 +1,6 @@
 import type { FileSummary } from '../../research/impact/changed-symbols.js';
 import type { OccurrenceKind } from '../../research/impact/occurrences.js';
-import { counted } from '../wording.js';
+import { counted, joined } from '../wording.js';
 import type {
   Report,
   ReportedCaller,
@@ -36,7 +36,6 @@ const KIND_NOUNS: Record<OccurrenceKind, [one: string, several?: string]> = {
 const KINDS_WITHOUT_TEXT: OccurrenceKind[] = ['import', 'comment', 'text'];
 
 const shownOf = (shown: number, total: number): string => (shown < total ? `${shown} of ${total}` : `${total}`);
-const joined = (parts: (string | number | false | undefined)[]): string => parts.filter(Boolean).join(', ');
 
 /** Runs of items that share a key. */
 function runsOf<Item>(items: Item[], keyOf: (item: Item) => string): [string, Item[]][] {
@@ -69,7 +68,7 @@ function siteLines(title: string, total: number, symbol: ReportedSymbol, sites: 
   if (sites.length === 0) return [];
   const describe = ({ line, symbol: caller, why, via, text }: ReportedCaller): string => {
     const target = via && `${why ? 'through' : 'to'} ${shortName(via, symbol)}`;
-    const notes = joined([why, target]);
+    const notes = joined(', ', why, target);
     return `${line}${caller && ` ${caller}`}${notes && ` (${notes})`}| ${text}`;
   };
   const lines = runsOf(sites, ({ path }) => path).flatMap(([path, run]) => {
@@ -94,7 +93,7 @@ function heading(symbol: ReportedSymbol): string {
     role && (totals.calls ? counted(totals.calls, noun) : `no ${totals.possible ? 'certain ' : ''}${noun}s`),
     totals.possible && `${totals.possible} possible`,
   ];
-  return `${name} (${path}${exists ? `:${line}` : ''}): ${joined(facts)}`;
+  return `${name} (${path}${exists ? `:${line}` : ''}): ${joined(', ', ...facts)}`;
 }
 
 function symbolLines({ overrides, callers }: Report, symbol: ReportedSymbol, at: number): string[] {
@@ -147,13 +146,13 @@ function changeHeading(
     return count && `${count} ${words}`;
   });
   return [
-    `${label}: ${counted(totalFiles, 'file')}, +${additions} -${deletions}; ${symbols ? `${counted(symbols, 'symbol')} (${joined(kinds)})` : 'no symbols'}.`,
+    `${label}: ${counted(totalFiles, 'file')}, +${additions} -${deletions}; ${symbols ? `${counted(symbols, 'symbol')} (${joined(', ', ...kinds)})` : 'no symbols'}.`,
     ...(isPast && symbols ? ["Lines, callers and tests are those of today's code."] : []),
   ];
 }
 
 function fileLine({ path, status, previousPath, note }: FileSummary): string {
-  const notes = joined([status !== 'modified' && status + (previousPath ? ` from ${previousPath}` : ''), note]);
+  const notes = joined(', ', status !== 'modified' && status + (previousPath ? ` from ${previousPath}` : ''), note);
   return `  ${path}: ${notes}`;
 }
 

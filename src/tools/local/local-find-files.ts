@@ -17,7 +17,7 @@ import {
 } from './entry-view.js';
 import { count, flag } from './fields.js';
 import { filterEntries, filterFields, kindOf } from './find-filters.js';
-import { nextQuery } from './next-query.js';
+import { nextQuery } from '../next-query.js';
 import { describePage, pageNumberField, pageOf, type Pagination, paginationOf, perPageWithin } from './paging.js';
 import { remoteAddress } from './remote-address.js';
 

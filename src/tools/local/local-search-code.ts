@@ -4,7 +4,7 @@ import { pathWithin } from '../../workspace/location.js';
 import { PatternError } from '../../workspace/text-search/ripgrep.js';
 import { counted } from '../wording.js';
 import { describePassedOver, renderFolders, renderSnippets } from './hit-view.js';
-import { nextQuery } from './next-query.js';
+import { nextQuery } from '../next-query.js';
 import { describePage, mostThatFit, paginationOf } from './paging.js';
 import { type SearchInput, searchInput, showsLines } from './search-fields.js';
 import {

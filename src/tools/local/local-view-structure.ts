@@ -18,7 +18,7 @@ import {
   rowsWithin,
 } from './entry-view.js';
 import { count, flag, list, text } from './fields.js';
-import { nextQuery } from './next-query.js';
+import { nextQuery } from '../next-query.js';
 import { describePage, pageNumberField, pageOf, type Pagination, paginationOf, perPageWithin } from './paging.js';
 import { remoteAddress } from './remote-address.js';
 

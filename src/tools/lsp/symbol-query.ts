@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Hint, ToolContext } from '../../registry/define-tool.js';
 import type { Excerpt } from '../../research/navigation/excerpts.js';
 import type { Navigation, NavigationQuery, Question, SymbolNotFound } from '../../research/navigation/navigate.js';
-import { nextQuery } from '../local/next-query.js';
+import { nextQuery } from '../next-query.js';
 import { pageNumberField, pageOf, type Pagination, paginationOf } from '../local/paging.js';
 
 export const symbolFields = {
