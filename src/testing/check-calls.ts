@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { graphOf } from '../graph/graphs.js';
 import { locate } from '../sources/locate.js';
+import { contextOf } from './indexed-project.js';
 import { openProject } from './project.js';
 
 interface Marker {
@@ -34,13 +35,7 @@ function readMarkedFiles(text: string) {
 
 /** The graph of an open project as it is now. */
 export async function graphIn({ services }: ReturnType<typeof openProject>) {
-  const context = {
-    services,
-    caller: { isOwner: false },
-    signal: new AbortController().signal,
-    reportProgress() {},
-    warn() {},
-  };
+  const context = contextOf(services);
   return graphOf(await locate(undefined, context), context);
 }
 

@@ -1,9 +1,6 @@
 // Models small enough to reason about: each topic is one dimension, and a word points along its topic.
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { serveForTest } from './local-server.js';
 
 const TOPICS = [
   ['car', 'automobile', 'engine'],
@@ -45,13 +42,6 @@ export function staticModelFiles(dimension: number, dtype: 'F32' | 'F16' = 'F32'
   };
 }
 
-async function listen(handle: (request: IncomingMessage, response: ServerResponse) => unknown) {
-  const server = createServer(handle).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-}
-
 /** An OpenAI-compatible endpoint. Change `dimension`, `status` or `gate` while it runs. */
 export async function embeddingEndpoint() {
   const state = {
@@ -61,7 +51,7 @@ export async function embeddingEndpoint() {
     requests: [] as { input: string[]; model: string; authorization?: string }[],
     baseUrl: '',
   };
-  const origin = await listen(async (request, response) => {
+  const origin = await serveForTest(async (request, response) => {
     const body = (await json(request)) as { input: string[]; model: string };
     state.requests.push({ ...body, authorization: request.headers.authorization });
     await state.gate;
@@ -77,7 +67,7 @@ export async function embeddingEndpoint() {
 /** A model hub that serves one model, at `main` and at its commit. */
 export async function modelHub(name: string, commit: string, files: Record<string, string | Buffer>) {
   const downloads: string[] = [];
-  const url = await listen((request, response) => {
+  const url = await serveForTest((request, response) => {
     const [, revision, path = ''] = new RegExp(`^/${name}/resolve/(main|${commit})/(.+)`).exec(request.url!) ?? [];
     if (!files[path]) return response.writeHead(404).end();
     if (request.method === 'GET') downloads.push(`${revision}/${path}`);

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
+import { createServer, type IncomingHttpHeaders, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
 
@@ -20,10 +20,18 @@ export interface Answer {
 /** Returns nothing if it writes the response itself, or never does. */
 export type Handler = (seen: Seen, response: ServerResponse) => Answer | void | Promise<Answer | void>;
 
+/** Serves on a free loopback port until the running test ends, and gives the origin. */
+export async function serveForTest(listener: RequestListener) {
+  const server = createServer(listener);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
 /** An HTTP server on a free loopback port, which the end of the running test stops. */
 export async function localServer(handle: Handler) {
   const requests: Seen[] = [];
-  const server = createServer(async (request, response) => {
+  const url = await serveForTest(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url!, 'http://localhost');
     const seen = { path: pathname, query: Object.fromEntries(searchParams), headers: request.headers };
     requests.push(seen);
@@ -34,9 +42,7 @@ export async function localServer(handle: Handler) {
     response.writeHead(status, { ...(!isRaw && { 'content-type': 'application/json; charset=utf-8' }), ...headers });
     response.end(isRaw ? body : JSON.stringify(body));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests };
+  return { url, requests };
 }
 
 /** Retries with no delay worth the name. */

@@ -4,6 +4,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { dispatch } from '../../registry/dispatch.js';
 import { tarball, zipFile } from '../../testing/archives.js';
 import { hintedCall, openGitHub, problem, sample } from '../../testing/github.js';
+import { contextOf } from '../../testing/indexed-project.js';
 import { temporaryFolder } from '../../testing/project.js';
 import { npmPages, openRegistry, simplePages } from '../../testing/registries.js';
 import { findTool } from '../../tools/catalog.js';
@@ -52,13 +53,7 @@ describe('a package as a source', () => {
     expect(requests.filter(({ path }) => path === TARBALL)).toHaveLength(1);
     await restart();
     requests.length = 0;
-    const context = {
-      services,
-      caller: { isOwner: false },
-      signal: new AbortController().signal,
-      reportProgress() {},
-      warn() {},
-    };
+    const context = contextOf(services);
     for (const target of [first.data.path, 'npm:pump@2.0.0']) {
       expect((await locate(target, context)).root).toMatchObject({ name: 'npm:pump@2.0.0', trusted: false });
     }

@@ -12,6 +12,7 @@ import {
   sample,
   issueSearchBody,
 } from '../../testing/github.js';
+import { contextOf } from '../../testing/indexed-project.js';
 
 const TOOL = 'githubSearchPullRequests';
 const PULL = '/repos/{owner}/{repo}/pulls/{pull_number}';
@@ -238,8 +239,8 @@ describe('one pull request', () => {
 
   test('its change is every file, and the source of its head', async () => {
     const { services } = await openGitHub(routes([...mixed, ...Array(200).fill(mixed[0])]));
-    const context = { services, signal: new AbortController().signal, reportProgress() {}, warn() {} };
-    const { headSource, files, totalFiles } = await pullRequestChange(url, context);
+
+    const { headSource, files, totalFiles } = await pullRequestChange(url, contextOf(services));
     expect([headSource, files.length, totalFiles]).toEqual([`github:acme/pump@${SHA}`, 205, 205]);
     expect(files.slice(0, 2)).toMatchObject([{ patch: mixed[0].patch }, { patchMissing: 'too large for GitHub' }]);
   });
