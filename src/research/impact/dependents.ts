@@ -91,7 +91,7 @@ export async function dependentsOf(
     const { definition } = step;
     waiting.delete(definition);
     done.add(definition);
-    const files = step.depth <= MAX_DEPTH ? graph.index.filesMentioning(definition.name).length : Infinity;
+    const files = step.depth <= MAX_DEPTH ? graph.project.indexedMentioning(definition.name).length : Infinity;
     if (files > room) {
       isComplete &&= !step.isCertain;
       continue;

@@ -120,9 +120,12 @@ async function nameTests(filters: Filters, { folder, pathOf }: ListedFolder): Pr
     (entry) =>
       [pathOf(entry), `./${pathOf(entry)}`, `${folder.root.path}/${entry.path}`].some((path) => pattern.test(path));
   const anyGlob = async (globs: string[], ignoresCase: boolean): Promise<Test> => {
-    const patterns = await Promise.all(globs.map((glob) => findGlob(glob, ignoresCase)));
-    return (entry) =>
-      patterns.some((pattern, at) => pattern.test(globs[at]!.includes('/') ? pathOf(entry) : entry.name));
+    const testOf = async (glob: string): Promise<Test> => {
+      const pattern = await findGlob(glob, ignoresCase);
+      return glob.includes('/') ? (entry) => pattern.test(pathOf(entry)) : ({ name }) => pattern.test(name);
+    };
+    const tests = await Promise.all(globs.map(testOf));
+    return tests.length === 1 ? tests[0]! : (entry) => tests.some((test) => test(entry));
   };
   const { name, iname, pathPattern, regex, regexType } = filters;
   const names = filters.names?.length ? filters.names : name ? [name] : [];
@@ -182,12 +185,16 @@ function diskTests({ accessedWithin, empty, executable, readable, writable }: Fi
 }
 
 /** The entries that pass every filter. */
-export async function filterEntries(entries: Entry[], filters: Filters, listed: ListedFolder): Promise<Entry[]> {
+export async function filterEntries(
+  entries: readonly Entry[],
+  filters: Filters,
+  listed: ListedFolder,
+): Promise<Entry[]> {
   const { minDepth = 0, maxDepth = Infinity, regex, name, iname, names = [], pathPattern } = filters;
   if (minDepth > maxDepth)
     throw new ToolError('invalid', `minDepth ${minDepth} is above maxDepth ${maxDepth}. Swap the two.`);
   const tests = await nameTests(filters, listed);
-  const byName = (): Entry[] => entries.filter((entry) => tests.every((test) => test(entry)));
+  const byName = (): readonly Entry[] => tests.reduce((left: readonly Entry[], test) => left.filter(test), entries);
   const isRisky = regex !== undefined || [name, iname, pathPattern, ...names].some(canBeSlow);
   const others = [...listedTests(filters, listed), ...diskTests(filters, listed.folder.root.path)];
   return (isRisky ? withinTimeLimit('The pattern', byName) : byName()).filter((entry) =>

@@ -61,7 +61,7 @@ const ORDERS: Record<string, (a: Entry, b: Entry) => number> = {
   modified: (a, b) => b.modifiedMs - a.modifiedMs,
 };
 
-function candidatesOf({ folder, listing }: ListedFolder, { minDepth, maxDepth }: Input): Entry[] {
+function candidatesOf({ folder, listing }: ListedFolder, { minDepth, maxDepth }: Input): readonly Entry[] {
   const entries = listing.entries(folder.relativePath, maxDepth);
   const itself = minDepth === 0 && readEntry(folder.root.path, folder.relativePath, nameOf(folder.absolutePath));
   return itself ? [itself, ...entries] : entries;

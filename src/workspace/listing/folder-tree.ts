@@ -21,6 +21,8 @@ export interface Folder {
 /** The questions that a listing answers from memory. Every path is from the root. */
 export class FolderTree {
   protected readonly folders = new Map<string, Folder>();
+  /** Lists of the whole tree, kept until it changes. */
+  protected whole: { entries?: Entry[]; files?: Entry[]; omissions?: Omission[] } = {};
 
   constructor(
     /** Absolute. */
@@ -47,7 +49,32 @@ export class FolderTree {
   }
 
   /** All below a folder, each folder before what it holds. A depth of 1 gives its children. */
-  entries(under: string = this.top, maxDepth = Infinity): Entry[] {
+  entries(under: string = this.top, maxDepth = Infinity): readonly Entry[] {
+    const isWhole = under === this.top && maxDepth === Infinity;
+    return isWhole ? (this.whole.entries ??= this.#walk(under, maxDepth)) : this.#walk(under, maxDepth);
+  }
+
+  /** The plain files below a folder, or the one file that `under` names. */
+  files(under: string = this.top): readonly Entry[] {
+    const named = this.entry(under);
+    if (named?.type === 'file') return [named];
+    const list = (): Entry[] => this.entries(under).filter(({ type }) => type === 'file');
+    return under === this.top ? (this.whole.files ??= list()) : list();
+  }
+
+  omissions(under: string = this.top): Omission[] {
+    this.whole.omissions ??= [...this.folders.values()].flatMap(({ omitted }) => [...omitted.values()]);
+    return this.whole.omissions.filter(({ path }) => isUnder(parentPath(path), under));
+  }
+
+  /** What keeps a path out of the listing: itself, or a folder above it. */
+  omissionOver(path: string): Omission | undefined {
+    if (path === this.top || path === '') return undefined;
+    const parent = this.folders.get(parentPath(path));
+    return parent ? parent.omitted.get(nameOf(path)) : this.omissionOver(parentPath(path));
+  }
+
+  #walk(under: string, maxDepth: number): Entry[] {
     const found: Entry[] = [];
     const visit = (path: string, depth: number): void => {
       for (const entry of this.children(path)) {
@@ -57,26 +84,5 @@ export class FolderTree {
     };
     visit(under, 1);
     return found;
-  }
-
-  /** The plain files below a folder, or the one file that `under` names. */
-  files(under: string = this.top): Entry[] {
-    const named = this.entry(under);
-    return named?.type === 'file' ? [named] : this.entries(under).filter(({ type }) => type === 'file');
-  }
-
-  omissions(under: string = this.top): Omission[] {
-    const found: Omission[] = [];
-    for (const { path, omitted } of this.folders.values()) {
-      if (omitted.size > 0 && isUnder(path, under)) for (const omission of omitted.values()) found.push(omission);
-    }
-    return found;
-  }
-
-  /** What keeps a path out of the listing: itself, or a folder above it. */
-  omissionOver(path: string): Omission | undefined {
-    if (path === this.top || path === '') return undefined;
-    const parent = this.folders.get(parentPath(path));
-    return parent ? parent.omitted.get(nameOf(path)) : this.omissionOver(parentPath(path));
   }
 }

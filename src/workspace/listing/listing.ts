@@ -127,7 +127,7 @@ export class Listing extends FolderTree {
     }
     // A name that is not UTF-8 can be listed, but not opened by the text that Node makes of it.
     for (const name of names.filter((name) => name.includes(UNDECODABLE) && !folder.children.has(name))) {
-      folder.omitted.set(name, { path: childPath(path, name), isFolder: false, reason: 'unreadable' });
+      this.#omit(folder, name, { path: childPath(path, name), isFolder: false, reason: 'unreadable' });
     }
   }
 
@@ -141,7 +141,7 @@ export class Listing extends FolderTree {
       return readdirSync(join(this.root, path));
     } catch {
       const parent = path === this.top ? undefined : this.folders.get(parentPath(path));
-      parent?.omitted.set(nameOf(path), { path, isFolder: true, reason: 'unreadable' });
+      if (parent) this.#omit(parent, nameOf(path), { path, isFolder: true, reason: 'unreadable' });
       return [];
     }
   }
@@ -152,12 +152,12 @@ export class Listing extends FolderTree {
     const before = folder.children.get(name);
     const found = readEntry(this.root, path, name);
     const reason = found && this.#applyRules(folder, found);
-    if (reason) folder.omitted.set(name, { path, isFolder: found.type === 'folder', reason });
-    else folder.omitted.delete(name);
+    this.#omit(folder, name, reason && { path, isFolder: found.type === 'folder', reason });
     const entry = reason ? undefined : found;
     if (before && entry?.stamp === before.stamp && entry.hidden === before.hidden && !wasTouched) return before;
 
     folder.sorted = undefined;
+    this.whole = {};
     const isKept = before !== undefined && before.type === entry?.type;
     if (before && !isKept) this.#remove(folder, before);
     if (!entry) return undefined;
@@ -165,6 +165,12 @@ export class Listing extends FolderTree {
     folder.children.set(name, entry);
     if (entry.type === 'file' && !this.#isFirstSweep) this.#feed.add({ path, kind: isKept ? 'changed' : 'created' });
     return entry;
+  }
+
+  #omit({ omitted }: Folder, name: string, omission: Omission | undefined): void {
+    if (omission || omitted.has(name)) this.whole.omissions = undefined;
+    if (omission) omitted.set(name, omission);
+    else omitted.delete(name);
   }
 
   /** Returns why the entry is left out, if it is, and unhides a dot-entry that a rule keeps. */
