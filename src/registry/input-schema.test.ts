@@ -5,5 +5,5 @@ import { inputSchemaOf } from './input-schema.js';
 test('no schema holds a keyword that llama.cpp cannot make a grammar of', () => {
   const schemas = JSON.stringify(allTools.map(inputSchemaOf));
   expect(schemas).toContain('"minimum":');
-  expect(schemas.match(/"(pattern":"|maxLength|maxItems)/g)).toBeNull();
+  expect(schemas.match(/"(pattern":"|allOf|maxLength|maxItems)/g)).toBeNull();
 });

@@ -39,7 +39,7 @@ export function inputSchemaOf(tool: Tool): InputSchema {
         if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
         if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
         // llama.cpp builds a grammar from these, and fails on an unanchored pattern or a long repetition.
-        for (const keyword of ['pattern', 'maxLength', 'maxItems'] as const) delete jsonSchema[keyword];
+        for (const keyword of ['pattern', 'allOf', 'maxLength', 'maxItems'] as const) delete jsonSchema[keyword];
       },
     }) as InputSchema;
     const max_tokens = tool.defaultTokens ? { ...maxTokensField, default: tool.defaultTokens } : maxTokensField;
