@@ -1,14 +1,8 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import type { Launch } from './launch.js';
 
 const CALL_TIMEOUT_MS = 600_000;
-
-export interface Launch {
-  command: string;
-  args: string[];
-  cwd: string;
-  env: Record<string, string>;
-}
 
 export interface McpSession {
   client: Client;

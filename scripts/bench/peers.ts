@@ -1,10 +1,13 @@
 import { existsSync, mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import type { Launch } from './mcp-session.js';
+import { type Launch, run } from './launch.js';
+import { type McpSession, openMcpSession } from './mcp-session.js';
 import type { BenchInput } from './suite.js';
 
-export type PeerName = 'codegraph' | 'octocode-mcp';
+const CODEGRAPH_TOOLS = 'explore,search,callers,callees,impact,node,files,status';
+
+type PeerName = 'codegraph' | 'octocode-mcp';
 
 /** Wraps a command so that it has a network of its own, with loopback alone. Linux only. */
 export function withoutNetwork({ command, args, cwd, env }: Launch): Launch {
@@ -35,4 +38,18 @@ export function peerLaunch(input: BenchInput, peer: PeerName, args: string[], cw
       WORKSPACE_ROOT: cwd,
     },
   });
+}
+
+/** It writes its index into the folder, so give it a copy. False if it is not installed, or `--set codegraph=off`. */
+export async function indexWithCodegraph(input: BenchInput, folder: string): Promise<boolean> {
+  const init = peerLaunch(input, 'codegraph', ['init', '--yes', folder], folder);
+  if (!init || input.settings.get('codegraph') === 'off') return false;
+  if (!existsSync(join(folder, '.codegraph'))) await run(init);
+  return true;
+}
+
+export async function openCodegraph(input: BenchInput, folder: string): Promise<McpSession | undefined> {
+  if (!(await indexWithCodegraph(input, folder))) return undefined;
+  const serve = peerLaunch(input, 'codegraph', ['serve', '--mcp'], folder)!;
+  return openMcpSession({ ...serve, env: { ...serve.env, CODEGRAPH_MCP_TOOLS: CODEGRAPH_TOOLS } });
 }

@@ -8,7 +8,8 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { bundledFile } from '../../src/platform/package-info.js';
-import { type Launch, type McpSession, openMcpSession } from './mcp-session.js';
+import type { Launch } from './launch.js';
+import { type McpSession, openMcpSession } from './mcp-session.js';
 
 export interface ProductOptions {
   /** Keep the cache here between runs. By default it is a scratch folder, removed on `stop`. */

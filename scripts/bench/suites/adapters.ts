@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { type Launch, openMcpSession } from '../mcp-session.js';
+import { type Launch, run } from '../launch.js';
+import { openMcpSession } from '../mcp-session.js';
 import { peerLaunch, withoutNetwork } from '../peers.js';
 import { startProduct } from '../product.js';
-import { type BenchInput, medianMs, percentile, type Row, timeMs } from '../suite.js';
+import { type BenchInput, percentile, type Row, timeMs } from '../suite.js';
 
 const LAUNCHES = 7;
 
@@ -32,6 +33,16 @@ async function msToHealth(folder: string): Promise<number> {
   return ms;
 }
 
+async function msToFirstCliCall(folder: string): Promise<number> {
+  const product = await startProduct(folder);
+  const stop = product.launch('stop');
+  await run(stop);
+  const ms = await timeMs(() => run(product.launch('read', 'LICENSE')));
+  await run(stop);
+  await product.stop();
+  return ms;
+}
+
 /** What the interfaces cost, apart from any tool's own work. It needs no corpus. */
 export default async function* adapters(input: BenchInput): AsyncIterable<Row> {
   const folder = process.cwd();
@@ -43,12 +54,8 @@ export default async function* adapters(input: BenchInput): AsyncIterable<Row> {
     ]);
     yield { measure: 'CLI call to a running server', unit: 'ms', ours, peer: { name: 'node -e 0', value: bareNode } };
 
-    const query = { path: 'LICENSE' };
-    const session = await product.mcp();
-    const overMcp = await medianMs(() => session.call('localGetFileContent', query), 200, 50).finally(session.close);
-    yield { measure: 'Small read over MCP stdio', unit: 'ms', ours: overMcp };
-    const overHttp = await medianMs(() => product.text('localGetFileContent', query), 200, 50);
-    yield { measure: 'Small read over HTTP', unit: 'ms', ours: overHttp };
+    const [starting = NaN] = await medians(LAUNCHES, [() => msToFirstCliCall(folder)]);
+    yield { measure: 'CLI call that starts the server', unit: 'ms', ours: starting };
 
     const peer = peerLaunch(input, 'octocode-mcp', [], folder);
     const launches = peer ? [withoutNetwork(product.launch('mcp')), peer] : [product.launch('mcp')];

@@ -5,33 +5,21 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { graphOf } from '../../../src/graph/graphs.js';
-import { readEnvironment } from '../../../src/platform/environment.js';
-import { Services } from '../../../src/platform/services.js';
 import { locate } from '../../../src/sources/locate.js';
-import { roots } from '../../../src/sources/roots.js';
 import { type Score, score } from '../calls/score.js';
 import { truthOf } from '../calls/truth.js';
+import { openEngines } from '../search/engine.js';
 import type { BenchInput, Row } from '../suite.js';
 
 async function scoreCorpus(language: string, folder: string, keptHome?: string): Promise<Score> {
   const truth = await truthOf(language, folder);
   const home = keptHome ?? mkdtempSync(join(tmpdir(), 'bench-home-'));
-  writeFileSync(join(home, 'config.json'), JSON.stringify({ index: { waitSeconds: 600 } }));
-  const services = new Services(
-    readEnvironment({ ...process.env, CODE_RESEARCH_HOME: home, CODE_RESEARCH_EMBEDDINGS: 'off' }),
-  );
-  const context = {
-    services,
-    caller: { isOwner: false },
-    signal: new AbortController().signal,
-    reportProgress() {},
-    warn() {},
-  };
+  const engines = openEngines(home);
   try {
-    services.get(roots).serve(folder);
-    return score(await graphOf(await locate(undefined, context), context), truth);
+    const { context } = await engines.open(folder);
+    return score(await graphOf(await locate(folder, context), context), truth);
   } finally {
-    await services.close();
+    await engines.close();
     if (!keptHome) rmSync(home, { recursive: true, force: true });
   }
 }

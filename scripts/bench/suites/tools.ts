@@ -5,19 +5,13 @@
  *   --set codegraph=off             for a corpus that it cannot index
  */
 import { type CorpusCopy, onCopies } from '../corpus-copy.js';
-import { type BenchInput, percentile, type Row, timeMs } from '../suite.js';
+import type { BenchInput, Row } from '../suite.js';
 import { type Channel, ourChannels, peerChannels, startIndexed } from '../tools/channels.js';
 import { type Operation, operations } from '../tools/operations.js';
+import { STAGES, type Times, timeStages } from '../tools/stages.js';
 import { pickSubjects, type Subject } from '../tools/subjects.js';
 
 const SUBJECTS_EACH = 9;
-const WARM_ROUNDS = 7;
-/** A slow operation gets fewer calls, down to one for each figure. */
-const STAGE_BUDGET_MS = 1500;
-const CLI_STAGE_BUDGET_MS = 250;
-
-const STAGES = ['first', 'new', 'warm'] as const;
-type Times = Record<(typeof STAGES)[number], number>;
 
 const PEERS_OF: Record<keyof typeof ourChannels, (keyof typeof peerChannels)[]> = {
   MCP: ['codegraph', 'octocode-mcp', 'ripgrep'],
@@ -28,32 +22,6 @@ const PEERS_OF: Record<keyof typeof ourChannels, (keyof typeof peerChannels)[]> 
 /** It reads nothing, and its reply is one line. */
 const emptyCall: Operation = { note: 'an empty call', ours: () => ['get_artifact_query_schema', { max_tokens: 50 }] };
 
-async function timeEach(
-  send: (subject: Subject) => Promise<unknown>,
-  subjects: Subject[],
-  budgetMs: number,
-): Promise<number[]> {
-  const times: number[] = [];
-  const deadline = performance.now() + budgetMs;
-  for (const subject of subjects) {
-    times.push(await timeMs(() => send(subject)));
-    if (performance.now() > deadline) break;
-  }
-  return times;
-}
-
-/** The tool's first call, then calls about other subjects, then those calls again. */
-async function timeStages(
-  send: (subject: Subject) => Promise<unknown>,
-  subjects: Subject[],
-  budgetMs: number,
-): Promise<Times> {
-  const first = await timeMs(() => send(subjects[0]!));
-  const fresh = await timeEach(send, subjects.slice(1), budgetMs);
-  const again = Array.from({ length: WARM_ROUNDS }, () => subjects.slice(1, 1 + fresh.length)).flat();
-  return { first, new: percentile(fresh, 0.5), warm: percentile(await timeEach(send, again, budgetMs), 0.5) };
-}
-
 async function timeAll(
   name: string,
   channel: Channel | undefined,
@@ -63,7 +31,7 @@ async function timeAll(
   for (const [operation, subjects] of plan) {
     const send = channel?.senderOf(operation);
     if (!send) continue;
-    await timeStages(send, subjects, name.endsWith('CLI') ? CLI_STAGE_BUDGET_MS : STAGE_BUDGET_MS).then(
+    await timeStages(send, subjects, name).then(
       (times) => all.set(operation, times),
       (error: unknown) =>
         console.error(`${name} has no time for ${labelOf(operation, subjects)}: ${String(error).slice(0, 200)}`),
@@ -97,7 +65,7 @@ async function* measure(input: BenchInput, copy: CorpusCopy): AsyncIterable<Row>
   const plan = await planOf(copy, input);
   const peerTimes = new Map<string, Map<Operation, Times>>();
   for (const name of (input.settings.get('interfaces') ?? 'MCP,HTTP,CLI').split(',') as (keyof typeof ourChannels)[]) {
-    const ours = await timeAll(name, await ourChannels[name](copy), plan);
+    const ours = await timeAll(name, await ourChannels[name](await startIndexed(copy)), plan);
     for (const peer of PEERS_OF[name].filter((each) => !peerTimes.has(each))) {
       peerTimes.set(peer, await timeAll(peer, await peerChannels[peer](copy, input), plan));
     }

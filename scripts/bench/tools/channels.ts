@@ -1,18 +1,14 @@
 // The ways of making an operation's call: ours through each interface, and each peer's.
-import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { rgPath } from '@vscode/ripgrep';
 import type { CorpusCopy } from '../corpus-copy.js';
-import { type Launch, openMcpSession } from '../mcp-session.js';
-import { peerLaunch } from '../peers.js';
+import { run } from '../launch.js';
+import { openMcpSession } from '../mcp-session.js';
+import { indexWithCodegraph, openCodegraph, peerLaunch } from '../peers.js';
 import { type Product, startProduct } from '../product.js';
 import type { BenchInput } from '../suite.js';
 import type { Call, Operation } from './operations.js';
 import type { Subject } from './subjects.js';
 
-const CODEGRAPH_TOOLS = 'explore,search,callers,callees,impact,node,files,status';
 const NO_MATCH = 1;
 
 export interface Channel {
@@ -21,10 +17,11 @@ export interface Channel {
   close?(): Promise<void>;
 }
 
-export type OpenChannel = (copy: CorpusCopy, input: BenchInput) => Promise<Channel | undefined>;
+interface OurChannel extends Required<Channel> {
+  send(call: Call): Promise<unknown>;
+}
 
-const run = ({ command, args, cwd, env }: Launch): Promise<unknown> =>
-  promisify(execFile)(command, args, { cwd, env, maxBuffer: Infinity });
+type OpenChannel = (copy: CorpusCopy, input: BenchInput) => Promise<Channel | undefined>;
 
 /** A new server, with its index loaded. */
 export async function startIndexed({ folder, home }: CorpusCopy): Promise<Product> {
@@ -33,41 +30,28 @@ export async function startIndexed({ folder, home }: CorpusCopy): Promise<Produc
   return product;
 }
 
-function ours(send: (call: Call) => Promise<unknown>, close: () => Promise<void>): Channel {
-  return { senderOf: (operation) => (subject) => send(operation.ours(subject)), close };
+function ours(send: (call: Call) => Promise<unknown>, close: () => Promise<void>): OurChannel {
+  return { send, senderOf: (operation) => (subject) => send(operation.ours(subject)), close };
 }
 
+/** Each stops the server when it closes. */
 export const ourChannels = {
-  async MCP(copy) {
-    const product = await startIndexed(copy);
+  async MCP(product) {
     const session = await product.mcp();
     return ours(
       (call) => session.call(...call),
       () => session.close().then(() => product.stop()),
     );
   },
-  async HTTP(copy) {
-    const product = await startIndexed(copy);
-    return ours((call) => product.text(...call), product.stop);
-  },
-  async CLI(copy) {
-    const product = await startIndexed(copy);
-    return ours(([tool, query]) => run(product.launch('call', tool, JSON.stringify(query))), product.stop);
-  },
-} satisfies Record<string, OpenChannel>;
-
-async function hasCodegraphIndex({ folder }: CorpusCopy, input: BenchInput): Promise<boolean> {
-  const init = peerLaunch(input, 'codegraph', ['init', '--yes', folder], folder);
-  if (!init || input.settings.get('codegraph') === 'off') return false;
-  if (!existsSync(join(folder, '.codegraph'))) await run(init);
-  return true;
-}
+  HTTP: async (product) => ours((call) => product.text(...call), product.stop),
+  CLI: async (product) =>
+    ours(([tool, query]) => run(product.launch('call', tool, JSON.stringify(query))), product.stop),
+} satisfies Record<string, (product: Product) => Promise<OurChannel>>;
 
 export const peerChannels = {
   async codegraph(copy, input) {
-    if (!(await hasCodegraphIndex(copy, input))) return undefined;
-    const serve = peerLaunch(input, 'codegraph', ['serve', '--mcp'], copy.folder)!;
-    const session = await openMcpSession({ ...serve, env: { ...serve.env, CODEGRAPH_MCP_TOOLS: CODEGRAPH_TOOLS } });
+    const session = await openCodegraph(input, copy.folder);
+    if (!session) return undefined;
     await session.call('codegraph_status', {});
     return {
       senderOf: ({ codegraph }) => codegraph && ((subject) => session.call(...codegraph(subject))),
@@ -85,7 +69,7 @@ export const peerChannels = {
     return { senderOf: ({ octocode }) => octocode && ((subject) => send(octocode(subject))), close: session.close };
   },
   async 'codegraph CLI'(copy, input) {
-    if (!(await hasCodegraphIndex(copy, input))) return undefined;
+    if (!(await indexWithCodegraph(input, copy.folder))) return undefined;
     const launch = peerLaunch(input, 'codegraph', [], copy.folder)!;
     return {
       senderOf: ({ codegraphCli }) =>

@@ -16,12 +16,15 @@ export interface Operation {
   ripgrep?(subject: Subject): string[];
 }
 
+const COMMON_WORDS = ['deprecated', 'timeout', 'encoding', 'default', 'invalid', 'buffer', 'request'];
+
 const question = ({ words }: Subject): string => `How does ${words} work?`;
 const parentOf = ({ absolutePath }: Subject): string => dirname(absolutePath);
 const nameGlob = ({ path }: Subject): string => `*${basename(path).slice(-8)}`;
 const octocode = (tool: string, query: Query): Call => [tool, { queries: [query] }];
 const octocodeSearch = (searchText: string, { folder }: Subject): Call =>
   octocode('localSearch', { operation: 'text', path: folder, searchText });
+const commonWord = ({ line }: Subject): string => COMMON_WORDS[line % COMMON_WORDS.length]!;
 const unnarrowable = ({ line }: Subject): string => `[0-9]{${8 + (line % 9)}}[${'xyzw'[line % 4]}q]`;
 
 const textSearches: Operation[] = [
@@ -30,6 +33,12 @@ const textSearches: Operation[] = [
     ours: ({ name }) => ['localSearchCode', { pattern: name }],
     octocode: (subject) => octocodeSearch(subject.name, subject),
     ripgrep: ({ name }) => [name],
+  },
+  {
+    note: 'a common word',
+    ours: (subject) => ['localSearchCode', { pattern: commonWord(subject) }],
+    octocode: (subject) => octocodeSearch(commonWord(subject), subject),
+    ripgrep: (subject) => [commonWord(subject)],
   },
   {
     note: 'a pattern that no index narrows',
@@ -79,6 +88,11 @@ const reading: Operation[] = [
   },
 ];
 
+const peersImpact: Pick<Operation, 'codegraph' | 'codegraphCli'> = {
+  codegraph: ({ name }) => ['codegraph_impact', { symbol: name }],
+  codegraphCli: ({ name }) => ['impact', name],
+};
+
 const indexed: Operation[] = [
   { ours: () => ['smart_index_status', {}], codegraph: () => ['codegraph_status', {}], codegraphCli: () => ['status'] },
   { ours: () => ['smart_index', {}], codegraphCli: () => ['sync'] },
@@ -99,11 +113,8 @@ const indexed: Operation[] = [
     octocode: ({ folder, path }) =>
       octocode('localAnalyzeGraph', { operation: 'dependents', path: folder, file: path }),
   },
-  {
-    ours: ({ name }) => ['impact', { symbol_name: name }],
-    codegraph: ({ name }) => ['codegraph_impact', { symbol: name }],
-    codegraphCli: ({ name }) => ['impact', name],
-  },
+  { note: 'two levels', ours: ({ name }) => ['smart_callers', { symbol_name: name, depth: 2 }], ...peersImpact },
+  { ours: ({ name }) => ['impact', { symbol_name: name }], ...peersImpact },
   {
     ours: (subject) => ['explore', { question: question(subject) }],
     codegraph: (subject) => ['codegraph_explore', { query: question(subject) }],
