@@ -1,4 +1,5 @@
 // Picks among the declarations that share a name.
+import { groupBy } from '../../platform/collections.js';
 import { Field, Flag, Kind } from '../../syntax/uses/facts.js';
 import type { Project } from '../model/project.js';
 import type { Definition, SourceFile } from '../model/source-file.js';
@@ -52,17 +53,15 @@ function principal(group: Definition[]): Definition {
 /** One definition for each thing that these declare. */
 export function distinct(definitions: Definition[]): Definition[] {
   if (definitions.length < 2) return definitions;
-  const groups = new Map<Definition, Definition[]>();
-  for (const each of definitions) {
+  const groups = groupBy(definitions, (each) => {
     const standsAlone =
       each.has(Flag.Local) ||
       (each.ownerExpr && each.kind !== Kind.Value) ||
       (each.file.rules.overloads && each.kind === Kind.Function);
     const isTwin = (other: Definition): boolean => other.parent === each.parent && arityOf(other) === arityOf(each);
     const hasArity = each.kind === Kind.Type && each.file.rules.typesByArity;
-    const key = standsAlone ? each : hasArity ? definitions.find(isTwin)! : each.parent;
-    groups.set(key, [...(groups.get(key) ?? []), each]);
-  }
+    return standsAlone ? each : hasArity ? definitions.find(isTwin)! : each.parent;
+  });
   return [...groups.values()].map(principal);
 }
 

@@ -1,7 +1,5 @@
 // How people put things before they know a project's terms. Nothing here is particular to a project.
-import { stem } from '../../syntax/terms/words.js';
-
-const stemsIn = (words: string): string[] => words.trim().split(/\s+/).map(stem);
+import { stemsIn } from '../../search/vocabulary.js';
 
 /** Words that people think aloud in. They are rare in code, which would otherwise make them count for much. */
 export const CONVERSATIONAL: ReadonlySet<string> = new Set(

@@ -1,3 +1,4 @@
+import { nameOf } from '../../../../workspace/listing/entry.js';
 import type { SyntaxNode } from '../../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../facts.js';
 import { nameOfDeclaration, ofType, visitEach } from '../../handlers.js';
@@ -146,7 +147,7 @@ function required(keyword: string, argument: SyntaxNode | undefined, walker: Wal
   const path =
     argument?.children.length === 1 ? argument.child('string_content')?.text.replace(/\.rb$/, '') : undefined;
   if (!argument || !path) return walker.visit(argument);
-  walker.module(keyword === 'require' ? path : `./${path}`, argument, path.split('/').at(-1) ?? '');
+  walker.module(keyword === 'require' ? path : `./${path}`, argument, nameOf(path));
   return UNKNOWN;
 }
 

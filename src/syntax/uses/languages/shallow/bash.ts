@@ -1,3 +1,4 @@
+import { nameOf } from '../../../../workspace/listing/entry.js';
 import { Kind } from '../../facts.js';
 import { openAround } from '../packages.js';
 import { shallow } from './extractor.js';
@@ -17,7 +18,7 @@ export const bash = shallow({
         name && /^(?:source|\.)$/.test(name.text)
           ? /(?:^|\/)([\w./-]+)$/.exec(args[0]?.text.replaceAll(/["']/g, '') ?? '')?.[1]
           : undefined;
-      if (sourced) openAround(walker.module(sourced, node, sourced.split('/').at(-1) ?? ''), walker, true);
+      if (sourced) openAround(walker.module(sourced, node, nameOf(sourced)), walker, true);
       else if (name) walker.callVisited(name, walker.name(name), []);
       walker.visitChildren(node);
     },

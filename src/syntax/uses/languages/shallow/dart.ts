@@ -1,3 +1,4 @@
+import { nameOf } from '../../../../workspace/listing/entry.js';
 import type { SyntaxNode } from '../../../syntax-node.js';
 import { type Expr, Flag, Kind, Op, UNKNOWN } from '../../facts.js';
 import { ignored, typeName } from '../../handlers.js';
@@ -51,7 +52,7 @@ const directive: Handler = (node, walker) => {
   const uri = node.find('uri');
   const path = uri?.text.slice(1, -1);
   if (!uri || !path) return;
-  const module = walker.module(path, uri, path.split('/').at(-1) ?? '');
+  const module = walker.module(path, uri, nameOf(path));
   const prefix = node.find('import_specification')?.child('identifier');
   if (prefix) walker.setType(walker.declare(Kind.Alias, prefix, node, Flag.Private), module);
   else walker.open(module);

@@ -1,3 +1,4 @@
+import { nameOf } from '../../../../workspace/listing/entry.js';
 import type { SyntaxNode } from '../../../syntax-node.js';
 import { type Expr, Flag, Kind } from '../../facts.js';
 import type { Handler, Walker } from '../../walker.js';
@@ -36,7 +37,7 @@ const variable: Handler = (node, walker) => {
 const builtinCall: Handler = (node, walker) => {
   const name = node.firstChild?.text;
   const path = name === '@import' ? node.find('string_content')?.text : undefined;
-  if (path) return walker.module(path, node, path.split('/').at(-1) ?? '');
+  if (path) return walker.module(path, node, nameOf(path));
   if (name !== '@This') return walker.visitChildren(node);
   const type = walker.enclosing(Kind.Type);
   return type ? walker.declared(type) : walker.module('', node, '');
