@@ -2,6 +2,7 @@ import type { CallContext } from '../platform/call-context.js';
 import { qualifiedName, symbolAtLine } from '../syntax/facts.js';
 import { languageOf } from '../syntax/languages/all.js';
 import type { Listing } from '../workspace/listing/listing.js';
+import { digests } from './digests/digests.js';
 import { indexes } from './indexes.js';
 import { parseListed } from './parse-file.js';
 
@@ -17,13 +18,14 @@ export async function enclosingSymbols(
 ): Promise<(string | undefined)[]> {
   const entry = listing.entry(path);
   const index = context.services.peek(indexes)?.peek(listing)?.settledIndex(listing);
-  const file = index?.file(path);
+  const kept = index ?? context.services.peek(digests)?.peek(listing);
+  const file = kept?.file(path);
   const isIndexed = file !== undefined && file.stamp === entry?.stamp;
   const isWorthParsing =
     entry !== undefined &&
     entry.size <= MAX_UNINDEXED_BYTES &&
     languageOf(path, { ...listing.projectConfig, root: listing.root }) !== undefined;
   const parsed = !isIndexed && isWorthParsing ? await parseListed(listing, path, context) : undefined;
-  const symbols = (isIndexed ? index!.facts(file) : parsed?.facts)?.symbols ?? [];
+  const symbols = (isIndexed ? kept!.facts(file) : parsed?.facts)?.symbols ?? [];
   return lines.map((line) => qualifiedName(symbols, symbolAtLine(symbols, line)) || undefined);
 }

@@ -13,6 +13,8 @@ import { isDependency } from './skip-rules.js';
 import { workerPool } from './workers/pool.js';
 
 const IDLE_MS = 30 * 60_000;
+/** Each holds four files open, and 1,024 is a common limit for a process. */
+const MAX_OPEN = 64;
 const PROGRESS_MS = 500;
 const ADVICE = 'Call again shortly. Text search, reading and file outlines work now.';
 
@@ -21,9 +23,24 @@ export type IndexGlance = { status: 'none' | 'stored' | 'indexing' | 'ready' } |
 
 const keyOf = ({ root, top }: Pick<Listing, 'root' | 'top'>): string => `index of ${top ? `${root}//${top}` : root}`;
 
-/** The open indexes. One that nobody asks for gives back its memory. */
+interface OpenIndex {
+  keeper: IndexKeeper;
+  idle: NodeJS.Timeout;
+  borrowers: number;
+  /** 0 if it was only borrowed. */
+  usedAt: number;
+}
+
+function use(open: OpenIndex): IndexKeeper {
+  open.idle.refresh();
+  open.usedAt = performance.now();
+  return open.keeper;
+}
+
+/** The open indexes. One that nobody asks for gives back its memory and its files. */
 class Indexes {
-  readonly #open = new Map<string, { keeper: IndexKeeper; idle: NodeJS.Timeout }>();
+  readonly #open = new Map<string, OpenIndex>();
+  readonly #closing = new Map<string, Promise<void>>();
   readonly #searches = new WeakMap<Listing, number>();
   #isClosed = false;
 
@@ -36,21 +53,24 @@ class Indexes {
   /** The keeper of a listing's index if it is open; never starts one. */
   peek(listing: Listing): IndexKeeper | undefined {
     const open = this.#open.get(keyOf(listing));
-    open?.idle.refresh();
-    return open?.keeper;
+    return open && use(open);
   }
 
-  isStored(listing: Listing): boolean {
+  /** The keeper of a whole root's index if it is open. Looking does not count as use. */
+  watch(root: string): IndexKeeper | undefined {
+    return this.#open.get(keyOf({ root, top: '' }))?.keeper;
+  }
+
+  isStored(listing: Pick<Listing, 'root' | 'top'>): boolean {
     return this.services.get(cache).has(keyOf(listing));
   }
 
   /** What is known of a root's index without reading the root. It starts nothing, so it suits a list of thousands. */
   glance(root: string): IndexGlance {
-    const key = keyOf({ root, top: '' });
-    const keeper = this.#open.get(key)?.keeper;
+    const keeper = this.watch(root);
     if (keeper?.error) return { status: 'failed', error: keeper.error };
     if (keeper) return { status: keeper.isUpdating ? 'indexing' : 'ready' };
-    return { status: this.services.get(cache).has(key) ? 'stored' : 'none' };
+    return { status: this.isStored({ root, top: '' }) ? 'stored' : 'none' };
   }
 
   /** How many text searches a listing has had, this one included. */
@@ -61,30 +81,66 @@ class Indexes {
   }
 
   async keeperOf(listing: Listing): Promise<IndexKeeper> {
-    return this.peek(listing) ?? this.#add(listing, (await import('./keeper.js')).IndexKeeper);
+    return this.peek(listing) ?? this.#opened(listing, use);
+  }
+
+  /**
+   * Lends an index, caught up with its listing and with files that changed unseen, and closes it again unless
+   * something else has used it.
+   */
+  async borrow<Result>(
+    listing: Listing,
+    suspects: string[],
+    read: (index: ProjectIndex) => Promise<Result>,
+  ): Promise<Result> {
+    const open = await this.#opened(listing, (lent) => Object.assign(lent, { borrowers: lent.borrowers + 1 }));
+    try {
+      const index = await open.keeper.catchUp(listing);
+      for (const path of suspects) index.suspects.add(path);
+      return await read(suspects.length > 0 ? await open.keeper.catchUp(listing) : index);
+    } finally {
+      // A failed one stays, to say why.
+      if (--open.borrowers === 0 && open.usedAt === 0 && !open.keeper.error) await this.#release(keyOf(listing));
+    }
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await Promise.all([...this.#open.keys()].map((key) => this.#release(key)));
+    for (const key of [...this.#open.keys()]) void this.#release(key);
+    await Promise.all(this.#closing.values());
   }
 
-  #add(listing: Listing, Keeper: typeof IndexKeeper): IndexKeeper {
-    if (this.#isClosed) throw new ToolError('unavailable', 'The server is stopping.');
+  /** `take` runs in the turn of the opening, so that nothing closes the index in between. */
+  async #opened<Taken>(listing: Listing, take: (open: OpenIndex) => Taken): Promise<Taken> {
+    const { IndexKeeper: Keeper } = await import('./keeper.js');
     const key = keyOf(listing);
+    // Until then the store is locked, and a new keeper would take it for another process's.
+    while (this.#closing.has(key)) await this.#closing.get(key);
+    if (this.#isClosed) throw new ToolError('unavailable', 'The server is stopping.');
     if (!this.#open.has(key)) {
+      this.#makeRoom();
       const keeper = new Keeper(key, listing, this.services);
       const idle = setTimeout(() => (keeper.isUpdating ? idle.refresh() : this.#release(key)), IDLE_MS).unref();
-      this.#open.set(key, { keeper, idle });
+      this.#open.set(key, { keeper, idle, borrowers: 0, usedAt: 0 });
     }
-    return this.#open.get(key)!.keeper;
+    return take(this.#open.get(key)!);
+  }
+
+  #makeRoom(): void {
+    const surplus = this.#open.size + 1 - MAX_OPEN;
+    const resting = [...this.#open].filter(([, { keeper, borrowers }]) => borrowers === 0 && !keeper.isUpdating);
+    resting.sort(([, a], [, b]) => a.usedAt - b.usedAt);
+    for (const [key] of resting.slice(0, Math.max(0, surplus))) void this.#release(key);
   }
 
   async #release(key: string): Promise<void> {
-    const { keeper, idle } = this.#open.get(key)!;
-    clearTimeout(idle);
+    const open = this.#open.get(key);
+    if (!open) return;
+    clearTimeout(open.idle);
     this.#open.delete(key);
-    await keeper.close();
+    const closing = open.keeper.close().finally(() => this.#closing.delete(key));
+    this.#closing.set(key, closing);
+    await closing;
   }
 }
 

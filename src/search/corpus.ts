@@ -8,6 +8,12 @@ import { bestOf } from './best-of.js';
 import { filterOf, type Scope } from './scope.js';
 import { supersededFolders, versionFolderOf } from './superseded.js';
 
+/** What the ranker reads of one repository's index, or of several as one. */
+export interface Searchable extends Pick<ProjectIndex, 'generation' | 'fileById' | 'facts' | 'source'> {
+  /** With several: the name of the one that holds a file. */
+  repositoryOf?(file: IndexedFile): string;
+}
+
 /** The files of a scope, by their slots in a snapshot, and what is known of them before any query. */
 export class Corpus {
   /** Undefined at the slots that are out of scope. */
@@ -19,17 +25,20 @@ export class Corpus {
   readonly #centralities = new Map<number, number>();
 
   constructor(
-    readonly index: ProjectIndex,
+    readonly index: Searchable,
     readonly terms: TermSnapshot,
     scope: Scope,
   ) {
     const accepts = filterOf(scope);
+    // One repository's `v2/` does not supersede another's `v1/`.
+    const pathOf = (file: IndexedFile): string =>
+      index.repositoryOf ? `${index.repositoryOf(file).replaceAll('/', ':')}:/${file.path}` : file.path;
     const paths: string[] = [];
     let total = 0;
     this.files = terms.documents.map(({ fileId, length, role }) => {
       const file = index.fileById(fileId);
-      if (!file || !accepts(file, role)) return undefined;
-      paths.push(file.path);
+      if (!file || !accepts(file, role, index.repositoryOf?.(file))) return undefined;
+      paths.push(pathOf(file));
       total += length + 1;
       return file;
     });
@@ -39,7 +48,7 @@ export class Corpus {
     );
     const superseded = supersededFolders(paths);
     this.isSuperseded =
-      superseded.size === 0 ? [] : this.files.map((file) => superseded.has(versionFolderOf(file?.path ?? '')));
+      superseded.size === 0 ? [] : this.files.map((file) => !!file && superseded.has(versionFolderOf(pathOf(file))));
   }
 
   filesHolding({ slots }: PostingList): number {

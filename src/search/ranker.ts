@@ -1,12 +1,11 @@
 // The ranker's front door.
 import { LRUCache } from 'lru-cache';
-import type { ProjectIndex } from '../index/project-index.js';
-import { TermReader, type TermSnapshot } from '../index/terms/term-reader.js';
+import type { TermReader, TermSnapshot } from '../index/terms/term-reader.js';
 import { type Evidence, gatherEvidence } from './evidence.js';
 import type { Meaning } from './meaning.js';
 import type { Query } from './query.js';
 import { type RankedFile, rankFiles } from './rank-files.js';
-import { Corpus } from './corpus.js';
+import { Corpus, type Searchable } from './corpus.js';
 import type { Scope } from './scope.js';
 
 /** How many files get the close look. More changes the first ten too seldom to be worth the time. */
@@ -22,24 +21,22 @@ export interface Ranking {
 }
 
 export class Ranker {
-  readonly #reader: TermReader;
   readonly #corpora = new LRUCache<string, Corpus>({ max: CACHED_SCOPES });
   #generation = -1;
   #terms?: TermSnapshot;
 
-  constructor(private readonly index: ProjectIndex) {
-    this.#reader = new TermReader(index.database);
-  }
+  constructor(
+    readonly index: Searchable,
+    private readonly readTerms: TermReader['read'],
+  ) {}
 
   rank(query: Query, scope: Scope, candidates: number, meaning?: Meaning): Ranking {
-    return this.index.guarded(() =>
-      this.#reader.read((terms) => {
-        const corpus = this.#corpusOf(terms, scope);
-        const evidence = gatherEvidence(query, corpus);
-        const files = rankFiles(query, evidence, corpus, candidates, meaning);
-        return { query, evidence, files, filesInScope: corpus.count };
-      }),
-    );
+    return this.readTerms((terms) => {
+      const corpus = this.#corpusOf(terms, scope);
+      const evidence = gatherEvidence(query, corpus);
+      const files = rankFiles(query, evidence, corpus, candidates, meaning);
+      return { query, evidence, files, filesInScope: corpus.count };
+    });
   }
 
   #corpusOf(terms: TermSnapshot, scope: Scope): Corpus {

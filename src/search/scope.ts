@@ -1,6 +1,9 @@
 import type { IndexedFile } from '../index/indexed-file.js';
 import type { FileRole } from '../syntax/terms/file-role.js';
+import { globsMatcher } from '../workspace/globs.js';
 import { isUnder } from '../workspace/listing/entry.js';
+
+export const GLOB_SIGN = /[*?{]/;
 
 /** Which files to rank. Paths are from the root. Word frequencies are counted within it. */
 export interface Scope {
@@ -8,6 +11,11 @@ export interface Scope {
   under?: string;
   /** A start of the path, which need not end at a slash. */
   prefix?: string;
+  /** Starts of the path or globs, of which one must fit. With several repositories, one may start with `name::`. */
+  paths?: string[];
+  /** Ends of the path, in lower case, of which one must fit; and those of which none may. */
+  endings?: string[];
+  otherEndings?: string[];
   /** A part of the path, in any case, with `*` for any text. */
   filePattern?: string;
   /** Folders or files to leave out. */
@@ -18,16 +26,28 @@ export interface Scope {
   roles?: FileRole[];
 }
 
-export function filterOf(scope: Scope): (file: IndexedFile, role: FileRole) => boolean {
+export function filterOf(scope: Scope): (file: IndexedFile, role: FileRole, repository?: string) => boolean {
   const { under = '', prefix = '', filePattern = '', exclude = [], languages, roles } = scope;
   const parts = filePattern.toLowerCase().split('*').filter(Boolean);
-  return ({ path, language }, role) =>
+  const { paths, endings, otherEndings } = scope;
+  const tests = paths?.map(pathTest);
+  const endsWithAny = (path: string, ends: string[]): boolean => ends.some((end) => path.toLowerCase().endsWith(end));
+  return ({ path, language }, role, repository) =>
+    (!tests || tests.some((fits) => fits(path, repository))) &&
+    (!endings || endsWithAny(path, endings)) &&
+    (!otherEndings || !endsWithAny(path, otherEndings)) &&
     (!roles || roles.includes(role)) &&
     isUnder(path, under) &&
     path.startsWith(prefix) &&
     !exclude.some((folder) => isUnder(path, folder)) &&
     (!languages || languages.includes(language ?? '')) &&
     (parts.length === 0 || holdsInOrder(path.toLowerCase(), parts));
+}
+
+function pathTest(text: string): (path: string, repository?: string) => boolean {
+  const [, source, start = text] = /^(.+?)::(.*)$/.exec(text) ?? [];
+  const fits = GLOB_SIGN.test(start) ? globsMatcher([start]) : (path: string): boolean => path.startsWith(start);
+  return (path, repository) => (source === undefined || source === repository) && fits(path);
 }
 
 function holdsInOrder(text: string, parts: string[]): boolean {

@@ -2,12 +2,14 @@
 import { LRUCache } from 'lru-cache';
 import type { IndexedFile } from '../index/indexed-file.js';
 import type { ProjectIndex } from '../index/project-index.js';
+import { TermReader } from '../index/terms/term-reader.js';
 import type { CallContext } from '../platform/call-context.js';
 import { defineService } from '../platform/services.js';
 import { splitLines } from '../workspace/text.js';
 import { meaningOf } from './embeddings/embeddings.js';
 import { type Hit, topHits } from './hits.js';
 import { LineMatcher, type MatchedLine } from './matched-lines.js';
+import type { Meaning } from './meaning.js';
 import { analyseQuery, type Query } from './query.js';
 import { CANDIDATE_FILES, Ranker, type Ranking } from './ranker.js';
 import type { Scope } from './scope.js';
@@ -50,13 +52,30 @@ export async function search(
   options: SearchOptions,
   context: CallContext,
 ): Promise<Search> {
-  const caches = context.services.get(searchCaches);
-  if (!caches.rankers.has(index)) caches.rankers.set(index, new Ranker(index));
+  const { rankers } = context.services.get(searchCaches);
+  if (!rankers.has(index)) {
+    const reader = new TermReader(index.database);
+    rankers.set(index, new Ranker(index, (action) => index.guarded(() => reader.read(action))));
+  }
   const query = typeof asked === 'string' ? analyseQuery(asked) : asked;
-  const { mode, meaning } = await meaningOf(index, query.text, context);
-  const ranking = caches.rankers
-    .get(index)!
-    .rank(query, options.scope ?? {}, Math.max(CANDIDATE_FILES, options.limit), meaning);
+  return searchWith(
+    rankers.get(index)!,
+    query,
+    { ...options, ...(await meaningOf(index, query.text, context)) },
+    context,
+  );
+}
+
+export function searchWith(
+  ranker: Ranker,
+  query: Query,
+  options: SearchOptions & { mode: SearchMode; meaning?: Meaning },
+  context: CallContext,
+): Search {
+  const caches = context.services.get(searchCaches);
+  const { index } = ranker;
+  const { mode, meaning } = options;
+  const ranking = ranker.rank(query, options.scope ?? {}, Math.max(CANDIDATE_FILES, options.limit), meaning);
   const matcher = new LineMatcher(ranking);
 
   const checked = new Map<IndexedFile, string[] | undefined>();

@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
+import type { CallContext } from '../platform/call-context.js';
 import { parseIdentifier } from '../workspace/identifiers.js';
 import type { Root } from '../workspace/location.js';
 import { isRemoteTarget } from './remote/spec.js';
+import { rootHolding, roots } from './roots.js';
 
 type Query = Record<string, unknown>;
+type Hint = string | { text: string; tool: string; query: Query };
 
 const FILE_FIELDS = ['file_path', 'uri', 'path'];
 const SOURCE_FIELDS = ['paths', 'data_source', 'data_sources', 'identifier', 'identifiers'];
@@ -36,4 +39,36 @@ export function anchorQuery({ tool, query }: { tool: string; query: Query }, roo
     else if (path !== root.name && existsSync(join(root.path, path))) anchored[field] = join(root.path, path);
   }
   return anchored;
+}
+
+/** Makes absolute each path that exists both from `start`, as is meant, and from `other`. */
+function pinPaths(query: Query, start: string, other: string): Query {
+  const fields = FILE_FIELDS.filter((field) => query[field] !== undefined);
+  // Beside another place, a path starts there.
+  if (fields.length !== 1 || query.data_source) return query;
+  const path = query[fields[0]!];
+  const isInBoth =
+    typeof path === 'string' && !isAbsolute(path) && existsSync(join(other, path)) && existsSync(join(start, path));
+  return isInBoth ? { ...query, [fields[0]!]: join(start, path) } : query;
+}
+
+/**
+ * A tool's hints, made to lead where it means. Its paths are from the root, but a caller's own start at the caller's
+ * folder, which may lie deeper and hold a file of the same relative name. `otherRoot` is the one that the call read,
+ * if that is not the caller's own.
+ */
+export function anchoredHints(
+  hintsFor: (input: Query) => Hint[],
+  input: Query,
+  otherRoot: Pick<Root, 'name' | 'path'> | undefined,
+  { services, caller }: Pick<CallContext, 'services' | 'caller'>,
+): Hint[] {
+  const rewrite = (hints: Hint[], change: (hint: Exclude<Hint, string>) => Query): Hint[] =>
+    hints.map((hint) => (typeof hint === 'string' ? hint : { ...hint, query: change(hint) }));
+  if (otherRoot) return rewrite(hintsFor(input), (hint) => anchorQuery(hint, otherRoot));
+  const { folder } = caller;
+  const top = folder && rootHolding(folder, services.get(roots).visibleTo(caller))?.path;
+  if (!folder || !top || top === folder) return hintsFor(input);
+  // A hint may repeat the caller's own path, which must keep the caller's meaning.
+  return rewrite(hintsFor(pinPaths(input, folder, top)), ({ query }) => pinPaths(query, top, folder));
 }

@@ -1,14 +1,14 @@
 // From the `data_source` and `data_sources` of a call to the folders that they name.
 import { closest } from 'fastest-levenshtein';
 import type { CallContext } from '../platform/call-context.js';
+import { uniqueBy } from '../platform/collections.js';
 import { ToolError } from '../platform/errors.js';
-import { userConfig } from '../platform/user-config.js';
 import type { Location, Root } from '../workspace/location.js';
 import { locate, locateSource } from './locate.js';
 import { isRemoteTarget } from './remote/spec.js';
 import { roots } from './roots.js';
-import { storedWorkspaces, WORKSPACE_PREFIX } from './stored-sources.js';
-import { listNames, workspaceNamed } from './workspaces.js';
+import { WORKSPACE_PREFIX } from './stored-sources.js';
+import { listNames, workspaceNamed, workspacesOf } from './workspaces.js';
 
 export interface Repository {
   name: string;
@@ -32,9 +32,9 @@ export function dataSourcesOf({ services, caller }: Pick<CallContext, 'services'
   return {
     repositories: [
       ...known.visibleTo(caller).map((root) => ({ name: root.name, path: root.path, root })),
-      ...known.missing.map(({ name, path }) => ({ name, path })),
+      ...known.missingFor(caller).map(({ name, path }) => ({ name, path })),
     ],
-    workspaces: storedWorkspaces(services.get(userConfig)).map(({ name, sources }) => ({
+    workspaces: workspacesOf({ services, caller }).map(({ name, sources }) => ({
       name: WORKSPACE_PREFIX + name,
       sources,
     })),
@@ -45,12 +45,11 @@ export function dataSourcesOf({ services, caller }: Pick<CallContext, 'services'
 function isWorkspace(text: string, { services, caller }: CallContext): boolean {
   if (text.startsWith(WORKSPACE_PREFIX)) return true;
   const isNamed = ({ name }: { name: string }): boolean => name === text;
-  return (
-    storedWorkspaces(services.get(userConfig)).some(isNamed) && !services.get(roots).visibleTo(caller).some(isNamed)
-  );
+  return workspacesOf({ services, caller }).some(isNamed) && !services.get(roots).visibleTo(caller).some(isNamed);
 }
 
-function callersProject({ services, caller }: CallContext): string | undefined {
+/** The project that the CLI or the MCP command runs in. */
+export function callersProject({ services, caller }: CallContext): string | undefined {
   return caller.folder && services.get(roots).projectAround(caller.folder);
 }
 
@@ -96,7 +95,7 @@ export async function selectSources(names: string[] | undefined, context: CallCo
     else others.push(await selectSource(name, { ...context, noteOtherRoot: undefined }));
   }
   const found = [...[...named].flatMap((name) => known.get(name) ?? []).map(topOf), ...others];
-  const locations = [...new Map(found.map((location) => [location.absolutePath, location])).values()];
+  const locations = uniqueBy(found, ({ absolutePath }) => absolutePath);
   const gone = [...named].filter((name) => !known.get(name));
   const problem = gone.length > 0 ? `Left out, as the folder is gone: ${listNames(gone)}.` : '';
   if (locations.length === 0 && given.length > 0) {

@@ -5,16 +5,17 @@ import type { CallContext } from '../platform/call-context.js';
 import { type ErrorKind, messageOf, ToolError } from '../platform/errors.js';
 import { userConfig } from '../platform/user-config.js';
 import { isCredentialPath } from '../workspace/credential-files.js';
-import { parseIdentifier } from '../workspace/identifiers.js';
+import { parseIdentifier, splitIdentifier } from '../workspace/identifiers.js';
 import { listingOf } from '../workspace/listing/listings.js';
 import { type Location, pathWithin, type Root } from '../workspace/location.js';
 import { openRemoteRoot, recentRemoteRoot, remoteRootAround } from './remote/remote-roots.js';
-import { isRemoteTarget, parseRemoteTarget } from './remote/spec.js';
+import { formatSpec, isRemoteTarget, parseRemoteTarget, type SourceSpec } from './remote/spec.js';
 import { resolvedFolder, rootHolding, roots } from './roots.js';
 import { storedWorkspaces, WORKSPACE_PREFIX } from './stored-sources.js';
 import { goneMessage, onlySourceOf } from './workspaces.js';
 
 const MAX_NAMESAKES = 5;
+const MAX_PATH_CHARS = 4096;
 const MAX_LISTED_ROOTS = 8;
 const ABOUT_PLACE: ErrorKind[] = ['invalid', 'forbidden', 'not_found'];
 
@@ -36,25 +37,38 @@ async function locateAmongKnown(target: string | undefined, context: CallContext
   const visible = context.services.get(roots).visibleTo(context.caller);
   if (!target) return base ?? admit(defaultFolder(visible, context), visible, context);
   if (target.includes('\0')) throw new ToolError('invalid', 'A path cannot hold a NUL character.');
+  if (target.length > MAX_PATH_CHARS) throw new ToolError('too_large', 'A path holds at most 4,096 characters.');
   if (target.startsWith(WORKSPACE_PREFIX)) return locateSource(onlySourceOf(target, context), context);
   const remote = parseRemoteTarget(target);
-  if (remote) {
-    const root = await openRemoteRoot(remote.spec, context);
-    if (root.leftOut.includes(remote.path)) {
-      throw new ToolError('not_found', `${remote.path} was skipped in ${root.name}, as a link or an unsafe name.`);
-    }
-    return admit(join(root.path, remote.path), [root], context, `${root.name}::${remote.path}`);
-  }
-  const identifier = parseIdentifier(target);
-  if (identifier && !existsSync(target)) {
-    return locate(identifier.path, context, await locateSource(identifier.source, context));
+  if (remote) return locateRemote(remote, context);
+  const parts = splitIdentifier(target);
+  const isIdentifier = parts && (parseIdentifier(target) || visible.some(({ name }) => name === parts.source));
+  if (isIdentifier && !existsSync(target)) {
+    const source = await locateSource(parts.source, context);
+    return locate(resolve(source.absolutePath, parts.path), context, source);
   }
   const allowed = base ? [...visible, base.root] : visible;
   const path = absolutePathOf(target, allowed, context, base);
+  if (context.caller.confinedTo) return admit(path, allowed, context);
   const recent = base ? undefined : recentRemoteRoot(target, path, context);
   if (recent) return admit(join(recent.path, target), [recent], context);
   const around = await remoteRootAround(path, context);
   return admit(path, around ? [around, ...allowed] : allowed, context);
+}
+
+async function locateRemote(
+  { spec, path }: { spec: SourceSpec; path: string },
+  context: CallContext,
+): Promise<Location> {
+  const { confinedTo } = context.caller;
+  const chosen = confinedTo?.find(({ name }) => name === formatSpec(spec));
+  if (chosen) return admit(join(chosen.path, path), [chosen], context, `${chosen.name}::${path}`);
+  if (confinedTo) throw new ToolError('forbidden', `${formatSpec(spec)} is not one of the chosen data sources.`);
+  const root = await openRemoteRoot(spec, context);
+  if (root.leftOut.includes(path)) {
+    throw new ToolError('not_found', `${path} was skipped in ${root.name}, as a link or an unsafe name.`);
+  }
+  return admit(join(root.path, path), [root], context, `${root.name}::${path}`);
 }
 
 /** Like `locate`, where a source's name is likelier than a path. */
@@ -65,8 +79,7 @@ export async function locateSource(target: string, context: CallContext): Promis
   if (root && resolvedFolder(root.path) !== root.path && known.recheck()) root = named();
   // Two names may stand for one folder.
   if (root) return { ...(await locate(root.path, context)), root };
-  const gone = known.missing.find(({ name }) => name === target);
-  if (gone) throw new ToolError('not_found', goneMessage(gone));
+  throwIfGone(({ name }) => name === target, context);
   return locate(target, context);
 }
 
@@ -96,11 +109,21 @@ async function namesakesOf(target: string, context: CallContext, base?: Location
     .slice(0, MAX_NAMESAKES);
 }
 
-function defaultFolder(visible: Root[], { caller, services }: CallContext): string {
+function throwIfGone(
+  isMeant: (root: { name: string; path: string }) => boolean,
+  { services, caller }: CallContext,
+): void {
+  const gone = services.get(roots).missingFor(caller).find(isMeant);
+  if (gone) throw new ToolError('not_found', goneMessage(gone));
+}
+
+function defaultFolder(visible: Root[], context: CallContext): string {
+  const { caller, services } = context;
   const { folder } = caller;
   if (folder && services.get(roots).projectAround(folder)) return folder;
   const [only] = visible;
   if (only && visible.length === 1) return only.path;
+  throwIfGone(() => visible.length === 0, context);
   throw new ToolError('invalid', `Say where to look with "path". ${describeRoots(visible)}`);
 }
 
@@ -113,8 +136,7 @@ function absolutePathOf(target: string, visible: Root[], context: CallContext, b
   const [nearest, shadowed] = [...new Set(nearby)].filter((candidate) => existsSync(candidate));
   const named = base ? undefined : visible.find(({ name }) => name === path);
   if (named && !(nearest && isInWorkspace(named, context))) return named.path;
-  const gone = base || nearest ? undefined : context.services.get(roots).missing.find(({ name }) => name === path);
-  if (gone) throw new ToolError('not_found', goneMessage(gone));
+  if (!base && !nearest) throwIfGone(({ name }) => name === path || visible.length === 0, context);
   if (nearest && shadowed && !base && !path.startsWith('.')) {
     context.warn(`This is ${nearest}, in your folder. For the one at the project's top, give ${shadowed}.`);
   }
@@ -150,6 +172,7 @@ function admit(path: string, visible: Root[], context: CallContext, shown: strin
   const source = visible.length === 1 ? visible.find(({ name }) => isRemoteTarget(name)) : undefined;
   if (!root && source) throw new ToolError('forbidden', `${shown} leads out of ${source.name}.`);
   if (!root) {
+    throwIfGone((gone) => pathWithin(gone.path, absolutePath) !== undefined, context);
     throw new ToolError(
       'forbidden',
       `${shown} is outside the allowed roots. The owner can allow it with "code-research sources add <folder>". ` +

@@ -75,6 +75,7 @@ export class Roots {
    * has gone stays here until `recheck`.
    */
   visibleTo(caller: Caller): Root[] {
+    if (caller.confinedTo) return caller.confinedTo;
     const { present, missing, trusted } = this.#sources();
     const visible = [...present];
     const project = caller.isOwner && caller.folder ? this.projectAround(caller.folder) : undefined;
@@ -86,9 +87,14 @@ export class Roots {
     return visible;
   }
 
-  /** The sources whose folder is gone. */
-  get missing(): StoredSource[] {
-    return this.#sources().missing;
+  /** The named roots whose folder is gone. */
+  missingFor(caller: Caller): StoredSource[] {
+    if (caller.confinedTo) return [];
+    const { sources, missing } = this.#sources();
+    const served = [...this.#served].filter(
+      (path) => !existsSync(path) && !sources.some((known) => known.path === path),
+    );
+    return [...missing, ...served.map((path) => ({ name: unusedName(path, this.visibleTo(caller)), path }))];
   }
 
   /** Looks for every source on disk again. Returns whether any has gone or moved. */

@@ -22,12 +22,22 @@ export function listNames(names: string[]): string {
 }
 
 export function goneMessage({ name, path }: StoredSource): string {
-  return `The folder of ${name} is gone (${path}). Restore it, or run "code-research sources remove ${name}".`;
+  return `The root ${name} (${path}) no longer exists. It is served again once it is back.`;
+}
+
+/** A caller that is confined to some roots sees only their part of each. */
+export function workspacesOf({ services, caller }: Context): StoredWorkspace[] {
+  const all = storedWorkspaces(services.get(userConfig));
+  if (!caller.confinedTo) return all;
+  const chosen = new Set(caller.confinedTo.map(({ name }) => name));
+  return all
+    .map(({ name, sources }) => ({ name, sources: sources.filter((source) => chosen.has(source)) }))
+    .filter(({ sources }) => sources.length > 0);
 }
 
 /** `text` has the prefix or not. */
-export function workspaceNamed(text: string, { services }: Context): StoredWorkspace {
-  const all = storedWorkspaces(services.get(userConfig));
+export function workspaceNamed(text: string, context: Context): StoredWorkspace {
+  const all = workspacesOf(context);
   const workspace = all.find(({ name }) => name === bareWorkspaceName(text));
   if (workspace) return workspace;
   const known =
@@ -47,7 +57,7 @@ export function onlySourceOf(text: string, context: Context): string {
 
 /** The other repositories of each workspace that holds this one. It reads no folder, so one may have just gone. */
 export function siblingsOf(root: Root, { services, caller }: Context): Root[] {
-  const workspaces = storedWorkspaces(services.get(userConfig)).filter(({ sources }) => sources.includes(root.name));
+  const workspaces = workspacesOf({ services, caller }).filter(({ sources }) => sources.includes(root.name));
   if (workspaces.length === 0) return [];
   const names = new Set(workspaces.flatMap(({ sources }) => sources));
   return services

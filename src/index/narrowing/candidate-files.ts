@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import type { CallContext } from '../../platform/call-context.js';
 import { isUnder } from '../../workspace/listing/entry.js';
 import type { Listing } from '../../workspace/listing/listing.js';
+import type { Digest } from '../digests/digest.js';
+import { digests } from '../digests/digests.js';
 import { readContent } from '../file-content.js';
 import { indexes } from '../indexes.js';
 import type { ProjectIndex } from '../project-index.js';
@@ -54,9 +56,14 @@ function changedCandidates(listing: Listing, paths: Set<string>, requirement: Re
   }));
 }
 
-function narrow(index: ProjectIndex, listing: Listing, under: string, requirement: Requirement): string[] | undefined {
+function narrow(
+  index: ProjectIndex | Digest,
+  listing: Listing,
+  under: string,
+  requirement: Requirement,
+): string[] | undefined {
   const changes = index.listingVersion === undefined ? undefined : listing.changesSince(index.listingVersion);
-  if (!changes || !index.signatures.areLoaded) return undefined;
+  if (!changes) return undefined;
   const changed = new Set(
     [...changes.map(({ path }) => path), ...index.suspects].filter((path) => isUnder(path, under)),
   );
@@ -85,5 +92,19 @@ export function candidateFiles(
   const requirement = requirementOf(pattern, !isRegex) ?? ANY_TEXT;
   // A failure is kept by the index, whose status reports it.
   prepareInBackground(listing, context).catch(() => undefined);
-  return index && narrow(index, listing, under, requirement);
+  return index?.signatures.areLoaded ? narrow(index, listing, under, requirement) : undefined;
+}
+
+/** `candidateFiles` for one of many repositories, whose indexes cannot all be open. */
+export function candidatesByDigest(
+  listing: Listing,
+  under: string,
+  { pattern, isRegex }: TextPattern,
+  { services }: Context,
+): string[] | undefined {
+  const [open, kept] = [services.get(indexes), services.get(digests)];
+  const digest = kept.peek(listing);
+  const isWanted = digest || open.countSearch(listing) >= SEARCHES_BEFORE_INDEXING || open.isStored(listing);
+  if (isWanted && !open.watch(listing.root)?.error) kept.catchUp(listing).catch(() => undefined);
+  return digest && narrow(digest, listing, under, requirementOf(pattern, !isRegex) ?? ANY_TEXT);
 }

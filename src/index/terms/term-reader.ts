@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { FILE_ROLES, type FileRole } from '../../syntax/terms/file-role.js';
 import type { Database } from '../part.js';
-import { PostingList, type SlotTable } from './posting-list.js';
+import { PostingList, type SegmentEntries, type SlotTable } from './posting-list.js';
 import { blockId, blockOf, findEntries } from './segment.js';
 
 const CACHED_POSTING_BYTES = 96_000_000;
@@ -35,8 +35,7 @@ export class TermSnapshot {
   constructor(
     /** A document's position here is its slot. */
     readonly documents: readonly TermDocument[],
-    private readonly segments: SegmentRow[],
-    private readonly stored: { block(id: number): Uint8Array | undefined; nameWords(): string },
+    private readonly stored: { entriesOf(key: number): SegmentEntries[]; nameWords(): string },
   ) {
     const firstId = documents[0]?.id ?? 0;
     const slots = new Int32Array((documents.at(-1)?.id ?? 0) - firstId + 1).fill(-1);
@@ -47,12 +46,7 @@ export class TermSnapshot {
   postings(key: number): PostingList {
     let list = this.#lists.get(key);
     if (!list) {
-      const entries = this.segments.flatMap(({ id, firstDocument, blockBits }) => {
-        const block = this.stored.block(blockId(id, blockOf(key, blockBits)));
-        const bytes = block && findEntries(block, key);
-        return bytes ? { firstDocument, bytes } : [];
-      });
-      list = new PostingList(entries, this.#slots);
+      list = new PostingList(this.stored.entriesOf(key), this.#slots);
       this.#lists.set(key, list);
     }
     return list;
@@ -95,13 +89,20 @@ export class TermReader {
   #current(): TermSnapshot {
     const { json } = this.#sql.segments.get() as { json: string };
     if (!this.#snapshot || json !== this.#stamp) {
-      this.#snapshot = new TermSnapshot(this.#liveDocuments(), JSON.parse(json) as SegmentRow[], {
-        block: (id) => (this.#sql.block.get(id) as { data: Uint8Array } | undefined)?.data,
+      const segments = JSON.parse(json) as SegmentRow[];
+      this.#snapshot = new TermSnapshot(this.#liveDocuments(), {
+        entriesOf: (key) => segments.flatMap((segment) => this.#entriesIn(segment, key) ?? []),
         nameWords: () => (this.#sql.nameWords.get() as { words: string | null }).words ?? '',
       });
       this.#stamp = json;
     }
     return this.#snapshot;
+  }
+
+  #entriesIn({ id, firstDocument, blockBits }: SegmentRow, key: number): SegmentEntries | undefined {
+    const block = this.#sql.block.get(blockId(id, blockOf(key, blockBits))) as { data: Uint8Array } | undefined;
+    const bytes = block && findEntries(block.data, key);
+    return bytes && { firstDocument, bytes };
   }
 
   /** Loads only the documents that are new since the last snapshot. */

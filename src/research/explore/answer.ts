@@ -1,5 +1,10 @@
 // What `explore` returns. Paths are from the root, and lines count from 1.
 
+/** Set in an answer about several repositories: the name of the one that holds `path`. */
+interface InRepository {
+  dataSource?: string;
+}
+
 export interface Place {
   path: string;
   name: string;
@@ -9,7 +14,7 @@ export interface Place {
 }
 
 /** Consecutive lines, as the file has them. */
-export interface Span {
+export interface Span extends InRepository {
   path: string;
   startLine: number;
   endLine: number;
@@ -21,7 +26,7 @@ export interface Span {
 }
 
 /** One function on the way from an entry point to the mechanism. */
-export interface Step {
+export interface Step extends InRepository {
   name: string;
   path: string;
   line: number;
@@ -33,7 +38,7 @@ export interface Step {
   dispatch?: { kind: 'interface' | 'overrides'; types: string[] };
 }
 
-export interface Lead extends Place {
+export interface Lead extends Place, InRepository {
   /** Its tie to the answer, if the graph has one. */
   note?: string;
 }

@@ -1,14 +1,20 @@
-import type { Answer, Place, Span, Step } from '../../research/explore/answer.js';
+import type { Answer, Lead, Span, Step } from '../../research/explore/answer.js';
+import { formatIdentifier } from '../../workspace/identifiers.js';
 import { numberLines } from '../../workspace/numbered-source.js';
 import { someOf } from '../wording.js';
 
-function anchor({ path, startLine, endLine, kind, name }: Place): string {
-  return `${path}:${startLine}${endLine > startLine ? `-${endLine}` : ''}${kind === 'text' ? '' : ` ${name}`}`;
+/** With its repository's name, where there are several. */
+export function fullPath({ path, dataSource }: Pick<Span, 'path' | 'dataSource'>): string {
+  return dataSource ? formatIdentifier({ name: dataSource }, path) : path;
 }
 
-function stepText({ name, path, line, route, dispatch }: Step): string {
+function anchor({ startLine, endLine, kind, name, ...file }: Lead): string {
+  return `${fullPath(file)}:${startLine}${endLine > startLine ? `-${endLine}` : ''}${kind === 'text' ? '' : ` ${name}`}`;
+}
+
+function stepText({ name, line, route, dispatch, ...file }: Step): string {
   const behind = dispatch ? ` (${dispatch.kind}: ${someOf(dispatch.types)})` : '';
-  return `${route ? `${route} -> ` : ''}${name} ${path}:${line}${behind}`;
+  return `${route ? `${route} -> ` : ''}${name} ${fullPath(file)}:${line}${behind}`;
 }
 
 function flowText(flow: Step[]): string {
@@ -16,9 +22,9 @@ function flowText(flow: Step[]): string {
   return [flow.map(stepText).join(' -> '), ...calls].join('\n');
 }
 
-function spanText({ path, of, source, startLine, marked }: Span, previous?: Span): string {
-  const heading = anchor({ path, ...of });
-  const continues = previous && anchor({ path: previous.path, ...previous.of }) === heading;
+function spanText({ path, dataSource, of, source, startLine, marked }: Span, previous?: Span): string {
+  const heading = anchor({ path, dataSource, ...of });
+  const continues = previous && anchor({ ...previous, ...previous.of }) === heading;
   return `${continues ? '...' : `\n${heading}`}\n${numberLines(source.split('\n'), startLine, { marked, path })}`;
 }
 

@@ -1,13 +1,20 @@
 import { z } from 'zod';
-import { defineTool, type Hint } from '../../registry/define-tool.js';
+import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import type { Answer, Span } from '../../research/explore/answer.js';
+import { callersProject, selectSources } from '../../sources/data-sources.js';
 import { locate } from '../../sources/locate.js';
+import { WORKSPACE_PREFIX } from '../../sources/stored-sources.js';
+import type { Location } from '../../workspace/location.js';
+import { describeNotSearched, type NotSearched, notSearched } from '../not-searched.js';
+import { placesOf } from '../tool-api/search/grep-places.js';
 import { counted, someOf } from '../wording.js';
-import { answerText } from './answer-text.js';
+import { answerText, fullPath } from './answer-text.js';
 
 const MAX_QUESTION_CHARS = 50_000;
 /** In lines. Fewer are mostly the rest of a comment. */
 const MUCH_FOLDED = 20;
+
+type Data = Answer & { notSearched?: NotSearched };
 
 function hints({ evidence, spans, trace, absentWords, undefinedNames }: Answer): Hint[] {
   const isUnsure = evidence !== 'found';
@@ -22,13 +29,23 @@ function hints({ evidence, spans, trace, absentWords, undefinedNames }: Answer):
 
 /** How to read the rest of the best symbol that is much folded. */
 function unfoldHint(spans: Span[]): Hint | false {
-  const foldedLines = ({ path, of }: Span): number =>
+  const foldedLines = ({ of, ...file }: Span): number =>
     spans
-      .filter((span) => span.path === path && span.startLine >= of.startLine && span.endLine <= of.endLine)
+      .filter(
+        (span) => fullPath(span) === fullPath(file) && span.startLine >= of.startLine && span.endLine <= of.endLine,
+      )
       .reduce((left, { startLine, endLine }) => left - (endLine - startLine + 1), of.endLine - of.startLine + 1);
   const folded = spans.find((span) => span.of.kind !== 'text' && foldedLines(span) >= MUCH_FOLDED);
-  const query = folded && { file_path: folded.path, symbol_name: folded.of.name };
+  const query = folded && { file_path: fullPath(folded), symbol_name: folded.of.name };
   return !!query && { text: 'Folded lines', tool: 'smart_unfold', query };
+}
+
+/** Among data sources, `path` is a folder in each. */
+async function placesToExplore(path: string | undefined, names: string[], context: ToolContext): Promise<Location[]> {
+  if (path?.startsWith(WORKSPACE_PREFIX)) return selectSources([path, ...names], context);
+  if (names.length === 0 && (path || callersProject(context))) return [await locate(path, context)];
+  const places = await placesOf(await selectSources(names, context), path ? [path] : [], context);
+  return places.map(({ location }) => location);
 }
 
 export const explore = defineTool({
@@ -41,17 +58,23 @@ export const explore = defineTool({
       .trim()
       .refine((text) => text && text.length <= MAX_QUESTION_CHARS, `give 1 to ${MAX_QUESTION_CHARS} characters`)
       .describe('Plain words, symbol names, an error message or a stack trace.'),
-    path: z.string().optional().describe('A folder, github:owner/repo, npm:name or pypi:name.'),
+    path: z.string().optional().describe('A folder, workspace:name, github:owner/repo, npm:name or pypi:name.'),
+    data_sources: z.array(z.string()).optional(),
   }),
-  aliases: { query: 'question' },
+  aliases: { query: 'question', data_source: 'data_sources' },
   example: { question: 'How is a failed request retried?' },
   defaultTokens: 4000,
-  async run({ question, path }, context): Promise<Answer> {
-    const location = await locate(path, context);
-    const engine = await import('../../research/explore/explore.js');
-    return engine.explore(question, location, context.maxChars, context);
+  async run({ question, path, data_sources: names = [] }, context): Promise<Data> {
+    const places = await placesToExplore(path, names, context);
+    if (places.length === 1) {
+      const engine = await import('../../research/explore/explore.js');
+      return engine.explore(question, places[0]!, context.maxChars, context);
+    }
+    const { exploreAcross } = await import('../../research/explore/across.js');
+    const { answer, searchedCount, ...leftOut } = await exploreAcross(question, places, context.maxChars, context);
+    return { ...answer, notSearched: notSearched(leftOut, searchedCount) };
   },
-  isEmpty: ({ evidence }) => evidence === 'none',
-  render: answerText,
+  isEmpty: ({ evidence }: Data) => evidence === 'none',
+  render: (data: Data) => [...describeNotSearched(data.notSearched), answerText(data)].join('\n'),
   hints,
 });

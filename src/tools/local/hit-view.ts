@@ -1,13 +1,10 @@
 import { enclosingSymbols } from '../../index/enclosing-symbols.js';
-import { candidateFiles } from '../../index/narrowing/candidate-files.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { isUnder, parentPath } from '../../workspace/listing/entry.js';
-import type { Location } from '../../workspace/location.js';
 import { numberLines } from '../../workspace/numbered-source.js';
-import { type FileHits, type HitOptions, hitsIn } from '../../workspace/text-search/hits.js';
+import { type FileHits, type Found, type HitOptions, hitsIn } from '../../workspace/text-search/hits.js';
 import type { PassedOver } from '../../workspace/text-search/passed-over.js';
-import type { TextQuery } from '../../workspace/text-search/query.js';
-import { type FileCount, type Search, searchText } from '../../workspace/text-search/search.js';
+import type { FileCount } from '../../workspace/text-search/search.js';
 import { someOf } from '../wording.js';
 
 const MAX_FOLDERS = 6;
@@ -25,24 +22,13 @@ export interface Snippet {
   symbol?: string;
 }
 
-/** A text search that reads only the files which the index cannot rule out. */
-export function searchWithIndex(location: Location, query: TextQuery, context: CallContext): Promise<Search> {
-  return searchText(location, query, context, (listing, under, pattern) =>
-    candidateFiles(listing, under, pattern, context),
-  );
-}
-
-export async function namedHitsIn(
-  search: Search,
-  files: FileCount[],
-  options: HitOptions,
-  context: CallContext,
-): Promise<NamedHits[]> {
-  const shown = await hitsIn(search, files, options, context);
+export async function namedHitsIn(files: Found[], options: HitOptions, context: CallContext): Promise<NamedHits[]> {
+  const shown = await hitsIn(files, options, context);
   return Promise.all(
     shown.map(async (file, position) => {
+      const { search, path } = files[position]!;
       const lines = file.hits.map(({ line }) => line);
-      return { ...file, symbols: await enclosingSymbols(search.scope.listing, files[position]!.path, lines, context) };
+      return { ...file, symbols: await enclosingSymbols(search.scope.listing, path, lines, context) };
     }),
   );
 }

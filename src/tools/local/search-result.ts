@@ -1,9 +1,10 @@
+import { searchWithIndex } from '../../index/narrowing/indexed-search.js';
 import { statSync } from 'node:fs';
 import type { ToolContext } from '../../registry/define-tool.js';
 import { locate } from '../../sources/locate.js';
 import { type PassedOver, passedOver } from '../../workspace/text-search/passed-over.js';
 import type { FileCount, Search } from '../../workspace/text-search/search.js';
-import { busiestFolders, type FolderCount, type NamedHits, namedHitsIn, searchWithIndex } from './hit-view.js';
+import { busiestFolders, type FolderCount, type NamedHits, namedHitsIn } from './hit-view.js';
 import { pageOf, type Pagination, paginationOf } from './paging.js';
 import { remoteAddress } from './remote-address.js';
 import { type SearchInput, showsLines, textQueryOf } from './search-fields.js';
@@ -112,7 +113,13 @@ async function describeFiles(
   const take = matchesPerPageOf(input);
   const skip = (input.matchPageNumber - 1) * take;
   const options = { skip, take, ...reachOf(input), width: input.matchContentLength };
-  const shown = showsLines(input) ? await namedHitsIn(search, page, options, context) : [];
+  const shown = showsLines(input)
+    ? await namedHitsIn(
+        page.map((file) => ({ ...file, search })),
+        options,
+        context,
+      )
+    : [];
   return page.map(({ path, count }, position) => ({
     path: search.scope.absolutePathOf(path),
     matchCount: count,

@@ -32,12 +32,15 @@ export interface MergedHit {
   queries: number;
 }
 
+export function relevantHits({ hits }: Search): Hit[] {
+  return hits.filter(({ score }) => score >= hits[0]!.score * RELEVANCE_FLOOR);
+}
+
 /** Hits that more queries found come first, then by score. */
 export function mergeHits(searches: Search[]): MergedHit[] {
   const merged = new Map<string, MergedHit>();
   for (const search of searches) {
-    const floor = (search.hits[0]?.score ?? 0) * RELEVANCE_FLOOR;
-    for (const hit of search.hits.filter(({ score }) => score >= floor)) {
+    for (const hit of relevantHits(search)) {
       const key = `${hit.file.id}:${hit.symbolIndex}:${hit.startLine}`;
       const known = merged.get(key);
       const best = known && known.hit.score >= hit.score ? known : { hit, search };

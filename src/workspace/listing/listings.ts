@@ -6,6 +6,8 @@ import { parentPath } from './entry.js';
 import { Listing } from './listing.js';
 import { Watches } from './watches.js';
 
+/** How many listings catch up at a time. Each takes its turn on the request thread, so more would stall other calls. */
+export const LISTING_LANES = 8;
 const IDLE_MS = 30 * 60_000;
 // More than any listing's changes, so that no two listings share a version.
 const VERSIONS_PER_LISTING = 2 ** 32;

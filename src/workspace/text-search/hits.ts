@@ -2,7 +2,8 @@ import type { CallContext } from '../../platform/call-context.js';
 import { type Line, showLines } from '../reading/lines.js';
 import { countLineBreaks } from '../reading/page.js';
 import { sourceOfFile } from '../reading/text-source.js';
-import { decodeText } from '../text.js';
+import { breaksLinesAtCr, decodeText } from '../text.js';
+import { byDrive } from './drives.js';
 import { patternFlags } from './query.js';
 import { runRipgrep } from './ripgrep.js';
 import { type FileCount, printedPath, type Search } from './search.js';
@@ -53,6 +54,17 @@ const bytesOf = ({ text, bytes = '' }: Printed): Buffer =>
   text === undefined ? Buffer.from(bytes, 'base64') : Buffer.from(text);
 const textOf = (bytes: Buffer): string => decodeText(bytes) ?? bytes.toString();
 
+/** Ripgrep gives a file whose lines end in CR alone as one line. This is it with LF, and the first match of each line. */
+function splitAtCr(record: MatchRecord): MatchRecord | undefined {
+  const whole = record.line_number === 1 ? bytesOf(record.lines).toString('latin1') : '';
+  if (!breaksLinesAtCr(whole)) return undefined;
+  const lines = { bytes: Buffer.from(whole.replaceAll('\r', '\n'), 'latin1').toString('base64') };
+  const submatches = record.submatches.filter(
+    ({ start }, at, all) => at === 0 || whole.slice(all[at - 1]!.start, start).includes('\r'),
+  );
+  return { ...record, lines, submatches };
+}
+
 /** One hit a line. With multiline matching, ripgrep puts neighbouring matches in one record. */
 function hitsOf(record: MatchRecord, multiline: boolean, most: number): Hit[] {
   const bytes = bytesOf(record.lines);
@@ -63,7 +75,7 @@ function hitsOf(record: MatchRecord, multiline: boolean, most: number): Hit[] {
     const match = textOf(bytes.subarray(start, end));
     return {
       line,
-      endLine: line + countLineBreaks(match.slice(0, -1)),
+      endLine: line + countLineBreaks(bytes.toString('latin1', start, end - 1)),
       lineByteOffset: record.absolute_offset + lineStart,
       byteColumn: start - lineStart,
       column: textOf(bytes.subarray(lineStart, start)).length,
@@ -73,43 +85,49 @@ function hitsOf(record: MatchRecord, multiline: boolean, most: number): Hit[] {
   });
 }
 
-async function locateHits(
-  { scope, query }: Search,
-  files: FileCount[],
-  { skip = 0, take }: HitOptions,
-  context: CallContext,
-): Promise<Map<string, Hit[]>> {
-  const found = new Map(files.map(({ path }) => [path, { passed: 0, hits: [] as Hit[] }]));
-  const onRecord = (text: string): void => {
-    if (!text.startsWith('{"type":"match"')) return;
-    const { data } = JSON.parse(text) as { data: MatchRecord };
-    const file = found.get(printedPath(scope, data.path.text ?? ''));
-    for (const hit of hitsOf(data, query.multiline ?? false, skip + take)) {
-      if (file && file.passed++ >= skip && file.hits.length < take) file.hits.push(hit);
-    }
-  };
-  for (const encoding of new Set(files.map((file) => file.encoding))) {
-    const pattern = { ...query, encoding: encoding ?? query.encoding };
-    const flags = ['--json', `--max-count=${skip + take}`, ...patternFlags(pattern), '--threads=1'];
-    const named = files.filter((file) => file.encoding === encoding).map(({ path }) => scope.fromFolder(path));
-    await runRipgrep({ folder: scope.absolutePathOf(scope.folder), flags, files: named, onRecord }, context);
-  }
-  return new Map([...found].map(([path, { hits }]) => [path, hits]));
+/** A file that matched, and the search that found it. */
+export interface Found extends FileCount {
+  search: Search;
 }
 
-/** The hits of some of a search's files, in their order. A binary file has none, unless it is to be read as text. */
-export async function hitsIn(
-  search: Search,
-  files: FileCount[],
-  options: HitOptions,
-  context: CallContext,
-): Promise<FileHits[]> {
-  const { scope, query } = search;
+const absolutePathOf = ({ search, path }: Found): string => search.scope.absolutePathOf(path);
+
+async function locateHits(files: Found[], { skip = 0, take }: HitOptions, context: CallContext): Promise<Hit[][]> {
+  const found = files.map((file) => ({ file, passed: 0, hits: [] as Hit[] }));
+  for (const encoding of new Set(files.map((file) => file.encoding))) {
+    const { query } = files[0]!.search;
+    const pattern = { ...query, encoding: encoding ?? query.encoding };
+    const flags = ['--json', `--max-count=${skip + take}`, ...patternFlags(pattern), '--threads=1'];
+    const alike = found.filter(({ file }) => file.encoding === encoding);
+    for (const { ground, files: named } of byDrive(alike, ({ file }) => absolutePathOf(file))) {
+      const onRecord = (text: string): void => {
+        if (!text.startsWith('{"type":"match"')) return;
+        const { data } = JSON.parse(text) as { data: MatchRecord };
+        const file = named.get(printedPath(ground, data.path.text ?? ''));
+        const split = splitAtCr(data);
+        if (split)
+          context.warn(`${file?.file.path} ends its lines in CR alone, so it was searched and counted as one line.`);
+        for (const hit of hitsOf(split ?? data, Boolean(split ?? query.multiline), skip + take)) {
+          if (file && file.passed++ >= skip && file.hits.length < take) file.hits.push(hit);
+        }
+      };
+      await runRipgrep({ folder: ground.absolutePathOf(''), flags, files: [...named.keys()], onRecord }, context);
+    }
+  }
+  return found.map(({ hits }) => hits);
+}
+
+/**
+ * The hits of some files that searches for one pattern found, in their order. A binary file has none, unless it is to
+ * be read as text.
+ */
+export async function hitsIn(files: Found[], options: HitOptions, context: CallContext): Promise<FileHits[]> {
   const { before = 0, after = 0, width } = options;
-  const encoding = query.encoding ?? (query.binaryFiles === 'text' ? 'utf-8' : undefined);
   const shown: FileHits[] = [];
-  for (const [path, hits] of await locateHits(search, files, options, context)) {
-    const file = { absolutePath: scope.absolutePathOf(path), relativePath: path };
+  for (const [at, hits] of (await locateHits(files, options, context)).entries()) {
+    const { search, path } = files[at]!;
+    const encoding = search.query.encoding ?? (search.query.binaryFiles === 'text' ? 'utf-8' : undefined);
+    const file = { absolutePath: absolutePathOf(files[at]!), relativePath: path };
     const source = hits.length > 0 ? sourceOfFile(file, context.signal, encoding) : undefined;
     const ranges = hits.map(({ line, endLine }) => ({ start: Math.max(1, line - before), end: endLine + after }));
     const focusOf = ({ number }: Line): number | undefined => hits.find(({ line }) => line === number)?.column;

@@ -7,6 +7,7 @@ import { listingOf } from '../listing/listings.js';
 import type { Location } from '../location.js';
 import { headOf } from '../reading/text-source.js';
 import { decodeText, unmarkedEncoding } from '../text.js';
+import type { Ground } from './drives.js';
 import { patternFlags, type TextPattern, type TextQuery } from './query.js';
 import { checkFlags, runRipgrep } from './ripgrep.js';
 import { Scope } from './scope.js';
@@ -45,7 +46,7 @@ export type Narrow = (
 ) => string[] | undefined;
 
 /** The path from the root of one that ripgrep printed. */
-export function printedPath(scope: Scope, printed: string): string {
+export function printedPath(scope: Ground, printed: string): string {
   return childPath(scope.folder, printed.slice('./'.length).replaceAll(sep, '/'));
 }
 
@@ -64,12 +65,13 @@ export function isBinaryFile(absolutePath: string): boolean {
 
 /** Counts matches in the given files, or in all that ripgrep's walk finds. Memory grows with files, not with hits. */
 export async function countIn(
-  scope: Scope,
+  scope: Ground,
   pattern: TextPattern,
   paths: string[] | undefined,
   context: CallContext,
 ): Promise<FileCount[]> {
   const counts: FileCount[] = [];
+  const walked = !paths && scope instanceof Scope ? scope : undefined;
   let brokenName = '';
   const onRecord = (record: string): void => {
     const end = record.indexOf('\0');
@@ -77,14 +79,15 @@ export async function countIn(
     if (end < 0) return void (brokenName += `${record}\n`);
     const path = printedPath(scope, brokenName + record.slice(0, end));
     brokenName = '';
-    if (path.includes('\ufffd') && !scope.listing.entry(path)) context.warn(`Skipped ${path}: its name is not UTF-8.`);
-    else if (paths || scope.holds(path)) counts.push({ path, count: parseInt(record.slice(end + 1), 10) });
+    if (walked && path.includes('\ufffd') && !walked.listing.entry(path))
+      context.warn(`Skipped ${path}: its name is not UTF-8.`);
+    else if (!walked || walked.holds(path)) counts.push({ path, count: parseInt(record.slice(end + 1), 10) });
   };
   const flags = [
     ...COUNT_FLAGS[pattern.counts ?? 'lines'],
     '--with-filename',
     '--null',
-    ...(paths ? [] : scope.walkFlags),
+    ...(walked?.walkFlags ?? []),
     ...patternFlags(pattern),
   ];
   const files = paths?.map((path) => scope.fromFolder(path));
@@ -93,8 +96,8 @@ export async function countIn(
 }
 
 /** Ripgrep reads a file without a byte order mark as UTF-8, where "é" saved as Latin-1 matches nothing. */
-async function countInEitherEncoding(
-  scope: Scope,
+export async function countInEitherEncoding(
+  scope: Ground,
   pattern: TextPattern,
   paths: string[] | undefined,
   context: CallContext,
@@ -114,7 +117,7 @@ async function countInEitherEncoding(
   ];
 }
 
-function narrowed(scope: Scope, query: TextQuery, narrow?: Narrow): string[] | undefined {
+export function narrowed(scope: Scope, query: TextQuery, narrow?: Narrow): string[] | undefined {
   const { pattern, syntax, switches = [], binaryFiles = 'without-match' } = query;
   const readsOtherBytes =
     query.noIgnore || query.encoding || binaryFiles !== 'without-match' || LATIN_1_LETTER.test(pattern);
@@ -124,11 +127,17 @@ function narrowed(scope: Scope, query: TextQuery, narrow?: Narrow): string[] | u
   return candidates?.filter((path) => scope.holds(path));
 }
 
-function comparePaths(a: string, b: string): number {
+export function comparePaths(a: string, b: string): number {
   let at = 0;
   while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
   const rank = (path: string): number => (at === path.length ? -2 : path[at] === '/' ? -1 : path.charCodeAt(at));
   return rank(a) - rank(b);
+}
+
+export function checkText(query: TextQuery): void {
+  if ([query.pattern, query.type, query.encoding, query.include, query.exclude].join().includes('\0')) {
+    throw new ToolError('invalid', 'A search cannot hold a NUL character. In a regular expression, write \\x00.');
+  }
 }
 
 /** Every file in a location that matches, with its true count. `hitsIn` then shows some of them. */
@@ -138,9 +147,7 @@ export async function searchText(
   context: CallContext,
   narrow?: Narrow,
 ): Promise<Search> {
-  if ([query.pattern, query.type, query.encoding, query.include, query.exclude].join().includes('\0')) {
-    throw new ToolError('invalid', 'A search cannot hold a NUL character. In a regular expression, write \\x00.');
-  }
+  checkText(query);
   const scope = new Scope(location, await listingOf(location, context), query, context);
   const count = async (paths?: string[]): Promise<FileCount[]> => {
     const files = await countInEitherEncoding(scope, query, paths, context);

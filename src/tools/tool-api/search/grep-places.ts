@@ -1,31 +1,14 @@
-import { isAbsolute, posix } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { isAbsolute, join, posix } from 'node:path';
 import type { CallContext } from '../../../platform/call-context.js';
 import { ToolError } from '../../../platform/errors.js';
+import { GLOB_SIGN } from '../../../search/scope.js';
 import { locate } from '../../../sources/locate.js';
 import { isRemoteTarget } from '../../../sources/remote/spec.js';
 import { roots } from '../../../sources/roots.js';
 import { listingOf } from '../../../workspace/listing/listings.js';
 import type { Location } from '../../../workspace/location.js';
-
-export const GLOB_SIGN = /[*?{]/;
-
-/** A folder or file to search, and the glob that a path within it must match. */
-export interface Place {
-  location: Location;
-  glob?: string;
-}
-
-/** The named sources; without any, the caller's project, or else every root. */
-function locateSources(names: string[], context: CallContext): Promise<Location[]> {
-  const { caller, services } = context;
-  const project = caller.folder && services.get(roots).projectAround(caller.folder);
-  const everyRoot = services
-    .get(roots)
-    .visibleTo(caller)
-    .map(({ path }) => path);
-  const targets = names.length > 0 ? names : project ? [project] : everyRoot;
-  return Promise.all((targets.length > 0 ? targets : [undefined]).map((target) => locate(target, context)));
-}
+import type { Place } from '../../../workspace/text-search/search-many.js';
 
 async function locateIfThere(
   path: string,
@@ -65,9 +48,22 @@ async function placeOf(path: string, source: Location, context: CallContext): Pr
   return startsName ? { location: folder!, glob: `/${stem.replace(/[[\]]/g, '\\$&')}*` } : undefined;
 }
 
+/** Spares most of a thousand sources the whole of `placeOf`. */
+function mayHold({ absolutePath, relativePath }: Location, path: string): boolean {
+  if (relativePath || GLOB_SIGN.test(path) || existsSync(join(absolutePath, path))) return true;
+  try {
+    return readdirSync(join(absolutePath, posix.dirname(path))).some((name) => name.startsWith(posix.basename(path)));
+  } catch {
+    return false;
+  }
+}
+
 /** The path in each source that has it, else the root of that name. */
 async function placesAt(path: string, sources: Location[], context: CallContext): Promise<Place[]> {
-  const places = (await Promise.all(sources.map((source) => placeOf(path, source, context)))).flatMap(
+  const namesItsSource = isAbsolute(path) || /^~|^file:|::/.test(path) || isRemoteTarget(path);
+  const likely =
+    namesItsSource || sources.length === 1 ? sources.slice(0, 1) : sources.filter((source) => mayHold(source, path));
+  const places = (await Promise.all(likely.map((source) => placeOf(path, source, context)))).flatMap(
     (place) => place ?? [],
   );
   const visible = context.services.get(roots).visibleTo(context.caller);
@@ -75,8 +71,9 @@ async function placesAt(path: string, sources: Location[], context: CallContext)
   return namesRoot ? [{ location: await locate(path, context) }] : places;
 }
 
-export async function placesOf(sourceNames: string[], paths: string[], context: CallContext): Promise<Place[]> {
-  const sources = await locateSources(sourceNames, context);
+export async function placesOf(sources: Location[], paths: string[], given: CallContext): Promise<Place[]> {
+  // Hints about several repositories name each themselves.
+  const context = sources.length > 1 ? { ...given, noteOtherRoot: undefined } : given;
   if (paths.length === 0) return sources.map((location) => ({ location }));
   const found = await Promise.all(paths.map((path) => placesAt(path, sources, context)));
   const missing = paths.filter((_, position) => found[position]!.length === 0);

@@ -1,12 +1,19 @@
+import { candidatesByDigest } from '../../../index/narrowing/candidate-files.js';
+import { searchWithIndex } from '../../../index/narrowing/indexed-search.js';
 import type { CallContext } from '../../../platform/call-context.js';
 import { FILE_ROLES, type FileRole, roleOfPath } from '../../../syntax/terms/file-role.js';
 import { formatIdentifier } from '../../../workspace/identifiers.js';
 import { nameOf } from '../../../workspace/listing/entry.js';
+import type { Found } from '../../../workspace/text-search/hits.js';
+import { type PassedOver, passedOver } from '../../../workspace/text-search/passed-over.js';
 import type { TextQuery } from '../../../workspace/text-search/query.js';
+import { type Place, searchMany } from '../../../workspace/text-search/search-many.js';
 import type { FileCount, Search } from '../../../workspace/text-search/search.js';
-import { namedHitsIn, searchWithIndex } from '../../local/hit-view.js';
-import type { Place } from './grep-places.js';
+import { busiestFolders, type FolderCount, namedHitsIn } from '../../local/hit-view.js';
+import { type NotSearched, notSearched } from '../../not-searched.js';
 
+/** Up to this many places get a search each, by their own indexes. More share one. */
+export const FEW_PLACES = 4;
 const LINE_CHARS = 200;
 /** What people write comes first, then what they only keep. */
 const LAST_ROLES: FileRole[] = ['data', 'translation', 'vendored', 'generated'];
@@ -33,10 +40,6 @@ export interface GrepFile {
   matchedByName?: true;
 }
 
-export interface Found extends FileCount {
-  search: Search;
-}
-
 /** Files whose path holds the text but whose content does not. */
 function namedLike(search: Search): FileCount[] {
   const { scope, query, files } = search;
@@ -56,17 +59,25 @@ function rankOf({ path, count, search }: Found): number {
   return (count > 0 || isNamedForIt ? 0 : 1000) + roleRank * 2 + (isNamedForIt ? 0 : 1);
 }
 
+async function searchEach(places: Place[], query: TextQuery, context: CallContext): ReturnType<typeof searchMany> {
+  if (places.length > FEW_PLACES) {
+    return searchMany(places, query, context, (listing, under, pattern) =>
+      candidatesByDigest(listing, under, pattern, context),
+    );
+  }
+  const searches = places.map(({ location, glob }) => searchWithIndex(location, { ...query, within: glob }, context));
+  return { searches: await Promise.all(searches), failed: [] };
+}
+
 /** Every matching file of every place once: the likeliest kind first, then those with most matches. */
 export async function grepPlaces(
   places: Place[],
   query: TextQuery,
   context: CallContext,
-): Promise<{ searches: Search[]; found: Found[] }> {
-  const searches: Search[] = [];
+): Promise<{ searches: Search[]; found: Found[]; notSearched?: NotSearched }> {
+  const { searches, failed } = await searchEach(places, query, context);
   const ranked = new Map<string, { file: Found; rank: number }>();
-  for (const { location, glob } of places) {
-    const search = await searchWithIndex(location, { ...query, within: glob }, context);
-    searches.push(search);
+  for (const search of searches) {
     for (const counted of search.files.concat(namedLike(search))) {
       const file = { ...counted, search };
       ranked.set(search.scope.absolutePathOf(file.path), { file, rank: rankOf(file) });
@@ -74,8 +85,33 @@ export async function grepPlaces(
   }
   return {
     searches,
+    notSearched: notSearched({ notReady: [], failed }, searches.length),
     found: [...ranked.values()].sort((a, b) => a.rank - b.rank || b.file.count - a.file.count).map(({ file }) => file),
   };
+}
+
+/** What filters kept from searches that found nothing. Across repositories, its paths are identifiers. */
+export async function missedBy(searches: Search[], isAcross: boolean, context: CallContext): Promise<PassedOver[]> {
+  const missed = searches.map(async (search) => {
+    const named = (paths: string[]): string[] =>
+      isAcross ? paths.map((path) => formatIdentifier(search.scope.location.root, path)) : paths;
+    const kinds = await passedOver(search, context);
+    return kinds.map(({ filter, matching, untried }) => ({
+      filter,
+      matching: named(matching),
+      untried: named(untried),
+    }));
+  });
+  return (await Promise.all(missed)).flat();
+}
+
+/** Each repository is counted as one folder. */
+export function busiestRepositories(found: Found[]): FolderCount[] {
+  const asFolders = found.map(({ search, count }) => ({
+    path: `${encodeURIComponent(search.scope.location.root.name)}/file`,
+    count,
+  }));
+  return busiestFolders(asFolders).map(({ folder, matches }) => ({ folder: decodeURIComponent(folder), matches }));
 }
 
 function describe({ path, count, search }: Found, matches: GrepMatch[]): GrepFile {
@@ -97,22 +133,20 @@ function describe({ path, count, search }: Found, matches: GrepMatch[]): GrepFil
 /** The files with their first `take` matching lines. */
 export async function withMatches(files: Found[], take: number, context: CallContext): Promise<GrepFile[]> {
   const matches = new Map<Found, GrepMatch[]>();
-  for (const search of new Set(files.map((file) => file.search))) {
-    const own = files.filter((file) => file.search === search && file.count > 0);
-    const shown = await namedHitsIn(search, own, { take, width: LINE_CHARS }, context);
-    shown.forEach(({ hits, lines, symbols }, position) => {
-      const described = hits.map(({ line, endLine, column, length }, at) => ({
-        lineNumber: line,
-        startColumn: column + 1,
-        endColumn: column + length + 1,
-        lineText: lines
-          .filter(({ number }) => number >= line && number <= endLine)
-          .map(({ text }) => text)
-          .join('\n'),
-        symbol: symbols[at],
-      }));
-      matches.set(own[position]!, described);
-    });
-  }
+  const own = files.filter(({ count }) => count > 0);
+  const shown = await namedHitsIn(own, { take, width: LINE_CHARS }, context);
+  shown.forEach(({ hits, lines, symbols }, position) => {
+    const described = hits.map(({ line, endLine, column, length }, at) => ({
+      lineNumber: line,
+      startColumn: column + 1,
+      endColumn: column + length + 1,
+      lineText: lines
+        .filter(({ number }) => number >= line && number <= endLine)
+        .map(({ text }) => text)
+        .join('\n'),
+      symbol: symbols[at],
+    }));
+    matches.set(own[position]!, described);
+  });
   return files.map((file) => describe(file, matches.get(file) ?? []));
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { ToolError } from '../../../platform/errors.js';
 import { defineTool, formatHint, type Hint, type ToolContext } from '../../../registry/define-tool.js';
-import { type PassedOver, passedOver } from '../../../workspace/text-search/passed-over.js';
+import { GLOB_SIGN } from '../../../search/scope.js';
+import { selectSources } from '../../../sources/data-sources.js';
+import type { PassedOver } from '../../../workspace/text-search/passed-over.js';
 import type { TextQuery } from '../../../workspace/text-search/query.js';
 import { PatternError } from '../../../workspace/text-search/ripgrep.js';
 import { escapeRegex } from '../../../workspace/bounded-regex.js';
@@ -15,10 +17,13 @@ import {
   renderSnippets,
 } from '../../local/hit-view.js';
 import { mostThatFit } from '../../local/paging.js';
+import { describeNotSearched, type NotSearched, repositories } from '../../not-searched.js';
 import { counted, someOf } from '../../wording.js';
-import { GLOB_SIGN, placesOf } from './grep-places.js';
-import { type GrepFile, grepPlaces, withMatches } from './grep-result.js';
+import { placesOf } from './grep-places.js';
+import { busiestRepositories, FEW_PLACES, type GrepFile, grepPlaces, missedBy, withMatches } from './grep-result.js';
 
+export const MARKDOWN_ENDINGS = ['.md', '.mdx', '.markdown'];
+const MAX_LISTED_PLACES = 8;
 const DEFAULT_FILES = 30;
 const TOKENS_A_FILE = 100;
 const LEAST_LINES_A_FILE = 3;
@@ -33,7 +38,7 @@ const input = z.object({
   extensions: list('Such as ts.'),
   exclude_markdown: flag('Skip .md files.'),
   max_results: z.int().min(1).max(500).optional().describe('Most files.'),
-  data_sources: list('Other sources or folders.'),
+  data_sources: list('Sources, workspaces or folders.'),
 });
 
 type Input = z.output<typeof input>;
@@ -42,8 +47,13 @@ interface GrepResult {
   results: GrepFile[];
   totalFiles: number;
   totalMatches: number;
-  /** Where it looked. */
+  /** Where it looked: the first few places, and in how many repositories. */
   searched: string[];
+  repositoriesSearched: number;
+  /** Whether the call was about several repositories, so that a bare path would not say which. */
+  isAcross: boolean;
+  notSearched?: NotSearched;
+  /** With several repositories, each `folder` is a repository's name. */
   distribution?: FolderCount[];
   passedOver?: PassedOver[];
 }
@@ -61,7 +71,7 @@ function textQueryOf({ query, regex, extensions = [], exclude_markdown: skipsMar
     multiline: query.includes('\n') || (regex && /(?<!\\|\[\^[^\]]*)\\n/.test(query)),
     hidden: true,
     include: extensions.map((extension) => extension.replace(/^\*?\.?/, '*.')),
-    exclude: skipsMarkdown ? ['*.{md,mdx,markdown}'] : [],
+    exclude: skipsMarkdown ? MARKDOWN_ENDINGS.map((ending) => `*${ending}`) : [],
   };
 }
 
@@ -81,25 +91,28 @@ function renderFile({ identifier, path, matchCount, matches }: GrepFile, namesSo
   return [(namesSource ? identifier : path) + note, ...renderSnippets(snippets)].join('\n');
 }
 
-function render({ results, totalFiles, totalMatches, searched, distribution }: GrepResult): string {
-  if (totalFiles === 0) return `No matches in ${searched.join(', ')}.`;
-  const namesSource = new Set(searched.map((place) => place.split('::')[0])).size > 1;
+function render(data: GrepResult): string {
+  const { results, totalFiles, totalMatches, searched, repositoriesSearched, distribution, isAcross } = data;
+  const place = repositoriesSearched > searched.length ? repositories(repositoriesSearched) : searched.join(', ');
+  const leftOut = describeNotSearched(data.notSearched);
+  if (totalFiles === 0) return [`No matches in ${place}.`, ...leftOut].join('\n');
   const cut = results.length < totalFiles ? `; ${results.length} shown, source first` : '';
   const opening = [
     `${counted(totalMatches, 'matching line')} in ${counted(totalFiles, 'file')}${cut}`,
+    ...leftOut,
     ...renderFolders(distribution),
   ];
-  return [opening.join('\n'), ...results.map((file) => renderFile(file, namesSource))].join('\n\n');
+  return [opening.join('\n'), ...results.map((file) => renderFile(file, isAcross))].join('\n\n');
 }
 
-function emptyHints({ passedOver = [] }: GrepResult, query: Input): Hint[] {
-  const hints = passedOver.map((kind) => {
+function emptyHints({ passedOver }: GrepResult, query: Input): Hint[] {
+  const hints = passedOver?.map((kind) => {
     const paths = (kind.matching.length > 0 ? kind.matching : kind.untried).slice(0, 3);
     return kind.filter === 'ignored'
       ? again(`${describePassedOver(kind)}. Name them in paths`, query, { paths })
       : `${describePassedOver(kind)}.`;
-  });
-  if (passedOver.some(({ matching }) => matching.length > 0)) return hints;
+  }) ?? ['Ignored and binary files were not searched. A search of one repository tries those too.'];
+  if (passedOver?.some(({ matching }) => matching.length > 0)) return hints;
   if (!query.regex && /\.[*+]|\w\|\w|\\[bdsw.(]|^\^|\(\?i\)/.test(query.query)) {
     return [again('The query was read as plain text. As a regex', query, { regex: true }), ...hints];
   }
@@ -116,8 +129,15 @@ function filterHints({ paths = [], extensions = [] }: Input): Hint[] {
 }
 
 function hints(data: GrepResult, query: Input): Hint[] {
-  const { results, totalFiles, distribution } = data;
+  const { results, totalFiles, distribution, isAcross } = data;
   if (totalFiles === 0) return [...filterHints(query), ...emptyHints(data, query)];
+  if (results.length < totalFiles && isAcross && distribution?.length) {
+    const narrower = {
+      data_sources: [results[0]!.dataSource.name],
+      paths: query.paths?.filter((path) => !path.includes('::')),
+    };
+    return [again('For more, raise max_results or max_tokens, or narrow', query, narrower)];
+  }
   if (results.length < totalFiles) {
     const folder = distribution?.find(({ folder }) => isUnder(results[0]!.path, folder))?.folder;
     const paths = folder === undefined || query.paths?.includes(folder) ? undefined : [folder];
@@ -128,7 +148,7 @@ function hints(data: GrepResult, query: Input): Hint[] {
   if (!cut) return [];
   return [
     results.length > 1
-      ? again('More of one file', query, { paths: [cut.path] })
+      ? again('More of one file', query, { paths: [isAcross ? cut.identifier : cut.path] })
       : 'For more, raise max_tokens or give a longer query.',
   ];
 }
@@ -150,19 +170,26 @@ function fitted(whole: GrepResult, distribution: FolderCount[], maxChars: number
 }
 
 async function grep(query: Input, context: ToolContext): Promise<GrepResult> {
-  const places = await placesOf(query.data_sources ?? [], query.paths ?? [], context);
-  const { searches, found } = await grepPlaces(places, textQueryOf(query), context);
-  const searched = places.map(({ location: { root, relativePath } }) =>
+  const sources = await selectSources(query.data_sources, context);
+  const places = await placesOf(sources, query.paths ?? [], context);
+  const { searches, found, notSearched } = await grepPlaces(places, textQueryOf(query), context);
+  const locations = searches.map(({ scope }) => scope.location);
+  const searched = locations.map(({ root, relativePath }) =>
     relativePath ? `${root.name}::${relativePath}` : root.name,
   );
+  const repositoriesSearched = new Set(locations.map(({ root }) => root.name)).size;
+  const isAcross = sources.length > 1 || repositoriesSearched > 1;
   const totals = {
     totalFiles: found.length,
     totalMatches: found.reduce((sum, { count }) => sum + count, 0),
-    searched: [...new Set(searched)],
+    searched: [...new Set(searched)].slice(0, MAX_LISTED_PLACES),
+    repositoriesSearched,
+    isAcross,
+    notSearched,
   };
   if (found.length === 0) {
-    const missed = await Promise.all(searches.map((search) => passedOver(search, context)));
-    return { results: [], ...totals, passedOver: missed.flat() };
+    const missed = places.length > FEW_PLACES && isAcross ? undefined : await missedBy(searches, isAcross, context);
+    return { results: [], ...totals, passedOver: missed };
   }
   const shown = found.slice(
     0,
@@ -175,7 +202,7 @@ async function grep(query: Input, context: ToolContext): Promise<GrepResult> {
   );
   return fitted(
     { results: await withMatches(shown, Math.max(share, LEAST_LINES_A_FILE), context), ...totals },
-    busiestFolders(found),
+    isAcross ? busiestRepositories(found) : busiestFolders(found),
     context.maxChars,
   );
 }
