@@ -4,6 +4,7 @@ import { roleOfPath } from '../syntax/terms/file-role.js';
 import { Flag, Kind, Op, Use } from '../syntax/uses/facts.js';
 import { parentPath } from '../workspace/listing/entry.js';
 import type { Hierarchy } from './hierarchy.js';
+import { foreignTo } from './model/mounts.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
 import type { Value } from './model/values.js';
 import { distinct } from './resolve/choose.js';
@@ -123,6 +124,13 @@ export class Edges {
       : [target];
   }
 
+  /** Those of some resolved calls that may run an override instead. */
+  dispatches(calls: Callees['calls']): Callees['possible'] {
+    return [...new Set(calls.map(({ site }) => site))]
+      .map((site) => ({ site, why: 'dispatch' as const, targets: this.dispatchTargets(site) }))
+      .filter(({ targets }) => targets.length > 0);
+  }
+
   /** The overrides that a resolved call may run instead of its target. */
   dispatchTargets(site: Site): Definition[] {
     const resolution = this.usages.resolve(site);
@@ -184,8 +192,10 @@ export class Edges {
   #isLikely({ file, name }: Site, definition: Definition): boolean {
     const holder = this.hierarchy.holderOf(definition);
     if (file === definition.file || (holder?.name && file.mentions(holder.name))) return true;
+    if (foreignTo(file.path, definition.path)) return false;
     if (this.isTestFile(definition.file) || this.evaluator.project.library(file.rules).mentions(name)) return false;
-    return this.#namesakes(name, file).length <= FEW_NAMESAKES || parentPath(file.path) === parentPath(definition.path);
+    const namesakes = this.#namesakes(name, file).filter(({ path }) => !foreignTo(file.path, path));
+    return namesakes.length <= FEW_NAMESAKES || parentPath(file.path) === parentPath(definition.path);
   }
 
   #namesakes(name: string, { rules }: SourceFile): Definition[] {

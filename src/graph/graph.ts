@@ -11,7 +11,7 @@ import { type EntryPoint, EntryPoints } from './entry-points.js';
 import { Hierarchy } from './hierarchy.js';
 import { Imports } from './imports.js';
 import { allRules } from './languages/all.js';
-import { Project } from './model/project.js';
+import { type GraphIndex, Project } from './model/project.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
 import { distinct, isTypeLike } from './resolve/choose.js';
 import { Evaluator } from './resolve/evaluator.js';
@@ -24,16 +24,18 @@ export class Graph {
   readonly hierarchy: Hierarchy;
   readonly edges: Edges;
   readonly imports: Imports;
-  readonly generation: number;
+  readonly generation: GraphIndex['generation'];
   readonly #entryPoints = new EntryPoints(this);
   readonly #routes = new Map<Definition, EntryPoint[]>();
 
+  /** `index` is the repository's own, and `reached` what the graph reads, which may hold others too. */
   constructor(
     readonly index: ProjectIndex,
     previous?: Graph,
+    reached: GraphIndex = index,
   ) {
-    this.generation = index.generation;
-    this.project = new Project(index, allRules, previous?.project);
+    this.generation = reached.generation;
+    this.project = new Project(reached, allRules, previous?.project);
     this.evaluator = new Evaluator(this.project);
     this.usages = new Usages(this.evaluator, () => this.imports);
     this.hierarchy = new Hierarchy(this.evaluator, this.usages);

@@ -2,29 +2,55 @@ import { indexOf } from '../index/indexes.js';
 import type { ProjectIndex } from '../index/project-index.js';
 import type { CallContext } from '../platform/call-context.js';
 import { defineService } from '../platform/services.js';
+import { siblingsOf } from '../sources/workspaces.js';
 import { Pace } from '../workspace/listing/pace.js';
-import type { Location } from '../workspace/location.js';
+import type { Location, Root } from '../workspace/location.js';
 import type { Graph } from './graph.js';
 
 /** Past this many decoded integers, about 200 MB with what is worked out from them, the graph starts afresh. */
 const MAX_SIZE = 20_000_000;
 
-const graphs = defineService({ create: () => new WeakMap<ProjectIndex, Graph>() });
+export interface Reach {
+  /** Which repositories of its workspace the graph takes in. Their paths are those of `model/mounts.ts`. */
+  follows?: 'imports' | 'imports and users';
+  /** One that comes first where there are too many. */
+  also?: Root;
+  /** How long to wait for an index. */
+  seconds?: number;
+}
+
+const graphs = defineService({ create: () => new WeakMap<ProjectIndex, Map<Reach['follows'], Graph>>() });
 
 /**
  * The graph of the index that covers a location, caught up with the disk. Its methods are synchronous, so give the
  * `name` whose uses will be asked for: a common one is then resolved in slices, between which other calls are served.
  */
-export async function graphOf(location: Location, context: CallContext, name?: string): Promise<Graph> {
+export async function graphOf(
+  location: Location,
+  context: CallContext,
+  name?: string,
+  reach: Reach = {},
+): Promise<Graph> {
   const { Graph } = await import('./graph.js');
-  const index = await indexOf(location, context);
-  const open = context.services.get(graphs);
+  const { root } = location;
+  const { follows, seconds } = reach;
+  const index = await indexOf(location, context, { seconds });
+  const siblings = follows && !index.listing.top ? siblingsOf(root, context) : [];
+  const joined =
+    siblings.length > 0
+      ? await (
+          await import('./workspace/join.js')
+        ).joinWithSiblings({ root, index }, siblings, { ...reach, name }, context)
+      : undefined;
+  const all = context.services.get(graphs);
+  const open = all.get(index) ?? all.set(index, new Map()).get(index)!;
+  const slot = joined && follows;
   const current = (): Graph => {
-    const known = open.get(index);
-    if (known?.generation !== index.generation) open.set(index, new Graph(index, known));
-    return open.get(index)!;
+    const known = open.get(slot);
+    if (known?.generation !== (joined ?? index).generation) open.set(slot, new Graph(index, known, joined));
+    return open.get(slot)!;
   };
-  if (current().project.size > MAX_SIZE) open.delete(index);
+  if (current().project.size > MAX_SIZE) open.delete(slot);
   const pace = new Pace(context.signal);
   for (const indexed of name ? current().project.indexedMentioning(name) : []) {
     current().usages.prepare(indexed, name!);

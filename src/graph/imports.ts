@@ -4,6 +4,7 @@ import { remembered } from '../platform/remembered.js';
 import { roleOfPath } from '../syntax/terms/file-role.js';
 import { Kind, Op, Use } from '../syntax/uses/facts.js';
 import { nameOf, parentPath } from '../workspace/listing/entry.js';
+import { mountOf } from './model/mounts.js';
 import type { Site, SourceFile } from './model/source-file.js';
 import type { Evaluator } from './resolve/evaluator.js';
 import { subjectOf } from './resolve/sites.js';
@@ -79,7 +80,7 @@ export class Imports {
       file ? project.file(other)?.rules === file.rules : other.endsWith(extension);
     const named = project.index
       .files()
-      .flatMap((each) => (isNamed(each.path) || holdsName(each.path) ? [each.path] : []));
+      .flatMap((each) => (!mountOf(each.path) && (isNamed(each.path) || holdsName(each.path)) ? [each.path] : []));
     const tests = [...new Set([...named, ...importers])].filter(
       (each) => roleOfPath(each) === 'test' && isRelated(each),
     );

@@ -66,10 +66,9 @@ export class Relationships {
       : this.#definitions.map((definition) => edges.callees(definition));
     return all.flatMap(({ calls, possible }) => [
       ...calls.map(({ site, target }) => ({ end: target, site })),
-      ...[...new Set(calls.map(({ site }) => site))].flatMap((site) =>
-        edges.dispatchTargets(site).map((end): Edge => ({ end, site, doubt: 'dispatch' })),
+      ...[...edges.dispatches(calls), ...possible].flatMap(({ site, why, targets }) =>
+        targets.map((end) => ({ end, site, doubt: why })),
       ),
-      ...possible.flatMap(({ site, why, targets }) => targets.map((end) => ({ end, site, doubt: why }))),
     ]);
   }
 

@@ -1,4 +1,5 @@
 /** Tells the overloads of a name apart by a parameter list, as in `Cache.put(String, int)`. */
+import { escapeRegex } from '../workspace/bounded-regex.js';
 import { qualifiedName, type SymbolFacts } from './facts.js';
 
 const withoutSpaces = (texts: string[]): string => texts.join().replace(/\s/g, '');
@@ -34,8 +35,7 @@ function typeOf(parameter: string): string {
 }
 
 function parameterTypes({ name, signature }: SymbolFacts): string[] {
-  const literal = name.replace(/\W/g, '\\$&');
-  const opening = new RegExp(`(?<![\\w@])${literal}\\s*(?:<[^()]*>|\\[[^()]*\\])?\\(`).exec(signature);
+  const opening = new RegExp(`(?<![\\w@])${escapeRegex(name)}\\s*(?:<[^()]*>|\\[[^()]*\\])?\\(`).exec(signature);
   return opening ? itemsOf(signature.slice(opening.index + opening[0].length)).map(typeOf) : [];
 }
 

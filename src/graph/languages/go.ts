@@ -1,6 +1,7 @@
 import { Field, Kind, Op } from '../../syntax/uses/facts.js';
-import { goPackageName } from '../../syntax/uses/languages/go-definitions.js';
+import { goPackageName } from '../../syntax/uses/languages/go/definitions.js';
 import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { foreignTo } from '../model/mounts.js';
 import type { Project } from '../model/project.js';
 import type { LanguageRules, ModuleSystem } from '../model/rules.js';
 import type { Definition, SourceFile } from '../model/source-file.js';
@@ -11,24 +12,27 @@ import { canCoexist, isBuiltWith } from './go-build.js';
 
 const LIBRARY_PACKAGES = /^(?:slices|maps|iter|cmp|sync(?:\/atomic)?)$/;
 
+export const modulePathIn = (manifest: string): string | undefined => /^module\s+"?([^\s"]+)/m.exec(manifest)?.[1];
+
 function goModules(project: Project): ModuleSystem {
   const modules = project.pathsNamed(/^go\.mod$/).map((path) => ({
     folder: parentPath(path),
     // The standard library's packages have no prefix.
-    prefix: /^module\s+"?([^\s"]+)/m.exec(project.text(path) ?? '')?.[1]?.replace(/^std$/, '') ?? '\0',
+    prefix: modulePathIn(project.text(path) ?? '')?.replace(/^std$/, '') ?? '\0',
   }));
   modules.sort((a, b) => b.prefix.length - a.prefix.length);
 
   function resolve(importPath: string, from: SourceFile): Value {
     const folders = [
       ...modules.flatMap(({ folder, prefix }) => {
+        if (!project.canImport(from.path, folder)) return [];
         if (importPath === prefix) return [folder];
         return !prefix || importPath.startsWith(`${prefix}/`)
           ? [childPath(folder, importPath.slice((prefix && prefix.length + 1) || 0))]
           : [];
       }),
       ...modules
-        .filter(({ folder }) => from.path.startsWith(folder))
+        .filter(({ folder }) => !foreignTo(from.path, folder) && from.path.startsWith(folder))
         .map(({ folder }) => childPath(folder, `vendor/${importPath}`)),
     ];
     const folder = folders.find((each) => project.hasFolder(each));

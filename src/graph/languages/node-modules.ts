@@ -2,8 +2,9 @@
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { remembered } from '../../platform/remembered.js';
-import { moduleStem } from '../../syntax/uses/languages/module-stem.js';
+import { moduleStem } from '../../syntax/uses/languages/typescript/module-stem.js';
 import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { foreignTo, mountOf } from '../model/mounts.js';
 import { foldersUp, type Project } from '../model/project.js';
 import type { SourceFile } from '../model/source-file.js';
 import { EXTERNAL, UNKNOWN, type Value } from '../model/values.js';
@@ -154,13 +155,13 @@ export class NodeModules {
       const [name, rest] = splitPackage(base);
       const paths = base.startsWith('.')
         ? [join(parentPath(config), base)]
-        : this.#foldersOf(name).map((folder) => join(folder, rest));
+        : this.#foldersOf(name, config).map((folder) => join(folder, rest));
       return paths.flatMap((path) => [path, `${path}.json`, childPath(path, 'tsconfig.json')]);
     });
     return [config, ...bases.reverse().flatMap((base) => this.#withBases(base, seen))];
   }
 
-  #foldersOf(packageName: string): string[] {
+  #foldersOf(packageName: string, from: string): string[] {
     if (!this.#packages) {
       this.#packages = new Map();
       for (const path of this.project.pathsNamed(/^package\.json$/)) {
@@ -168,16 +169,21 @@ export class NodeModules {
       }
     }
     // An ignore rule for build output can hide a manifest, and then the folder's name has to do.
-    const usual = `packages/${packageName}`;
+    const usual = childPath(mountOf(from), `packages/${packageName}`);
     const isHidden = this.project.hasFolder(usual) && !this.project.has(`${usual}/package.json`);
-    return this.#packages.get(packageName) ?? (isHidden ? [usual] : []);
+    const named = this.#packages.get(packageName) ?? [];
+    const own = named.filter((folder) => !foreignTo(from, folder));
+    if (own.length > 0) return own;
+    return isHidden ? [usual] : named.filter((folder) => this.project.canImport(from, folder));
   }
 
   #inWorkspace(specifier: string, around: string[]): string | undefined {
     const [name, subpath] = splitPackage(specifier);
     // Of namesakes, the one least deep below a folder that the importer is in, and then the deeper such folder.
     const distance = (folder: string): number => foldersUp(folder).findIndex((each) => around.includes(each));
-    const folders = this.#foldersOf(name).toSorted((a, b) => distance(a) - distance(b) || b.length - a.length);
+    const folders = this.#foldersOf(name, around[0]!).toSorted(
+      (a, b) => distance(a) - distance(b) || b.length - a.length,
+    );
     return this.#first(folders.flatMap((folder) => this.#entryPoints(folder, subpath)));
   }
 
@@ -208,7 +214,7 @@ export class NodeModules {
 }
 
 /** `@scope/name/sub` is `@scope/name` and `./sub`. */
-function splitPackage(specifier: string): [name: string, subpath: string] {
+export function splitPackage(specifier: string): [name: string, subpath: string] {
   const segments = specifier.split('/');
   const length = specifier.startsWith('@') ? 2 : 1;
   return [segments.slice(0, length).join('/'), ['.', ...segments.slice(length)].join('/')];

@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import { remembered } from '../../platform/remembered.js';
-import { RELATIVE_STEM } from '../../syntax/uses/languages/python-definitions.js';
-import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { RELATIVE_STEM } from '../../syntax/uses/languages/python/definitions.js';
+import { childPath, isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { foreignTo, mountOf } from '../model/mounts.js';
 import { foldersUp, type Project } from '../model/project.js';
 import type { LanguageRules, ModuleSystem } from '../model/rules.js';
 import type { SourceFile } from '../model/source-file.js';
@@ -56,16 +57,29 @@ function pythonModules(project: Project): ModuleSystem {
     if (!project.has('os.py') && LIBRARY_MODULES.test(specifier))
       return { kind: 'module', path: '', file: project.library(python) };
     if (!project.has('os.py') && STANDARD_MODULES.has(top)) return EXTERNAL;
-    if (isPackage('') && top === basename(project.index.listing.root)) return below('', segments.slice(1));
+    if (isPackage('') && !mountOf(from.path) && top === basename(project.index.listing.root))
+      return below('', segments.slice(1));
 
     const roots = remembered(rootsByName, top, () =>
       sourceRoots.filter((root) => !isPackage(root) && isKnown(below(root, [top]))),
     );
-    const nearFirst = roots.toSorted((a, b) => sharedLength(b, from.path) - sharedLength(a, from.path));
+    const nearFirst = roots
+      .filter((root) => !foreignTo(from.path, root))
+      .sort((a, b) => sharedLength(b, from.path) - sharedLength(a, from.path));
     const found = [...around.filter((folder) => !isPackage(folder)), ...nearFirst].map((root) => below(root, segments));
     const modules = found.filter((each) => each.kind === 'module');
     // A bare folder may only share a dependency's name, so a module with a file wins, and a folder must hold Python.
-    return modules.find(({ file }) => file) ?? modules.find(holdsPython) ?? EXTERNAL;
+    const own = modules.find(({ file }) => file);
+    const foreign = roots.filter((root) => foreignTo(from.path, root) && isPublished(root, segments));
+    return own ?? foreign.map((root) => below(root, segments)).find(isKnown) ?? modules.find(holdsPython) ?? EXTERNAL;
+  }
+
+  /** Whether a module is in a package that other repositories may import, or is a namespace above one. */
+  function isPublished(sourceRoot: string, segments: string[]): boolean {
+    const path = childPath(sourceRoot, segments.join('/'));
+    return [...(project.index.published ?? [])].some(
+      (each) => each.length > sourceRoot.length && (isUnder(path, each) || isUnder(each, path)),
+    );
   }
 
   function holdsPython({ path }: Module): boolean {

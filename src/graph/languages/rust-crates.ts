@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { remembered } from '../../platform/remembered.js';
 import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { foreignTo } from '../model/mounts.js';
 import { foldersUp, type Project } from '../model/project.js';
 
 interface Package {
@@ -16,7 +17,7 @@ interface Package {
 /** Files whose modules lie beside them, not in a folder of their name. */
 const OWNS_FOLDER = /(?:^|\/)(?:(?:mod|lib|main|build)\.rs|(?:bin|tests|examples|benches)\/[^/]+)$/;
 
-function readManifest(folder: string, manifest: string): Package {
+export function readManifest(folder: string, manifest: string): Package {
   const setting = (table: string, key: string): string | undefined =>
     new RegExp(`^\\[${table}\\](?:\\n(?!\\[).*)*?\\n${key} *= *["'](.+?)["']`, 'm').exec(manifest)?.[1];
   const code = manifest.replaceAll('-', '_');
@@ -50,8 +51,11 @@ export class Crates {
     const own = this.packageOf(from);
     const workspace = foldersUp(own?.folder ?? '').map((folder) => this.#packages.get(folder)?.renamed.get(written));
     const name = workspace.find(Boolean) ?? written;
-    const named = [...this.#packages.values()].filter((each) => each.name === name && this.project.has(each.library));
-    return (named.find((each) => each === own) ?? named[0])?.library;
+    const named = [...this.#packages.values()].filter(
+      (each) => each.name === name && this.project.has(each.library) && this.project.canImport(from, each.folder),
+    );
+    return (named.find((each) => each === own) ?? named.find((each) => !foreignTo(from, each.folder)) ?? named[0])
+      ?.library;
   }
 
   /** The file that `mod` declares. `specifier` is `./name`, after any inline modules, or what `#[path]` gives. */

@@ -11,6 +11,9 @@ export const mountNamed = (source: string): string => MARK + Buffer.from(source)
 /** The folder that a path's repository is held under; empty for the graph's own. */
 export const mountOf = (path: string): string => (path.startsWith(MARK) ? path.split('/', 1)[0]! : '');
 
+/** For sorting: what is in the repository of `from` comes first. */
+export const foreignTo = (from: string, path: string): number => Number(mountOf(from) !== mountOf(path));
+
 /** From the top of its own repository. */
 export const withoutMount = (path: string): string => (mountOf(path) ? path.slice(mountOf(path).length + 1) : path);
 

@@ -4,9 +4,20 @@ import { remembered } from '../../platform/remembered.js';
 import { Lines } from '../../syntax/lines.js';
 import { isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
 import { libraryUses } from './library.js';
+import { mountOf } from './mounts.js';
 import type { LanguageRules, ModuleSystem } from './rules.js';
-import { SourceFile } from './source-file.js';
+import { type Definition, SourceFile } from './source-file.js';
 import { type Module, UNKNOWN, type Value } from './values.js';
+
+/** One repository's index, or several joined. */
+export interface GraphIndex extends Pick<
+  ProjectIndex,
+  'listing' | 'files' | 'file' | 'filesDefining' | 'filesMentioning' | 'facts' | 'uses' | 'source'
+> {
+  readonly generation: number | string;
+  /** The paths of the packages that repositories get from one another. */
+  readonly published?: ReadonlySet<string>;
+}
 
 /** The files of one generation of an index, decoded as they are asked for. */
 export class Project {
@@ -22,7 +33,7 @@ export class Project {
 
   /** `previous` hands on the files that have not changed. */
   constructor(
-    readonly index: ProjectIndex,
+    readonly index: GraphIndex,
     private readonly allRules: LanguageRules[],
     previous?: Project,
   ) {
@@ -57,6 +68,10 @@ export class Project {
     return this.loadAll(folder === undefined ? all : all.filter(({ path }) => isDirectlyIn(path, folder)), rules);
   }
 
+  definitionsNamed(name: string, rules: LanguageRules): Definition[] {
+    return this.filesDefining(name, rules).flatMap((file) => file.definitionsNamed(name));
+  }
+
   filesMentioning(name: string, rules?: LanguageRules): SourceFile[] {
     return this.loadAll(this.indexedMentioning(name), rules);
   }
@@ -68,6 +83,11 @@ export class Project {
 
   loadAll(indexed: readonly IndexedFile[], rules?: LanguageRules): SourceFile[] {
     return indexed.flatMap((each) => this.load(each) ?? []).filter((file) => !rules || file.rules === rules);
+  }
+
+  /** Whether an import in the file at `from` can lead to the package at `path`. */
+  canImport(from: string, path: string): boolean {
+    return mountOf(from) === mountOf(path) || this.index.published?.has(path) === true;
   }
 
   has(path: string): boolean {
@@ -113,9 +133,9 @@ export class Project {
   }
 }
 
-/** A folder and those above it, nearest first, down to the root. */
+/** A folder and those above it, nearest first, down to the top of its repository. */
 export function foldersUp(folder: string): string[] {
-  return folder ? [folder, ...foldersUp(parentPath(folder))] : [''];
+  return folder === mountOf(folder) ? [folder] : [folder, ...foldersUp(parentPath(folder))];
 }
 
 function isDirectlyIn(path: string, folder: string): boolean {

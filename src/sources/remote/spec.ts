@@ -2,6 +2,7 @@ import { fullName, repositoryOf } from '../../github/names.js';
 import { requirePackageRequest } from '../../packages/names.js';
 import type { Ecosystem } from '../../packages/release.js';
 import { ToolError } from '../../platform/errors.js';
+import { splitIdentifier } from '../../workspace/identifiers.js';
 
 // Every identifier repeats it, so it is no longer than it must be to stay unique.
 const SHORT_SHA_CHARS = 12;
@@ -28,7 +29,8 @@ export const isRemoteTarget = (target: string): boolean => PREFIX.test(target);
 export function parseRemoteTarget(target: string): { spec: SourceSpec; path: string } | undefined {
   const kind = PREFIX.exec(target)?.[1] as SourceSpec['kind'] | undefined;
   if (!kind) return undefined;
-  const [head = '', inner = ''] = target.slice(kind.length + 1).split('::');
+  const [head = ''] = target.slice(kind.length + 1).split('::');
+  const inner = splitIdentifier(target)?.path;
   const [, source = head, folder = ''] = SLASH_FORMS[kind].exec(head) ?? [];
   const spec = { kind, ...(kind === 'github' ? parseRepository(source) : requirePackageRequest(kind, source)) };
   return { spec, path: [folder, inner].filter(Boolean).join('/') };

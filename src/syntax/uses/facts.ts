@@ -203,3 +203,12 @@ export interface FileUses {
   /** The condition under which the file is built, as written. */
   condition?: string;
 }
+
+/** The specifiers that a file imports. */
+export function modulesIn({ expressions, names }: FileUses): string[] {
+  const modules: string[] = [];
+  for (let at = 0; at < expressions.length; at += 3) {
+    if (expressions[at] === Op.Module) modules.push(names[expressions[at + 1]!]!);
+  }
+  return modules;
+}

@@ -1,13 +1,17 @@
 // What `smart_callers` and `smart_callees` share: their input, and finding the definitions that it names.
 import { z } from 'zod';
 import type { Graph } from '../../graph/graph.js';
-import { graphOf } from '../../graph/graphs.js';
+import { graphOf, type Reach } from '../../graph/graphs.js';
+import { mountOf, shownPath } from '../../graph/model/mounts.js';
 import type { Definition } from '../../graph/model/source-file.js';
+import { preferring } from '../../graph/resolve/choose.js';
+import { definitionsOf } from '../../graph/symbols.js';
 import { ToolError } from '../../platform/errors.js';
 import type { Hint, ToolContext } from '../../registry/define-tool.js';
+import { topOf } from '../../sources/data-sources.js';
+import { identify } from '../../sources/identify.js';
 import { locate } from '../../sources/locate.js';
 import { nameParts, nearNames } from '../../syntax/lookup.js';
-import { parseIdentifier } from '../../workspace/identifiers.js';
 import { isUnder } from '../../workspace/listing/entry.js';
 import type { Location, Root } from '../../workspace/location.js';
 import { fromRoot } from '../path-filter.js';
@@ -53,8 +57,13 @@ export interface CallQuery {
   shows(path: string): boolean;
 }
 
-export async function readCallQuery(input: CallInput, context: ToolContext, resolvesUses: boolean): Promise<CallQuery> {
-  const identifier = parseIdentifier(input.symbol_name);
+export async function readCallQuery(
+  input: CallInput,
+  context: ToolContext,
+  resolvesUses: boolean,
+  follows?: Reach['follows'],
+): Promise<CallQuery> {
+  const identifier = identify(input.symbol_name, context);
   if (identifier && !identifier.symbol) {
     throw new ToolError('invalid', `${input.symbol_name} names a file. Add a symbol, or use smart_related_files.`);
   }
@@ -67,17 +76,23 @@ export async function readCallQuery(input: CallInput, context: ToolContext, reso
       ? await locate(identifier ? input.symbol_name : input.file_path, context, scope)
       : undefined;
   const location = scope && (!picked || picked.root.path === scope.root.path) ? scope : picked!;
-  const graph = await graphOf(location, context, resolvesUses && !picked ? name : undefined);
+  const graph = await graphOf(location, context, resolvesUses && (follows || !picked) ? name : undefined, {
+    follows,
+    also: scope?.root,
+  });
 
   const under = location === scope ? scope.relativePath : '';
   const prefix = input.prefix && scope ? fromRoot(input.prefix, scope) : '';
-  const all = graph.definitions(symbol, picked?.relativePath);
+  const all =
+    identifier && picked?.isFolder === false
+      ? definitionsOf(graph, picked.relativePath, symbol)
+      : preferring(graph.definitions(symbol, picked?.relativePath), ({ path }) => !mountOf(path));
   const inScope = all.filter(({ path }) => isUnder(path, under) && path.startsWith(prefix));
   const definitions = inScope.length > 0 ? inScope : all;
   const pattern = input.file_pattern?.toLowerCase().replaceAll('*', '') ?? '';
   const partial = graph.project.indexedMentioning(name).filter(({ problem }) => problem);
   if (partial.length > 0 && resolvesUses) {
-    const paths = partial.slice(0, MAX_NAMED_FILES).map(({ path }) => path);
+    const paths = partial.slice(0, MAX_NAMED_FILES).map(({ path }) => shownPath(path));
     context.warn(
       `Calls may be missing from files that were only partly parsed (${partial.length}): ${paths.join(', ')}.`,
     );
@@ -86,18 +101,14 @@ export async function readCallQuery(input: CallInput, context: ToolContext, reso
     graph,
     root: location.root,
     definitions,
-    miss: definitions.length === 0 ? await missOf(graph, symbol, picked ?? wholeOf(location.root), context) : undefined,
+    miss: definitions.length === 0 ? await missOf(graph, symbol, picked ?? topOf(location.root), context) : undefined,
     limit: input.max_results || DEFAULT_RESULTS,
     // The caller's own folder only picks among namesakes; a folder that is asked for also confines the results.
     shows: (path) =>
       (!input.path || !location.isFolder || isUnder(path, under)) &&
       path.startsWith(prefix) &&
-      path.toLowerCase().includes(pattern),
+      shownPath(path).toLowerCase().includes(pattern),
   };
-}
-
-function wholeOf(root: Root): Location {
-  return { root, absolutePath: root.path, relativePath: '', isFolder: true };
 }
 
 async function missOf(graph: Graph, symbol: string, searched: Location, context: ToolContext): Promise<Miss> {

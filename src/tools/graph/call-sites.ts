@@ -1,11 +1,13 @@
 // Call sites as the tools report them.
 import type { Doubt } from '../../graph/edges.js';
 import type { Graph } from '../../graph/graph.js';
+import { identifierAt, shownPath } from '../../graph/model/mounts.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
+import { symbolOf } from '../../graph/symbols.js';
 import type { Lines } from '../../syntax/lines.js';
-import { formatIdentifier } from '../../workspace/identifiers.js';
 import type { Root } from '../../workspace/location.js';
 import { lineWindow } from '../../workspace/numbered-source.js';
+import { fairShares } from '../fair-shares.js';
 
 const TEXT_WIDTH = 140;
 
@@ -38,8 +40,16 @@ export interface Target<Call extends CallSite, Possible extends CallSite> extend
   filteredOut: number;
 }
 
-export function placeOf({ qualifiedName: name, path, line }: Definition, root: Root): Place {
-  return { identifier: formatIdentifier(root, path, name), name, path, line };
+/** With the graph, the identifier tells overloads apart. */
+export function placeOf(definition: Definition, root: Root, graph?: Graph): Place {
+  const { qualifiedName, path, line } = definition;
+  const name = graph ? symbolOf(graph, definition).name : qualifiedName;
+  return {
+    identifier: identifierAt(root, path, name),
+    name: qualifiedName || (name ?? ''),
+    path: shownPath(path),
+    line,
+  };
 }
 
 /** Reads the lines of sites, each file once. */
@@ -56,20 +66,8 @@ export function siteReader({
     const whole = text.slice(lines.startOf(line), lines.startOf(line + 1)).trimEnd();
     const code = whole.trimStart();
     const around = column - (whole.length - code.length);
-    return { path, line, column, text: lineWindow(code, { around, width: TEXT_WIDTH, path }), symbol };
+    return { path: shownPath(path), line, column, text: lineWindow(code, { around, width: TEXT_WIDTH, path }), symbol };
   };
-}
-
-/** How many items each list may show so that they total `limit`: short lists in full, and long ones in equal shares. */
-function fairShares(lengths: number[], limit: number): number[] {
-  const shares = lengths.map(() => 0);
-  let room = limit;
-  const order = [...lengths.keys()].reverse().sort((a, b) => lengths[a]! - lengths[b]!);
-  order.forEach((at, position) => {
-    shares[at] = Math.min(lengths[at]!, Math.floor(room / (order.length - position)));
-    room -= shares[at];
-  });
-  return shares;
 }
 
 /** Room for each target's calls and possible calls. Those that are certain come first, but leave the others a quarter. */

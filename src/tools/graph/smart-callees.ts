@@ -48,9 +48,7 @@ function calleesIn(
   definition: Definition,
 ): Callees & { definition: Definition; filteredOut: number } {
   const { calls, possible, external } = graph.edges.callees(definition);
-  const dispatched = [...new Set(calls.map(({ site }) => site))]
-    .map((site) => ({ site, why: 'dispatch' as const, targets: graph.edges.dispatchTargets(site) }))
-    .filter(({ targets }) => targets.length > 0);
+  const dispatched = graph.edges.dispatches(calls);
   return {
     definition,
     calls: calls.filter(({ target }) => shows(target.path)),
@@ -63,7 +61,7 @@ function calleesIn(
 }
 
 async function findCallees(input: CallInput, context: ToolContext): Promise<Data> {
-  const query = await readCallQuery(input, context, false);
+  const query = await readCallQuery(input, context, false, 'imports');
   const { graph, root } = query;
   const read = siteReader(graph);
   const functions = query.definitions.filter(({ isPlainData }) => !isPlainData);
@@ -76,15 +74,15 @@ async function findCallees(input: CallInput, context: ToolContext): Promise<Data
       const [callRoom, possibleRoom] = shares[at]!;
       next.push(...calls.slice(0, callRoom).flatMap(({ site, target }) => graph.edges.runBy(site, target)));
       return {
-        ...placeOf(definition, root),
+        ...placeOf(definition, root, graph),
         depth,
         calls: calls
           .slice(0, callRoom)
-          .map(({ site, target }) => ({ ...read(site, target.qualifiedName), target: placeOf(target, root) })),
+          .map(({ site, target }) => ({ ...read(site, target.qualifiedName), target: placeOf(target, root, graph) })),
         possible: possible.slice(0, possibleRoom).map(({ site, why, targets }) => ({
           ...read(site, site.name),
           why,
-          candidates: targets.slice(0, MAX_CANDIDATES).map((each) => placeOf(each, root)),
+          candidates: targets.slice(0, MAX_CANDIDATES).map((each) => placeOf(each, root, graph)),
           totalCandidates: targets.length,
         })),
         totalCalls: calls.length,

@@ -1,6 +1,8 @@
 import type { Callers } from '../../graph/edges.js';
 import type { EntryPoint } from '../../graph/entry-points.js';
+import { shownPath } from '../../graph/model/mounts.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
+import { tally } from '../../platform/collections.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { counted, someOf } from '../wording.js';
 import {
@@ -80,15 +82,17 @@ function firstCalls({ graph }: CallQuery, calls: Site[], room: number): Site[] {
   return [...calls.filter((site) => !isTest(site)), ...calls.filter(isTest)].slice(0, room);
 }
 
-function basesOf({ widelyDispatched }: Found, { root }: CallQuery): CallerTarget['through'] {
-  const counts = new Map<Definition, number>();
-  for (const { via } of widelyDispatched) counts.set(via, (counts.get(via) ?? 0) + 1);
-  return [...counts].map(([base, calls]) => ({ ...placeOf(base, root), calls })).sort((a, b) => b.calls - a.calls);
+function basesOf({ widelyDispatched }: Found, { root, graph }: CallQuery): CallerTarget['through'] {
+  const counts = tally(widelyDispatched.map(({ via }) => via));
+  return [...counts]
+    .map(([base, calls]) => ({ ...placeOf(base, root, graph), calls }))
+    .sort((a, b) => b.calls - a.calls);
 }
 
 async function findCallers(input: CallInput, context: ToolContext): Promise<Data> {
-  const query = await readCallQuery(input, context, true);
-  const readSite = siteReader(query.graph);
+  const query = await readCallQuery(input, context, true, 'imports and users');
+  const { graph, root } = query;
+  const readSite = siteReader(graph);
   const read = (site: Site): CallSite => readSite(site, site.enclosing?.qualifiedName ?? '');
   const asked = ranked(query, query.definitions);
   const all = byLevel(query.definitions, { depth: input.depth, limit: query.limit }, (definitions, depth, room) => {
@@ -96,7 +100,7 @@ async function findCallers(input: CallInput, context: ToolContext): Promise<Data
     const shares = shareRoom(shown, room);
     const calls = shown.map((each, at) => firstCalls(query, each.calls, shares[at]![0]));
     const found = shown.map((each, at): CallerTarget => ({
-      ...placeOf(each.definition, query.root),
+      ...placeOf(each.definition, root, graph),
       depth,
       calls: calls[at]!.map(read),
       possible: each.possible
@@ -108,7 +112,7 @@ async function findCallers(input: CallInput, context: ToolContext): Promise<Data
       through: basesOf(each, query),
       passedClass: each.passedClass.length,
       unlikely: each.unlikely.length,
-      routes: query.graph.routesOf(each.definition),
+      routes: graph.routesOf(each.definition).map((route) => ({ ...route, path: shownPath(route.path) })),
     }));
     return { found, next: calls.flat().flatMap((site) => site.enclosing ?? []) };
   });

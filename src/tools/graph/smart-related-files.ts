@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { graphOf } from '../../graph/graphs.js';
+import { shownPath } from '../../graph/model/mounts.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { locate, locateFile } from '../../sources/locate.js';
 import { isUnder } from '../../workspace/listing/entry.js';
@@ -34,7 +35,7 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
   const prefix = query.prefix ? fromRoot(query.prefix, scope ?? (await locate(undefined, context))) : '';
   const isShown = ({ path }: { path: string }): boolean =>
     (!scope?.isFolder || isUnder(path, scope.relativePath)) && path.startsWith(prefix);
-  const graph = await graphOf(location, context);
+  const graph = await graphOf(location, context, undefined, { follows: 'imports and users' });
   const path = location.relativePath;
   const file = graph.project.file(path);
   const { files, external, unresolved } = file
@@ -47,12 +48,14 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
     (each) => isShown(each) && !testPaths.has(each.path),
   );
   const limit = query.max_results || DEFAULT_RESULTS;
+  const listed = <Item extends { path: string }>(items: Item[]): Item[] =>
+    items.slice(0, limit).map((item) => ({ ...item, path: shownPath(item.path) }));
   return {
     path,
     isAnalysed: file !== undefined,
-    imports: imports.slice(0, limit),
-    importedBy: importers.slice(0, limit).map((each) => ({ path: each.path })),
-    tests: tests.slice(0, limit),
+    imports: listed(imports),
+    importedBy: listed(importers.map((each) => ({ path: each.path }))),
+    tests: listed(tests),
     totals: { imports: imports.length, importedBy: importers.length, tests: tests.length },
     external: external.slice(0, limit),
     unresolved: unresolved.slice(0, limit),

@@ -1,7 +1,7 @@
 /** A file's outline as data: its symbols nested, and what is missing from them. */
 import type { ParsedFile } from '../../index/workers/tasks.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
-import { Op } from '../../syntax/uses/facts.js';
+import { modulesIn } from '../../syntax/uses/facts.js';
 
 export interface OutlineSymbol extends Pick<
   SymbolFacts,
@@ -44,12 +44,7 @@ export function nest(symbols: readonly SymbolFacts[], from = 0, to = symbols.len
 }
 
 export function importsOf({ facts }: ParsedFile): string[] {
-  const { expressions = [], names = [] } = facts?.uses ?? {};
-  const modules = new Set(facts?.imports);
-  for (let at = 0; at < expressions.length; at += 3) {
-    if (expressions[at] === Op.Module) modules.add(names[expressions[at + 1]!]!);
-  }
-  return [...modules];
+  return [...new Set([...(facts?.imports ?? []), ...(facts?.uses ? modulesIn(facts.uses) : [])])];
 }
 
 export function outlineOf(path: string, parsed: ParsedFile, language: string | undefined): FileOutline {

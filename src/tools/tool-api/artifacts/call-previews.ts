@@ -1,5 +1,5 @@
 /** The first few calls from and to a function, which `fetch_artifacts` shows beside its source. */
-import { linkedGraphOf } from '../../../graph/workspace/linked-graph.js';
+import { graphOf } from '../../../graph/graphs.js';
 import type { CallContext } from '../../../platform/call-context.js';
 import { ToolError } from '../../../platform/errors.js';
 import { Relationships } from '../../../research/relationships.js';
@@ -33,7 +33,7 @@ const callOf = ({ identifier, shortSummary, callSites }: RelatedItem): Call => (
 
 async function previewOf({ location, symbol = '' }: Artifact, context: CallContext): Promise<CallPreview | undefined> {
   const name = nameParts(symbol).at(-1);
-  const graph = await linkedGraphOf(location, context, { withUsers: true, name, seconds: WAIT_SECONDS });
+  const graph = await graphOf(location, context, name, { follows: 'imports and users', seconds: WAIT_SECONDS });
   const file = graph.project.file(location.relativePath);
   const subject = file && new Relationships(graph, file, symbol, context.signal);
   if (!subject?.isKnown) return undefined;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { linkedGraphOf } from '../../../graph/workspace/linked-graph.js';
+import { graphOf } from '../../../graph/graphs.js';
 import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
 import { type Relation, RELATIONS, Relationships } from '../../../research/relationships.js';
 import { nameParts } from '../../../syntax/lookup.js';
@@ -106,7 +106,7 @@ async function run(
   const { location, symbol } = artifact;
   if (location.isFolder) return { ...empty, reason: 'A folder has no relationships. Name a file or a symbol in it.' };
   const name = symbol && nameParts(symbol).at(-1);
-  const graph = await linkedGraphOf(location, context, { withUsers: true, name });
+  const graph = await graphOf(location, context, name, { follows: 'imports and users' });
   const { miss, problem } = symbol ? await unfold(location, { name: symbol }, context) : {};
   if (miss) return { ...empty, found: false, ...unresolvedSymbol(miss, problem) };
   const file = graph.project.file(location.relativePath);

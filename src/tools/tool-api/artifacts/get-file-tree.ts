@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ToolError } from '../../../platform/errors.js';
 import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
+import { selectSource } from '../../../sources/data-sources.js';
 import { locate } from '../../../sources/locate.js';
 import { roleOfPath } from '../../../syntax/terms/file-role.js';
 import { nameOf, parentPath } from '../../../workspace/listing/entry.js';
@@ -52,11 +53,10 @@ function render({ tree, ignored }: Data, { output_depth = MAX_DEPTH }: Input): s
 }
 
 async function run(query: Input, context: ToolContext): Promise<Data> {
-  const location = await locate(
-    query.path?.trim().replace(/^\/$/, '.'),
-    context,
-    await sourceNamed(query.data_source, context),
-  );
+  const path = query.path?.trim().replace(/^\/$/, '');
+  const location = await (path
+    ? locate(path, context, await sourceNamed(query.data_source, context))
+    : selectSource(query.data_source, context));
   const { root, relativePath: top, isFolder } = location;
   if (!isFolder) throw new ToolError('invalid', `${top} is a file. Give its folder as "path", or use read_file.`);
   const listing = await listingOf(location, context);

@@ -2,7 +2,11 @@
 import { z } from 'zod';
 import type { CallContext } from '../../../platform/call-context.js';
 import { ToolError } from '../../../platform/errors.js';
+import { selectSource } from '../../../sources/data-sources.js';
 import { locate } from '../../../sources/locate.js';
+import { isRemoteTarget } from '../../../sources/remote/spec.js';
+import { roots } from '../../../sources/roots.js';
+import { listNames } from '../../../sources/workspaces.js';
 import { splitIdentifier } from '../../../workspace/identifiers.js';
 import type { Location } from '../../../workspace/location.js';
 import type { Miss } from '../../structure/unfold.js';
@@ -23,7 +27,7 @@ export interface Unresolved {
 }
 
 export const sourceNamed = (name: string | undefined, context: CallContext): Promise<Location> | undefined =>
-  name?.trim() ? locate(name.trim(), context) : undefined;
+  name?.trim() ? selectSource(name.trim(), context) : undefined;
 
 /** An identifier's own source decides. `source` stands in for one that is unknown here, or left out. */
 export async function openArtifact(
@@ -33,25 +37,19 @@ export async function openArtifact(
 ): Promise<Artifact> {
   const parts = splitIdentifier(text);
   if (!parts) return { location: await locate(text, context, source) };
-  try {
+  const names = context.services
+    .get(roots)
+    .visibleTo(context.caller)
+    .map(({ name }) => name);
+  if (isRemoteTarget(text) || names.includes(parts.source))
     return { location: await locate(text, context), symbol: parts.symbol };
-  } catch (error) {
-    if (
-      !source ||
-      (await locate(parts.source, context).then(
-        ({ isFolder }) => isFolder,
-        () => false,
-      ))
-    )
-      throw error;
-    const [path, ...symbol] = text.split('::');
-    const inSource = (target?: string): Promise<Location | undefined> =>
-      locate(target, context, source).catch(() => undefined);
-    const [first, second] = [await inSource(path), await inSource(parts.path)];
-    if (first) return { location: first, symbol: symbol.join('::') };
-    if (second) return { location: second, symbol: parts.symbol };
-    throw error;
+  const [, ...afterFirst] = text.split('::');
+  const readings = [{ path: parts.source, symbol: afterFirst.join('::') }, ...(source ? [parts] : [])];
+  for (const { path, symbol } of readings) {
+    const location = await locate(path, context, source).catch(() => undefined);
+    if (location && !(location.isFolder && symbol)) return { location, symbol };
   }
+  throw new ToolError('not_found', `No data source is named ${parts.source}. Sources: ${listNames(names)}.`);
 }
 
 /** A fault of one identifier, which leaves the others of a call alone. Anything else is thrown on. */

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { defineTool, type Hint } from '../../../registry/define-tool.js';
-import { locate, locateFile } from '../../../sources/locate.js';
+import { locateFile } from '../../../sources/locate.js';
 import { formatIdentifier } from '../../../workspace/identifiers.js';
 import { numberLines } from '../../../workspace/numbered-source.js';
 import { readLines } from '../../../workspace/reading/select.js';
 import { textOfLocated } from '../../local/read-located.js';
 import { counted } from '../../wording.js';
+import { sourceNamed } from './open-artifact.js';
 
 export const MAX_LINES = 1000;
 export const MAX_LINE_CHARS = 2000;
@@ -25,7 +26,7 @@ export const readFile = defineTool({
   example: { path: 'README.md', start_line: 1, end_line: 80 },
   defaultTokens: 15_000,
   async run({ path, start_line: start = 1, end_line: end = Infinity, data_source: source }, context) {
-    const file = await locateFile(path, context, source?.trim() ? await locate(source, context) : undefined);
+    const file = await locateFile(path, context, await sourceNamed(source, context));
     const range = { start, end: Math.min(end, start + MAX_LINES - 1) };
     const room = { maxChars: context.maxChars - 2 * path.length, width: MAX_LINE_CHARS };
     const { lines, totalLines } = await readLines(textOfLocated(file, context), range, room);

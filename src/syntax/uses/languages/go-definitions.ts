@@ -1,1 +1,0 @@
-export { goPackageName } from './go/definitions.js';

@@ -1,1 +1,0 @@
-export { moduleStem } from './typescript/module-stem.js';

@@ -1,1 +1,0 @@
-export { RELATIVE_STEM } from './python/definitions.js';
