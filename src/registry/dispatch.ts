@@ -4,11 +4,11 @@ import { type ErrorKind, messageOf, ToolError } from '../platform/errors.js';
 import { log } from '../platform/log.js';
 import type { Services } from '../platform/services.js';
 import { despiteInterruptions } from '../platform/system-faults.js';
-import { anchorQuery } from '../sources/anchor-query.js';
+import { anchoredHints } from '../sources/anchor-query.js';
 import { maskSecrets } from '../workspace/secrets.js';
 import { admission } from './admission.js';
 import { CHARS_PER_TOKEN, MAX_TOKENS, MIN_TOKENS } from './budget.js';
-import { formatHint, type Hint, type Tool, type ToolContext } from './define-tool.js';
+import { formatHint, type Tool, type ToolContext } from './define-tool.js';
 import { fitData, fitText, type Outcome, overflowOf, roomForText } from './fit-reply.js';
 import { isRecord, readQuery, RESEARCH_FIELDS } from './read-query.js';
 import { redact } from './redact.js';
@@ -124,20 +124,18 @@ async function outcomeOf(
   remarks: string[],
 ): Promise<Outcome> {
   const warnings = new Set(remarks);
-  let anchor = (hint: Hint): Hint => hint;
+  let otherRoot: { name: string; path: string } | undefined;
   const result = await runInTime(tool, input, options, {
     services: options.services,
     caller: options.caller,
     maxChars,
     reportProgress: (progress) => options.onProgress?.(progress),
     warn: (message) => warnings.add(message),
-    noteOtherRoot: (root) => {
-      anchor = (hint) => (typeof hint === 'string' ? hint : { ...hint, query: anchorQuery(hint, root) });
-    },
+    noteOtherRoot: (root) => void (otherRoot = root),
   });
   const data = redact(result);
-  const hints = [...warnings, ...(tool.hints?.(data, input) ?? [])];
-  return { data, hints: hints.map((hint) => maskSecrets(formatHint(anchor(hint)))) };
+  const hints = [...warnings, ...anchoredHints((asked) => tool.hints?.(data, asked) ?? [], input, otherRoot, options)];
+  return { data, hints: hints.map((hint) => maskSecrets(formatHint(hint))) };
 }
 
 /** Answers at the deadline even if the tool is slow to notice its signal. */

@@ -27,6 +27,7 @@ const PAGES: [RegExp, object][] = [
   [/^\/search\/repositories/, found(many(() => sample('repo-search-result-item', repository)))],
   [/\/contents\//, sample('content-file', { path: 'a.ts', size: source.length, content: source.toString('base64') })],
   [/\/git\/trees\//, sample('git-tree', { tree: many((at) => ({ path: `${at}.ts`, type: 'blob' })) })],
+  [/\/pulls\/\d+$/, sample('pull-request')],
   [/^\/repos\//, sample('full-repository', { default_branch: 'main' })],
   [/^\/npm\//, { ...manifest, 'dist-tags': { latest: manifest.version }, versions: { [manifest.version]: manifest } }],
 ];
