@@ -1,12 +1,12 @@
 /** The one way from a file's text to its facts. */
-import { readFile } from 'node:fs/promises';
 import type { Tree } from 'web-tree-sitter';
 import { messageOf } from '../platform/errors.js';
 import { bundledFile } from '../platform/package-info.js';
 import { remembered } from '../platform/remembered.js';
+import { GrammarCompiler } from './compile-grammar.js';
 import type { FileFacts } from './facts.js';
 import { Grammar } from './grammar.js';
-import type { ParsedLanguage, ProjectLanguages } from './language.js';
+import type { Language, ParsedLanguage, ProjectLanguages } from './language.js';
 import { builtInLanguage, languageOf } from './languages/all.js';
 import { Lines } from './lines.js';
 import { parse, type ParsedFile, type Reader } from './parse.js';
@@ -19,18 +19,26 @@ export interface Extraction {
   parsed?: ParsedFile;
 }
 
+/** The built-in language that reads a file, such as C++ for some `.h` files. */
+export function dialectOf(path: string, text: string, project?: ProjectLanguages): Language | undefined {
+  const named = builtInLanguage(path, project, text);
+  return (named && 'dialect' in named && named.dialect?.(text, path)) || named;
+}
+
 /** Keeps the grammars that it has loaded, so make one per thread. */
 export class Extractor {
   readonly #builtIn = new Map<string, Promise<Grammar>>();
   readonly #added = new Map<string, Promise<ProjectGrammar>>();
+  readonly #compiler: GrammarCompiler;
 
-  constructor(private readonly grammarFolder = bundledFile('grammars')) {}
+  constructor(grammarFolder = bundledFile('grammars')) {
+    this.#compiler = new GrammarCompiler(grammarFolder);
+  }
 
   /** Whatever the text holds, the result is facts: `gap` says what could not be read. */
   async extract(path: string, text: string, project?: ProjectLanguages): Promise<Extraction> {
     const lines = new Lines(text);
-    const named = builtInLanguage(path, project, text);
-    const language = (named && 'dialect' in named && named.dialect?.(text, path)) || named;
+    const language = dialectOf(path, text, project);
     const id = language?.id ?? languageOf(path, project);
     const facts: FileFacts = { language: id ?? 'text', lineCount: lines.count, symbols: [] };
     if (!id) return { facts };
@@ -56,9 +64,7 @@ export class Extractor {
 
   async #builtInReader(language: ParsedLanguage, text: string): Promise<Reader> {
     const name = language.grammar ?? language.id;
-    const grammar = await remembered(this.#builtIn, name, async () =>
-      Grammar.load(await WebAssembly.compile(await readFile(`${this.grammarFolder}/${name}.wasm`))),
-    );
+    const grammar = await remembered(this.#builtIn, name, async () => Grammar.load(await this.#compiler.compile(name)));
     return { grammar, prepared: language.prepare?.(text) ?? text, languageFor: () => language };
   }
 

@@ -1,0 +1,32 @@
+/** Compiles the grammars that ship with the product. */
+import { readFile } from 'node:fs/promises';
+import type { Piscina } from 'piscina';
+import { bundledFile } from '../platform/package-info.js';
+
+/**
+ * Each of these has a lexer that is one huge function. V8 would optimise it after a few tokens, for no gain: that
+ * takes half a second for Bash or Kotlin, and for Swift a minute, or 3 GB on Node.js 24, which may then abort.
+ */
+const HUGE_LEXERS = new Set(['bash', 'kotlin', 'swift']);
+
+export class GrammarCompiler {
+  /** It stays for as long as this thread does, since its modules would be optimised once it had gone. */
+  #helper?: Promise<Piscina>;
+
+  constructor(private readonly folder: string) {}
+
+  async compile(name: string): Promise<WebAssembly.Module> {
+    const bytes = await readFile(`${this.folder}/${name}.wasm`);
+    if (!HUGE_LEXERS.has(name)) return WebAssembly.compile(bytes);
+    this.#helper ??= import('piscina').then(
+      ({ Piscina }) =>
+        new Piscina({
+          filename: bundledFile('unoptimised.worker.js'),
+          minThreads: 1,
+          maxThreads: 1,
+          atomics: 'disabled',
+        }),
+    );
+    return (await this.#helper).run(bytes);
+  }
+}
