@@ -22,6 +22,8 @@ export interface PartWriter<Row> {
 /** Tables that are derived from each text file, in the same worker pass and the same transaction as its facts. */
 export interface IndexPart<Row> {
   schema: string;
+  /** It reads no `uses`, so it can wait until the whole batch is parsed. */
+  canWait?: boolean;
   /** Runs outside the transaction, so the costly work belongs here. */
   extract(file: SourceFile): Row;
   openWriter(database: Database): PartWriter<Row>;

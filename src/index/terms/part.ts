@@ -1,10 +1,10 @@
 import { extractTerms, type FileTerms } from '../../syntax/terms/extract-terms.js';
-import { Lexicon } from '../../syntax/terms/lexicon.js';
+import { UnitReader } from '../../syntax/terms/unit-reader.js';
 import type { IndexPart } from '../part.js';
 import { TermWriter } from './term-writer.js';
 
-// Only a memo: what a worker has spelled before never changes a result.
-const lexicon = new Lexicon();
+// What a worker has read before never changes a result.
+const reader = new UnitReader();
 
 /**
  * Each version of a file is a new document, whose number is never used again. Segments are therefore never edited:
@@ -22,6 +22,7 @@ export const termsPart: IndexPart<FileTerms> = {
     );
     CREATE TABLE term_blocks (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE term_name_words (word TEXT PRIMARY KEY) WITHOUT ROWID;`,
-  extract: ({ path, text, facts }) => extractTerms(path, text, facts?.symbols ?? [], lexicon),
+  canWait: true,
+  extract: ({ path, text, facts }) => extractTerms(path, text, facts?.symbols ?? [], reader),
   openWriter: (database) => new TermWriter(database),
 };

@@ -2,7 +2,8 @@ import type { FileTerms } from '../../syntax/terms/extract-terms.js';
 import { FILE_ROLES } from '../../syntax/terms/file-role.js';
 import type { Database, PartWriter } from '../part.js';
 import { type SegmentSize, segmentsToMerge } from './merge-policy.js';
-import { blockId, SegmentBuilder } from './segment.js';
+import { blockId } from './segment.js';
+import { buildSegment, mergeSegments, type Segment } from './segment-writer.js';
 
 interface StoredSegment extends SegmentSize {
   id: number;
@@ -22,7 +23,7 @@ const STATEMENTS = {
     VALUES (?, ?, ?, ?, ?, ?)`,
   removeSegment: 'DELETE FROM term_segments WHERE id = ?',
   addBlock: 'INSERT INTO term_blocks VALUES (?, ?)',
-  takeBlocks: 'DELETE FROM term_blocks WHERE id >= ? AND id < ? RETURNING data',
+  takeBlocks: 'DELETE FROM term_blocks WHERE id >= ? AND id < ? RETURNING id, data',
   addNameWords: 'INSERT OR IGNORE INTO term_name_words SELECT value FROM json_each(?)',
 };
 
@@ -51,12 +52,8 @@ export class TermWriter implements PartWriter<FileTerms> {
   flush(): void {
     const added = this.#added;
     this.#added = [];
-    const builder = new SegmentBuilder();
-    for (const { document, terms } of added) builder.addFile(document, terms);
-    this.#store(
-      builder,
-      added.map(({ document }) => document),
-    );
+    const documents = added.map(({ document }) => document);
+    if (added.length > 0) this.#store(buildSegment(added), documents);
     this.#sql.addNameWords.run(JSON.stringify([...new Set(added.flatMap(({ terms }) => terms.nameWords))]));
 
     for (;;) {
@@ -68,20 +65,27 @@ export class TermWriter implements PartWriter<FileTerms> {
 
   #merge(run: StoredSegment[]): void {
     const rows = this.#sql.documentsBetween.all(run[0]!.firstDocument, run.at(-1)!.lastDocument) as { id: number }[];
-    const live = new Set(rows.map(({ id }) => id));
-    const builder = new SegmentBuilder();
-    for (const { id, firstDocument } of run) {
-      const blocks = this.#sql.takeBlocks.all(blockId(id, 0), blockId(id + 1, 0)) as { data: Uint8Array }[];
-      for (const { data } of blocks) builder.addBlock(data, firstDocument, live);
-      this.#sql.removeSegment.run(id);
-    }
-    this.#store(builder, [...live]);
+    const live = rows.map(({ id }) => id);
+    const segments = run.map(({ id, firstDocument }) => ({ firstDocument, blocks: this.#take(id) }));
+    const liveBytes = run.reduce(
+      (sum, { bytes, liveDocuments, documents }) => sum + (bytes * liveDocuments) / documents,
+      0,
+    );
+    if (live.length > 0) this.#store(mergeSegments(segments, live, liveBytes), live);
   }
 
-  #store(builder: SegmentBuilder, documents: number[]): void {
-    const [first, count] = [documents[0], documents.length];
-    if (first === undefined) return;
-    const { blockBits, blocks } = builder.build(first);
+  /** Removes a segment, and returns its blocks in order. */
+  #take(segment: number): Uint8Array[] {
+    this.#sql.removeSegment.run(segment);
+    const rows = this.#sql.takeBlocks.all(blockId(segment, 0), blockId(segment + 1, 0)) as {
+      id: number;
+      data: Uint8Array;
+    }[];
+    return rows.sort((a, b) => a.id - b.id).map(({ data }) => data);
+  }
+
+  #store({ blockBits, blocks }: Segment, documents: number[]): void {
+    const [first, count] = [documents[0]!, documents.length];
     const bytes = blocks.reduce((sum, block) => sum + block.length, 0);
     const segment = Number(
       this.#sql.addSegment.run(first, documents.at(-1)!, count, count, blockBits, bytes).lastInsertRowid,

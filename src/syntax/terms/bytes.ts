@@ -1,7 +1,11 @@
 /** A growing buffer of bytes and variable-length integers. */
 export class ByteWriter {
-  bytes = new Uint8Array(1024);
+  bytes: Uint8Array;
   length = 0;
+
+  constructor(expectedBytes = 1024) {
+    this.bytes = new Uint8Array(expectedBytes);
+  }
 
   byte(value: number): void {
     this.#reserve(1);
@@ -19,7 +23,9 @@ export class ByteWriter {
   copy(source: Uint8Array, start: number, end: number): void {
     this.#reserve(end - start);
     // Most runs are a few bytes long, which a loop copies faster than a view can be made.
-    for (let at = start; at < end; at++) this.bytes[this.length++] = source[at]!;
+    const { bytes, length } = this;
+    for (let at = start; at < end; at++) bytes[length + at - start] = source[at]!;
+    this.length += end - start;
   }
 
   written(): Uint8Array {

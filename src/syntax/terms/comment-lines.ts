@@ -2,6 +2,16 @@ import type { Lines } from '../lines.js';
 
 const LINE_COMMENT = /[ \t]*(?:\/\/|\/\*|\*(?:[ \t/]|\r?$)|#(?:[ \t#:]|\r?$)|--[ \t|@^-]|<!--|;;|\{-)/my;
 const DOCSTRING_START = /[ \t]*(?:@\w+ (?:~\w)?|[ru])?("""|''')/y;
+/** Most lines begin with none of the characters that those do, which is far quicker to see. */
+const MAY_OPEN = new Uint8Array(128).map((_, code) => Number(/[/*#<;{@ru"'-]/.test(String.fromCharCode(code))));
+
+function mayOpenAt(text: string, lineStart: number): boolean {
+  for (let at = lineStart; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code !== 32 && code !== 9) return code < 128 && MAY_OPEN[code] === 1;
+  }
+  return false;
+}
 
 /**
  * Marks the lines that are comments or docstrings, by their look. This costs little and serves every language,
@@ -12,6 +22,7 @@ export function commentLines(text: string, lines: Lines): Uint8Array {
   let docstringEnd = 0;
   for (let line = 0; line < lines.count; line++) {
     const start = lines.startOf(line + 1);
+    if (start >= docstringEnd && !mayOpenAt(text, start)) continue;
     LINE_COMMENT.lastIndex = DOCSTRING_START.lastIndex = start;
     if (start < docstringEnd || LINE_COMMENT.test(text)) {
       isComment[line] = 1;

@@ -4,9 +4,8 @@ import { Lines } from '../lines.js';
 import { commentLines } from './comment-lines.js';
 import type { FilePostings } from './file-postings.js';
 import { type FileRole, roleOfFile } from './file-role.js';
-import type { Lexicon } from './lexicon.js';
 import { IN_SIGNATURE, ONCE_IN_CODE, ONCE_IN_COMMENT } from './marks.js';
-import { UnitReader } from './unit-reader.js';
+import type { UnitReader } from './unit-reader.js';
 import { packLength, unitCount, unitOfSymbol, unitsOfLines } from './units.js';
 
 export interface FileTerms extends FilePostings {
@@ -19,15 +18,20 @@ export interface FileTerms extends FilePostings {
   nameWords: string[];
 }
 
-export function extractTerms(path: string, text: string, symbols: readonly SymbolFacts[], lexicon: Lexicon): FileTerms {
+/** Keep one `reader` for many files: it gets quicker as it learns their words. */
+export function extractTerms(
+  path: string,
+  text: string,
+  symbols: readonly SymbolFacts[],
+  reader: UnitReader,
+): FileTerms {
   const lines = new Lines(text);
   const role = roleOfFile(path, text);
   const isComment = role === 'docs' ? new Uint8Array(lines.count).fill(1) : commentLines(text, lines);
   const linesOfUnits = groupLines(unitsOfLines(symbols, lines.count), unitCount(symbols.length, lines.count));
-  const reader = new UnitReader(lexicon);
   const unitLengths = new Uint8Array(linesOfUnits.first.length);
 
-  reader.readPath(path);
+  reader.startFile(path);
   for (let unit = unitOfSymbol(0); unit < unitLengths.length; unit++) {
     const symbol = symbols[unit - 1];
     const lengthBefore = reader.length;

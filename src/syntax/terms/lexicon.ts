@@ -1,104 +1,128 @@
-import { compoundOfStem, definitionKey, isContentWord, isUnspaced, keyOf, splitWords, stem } from './words.js';
+import {
+  asciiWordEnd,
+  COMPOUND_MARK,
+  compoundEnding,
+  DEFINITION_MARK,
+  hashOf,
+  hashOn,
+  isContentWord,
+  keyOf,
+  mix,
+  splitWords,
+  stem,
+} from './words.js';
 
-/** Longer runs of letters and digits are hashes and encoded data. */
-const MAX_IDENTIFIER_LENGTH = 100;
-const TABLE_SIZE = 2 ** 18;
-const MAX_REMEMBERED = TABLE_SIZE / 2;
-/** Two hashes, and the position of the identifier's keys. */
-const ENTRY_SIZE = 3;
+const BUCKETS = 2 ** 16;
+const MAX_WORDS = 2 * BUCKETS;
+const MAX_UNICODE_TEXTS = 4096;
+const COMPOUND_HASH = hashOf(COMPOUND_MARK);
+const DEFINITION_HASH = hashOf(DEFINITION_MARK);
 
 interface Word {
+  text: string;
   stem: string;
-  /** Undefined for a stop word. */
-  key: number | undefined;
+  /** How it ends a compound. */
+  ending: string;
+  key: number;
+  /** False for a stop word. */
+  isContent: boolean;
+  /** Two hashes of its letters, which stand for it. */
+  hash: number;
+  check: number;
+  /** In its bucket. */
+  next: Word | undefined;
 }
 
-/** The terms of a symbol's, a file's or a folder's name. */
-export interface NameTerms {
-  stems: string[];
-  /** Of each word, of each two neighbours joined, and of the whole. */
-  keys: number[];
-  /** The key that only a definition of this name has. */
-  definition: number;
+function wordOf(text: string, hash: number, check: number): Word {
+  const term = stem(text);
+  return {
+    text,
+    stem: term,
+    ending: compoundEnding(term),
+    key: keyOf(term),
+    isContent: isContentWord(text),
+    hash,
+    check,
+    next: undefined,
+  };
 }
 
 /**
- * Splits and stems each identifier once: code repeats a small vocabulary. A known identifier is found by two hashes
- * of its letters, since making a string of each would cost more than all the rest.
+ * Splits identifiers, and stems each word once: code repeats a small vocabulary. Words are found and joined by their
+ * hashes, since making a string of each would cost more than all the rest.
  */
 export class Lexicon {
-  /** At the position that `find` gives: a count, then that many keys. */
-  keys: number[] = [0];
-  readonly #table = new Int32Array(TABLE_SIZE * ENTRY_SIZE);
-  readonly #words = new Map<string, Word>();
-  #count = 0;
+  /** Begins with the words of the text that was split last. */
+  readonly words: Word[] = [];
+  readonly #buckets = new Array<Word | undefined>(BUCKETS).fill(undefined);
+  #size = 0;
+  readonly #unicodeTexts = new Map<string, string[]>();
 
-  find(text: string, start: number, end: number, hash: number, check: number): number {
-    if (this.#count === MAX_REMEMBERED) this.#forget();
-    const table = this.#table;
-    let slot = (hash ^ (hash >>> 15)) & (TABLE_SIZE - 1);
-    for (; table[slot * ENTRY_SIZE + 2] !== 0; slot = (slot + 1) & (TABLE_SIZE - 1)) {
-      const entry = slot * ENTRY_SIZE;
-      if (table[entry] === hash && table[entry + 1] === check) return table[entry + 2]!;
-    }
-    const position = this.#learn(text.slice(start, end));
-    table[slot * ENTRY_SIZE] = hash;
-    table[slot * ENTRY_SIZE + 1] = check;
-    table[slot * ENTRY_SIZE + 2] = position;
-    this.#count++;
-    return position;
-  }
-
-  /** Neighbouring words are joined too, so that "web socket" and "websocket" both find `WebSocketClient`. */
-  termsOfName(name: string): NameTerms {
-    const words = splitWords(name);
-    const terms: NameTerms = { stems: [], keys: [], definition: definitionKey(name, words) };
-    const isSpaced = !isUnspaced(name);
-    for (let at = 0; at < words.length; at++) {
-      const word = this.#word(words[at]!);
-      if (word.key !== undefined) {
-        terms.stems.push(word.stem);
-        terms.keys.push(word.key);
+  /** Puts what `splitWords` gives for a part of `text` in `words`, and returns how many there are. */
+  split(text: string, start: number, end: number): number {
+    let count = 0;
+    for (let at = start; at < end;) {
+      const wordEnd = asciiWordEnd(text, at, end);
+      if (wordEnd > at) {
+        this.words[count++] = this.#word(text, at, wordEnd);
+        at = wordEnd;
+      } else if (text.charCodeAt(at++) > 127) {
+        return this.#splitUnicode(text.slice(start, end));
       }
-      if (isSpaced && at > 0) terms.keys.push(keyOf(compoundOfStem(words[at - 1]!, word.stem)));
     }
-    if (isSpaced && words.length > 2) terms.keys.push(this.#compoundKey(words));
-    return terms;
+    return count;
   }
 
-  #learn(identifier: string): number {
-    const { keys } = this;
-    const position = keys.push(0) - 1;
-    const isSpaced = !isUnspaced(identifier);
-    if (isSpaced && identifier.length > MAX_IDENTIFIER_LENGTH) return position;
-    const words = splitWords(identifier);
-    for (let at = 0; at < words.length; at++) {
-      const { key } = this.#word(words[at]!);
-      if (key !== undefined) keys.push(key);
-    }
-    if (isSpaced && words.length > 1) keys.push(this.#compoundKey(words));
-    keys[position] = keys.length - position - 1;
-    return position;
+  /** The key of `compoundOf` a range of `words`. */
+  compoundKey(from: number, to: number): number {
+    const { ending } = this.words[to - 1]!;
+    return mix(hashOn(this.#joined(COMPOUND_HASH, from, to - 1), ending, 0, ending.length));
   }
 
-  #compoundKey(words: string[]): number {
-    return keyOf(compoundOfStem(words.slice(0, -1).join(''), this.#word(words.at(-1)!).stem));
+  /** The `definitionKey` of the name that was split into `count` words. */
+  definitionKey(count: number): number {
+    return mix(this.#joined(DEFINITION_HASH, 0, count));
   }
 
-  #word(text: string): Word {
-    let word = this.#words.get(text);
-    if (!word) {
-      const term = stem(text);
-      word = { stem: term, key: isContentWord(text) ? keyOf(term) : undefined };
-      this.#words.set(text, word);
+  #joined(before: number, from: number, to: number): number {
+    let hash = before;
+    for (let at = from; at < to; at++) {
+      const { text } = this.words[at]!;
+      hash = hashOn(hash, text, 0, text.length);
     }
+    return hash;
+  }
+
+  #splitUnicode(text: string): number {
+    let words = this.#unicodeTexts.get(text);
+    if (!words) {
+      if (this.#unicodeTexts.size === MAX_UNICODE_TEXTS) this.#unicodeTexts.clear();
+      this.#unicodeTexts.set(text, (words = splitWords(text)));
+    }
+    words.forEach((word, at) => (this.words[at] = this.#word(word, 0, word.length)));
+    return words.length;
+  }
+
+  #word(text: string, start: number, end: number): Word {
+    let hash = 0;
+    let check = 0;
+    for (let at = start; at < end; at++) {
+      const code = text.charCodeAt(at);
+      const lower = code > 127 ? code : code | 32;
+      hash = Math.imul(hash ^ lower, 0x01000193);
+      check = (Math.imul(check, 0x2c1b3c6d) + lower) | 0;
+    }
+    const bucket = (hash ^ (hash >>> 16)) & (BUCKETS - 1);
+    let last: Word | undefined;
+    for (let word = this.#buckets[bucket]; word !== undefined; word = word.next) {
+      if (word.hash === hash && word.check === check) return word;
+      last = word;
+    }
+    // It goes last: the words that came first are the common ones.
+    const word = wordOf(text.slice(start, end).toLowerCase(), hash, check);
+    if (last) last.next = word;
+    else this.#buckets[bucket] = word;
+    if (++this.#size % MAX_WORDS === 0) this.#buckets.fill(undefined);
     return word;
-  }
-
-  #forget(): void {
-    this.#table.fill(0);
-    this.#words.clear();
-    this.keys = [0];
-    this.#count = 0;
   }
 }

@@ -1,17 +1,36 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { roleOfFile } from './file-role.js';
-import { splitWords } from './words.js';
+import { Lexicon } from './lexicon.js';
+import { compoundOf, definitionKey, keyOf, splitWords, stem } from './words.js';
 
 test.each([
   ['parseHTTPHeader2', 'parse http header 2'],
   ['MAX_RETRY_COUNT', 'max retry count'],
   ['findURLsIn', 'find urls in'],
+  ['AsIs_IDsX_HTTPset', 'as is ids x htt pset'],
   ['kebab-case.name', 'kebab case name'],
   ['ÜberGröße', 'über größe'],
   ['cafe\u0301', 'café'],
   ['get取消订单Id', 'get 取消 消订 订单 id'],
   ['订单。用户', '订单 用户'],
 ])('%s splits into %s', (text, words) => expect(splitWords(text).join(' ')).toBe(words));
+
+test('a file and a query make the same keys of a name', () => {
+  const lexicon = new Lexicon();
+  const piece = fc.constantFrom(...'a e s names URL X _ . 42 é Ü İ 订单 。'.split(' '));
+  fc.assert(
+    fc.property(fc.string({ unit: piece }), (name) => {
+      const words = splitWords(name);
+      const count = lexicon.split(`x${name}x`, 1, name.length + 1);
+      expect(lexicon.words.slice(0, count).map(({ key }) => key)).toEqual(words.map((word) => keyOf(stem(word))));
+      if (count === 0) return;
+      expect(lexicon.compoundKey(0, count)).toBe(keyOf(compoundOf(words)));
+      expect(lexicon.definitionKey(count)).toBe(definitionKey(name));
+    }),
+    { seed: 3, numRuns: 1000 },
+  );
+});
 
 test.each([
   ['src/contest.py', 'source'],
