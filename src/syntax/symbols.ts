@@ -1,5 +1,5 @@
 /** Runs a language's rules over a tree, in one pass, and measures each definition that they find. */
-import { decisionsByGrammar, hasBody } from './complexity.js';
+import { type Decision, decisionsByGrammar, hasBody } from './complexity.js';
 import { codeBetween, firstDocLine, shorten, signatureOf } from './describe.js';
 import { firstOwnToken, isComment, isDecorator, lastLineOf, leadOf, withWrappers } from './extent.js';
 import { isCallable, isType, qualifiedName, type SymbolFacts } from './facts.js';
@@ -28,12 +28,19 @@ export function findSymbols(root: SyntaxNode, language: ParsedLanguage, lines: L
   return { symbols, symbolOfNode, tooDeepAt };
 }
 
+/** What a language makes of one type of node. */
+interface TypeRules {
+  rule: Rule | undefined;
+  label: ((node: SyntaxNode) => boolean | undefined) | undefined;
+  isDecision: Decision | undefined;
+}
+
 class SymbolFinder implements TreeSymbols {
   readonly symbols: SymbolFacts[] = [];
   readonly symbolOfNode = new Map<SyntaxNode, number>();
   tooDeepAt?: number;
-  /** Whether each node type seen so far needs a closer look. Most do not. */
-  readonly #matters = new Map<string, boolean>();
+  /** For each node type seen so far; null for one that needs no closer look, as most do not. */
+  readonly #rules = new Map<string, TypeRules | null>();
   /** The comments and decorators seen so far. */
   readonly #notes: SyntaxNode[] = [];
   /** By body, what its latest access label says. */
@@ -47,23 +54,26 @@ class SymbolFinder implements TreeSymbols {
   ) {}
 
   visit(node: SyntaxNode): void {
-    const { type } = node;
-    const matters = this.#matters.get(type);
-    if (matters === false) return;
-    const { definitions, decorators, accessLabels } = this.language;
-    const rule = entryOf(definitions, type);
-    const label = entryOf(accessLabels, type);
-    const isDecision = entryOf(this.decisions, type);
-    if (!matters) {
-      this.#matters.set(type, Boolean(rule ?? label ?? isDecision ?? entryOf(decorators, type) ?? isComment(node)));
-    }
-
+    let rules = this.#rules.get(node.type);
+    if (rules === undefined) this.#rules.set(node.type, (rules = this.#rulesFor(node)));
+    if (rules === null) return;
+    const { rule, label, isDecision } = rules;
     if (rule) this.#apply(rule, node);
     if (isDecision?.(node)) this.#countDecision(node);
     const isPublic = label?.(node);
     if (isPublic !== undefined) this.#access.set(node.parent, isPublic);
     const isNote = (isComment(node) || isDecorator(node, this.language)) && !this.symbolOfNode.has(node);
     if (isNote && node.start >= (this.#notes.at(-1)?.end ?? 0)) this.#notes.push(node);
+  }
+
+  #rulesFor(node: SyntaxNode): TypeRules | null {
+    const { type } = node;
+    const { definitions, decorators, accessLabels } = this.language;
+    const rule = entryOf(definitions, type);
+    const label = entryOf(accessLabels, type);
+    const isDecision = entryOf(this.decisions, type);
+    const matters = rule ?? label ?? isDecision ?? entryOf(decorators, type) ?? isComment(node);
+    return matters ? { rule, label, isDecision } : null;
   }
 
   /** The index of the innermost symbol around a node, or -1. Nodes come in source order. */
@@ -113,6 +123,7 @@ class SymbolFinder implements TreeSymbols {
     const last = definition.last ?? whole;
     const lead = leadOf(whole, this.#notes);
     const isMethod = definition.kind === 'function' && (Boolean(definition.owner) || holdsMethods(around));
+    // With every field, so that all symbols have one shape and their readers stay quick.
     const symbol: SymbolFacts = {
       name: shorten(definition.name ?? nameNode.text, MAX_NAME),
       kind: isMethod ? 'method' : definition.kind,
@@ -124,6 +135,10 @@ class SymbolFinder implements TreeSymbols {
       nameColumn: nameNode.start - lines.startOf(nameNode.line),
       signature: '',
       exported: false,
+      doc: undefined,
+      form: definition.isSignature ? 'signature' : undefined,
+      owner: definition.owner || undefined,
+      complexity: undefined,
     };
     const body = definition.body ?? node.field('body');
     const isCutAtName = !body && !definition.isSignature && symbol.endLine > nameNode.line;
@@ -134,9 +149,7 @@ class SymbolFinder implements TreeSymbols {
     const documentation = language.docstring?.(node, node.source.slice(lead.start, whole.start)) ?? lead.comment;
     const doc = documentation && firstDocLine(documentation);
     if (doc) symbol.doc = doc;
-    if (definition.isSignature) symbol.form = 'signature';
     if (this.decisions && hasBody(symbol)) symbol.complexity = 1;
-    if (definition.owner) symbol.owner = definition.owner;
     symbol.exported = definition.exported ?? this.#access.get(whole.parent) ?? this.#isExported(node, symbol, around);
     return symbol;
   }

@@ -4,8 +4,8 @@ export type NodeSort = 'code' | 'comment' | 'token';
 /** A syntax node as a plain object: reading one costs a property access, not a call into WebAssembly. */
 export class SyntaxNode {
   /** The first child and the next sibling, anonymous tokens included. */
-  first: SyntaxNode | undefined = undefined;
-  next: SyntaxNode | undefined = undefined;
+  declare first: SyntaxNode | undefined;
+  declare next: SyntaxNode | undefined;
 
   constructor(
     readonly source: string,
@@ -20,7 +20,11 @@ export class SyntaxNode {
     /** Counted from 1. */
     readonly line: number,
     readonly endLine: number,
-  ) {}
+  ) {
+    // Not as class fields, which cost a second call for every node.
+    this.first = undefined;
+    this.next = undefined;
+  }
 
   get text(): string {
     return this.source.slice(this.start, this.end);
@@ -62,7 +66,9 @@ export class SyntaxNode {
   }
 
   fields(role: string): SyntaxNode[] {
-    return this.children.filter((child) => child.role === role);
+    const found: SyntaxNode[] = [];
+    for (let child = this.first; child; child = child.next) if (child.role === role && child.isCode) found.push(child);
+    return found;
   }
 
   /** The first child of a type, which may be a token such as `static`. */

@@ -1,3 +1,4 @@
+import { remembered } from '../../platform/remembered.js';
 import type { SyntaxNode } from '../syntax-node.js';
 import {
   type Expr,
@@ -44,6 +45,11 @@ export interface Parameter {
   isVariadic?: boolean;
 }
 
+// Only a memo: making the maps anew takes as long as walking a small file.
+const handlerMaps = new Map<Handlers, Map<string, Handler>>();
+const mapOf = (handlers: Handlers): Map<string, Handler> =>
+  remembered(handlerMaps, handlers, () => new Map(Object.entries(handlers)));
+
 /** Walks one file's tree. The languages' handlers say what each node means by calling its methods. */
 export class Walker extends Tables {
   readonly locals: Locals = new Locals((options) => this.union(options));
@@ -64,8 +70,8 @@ export class Walker extends Tables {
     private readonly language: UsesLanguage,
   ) {
     super(languageId);
-    this.#values = new Map(Object.entries(language.values));
-    this.#types = new Map(Object.entries(language.types));
+    this.#values = mapOf(language.values);
+    this.#types = mapOf(language.types);
   }
 
   walk(root: SyntaxNode): FileUses {

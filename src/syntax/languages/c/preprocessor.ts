@@ -14,8 +14,10 @@ const TOKEN = new RegExp(
   ]
     .map(({ source }) => source)
     .join('|'),
-  'g',
+  'y',
 );
+/** Half of all tokens are one of these, and need no pattern. */
+const IS_SIGN = new Uint8Array(128).map((_, code) => Number('(){}[],;*&+|'.includes(String.fromCharCode(code))));
 const NEVER_TRUE = /^#\s*if\s+0\b(?!\s*\|)/;
 
 interface Conditional {
@@ -32,11 +34,24 @@ const MAX_NESTED_CONDITIONALS = 32;
 export function tokenize(rewrite: Rewrite): Tokens {
   const tokens: Token[] = [];
   const conditionals: Conditional[] = [];
-  for (const { 0: text, index: start } of rewrite.source.matchAll(TOKEN)) {
+  const { source } = rewrite;
+  for (let start = 0, end; start < source.length; start = Math.max(end, start + 1)) {
+    end = tokenEnd(source, start);
+    if (end === start) continue;
+    const text = source.slice(start, end);
     if (text[0] === '#') readDirective(rewrite, { text, start }, tokens, conditionals);
     else if (text[0] !== '/' || text.length === 1) tokens.push({ text, start });
   }
   return new Tokens(rewrite, withoutAttributes(rewrite, tokens));
+}
+
+/** `start`, if white space stands there. */
+function tokenEnd(source: string, start: number): number {
+  const code = source.charCodeAt(start);
+  if (code === 32 || code === 9 || code === 10) return start;
+  if (code < 128 && IS_SIGN[code]) return start + 1;
+  TOKEN.lastIndex = start;
+  return TOKEN.test(source) ? TOKEN.lastIndex : start;
 }
 
 function readDirective(rewrite: Rewrite, line: Token, tokens: Token[], conditionals: Conditional[]): void {

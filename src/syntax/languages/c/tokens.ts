@@ -26,12 +26,12 @@ export class Tokens {
   }
 
   text(index: number): string {
-    return this.list[index]?.text ?? '';
+    return index >= 0 && index < this.length ? this.list[index]!.text : '';
   }
 
   isWord(index: number): boolean {
     const text = this.text(index);
-    const first = text.charCodeAt(0);
+    const first = text === '' ? 0 : text.charCodeAt(0);
     return (first === 95 || ((first | 32) >= 97 && (first | 32) <= 122)) && text.charCodeAt(text.length - 1) !== 34;
   }
 
@@ -96,6 +96,7 @@ function pairBrackets(list: Token[]): Int32Array {
   const closers = new Int32Array(list.length);
   const open: number[] = [];
   list.forEach(({ text }, index) => {
+    if (text.length > 1) return;
     if (text === '(' || text === '[' || text === '{') open.push(index);
     if (text !== ')' && text !== ']' && text !== '}') return;
     // A brace closes whatever was left open inside it.

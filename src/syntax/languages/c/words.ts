@@ -19,7 +19,7 @@ export const STATEMENT_WORDS = words(
 const ATTRIBUTE =
   /^(?:__(?:user|iomem|rcu|percpu|force|packed|aligned|bitwise|(?:maybe|always)_unused|nonstring|read_mostly|ro_after_init|randomize_layout|counted_by|attribute(?:__)?|declspec|(?:init|exit)(?:data|const)?|refdata)|_*_cacheline_\w+|_Nullable|_Nonnull|noinline(?:_for_stack)?|asmlinkage|notrace|noinstr)$/;
 
-export const isAttribute = (word: string): boolean => ATTRIBUTE.test(word);
+export const isAttribute = (word: string): boolean => word.length > 4 && ATTRIBUTE.test(word);
 export const hasArguments = (attribute: string): boolean =>
   /^__(aligned|counted_by|attribute|declspec)/.test(attribute);
 

@@ -3,7 +3,7 @@
 import { Field, Flag } from '../facts.js';
 import type { Walker } from '../walker.js';
 
-const DIRECTIVE = /^[ \t]*#[ \t]*(if|ifdef|ifndef|elif|else|endif)\b((?:.*\\\r?\n)*.*)/gm;
+const DIRECTIVE = /#(?<=^[ \t]*#)[ \t]*(if|ifdef|ifndef|elif|else|endif)\b((?:.*\\\r?\n)*.*)/gm;
 const OTHER_PLATFORM =
   /^_*(?:WIN(?:32|64|DOWS)|MSC_VER|MINGW\w*|CYGWIN|MSYS|APPLE|MACH|MVS|AIX|PASE|sun|hpux|\w+BSD|DragonFly|HAIKU|QNX\w*|ANDROID|EMSCRIPTEN|VMS|AMIGA|OS400|MSDOS|arm|aarch64)_*$/;
 const THIS_PLATFORM = /^__(?:linux|unix|GNUC|GLIBC|x86_64|cplusplus)_*$/;
