@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash as digest } from 'node:crypto';
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { stampOf } from '../workspace/listing/entry.js';
 import { maskSecrets } from '../workspace/secrets.js';
@@ -7,6 +7,8 @@ import { decodeText } from '../workspace/text.js';
 export const MAX_PARSED_BYTES = 2 * 2 ** 20;
 const MAX_READ_BYTES = 128 * 2 ** 20;
 const HEAD_BYTES = 8192;
+/** Few enough that a number holds them exactly. */
+const HASH_DIGITS = 12;
 // The path was a plain file when it was listed; by now it may be a link out of the root, or a pipe.
 const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
@@ -36,7 +38,7 @@ export function readContent(absolutePath: string): Content | undefined {
     if (!stats.isFile()) return undefined;
     const bytes = readBytes(handle, stats.size);
     const size = stats.size > MAX_PARSED_BYTES ? Math.max(stats.size, bytes.length) : bytes.length;
-    const hash = createHash('sha1').update(`${size} `).update(bytes).digest().readUIntBE(0, 6);
+    const hash = parseInt(digest('sha1', bytes).slice(0, HASH_DIGITS), 16) + size;
     return { bytes, size, hash, stamp: stampOf(stats, seenAt) };
   } catch {
     return undefined;
@@ -45,8 +47,8 @@ export function readContent(absolutePath: string): Content | undefined {
   }
 }
 
-/** The text that facts are computed on and cut from; undefined if the file is binary. */
-export function textOf({ bytes }: Content, path: string): string | undefined {
+/** The masked text that facts are cut from; undefined if it is binary. `isClean` is the indexed file's of this hash. */
+export function textOf({ bytes }: Content, path: string, isClean = false): string | undefined {
   const text = decodeText(bytes);
-  return text && maskSecrets(text, path);
+  return isClean ? text : text && maskSecrets(text, path);
 }

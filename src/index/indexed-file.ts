@@ -12,6 +12,8 @@ export interface IndexedFile {
   readonly size: number;
   /** Of the content. */
   readonly hash: number;
+  /** Whether it is known to hold nothing to mask. */
+  readonly isClean: boolean;
   readonly language?: string;
   readonly symbols: number;
   readonly problem?: Problem;
@@ -25,6 +27,7 @@ export interface FileRow {
   size: number;
   hash: number;
   stamp: number | null;
+  clean: number;
   language: string | null;
   symbols: number;
   problem: Problem['kind'] | null;
@@ -33,15 +36,17 @@ export interface FileRow {
 
 export const FILES_SCHEMA = `CREATE TABLE files (
   id INTEGER PRIMARY KEY, path TEXT NOT NULL, size INTEGER NOT NULL, hash INTEGER NOT NULL, stamp REAL,
-  language TEXT, symbols INTEGER NOT NULL, problem TEXT, reason TEXT)`;
+  clean INTEGER NOT NULL, language TEXT, symbols INTEGER NOT NULL, problem TEXT, reason TEXT)`;
 
-export function fileOfRow({ id, path, size, hash, stamp, language, symbols, problem, reason }: FileRow): IndexedFile {
+export function fileOfRow(row: FileRow): IndexedFile {
+  const { id, path, size, hash, stamp, clean, language, symbols, problem, reason } = row;
   return {
     id,
     path,
     size,
     hash,
     stamp: stamp ?? NaN,
+    isClean: clean === 1,
     language: language ?? undefined,
     symbols,
     problem: problem ? { kind: problem, reason: reason ?? '' } : undefined,

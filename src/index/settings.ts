@@ -4,13 +4,13 @@ import type { Services } from '../platform/services.js';
 import { userConfig } from '../platform/user-config.js';
 
 // Each worker holds its own grammars, and all share one SQLite writer, so more cost memory and gain little.
-const MAX_DEFAULT_WORKERS = 6;
+export const DEFAULT_WORKERS = Math.min(availableParallelism(), 6);
 
 const settingsSchema = z
   .object({
     /** Under the 60 s that MCP clients commonly allow a call. */
     waitSeconds: z.number().min(0).default(45),
-    workers: z.int().min(1).default(Math.min(availableParallelism(), MAX_DEFAULT_WORKERS)),
+    workers: z.int().min(1).default(DEFAULT_WORKERS),
     fileSeconds: z.number().positive().default(20),
   })
   .prefault({});

@@ -13,6 +13,9 @@ const MAX_DENSITY = 0.25;
 const SNIFFED_BYTES = 2048;
 const ENCODING_OF_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
+/** The Kelvin sign and the long s: the only letters outside ASCII that match ASCII ones when case is ignored. */
+const LOOK_ALIKES = [Buffer.from('\u212a'), Buffer.from('\u017f')];
+
 const CODES = new Uint8Array(256);
 [...'abcdefghijklmnopqrstuvwxyz0123456789_'].forEach((character, position) => {
   CODES[character.charCodeAt(0)] = CODES[character.toUpperCase().charCodeAt(0)] = position + 1;
@@ -95,8 +98,7 @@ export function sign(bytes: Buffer, size: number): Signed {
   if (bytes.length < size) return UNKNOWN_CONTENT;
   const signature = new Uint8Array(2 ** Math.ceil(Math.log2(Math.min(MAX_BYTES, Math.max(MIN_BYTES, size / 2)))));
   setBits(searched, signature);
-  // The only two letters outside ASCII that match ASCII ones when case is ignored.
-  if (searched.includes('\u212a') || searched.includes('\u017f')) {
+  if (LOOK_ALIKES.some((letter) => searched.includes(letter))) {
     setBits(Buffer.from(searched.toString().replaceAll('\u212a', 'k').replaceAll('\u017f', 's')), signature);
   }
   return { signature: shrink(signature), needsWalk: nulAt >= 0 };

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { messageOf } from '../../platform/errors.js';
 import { Extractor } from '../../syntax/extract.js';
-import { type Content, MAX_PARSED_BYTES, textOf } from '../file-content.js';
+import { maskSecrets } from '../../workspace/secrets.js';
+import { decodeText } from '../../workspace/text.js';
+import { type Content, MAX_PARSED_BYTES } from '../file-content.js';
 import type { Problem } from '../indexed-file.js';
 import { isMinified } from '../skip-rules.js';
 import type { FileTask, ParsedFile, Tree } from './tasks.js';
@@ -10,14 +12,21 @@ const extractor = new Extractor();
 
 export const skipped = (reason: string): Problem => ({ kind: 'skipped', reason });
 
-/** A file's text and facts, or why it has none. */
-export async function analyse(tree: Tree, { path, fault }: FileTask, content?: Content): Promise<ParsedFile> {
+/** A file's text if it has one, and a problem if it is not to be parsed. */
+export function decode({ path, fault }: FileTask, content?: Content): ParsedFile {
   if (!content) return { problem: skipped('unreadable') };
   if (content.size > MAX_PARSED_BYTES) return { problem: skipped(`over ${MAX_PARSED_BYTES / 2 ** 20} MiB`) };
   if (fault) return { problem: skipped(fault) };
-  const text = textOf(content, path);
-  if (text === undefined) return { problem: skipped('binary') };
-  if (isMinified(path, text)) return { text, problem: skipped('minified') };
+  const written = decodeText(content.bytes);
+  if (written === undefined) return { problem: skipped('binary') };
+  const text = maskSecrets(written, path);
+  return { text, isClean: text === written, problem: isMinified(path, text) ? skipped('minified') : undefined };
+}
+
+/** Adds the facts to a decoded file, or why it has none. */
+export async function analyse(tree: Tree, path: string, decoded: ParsedFile): Promise<ParsedFile> {
+  const { text, problem } = decoded;
+  if (text === undefined || problem) return decoded;
   try {
     const { facts } = await extractor.extract(path, text, { ...tree.config, root: join(tree.root, tree.top) });
     const { gap } = facts;

@@ -51,6 +51,8 @@ export interface BatchResult {
 export interface ParsedFile {
   /** Masked. Absent if the file is binary, too large or unreadable. */
   text?: string;
+  /** Whether masking left the text as it is. */
+  isClean?: boolean;
   facts?: FileFacts;
   problem?: Problem;
 }
