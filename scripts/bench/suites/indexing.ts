@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type CorpusCopy, onCopies, ripgrep, sourceFiles } from '../corpus-copy.js';
+import { bareParsingSeconds } from '../indexing/bare-parsing.js';
 import { peerLaunch } from '../peers.js';
 import { type Product, startProduct } from '../product.js';
 import { type BenchInput, medianMs, percentile, type Row, timeMs } from '../suite.js';
@@ -113,13 +114,17 @@ async function* coldBuild(input: BenchInput, { folder, home }: CorpusCopy, files
   const ours = theirs ? await coldCost(folder, home) : polled;
   const peer = (key: keyof Cost): Row['peer'] => theirs && { name: 'codegraph', value: theirs[key] };
   yield { measure: 'Cold index', unit: 's', ours: ours.seconds, peer: peer('seconds') };
+  if (input.settings.get('floor') !== 'off') {
+    const floor = { name: 'bare parsing', value: await bareParsingSeconds(folder) };
+    yield { measure: 'Cold index beside its floor', unit: 's', ours: ours.seconds, peer: floor };
+  }
   yield { measure: 'Peak memory', unit: 'MB', ours: ours.memory, peer: peer('memory') };
   yield { measure: 'Index on disk', unit: 'MB', ours: ours.disk, peer: peer('disk') };
   yield { measure: '/health while indexing, p99', unit: 'ms', ours: percentile(polled.health, 0.99) };
   yield { measure: 'File read while indexing, p99', unit: 'ms', ours: percentile(polled.read, 0.99) };
 }
 
-/** `--set cold=off` starts from the store that `--set keep=folder` kept. */
+/** `--set cold=off` starts from the store that `--set keep=folder` kept. `--set floor=off` leaves out bare parsing. */
 async function* measure(input: BenchInput, copy: CorpusCopy): AsyncIterable<Row> {
   const { folder, home } = copy;
   const files = sourceFiles(folder);
