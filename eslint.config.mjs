@@ -5,7 +5,7 @@ import tseslint from 'typescript-eslint';
 // Imports run down this list, never up. See docs/ARCHITECTURE.md.
 const layers = [
   ['app'],
-  ['cli', 'http', 'mcp'],
+  ['cli', 'http', 'mcp', 'web'],
   ['tools', 'prompts'],
   ['registry'],
   ['research'],
@@ -17,7 +17,7 @@ const layers = [
 ];
 
 const layerRules = layers.slice(1).map((folders, position) => ({
-  files: folders.map((folder) => `src/${folder}/**/*.ts`),
+  files: folders.map((folder) => `src/${folder}/**/*.{ts,tsx}`),
   ignores: ['**/*.test.ts'],
   rules: {
     'no-restricted-imports': [
@@ -34,6 +34,27 @@ const layerRules = layers.slice(1).map((folders, position) => ({
   },
 }));
 
+// The page runs in a browser and knows the server by its HTTP API, so it takes only types from the other layers.
+const pageRule = {
+  files: ['src/web/**/*.{ts,tsx}'],
+  ignores: ['**/*.test.ts'],
+  rules: {
+    '@typescript-eslint/no-import-type-side-effects': 'error',
+    '@typescript-eslint/no-restricted-imports': [
+      'error',
+      {
+        patterns: [
+          {
+            regex: `^(node:|(\\.\\./)+(${layers.flat().join('|')})/)`,
+            allowTypeImports: true,
+            message: 'The page may import only types from the server.',
+          },
+        ],
+      },
+    ],
+  },
+};
+
 export default defineConfig(
   { ignores: ['dist'] },
   js.configs.recommended,
@@ -43,7 +64,7 @@ export default defineConfig(
     languageOptions: { globals: { process: 'readonly', console: 'readonly', fetch: 'readonly', URL: 'readonly' } },
   },
   {
-    files: ['src/**/*.ts', 'scripts/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}', 'scripts/**/*.ts'],
     ignores: ['**/*.test.ts', 'src/testing/**'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
@@ -52,4 +73,5 @@ export default defineConfig(
   },
   { files: ['**/*.test.ts', 'src/testing/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   layerRules,
+  pageRule,
 );

@@ -1,5 +1,6 @@
 import { defineConfig } from 'tsdown';
 import { grammarFiles } from './scripts/grammar-files.js';
+import { pageFiles } from './scripts/page-files.js';
 
 /**
  * Importing a built-in module reads every one of its exports, and so loads all that it would load lazily (streams,
@@ -12,7 +13,7 @@ function withLazyBuiltins(code: string): string {
   });
 }
 
-export default defineConfig({
+const server = defineConfig({
   entry: ['src/app/bin/*.ts', 'src/**/*.worker.ts'],
   outputOptions: {
     entryFileNames: (chunk) => `${chunk.name.split('/').at(-1)}.js`,
@@ -39,3 +40,18 @@ export default defineConfig({
     onlyBundle: false,
   },
 });
+
+const page = defineConfig({
+  entry: 'src/web/main.tsx',
+  tsconfig: 'src/web/tsconfig.json',
+  outDir: 'dist/web',
+  platform: 'browser',
+  target: 'es2024',
+  minify: true,
+  dts: false,
+  copy: pageFiles,
+  logLevel: 'warn',
+  deps: { onlyBundle: false },
+});
+
+export default [server, page];

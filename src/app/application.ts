@@ -41,6 +41,16 @@ export function createApplication(environment: Environment = readEnvironment()):
       return connection.request('up', rootsOf(folders)).finally(() => connection.close());
     },
 
+    async signInAddress() {
+      const { connection, version } = await ensureServer(environment);
+      const address = await connection.request('signIn', { folder: process.cwd() }).finally(() => connection.close());
+      if (address) return address;
+      throw new ToolError(
+        'unavailable',
+        `The running server (${version}) has no page. Run "code-research stop" first.`,
+      );
+    },
+
     async stop({ port }) {
       const found = await findServer(onPort(port));
       if (!found || (port && found.connection.port !== Number(port))) return void found?.connection.close();

@@ -27,6 +27,8 @@ export interface Methods {
   hello: { params: { token: string }; result: Greeting };
   call: { params: ToolCall; result: ToolResult };
   up: { params: { folders: string[]; currentFolder: string }; result: ServerStatus };
+  /** An address that signs the page in. The folder's project can then be picked there. */
+  signIn: { params: { folder: string }; result: string };
   status: { params: null; result: ServerStatus };
   stop: { params: null; result: null };
 }

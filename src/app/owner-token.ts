@@ -1,15 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Environment } from '../platform/environment.js';
+import { type Environment, ownerTokenFile } from '../platform/environment.js';
 import { codeOf } from '../platform/errors.js';
 
 /** The owner's token, made on first use in a file that only the owner can read. */
-export function ownerToken({ configFolder }: Environment): string {
-  const path = join(configFolder, 'owner-token');
+export function ownerToken(environment: Environment): string {
+  const path = ownerTokenFile(environment);
   if (!existsSync(path)) {
     const draft = `${path}.${process.pid}`;
-    mkdirSync(configFolder, { recursive: true, mode: 0o700 });
+    mkdirSync(environment.configFolder, { recursive: true, mode: 0o700 });
     writeFileSync(draft, randomBytes(32).toString('hex'), { mode: 0o600 });
     try {
       // A link appears whole and only once, so two first starts agree on one token.

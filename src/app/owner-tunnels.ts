@@ -1,8 +1,10 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, Server } from 'node:http';
 import type { Socket } from 'node:net';
+import { isSameSecret } from '../http/access.js';
 import type { ServerState } from '../http/server-state.js';
+import { signIns } from '../http/sign-ins.js';
 import { messageOf, ToolError } from '../platform/errors.js';
+import { recentProjects } from '../sources/recent-projects.js';
 import type { CallControls } from '../tools/tool-runner.js';
 import type { Activity } from '../platform/activity.js';
 import { localRunner } from './local-runner.js';
@@ -60,7 +62,7 @@ export class OwnerTunnels {
       if (message.method === 'cancel') return running.get(id)?.abort();
       const controller = new AbortController();
       running.set(id, controller);
-      this.#answer(message, {
+      this.#answer(message, socket, {
         signal: controller.signal,
         onProgress: (progress) => sendMessage(socket, { id, progress }),
       })
@@ -75,7 +77,7 @@ export class OwnerTunnels {
     });
   }
 
-  async #answer(request: Request, controls: CallControls): Promise<unknown> {
+  async #answer(request: Request, socket: Socket, controls: CallControls): Promise<unknown> {
     const { state } = this;
     if (request.method === 'stop') return state.stop();
     if (!this.server.listening) throw new ToolError('unavailable', 'The server is stopping. Try again.');
@@ -83,18 +85,23 @@ export class OwnerTunnels {
       case 'hello':
         return { ...this.#build, isPublic: state.isPublic };
       case 'call':
+        state.services.get(recentProjects).note(request.params.folder);
         return this.activity.during(localRunner(state.services, true)(request.params, controls));
       case 'up':
         serveFolders(state.services, request.params.folders, request.params.currentFolder);
         state.isPublic = true;
         return statusOf(state);
+      case 'signIn':
+        state.services.get(recentProjects).note(request.params.folder);
+        return `${boundAddress(socket)}/#ticket=${state.services.get(signIns).issueTicket()}`;
       case 'status':
         return statusOf(state);
     }
   }
 }
 
-function isSameSecret(sent: string, known: string): boolean {
-  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-  return timingSafeEqual(digest(sent), digest(known));
+/** Never `localhost`, which a browser may take to be another program's port on the other loopback address. */
+function boundAddress({ localAddress = '', localPort }: Socket): string {
+  const address = localAddress.replace(/^::ffff:/, '');
+  return `http://${address.includes(':') ? `[${address}]` : address}:${localPort}`;
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -20,6 +21,8 @@ import { serveFolders } from './server-status.js';
 const SHUTDOWN_GRACE_MS = 10_000;
 const KEEP_ALIVE_MS = 10 * 60_000;
 const MIN_NETWORK_TOKEN_LENGTH = 16;
+/** A monitor or an open page must not keep an unused server alive. */
+const POLLED_ROUTE = /^\/(health|trail|status)\b/;
 
 export interface ServeOptions {
   environment: Environment;
@@ -62,7 +65,7 @@ export async function startServer(options: ServeOptions): Promise<RunningServer>
     services,
     host,
     port: options.port,
-    ownerToken: ownerToken(environment),
+    ownerToken: options.isPublic ? tokenOrThrowaway(environment) : ownerToken(environment),
     networkToken,
     isPublic: options.isPublic,
     stop: () => {
@@ -76,14 +79,23 @@ export async function startServer(options: ServeOptions): Promise<RunningServer>
 
   const app = createApp(state, [mcpRoutes((request) => localRunner(services, callerOf(request, state).isOwner))]);
   server.on('request', (request, response) => {
-    // A monitor that polls /health must not keep an unused server alive.
-    if (request.url !== '/health') void activity.during(new Promise((resolve) => response.once('close', resolve)));
+    if (!POLLED_ROUTE.test(request.url ?? ''))
+      void activity.during(new Promise((resolve) => response.once('close', resolve)));
     app(request, response);
   });
   state.port = await listen(server, options.port, host);
   writeRecord(environment, state);
   if (options.idleMs) stopWhenIdle(state, activity, options.idleMs);
   return { state, stopped };
+}
+
+/** Where the home cannot be written, a server that the user starts still answers plain HTTP. Nobody is its owner. */
+function tokenOrThrowaway(environment: Environment): string {
+  try {
+    return ownerToken(environment);
+  } catch {
+    return randomUUID();
+  }
 }
 
 function requireNetworkToken({ variables }: Environment, host: string): string {

@@ -29,6 +29,8 @@ export interface Application {
   /** The shared server, started as a call would start it. */
   start(): Promise<ServerStatus>;
   up(folders: string[], options: { port?: string }): Promise<ServerStatus>;
+  /** An address that signs the page in once, on the shared server. */
+  signInAddress(): Promise<string>;
   /** The server that was stopped, if one was running. */
   stop(options: { port?: string }): Promise<ServerStatus | undefined>;
   /** Throws where sockets are forbidden. */

@@ -24,6 +24,12 @@ export function addServerCommands(program: Command, app: Application): void {
     .action(async (folders, options) => print(describeServer(await app.up(folders, options))));
 
   program
+    .command('open')
+    .description('open the page that shows what your agents saw, signed in')
+    .option('--print', 'print the address, and open no browser')
+    .action((options) => openPage(app, options.print));
+
+  program
     .command('stop')
     .description('stop the server')
     .option(...PORT_OPTION)
@@ -46,6 +52,16 @@ export function addServerCommands(program: Command, app: Application): void {
       const { serveStdio } = await import('../mcp/stdio.js');
       await app.withTools((run) => serveStdio({ name: 'code-research', toolset, run }));
     });
+}
+
+async function openPage(app: Application, onlyPrint?: boolean): Promise<void> {
+  const address = await app.signInAddress();
+  if (onlyPrint) return print(address);
+  print(`Opening the page. If no browser appears, this address signs one in, within five minutes:\n${address}`);
+  const { default: open } = await import('open');
+  // With a ticket of its own, since each works once. The printed one is the remedy for any failure.
+  const opener = await open(await app.signInAddress()).catch(() => undefined);
+  opener?.on('error', () => undefined);
 }
 
 function describeServer({ url, takenPort, pid, version, isPublic, roots, problem }: ServerStatus): string {

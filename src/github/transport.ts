@@ -6,6 +6,7 @@ import { ToolError } from '../platform/errors.js';
 import { HttpClient, type HttpReply, MEGABYTE, readBody, type Receiver } from '../platform/http-client.js';
 import { defineService, type Services } from '../platform/services.js';
 import { upstreams } from '../platform/upstreams.js';
+import { githubQuotas } from './quotas.js';
 import { describeWait, RateLimit, RateLimited } from './rate-limits.js';
 import { reasonIn, refusalOf } from './refusals.js';
 import { apiUrlOf, findGitHubToken, type GitHubToken, HOW_TO_SIGN_IN } from './settings.js';
@@ -82,7 +83,7 @@ export class GitHubTransport {
     const kept = this.#kept.get(key);
     const { body, headers } =
       kept && kept.freshUntil > Date.now() ? kept : await waitOutLimits(() => this.#merged(key, url, accept), context);
-    return new Response(body, { headers });
+    return new Response(body as Buffer<ArrayBuffer>, { headers });
   }
 
   download(url: string, receive: Receiver, context: GitHubContext): Promise<void> {
@@ -142,6 +143,7 @@ export class GitHubTransport {
     const attempt = async (): Promise<T> => {
       const reply = await this.#http.get({ url, headers, upstream: name, signal });
       const reason = reply.status >= 400 ? reasonIn(await readBody(reply), token) : undefined;
+      this.services.get(githubQuotas).record(reply.headers);
       if (limit.record(reply, reason ?? '')) throw limited();
       if (reason === undefined) return read(reply);
       if (reply.status === 401) this.#token = undefined;

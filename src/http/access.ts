@@ -1,8 +1,10 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { Request, RequestHandler, Response } from 'express';
 import type { Caller } from '../platform/call-context.js';
+import { recentProjects } from '../sources/recent-projects.js';
 import { sendFailure } from './envelopes.js';
 import type { ServerState } from './server-state.js';
+import { signIns } from './sign-ins.js';
 
 const LOCAL_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
 
@@ -10,14 +12,36 @@ export function isLoopback(address: string): boolean {
   return address === '::1' || LOCAL_HOST.test(address);
 }
 
-function carries(request: Request, token: string | undefined): boolean {
-  const sent = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+export function bearerOf(request: Request): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+}
+
+export function isSameSecret(sent: string, known: string): boolean {
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-  return sent !== undefined && token !== undefined && timingSafeEqual(digest(sent), digest(token));
+  return timingSafeEqual(digest(sent), digest(known));
+}
+
+function carries(request: Request, token: string | undefined): boolean {
+  const sent = bearerOf(request);
+  return sent !== undefined && token !== undefined && isSameSecret(sent, token);
+}
+
+function isFromOwner(request: Request, { ownerToken, services }: ServerState): boolean {
+  return carries(request, ownerToken) || services.peek(signIns)?.isSession(bearerOf(request)) === true;
+}
+
+/** Only a project that the owner's CLI or MCP command has run in, so that no HTTP call can open a new folder. */
+function projectOf(request: Request, { services }: ServerState): string | undefined {
+  const named = request.get('x-code-research-project');
+  if (!named) return undefined;
+  const projects = services.get(recentProjects).all();
+  return projects.find((path) => named === path || named === encodeURIComponent(path));
 }
 
 export function callerOf(request: Request, state: ServerState): Caller {
-  return { isOwner: carries(request, state.ownerToken) };
+  const isOwner = isFromOwner(request, state);
+  const folder = isOwner ? projectOf(request, state) : undefined;
+  return { isOwner, folder, isUntracked: request.get('x-code-research-trail') === 'off' };
 }
 
 /** Keeps out web pages, which reach loopback through DNS rebinding or a cross-site request. */
@@ -46,7 +70,7 @@ export function requireAccess(state: ServerState): RequestHandler {
     const isOpen = state.networkToken
       ? carries(request, state.networkToken)
       : state.isPublic || request.path === '/health';
-    if (isOpen || callerOf(request, state).isOwner) next();
+    if (isOpen || isFromOwner(request, state)) next();
     else if (state.networkToken) refuse(response, 'Send "Authorization: Bearer <token>" with CODE_RESEARCH_TOKEN.');
     else
       refuse(response, 'This server was started for the CLI and MCP alone. Open it to HTTP with "code-research up".');

@@ -2,17 +2,19 @@ import { randomUUID } from 'node:crypto';
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
 import { messageOf, statusOfErrorKind, ToolError } from '../platform/errors.js';
 import { log } from '../platform/log.js';
+import { MAX_REQUEST_BYTES, REQUEST_TOO_LARGE } from '../platform/request-size.js';
 import { maskSecrets } from '../workspace/secrets.js';
 import { refuseForeignPages, requireAccess } from './access.js';
 import { sendFailure } from './envelopes.js';
 import { healthRoute } from './health-route.js';
 import { openApiDocument, readRoutes } from './openapi.js';
+import { pageRoutes } from './page-routes.js';
 import { promptsRouter } from './prompts-router.js';
 import type { ServerState } from './server-state.js';
+import { statusRoutes } from './status-routes.js';
 import { toolApiRoute } from './tool-api-route.js';
 import { toolsRouter } from './tools-router.js';
-
-const BODY_LIMIT = '100kb';
+import { trailRoutes } from './trail-routes.js';
 
 const labelReply: RequestHandler = (request, response, next) => {
   response.set('x-request-id', request.get('x-request-id')?.slice(0, 200) || randomUUID());
@@ -32,7 +34,7 @@ const unknownRoute: RequestHandler = ({ method, path }, response) => {
 };
 
 function explain(error: { type?: string }): string {
-  if (error.type === 'entity.too.large') return `The body is over the limit of ${BODY_LIMIT}. Send less text.`;
+  if (error.type === 'entity.too.large') return REQUEST_TOO_LARGE;
   const cause = maskSecrets(messageOf(error));
   return error.type === 'entity.parse.failed'
     ? `The body is not JSON (${cause}). Send the tool's fields as one JSON object.`
@@ -54,11 +56,13 @@ export function createApp(state: ServerState, extraRoutes: RequestHandler[] = []
   return express()
     .disable('x-powered-by')
     .disable('etag')
-    .use(labelReply, refuseForeignPages(state), requireAccess(state), ...extraRoutes)
-    .use(express.json({ type: () => true, limit: BODY_LIMIT }))
+    .use(labelReply, refuseForeignPages(state), pageRoutes(state), requireAccess(state), ...extraRoutes)
+    .use(express.json({ type: () => true, limit: MAX_REQUEST_BYTES }))
     .use('/tools', toolsRouter(state))
     .post('/api/tools/:name', toolApiRoute(state))
     .use('/prompts', promptsRouter())
+    .use('/trail', trailRoutes(state))
+    .use('/status', statusRoutes(state))
     .get('/health', healthRoute(state))
     .get('/openapi.json', (_request, response) => void response.json(openApiDocument(state.port)))
     .use(unknownRoute, reportErrors(state));

@@ -3,10 +3,17 @@ import type { Tool } from '../registry/define-tool.js';
 import { MAX_QUERIES } from '../registry/dispatch-all.js';
 import { inputSchemaOf } from '../registry/input-schema.js';
 import { allTools, toolsets } from '../tools/catalog.js';
+import { listOf, object, objectOf, string } from './json-schema.js';
+import { pageReplies, signInOperation } from './page-schemas.js';
 import { OUTPUT_FORMATS } from './tool-api-route.js';
 
 export const readRoutes: Record<string, string> = {
   '/health': 'Status, memory and circuit breakers.',
+  '/trail': 'The latest calls, without their replies; `?after=<version>` gives those that have changed since.',
+  '/trail/{id}': 'One call, with its query and its exact reply.',
+  '/status': "Language servers, circuit breakers and GitHub's remaining quota.",
+  '/status/sources': 'Each source, with the progress of its index.',
+  '/status/index': 'The size, languages and skipped files of the index of `?source=<name or path>`.',
   '/openapi.json': 'The OpenAPI description.',
   '/tools/list': 'Name and description of each tool.',
   '/tools/info': 'All tools; `?schema=true` and `?hints=true` add those parts.',
@@ -19,13 +26,8 @@ export const readRoutes: Record<string, string> = {
   '/prompts/info/{name}': "One prompt's text.",
 };
 
-const strings = { type: 'array', items: { type: 'string' } };
-const object = { type: 'object' };
+const strings = listOf(string);
 const reference = (name: string): object => ({ $ref: `#/components/schemas/${name}` });
-
-function objectOf(properties: Record<string, object>): object {
-  return { type: 'object', properties, required: Object.keys(properties) };
-}
 
 const replySchemas = {
   SingleReply: objectOf({
@@ -55,12 +57,13 @@ const replySchemas = {
 };
 
 function readOperation(path: string, summary: string): object {
+  const { schema = object, query } = pageReplies[path] ?? {};
+  const name = /\{(\w+)\}/.exec(path)?.[1];
+  const parameter = name ? { name, in: 'path', required: true, schema: string } : query && { ...query, in: 'query' };
   return {
     summary,
-    ...(path.includes('{name}') && {
-      parameters: [{ name: 'name', in: 'path', required: true, schema: { type: 'string' } }],
-    }),
-    responses: { 200: { description: summary, content: { 'application/json': { schema: object } } } },
+    ...(parameter && { parameters: [parameter] }),
+    responses: { 200: { description: summary, content: { 'application/json': { schema } } } },
   };
 }
 
@@ -121,6 +124,7 @@ export function openApiDocument(port: number): object {
     servers: [{ url: `http://localhost:${port}` }],
     paths: Object.fromEntries([
       ...Object.entries(readRoutes).map(([path, summary]) => [path, { get: readOperation(path, summary) }]),
+      ['/sign-in', { post: signInOperation }],
       ...allTools.map((tool) => [`/tools/call/${tool.name}`, { post: callOperation(tool) }]),
       ...toolsets['tool-api'].map((tool) => [`/api/tools/${tool.name}`, { post: toolApiOperation(tool) }]),
     ]),

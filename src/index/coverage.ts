@@ -1,3 +1,4 @@
+import { groupBy, tally } from '../platform/collections.js';
 import { isUnder } from '../workspace/listing/entry.js';
 import type { Problem } from './indexed-file.js';
 import type { ProjectIndex } from './project-index.js';
@@ -17,16 +18,15 @@ export interface Coverage extends Record<Problem['kind'], Gap[]> {
 /** The reason without the details of one file. */
 const causeOf = ({ reason }: Gap): string => reason.replace(/(?: at line |: | \().*/s, '');
 
+export const groupByReason = (gaps: Gap[]): Map<string, Gap[]> => groupBy(gaps, causeOf);
+
 export function countByReason(gaps: Gap[]): Record<string, number> {
-  const counts: Record<string, number> = {};
-  for (const cause of gaps.map(causeOf)) counts[cause] = (counts[cause] ?? 0) + 1;
-  return counts;
+  return Object.fromEntries(tally(gaps.map(causeOf)));
 }
 
 /** So that a thousand images do not bury one source file. */
 function rarestFirst(gaps: Gap[]): Gap[] {
-  const causes = Object.entries(countByReason(gaps)).sort(([, a], [, b]) => a - b);
-  return causes.flatMap(([cause]) => gaps.filter((gap) => causeOf(gap) === cause));
+  return [...groupByReason(gaps).values()].sort((a, b) => a.length - b.length).flat();
 }
 
 export function coverageOf(index: ProjectIndex, under: string): Coverage {

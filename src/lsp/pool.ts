@@ -10,6 +10,14 @@ import { readSettings, type Settings } from './settings.js';
 
 type Work<T> = (server: LanguageServer, signal: AbortSignal) => Promise<T>;
 
+export interface RunningLanguageServer {
+  name: string;
+  folder: string;
+  state: 'loading' | 'busy' | 'idle' | 'exited';
+  /** What the server says is wrong with the project. */
+  problem?: string;
+}
+
 /** One project's place in the pool. Its queries take turns, and its server is replaced when that is dead or stale. */
 class Slot {
   server?: LanguageServer;
@@ -18,7 +26,17 @@ class Slot {
   readonly #closing = new AbortController();
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly services: Services) {}
+  constructor(
+    private readonly services: Services,
+    private readonly folder: string,
+  ) {}
+
+  describe(): RunningLanguageServer | undefined {
+    if (!this.server) return undefined;
+    const { isAlive, loading } = this.server.client;
+    const state = !isAlive ? 'exited' : !loading.isDone ? 'loading' : this.users > 0 ? 'busy' : 'idle';
+    return { name: this.server.kind.name, folder: this.folder, state, problem: loading.problem };
+  }
 
   run<T>(project: Project, settings: Settings, signal: AbortSignal, work: Work<T>): Promise<T> {
     const result = this.#turn.then(async () => {
@@ -61,7 +79,7 @@ class Pool {
     const settings = readSettings(this.services);
     const { name } = project.server.kind;
     const key = JSON.stringify([project.folder, project.server.command, project.server.args]);
-    const slot = this.#take(key, settings);
+    const slot = this.#take(key, project.folder, settings);
     const patience = new AbortController();
     const giveUp = (): void => patience.abort(new NoAnswer(`${name} is still loading the project; ask again shortly`));
     const timer = setTimeout(giveUp, patienceMs(slot, settings));
@@ -78,13 +96,17 @@ class Pool {
     }
   }
 
+  running(): RunningLanguageServer[] {
+    return [...this.#slots.values()].flatMap((slot) => slot.describe() ?? []);
+  }
+
   async close(): Promise<void> {
     for (const key of this.#slots.keys()) this.#remove(key);
     await Promise.all(this.#leaving);
   }
 
-  #take(key: string, { maxServers }: Settings): Slot {
-    const slot = this.#slots.get(key) ?? new Slot(this.services);
+  #take(key: string, folder: string, { maxServers }: Settings): Slot {
+    const slot = this.#slots.get(key) ?? new Slot(this.services, folder);
     this.#slots.delete(key);
     for (const [otherKey, other] of this.#slots) {
       if (this.#slots.size >= maxServers && other.users === 0) this.#remove(otherKey);

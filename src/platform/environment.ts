@@ -24,3 +24,5 @@ export function readEnvironment(variables: NodeJS.ProcessEnv = process.env): Env
     logFolder: resolve(log),
   };
 }
+
+export const ownerTokenFile = ({ configFolder }: Environment): string => join(configFolder, 'owner-token');

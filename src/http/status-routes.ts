@@ -1,0 +1,105 @@
+// What the server holds at this moment. Asking starts no index or language server, and reaches no network.
+import { Router } from 'express';
+import { ownerTokenFile } from '../platform/environment.js';
+import { githubQuotas, type Quota } from '../github/quotas.js';
+import type { IndexProgress } from '../index/overview.js';
+import type { RunningLanguageServer } from '../lsp/pool.js';
+import type { Caller } from '../platform/call-context.js';
+import { packageVersion } from '../platform/package-info.js';
+import type { Services } from '../platform/services.js';
+import { type CircuitHealth, upstreams } from '../platform/upstreams.js';
+import { dataSourcesOf } from '../sources/data-sources.js';
+import { recentProjects } from '../sources/recent-projects.js';
+import { rootHolding, roots } from '../sources/roots.js';
+import type { Root } from '../workspace/location.js';
+import { maskSecrets } from '../workspace/secrets.js';
+import { callerOf } from './access.js';
+import { sendFailure } from './envelopes.js';
+import type { ServerState } from './server-state.js';
+
+export interface ServerStatus {
+  version: string;
+  /** Tells one run of the server from the next. */
+  startedAt: number;
+  isOwner: boolean;
+  /** Whether it answers a call that has no token. */
+  isOpen: boolean;
+  /** For the owner alone. */
+  tokenFile?: string;
+  languageServers: RunningLanguageServer[];
+  circuits: Record<string, CircuitHealth>;
+  githubQuotas: Quota[];
+}
+
+export interface SourceStatus extends Root {
+  /** A project of the owner's agents that is no named root. A call reads it with `x-code-research-project`. */
+  isProject: boolean;
+  workspaces: string[];
+  /** `missing` if the folder is gone. */
+  index: IndexProgress | { status: 'missing' };
+}
+
+export interface SourceList {
+  /** Those that the owner's agents worked in last come first. */
+  sources: SourceStatus[];
+}
+
+async function languageServersFor(caller: Caller, services: Services): Promise<RunningLanguageServer[]> {
+  const { pool } = await import('../lsp/pool.js');
+  return (services.peek(pool)?.running() ?? [])
+    .filter(({ folder }) => caller.isOwner || rootHolding(folder, services.get(roots).visibleTo(caller)))
+    .map((server) => ({ ...server, problem: server.problem && maskSecrets(server.problem) }));
+}
+
+async function sourcesFor(caller: Caller, services: Services): Promise<SourceStatus[]> {
+  const { progressOf } = await import('../index/overview.js');
+  const { repositories, workspaces } = dataSourcesOf({ services, caller: { isOwner: false } });
+  const memberships = new Map<string, string[]>();
+  for (const { name, sources } of workspaces) {
+    for (const source of sources) memberships.set(source, [...(memberships.get(source) ?? []), name]);
+  }
+  const named = repositories.map(({ name, path, root }): SourceStatus => ({
+    name,
+    path,
+    trusted: root?.trusted ?? false,
+    isProject: false,
+    workspaces: memberships.get(name) ?? [],
+    index: root ? progressOf(path, services) : { status: 'missing' },
+  }));
+  const recent = (caller.isOwner ? services.get(recentProjects).all() : []).map((folder): SourceStatus => {
+    const root = rootHolding(folder, services.get(roots).visibleTo({ isOwner: true, folder }))!;
+    const known = named.find(({ path }) => path === root.path);
+    return known ?? { ...root, isProject: true, workspaces: [], index: progressOf(root.path, services) };
+  });
+  return [...new Set([...recent, ...named])];
+}
+
+export function statusRoutes(state: ServerState): Router {
+  const { services } = state;
+  const startedAt = Date.now();
+  return Router()
+    .get('/', async (request, response) => {
+      const caller = callerOf(request, state);
+      response.json({
+        version: packageVersion,
+        startedAt,
+        isOwner: caller.isOwner,
+        isOpen: state.isPublic && !state.networkToken,
+        tokenFile: caller.isOwner ? ownerTokenFile(services.environment) : undefined,
+        languageServers: await languageServersFor(caller, services),
+        circuits: services.peek(upstreams)?.health() ?? {},
+        githubQuotas: services.peek(githubQuotas)?.all() ?? [],
+      } satisfies ServerStatus);
+    })
+    .get('/sources', async (request, response) => {
+      response.json({ sources: await sourcesFor(callerOf(request, state), services) } satisfies SourceList);
+    })
+    .get('/index', async (request, response) => {
+      const { contentsOf } = await import('../index/overview.js');
+      const sources = await sourcesFor(callerOf(request, state), services);
+      const source = sources.find(({ path, name }) => [path, name].includes(String(request.query.source)));
+      const contents = source && contentsOf(source.path, services);
+      if (contents) response.json(contents);
+      else sendFailure(response, 404, 'NOT_FOUND', '"source" must be one that /status/sources lists as ready.');
+    });
+}

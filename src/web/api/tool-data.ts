@@ -1,0 +1,24 @@
+// The data of the tools that the page lays out, taken from their definitions so that the two cannot drift apart.
+import type { RepositoryMap } from '../../research/map/repository-map.js';
+import type { explore } from '../../tools/explore/explore.js';
+import type { smartCallees } from '../../tools/graph/smart-callees.js';
+import type { smartCallers } from '../../tools/graph/smart-callers.js';
+import type { smartIndex } from '../../tools/indexing/smart-index.js';
+import type { localGetFileContent } from '../../tools/local/local-get-file-content.js';
+import type { localSearchCode } from '../../tools/local/local-search-code.js';
+import type { smartSearch } from '../../tools/search/smart-search.js';
+import type { smartUnfold } from '../../tools/structure/smart-unfold.js';
+
+type DataOf<Tool extends { run(...args: never[]): unknown }> = Awaited<ReturnType<Tool['run']>>;
+
+export interface ToolData {
+  explore: DataOf<typeof explore>;
+  smart_search: DataOf<typeof smartSearch>;
+  localSearchCode: DataOf<typeof localSearchCode>;
+  smart_unfold: DataOf<typeof smartUnfold>;
+  localGetFileContent: DataOf<typeof localGetFileContent>;
+  smart_callers: DataOf<typeof smartCallers>;
+  smart_callees: DataOf<typeof smartCallees>;
+  smart_index: DataOf<typeof smartIndex>;
+  get_repository_ontology: RepositoryMap;
+}

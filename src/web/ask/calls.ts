@@ -1,0 +1,79 @@
+// The replies of smart_callers and smart_callees in one shape, for the reader and the picture alike.
+import { callTool, type Source } from '../api/client.js';
+import type { Place } from './places.js';
+
+/** The other end of a call: for a caller the line of the call, for a callee its definition. */
+export interface Neighbour extends Place {
+  /** Empty for a call at the top of a file. */
+  name: string;
+  /** Why the call is only possible. */
+  why?: string;
+  /** Where the call is written. */
+  site: { line: number; column: number };
+}
+
+export interface Side {
+  neighbours: Neighbour[];
+  /** Call sites that the reply had no room for. */
+  hidden: number;
+}
+
+export interface Calls {
+  /** The definitions that go by the name. The sides are those of the first one, and of its overloads. */
+  targets: (Place & { name: string; identifier: string })[];
+  callers: Side;
+  callees: Side;
+  /** Why there is no target, if the language has no call graph. */
+  isUnsupported: boolean;
+  nearNames: string[];
+  hints: string[];
+}
+
+interface Counted {
+  calls: unknown[];
+  possible: unknown[];
+  totalCalls: number;
+  totalPossible: number;
+}
+
+const hiddenIn = (targets: Counted[]): number =>
+  targets.reduce(
+    (sum, each) => sum + each.totalCalls + each.totalPossible - each.calls.length - each.possible.length,
+    0,
+  );
+
+export async function loadCalls(
+  source: Source,
+  name: string,
+  file: string | undefined,
+  signal: AbortSignal,
+): Promise<Calls> {
+  const query = { symbol_name: name, file_path: file, path: source.path, max_results: 100 };
+  const [inward, outward] = await Promise.all([
+    callTool('smart_callers', query, { source, signal }),
+    callTool('smart_callees', query, { source, signal }),
+  ]);
+  const { targets, miss } = inward.data;
+  const isFirst = ({ identifier }: { identifier: string }): boolean => identifier === targets[0]?.identifier;
+  const [called, calling] = [targets.filter(isFirst), outward.data.targets.filter(isFirst)];
+  const callers = called.flatMap(({ calls, possible }) =>
+    [...calls, ...possible].map((site) => ({ ...site, name: site.symbol, site })),
+  );
+  const callees = calling.flatMap(({ calls, possible }) => [
+    ...calls.map((site) => ({ ...site.target, site })),
+    ...possible.flatMap((site) => site.candidates.map((candidate) => ({ ...candidate, why: site.why, site }))),
+  ]);
+  return {
+    targets: distinct(targets),
+    callers: { neighbours: callers, hidden: hiddenIn(called) },
+    callees: { neighbours: callees, hidden: hiddenIn(calling) },
+    isUnsupported: !!miss?.unsupported.length,
+    nearNames: miss?.near ?? [],
+    hints: inward.hints,
+  };
+}
+
+/** The first of each symbol. */
+export function distinct<Item extends { path: string; name: string }>(items: Item[]): Item[] {
+  return [...Map.groupBy(items, ({ path, name }) => `${path}::${name}`).values()].map(([first]) => first!);
+}

@@ -1,0 +1,85 @@
+import type { VNode } from 'preact';
+import type { Answer, Span } from '../../research/explore/answer.js';
+import { callTool } from '../api/client.js';
+import { useLoad } from '../api/use-load.js';
+import { fileName } from '../ui/format.js';
+import { Await, Caveats, Empty } from '../ui/states.js';
+import type { SourceProps } from '../view.js';
+import { Excerpts } from './excerpts.js';
+import { PlaceLink, readerHref } from './places.js';
+
+function bySymbol(spans: Span[]): Span[][] {
+  return [...Map.groupBy(spans, ({ path, of }) => `${path}:${of.startLine}`).values()];
+}
+
+function Found({ answer: { flow, spans, leads }, ...view }: SourceProps & { answer: Answer }): VNode {
+  return (
+    <>
+      {flow.length > 0 && (
+        <section aria-label="Call path">
+          <h2 class="label">Call path</h2>
+          <ol class="card flush flow">
+            {flow.map(({ name, path, line, route }, position) => (
+              <li key={position}>
+                <PlaceLink href={readerHref(view, { path, line })} name={name} path={path} line={line}>
+                  {route && <span class="kind">{route}</span>}
+                </PlaceLink>
+              </li>
+            ))}
+          </ol>
+        </section>
+      )}
+      {bySymbol(spans).map((group) => {
+        const { path, of, startLine } = group[0]!;
+        const pieces = group.map(({ source, ...span }) => ({ ...span, text: source }));
+        const name = of.kind === 'text' ? fileName(path) : of.name;
+        return (
+          <Excerpts
+            key={`${path}:${startLine}`}
+            {...view}
+            path={path}
+            line={startLine}
+            name={name}
+            kind={of.kind}
+            pieces={pieces}
+          />
+        );
+      })}
+      {leads.length > 0 && (
+        <section aria-label="Leads">
+          <h2 class="label">Leads</h2>
+          <div class="card flush">
+            {leads.map(({ name, path, startLine: line, note }) => (
+              <PlaceLink
+                key={`${path}:${line}`}
+                href={readerHref(view, { path, line })}
+                name={name}
+                path={path}
+                line={line}
+              >
+                {note && <span class="muted clip">{note}</span>}
+              </PlaceLink>
+            ))}
+          </div>
+        </section>
+      )}
+    </>
+  );
+}
+
+export function ExploreAnswer(view: SourceProps): VNode {
+  const { source, params } = view;
+  const query = { question: params.q, path: source.path };
+  const loaded = useLoad((signal) => callTool('explore', query, { source, signal, isAsked: true }), [query]);
+  return (
+    <Await loaded={loaded} doing="Exploring">
+      {({ data, hints }) => (
+        <>
+          {data.evidence === 'none' && <Empty title="Nothing found" />}
+          <Caveats hints={data.evidence === 'weak' ? ['The evidence is weak.', ...hints] : hints} />
+          <Found {...view} answer={data} />
+        </>
+      )}
+    </Await>
+  );
+}

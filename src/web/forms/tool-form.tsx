@@ -1,0 +1,128 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ServerStatus } from '../../http/status-routes.js';
+import type { InputSchema } from '../../registry/input-schema.js';
+import { PAGE_CALLER, projectHeader, send, type Source } from '../api/client.js';
+import { useLoad } from '../api/use-load.js';
+import { go } from '../route.js';
+import { formatDuration } from '../ui/format.js';
+import { CopyButton } from '../ui/parts.js';
+import { Reply } from '../ui/reply.js';
+import { SourcePicker } from '../ui/source-picker.js';
+import { Await, Empty } from '../ui/states.js';
+import { curlCommand, type ToolRequest } from './curl.js';
+import { Field, valueOf } from './field.js';
+
+export interface ToolDescription {
+  name: string;
+  description: string;
+  schema: InputSchema;
+  example: object;
+}
+
+interface FormProps {
+  tool: ToolDescription;
+  status: ServerStatus;
+  sources: Source[];
+  source?: Source;
+}
+
+/** The field that says where a tool looks, which starts as the picked source. A GitHub tool's `path` is not one. */
+function whereToLook({ properties }: InputSchema, source?: Source): Record<string, string> {
+  const name = ['data_source', 'data_sources', 'path'].find((field) => field in properties);
+  return name && source && !('owner' in properties) ? { [name]: source.path } : {};
+}
+
+function Outcome({ sent: { path, headers, body }, round }: { sent: ToolRequest; round: number }): VNode {
+  async function run(signal: AbortSignal): Promise<{ title: string; text: string }> {
+    const started = performance.now();
+    const response = await send(path, { body, headers: { ...headers, ...PAGE_CALLER }, signal });
+    const text = await response.text();
+    return {
+      title: `${response.status} ${response.statusText} in ${formatDuration(performance.now() - started)}`,
+      text,
+    };
+  }
+  return (
+    <Await loaded={useLoad(run, [round])} doing="Running">
+      {(reply) => <Reply {...reply} />}
+    </Await>
+  );
+}
+
+export function ToolForm({ tool: { name, description, schema, example }, status, sources, source }: FormProps): VNode {
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  const [format, setFormat] = useState('text');
+  const [run, setRun] = useState<{ sent: ToolRequest; round: number }>();
+  const suggested = whereToLook(schema, source);
+  const texts = { ...suggested, ...typed };
+  const filled = Object.entries(schema.properties).filter(([field]) => texts[field]);
+  const request: ToolRequest = {
+    path: `/tools/call/${name}?format=${format}`,
+    headers: projectHeader(source),
+    body: { queries: [Object.fromEntries(filled.map(([field, type]) => [field, valueOf(texts[field]!, type)]))] },
+  };
+  const needsToken = !status.isOpen || source?.isProject;
+  return (
+    <div class="workbench">
+      <form
+        class="pane stack"
+        aria-label={name}
+        onKeyDown={(event) =>
+          event.key === 'Enter' && (event.ctrlKey || event.metaKey) && event.currentTarget.requestSubmit()
+        }
+        onSubmit={(event) => {
+          event.preventDefault();
+          setRun({ sent: request, round: (run?.round ?? 0) + 1 });
+        }}
+      >
+        <header class="stack tight">
+          <div class="spread">
+            <h1 class="name">{name}</h1>
+            {sources.length > 0 && (
+              <SourcePicker
+                sources={sources}
+                source={source}
+                onPick={(path) => go('tools', { source: path, tool: name })}
+              />
+            )}
+          </div>
+          <p class="muted">{description}</p>
+        </header>
+        {Object.entries(schema.properties).map(([field, type]) => (
+          <Field
+            key={field}
+            name={field}
+            schema={type}
+            isRequired={!!schema.required?.includes(field)}
+            example={(example as Record<string, unknown>)[field]}
+            value={texts[field]}
+            onChange={(text) => setTyped({ ...typed, [field]: text })}
+          />
+        ))}
+        <footer class="actions">
+          <button class="primary" title="Ctrl+Enter">
+            Run
+          </button>
+          <select aria-label="Reply format" value={format} onChange={(event) => setFormat(event.currentTarget.value)}>
+            <option value="text">As text</option>
+            <option value="json">As JSON</option>
+          </select>
+          <CopyButton
+            label="Copy as curl"
+            text={() => curlCommand(request, needsToken ? status.tokenFile : undefined)}
+          />
+        </footer>
+      </form>
+      <div class="pane" aria-live="polite">
+        {run ? (
+          <Outcome {...run} />
+        ) : (
+          <Empty title="Nothing has run yet">
+            <p>The reply appears here, as an agent would get it.</p>
+          </Empty>
+        )}
+      </div>
+    </div>
+  );
+}

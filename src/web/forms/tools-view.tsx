@@ -1,0 +1,62 @@
+import type { VNode } from 'preact';
+import type { InputSchema } from '../../registry/input-schema.js';
+import { request } from '../api/client.js';
+import { useLoad } from '../api/use-load.js';
+import { href } from '../route.js';
+import { pickedSource, useSources } from '../ui/source-picker.js';
+import { Await } from '../ui/states.js';
+import type { ViewProps } from '../view.js';
+import { type ToolDescription, ToolForm } from './tool-form.js';
+
+interface OpenApi {
+  paths: Record<
+    string,
+    { post?: { summary: string; requestBody: { content: Record<string, { example?: { queries?: object[] } }> } } }
+  >;
+  components: { schemas: Record<string, InputSchema> };
+}
+
+async function loadTools(signal: AbortSignal): Promise<ToolDescription[]> {
+  const { paths, components } = await request<OpenApi>('/openapi.json', { signal });
+  const tools = Object.entries(components.schemas).flatMap(([name, schema]) => {
+    const call = paths[`/tools/call/${name}`]?.post;
+    const example = call?.requestBody.content['application/json']?.example?.queries?.[0] ?? {};
+    return call ? [{ name, description: call.summary, schema, example }] : [];
+  });
+  return tools.sort((a, b) => a.name.localeCompare(b.name));
+}
+
+export function ToolsView({ params, status }: ViewProps): VNode {
+  const sources = useSources().value?.sources ?? [];
+  return (
+    <Await loaded={useLoad(loadTools, [])} doing="Listing the tools">
+      {(tools) => {
+        const tool = tools.find(({ name }) => name === (params.tool ?? 'explore')) ?? tools[0]!;
+        return (
+          <div class="with-side">
+            <nav class="pane side" aria-label="Tools">
+              <h2 class="label">Tools ({tools.length})</h2>
+              {tools.map(({ name }) => (
+                <a
+                  key={name}
+                  class="item mono"
+                  href={href('tools', { source: params.source, tool: name })}
+                  aria-current={name === tool.name}
+                >
+                  <span class="clip">{name}</span>
+                </a>
+              ))}
+            </nav>
+            <ToolForm
+              key={tool.name}
+              tool={tool}
+              status={status}
+              sources={sources}
+              source={pickedSource(sources, params)}
+            />
+          </div>
+        );
+      }}
+    </Await>
+  );
+}

@@ -1,0 +1,9 @@
+import { render } from 'preact';
+import { takeTicket } from './api/sign-in.js';
+import { App } from './app.js';
+import { applySavedTheme } from './ui/theme.js';
+
+applySavedTheme();
+// A sign-in address pasted into an open tab changes only the fragment.
+addEventListener('hashchange', () => location.hash.startsWith('#ticket=') && location.reload());
+render(<App signInProblem={await takeTicket()} />, document.body);

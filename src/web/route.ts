@@ -1,0 +1,36 @@
+// All that a view shows is named in the fragment, `#/view?name=value`, so links, Back and reloading work.
+import { useEffect, useState } from 'preact/hooks';
+
+export type Params = Record<string, string | undefined>;
+
+export interface Route {
+  view: string;
+  params: Params;
+}
+
+function currentRoute(): Route {
+  const [, view = '', query] = /^#\/([^?]*)\??(.*)$/s.exec(location.hash) ?? [];
+  return { view, params: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+export function useRoute(): Route {
+  const [route, setRoute] = useState(currentRoute);
+  useEffect(() => {
+    const follow = (): void => setRoute(currentRoute());
+    addEventListener('hashchange', follow);
+    follow();
+    return () => removeEventListener('hashchange', follow);
+  }, []);
+  return route;
+}
+
+export function href(view: string, params: Params = {}): string {
+  const query = String(
+    new URLSearchParams(Object.entries(params).filter((entry): entry is [string, string] => !!entry[1])),
+  );
+  return `#/${view}${query && `?${query}`}`;
+}
+
+export function go(view: string, params: Params): void {
+  location.hash = href(view, params);
+}
