@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { messageOf, ToolError } from '../platform/errors.js';
 import { log } from '../platform/log.js';
 import { bundledFile, packageVersion } from '../platform/package-info.js';
-import type { Services } from '../platform/services.js';
+import { defineService, type Services } from '../platform/services.js';
 import { cache, type CacheEntry } from '../workspace/cache/cache.js';
 import { readEntry } from '../workspace/listing/entry.js';
 import type { Listing } from '../workspace/listing/listing.js';
@@ -25,11 +25,12 @@ interface UpdateReport extends UpdateProgress {
 }
 
 /** The bundle names its chunks by their content, so this changes with any code that a worker runs. */
-function codeVersion(): string {
-  return `${packageVersion} ${createHash('sha1')
-    .update(readFileSync(bundledFile(WORKER_FILE)))
-    .digest('hex')}`;
-}
+const codeVersion = defineService({
+  create: () =>
+    `${packageVersion} ${createHash('sha1')
+      .update(readFileSync(bundledFile(WORKER_FILE)))
+      .digest('hex')}`,
+});
 
 /** The project's own say in how its files are parsed. */
 function languageSettings({ root, top, projectConfig: { extensions, grammars } }: Listing): string {
@@ -159,7 +160,7 @@ export class IndexKeeper {
     const folder = await this.services.get(workerPool).prepare({
       entry: this.#entry.folder,
       seedEntry: this.services.get(cache).folderOf(this.key),
-      version: `${codeVersion()} ${settings}`,
+      version: `${this.services.get(codeVersion)} ${settings}`,
       rebuild,
     });
     this.#throwIfClosed();

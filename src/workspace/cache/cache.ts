@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync }
 import { lstat, readdir, rename, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { messageOf } from '../../platform/errors.js';
 import { type Log, log } from '../../platform/log.js';
@@ -16,6 +17,8 @@ const settingsSchema = z.object({ maxMegabytes: z.number().positive().default(51
 /** Beside each entry's folder. It outlives the folder, or two processes could each lock a file of that name. */
 const LOCK_SUFFIX = '.lock';
 const TRASH_SUFFIX = '.trash';
+/** A trim measures every entry, so many builds in a row would keep it running. It rests this many times its length. */
+const REST_FACTOR = 20;
 
 /** A folder of the cache, which is not evicted until it is released. */
 export interface CacheEntry {
@@ -56,7 +59,9 @@ export class Cache {
   #standIn?: string;
   /** A lock is an open connection, which the garbage collector would close if its holder dropped the entry. */
   readonly #heldLocks = new Set<object>();
-  readonly #trims = new Passes(() => this.#evict());
+  readonly #trims = new Passes(() => this.#evictAfterRest());
+  readonly #closing = new AbortController();
+  #restsUntil = 0;
 
   constructor(
     cacheFolder: string,
@@ -109,6 +114,7 @@ export class Cache {
   }
 
   async close(): Promise<void> {
+    this.#closing.abort();
     await this.#trims.finished();
     if (this.#standIn) rmSync(this.#standIn, { recursive: true, force: true });
   }
@@ -129,6 +135,14 @@ export class Cache {
       this.moveToStandIn(error);
     }
     return join(this.#folder, name);
+  }
+
+  async #evictAfterRest(): Promise<void> {
+    const restMs = this.#restsUntil - performance.now();
+    if (restMs > 0) await sleep(restMs, undefined, { signal: this.#closing.signal }).catch(() => undefined);
+    const started = performance.now();
+    await this.#evict();
+    this.#restsUntil = performance.now() + (performance.now() - started) * REST_FACTOR;
   }
 
   async #evict(): Promise<void> {
