@@ -1,11 +1,10 @@
 import type { Environment } from '../platform/environment.js';
 import { ToolError } from '../platform/errors.js';
+import { MAX_REQUEST_BYTES, REQUEST_TOO_LARGE } from '../platform/request-size.js';
 import type { ToolRunner } from '../tools/tool-runner.js';
 import type { Backend } from './in-process.js';
 import { chosenPort } from './server-address.js';
 import { ensureServer, findServer } from './shared-server.js';
-
-const MAX_CALL_CHARS = 500_000;
 
 /** Runs a command's tool calls on the shared server, or in this process where no server can be had. */
 export class Client {
@@ -18,10 +17,8 @@ export class Client {
   ) {}
 
   readonly run: ToolRunner = (call, controls) => {
-    if (JSON.stringify(call).length > MAX_CALL_CHARS) {
-      return Promise.reject(
-        new ToolError('too_large', `A call holds at most ${MAX_CALL_CHARS} characters. Send less.`),
-      );
+    if (Buffer.byteLength(JSON.stringify(call.body ?? null)) > MAX_REQUEST_BYTES) {
+      return Promise.reject(new ToolError('too_large', REQUEST_TOO_LARGE));
     }
     // Every tool is read-only, so a call that its server left unanswered is safe to send once more.
     return this.#attempt(call, controls).catch((error: unknown) => {

@@ -113,7 +113,7 @@ test('no match exits with 0, and each mistake with 1 and a message on stderr', a
     [['call', 'nope'], 'No tool is named "nope"'],
     [['call', 'smart_search', '{query:1}'], 'not JSON'],
     [['call', 'smart_search', '{"queries":[]}'], '1 to 3'],
-    [['call', 'smart_search', '-'], 'at most 500000 characters', JSON.stringify({ query: 'a'.repeat(600_000) })],
+    [['call', 'smart_search', '-'], 'limit of 8 MiB', JSON.stringify({ query: 'a'.repeat(2 ** 23) })],
     [['tools', 'nope'], 'No tool is named "nope"'],
     [['serve', '--port', '70000'], '"70000" is no port'],
     [['up', 'gone'], 'gone is not a folder'],
