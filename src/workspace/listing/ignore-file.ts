@@ -14,6 +14,9 @@ const GLOB_TOKEN = /\\.|(?<=^|\/)\*\*(?:\/|$)|\*+|\[[!^]?\]?[^\]]*\]|./gs;
 /** A rule with more wildcards than this can take years to fail on a long name. */
 const MAX_BACKTRACKING_WILDCARDS = 3;
 
+/** As long as a path can be. A much longer one makes a regular expression that V8 will not run. */
+export const MAX_GLOB_CHARS = 4096;
+
 /** Git and ripgrep match bytes, so `?` is half of an `é`. */
 export function asBytes(text: string): string {
   return /[^ -~]/.test(text) ? Buffer.from(text).toString('latin1') : text;
@@ -45,7 +48,7 @@ function sourceOfGlob(glob: string): string {
 
 function parseRule(line: string): Rule[] {
   let glob = line.endsWith('\\ ') ? line : line.trimEnd();
-  if (glob === '' || glob.startsWith('#')) return [];
+  if (glob === '' || glob.startsWith('#') || glob.length > MAX_GLOB_CHARS) return [];
   const keeps = glob.startsWith('!');
   if (keeps) glob = glob.slice(1);
   const onlyFolders = glob.endsWith('/');
