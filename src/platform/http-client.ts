@@ -80,7 +80,7 @@ export class HttpClient {
 
 const MAX_BODY_BYTES = 100 * MEGABYTE;
 
-export async function readBody(reply: HttpReply): Promise<Buffer> {
+export async function readBody(reply: Pick<HttpReply, 'url' | 'chunks'>): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of reply.chunks) {

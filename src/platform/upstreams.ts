@@ -15,6 +15,16 @@ const policySchema = z.object({
 });
 type Policy = z.output<typeof policySchema>;
 
+const webServicePolicy: Policy = {
+  attempts: 3,
+  delayMs: 1000,
+  factor: 2,
+  maxDelayMs: 15_000,
+  faultsToOpen: 3,
+  openMs: 30_000,
+  successesToClose: 2,
+};
+
 const defaultPolicies = {
   github: {
     attempts: 3,
@@ -25,15 +35,8 @@ const defaultPolicies = {
     openMs: 60_000,
     successesToClose: 1,
   },
-  package: {
-    attempts: 3,
-    delayMs: 1000,
-    factor: 2,
-    maxDelayMs: 15_000,
-    faultsToOpen: 3,
-    openMs: 30_000,
-    successesToClose: 2,
-  },
+  package: webServicePolicy,
+  model: webServicePolicy,
   lsp: { attempts: 3, delayMs: 500, factor: 2, maxDelayMs: 5000, faultsToOpen: 3, openMs: 10_000, successesToClose: 1 },
   local: {
     attempts: 2,

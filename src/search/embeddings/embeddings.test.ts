@@ -13,7 +13,7 @@ const FILES = {
 
 function open(embedding: unknown, { files = FILES as Files, variables = {} } = {}) {
   const project = openProject(files, {
-    config: { embedding, upstreams: { package: { delayMs: 0 } } },
+    config: { embedding, upstreams: { package: { delayMs: 0 }, model: { delayMs: 0 } } },
     variables: { CODE_RESEARCH_EMBEDDINGS: '', HOME: temporaryFolder(), ...variables },
   });
   const search = (query: string) => project.call('smart_search', { query });
