@@ -111,7 +111,7 @@ export class ProjectIndex {
       return undefined;
     }
     file.stamp = content.stamp;
-    const text = content.bytes.length === content.size ? textOf(content, file.path) : undefined;
+    const text = content.bytes.length === content.size ? textOf(content, file.path, file.isClean) : undefined;
     if (text) this.#sources.set(file, text, { size: text.length });
     return text;
   }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Caller, Progress } from '../platform/call-context.js';
 import { type ErrorKind, messageOf, ToolError } from '../platform/errors.js';
 import { log } from '../platform/log.js';
-import type { Services } from '../platform/services.js';
+import { defineService, type Services } from '../platform/services.js';
 import { despiteInterruptions } from '../platform/system-faults.js';
 import { anchoredHints } from '../sources/anchor-query.js';
 import { maskSecrets } from '../workspace/secrets.js';
@@ -46,6 +46,9 @@ export interface Reply {
 }
 
 type Answer = Omit<Reply, 'research'>;
+
+/** A tool that remembers an answer gives the same object again. */
+const maskedResults = defineService({ create: () => new WeakMap<object, object>() });
 
 /** The one path of every call: validate, run, redact, budget, record. It never throws. */
 export async function dispatch(tool: Tool, query: unknown, options: CallOptions): Promise<Reply> {
@@ -133,7 +136,8 @@ async function outcomeOf(
     warn: (message) => warnings.add(message),
     noteOtherRoot: (root) => void (otherRoot = root),
   });
-  const data = redact(result);
+  const masked = options.services.get(maskedResults);
+  const data = masked.get(result) ?? masked.set(result, redact(result)).get(result)!;
   const hints = [...warnings, ...anchoredHints((asked) => tool.hints?.(data, asked) ?? [], input, otherRoot, options)];
   return { data, hints: hints.map((hint) => maskSecrets(formatHint(hint))) };
 }

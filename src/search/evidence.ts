@@ -72,10 +72,17 @@ export function gatherEvidence(query: Query, corpus: Corpus): Evidence {
   };
 }
 
+/** Whoever spells out an identifier that exists wants neither synonyms nor parts of words. */
+function namesADefinition({ isName, names }: Query, corpus: Corpus): boolean {
+  const isDefined = (name: string): boolean => corpus.filesHolding(corpus.terms.postings(definitionKey(name))) > 0;
+  return isName && names.some(({ name }) => splitWords(name).length > 1 && isDefined(name));
+}
+
 function wordClues(query: Query, corpus: Corpus): Pick<Evidence, 'words' | 'absentWords'> {
   const absentWords: string[] = [];
+  const isLookup = namesADefinition(query, corpus);
   const words = query.words.map((word): Clue => {
-    const forms = formsOfWord(corpus.terms, word);
+    const forms = formsOfWord(corpus.terms, word, isLookup);
     const files = filesHolding(forms, corpus);
     const spellings = forms.filter(({ term, weight }) => weight >= FORM.abbreviation || term.includes(word.stem));
     if (!word.isFiller && filesHolding(spellings, corpus) === 0) absentWords.push(word.text);

@@ -34,13 +34,13 @@ export function formsOfJoined(terms: TermSnapshot, words: string[]): Form[] {
   ]);
 }
 
-export function formsOfWord(terms: TermSnapshot, word: QueryWord): Form[] {
+export function formsOfWord(terms: TermSnapshot, word: QueryWord, isExact: boolean): Form[] {
   const { text, stem, isFiller } = word;
   const own: [string, number][] = [
     [stem, 1],
     [compoundOf([text]), 1],
   ];
-  if (isFiller || /^\d/.test(text)) return formsOfTerms(terms, own);
+  if (isExact || isFiller || /^\d/.test(text)) return formsOfTerms(terms, own);
   return formsOfTerms(terms, [
     ...own,
     ...(ABBREVIATIONS.get(stem) ?? []).map((term): [string, number] => [term, FORM.abbreviation]),

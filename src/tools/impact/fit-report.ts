@@ -44,9 +44,14 @@ export function fitReport(findings: Findings, maxChars: number): Report {
   const extras = Math.ceil(maxChars / CHARS_PER_EXTRA);
   const reportOf = (symbols: number, list: number): Report => report(findings, read, { symbols, list, extras });
   const fits = (symbols: number, list: number): boolean => impactText(reportOf(symbols, list)).length <= maxChars;
+  const { effects } = findings.impact;
+  // Most reports fit whole, which spares the search for a length.
+  const isSmall = effects.length <= MIN_LIST && effects.every(({ callers }) => callers.length <= extras * MIN_LIST);
+  const whole = isSmall ? reportOf(effects.length, MAX_LIST) : undefined;
+  if (whole && impactText(whole).length <= maxChars) return whole;
   const symbols = Math.max(
     1,
-    countWhile(findings.impact.effects.length, (at) => fits(at + 1, MIN_LIST)),
+    countWhile(effects.length, (at) => fits(at + 1, MIN_LIST)),
   );
   return reportOf(
     symbols,

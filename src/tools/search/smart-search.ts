@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { countByReason, coverageOf } from '../../index/coverage.js';
 import { indexOf } from '../../index/indexes.js';
+import type { ProjectIndex } from '../../index/project-index.js';
+import { rememberedAnswer } from '../../index/remembered-answers.js';
+import type { CallContext } from '../../platform/call-context.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import type { Scope } from '../../search/scope.js';
 import type { SearchMode } from '../../search/search.js';
-import { previewMode } from '../../search/settings.js';
+import { embeddingSettings, previewMode } from '../../search/settings.js';
 import { locate } from '../../sources/locate.js';
 import type { Location } from '../../workspace/location.js';
 import { numberLines } from '../../workspace/numbered-source.js';
@@ -98,6 +101,31 @@ function hints({ results, filesSearched, absentWords, skipped = {} }: Data, { qu
   return [...advice, { text: 'Read one', tool: 'smart_unfold', query: { file_path: file, symbol_name: best.name } }];
 }
 
+async function searchIndex(index: ProjectIndex, location: Location, query: Input, context: CallContext): Promise<Data> {
+  const { search } = await import('../../search/search.js');
+  const limit = query.max_results || DEFAULT_RESULTS;
+  const options = { scope: scopeOf(query, location), limit: limit + 1 };
+  const searches = await Promise.all(
+    [query.query, ...(query.also ?? [])].map((text) => search(index, text, options, context)),
+  );
+
+  const merged = mergeHits(searches);
+  const mode = previewMode(context.services);
+  const results = merged.slice(0, limit).map((found, rank) => ({
+    ...resultOf(found, location.root, rank, mode),
+    score: query.include_scores ? Number(found.hit.score.toPrecision(3)) : undefined,
+    queries: searches.length > 1 ? found.queries : undefined,
+  }));
+  return {
+    mode: searches[0]!.mode,
+    results,
+    hasMore: merged.length > limit,
+    filesSearched: searches[0]!.filesInScope,
+    absentWords: searches.flatMap(({ evidence }) => evidence.absentWords),
+    skipped: results.length === 0 ? countByReason(coverageOf(index, location.relativePath).skipped) : undefined,
+  };
+}
+
 export const smartSearch = defineTool({
   name: 'smart_search',
   description: 'Find code by topic, name or error message. Returns ranked symbols, folded to their matching lines.',
@@ -106,28 +134,12 @@ export const smartSearch = defineTool({
   example: { query: 'retry delay' },
   async run(query, context): Promise<Data> {
     const location = await locate(query.path, context);
-    const [index, { search }] = await Promise.all([indexOf(location, context), import('../../search/search.js')]);
-    const limit = query.max_results || DEFAULT_RESULTS;
-    const options = { scope: scopeOf(query, location), limit: limit + 1 };
-    const searches = await Promise.all(
-      [query.query, ...(query.also ?? [])].map((text) => search(index, text, options, context)),
-    );
-
-    const merged = mergeHits(searches);
-    const mode = previewMode(context.services);
-    const results = merged.slice(0, limit).map((found, rank) => ({
-      ...resultOf(found, location.root, rank, mode),
-      score: query.include_scores ? Number(found.hit.score.toPrecision(3)) : undefined,
-      queries: searches.length > 1 ? found.queries : undefined,
-    }));
-    return {
-      mode: searches[0]!.mode,
-      results,
-      hasMore: merged.length > limit,
-      filesSearched: searches[0]!.filesInScope,
-      absentWords: searches.flatMap(({ evidence }) => evidence.absentWords),
-      skipped: results.length === 0 ? countByReason(coverageOf(index, location.relativePath).skipped) : undefined,
-    };
+    const index = await indexOf(location, context);
+    const answer = (within: CallContext): Promise<Data> => searchIndex(index, location, query, within);
+    // A model's vectors change while the files do not.
+    if (embeddingSettings(context.services)) return answer(context);
+    const key = ['smart_search', query, location, previewMode(context.services)];
+    return rememberedAnswer({ index, key, quotes: ({ results }) => results.map(({ path }) => path) }, context, answer);
   },
   isEmpty: ({ results }) => results.length === 0,
   render,

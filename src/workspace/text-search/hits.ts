@@ -6,7 +6,7 @@ import { breaksLinesAtCr, decodeText } from '../text.js';
 import { byDrive } from './drives.js';
 import { patternFlags } from './query.js';
 import { runRipgrep } from './ripgrep.js';
-import { type FileCount, printedPath, type Search } from './search.js';
+import { type FileCount, MATCH_RECORD, printedPath, type Search } from './search.js';
 
 export interface Hit {
   line: number;
@@ -50,6 +50,7 @@ interface MatchRecord {
   submatches: { start: number; end: number }[];
 }
 
+const recordOf = (text: string): MatchRecord => (JSON.parse(text) as { data: MatchRecord }).data;
 const bytesOf = ({ text, bytes = '' }: Printed): Buffer =>
   text === undefined ? Buffer.from(bytes, 'base64') : Buffer.from(text);
 const textOf = (bytes: Buffer): string => decodeText(bytes) ?? bytes.toString();
@@ -94,22 +95,29 @@ const absolutePathOf = ({ search, path }: Found): string => search.scope.absolut
 
 async function locateHits(files: Found[], { skip = 0, take }: HitOptions, context: CallContext): Promise<Hit[][]> {
   const found = files.map((file) => ({ file, passed: 0, hits: [] as Hit[] }));
-  for (const encoding of new Set(files.map((file) => file.encoding))) {
+  const add = (to: (typeof found)[number], record: MatchRecord): void => {
+    const split = splitAtCr(record);
+    if (split) context.warn(`${to.file.path} ends its lines in CR alone, so it was searched and counted as one line.`);
+    for (const hit of hitsOf(split ?? record, Boolean(split ?? to.file.search.query.multiline), skip + take)) {
+      if (to.passed++ >= skip && to.hits.length < take) to.hits.push(hit);
+    }
+  };
+  const isListed = ({ records, count }: Found): boolean => (records?.length ?? -1) >= Math.min(count, skip + take);
+  for (const each of found.filter(({ file }) => isListed(file))) {
+    for (const text of each.file.records!.slice(0, skip + take)) add(each, recordOf(text));
+  }
+
+  const unlisted = found.filter(({ file }) => !isListed(file));
+  for (const encoding of new Set(unlisted.map(({ file }) => file.encoding))) {
     const { query } = files[0]!.search;
     const pattern = { ...query, encoding: encoding ?? query.encoding };
     const flags = ['--json', `--max-count=${skip + take}`, ...patternFlags(pattern), '--threads=1'];
-    const alike = found.filter(({ file }) => file.encoding === encoding);
+    const alike = unlisted.filter(({ file }) => file.encoding === encoding);
     for (const { ground, files: named } of byDrive(alike, ({ file }) => absolutePathOf(file))) {
       const onRecord = (text: string): void => {
-        if (!text.startsWith('{"type":"match"')) return;
-        const { data } = JSON.parse(text) as { data: MatchRecord };
-        const file = named.get(printedPath(ground, data.path.text ?? ''));
-        const split = splitAtCr(data);
-        if (split)
-          context.warn(`${file?.file.path} ends its lines in CR alone, so it was searched and counted as one line.`);
-        for (const hit of hitsOf(split ?? data, Boolean(split ?? query.multiline), skip + take)) {
-          if (file && file.passed++ >= skip && file.hits.length < take) file.hits.push(hit);
-        }
+        const record = text.startsWith(MATCH_RECORD) ? recordOf(text) : undefined;
+        const file = record && named.get(printedPath(ground, record.path.text ?? ''));
+        if (file) add(file, record);
       };
       await runRipgrep({ folder: ground.absolutePathOf(''), flags, files: [...named.keys()], onRecord }, context);
     }

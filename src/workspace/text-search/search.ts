@@ -14,8 +14,11 @@ import { Scope } from './scope.js';
 
 /** As much as ripgrep looks at before it calls a file binary. */
 const BINARY_SNIFF_BYTES = 1 << 16;
+/** Up to this many files, one run gives both counts and lines: a second launch would cost more than the output. */
+const MAX_LISTED = { files: 100, bytes: 4_000_000, lines: 50 };
 const LATIN_1 = 'windows-1252';
 const LATIN_1_LETTER = /[\u00a0-\u00ffŒœŠšŸŽž€–—‘’“”…™]/;
+export const MATCH_RECORD = '{"type":"match"';
 const COUNT_FLAGS = {
   lines: ['--count'],
   matches: ['--count-matches'],
@@ -29,6 +32,8 @@ export interface FileCount {
   count: number;
   /** Set if the file had to be read in another encoding to match. */
   encoding?: string;
+  /** Ripgrep's JSON for each of its first matching lines, if the count was made from that. */
+  records?: string[];
 }
 
 export interface Search {
@@ -93,6 +98,29 @@ export async function countIn(
   const files = paths?.map((path) => scope.fromFolder(path));
   await runRipgrep({ folder: scope.absolutePathOf(scope.folder), flags, files, onRecord }, context);
   return counts;
+}
+
+/** Like `countIn`, and keeps the matching lines. */
+async function countAndList(
+  scope: Scope,
+  pattern: TextPattern,
+  paths: string[],
+  context: CallContext,
+): Promise<FileCount[]> {
+  const listed: { path: string; records: string[] }[] = [];
+  const onRecord = (record: string): void => {
+    if (record.startsWith(MATCH_RECORD)) listed.at(-1)!.records.push(record);
+    else if (record.startsWith('{"type":"begin"')) {
+      const { data } = JSON.parse(record) as { data: { path: { text: string } } };
+      listed.push({ path: printedPath(scope, data.path.text), records: [] });
+    }
+  };
+  const flags = ['--json', '--threads=1', `--max-count=${MAX_LISTED.lines}`, ...patternFlags(pattern)];
+  const files = paths.map((path) => scope.fromFolder(path));
+  await runRipgrep({ folder: scope.absolutePathOf(scope.folder), flags, files, onRecord }, context);
+  const cut = listed.filter(({ records }) => records.length === MAX_LISTED.lines).map(({ path }) => path);
+  const counts = new Map((await countIn(scope, pattern, cut, context)).map(({ path, count }) => [path, count]));
+  return listed.map(({ path, records }) => ({ path, count: counts.get(path) ?? records.length, records }));
 }
 
 /** Ripgrep reads a file without a byte order mark as UTF-8, where "é" saved as Latin-1 matches nothing. */
@@ -163,7 +191,13 @@ export async function searchText(
   // With no file to read, a mistake in the pattern would pass for "no matches".
   const canBeWrong = query.syntax !== 'literal' && /\W/.test(query.pattern);
   if (candidates?.length === 0 && canBeWrong) await checkFlags(location.absolutePath, patternFlags(query), context);
-  const found = await count(candidates);
+  const countsLines = (query.counts ?? 'lines') === 'lines' && !query.multiline;
+  const sizeOf = (path: string): number => scope.listing.entry(path)?.size ?? 0;
+  const areFew =
+    candidates !== undefined &&
+    candidates.length <= MAX_LISTED.files &&
+    candidates.reduce((bytes, path) => bytes + sizeOf(path), 0) <= MAX_LISTED.bytes;
+  const found = await (areFew && countsLines ? countAndList(scope, query, candidates, context) : count(candidates));
   const linked = query.followLinks ? await countNamed(scope.linkedFiles(context.warn)) : [];
   return { scope, query, files: found.concat(linked).sort((a, b) => comparePaths(a.path, b.path)) };
 }
