@@ -27,6 +27,7 @@ const pathPrefix: Flag = [
   (value) => (isAbsolute(value) || /^(\.\.|~|\w+:)/.test(value) ? 'path' : 'prefix'),
   'only paths that start so; also github:owner/repo, npm:name or pypi:name',
 ];
+const sources: Flag = ['--path <sources>', 'data_sources', 'sources, workspaces or folders, with commas'];
 const filePattern: Flag = ['--file-pattern <text>', 'file_pattern', 'only paths that hold this'];
 const maxResults: Flag = ['--max-results <n>', 'max_results', 'the most results to show'];
 const callFlags: Flag[] = [
@@ -50,6 +51,26 @@ export const shortCommands: ShortCommand[] = [
     tool: 'explore',
     flags: [path],
     query: (words) => ({ question: words.join(' ') }),
+  },
+  {
+    usage: 'ask <question...>',
+    description: 'have your configured model research a question',
+    tool: 'chat',
+    flags: [sources],
+    query: (words) => ({ question: words.join(' ') }),
+  },
+  {
+    usage: 'map [path]',
+    description: "show a project's packages, entry points and core",
+    tool: 'get_repository_ontology',
+    query: ([data_source]) => ({ data_source }),
+  },
+  {
+    usage: 'sql <statement>',
+    description: 'query files, symbols and imports',
+    tool: 'query_artifact_metadata',
+    flags: [sources],
+    query: ([statement]) => ({ statement }),
   },
   {
     usage: 'search <query...>',

@@ -1,6 +1,7 @@
 import { Ajv } from 'ajv';
 import { describe, expect, test } from 'vitest';
 import { serveProject } from '../testing/server.js';
+import { MAX_REQUEST_BYTES } from '../platform/request-size.js';
 import { allTools, toolsets } from '../tools/catalog.js';
 
 const files = { 'app.js': 'const [count] = useState(0);\n' };
@@ -101,7 +102,7 @@ describe('requests that reach no tool', () => {
 
   test.each([
     ['{"pattern":', 400, 'not JSON'],
-    [JSON.stringify({ pattern: 'a'.repeat(110_000) }), 413, 'limit of 100kb'],
+    [JSON.stringify({ pattern: 'a'.repeat(MAX_REQUEST_BYTES) }), 413, 'limit of 8 MiB'],
   ])('unreadable body %#', async (body, status, cause) => {
     expect(await (await serveProject(files)).call('localSearchCode', body)).toMatchObject({
       status,
