@@ -7,6 +7,7 @@ import { roots } from '../../../sources/roots.js';
 import { calls, chatEndpoint, completion, refuses, says, toolCall, type Turn } from '../../../testing/chat-endpoint.js';
 import { localServer } from '../../../testing/local-server.js';
 import { type Files, openProject, temporaryFolder } from '../../../testing/project.js';
+import { npmPages, openRegistry, registryVariables } from '../../../testing/registries.js';
 import { chat } from './chat.js';
 
 const KEY = 'an-unusual/key-of-no-known-form';
@@ -212,7 +213,7 @@ describe('the chosen sources', () => {
         sources: [{ name, path: other }],
         workspaces: [{ name: 'all', sources: [name] }],
       },
-      variables: { npm_config_registry: registry.url },
+      variables: { ...registryVariables({}), NPM_CONFIG_REGISTRY: registry.url },
     });
     expect(await project.text('grep_search', { query: 'return', data_sources: ['workspace:all'] })).toContain(
       'elsewhere',
@@ -234,6 +235,28 @@ describe('the chosen sources', () => {
     services.get(roots).serve(other);
     const { citations } = await ask({ question: 'cartTotalOfVault', data_sources: ['app', name] });
     expect(citations.map(({ status }: any) => status)).toEqual(['verified', 'verified', 'file_not_read']);
+  });
+
+  test('may be a downloaded package', async () => {
+    const { baseUrl } = await chatEndpoint(
+      calls('read_file', readShip),
+      says('npm:shop@1.0.0::src/ship.ts:1 src/cart.ts:2'),
+    );
+    const config = { chat: { baseUrl, model: 'tiny' } };
+    const { call } = await openRegistry((url) => npmPages(url, 'shop', { '1.0.0': { files: FILES } }), {}, { config });
+    const verified = { dataSource: 'npm:shop@1.0.0', status: 'verified' };
+    expect((await call('chat', { question, data_sources: ['npm:shop'] })).data.citations).toMatchObject([
+      verified,
+      verified,
+    ]);
+  });
+
+  test('are named in the next calls that come with the evidence', async () => {
+    const body = Array.from({ length: 400 }, (_, at) => `  step${at}();\n`).join('');
+    const other = temporaryFolder({ 'vault.ts': `export function openVault() {\n${body}}\n` });
+    const project = openProject(FILES, { config: { sources: [{ name: 'other', path: other }] } });
+    const text = await project.text('chat', { question: 'openVault', data_sources: ['other'], max_tokens: 1000 });
+    expect(text.match(/smart_unfold .*/g)).toEqual([expect.stringContaining(JSON.stringify(join(other, 'vault.ts')))]);
   });
 
   test('may be a folder, where searches then look', async () => {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ToolError } from '../../../platform/errors.js';
-import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
+import { defineTool, formatHint, type Hint, type ToolContext } from '../../../registry/define-tool.js';
 import type { Reply } from '../../../registry/dispatch.js';
 import { type Limit, replyChars, type Research, ResearchLoop } from '../../../research/chat/loop.js';
 import { ChatModel } from '../../../research/chat/model.js';
@@ -19,6 +19,8 @@ const input = z.object({
   question: explore.input.shape.question.describe('A full question, with all its context: nothing is remembered.'),
   data_sources: z.array(z.string()).max(MAX_SOURCES).optional().describe('Repositories or workspaces.'),
 });
+
+type Input = z.output<typeof input>;
 
 interface ChatResult extends Research {
   model: string | null;
@@ -44,26 +46,25 @@ const LIMITS: Record<Limit, string> = {
   no_tools: 'the endpoint refused the tools',
 };
 
-function evidenceOf({ data, hints }: Reply, context: ToolContext): Answer {
-  for (const hint of hints) context.warn(hint);
+/** Passes on its caveats. Its next calls are given as this tool's own, so that they name their source. */
+function evidenceOf({ data, hints }: Reply, question: string, context: ToolContext): Answer {
+  const advice = explore.hints!(data as Answer, { question }).map(formatHint);
+  for (const hint of hints) if (!advice.includes(hint)) context.warn(hint);
   return data as Answer;
 }
 
-async function research(
-  { question, data_sources: names = [] }: z.output<typeof input>,
-  context: ToolContext,
-): Promise<ChatResult> {
+async function research({ question, data_sources: names = [] }: Input, context: ToolContext): Promise<ChatResult> {
   const settings = chatSettings(context.services);
   const model = settings && new ChatModel(settings, context.services, context.warn);
   const tools = new ModelTools(question, await selectSources(names, context), context);
   const room = model ? replyChars(model) : context.maxChars;
   const seed = await tools.dispatch(explore, { question }, room, context.signal);
   if (seed.errorKind) throw new ToolError(seed.errorKind, (seed.data as { error: string }).error);
-  if (!model) return { ...NO_MODEL, evidence: evidenceOf(seed, context) };
+  if (!model) return { ...NO_MODEL, evidence: evidenceOf(seed, question, context) };
 
   const task = { question, sources: tools.roots.map(({ name }) => name), seed: tools.forModel(seed), toolbox: tools };
   const result = { ...(await new ResearchLoop(task, model, context).run()), model: settings.model };
-  return result.answer === null ? { ...result, evidence: evidenceOf(seed, context) } : result;
+  return result.answer === null ? { ...result, evidence: evidenceOf(seed, question, context) } : result;
 }
 
 function verdict({ citations }: ChatResult): string {
@@ -73,7 +74,7 @@ function verdict({ citations }: ChatResult): string {
 }
 
 /** The verdict comes first, where a cut cannot take it. */
-function render(result: ChatResult, query: z.output<typeof input>): string {
+function render(result: ChatResult, query: Input): string {
   const { answer, model, failure, evidence, calls, limit, isCut } = result;
   if (evidence)
     return `No model wrote an answer. ${failure}\nThis is explore's evidence:\n\n${explore.render(evidence, query)}`;
@@ -87,9 +88,10 @@ function render(result: ChatResult, query: z.output<typeof input>): string {
     .join('\n');
 }
 
-function hints({ model }: ChatResult): Hint[] {
+function hints({ model, evidence }: ChatResult, query: Input): Hint[] {
   const setting = '"chat": {"baseUrl": "http://localhost:11434/v1", "model": "<name>"}';
-  return model ? [] : [`For a written answer, the user can add ${setting} to their config.json.`];
+  const setUp = model ? [] : [`For a written answer, the user can add ${setting} to their config.json.`];
+  return [...(evidence ? explore.hints!(evidence, query) : []), ...setUp];
 }
 
 export const chat = defineTool({
