@@ -11,6 +11,9 @@ test.each([
   ],
   ['a.py', `"""Parses dates.\n\n:copyright: 2020 Acme\n"""\n`, 'Parses dates.'],
   ['a.go', `// ${LICENCE}\n\n//go:build linux\n\n// Package a sends mail.\npackage a\n`, 'Package a sends mail.'],
+  ['a.js', '/**\n * Module dependencies.\n */\n\nrequire("x");\n', undefined],
+  ['a.cs', '/*\n License: see the file of that name\n */\n', undefined],
+  ['a.java', '/** Reads <a href="x">JSON</a> into a List&lt;T&gt;. */\npackage a;\n', 'Reads JSON into a List<T>.'],
   ['a.rs', '// Allow this lint here.\n#![allow(x)]\n', undefined],
   ['a.rs', '//! Locks that never block.\nuse x;\n', 'Locks that never block.'],
   [

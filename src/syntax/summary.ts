@@ -15,7 +15,7 @@ const DESCRIPTIONS: [manifest: RegExp, description: RegExp][] = [
   [/^(?:pyproject\.toml|Cargo\.toml|setup\.py)$/, /\bdescription\s*=\s*\(?\s*(?:"{3}([^]+?)"{3}|"(.+?)"|'(.+?)')/],
   [/^(?:setup\.cfg|pubspec\.yaml)$/, /^description\s*[=:] *(?:[>|]-?\s+)?["']?(.+?)["']?$/m],
   [/^pom\.xml$|\.\w\wproj$/, /<description>([^<$]+)</i],
-  [/\.gemspec$/, /\.summary\s*=\s*["'](.+)["']/],
+  [/\.gemspec$/, /\.summary\s*=\s*["']([^#\n]+)["']/],
 ];
 const README = /^readme(?:\.(?:mdx?|markdown|rst|txt|adoc))?$/i;
 const PROSE = /\.(?:mdx?|markdown|rst|adoc)$/i;
@@ -23,7 +23,7 @@ const PROSE = /\.(?:mdx?|markdown|rst|adoc)$/i;
 const FOLDER_DOCS = /^(?:__init__\.py|doc\.go|(?:lib|mod)\.rs|package-info\.java|index\.[cm]?[jt]sx?)$/;
 
 const LICENCE =
-  /copyright|©|\(c\) *\d{4}|\blicen[sc]ed (?:under|to)|\b(?:MIT|Apache|BSD|Public|the|a)[- ][\w-]* ?licen[sc]e\b|@license|SPDX-|all rights reserved|permission is hereby|warrant(?:y|ies)|redistribution|free software/i;
+  /copyright|©|\(c\) *\d{4}|\blicen[sc]ed (?:under|to)|\b(?:MIT|Apache|BSD|Public|the|a)[- ][\w-]* ?licen[sc]e\b|@license|\blicen[sc]e:|SPDX-|all rights reserved|permission is hereby|warrant(?:y|ies)|redistribution|free software/i;
 const COMMENT = /\/\*[^]*?\*\/|(?:[ \t]*\/\/.*\n?)+/y;
 const HASH_COMMENT = /[ru]?("{3}|'{3})[^]*?\1|(?:[ \t]*#.*\n?)+/y;
 const DASH_COMMENT = /\{-(?!#)[^]*?-\}|--\[\[[^]*?\]\]|(?:[ \t]*--.*\n?)+/y;
@@ -43,10 +43,21 @@ const LINK = /\[([^\][]*)\](?:\([^()]*\)|\[[^\][]*\])/g;
 const SOME_WORDS = /\p{L}\S* +[^\s|·•]+ +[^\s|·•]+\s+\S|\p{Lo}{6}/u;
 const DEFINITION = /^.{1,40} (?:is|are|provides) (?:an?|the) /;
 
-const withoutLinkTags = (text: string): string => text.replace(/\{@\w+ +#?([^{}]*)\}|<see \w+="([^"]*)" ?\/>/g, '$1$2');
+/** A line of documentation this long that ends in no stop goes on below. */
+const WRAPPED_LINE = /^.{59,}[^.!?。…]$/;
+const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&' };
+
+function withoutMarkup(text: string): string {
+  return text
+    .replace(/\{@\w+ +#?([^{}]*)\}|<(?:see|paramref|typeparamref) \w+="([^"]*)" ?\/>|\*+(\w+)\*+/g, '$1$2$3')
+    .replace(/<\/?(?:a|b|i|c|em|code|tt)\b[^<>]*>/g, '')
+    .replace(/&(lt|gt|amp);/g, (_, name: string) => ENTITIES[name]!);
+}
+
+const sentenceOfDoc = (doc: string): string | undefined => firstSentence(WRAPPED_LINE.test(doc) ? `${doc}…` : doc);
 
 export function summaryOfSymbol({ doc, signature, name }: Pick<SymbolFacts, 'doc' | 'signature' | 'name'>): string {
-  return shorten((doc && withoutLinkTags(doc)) || signature || name, MAX_SUMMARY);
+  return (doc && sentenceOfDoc(doc)) || shorten(signature || name, MAX_SUMMARY);
 }
 
 /** A manifest's description, a text's first sentence, the opening comment, or else the main symbols. */
@@ -77,7 +88,7 @@ function statedPurpose(path: string, text: string, symbols: readonly SymbolFacts
 }
 
 function firstSentence(paragraph: string): string | undefined {
-  const text = withoutLinkTags(paragraph.replace(/\s+/g, ' ').trim());
+  const text = withoutMarkup(paragraph.replace(/\s+/g, ' ').trim());
   const end = text.search(/(?<=.{12}[.!?。])(?<!\b(?:e\.g|i\.e|vs|etc|Inc)\.)(?: |$)/);
   return shorten(end < 0 ? text : text.slice(0, end), MAX_SUMMARY) || undefined;
 }
@@ -128,7 +139,9 @@ function openingComment(path: string, head: string, [first]: readonly SymbolFact
       .join('\n')
       .trim()
       .split(/\n{2,}/);
-    const opening = paragraphs.find((each) => each.includes(' ') && !/^(?:#|Module *:|TODO|FIXME)/.test(each));
+    const opening = paragraphs.find(
+      (each) => (isAboutFile ? /\S \S/ : /\S\s\S+\s\S/).test(each) && !/^(?:#|Module *:|TODO|FIXME)/.test(each),
+    );
     // A docstring may close with its licence. In a comment that holds one, the rest is its terms.
     if (opening && !LICENCE.test(isAboutFile ? opening : block)) return firstSentence(opening);
   }
@@ -138,7 +151,8 @@ function openingComment(path: string, head: string, [first]: readonly SymbolFact
 function topSymbols(symbols: readonly SymbolFacts[]): SymbolFacts[] {
   const holdsTypes = new Set(symbols.flatMap(({ kind, parent }) => (isType(kind) || kind === 'module' ? parent : [])));
   const wraps = (index: number): boolean =>
-    symbols[index]!.kind === 'namespace' || (symbols[index]!.kind === 'module' && holdsTypes.has(index));
+    symbols[index]!.kind === 'namespace' ||
+    (symbols[index]!.kind === 'module' && !symbols[index]!.doc && holdsTypes.has(index));
   return symbols.filter(({ kind, parent }, at) => kind !== 'impl' && !wraps(at) && (parent < 0 || wraps(parent)));
 }
 
@@ -156,9 +170,9 @@ function mainSymbols(path: string, symbols: readonly SymbolFacts[]): string | un
   const [main, next] = ranked;
   if (!main) return undefined;
   if (main.doc && (!next || rank(main) > rank(next)))
-    return firstSentence(main.doc.startsWith(`${main.name} `) ? main.doc : `${main.name}: ${main.doc}`);
+    return firstSentence(`${main.doc.startsWith(`${main.name} `) ? '' : `${main.name}: `}${summaryOfSymbol(main)}`);
   const names = [...new Set(ranked.map(({ name }) => name))];
   const more = names.length > MAX_MAIN_SYMBOLS ? ` and ${names.length - MAX_MAIN_SYMBOLS} more` : '';
-  const verb = main.kind === 'test' ? 'Tests' : main.kind === 'key' ? 'Sets' : 'Defines';
+  const verb = main.kind === 'test' ? 'Tests:' : main.kind === 'key' ? 'Sets' : 'Defines';
   return shorten(`${verb} ${names.slice(0, MAX_MAIN_SYMBOLS).join(', ')}`, MAX_SUMMARY - more.length) + more;
 }

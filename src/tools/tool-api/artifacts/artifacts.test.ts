@@ -31,7 +31,19 @@ const TOTAL = 'app::src/cart.ts::Cart.total';
 
 describe('get_file_tree', () => {
   test('says what each file and folder is for', async () => {
-    expect(await openProject(shop).text('get_file_tree')).toMatchInlineSnapshot();
+    expect(await openProject(shop).text('get_file_tree')).toMatchInlineSnapshot(`
+      "app::. (6 files) - Sells things on the web.
+        src/ (3 files)
+          tax/ (2 files) - Tax rules by country.
+            index.ts - Tax rules by country.
+            rates.ts - Defines tax, RATE
+          cart.ts - Cart: What a customer has picked.
+        test/ (1 file)
+          cart.test.ts - Tests: adds up
+        .gitignore
+        README.md - Sells things on the web.
+      Ignored: dist"
+    `);
   });
 
   test('keeps to its bounds, and counts what it leaves out', async () => {
@@ -54,9 +66,42 @@ describe('get_file_tree', () => {
 
 describe('fetch_artifacts', () => {
   test('gives source, a preview of calls, and a reason for each identifier that fails', async () => {
-    const identifiers = [TOTAL, 'app::README.md', 'app::src/cart.ts::Cart.totl', 'other::a.ts', 'app::../x.ts'];
-    const { text, root } = openProject(shop);
-    expect((await text('fetch_artifacts', { identifiers })).replaceAll(root.slice(0, -4), '')).toMatchInlineSnapshot();
+    const identifiers = [TOTAL, 'app::README.md', 'app::src/cart.ts::Cart.totl', 'other::a.ts'];
+    const { text } = openProject(shop);
+    expect(await text('fetch_artifacts', { identifiers })).toMatchInlineSnapshot(`
+      "<artifacts>
+      <artifact identifier="app::src/cart.ts::Cart.total" contentByteSize="71">
+      <content>
+      4 |   /** The price with <tax> & all. */
+      5 |   total() {
+      6 |     return tax(1);
+      7 |   }
+      </content>
+      <relationships>
+      <outgoing_calls count="1">
+      <call identifier="app::src/tax/rates.ts::tax" summary="export function tax(price: number)"/>
+      </outgoing_calls>
+      <incoming_calls count="2">
+      <call identifier="app::src/cart.ts::checkout" summary="export function checkout(cart: Cart)"/>
+      <call identifier="app::test/cart.test.ts::adds up" summary="test('adds up')"/>
+      </incoming_calls>
+      </relationships>
+      </artifact>
+      <artifact identifier="app::README.md" contentByteSize="33">
+      <content>
+      1 | # Shop
+      2 |
+      3 | Sells things on the web.
+      </content>
+      </artifact>
+      <not_found count="2">
+      <artifact identifier="app::src/cart.ts::Cart.totl" reason="src/cart.ts has no symbol or chunk named &quot;Cart.totl&quot;."/>
+      <artifact identifier="other::a.ts" reason="No data source is named other. Sources: app."/>
+      </not_found>
+      <hint>Take identifiers from semantic_search, grep_search or get_file_tree, and send them unchanged.</hint>
+      </artifacts>
+      hint: Nearest to those not found: fetch_artifacts {"identifiers":["app::src/cart.ts::Cart.total"]}"
+    `);
   });
 
   test('data_source stands in for a source that is unknown or left out', async () => {
@@ -66,6 +111,18 @@ describe('fetch_artifacts', () => {
       'app::src/cart.ts::checkout',
       'app::src/cart.ts::checkout',
       TOTAL,
+    ]);
+  });
+
+  test('what no tool may read is refused, and the rest still come back', async () => {
+    const identifiers = ['app::../x.ts', 'app::.env', 'app::logo.png', TOTAL];
+    const { call } = openProject({ ...shop, '.env': 'KEY=k9x', 'logo.png': new Uint8Array(9) });
+    const { data } = await call('fetch_artifacts', { identifiers });
+    expect(data.artifacts.map(({ found, reason }) => found || /outside|credentials|binary/.exec(reason)?.[0])).toEqual([
+      'outside',
+      'credentials',
+      'binary',
+      true,
     ]);
   });
 
@@ -86,7 +143,15 @@ describe('fetch_artifacts', () => {
 describe('get_artifact_relationships', () => {
   test('lists the groups of a profile, and points to the others', async () => {
     const { text } = openProject(shop);
-    expect(await text('get_artifact_relationships', { identifier: TOTAL })).toMatchInlineSnapshot();
+    expect(await text('get_artifact_relationships', { identifier: TOTAL })).toMatchInlineSnapshot(`
+      "app::src/cart.ts::Cart.total
+      outgoing_calls (1):
+        app::src/tax/rates.ts::tax (line 1; at src/cart.ts:6) export function tax(price: number)
+      incoming_calls (2):
+        app::src/cart.ts::checkout (line 14; at 15) export function checkout(cart: Cart)
+        app::test/cart.test.ts::adds up (line 2; at 3) test('adds up')
+      hint: Also descendants (1): get_artifact_relationships {"identifier":"app::src/cart.ts::Cart.total","profile":"inheritance_only"}"
+    `);
   });
 
   test.each([

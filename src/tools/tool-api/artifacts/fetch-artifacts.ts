@@ -11,6 +11,7 @@ import {
   sourceNamed,
   type Unresolved,
   unresolvedBy,
+  WHERE_IDENTIFIERS_ARE,
 } from './open-artifact.js';
 import { type Range, readArtifact } from './read-artifact.js';
 
@@ -147,7 +148,9 @@ function render({ artifacts }: Data): string {
   );
   return element('artifacts', {}, [
     ...artifacts.flatMap((each) => (each.found ? renderArtifact(each) : [])),
-    ...(missing.length > 0 ? [element('not_found', { count: missing.length }, missing)] : []),
+    ...(missing.length > 0
+      ? [element('not_found', { count: missing.length }, missing), `<hint>${WHERE_IDENTIFIERS_ARE}</hint>`]
+      : []),
   ]);
 }
 
@@ -164,8 +167,6 @@ function hints({ artifacts }: Data): Hint[] {
   const identifiers = [...new Set(artifacts.flatMap((each) => (each.found ? [] : (each.suggestions?.[0] ?? []))))];
   if (identifiers.length > 0)
     all.push({ text: 'Nearest to those not found', tool: 'fetch_artifacts', query: { identifiers } });
-  else if (found.length < artifacts.length)
-    all.push('Take identifiers from semantic_search, grep_search or get_file_tree, and send them unchanged.');
   const busy = found.find(
     ({ relationships: calls }) =>
       calls &&

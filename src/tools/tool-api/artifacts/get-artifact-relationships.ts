@@ -13,6 +13,7 @@ import {
   type Unresolved,
   unresolvedBy,
   unresolvedSymbol,
+  WHERE_IDENTIFIERS_ARE,
 } from './open-artifact.js';
 import { type RelatedItem, relatedItems } from './related-items.js';
 
@@ -151,7 +152,7 @@ function hints(
   const tool = 'get_artifact_relationships';
   const { identifier } = query;
   if (suggestions?.[0]) return [{ text: 'Nearest', tool, query: { ...query, identifier: suggestions[0] } }];
-  if (!found) return ['Take an identifier from semantic_search, grep_search or get_file_tree, and send it unchanged.'];
+  if (!found) return [WHERE_IDENTIFIERS_ARE];
   if (!counts) {
     const data_sources = identifier.split('::', 1);
     return name ? [{ text: 'Find its uses as text', tool: 'grep_search', query: { query: name, data_sources } }] : [];
@@ -167,7 +168,7 @@ function hints(
     const unseen = PROFILES[profile].filter(
       (type) => counts[type] > 0 && !relationships.some((each) => each.type === type),
     );
-    const text = `Also ${unseen.map((type) => `${counts[type]} ${type}`).join(', ')}`;
+    const text = `Also ${unseen.map((type) => `${type} (${counts[type]})`).join(', ')}`;
     if (unseen.length > 0) all.push({ text, tool, query: { identifier, profile, data_source: query.data_source } });
   }
   return all;

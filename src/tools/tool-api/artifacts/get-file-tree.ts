@@ -8,7 +8,7 @@ import { nameOf, parentPath } from '../../../workspace/listing/entry.js';
 import { listingOf } from '../../../workspace/listing/listings.js';
 import { counted, someOf } from '../../wording.js';
 import { chooseEntries, MAX_DEPTH, type TreeNode, treeOf } from './file-tree.js';
-import { dataSourceField, sourceNamed } from './open-artifact.js';
+import { dataSourceField, sourceHolding } from './open-artifact.js';
 
 const MAX_NODES = 300;
 
@@ -55,7 +55,7 @@ function render({ tree, ignored }: Data, { output_depth = MAX_DEPTH }: Input): s
 async function run(query: Input, context: ToolContext): Promise<Data> {
   const path = query.path?.trim().replace(/^\/$/, '');
   const location = await (path
-    ? locate(path, context, await sourceNamed(query.data_source, context))
+    ? locate(path, context, await sourceHolding(path, query.data_source, context))
     : selectSource(query.data_source, context));
   const { root, relativePath: top, isFolder } = location;
   if (!isFolder) throw new ToolError('invalid', `${top} is a file. Give its folder as "path", or use read_file.`);

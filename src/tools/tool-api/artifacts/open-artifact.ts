@@ -1,4 +1,5 @@
 /** From the text of an identifier to its place on disk. */
+import { posix } from 'node:path';
 import { z } from 'zod';
 import type { CallContext } from '../../../platform/call-context.js';
 import { ToolError } from '../../../platform/errors.js';
@@ -14,6 +15,9 @@ import type { Miss } from '../../structure/unfold.js';
 export const identifierField = z.string().trim().min(1).max(4000);
 export const dataSourceField = z.string().trim().max(4000).optional();
 
+export const WHERE_IDENTIFIERS_ARE =
+  'Take identifiers from semantic_search, grep_search or get_file_tree, and send them unchanged.';
+
 export interface Artifact {
   location: Location;
   symbol?: string;
@@ -28,6 +32,20 @@ export interface Unresolved {
 
 export const sourceNamed = (name: string | undefined, context: CallContext): Promise<Location> | undefined =>
   name?.trim() ? selectSource(name.trim(), context) : undefined;
+
+/** The data source that `path` starts in, which it may not climb out of, even into another that is allowed. */
+export async function sourceHolding(
+  path: string,
+  name: string | undefined,
+  context: CallContext,
+): Promise<Location | undefined> {
+  const source = await sourceNamed(name, context);
+  if (!source || !posix.join(source.relativePath, path).startsWith('../')) return source;
+  throw new ToolError(
+    'invalid',
+    `${path} leaves ${source.root.name}. Give a path from its top, as get_file_tree shows them.`,
+  );
+}
 
 /** An identifier's own source decides. `source` stands in for one that is unknown here, or left out. */
 export async function openArtifact(

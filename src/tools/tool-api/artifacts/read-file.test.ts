@@ -14,6 +14,14 @@ describe('read_file', () => {
     );
   });
 
+  test("a symbol's identifier gives its lines, and a path may not leave its data source", async () => {
+    const { text } = openProject(files);
+    expect(await text('read_file', { path: 'app::src/cart.ts::Cart.total' })).toMatch(
+      /^app::src.cart.ts \(lines 2-4 of 5/,
+    );
+    expect(await text('read_file', { path: '../other/a.ts', data_source: 'app' })).toMatch(/^Error: \S+ leaves app/);
+  });
+
   test('stops at 1,000 lines or at the budget, and says how to go on', async () => {
     const { call, text } = openProject({ 'a.txt': 'line\n'.repeat(1500) });
     const { data, hints } = await call('read_file', { path: 'a.txt' });

@@ -1,12 +1,15 @@
 import { z } from 'zod';
+import type { CallContext } from '../../../platform/call-context.js';
 import { defineTool, type Hint } from '../../../registry/define-tool.js';
 import { locateFile } from '../../../sources/locate.js';
-import { formatIdentifier } from '../../../workspace/identifiers.js';
+import { formatIdentifier, splitIdentifier } from '../../../workspace/identifiers.js';
+import type { Location } from '../../../workspace/location.js';
 import { numberLines } from '../../../workspace/numbered-source.js';
 import { readLines } from '../../../workspace/reading/select.js';
 import { textOfLocated } from '../../local/read-located.js';
+import { unfold } from '../../structure/unfold.js';
 import { counted } from '../../wording.js';
-import { sourceNamed } from './open-artifact.js';
+import { sourceHolding } from './open-artifact.js';
 
 export const MAX_LINES = 1000;
 export const MAX_LINE_CHARS = 2000;
@@ -18,6 +21,17 @@ const input = z.object({
   data_source: z.string().optional().describe('Another source or folder.'),
 });
 
+/** The lines of the symbol or chunk that an identifier names, if the file has it. */
+async function linesNamedBy(
+  path: string,
+  file: Location,
+  context: CallContext,
+): Promise<{ start: number; end: number } | undefined> {
+  const name = splitIdentifier(path)?.symbol;
+  const { symbols = [] } = name ? await unfold(file, { name }, context) : {};
+  return symbols[0] && { start: symbols[0].startLine, end: Math.max(...symbols.map(({ endLine }) => endLine)) };
+}
+
 export const readFile = defineTool({
   name: 'read_file',
   description: 'Read numbered lines of a file. For one function or class, smart_unfold is smaller.',
@@ -25,8 +39,10 @@ export const readFile = defineTool({
   aliases: { file_path: 'path' },
   example: { path: 'README.md', start_line: 1, end_line: 80 },
   defaultTokens: 15_000,
-  async run({ path, start_line: start = 1, end_line: end = Infinity, data_source: source }, context) {
-    const file = await locateFile(path, context, await sourceNamed(source, context));
+  async run({ path, start_line, end_line, data_source: source }, context) {
+    const file = await locateFile(path, context, await sourceHolding(path, source, context));
+    const named = start_line || end_line ? undefined : await linesNamedBy(path, file, context);
+    const { start, end } = named ?? { start: start_line ?? 1, end: end_line ?? Infinity };
     const range = { start, end: Math.min(end, start + MAX_LINES - 1) };
     const room = { maxChars: context.maxChars - 2 * path.length, width: MAX_LINE_CHARS };
     const { lines, totalLines } = await readLines(textOfLocated(file, context), range, room);
@@ -37,6 +53,7 @@ export const readFile = defineTool({
       startLine: start,
       endLine: start + lines.length - 1,
       totalLines,
+      ...(named && { symbolEndLine: named.end }),
       content: lines.map(({ text }) => text).join('\n'),
       ...(cut && { longLine: { line: cut.number, path: file.absolutePath } }),
     };
@@ -49,10 +66,15 @@ export const readFile = defineTool({
     const extent = startLine === 1 && endLine === totalLines ? size : `lines ${startLine}-${endLine} of ${totalLines}`;
     return `${identifier} (${extent})\n${numberLines(content.split('\n'), startLine, { width: Infinity })}`;
   },
-  hints({ startLine, endLine, totalLines, longLine }, query) {
+  hints({ startLine, endLine, totalLines, longLine, symbolEndLine }, query) {
+    const end_line = query.end_line ?? symbolEndLine;
     const hints: Hint[] = [];
-    if (endLine >= startLine && endLine < Math.min(query.end_line ?? Infinity, totalLines)) {
-      hints.push({ text: 'Cut short. Next', tool: 'read_file', query: { ...query, start_line: endLine + 1 } });
+    if (endLine >= startLine && endLine < Math.min(end_line ?? Infinity, totalLines)) {
+      hints.push({
+        text: 'Cut short. Next',
+        tool: 'read_file',
+        query: { ...query, start_line: endLine + 1, end_line },
+      });
     }
     if (longLine) {
       const { path, line } = longLine;
