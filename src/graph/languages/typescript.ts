@@ -1,5 +1,6 @@
 import { Flag, Kind } from '../../syntax/uses/facts.js';
 import { GLOBAL_BLOCK, WHOLE_MODULE } from '../../syntax/uses/languages/typescript/modules.js';
+import { foreignTo } from '../model/mounts.js';
 import type { Project } from '../model/project.js';
 import type { LanguageRules, ModuleSystem } from '../model/rules.js';
 import type { Definition, SourceFile } from '../model/source-file.js';
@@ -21,7 +22,9 @@ function typescriptModules(project: Project): ModuleSystem {
       );
     };
     const declared = project.filesDefining(name, typescript).flatMap((file) => file.definitionsNamed(name));
-    const globals = declared.filter((each) => isGlobal(each) && !each.has(Flag.Local | Flag.Interface));
+    const globals = declared.filter(
+      (each) => isGlobal(each) && !foreignTo(from.path, each.path) && !each.has(Flag.Local | Flag.Interface),
+    );
     return globals.length > 0 ? evaluator.named(globals) : undefined;
   }
 

@@ -23,6 +23,8 @@ const MAX_LISTED = 60;
 export interface Wanted {
   name?: string;
   line?: number;
+  /** Whether a type comes with its `impl` blocks, which share its identifier. */
+  withImpls?: boolean;
 }
 
 /** It starts at its comments and decorators. */
@@ -96,9 +98,13 @@ async function candidatesFor(name: string, location: Location, context: CallCont
     .map((file) => ({ path: file.path, symbols: index.facts(file)?.symbols ?? [], read: () => index.source(file) }));
 }
 
-function matchesIn(symbols: SymbolFacts[], { name, line = 0 }: Wanted): NameMatches {
+function matchesIn(symbols: SymbolFacts[], { name, line = 0, withImpls }: Wanted): NameMatches {
   if (!name) return { best: [symbolAtLine(symbols, line)].filter((index) => index >= 0), others: [] };
   const found = findByName(symbols, symbols.some((each) => each.name === name) ? name : name.replace(/^#+ /, ''));
+  if (withImpls) {
+    const impls = found.others.filter((at) => symbols[at]!.kind === 'impl' && qualifiedName(symbols, at) === name);
+    return { best: [...found.best, ...impls], others: [] };
+  }
   const holdsLine = (index: number): boolean => symbols[index]!.leadLine <= line && line <= symbols[index]!.endLine;
   const picked = [...found.best, ...found.others].filter(holdsLine);
   return picked.length > 0 ? { best: picked, others: [] } : found;

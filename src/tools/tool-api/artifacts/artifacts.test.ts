@@ -126,6 +126,13 @@ describe('fetch_artifacts', () => {
     ]);
   });
 
+  test('a type comes with its impl blocks, each line under its own number', async () => {
+    const { text } = openProject({ 'a.rs': 'struct A;\nstruct B;\nimpl A {\n}\n' });
+    expect(await text('fetch_artifacts', { identifiers: 'app::a.rs::A' })).toContain(
+      '1 | struct A;\n3 | impl A {\n4 | }\n</',
+    );
+  });
+
   test('a large artifact gives way to small ones, and says where to go on', async () => {
     const { call } = openProject({ ...shop, 'big.txt': 'a line of text\n'.repeat(3000) });
     const { data, hints } = await call('fetch_artifacts', { identifiers: ['app::big.txt', TOTAL], max_tokens: 1000 });

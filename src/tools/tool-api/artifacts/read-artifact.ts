@@ -19,7 +19,7 @@ export interface Content {
   /** As tools spell it. */
   identifier: string;
   kind: string;
-  /** Where it lies; one for each overload. A folder has none. */
+  /** Where it lies; one for each overload or `impl` block. A folder has none. */
   ranges: Range[];
   /** The lines of all ranges in turn, as far as they were read. */
   lines: string[];
@@ -51,14 +51,15 @@ export async function readArtifact(
       byteSize: statSync(location.absolutePath).size,
     };
   }
-  const { symbols, miss, problem } = await unfold(location, { name: symbol }, context);
+  const { symbols, miss, problem } = await unfold(location, { name: symbol, withImpls: true }, context);
   if (miss) return unresolvedSymbol(miss, problem);
-  const source = symbols.map((each) => each.source).join('\n');
+  const inOrder = symbols.toSorted((a, b) => a.startLine - b.startLine);
+  const source = inOrder.map((each) => each.source).join('\n');
   const { name, kind } = symbols[0]!;
   return {
     identifier: formatIdentifier(root, path, symbol.startsWith(`${name}(`) ? symbol : name),
     kind,
-    ranges: symbols.map(({ startLine, endLine }) => ({ startLine, endLine })),
+    ranges: inOrder.map(({ startLine, endLine }) => ({ startLine, endLine })),
     lines: source.split('\n').map((line) => lineWindow(line, { width: MAX_LINE_CHARS, path })),
     byteSize: Buffer.byteLength(source),
   };
