@@ -69,6 +69,7 @@ async function checkCopy(bins, node, cwd) {
       body: '{"pattern":"1000","path":"."}',
     });
     assert.equal((await reply.json()).data.totalMatches, 1);
+    for (const file of ['', 'assets/main.js']) assert.equal((await fetch(`${url}/${file}`)).status, 200);
     const input = '{"jsonrpc":"2.0","id":1,"method":"prompts/get","params":{"name":"make-plan"}}\n';
     assert.match(run(join(bins, 'code-research'), ['mcp'], { cwd, env, input }), /# Make a plan/);
     return JSON.parse(cli('doctor', '--json')).find(({ part }) => part === 'Node.js').detail;

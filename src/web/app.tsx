@@ -67,7 +67,7 @@ export function App({ signInProblem }: { signInProblem?: string }): VNode {
           <SignedOut />
         ) : (
           <Await loaded={loaded} doing="Connecting">
-            {(status) => <shown.View key={status.startedAt} params={params} status={status} />}
+            {(status) => <shown.View key={`${status.startedAt} ${status.isOwner}`} params={params} status={status} />}
           </Await>
         )}
       </main>

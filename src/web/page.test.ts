@@ -137,6 +137,8 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     ]);
     await link(region(page, 'Modules'), 'cart').click();
     await shows(region(page, 'Imported by'), 'web');
+    await link(page, 'Map this folder').click();
+    await shows(region(page, 'Modules'), /^Modules \(1\)\s+cart/);
 
     await page.getByRole('searchbox', { name: 'Symbol' }).fill('cartTotal');
     await page.keyboard.press('Enter');
@@ -211,7 +213,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     await expect.poll(() => page.getByLabel('path', { exact: true }).inputValue()).toBe(folder);
     await page.getByLabel('file_path').fill("it's.py");
     await page.getByLabel('max_tokens').fill('500');
-    await page.getByRole('button', { name: 'Run' }).click();
+    await page.getByLabel('file_path').press('Enter');
     await shows(region(page, 'Reply'), /200 OK[^]*def tax/);
     await page.getByRole('button', { name: 'Copy as curl' }).click();
     const command = await page.evaluate<string>('navigator.clipboard.readText()');

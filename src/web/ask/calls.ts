@@ -8,8 +8,8 @@ export interface Neighbour extends Place {
   name: string;
   /** Why the call is only possible. */
   why?: string;
-  /** Where the call is written. */
-  site: { line: number; column: number };
+  /** For a certain callee: where the call is written. */
+  site?: { line: number; column: number };
 }
 
 export interface Side {
@@ -49,19 +49,20 @@ export async function loadCalls(
   signal: AbortSignal,
 ): Promise<Calls> {
   const query = { symbol_name: name, file_path: file, path: source.path, max_results: 100 };
-  const [inward, outward] = await Promise.all([
-    callTool('smart_callers', query, { source, signal }),
-    callTool('smart_callees', query, { source, signal }),
-  ]);
+  const inward = await callTool('smart_callers', query, { source, signal });
   const { targets, miss } = inward.data;
-  const isFirst = ({ identifier }: { identifier: string }): boolean => identifier === targets[0]?.identifier;
-  const [called, calling] = [targets.filter(isFirst), outward.data.targets.filter(isFirst)];
-  const callers = called.flatMap(({ calls, possible }) =>
-    [...calls, ...possible].map((site) => ({ ...site, name: site.symbol, site })),
-  );
+  const [first] = targets;
+  const picked = { ...query, symbol_name: first?.name, file_path: first?.path };
+  const outward = first ? (await callTool('smart_callees', picked, { source, signal })).data.targets : [];
+  const isFirst = ({ identifier }: { identifier: string }): boolean => identifier === first?.identifier;
+  const [called, calling] = [targets.filter(isFirst), outward.filter(isFirst)];
+  const callers = called.flatMap(({ calls, possible, through }) => [
+    ...[...calls, ...possible].map((site) => ({ ...site, name: site.symbol })),
+    ...through.map((base) => ({ ...base, why: 'through this base' })),
+  ]);
   const callees = calling.flatMap(({ calls, possible }) => [
     ...calls.map((site) => ({ ...site.target, site })),
-    ...possible.flatMap((site) => site.candidates.map((candidate) => ({ ...candidate, why: site.why, site }))),
+    ...possible.flatMap((site) => site.candidates.map((candidate) => ({ ...candidate, why: site.why }))),
   ]);
   return {
     targets: distinct(targets),

@@ -16,9 +16,11 @@ export function Excerpts({ path, line, name, kind, pieces, ...view }: ExcerptsPr
       <PlaceLink href={readerHref(view, { path, line })} name={name} path={path} line={line}>
         {kind && <span class="kind">{kind}</span>}
       </PlaceLink>
-      {pieces.map((piece) => (
-        <Code key={piece.startLine} path={path} {...piece} lineHref={(at) => readerHref(view, { path, line: at })} />
-      ))}
+      <div class={pieces.every(({ text }) => !text.includes('\n')) ? 'lone-lines' : undefined}>
+        {pieces.map((piece) => (
+          <Code key={piece.startLine} path={path} {...piece} lineHref={(at) => readerHref(view, { path, line: at })} />
+        ))}
+      </div>
     </article>
   );
 }

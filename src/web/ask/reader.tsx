@@ -30,13 +30,14 @@ function Scroller({ children }: { children: ComponentChildren }): VNode {
   );
 }
 
-function SymbolSource({ symbol, place, ...view }: PlaceProps & { symbol: Unfolded }): VNode {
+function SymbolSource({ symbol, place, hints, ...view }: PlaceProps & { symbol: Unfolded; hints: string[] }): VNode {
   const loaded = useLoad((signal) => loadCalls(view.source, symbol.name, symbol.path, signal), [symbol.identifier]);
-  const links = loaded.value?.callees.neighbours
-    .filter(({ why }) => !why)
-    .map((callee) => ({ ...callee.site, href: readerHref(view, callee), title: `${callee.name} in ${callee.path}` }));
+  const links = loaded.value?.callees.neighbours.flatMap(({ site, ...callee }) =>
+    site ? [{ ...site, href: readerHref(view, callee), title: `${callee.name} in ${callee.path}` }] : [],
+  );
   return (
     <>
+      <Caveats hints={hints} />
       <Scroller>
         <Code
           path={symbol.path}
@@ -47,7 +48,7 @@ function SymbolSource({ symbol, place, ...view }: PlaceProps & { symbol: Unfolde
           lineHref={(line) => readerHref(view, { ...place, line })}
         />
       </Scroller>
-      <div class="below">
+      <div class="below calls">
         <Await loaded={loaded} doing="Finding callers and callees">
           {(calls) =>
             calls.targets.length > 0 ? (
@@ -77,8 +78,8 @@ function FileSource({ place, ...view }: PlaceProps): VNode {
     <Await loaded={loaded} doing="Reading the file">
       {({ data: { content, endLine = 0, totalLines, pagination }, hints }) => (
         <>
+          <Caveats hints={hints} />
           <Scroller>
-            <Caveats hints={hints} />
             <Code
               path={place.path}
               text={content}
@@ -136,8 +137,12 @@ export function Reader(view: SourceProps): VNode {
       back={['ask', { source: source.path, mode: params.mode, q: params.q }]}
     >
       <Await loaded={loaded} doing="Reading the file">
-        {() =>
-          symbol ? <SymbolSource {...view} place={place} symbol={symbol} /> : <FileSource {...view} place={place} />
+        {({ hints }) =>
+          symbol ? (
+            <SymbolSource {...view} place={place} symbol={symbol} hints={hints} />
+          ) : (
+            <FileSource {...view} place={place} />
+          )
         }
       </Await>
     </Detail>

@@ -13,6 +13,13 @@ export function valueOf(text: string, { type }: FieldSchema): unknown {
 
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : JSON.stringify(value));
 
+/** As in any other field. Shift+Enter starts a new line. */
+function submitOnEnter(event: KeyboardEvent): void {
+  if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  (event.currentTarget as HTMLTextAreaElement).form?.requestSubmit();
+}
+
 interface FieldProps {
   name: string;
   schema: FieldSchema;
@@ -54,7 +61,7 @@ export function Field({ name, schema, isRequired, example, value = '', onChange 
       ) : type === 'integer' || type === 'number' ? (
         <input {...control} type="number" step="any" placeholder={placeholder} />
       ) : (
-        <textarea {...control} rows={1} spellcheck={false} placeholder={placeholder} />
+        <textarea {...control} onKeyDown={submitOnEnter} rows={1} spellcheck={false} placeholder={placeholder} />
       )}
       {description && (
         <p class="muted" id={`about-${name}`}>

@@ -30,7 +30,8 @@ interface FormProps {
 /** The field that says where a tool looks, which starts as the picked source. A GitHub tool's `path` is not one. */
 function whereToLook({ properties }: InputSchema, source?: Source): Record<string, string> {
   const name = ['data_source', 'data_sources', 'path'].find((field) => field in properties);
-  return name && source && !('owner' in properties) ? { [name]: source.path } : {};
+  if (!name || !source || 'owner' in properties) return {};
+  return { [name]: properties[name]?.type === 'array' ? JSON.stringify([source.path]) : source.path };
 }
 
 function Outcome({ sent: { path, headers, body }, round }: { sent: ToolRequest; round: number }): VNode {
@@ -68,9 +69,6 @@ export function ToolForm({ tool: { name, description, schema, example }, status,
       <form
         class="pane stack"
         aria-label={name}
-        onKeyDown={(event) =>
-          event.key === 'Enter' && (event.ctrlKey || event.metaKey) && event.currentTarget.requestSubmit()
-        }
         onSubmit={(event) => {
           event.preventDefault();
           setRun({ sent: request, round: (run?.round ?? 0) + 1 });
@@ -101,9 +99,7 @@ export function ToolForm({ tool: { name, description, schema, example }, status,
           />
         ))}
         <footer class="actions">
-          <button class="primary" title="Ctrl+Enter">
-            Run
-          </button>
+          <button class="primary">Run</button>
           <select aria-label="Reply format" value={format} onChange={(event) => setFormat(event.currentTarget.value)}>
             <option value="text">As text</option>
             <option value="json">As JSON</option>

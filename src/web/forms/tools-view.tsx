@@ -26,6 +26,8 @@ async function loadTools(signal: AbortSignal): Promise<ToolDescription[]> {
   return tools.sort((a, b) => a.name.localeCompare(b.name));
 }
 
+const reveal = (item: HTMLElement | null): void => void item?.scrollIntoView({ block: 'nearest' });
+
 export function ToolsView({ params, status }: ViewProps): VNode {
   const sources = useSources().value?.sources ?? [];
   return (
@@ -42,6 +44,7 @@ export function ToolsView({ params, status }: ViewProps): VNode {
                   class="item mono"
                   href={href('tools', { source: params.source, tool: name })}
                   aria-current={name === tool.name}
+                  ref={name === tool.name ? reveal : undefined}
                 >
                   <span class="clip">{name}</span>
                 </a>

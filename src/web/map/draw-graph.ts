@@ -7,6 +7,13 @@ cytoscape.use(dagre);
 const PADDING = 28;
 const MAX_FITTED_ZOOM = 1.15;
 
+const ELBOWS = { 'curve-style': 'round-taxi', 'taxi-direction': 'rightward', 'taxi-radius': 10 } as const;
+
+const layouts: Record<Graph['shape'], dagre.DagreLayoutOptions> = {
+  fan: { name: 'dagre', rankDir: 'LR', nodeSep: 10, rankSep: 80 },
+  layers: { name: 'dagre', nodeSep: 40, edgeSep: 20, rankSep: 40, useDagreEdgeControlPoints: true },
+};
+
 export interface GraphNode {
   id: string;
   label: string;
@@ -27,7 +34,8 @@ export interface GraphEdge {
 export interface Graph {
   nodes: GraphNode[];
   edges: GraphEdge[];
-  direction: 'TB' | 'LR';
+  /** `layers` run from importers down to what they import. A `fan` runs from left to right through one node. */
+  shape: 'layers' | 'fan';
 }
 
 export interface Drawing {
@@ -37,12 +45,14 @@ export interface Drawing {
   destroy(): void;
 }
 
-function styleOf(container: HTMLElement): cytoscape.StylesheetJson {
+function styleOf(container: HTMLElement, { nodes, shape }: Graph): cytoscape.StylesheetJson {
   const page = getComputedStyle(container);
   const colour = (name: string): string => page.getPropertyValue(`--${name}`);
   const ruler = document.createElement('canvas').getContext('2d')!;
   ruler.font = `13px ${page.fontFamily}`;
-  const linesOf = (node: cytoscape.NodeSingular): string[] => node.data('label').split('\n');
+  const widthOf = (label: string): number =>
+    Math.max(...label.split('\n').map((text) => ruler.measureText(text).width)) + 22;
+  const widest = Math.max(...nodes.map(({ label }) => widthOf(label)));
   const line = (name: string): cytoscape.Css.Edge => ({
     'line-color': colour(name),
     'target-arrow-color': colour(name),
@@ -52,9 +62,8 @@ function styleOf(container: HTMLElement): cytoscape.StylesheetJson {
       selector: 'node',
       style: {
         shape: 'round-rectangle',
-        width: (node: cytoscape.NodeSingular) =>
-          Math.max(...linesOf(node).map((text) => ruler.measureText(text).width)) + 22,
-        height: (node: cytoscape.NodeSingular) => linesOf(node).length * 17 + 14,
+        width: shape === 'fan' ? widest : (node: cytoscape.NodeSingular) => widthOf(node.data('label')),
+        height: (node: cytoscape.NodeSingular) => node.data('label').split('\n').length * 17 + 14,
         label: 'data(label)',
         color: colour('text'),
         'font-family': page.fontFamily,
@@ -72,14 +81,24 @@ function styleOf(container: HTMLElement): cytoscape.StylesheetJson {
       style: {
         ...line('edge'),
         width: 'mapData(strength, 0, 1, 1, 3)',
-        'curve-style': 'bezier',
+        ...(shape === 'fan' ? ELBOWS : { 'curve-style': 'bezier' }),
         'target-arrow-shape': 'triangle',
         'arrow-scale': 0.9,
       },
     },
+    {
+      // The layout leaves each edge its way around the nodes.
+      selector: 'edge.routed',
+      style: {
+        'curve-style': 'unbundled-bezier',
+        'control-point-weights': (edge: cytoscape.EdgeSingular) => edge.scratch('controlPointWeights'),
+        'control-point-distances': (edge: cytoscape.EdgeSingular) => edge.scratch('controlPointDistances'),
+      },
+    },
     { selector: 'edge[?isDoubtful]', style: { 'line-style': 'dashed' } },
     { selector: 'edge[?isMinor]', style: { display: 'none' } },
-    { selector: '.faded', style: { opacity: 0.25 } },
+    { selector: 'node.faded', style: { 'text-opacity': 0.4, 'border-opacity': 0.35 } },
+    { selector: 'edge.faded', style: { opacity: 0.15 } },
     { selector: 'edge.outward', style: { ...line('accent'), display: 'element' } },
     { selector: 'edge.inward', style: { ...line('inward'), display: 'element' } },
     {
@@ -89,28 +108,26 @@ function styleOf(container: HTMLElement): cytoscape.StylesheetJson {
   ];
 }
 
-export function drawGraph(container: HTMLElement, { nodes, edges, direction }: Graph): Drawing {
+export function drawGraph(container: HTMLElement, graph: Graph): Drawing {
+  const { nodes, edges, shape } = graph;
   const view = cytoscape({
     container,
     elements: {
       nodes: nodes.map((data) => ({ data: { ...data } })),
       edges: edges.map((data) => ({ data: { ...data } })),
     },
-    style: styleOf(container),
+    style: styleOf(container, graph),
     layout: { name: 'preset' },
     minZoom: 0.15,
     maxZoom: 2.5,
     autounselectify: true,
     boxSelectionEnabled: false,
   });
-  const layout: dagre.DagreLayoutOptions = {
-    name: 'dagre',
-    rankDir: direction,
-    nodeSep: 14,
-    edgeSep: 6,
-    rankSep: direction === 'LR' ? 90 : 52,
-  };
-  view.elements().not('edge[?isMinor]').layout(layout).run();
+  view.elements().not('edge[?isMinor]').layout(layouts[shape]).run();
+  view
+    .edges()
+    .filter((edge) => edge.scratch('controlPointWeights')?.length > 0)
+    .addClass('routed');
 
   function fit(): void {
     view.resize().fit(undefined, PADDING);

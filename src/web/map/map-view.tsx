@@ -19,9 +19,9 @@ export function MapView({ params }: ViewProps): VNode {
             }}
           >
             <SourcePicker sources={sources} source={source} onPick={(path) => go('map', { source: path })} />
-            {params.symbol && (
+            {(params.symbol ?? params.folder) && (
               <a class="button" href={href('map', { source: source.path })}>
-                All modules
+                Whole repository
               </a>
             )}
             <QueryInput

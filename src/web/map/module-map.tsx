@@ -1,18 +1,17 @@
 import type { VNode } from 'preact';
 import type { RepositoryMap } from '../../research/map/repository-map.js';
-import { callTool } from '../api/client.js';
+import { callTool, type Source } from '../api/client.js';
 import { useLoad } from '../api/use-load.js';
 import { href } from '../route.js';
 import { counted } from '../ui/format.js';
 import { Await, Caveats, Empty } from '../ui/states.js';
 import type { SourceProps } from '../view.js';
+import { backboneOf } from './backbone.js';
 import type { Graph } from './draw-graph.js';
 import { Picture } from './picture.js';
 
-const MAP_TOKENS = 8000;
+const MAP_TOKENS = 20_000;
 const MAX_DRAWN = 30;
-/** With every import drawn at once, a real repository is a tangle. */
-const EDGES_PER_MODULE = 2;
 
 type Module = RepositoryMap['modules'][number];
 type HrefOf = (path?: string) => string;
@@ -25,11 +24,9 @@ function graphOf({ modules, dependencies }: RepositoryMap, hrefOf: HrefOf): Grap
   const links = dependencies
     .filter(({ from, to }) => drawn.has(from) && drawn.has(to))
     .sort((a, b) => b.imports - a.imports);
-  const heaviest = (end: 'from' | 'to', count: number): typeof links =>
-    [...Map.groupBy(links, (link) => link[end]).values()].flatMap((group) => group.slice(0, count));
-  const major = new Set([...heaviest('from', EDGES_PER_MODULE), ...heaviest('to', 1)]);
+  const major = new Set(backboneOf(links));
   return {
-    direction: 'LR',
+    shape: 'layers',
     nodes: modules.slice(0, MAX_DRAWN).map(({ path, name }) => ({ id: idOf(path), label: name, href: hrefOf(path) })),
     edges: links.map((link) => ({
       source: idOf(link.from),
@@ -56,7 +53,9 @@ function ModuleList({
       </h2>
       {rows.map(({ path, files }) => (
         <a key={path} class="item" href={hrefOf(path)}>
-          <span class="name clip">{idOf(path)}</span>
+          <span class="name folder" title={path}>
+            <bdi>{idOf(path)}</bdi>
+          </span>
           <span class="muted figure">{counted(files, 'file')}</span>
         </a>
       ))}
@@ -64,7 +63,14 @@ function ModuleList({
   );
 }
 
-function ModuleFacts({ module, map, hrefOf }: { module: Module; map: RepositoryMap; hrefOf: HrefOf }): VNode {
+interface FactsProps {
+  module: Module;
+  map: RepositoryMap;
+  hrefOf: HrefOf;
+  source: Source;
+}
+
+function ModuleFacts({ module, map, hrefOf, source }: FactsProps): VNode {
   const outward = map.dependencies.filter(({ from }) => from === module.path);
   const inward = map.dependencies.filter(({ to }) => to === module.path);
   return (
@@ -76,6 +82,9 @@ function ModuleFacts({ module, map, hrefOf }: { module: Module; map: RepositoryM
         <p class="muted">
           {counted(module.files, 'file')}, {counted(module.lines, 'line')}
         </p>
+        {module.path !== map.path && (
+          <a href={href('map', { source: source.path, folder: module.path })}>Map this folder</a>
+        )}
       </header>
       <ModuleList
         title="Imports"
@@ -92,10 +101,10 @@ function ModuleFacts({ module, map, hrefOf }: { module: Module; map: RepositoryM
 }
 
 export function ModuleMap({ params, source }: SourceProps): VNode {
-  const query = { data_source: source.path, max_tokens: MAP_TOKENS };
+  const query = { data_source: `${source.path}/${params.folder ?? ''}`, max_tokens: MAP_TOKENS };
   const loaded = useLoad((signal) => callTool('get_repository_ontology', query, { source, signal }), [query]);
   const hrefOf: HrefOf = (path) =>
-    href('map', { source: source.path, module: path === undefined ? undefined : idOf(path) });
+    href('map', { source: source.path, folder: params.folder, module: path === undefined ? undefined : idOf(path) });
   return (
     <Await loaded={loaded} doing="Mapping the repository">
       {({ data: map, hints }) => {
@@ -115,16 +124,16 @@ export function ModuleMap({ params, source }: SourceProps): VNode {
                   <span class="key inward">Imported by</span> <span class="key outward">Imports</span>
                 </>
               ) : (
-                "Arrows show each module's heaviest imports. Click a module to see all of its own."
+                'Arrows show the main imports. Click a module to see all of its own.'
               )}
             </Picture>
             <aside class="pane stack">
               {module ? (
-                <ModuleFacts module={module} map={map} hrefOf={hrefOf} />
+                <ModuleFacts module={module} map={map} hrefOf={hrefOf} source={source} />
               ) : (
                 <>
                   <header class="stack tight">
-                    <h1>{map.name}</h1>
+                    <h1>{map.path || map.name}</h1>
                     {map.purpose && <p class="muted">{map.purpose}</p>}
                   </header>
                   <Caveats hints={hints} />

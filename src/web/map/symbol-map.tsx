@@ -10,7 +10,7 @@ import type { SourceProps } from '../view.js';
 import type { Graph } from './draw-graph.js';
 import { Picture } from './picture.js';
 
-const MAX_PER_SIDE = 14;
+const MAX_PER_SIDE = 12;
 const CENTRE = 'centre';
 
 type Named = Pick<Neighbour, 'name' | 'path' | 'line'>;
@@ -26,7 +26,7 @@ const labelOf = ({ name, path }: Named): string => `${name || '(top level)'}\n${
 
 function graphOf(calls: Calls, target: Named, view: SourceProps): Graph {
   const graph: Graph = {
-    direction: 'LR',
+    shape: 'fan',
     edges: [],
     nodes: [{ id: CENTRE, label: labelOf(target), href: readerHref(view, target) }],
   };
@@ -38,8 +38,9 @@ function graphOf(calls: Calls, target: Named, view: SourceProps): Graph {
       graph.nodes.push({ id, label, href });
       graph.edges.push({ source, target, strength: 0.15, isDoubtful });
     };
-    for (const each of all.slice(0, MAX_PER_SIDE)) add(labelOf(each), hrefOf(view, each), !!each.why);
+    // The layout stacks them from the bottom up.
     if (all.length > MAX_PER_SIDE) add(`and ${all.length - MAX_PER_SIDE} more, in the list`, undefined, false);
+    for (const each of all.slice(0, MAX_PER_SIDE).reverse()) add(labelOf(each), hrefOf(view, each), !!each.why);
   }
   return graph;
 }

@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { TrailRow } from '../../http/trail-routes.js';
+import { PAGE_CALLER } from '../api/client.js';
 import { href, type Params } from '../route.js';
 import { counted, fileName, formatClock, formatCompact, formatCount, formatDuration } from '../ui/format.js';
 import { Badge, type Tone } from '../ui/parts.js';
 
-const SHOWN_PER_GOAL = 30;
+const SHOWN_PER_GOAL = 12;
 
 interface GroupProps {
   calls: TrailRow[];
@@ -87,9 +88,12 @@ function groupsOf(calls: TrailRow[], keyOf: (call: TrailRow) => string): [string
 }
 
 export function CallGroups({ calls, params }: GroupProps): VNode {
+  // What was asked on this page goes below what the agents did.
+  const isOwn = ({ caller }: TrailRow): number => Number(caller.endsWith(PAGE_CALLER['x-code-research-client']));
+  const ordered = calls.toSorted((a, b) => isOwn(b) - isOwn(a));
   return (
     <>
-      {groupsOf(calls, ({ caller, folder }) => `${caller}\n${folder}`).map(([key, callers]) => {
+      {groupsOf(ordered, ({ caller, folder }) => `${caller}\n${folder}`).map(([key, callers]) => {
         const { caller, folder } = callers[0]!;
         return (
           <section key={key} class="stack tight" aria-label={caller}>
