@@ -8,7 +8,7 @@ import { parts } from '../parts.js';
 import { reasonToSkipPath } from '../skip-rules.js';
 import { analyse, decode, skipped } from './analyse.js';
 import type { BatchFile, BatchResult, BatchTask, ParsedFile, Tree } from './tasks.js';
-import type { FileRecord } from './write-batch.js';
+import type { Batch, FileRecord } from './write-batch.js';
 
 /** A file whose content is new, on its way to the store. */
 interface Draft extends FileRecord {
@@ -54,12 +54,7 @@ function finish({ source, partRows }: Draft): void {
 }
 
 /** All that is to be stored for a batch's files. If it is told to stop, for those that it has parsed. */
-export async function readBatch({
-  tree,
-  files,
-  cursor,
-  stop,
-}: BatchTask): Promise<{ records: FileRecord[]; restamped: BatchResult['restamped'] }> {
+export async function readBatch({ tree, files, cursor, stop }: BatchTask): Promise<Omit<Batch, 'deletedIds'>> {
   const drafts: Draft[] = [];
   const restamped: BatchResult['restamped'] = [];
   for (const [position, file] of files.entries()) {

@@ -13,7 +13,7 @@ export interface FileRecord {
   partRows?: unknown[];
 }
 
-interface Batch {
+export interface Batch {
   records: FileRecord[];
   restamped: BatchResult['restamped'];
   deletedIds: number[];
