@@ -1,25 +1,13 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { roots } from '../sources/roots.js';
+import { gitIn } from '../testing/git.js';
 import { contentOf, indexAt, openIndexedProject, otherServices } from '../testing/indexed-project.js';
 import { temporaryFolder } from '../testing/project.js';
 
 const fn = (name: string, body = '') => `export function ${name}() {${body}}\n`;
-const git = (cwd: string, ...args: string[]) =>
-  execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], {
-    cwd,
-    encoding: 'utf8',
-    stdio: 'pipe',
-  });
-
-function commitAll(root: string) {
-  git(root, 'init', '-q');
-  git(root, 'add', '-A');
-  git(root, 'commit', '-qm', 'all');
-}
 
 afterEach(() => void vi.useRealTimers());
 
@@ -115,10 +103,12 @@ describe('freshness', () => {
 describe('what an index covers', () => {
   test("a worktree's symbols are found from there and not from the main checkout, which stays clean", async () => {
     const { root, write, definers } = openIndexedProject({ 'a.ts': fn('alpha') });
-    commitAll(root);
+    const { git, commit } = gitIn(root);
+    git('init', '-q');
+    commit();
     await definers('alpha');
-    expect(git(root, 'status', '--porcelain', '--ignored')).toBe('');
-    git(root, 'worktree', 'add', '-q', '.wt/b');
+    expect(git('status', '--porcelain', '--ignored')).toBe('');
+    git('worktree', 'add', '-q', '.wt/b');
     write({ '.wt/b/b.ts': fn('beta') });
     expect([await definers('alpha'), await definers('beta')]).toEqual([['a.ts'], []]);
     expect([await definers('alpha', '.wt/b/b.ts'), await definers('beta', '.wt/b')]).toEqual([

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { TestContext } from 'vitest';
 import { userConfig } from '../platform/user-config.js';
-import { setTrust } from '../sources/stored-sources.js';
 import { type Files, openProject, type ProjectOptions, temporaryFolder } from './project.js';
 
 /** Skips the test, visibly, where a server does not run. In CI it fails instead. */
@@ -17,10 +16,11 @@ export function requireServer({ skip }: TestContext, command: string) {
 export function openForServers(files: Files, { config = {}, variables }: ProjectOptions = {}) {
   const lsp = { waitSeconds: 55, ...(config as any).lsp };
   const project = openProject(files, { variables, config: { ...config, lsp } });
+  const saved = project.services.get(userConfig);
   return {
     ...project,
-    config: project.services.get(userConfig),
-    trust: () => setTrust(project.services.get(userConfig), project.root, true),
+    config: saved,
+    trust: () => saved.update(() => ({ trusted: [project.root] })),
     /** The places in a language server's answer, as `path:line`. */
     async places(tool: string, query: object): Promise<string[]> {
       const { data, hints } = await project.call(tool, query);
