@@ -6,7 +6,7 @@ import { setFlagsFromString } from 'node:v8';
  */
 export function tuneForIndexing(): void {
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
-  // The parser runs no faster unrolled, and takes a quarter longer to compile.
+  // The parser runs no faster unrolled, and takes longer to compile.
   setFlagsFromString('--no-wasm-loop-unrolling');
   // New threads then skip the full collections of a heap that is still growing.
   setFlagsFromString('--initial-old-space-size=200');

@@ -4,8 +4,8 @@ import type { Piscina } from 'piscina';
 import { bundledFile } from '../platform/package-info.js';
 
 /**
- * Each of these has a lexer that is one huge function. V8 would optimise it after a few tokens, for no gain: that
- * takes half a second for Bash or Kotlin, and for Swift a minute, or 3 GB on Node.js 24, which may then abort.
+ * Each of these has a lexer that is one huge function. V8 would optimise it after a few tokens, for little gain. That
+ * takes half a second for Bash or Kotlin. For Swift it takes over ten on Node.js 20, and 3 GB on 24.
  */
 const HUGE_LEXERS = new Set(['bash', 'kotlin', 'swift']);
 
