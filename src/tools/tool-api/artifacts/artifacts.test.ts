@@ -133,6 +133,15 @@ describe('fetch_artifacts', () => {
     );
   });
 
+  test('a symbol that is not where its identifier says is suggested where it is', async () => {
+    const { call } = openProject(shop);
+    await call('smart_index');
+    const { data } = await call('fetch_artifacts', {
+      identifiers: ['app::src/old.ts::Cart.total', 'app::src/tax/rates.ts::Cart.total', 'Cart.total'],
+    });
+    for (const artifact of data.artifacts) expect(artifact).toMatchObject({ found: false, suggestions: [TOTAL] });
+  });
+
   test('a large artifact gives way to small ones, and says where to go on', async () => {
     const { call } = openProject({ ...shop, 'big.txt': 'a line of text\n'.repeat(3000) });
     const { data, hints } = await call('fetch_artifacts', { identifiers: ['app::big.txt', TOTAL], max_tokens: 1000 });

@@ -91,6 +91,7 @@ async function run({ identifiers, data_source }: Input, context: ToolContext): P
   const preview = callPreviewer(context);
   async function fetchOne(identifier: string): Promise<Found | Unresolved> {
     const artifact = await openArtifact(identifier, source, context);
+    if ('reason' in artifact) return artifact;
     const read = await readArtifact(artifact, context);
     if ('reason' in read) return read;
     const { kind, ranges, lines, byteSize } = read;

@@ -11,7 +11,6 @@ import {
   openArtifact,
   sourceNamed,
   type Unresolved,
-  unresolvedBy,
   unresolvedSymbol,
   WHERE_IDENTIFIERS_ARE,
 } from './open-artifact.js';
@@ -102,14 +101,14 @@ async function run(
   context: ToolContext,
 ): Promise<Data> {
   const empty = { sourceIdentifier: identifier, profile, found: true, relationships: [] };
-  const artifact = await openArtifact(identifier, await sourceNamed(data_source, context), context).catch(unresolvedBy);
+  const artifact = await openArtifact(identifier, await sourceNamed(data_source, context), context);
   if ('reason' in artifact) return { ...empty, found: false, ...artifact };
   const { location, symbol } = artifact;
   if (location.isFolder) return { ...empty, reason: 'A folder has no relationships. Name a file or a symbol in it.' };
   const name = symbol && nameParts(symbol).at(-1);
   const graph = await graphOf(location, context, name, { follows: 'imports and users' });
   const { miss, problem } = symbol ? await unfold(location, { name: symbol }, context) : {};
-  if (miss) return { ...empty, found: false, ...unresolvedSymbol(miss, problem) };
+  if (miss) return { ...empty, found: false, ...(await unresolvedSymbol(miss, problem, location, context)) };
   const file = graph.project.file(location.relativePath);
   const subject = file && new Relationships(graph, file, symbol, context.signal);
   if (!subject?.isKnown) {

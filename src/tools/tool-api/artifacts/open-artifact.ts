@@ -11,6 +11,7 @@ import { listNames } from '../../../sources/workspaces.js';
 import { splitIdentifier } from '../../../workspace/identifiers.js';
 import type { Location } from '../../../workspace/location.js';
 import type { Miss } from '../../structure/unfold.js';
+import { findElsewhere } from './find-elsewhere.js';
 
 export const identifierField = z.string().trim().min(1).max(4000);
 export const dataSourceField = z.string().trim().max(4000).optional();
@@ -52,22 +53,35 @@ export async function openArtifact(
   text: string,
   source: Location | undefined,
   context: CallContext,
-): Promise<Artifact> {
+): Promise<Artifact | Unresolved> {
   const parts = splitIdentifier(text);
-  if (!parts) return { location: await locate(text, context, source) };
-  const names = context.services
-    .get(roots)
-    .visibleTo(context.caller)
-    .map(({ name }) => name);
-  if (isRemoteTarget(text) || names.includes(parts.source))
-    return { location: await locate(text, context), symbol: parts.symbol };
-  const [, ...afterFirst] = text.split('::');
-  const readings = [{ path: parts.source, symbol: afterFirst.join('::') }, ...(source ? [parts] : [])];
-  for (const { path, symbol } of readings) {
+  const visible = context.services.get(roots).visibleTo(context.caller);
+  const own = visible.find(({ name }) => name === parts?.source);
+  if (own || isRemoteTarget(text)) {
+    const symbol = parts?.symbol;
+    return locate(text, context).then(
+      (location) => ({ location, symbol }),
+      async (error: unknown) => ({
+        ...unresolvedBy(error),
+        suggestions: own && symbol ? await findElsewhere(symbol, own, context) : [],
+      }),
+    );
+  }
+  const [first = '', ...rest] = text.split('::');
+  for (const { path, symbol } of [
+    { path: first, symbol: rest.join('::') || undefined },
+    ...(source && parts ? [parts] : []),
+  ]) {
     const location = await locate(path, context, source).catch(() => undefined);
     if (location && !(location.isFolder && symbol)) return { location, symbol };
   }
-  throw new ToolError('not_found', `No data source is named ${parts.source}. Sources: ${listNames(names)}.`);
+  if (parts)
+    return { reason: `No data source is named ${first}. Sources: ${listNames(visible.map(({ name }) => name))}.` };
+  const root = source?.root ?? (visible.length === 1 ? visible[0] : undefined);
+  return {
+    reason: 'An identifier is source::path or source::path::symbol.',
+    suggestions: root && (await findElsewhere(text, root, context)),
+  };
 }
 
 /** A fault of one identifier, which leaves the others of a call alone. Anything else is thrown on. */
@@ -77,10 +91,16 @@ export function unresolvedBy(error: unknown): Unresolved {
   return { reason: error.message };
 }
 
-export function unresolvedSymbol({ name, path, identifier, near }: Miss, problem: string | undefined): Unresolved {
-  const caveat = problem ? ` (${problem})` : '';
+export async function unresolvedSymbol(
+  { name = '', path, identifier, near }: Miss,
+  problem: string | undefined,
+  { root }: Location,
+  context: CallContext,
+): Promise<Unresolved> {
+  const moved = await findElsewhere(name, root, context);
+  const suggestions = [...moved, ...near.map((each) => `${identifier}::${each}`)];
   return {
-    reason: `${path || 'The source'} has no symbol or chunk named ${JSON.stringify(name)}${caveat}.`,
-    suggestions: near.length > 0 ? near.map((each) => `${identifier}::${each}`) : [identifier],
+    reason: `${path} has no symbol or chunk named ${JSON.stringify(name)}${problem ? ` (${problem})` : ''}.`,
+    suggestions: suggestions.length > 0 ? suggestions : [identifier],
   };
 }

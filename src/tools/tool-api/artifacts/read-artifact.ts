@@ -52,7 +52,7 @@ export async function readArtifact(
     };
   }
   const { symbols, miss, problem } = await unfold(location, { name: symbol, withImpls: true }, context);
-  if (miss) return unresolvedSymbol(miss, problem);
+  if (miss) return unresolvedSymbol(miss, problem, location, context);
   const inOrder = symbols.toSorted((a, b) => a.startLine - b.startLine);
   const source = inOrder.map((each) => each.source).join('\n');
   const { name, kind } = symbols[0]!;
