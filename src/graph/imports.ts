@@ -3,6 +3,7 @@ import { extname } from 'node:path';
 import { remembered } from '../platform/remembered.js';
 import { roleOfPath } from '../syntax/terms/file-role.js';
 import { Kind, Op, Use } from '../syntax/uses/facts.js';
+import { escapeRegex } from '../workspace/bounded-regex.js';
 import { nameOf, parentPath } from '../workspace/listing/entry.js';
 import { mountOf } from './model/mounts.js';
 import type { Site, SourceFile } from './model/source-file.js';
@@ -78,8 +79,11 @@ export class Imports {
       stem.length > 2 && nameOf(other).toLowerCase().includes(stem) && other !== path;
     const isRelated = (other: string): boolean =>
       file ? project.file(other)?.rules === file.rules : other.endsWith(extension);
+    // Far quicker than the tests above, on every file of a large project.
+    const mayBeNamed = new RegExp(escapeRegex(stem), 'i');
     const named = project.index
       .files()
+      .filter((each) => mayBeNamed.test(each.path))
       .flatMap((each) => (!mountOf(each.path) && (isNamed(each.path) || holdsName(each.path)) ? [each.path] : []));
     const tests = [...new Set([...named, ...importers])].filter(
       (each) => roleOfPath(each) === 'test' && isRelated(each),
