@@ -91,6 +91,7 @@ export class EntryPoints {
   }
 
   #registered(handler: Definition): EntryPoint[] {
+    if (this.graph.project.indexedMentioning(ROUTE_MARK).length === 0) return [];
     return this.#filesNaming(handler).flatMap((file) => this.#routesIn(file, handler));
   }
 

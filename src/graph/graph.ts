@@ -26,6 +26,7 @@ export class Graph {
   readonly imports: Imports;
   readonly generation: GraphIndex['generation'];
   readonly #entryPoints = new EntryPoints(this);
+  readonly #definitions = new Map<string, Definition[]>();
   readonly #routes = new Map<Definition, EntryPoint[]>();
 
   /** `index` is the repository's own, and `reached` what the graph reads, which may hold others too. */
@@ -45,6 +46,10 @@ export class Graph {
 
   /** The definitions of `total` or `Cart.total` in a folder or file, in source order. Overloads of one function count once. */
   definitions(symbol: string, under = ''): Definition[] {
+    return [...remembered(this.#definitions, `${under}\0${symbol}`, () => this.#findDefinitions(symbol, under))];
+  }
+
+  #findDefinitions(symbol: string, under: string): Definition[] {
     const parts = nameParts(symbol);
     const name = parts.at(-1) ?? '';
     const files = this.project.loadAll(this.project.indexedMentioning(name).filter(({ path }) => isUnder(path, under)));

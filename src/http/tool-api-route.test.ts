@@ -19,18 +19,18 @@ test.each([{}, { output_format: 'agentic' }, { output_format: 'json' }])(
 );
 
 test.each([
-  [{}, 'path: required'],
-  [{ path: '../x' }, 'outside'],
-  [{ path: 'src/nope.py' }, 'does not exist'],
-  [{ path: 'src/tax.py', output_format: 'yaml' }, 'output_format'],
-])('%j is a repairable error', async (body, cause) => {
+  [{}, 'path: required', 'A call that works: read_file {"path":'],
+  [{ path: '../x' }, 'outside', 'The owner can allow it'],
+  [{ path: 'src/nope.py' }, 'does not exist', 'Check the spelling'],
+  [{ path: 'src/tax.py', output_format: 'yaml' }, 'output_format', 'Give "agentic" or "json"'],
+])('%j is a repairable error', async (body, cause, advice) => {
   const { status, json } = await (await serveProject(files)).send('/api/tools/read_file', { body });
   expect(status).toBe(200);
   expect(json.obj.error).toEqual({
     code: 'invalid_tool_arguments',
     message: expect.stringContaining(cause),
     retry: expect.stringMatching(/^yes/),
-    try: expect.stringContaining('read_file {"path":'),
+    try: expect.stringContaining(advice),
   });
   expect(json.rendered).toMatch(/^<tool_error>\n<code>invalid_tool_arguments<\/code>/);
 });

@@ -7,6 +7,7 @@ const source = (rate: number) => `export function taxRate(percent = ${rate}) {\n
 
 test.each([
   ['smart_search', { query: 'taxRate' }],
+  ['smart_callers', { symbol_name: 'taxRate' }],
   ['impact', { symbol_name: 'taxRate' }],
 ])('%s repeats an answer only while the files stand', async (tool, query) => {
   const { text, write } = openProject({ 'tax.ts': source(1) });

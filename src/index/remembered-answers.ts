@@ -10,8 +10,8 @@ export interface Question<Answer> {
   index: ProjectIndex;
   /** Plain data that stands for all else that the answer depends on. */
   key: unknown;
-  /** The paths whose text an answer quotes. */
-  quotes(answer: Answer): string[];
+  /** The files whose text an answer quotes. */
+  quotes(answer: Answer): { path: string }[];
 }
 
 interface Kept {
@@ -26,7 +26,7 @@ const answers = defineService({ create: () => new LRUCache<string, Kept>({ max: 
 export async function rememberedAnswer<Answer extends object, Context extends CallContext>(
   { index, key, quotes }: Question<Answer>,
   context: Context,
-  work: (context: Context) => Promise<Answer>,
+  work: (context: Context) => Promise<Answer> | Answer,
 ): Promise<Answer> {
   const kept = context.services.get(answers);
   const state = (): string => `${index.listing.version} ${index.generation} ${index.suspects.size}`;
@@ -37,7 +37,10 @@ export async function rememberedAnswer<Answer extends object, Context extends Ca
     const file = index.file(path);
     return file !== undefined && index.source(file) !== undefined;
   };
-  if (known?.index.deref() === index && [...new Set(quotes(known.answer as Answer))].every(isOnDisk)) {
+  if (
+    known?.index.deref() === index &&
+    [...new Set(quotes(known.answer as Answer).map(({ path }) => path))].every(isOnDisk)
+  ) {
     known.warnings.forEach((warning) => context.warn(warning));
     return known.answer as Answer;
   }

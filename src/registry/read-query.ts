@@ -89,6 +89,8 @@ function listOf(value: unknown): unknown[] {
   } catch {
     // Not JSON, so a comma list.
   }
+  // An identifier may end in a parameter list.
+  if (value.includes('::')) return [value];
   // A comma inside a glob's braces, as in *.{ts,js}, separates nothing.
   return value.match(/(?:\{[^{}]*\}|[^,])+/g)?.map((item) => item.trim()) ?? [];
 }

@@ -41,9 +41,9 @@ export interface Target<Call extends CallSite, Possible extends CallSite> extend
 }
 
 /** With the graph, the identifier tells overloads apart. */
-export function placeOf(definition: Definition, root: Root, graph?: Graph): Place {
+export function placeOf(definition: Definition, root: Root, graph: Graph): Place {
   const { qualifiedName, path, line } = definition;
-  const name = graph ? symbolOf(graph, definition).name : qualifiedName;
+  const name = symbolOf(graph, definition).name;
   return {
     identifier: identifierAt(root, path, name),
     name: qualifiedName || (name ?? ''),
@@ -80,6 +80,10 @@ export function shareRoom(
   const callShares = fairShares(calls, limit - Math.min(sum(possible), Math.floor(limit / 4)));
   const possibleShares = fairShares(possible, limit - sum(callShares));
   return callShares.map((share, at) => [share, possibleShares[at]!]);
+}
+
+export function sitesOf({ targets, deeper }: Record<'targets' | 'deeper', Target<CallSite, CallSite>[]>): CallSite[] {
+  return [...targets, ...deeper].flatMap(({ calls, possible }) => [...calls, ...possible]);
 }
 
 export function filterNote({ filteredOut }: Target<CallSite, CallSite>): string {

@@ -1,6 +1,6 @@
 import type { Callees } from '../../graph/edges.js';
 import type { Definition } from '../../graph/model/source-file.js';
-import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
+import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { counted } from '../wording.js';
 import {
   callAliases,
@@ -21,6 +21,7 @@ import {
   placeOf,
   shareRoom,
   siteReader,
+  sitesOf,
   type Target,
 } from './call-sites.js';
 
@@ -60,8 +61,7 @@ function calleesIn(
   };
 }
 
-async function findCallees(input: CallInput, context: ToolContext): Promise<Data> {
-  const query = await readCallQuery(input, context, false, 'imports');
+function findCallees(input: CallInput, query: CallQuery): Data {
   const { graph, root } = query;
   const read = siteReader(graph);
   const functions = query.definitions.filter(({ isPlainData }) => !isPlainData);
@@ -173,7 +173,10 @@ export const smartCallees = defineTool({
   input: callInput,
   aliases: callAliases,
   example: { symbol_name: 'checkout', depth: 2 },
-  run: findCallees,
+  async run(input, context): Promise<Data> {
+    const query = await readCallQuery(input, context, false, 'imports');
+    return query.remembered<Data>('callees', sitesOf, () => findCallees(input, query));
+  },
   isEmpty: ({ targets }) => targets.every((each) => each.totalCalls + each.totalPossible + each.external.length === 0),
   render,
   hints,

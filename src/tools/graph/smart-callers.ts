@@ -3,7 +3,7 @@ import type { EntryPoint } from '../../graph/entry-points.js';
 import { shownPath } from '../../graph/model/mounts.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
 import { tally } from '../../platform/collections.js';
-import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
+import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { counted, someOf } from '../wording.js';
 import {
   callAliases,
@@ -24,6 +24,7 @@ import {
   placeOf,
   shareRoom,
   siteReader,
+  sitesOf,
   type Target,
 } from './call-sites.js';
 
@@ -89,8 +90,7 @@ function basesOf({ widelyDispatched }: Found, { root, graph }: CallQuery): Calle
     .sort((a, b) => b.calls - a.calls);
 }
 
-async function findCallers(input: CallInput, context: ToolContext): Promise<Data> {
-  const query = await readCallQuery(input, context, true, 'imports and users');
+function findCallers(input: CallInput, query: CallQuery): Data {
   const { graph, root } = query;
   const readSite = siteReader(graph);
   const read = (site: Site): CallSite => readSite(site, site.enclosing?.qualifiedName ?? '');
@@ -230,7 +230,10 @@ export const smartCallers = defineTool({
   input: callInput,
   aliases: callAliases,
   example: { symbol_name: 'Cart.total' },
-  run: findCallers,
+  async run(input, context): Promise<Data> {
+    const query = await readCallQuery(input, context, true, 'imports and users');
+    return query.remembered<Data>('callers', sitesOf, () => findCallers(input, query));
+  },
   isEmpty: ({ targets }) => targets.every(isUncalled),
   render,
   hints,

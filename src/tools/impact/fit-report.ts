@@ -86,7 +86,9 @@ function report(findings: Findings, read: Reader, limits: Limits): Report {
         .slice(0, Math.min(list, minor))
         .map(describe),
     ];
-    const tree = overrides.slice(0, list).map(({ definition, depth }) => ({ ...placeOf(definition, root), of, depth }));
+    const tree = overrides
+      .slice(0, list)
+      .map(({ definition, depth }) => ({ ...placeOf(definition, root, findings.graph), of, depth }));
     const isCut = sites.length + tree.length < dangling.length + callers.length + overrides.length;
     return { symbol: { ...symbolOf(effects, findings), isCut }, sites, tree };
   });
@@ -135,7 +137,7 @@ function symbolOf(
       (definition.kind === Kind.Function ? 'function' : definition.kind === Kind.Value ? 'value' : 'type'),
     isLinked: isLinked(graph, subject),
     spelledIn: spelledIn && { files: spelledIn.slice(0, MAX_SPELLING_FILES), total: spelledIn.length },
-    base: base && placeOf(base, root),
+    base: base && placeOf(base, root, graph),
     totals: { overrides: overrides.length, calls: callers.length - possible, possible, dangling: dangling.length },
   };
 }

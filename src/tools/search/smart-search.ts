@@ -139,7 +139,7 @@ export const smartSearch = defineTool({
     // A model's vectors change while the files do not.
     if (embeddingSettings(context.services)) return answer(context);
     const key = ['smart_search', query, location, previewMode(context.services)];
-    return rememberedAnswer({ index, key, quotes: ({ results }) => results.map(({ path }) => path) }, context, answer);
+    return rememberedAnswer({ index, key, quotes: ({ results }) => results }, context, answer);
   },
   isEmpty: ({ results }) => results.length === 0,
   render,

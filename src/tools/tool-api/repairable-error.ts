@@ -3,6 +3,8 @@ import type { Tool } from '../../registry/define-tool.js';
 
 const REPAIRABLE: ReadonlySet<ErrorKind | undefined> = new Set(['invalid', 'forbidden', 'not_found', 'too_large']);
 const EXAMPLE_START = 'A call that works: ';
+/** A message gives the cause, then how to mend the call. */
+const ADVICE = /(?<=[.:] |\n)[A-Z][^]*/;
 
 export interface RepairableError {
   obj: { error: { code: string; message: string; retry: string; try: string } };
@@ -15,12 +17,12 @@ const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceA
 export function repairableError(tool: Tool, kind: ErrorKind | undefined, text: string): RepairableError | undefined {
   if (!REPAIRABLE.has(kind)) return undefined;
   const [message = '', example] = text.replace(/^Error: /, '').split(EXAMPLE_START);
-  const model = `${tool.name} ${JSON.stringify(tool.example)}`;
+  const advice = ADVICE.exec(message)?.[0] ?? 'Change the arguments.';
   const error = {
     code: 'invalid_tool_arguments',
     message: message.trim(),
     retry: 'yes, with other arguments',
-    try: example ? EXAMPLE_START + example : `Change the arguments as the message says. Their shape: ${model}`,
+    try: example ? EXAMPLE_START + example : `${advice.trim()} Then call ${tool.name} again.`,
   };
   const children = Object.entries(error).map(([name, value]) => `<${name}>${escaped(value)}</${name}>`);
   return { obj: { error }, rendered: ['<tool_error>', ...children, '</tool_error>'].join('\n') };
