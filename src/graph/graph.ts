@@ -2,7 +2,7 @@
 // asked for, so the graph of an updated index is the graph of a fresh one.
 import type { ProjectIndex } from '../index/project-index.js';
 import { remembered } from '../platform/remembered.js';
-import { Flag, Kind } from '../syntax/uses/facts.js';
+import { Field, Flag, Kind } from '../syntax/uses/facts.js';
 import { nameParts } from '../syntax/lookup.js';
 import { isUnder } from '../workspace/listing/entry.js';
 import { DEFINING_KINDS } from './declared.js';
@@ -69,17 +69,7 @@ export class Graph {
   /** A file's definitions, all or those of one name: what can be called or referred to, without imports. */
   definitionsIn(file: SourceFile, name?: string): Definition[] {
     const names = name === undefined ? new Set(file.definitions().map((each) => each.name)) : [name];
-    const all = [...names].flatMap((each) => {
-      const declared = /^[^@]/.test(each)
-        ? file.definitionsNamed(each).filter(({ kind }) => DEFINING_KINDS.includes(kind))
-        : [];
-      const isTypeOnly = (definition: Definition): boolean =>
-        definition.has(Flag.Interface) || definition.kind === Kind.TypeAlias;
-      return [
-        ...distinct(declared.filter(isTypeOnly)),
-        ...distinct(declared.filter((definition) => !isTypeOnly(definition))),
-      ];
-    });
+    const all = [...names].flatMap((each) => definedBy(file.definitionsNamed(each)));
     return all.sort(inSourceOrder);
   }
 
@@ -100,14 +90,21 @@ export class Graph {
     const targets = site ? this.usages.resolve(site).targets : [];
     if (targets.length > 0 || !file)
       return targets.filter((each) => !each.has(Flag.Constructor) || !targets.some(isTypeLike));
-    const declared = file.definitions().find((each) => each.line === line && covers(each, column));
+    const declared = file.definitionsWhere(Field.Line, line).find((each) => covers(each, column));
     if (declared?.kind === Kind.Alias) {
       const target = this.evaluator.named([declared]);
       return target.kind === 'named' ? distinct(target.definitions).filter((each) => !each.file.isLibrary) : [];
     }
-    const twins = declared ? this.definitionsIn(file, declared.name) : [];
-    return twins.includes(declared!) ? [declared!] : twins.filter(({ parent }) => parent === declared?.parent);
+    const twins = declared ? definedBy(file.declaredIn(declared.parent, declared.name)) : [];
+    return twins.includes(declared!) ? [declared!] : twins.sort(inSourceOrder);
   }
+}
+
+/** One definition for each thing that declarations of one name define. */
+function definedBy(namesakes: Definition[]): Definition[] {
+  const declared = namesakes.filter(({ name, kind }) => /^[^@]/.test(name) && DEFINING_KINDS.includes(kind));
+  const isTypeOnly = (each: Definition): boolean => each.has(Flag.Interface) || each.kind === Kind.TypeAlias;
+  return [...distinct(declared.filter(isTypeOnly)), ...distinct(declared.filter((each) => !isTypeOnly(each)))];
 }
 
 function covers({ column, name }: Site | Definition, at: number | undefined): boolean {

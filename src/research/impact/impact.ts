@@ -5,6 +5,7 @@ import { allRules } from '../../graph/languages/all.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { remembered } from '../../platform/remembered.js';
+import type { SymbolFacts } from '../../syntax/facts.js';
 import { languageOf } from '../../syntax/languages/all.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
 import { Pace } from '../../workspace/listing/pace.js';
@@ -13,7 +14,7 @@ import type { ChangedSymbol, FileSummary } from './changed-symbols.js';
 import { danglingUses, inheritedInstead } from './dangling.js';
 import { dependentsOf, type Reached } from './dependents.js';
 import { type RankedTest, rankTests } from './rank-tests.js';
-import { isInlineTest, isRunnableTest } from './test-files.js';
+import { inlineTests, isRunnableTest } from './test-files.js';
 
 /** Further out, a route that is reached by a guess is more often wrong than right. */
 const MAX_GUESSED_DEPTH = 2;
@@ -112,7 +113,12 @@ export async function impactOf(
   }
   const verdicts = new Map<string, boolean>();
   const isTest = (path: string): boolean => remembered(verdicts, path, () => isRunnableTest(graph.index, path));
-  const isInTest = ({ path, line }: Site): boolean => isTest(path) || isInlineTest(graph.index, path, line);
+  const inline = new Map<string, SymbolFacts[]>();
+  const isInTest = ({ path, line }: Site): boolean =>
+    isTest(path) ||
+    remembered(inline, path, () => inlineTests(graph.index, path)).some(
+      ({ startLine, endLine }) => startLine <= line && line <= endLine,
+    );
   const seeds = effects.map(({ subject, callers, dangling }) => ({
     name: subject.qualifiedName,
     definition: subject.definition,

@@ -1,6 +1,6 @@
 // Tells files that a test runner would run from the fixtures and helpers that lie among them.
 import type { ProjectIndex } from '../../index/project-index.js';
-import { isCallable } from '../../syntax/facts.js';
+import { isCallable, type SymbolFacts } from '../../syntax/facts.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
 import { isTestBlock } from '../../syntax/test-blocks.js';
 import { isParsedLanguage } from './parser.js';
@@ -26,9 +26,8 @@ export function isRunnableTest(index: ProjectIndex, path: string): boolean {
   return (hasTestFunction && !/script|tsx/.test(facts.language)) || TEST_MARK.test(index.source(file) ?? '');
 }
 
-/** Whether a line of a source file lies among the tests that it holds beside its code, as in Rust and Zig. */
-export function isInlineTest(index: ProjectIndex, path: string, line: number): boolean {
+/** The tests that a source file holds beside its code, as in Rust and Zig. */
+export function inlineTests(index: ProjectIndex, path: string): SymbolFacts[] {
   const file = roleOfPath(path) === 'source' ? index.file(path) : undefined;
-  const symbols = (file && index.facts(file)?.symbols) ?? [];
-  return symbols.some((symbol) => isTestBlock(symbol) && symbol.startLine <= line && line <= symbol.endLine);
+  return (file && index.facts(file)?.symbols.filter(isTestBlock)) ?? [];
 }

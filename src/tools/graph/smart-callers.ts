@@ -1,4 +1,4 @@
-import type { Callers } from '../../graph/edges.js';
+import { type Callers, MAX_TRACED_NAMESAKES } from '../../graph/edges.js';
 import type { EntryPoint } from '../../graph/entry-points.js';
 import { shownPath } from '../../graph/model/mounts.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
@@ -28,7 +28,6 @@ import {
   type Target,
 } from './call-sites.js';
 
-const MAX_TARGETS = 200;
 const MAX_BASES = 3;
 const MAX_LISTED_WITHOUT_SITES = 8;
 
@@ -70,7 +69,8 @@ function callersIn({ graph, shows }: CallQuery, definition: Definition): Found {
 /** The most called first. A field that only shares a function's name is noise, unless something calls it. */
 function ranked(query: CallQuery, definitions: Definition[]): Found[] {
   const hasFunction = definitions.some(({ isPlainData }) => !isPlainData);
-  return definitions
+  return query.graph.edges
+    .worthTracing(definitions)
     .map((definition) => callersIn(query, definition))
     .filter(({ definition, calls }) => calls.length > 0 || !hasFunction || !definition.isPlainData)
     .sort((a, b) => b.calls.length - a.calls.length || b.possible.length - a.possible.length);
@@ -96,7 +96,7 @@ function findCallers(input: CallInput, query: CallQuery): Data {
   const read = (site: Site): CallSite => readSite(site, site.enclosing?.qualifiedName ?? '');
   const asked = ranked(query, query.definitions);
   const all = byLevel(query.definitions, { depth: input.depth, limit: query.limit }, (definitions, depth, room) => {
-    const shown = (depth === 1 ? asked : ranked(query, definitions)).slice(0, MAX_TARGETS);
+    const shown = depth === 1 ? asked : ranked(query, definitions);
     const shares = shareRoom(shown, room);
     const calls = shown.map((each, at) => firstCalls(query, each.calls, shares[at]![0]));
     const found = shown.map((each, at): CallerTarget => ({
@@ -117,7 +117,8 @@ function findCallers(input: CallInput, query: CallQuery): Data {
     return { found, next: calls.flat().flatMap((site) => site.enclosing ?? []) };
   });
   const [targets, deeper] = [all.filter(({ depth }) => depth === 1), all.filter(({ depth }) => depth > 1)];
-  return { targets, deeper, totalTargets: asked.length, miss: query.miss };
+  const untraced = Math.max(0, query.definitions.length - MAX_TRACED_NAMESAKES);
+  return { targets, deeper, totalTargets: asked.length + untraced, miss: query.miss };
 }
 
 function isUncalled({ totalCalls, totalPossible, filteredOut, through, routes }: CallerTarget): boolean {
