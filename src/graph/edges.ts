@@ -1,4 +1,5 @@
 // Callers and callees: what is resolved, and apart from it what is only possible.
+import { uniqueBy } from '../platform/collections.js';
 import { remembered } from '../platform/remembered.js';
 import { roleOfPath } from '../syntax/terms/file-role.js';
 import { Flag, Kind, Op, Use } from '../syntax/uses/facts.js';
@@ -33,6 +34,9 @@ export interface Callees {
   possible: { site: Site; why: Doubt; targets: Definition[] }[];
   external: Site[];
 }
+
+/** `callers` goes through every site of the name, so it is asked of no more namesakes than this. */
+export const MAX_TRACED_NAMESAKES = 200;
 
 /** A name with more members than this says little about which one is meant. */
 const FEW_NAMESAKES = 2;
@@ -77,6 +81,25 @@ export class Edges {
       }
       return this.#withoutWideDispatch(callers);
     });
+  }
+
+  /** The resolved calls of any number of namesakes, in one pass. It misses those made under another name. */
+  callsByName(definitions: Definition[]): Map<Definition, Site[]> {
+    const calls = new Map(definitions.map((each): [Definition, Site[]] => [each, []]));
+    const holders = definitions.flatMap((each) => (each.has(Flag.Constructor) && this.hierarchy.holderOf(each)) || []);
+    const named = uniqueBy([...definitions, ...holders], ({ name, file }) => `${file.rules.languages[0]} ${name}`);
+    for (const site of named.flatMap(({ name, file }) => this.usages.sitesNamed(name, file.rules))) {
+      const { isCall, targets } = this.usages.resolve(site);
+      if (isCall) for (const target of targets) calls.get(target)?.push(site);
+    }
+    return calls;
+  }
+
+  /** All of them, or as many of the most called as can be traced. */
+  worthTracing(definitions: Definition[]): Definition[] {
+    if (definitions.length <= MAX_TRACED_NAMESAKES) return definitions;
+    const calls = this.callsByName(definitions);
+    return definitions.toSorted((a, b) => calls.get(b)!.length - calls.get(a)!.length).slice(0, MAX_TRACED_NAMESAKES);
   }
 
   #withoutWideDispatch(callers: Callers): Callers {
@@ -194,8 +217,9 @@ export class Edges {
     if (file === definition.file || (holder?.name && file.mentions(holder.name))) return true;
     if (foreignTo(file.path, definition.path)) return false;
     if (this.isTestFile(definition.file) || this.evaluator.project.library(file.rules).mentions(name)) return false;
-    const namesakes = this.#namesakes(name, file).filter(({ path }) => !foreignTo(file.path, path));
-    return namesakes.length <= FEW_NAMESAKES || parentPath(file.path) === parentPath(definition.path);
+    if (parentPath(file.path) === parentPath(definition.path)) return true;
+    let near = 0;
+    return !this.#namesakes(name, file).some(({ path }) => !foreignTo(file.path, path) && ++near > FEW_NAMESAKES);
   }
 
   #namesakes(name: string, { rules }: SourceFile): Definition[] {

@@ -16,6 +16,8 @@ function projectTypes(values: Value[]): Definition[] {
 }
 
 export class Hierarchy {
+  readonly #ancestors = new Map<Definition, Definition[]>();
+  readonly #structural = new Map<string, Definition[]>();
   readonly #subtypes = new Map<Definition, Definition[]>();
   readonly #overrides = new Map<Definition, Definition[]>();
   readonly #required = new Map<Definition, Definition[]>();
@@ -39,11 +41,13 @@ export class Hierarchy {
 
   /** Nearest first, in the order of member look-up. */
   ancestors(type: Definition): Definition[] {
-    const all = [type, ...this.supertypes(type)].flatMap(
-      (each) => lineageOf(this.evaluator, this.#instance(each)).types,
-    );
-    const own = partsOf(this.evaluator, type);
-    return projectTypes(all).filter((each) => !own.includes(each));
+    return remembered(this.#ancestors, type, () => {
+      const all = [type, ...this.supertypes(type)].flatMap(
+        (each) => lineageOf(this.evaluator, this.#instance(each)).types,
+      );
+      const own = partsOf(this.evaluator, type);
+      return projectTypes(all).filter((each) => !own.includes(each));
+    });
   }
 
   /** The types that name this one as a base. */
@@ -91,7 +95,9 @@ export class Hierarchy {
     const holder = this.holderOf(member);
     if (!holder) return [];
     const inherited = this.ancestors(holder).flatMap((base) => distinct(ownMembers(this.evaluator, base, member.name)));
-    const implicit = this.#namesakes(member).filter(({ parent }) => parent.has(Flag.Structural));
+    const implicit = remembered(this.#structural, `${member.file.rules.languages[0]} ${member.name}`, () =>
+      this.#namesakes(member).filter(({ parent }) => parent.has(Flag.Structural)),
+    );
     return [...new Set([...inherited, ...implicit])].filter((each) => this.isOverride(member, each));
   }
 

@@ -4,6 +4,7 @@ import type { IndexedFile } from '../index/indexed-file.js';
 import { remembered } from '../platform/remembered.js';
 import { Field, Flag, Kind, Op } from '../syntax/uses/facts.js';
 import type { Imports } from './imports.js';
+import type { LanguageRules } from './model/rules.js';
 import { type Definition, inSourceOrder, nameIn, type Site, type SourceFile } from './model/source-file.js';
 import type { Evaluator } from './resolve/evaluator.js';
 import { type Resolution, resolveSite } from './resolve/sites.js';
@@ -57,6 +58,11 @@ export class Usages {
     // The lists of one name come in path order already.
     const sites = ([] as Site[]).concat(...lists);
     return names.size === 1 ? sites : sites.sort(inSourceOrder);
+  }
+
+  /** The sites that spell a name, in the files of one language. */
+  sitesNamed(name: string, rules: LanguageRules): Site[] {
+    return this.evaluator.project.filesMentioning(name, rules).flatMap((file) => this.#mentionsIn(file, name).sites);
   }
 
   /** The files that can use a definition or an alias, each with the name to look for. */

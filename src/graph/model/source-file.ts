@@ -1,11 +1,19 @@
 // Readers over the integer tables of one file's uses. Objects are made only for the records that are asked for.
+import { groupBy } from '../../platform/collections.js';
 import { type Expr, Field, type FileUses, Flag, Kind, Op, SiteField, Use } from '../../syntax/uses/facts.js';
+import { Column } from './column.js';
 import type { LanguageRules } from './rules.js';
+
+const FEW_NAMESAKES = 16;
 
 export class SourceFile {
   readonly #definitions: Definition[] = [];
   readonly #sites: Site[] = [];
+  readonly #declarationColumns: Column<number>[] = [];
+  readonly #siteColumns: Column<number>[] = [];
+  #names?: Column<string>;
   #declaredIds?: Map<string, number[]>;
+  #namesakesByParent?: Map<string, Map<Definition, Definition[]>>;
 
   constructor(
     readonly path: string,
@@ -36,7 +44,11 @@ export class SourceFile {
   }
 
   mentions(name: string): boolean {
-    return this.uses.names.includes(name);
+    return this.#idOf(name) >= 0;
+  }
+
+  #idOf(name: string): number {
+    return (this.#names ??= new Column(this.uses.names)).rowsWith(name)[0] ?? -1;
   }
 
   /** Declaration 0, which holds the top-level ones. */
@@ -49,8 +61,25 @@ export class SourceFile {
   }
 
   definitions(kind?: Kind): Definition[] {
-    const ids = rowsWhere(this.uses.declarations, Field.Count, Field.Kind, kind);
-    return ids.map((id) => this.definition(id));
+    return this.definitionsWhere(Field.Kind, kind);
+  }
+
+  definitionsWhere(field: Field, value: number | undefined): Definition[] {
+    const column = (this.#declarationColumns[field] ??= new Column(this.uses.declarations, Field.Count, field));
+    return column.rowsWith(value).map((id) => this.definition(id));
+  }
+
+  /** Those of a name directly in `parent`. Generated code has thousands of classes with the same members. */
+  declaredIn(parent: Definition, name: string): Definition[] {
+    const many = this.#namesakesByParent?.get(name);
+    if (many) return many.get(parent) ?? [];
+    const all = this.definitionsNamed(name);
+    if (all.length > FEW_NAMESAKES)
+      (this.#namesakesByParent ??= new Map()).set(
+        name,
+        groupBy(all, (each) => each.parent),
+      );
+    return all.filter((each) => each.parent === parent);
   }
 
   /** At any depth, in source order. */
@@ -71,7 +100,7 @@ export class SourceFile {
   }
 
   sitesNamed(name: string): Site[] {
-    return this.#sitesWhere(SiteField.Name, this.uses.names.indexOf(name));
+    return this.#sitesWhere(SiteField.Name, this.#idOf(name));
   }
 
   sitesAt(line: number): Site[] {
@@ -80,30 +109,25 @@ export class SourceFile {
 
   sitesBetween(firstLine: number, lastLine: number): Site[] {
     const lineOf = (id: number): number => this.uses.sites[id * SiteField.Count + SiteField.Line] ?? 0;
-    const ids = rowsWhere(this.uses.sites, SiteField.Count, 0, undefined);
+    const ids = this.#siteIds(SiteField.Line);
     return ids.filter((id) => lineOf(id) >= firstLine && lineOf(id) <= lastLine).map((id) => this.#site(id));
   }
 
   expressions(op: Op): Expr[] {
-    return rowsWhere(this.uses.expressions, 3, 0, op);
+    return [...new Column(this.uses.expressions, 3).rowsWith(op)];
   }
 
   #sitesWhere(field: SiteField, value: number | undefined): Site[] {
-    return rowsWhere(this.uses.sites, SiteField.Count, field, value).map((id) => this.#site(id));
+    return this.#siteIds(field, value).map((id) => this.#site(id));
+  }
+
+  #siteIds(field: SiteField, value?: number): readonly number[] {
+    return (this.#siteColumns[field] ??= new Column(this.uses.sites, SiteField.Count, field)).rowsWith(value);
   }
 
   #site(id: number): Site {
     return (this.#sites[id] ??= new Site(this, id));
   }
-}
-
-/** The rows of a flat table whose `field` holds `value`; all of them if that is undefined. */
-function rowsWhere(table: number[], width: number, field: number, value: number | undefined): number[] {
-  const rows: number[] = [];
-  for (let at = field, row = 0; at < table.length; at += width, row++) {
-    if (value === undefined || table[at] === value) rows.push(row);
-  }
-  return rows;
 }
 
 /** One declaration. There is one object for each, so identity compares them. */
@@ -179,12 +203,11 @@ export class Definition {
 
   /** What is declared directly in it under a name. */
   children(name: string): Definition[] {
-    return this.file.definitionsNamed(name).filter((each) => each.parent === this && !each.has(Flag.Local));
+    return this.file.declaredIn(this, name).filter((each) => !each.has(Flag.Local));
   }
 
   allChildren(): Definition[] {
-    const ids = rowsWhere(this.file.uses.declarations, Field.Count, Field.Parent, this.id);
-    return ids.map((id) => this.file.definition(id)).filter((each) => each !== this && !each.has(Flag.Local));
+    return this.file.definitionsWhere(Field.Parent, this.id).filter((each) => each !== this && !each.has(Flag.Local));
   }
 
   /** Whether two functions take the same parameters, going by the names of their types. A type variable fits any. */

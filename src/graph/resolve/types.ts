@@ -1,4 +1,5 @@
 // Instances of types, and their ancestors.
+import { uniqueBy } from '../../platform/collections.js';
 import { Field, Flag, Kind } from '../../syntax/uses/facts.js';
 import type { Definition } from '../model/source-file.js';
 import {
@@ -15,6 +16,9 @@ import {
 import { arityOf, ofArity, ofMeaning } from './choose.js';
 import type { Evaluator } from './evaluator.js';
 import { namespaceOf } from './scopes.js';
+
+/** The nearest are kept. Each type lists all of its own, so a chain costs the square of its length. */
+const MAX_ANCESTORS = 200;
 
 export function typeParametersOf(evaluator: Evaluator, generic: Definition): Definition[] {
   return generic.list(Field.TypeParameters).flatMap((expr) => {
@@ -135,13 +139,13 @@ export function lineageOf(evaluator: Evaluator, instance: Instance): Lineage {
     );
     const chains = inherited.map(({ types }) => types);
     const ancestors = definition.file.rules.baseOrder === 'shallowest' ? byDepth(chains) : sharedLast(chains.flat());
-    return { types: [...own, ...ancestors], others: inherited.flatMap(({ others }) => others) };
+    return { types: [...own, ...ancestors.slice(0, MAX_ANCESTORS)], others: inherited.flatMap(({ others }) => others) };
   });
 }
 
 /** A base that several share comes after all of them, as in Python's method resolution order. */
 function sharedLast(types: Instance[]): Instance[] {
-  return types.filter(({ definition }, at) => types.findLastIndex((each) => each.definition === definition) === at);
+  return types.length < 2 ? types : uniqueBy(types.toReversed(), ({ definition }) => definition).reverse();
 }
 
 function byDepth(chains: Instance[][]): Instance[] {

@@ -1,6 +1,8 @@
 // The symbols that a name stands for.
 import type { Graph } from '../../graph/graph.js';
 import type { Definition } from '../../graph/model/source-file.js';
+import { groupBy } from '../../platform/collections.js';
+import { remembered } from '../../platform/remembered.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
 import { findByName } from '../../syntax/lookup.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
@@ -21,13 +23,14 @@ export function subjectsOf(graph: Graph, definitions: Definition[]): Subject[] {
   };
   const rank = ({ path, isPlainData }: Definition): number =>
     2 * Number(roleOfPath(path) !== 'source') + Number(isPlainData);
+  const byLine = new Map<string, Map<number, SymbolFacts[]>>();
   return definitions
     .filter(isRoot)
     .sort((a, b) => rank(a) - rank(b))
     .map((definition) => {
       const { name, qualifiedName, path, line } = definition;
-      const signature =
-        symbolsIn(graph, path).find((each) => each.nameLine === line && each.name === name)?.signature ?? '';
+      const onLine = remembered(byLine, path, () => groupBy(symbolsIn(graph, path), ({ nameLine }) => nameLine));
+      const signature = onLine.get(line)?.find((each) => each.name === name)?.signature ?? '';
       return { name, qualifiedName, path, line, signature, exists: true, definition };
     });
 }
