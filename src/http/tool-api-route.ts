@@ -24,9 +24,7 @@ export function toolApiRoute(state: ServerState): RequestHandler<{ name: string 
     const { output_format: format, ...query } = body;
     const form = Object.entries(OUTPUT_FORMATS).find(([name]) => name === (format || 'agentic'))?.[1];
     if (!form) {
-      return void response.json(
-        repairableError(tool, 'invalid', 'That is no output_format. Give "agentic" or "json".'),
-      );
+      return void response.json(repairableError(tool, 'invalid', 'output_format must be "agentic" or "json".'));
     }
     const options = { ...callOptionsOf(request, response, state), form, alwaysRender: true };
     sendReply(response, tool, await dispatch(tool, query, options));

@@ -1,5 +1,5 @@
 // What one definition touches directly: its overrides, and the uses of it and of them.
-import type { Doubt } from '../../graph/edges.js';
+import { type Doubt, MAX_TRACED_NAMESAKES } from '../../graph/edges.js';
 import type { Graph } from '../../graph/graph.js';
 import { type Definition, inSourceOrder, type Site } from '../../graph/model/source-file.js';
 import { groupBy, uniqueBy } from '../../platform/collections.js';
@@ -49,7 +49,12 @@ export function callersOf(graph: Graph, root: Definition, overrides: Override[])
   const family = root.kind === Kind.Type ? [] : overrides.map(({ definition }) => definition);
   const all = [
     ...usesOf(graph, root),
-    ...family.flatMap((via) => usesOf(graph, via).map((caller) => (caller.why ? caller : { ...caller, via }))),
+    ...family
+      .slice(0, MAX_TRACED_NAMESAKES)
+      .flatMap((via) => usesOf(graph, via).map((caller) => (caller.why ? caller : { ...caller, via }))),
+    ...[...graph.edges.callsByName(family.slice(MAX_TRACED_NAMESAKES))].flatMap(([via, sites]) =>
+      sites.map((site) => ({ site, via })),
+    ),
   ];
   return inReadingOrder(all);
 }
