@@ -1,0 +1,71 @@
+// The ways in, and what is asked through them.
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import type { Product } from '../product.js';
+import type { Probe } from './repository.js';
+
+type Query = Record<string, unknown>;
+
+export interface Client {
+  /** The reply's text. A failed call throws. */
+  call(tool: string, query: Query): Promise<string>;
+  close?(): Promise<void>;
+}
+
+/** Each reply must name the probe's function as it is on disk, and by no other name. */
+export function questionsAbout({ path, anchor, name }: Probe): [string, Query][] {
+  return [
+    ['read_file', { path }],
+    ['localGetFileContent', { path, matchString: 'export' }],
+    ['grep_search', { query: `${name}v` }],
+    ['localSearchCode', { pattern: `${name}v\\d+` }],
+    ['smart_outline', { file_path: path }],
+    ['smart_unfold', { file_path: path, line: 2 }],
+    ['smart_search', { query: anchor, file_pattern: path }],
+    ['smart_callers', { symbol_name: anchor }],
+    ['impact', { symbol_name: anchor }],
+    ['explore', { question: `What calls ${anchor} in ${path}?` }],
+    ['lspFindReferences', { uri: path, symbolName: anchor, lineHint: 2 }],
+  ];
+}
+
+/** Broad ones about the corpus itself, which need only succeed. */
+export const BROAD_QUESTIONS: [string, Query][] = [
+  ['grep_search', { query: 'return' }],
+  ['smart_search', { query: 'parse the request' }],
+  ['explore', { question: 'How is an error reported?' }],
+  ['localFindFiles', { name: '*test*' }],
+  ['get_file_tree', {}],
+];
+
+function overMcpHttp({ port }: Product): Client {
+  return {
+    async call(name, query) {
+      const response = await fetch(`http://127.0.0.1:${port}/mcp?toolset=all`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json', accept: 'application/json, text/event-stream' },
+        body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: query } }),
+      });
+      const reply = (await response.json()) as { result?: { isError?: boolean; content: { text: string }[] } };
+      if (!reply.result || reply.result.isError) throw new Error(JSON.stringify(reply));
+      return reply.result.content.map(({ text }) => text).join('\n');
+    },
+  };
+}
+
+function overCli(product: Product): Client {
+  return {
+    async call(tool, query) {
+      const { command, args, ...options } = product.launch('call', tool, JSON.stringify(query));
+      return (await promisify(execFile)(command, args, options)).stdout;
+    },
+  };
+}
+
+/** Of every 25: one runs the CLI, four speak MCP on stdio, four MCP over HTTP, and the rest plain HTTP. */
+export async function openClient(product: Product, position: number): Promise<Client> {
+  const place = position % 25;
+  if (place === 0) return overCli(product);
+  if (place <= 4) return product.mcp();
+  return place <= 8 ? overMcpHttp(product) : { call: product.text };
+}

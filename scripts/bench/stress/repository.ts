@@ -1,0 +1,73 @@
+// Files whose content is known at every moment, added to a copy of a corpus.
+import { execFile, execFileSync } from 'node:child_process';
+import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { sourceFiles } from '../corpus-copy.js';
+
+const FOLDER = 'probes';
+const FILES_CHANGED_BY_A_SWITCH = 60;
+const IDENTITY = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.test'];
+
+/** A file with one function, whose name ends in the file's version and which calls an anchor that never changes. */
+export class Probe {
+  /** Undefined while it is being replaced. */
+  version?: number;
+  readonly path: string;
+  readonly anchor: string;
+
+  constructor(
+    private readonly root: string,
+    readonly name: string,
+  ) {
+    this.path = `${FOLDER}/${name}.ts`;
+    this.anchor = `anchor${name}`;
+    writeFileSync(join(root, FOLDER, `${this.anchor}.ts`), `export function ${this.anchor}() {}\n`);
+    this.write(0);
+  }
+
+  /** Odd versions are saved as many editors save, by a rename. */
+  write(version: number): void {
+    const { anchor, name } = this;
+    const text = `import { ${anchor} } from './${anchor}';\nexport function ${name}v${version}() { ${anchor}(); }\n`;
+    const file = join(this.root, this.path);
+    writeFileSync(version % 2 ? `${file}~` : file, text);
+    if (version % 2) renameSync(`${file}~`, file);
+    this.version = version;
+  }
+
+  /** The versions of it that a reply speaks of. */
+  versionsIn(reply: string): number[] {
+    return [
+      ...new Set(Array.from(reply.matchAll(new RegExp(`${this.name}v(\\d+)`, 'g')), ([, found]) => Number(found))),
+    ];
+  }
+}
+
+/** Two branches, which differ in one probe and in many of the corpus's own files. */
+export class Repository {
+  readonly branch: Probe;
+  switches = 0;
+
+  constructor(readonly root: string) {
+    const git = (...args: string[]): unknown => execFileSync('git', [...IDENTITY, ...args], { cwd: root });
+    const changed = sourceFiles(root).slice(0, FILES_CHANGED_BY_A_SWITCH);
+    mkdirSync(join(root, FOLDER));
+    writeFileSync(join(root, FOLDER, 'tsconfig.json'), '{}');
+    this.branch = new Probe(root, 'branch');
+    git('init', '--quiet', '--initial-branch=branch0');
+    git('add', '.');
+    git('commit', '--quiet', '--message', 'Start');
+    git('checkout', '--quiet', '-b', 'branch1');
+    for (const path of changed) appendFileSync(join(root, path), '\n');
+    this.branch.write(1);
+    git('commit', '--quiet', '--all', '--message', 'Change');
+  }
+
+  async switchBranch(): Promise<void> {
+    const version = this.switches++ % 2;
+    this.branch.version = undefined;
+    await promisify(execFile)('git', ['checkout', '--quiet', `branch${version}`], { cwd: this.root });
+    this.branch.version = version;
+  }
+}

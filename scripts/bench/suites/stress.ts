@@ -1,0 +1,178 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../../src/platform/errors.js';
+import { type CorpusCopy, onCopies } from '../corpus-copy.js';
+import { type Product, startProduct } from '../product.js';
+import { BROAD_QUESTIONS, type Client, openClient, questionsAbout } from '../stress/clients.js';
+import { isRunning, openFilesOf, type Process, treeOf } from '../stress/processes.js';
+import { Probe, Repository } from '../stress/repository.js';
+import { type BenchInput, percentile, type Row, timeMs } from '../suite.js';
+
+const PAUSE_MS = 100;
+const SAMPLE_MS = 1000;
+const SWITCH_MS = 5000;
+const KILLS_OF_EACH_KIND = 4;
+const BURST_CALLS = 1000;
+const SHOWN_PROBLEMS = 10;
+const EXIT_GRACE_MS = 3000;
+
+/** No signal reaches one thread, so the server is started with a listener that ends all of its workers. */
+const THREAD_KILLER = `const threads = new Set();
+process.on('worker', (thread) => threads.add(thread.once('exit', () => threads.delete(thread))));
+process.on('SIGUSR2', () => threads.forEach((thread) => thread.terminate()));`;
+
+interface Sample {
+  tree: Process[];
+  openFiles: number;
+}
+
+class Run {
+  readonly times: number[] = [];
+  readonly samples: Sample[] = [];
+  readonly counts = { checked: 0, wrong: 0, failed: 0, killed: 0 };
+  readonly #endsAt: number;
+
+  constructor(
+    private readonly product: Product,
+    private readonly repository: Repository,
+    private readonly lengthMs: number,
+  ) {
+    this.#endsAt = Date.now() + lengthMs;
+  }
+
+  /** A client edits its own probe before every third call, and asks about that, the branch's probe or the corpus. */
+  converse(client: Client, own: Probe, position: number): Promise<void> {
+    let turn = position;
+    return this.every(PAUSE_MS, () => {
+      if (++turn % 3 === 0) own.write(own.version! + 1);
+      const probe = turn % 7 === 0 ? undefined : turn % 4 === 0 ? this.repository.branch : own;
+      const questions = probe ? questionsAbout(probe) : BROAD_QUESTIONS;
+      return this.#ask(client, ...questions[turn % questions.length]!, probe);
+    });
+  }
+
+  /** The threads are killed just after a switch, when they have work in hand. */
+  disturb(): Promise<unknown> {
+    const { pid } = this.product;
+    const killChildren = (pattern: RegExp): void => {
+      for (const child of treeOf(pid).slice(1)) if (pattern.test(child.command)) this.#kill(child.pid, 'SIGKILL');
+    };
+    return Promise.all([
+      this.every(SWITCH_MS, () => this.repository.switchBranch()),
+      this.every(SAMPLE_MS, () => this.samples.push({ tree: treeOf(pid), openFiles: openFilesOf(pid) })),
+      this.every(this.lengthMs / (KILLS_OF_EACH_KIND + 0.5), async () => {
+        killChildren(/--lsp|launcher\.worker/);
+        for (const { switches } = this.repository; switches === this.repository.switches && this.#isOn;)
+          await sleep(10);
+        await sleep(2 * PAUSE_MS);
+        this.#kill(pid, 'SIGUSR2');
+      }),
+    ]);
+  }
+
+  get #isOn(): boolean {
+    return Date.now() < this.#endsAt;
+  }
+
+  async every(pauseMs: number, action: () => unknown): Promise<void> {
+    while (Date.now() + pauseMs < this.#endsAt) await sleep(pauseMs).then(action);
+  }
+
+  #kill(pid: number, signal: NodeJS.Signals): void {
+    process.kill(pid, signal);
+    this.counts.killed++;
+  }
+
+  async #ask(client: Client, tool: string, query: Record<string, unknown>, probe?: Probe): Promise<void> {
+    const { version } = probe ?? {};
+    const { switches, branch } = this.repository;
+    const started = performance.now();
+    const reply = await client.call(tool, query).catch((error: unknown) => new Error(messageOf(error)));
+    this.times.push(performance.now() - started);
+    // While git replaces the file, either version is right, and so is "does not exist".
+    const isInFlux = probe === branch && (version === undefined || switches !== this.repository.switches);
+    if (reply instanceof Error) {
+      if (!isInFlux || !/does not exist|is empty/.test(reply.message)) this.#note('failed', tool, reply.message);
+    } else if (probe && !isInFlux) {
+      this.counts.checked++;
+      if (probe.versionsIn(reply).join() !== String(version)) this.#note('wrong', tool, `not v${version}: ${reply}`);
+    }
+  }
+
+  #note(kind: 'wrong' | 'failed', tool: string, detail: string): void {
+    if (++this.counts[kind] <= SHOWN_PROBLEMS) console.error(`${kind}: ${tool}: ${detail.slice(0, 600)}`);
+  }
+}
+
+const count = (measure: string, ours: number): Row => ({ measure, unit: '', ours });
+
+function* rowsOf({ times, counts, samples }: Run): Iterable<Row> {
+  yield count('Calls', times.length);
+  yield count('Answers checked against the disk', counts.checked);
+  yield count('Wrong answers', counts.wrong);
+  yield count('Failed calls', counts.failed);
+  yield count('Kills of workers, the language server and the launcher', counts.killed);
+  for (const share of [0.5, 0.99, 1])
+    yield { measure: `Call time, percentile ${share * 100}`, unit: 'ms', ours: percentile(times, share) };
+  const gauges: [string, string, (sample: Sample) => number][] = [
+    ['Memory of the server', 'MB', ({ tree }) => tree[0]!.megabytes],
+    ['Memory with its children', 'MB', ({ tree }) => tree.reduce((sum, { megabytes }) => sum + megabytes, 0)],
+    ['Open files', '', ({ openFiles }) => openFiles],
+    ['Children', '', ({ tree }) => tree.length - 1],
+  ];
+  for (const [name, unit, read] of gauges) {
+    for (const quarter of [1, 2, 3, 4]) {
+      const part = samples.slice((samples.length * (quarter - 1)) / 4, (samples.length * quarter) / 4);
+      yield { measure: `${name}, median of quarter ${quarter}`, unit, ours: percentile(part.map(read), 0.5) };
+    }
+  }
+}
+
+async function* overload({ port }: Product): AsyncIterable<Row> {
+  const send = async (): Promise<{ status: number; ms: number }> => {
+    let status = 0;
+    const ms = await timeMs(async () => {
+      const body = JSON.stringify({ query: 'return' });
+      const response = await fetch(`http://127.0.0.1:${port}/tools/call/grep_search`, { method: 'POST', body });
+      await response.text();
+      ({ status } = response);
+    }).catch(() => NaN);
+    return { status, ms };
+  };
+  const replies = await Promise.all(Array.from({ length: BURST_CALLS }, send));
+  const timesOf = (wanted: number): number[] => replies.flatMap(({ status, ms }) => (status === wanted ? ms : []));
+  const [answered, refused] = [timesOf(200), timesOf(429)];
+  yield count(`Of ${BURST_CALLS} searches at once, refused with 429`, refused.length);
+  yield count('Of those searches, neither answered nor refused', BURST_CALLS - answered.length - refused.length);
+  yield { measure: 'Time to a refusal, median', unit: 'ms', ours: percentile(refused, 0.5) };
+  yield { measure: 'Time to an answer meanwhile, median', unit: 'ms', ours: percentile(answered, 0.5) };
+}
+
+async function* stressCopy({ folder }: CorpusCopy, seconds: number, clientCount: number): AsyncIterable<Row> {
+  const repository = new Repository(folder);
+  const probes = Array.from({ length: clientCount }, (_, position) => new Probe(folder, `client${position}x`));
+  const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(THREAD_KILLER)}`;
+  const product = await startProduct(folder, { variables: { NODE_OPTIONS } });
+  const clients = await Promise.all(probes.map((_, position) => openClient(product, position)));
+  const run = new Run(product, repository, seconds * 1000);
+  const seen: Process[] = [];
+  try {
+    await Promise.all([run.disturb(), ...clients.map((client, at) => run.converse(client, probes[at]!, at))]);
+    yield* rowsOf(run);
+    yield* overload(product);
+    seen.push(...treeOf(product.pid), ...run.samples.flatMap(({ tree }) => tree));
+  } finally {
+    await Promise.all(clients.map((client) => client.close?.()));
+    await product.stop();
+  }
+  await sleep(EXIT_GRACE_MS);
+  yield count('Stray processes after the stop', new Set(seen.filter(isRunning).map(({ pid }) => pid)).size);
+}
+
+/**
+ * Many clients on a copy of each corpus, while files change, branches switch and processes are killed. Linux only.
+ * `--set seconds=600` and `--set clients=50` are the defaults.
+ */
+export default function stress(input: BenchInput): AsyncIterable<Row> {
+  const setting = (name: string, usual: number): number => Number(input.settings.get(name) ?? usual);
+  return onCopies(input, (copy) => stressCopy(copy, setting('seconds', 600), setting('clients', 50)));
+}
