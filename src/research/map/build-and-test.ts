@@ -3,22 +3,23 @@ import type { Graph } from '../../graph/graph.js';
 import { foldersUp } from '../../graph/model/project.js';
 import { Op } from '../../syntax/uses/facts.js';
 import { childPath, isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
-import type { Census, Subject } from './census.js';
+import { type Census, linesIn, type Subject } from './census.js';
 import { byPrecedence, type FoundManifest, manifestKindOf, readManifest } from './manifests/all.js';
 import type { Package } from './packages.js';
 import type { RepositoryMap } from './repository-map.js';
 import { roleWithin } from './roles.js';
 import { spread, Tally } from './tally.js';
 
+const MAX_BUILDS = 50;
 const SAMPLED_TESTS = 120;
-const MAX_TEST_FOLDERS = 4;
-/** A framework that fewer of the sampled tests import is only a guest in them. */
-const MIN_FRAMEWORK_SHARE = 0.03;
+const MAX_TEST_FOLDERS = 3;
+/** A framework or a folder with fewer of the sampled tests is not how the project is tested. */
+const MIN_SHARE = 0.03;
 
-/** By the start of an import specifier. */
+/** By an import specifier, or a development dependency. */
 const FRAMEWORKS = Object.entries({
   vitest: /^vitest\b/,
-  jest: /^@jest\//,
+  jest: /^@jest\/|^jest$/,
   'node:test': /^node:test$/,
   mocha: /^mocha$/,
   ava: /^ava$/,
@@ -58,7 +59,7 @@ function manifestsAbove({ index, under, rootName }: Subject): FoundManifest[] {
   return found.filter(({ folder }) => folder === found.at(-1)!.folder);
 }
 
-/** The outermost manifest of each ecosystem speaks for those inside it. */
+/** The outermost manifest of each ecosystem speaks for those inside it. Those that build the most come first. */
 export function buildsOf(census: Census, subject: Subject): RepositoryMap['build'] {
   const outermost: FoundManifest[] = [];
   const manifests = census.manifests.length > 0 ? census.manifests : manifestsAbove(subject);
@@ -69,21 +70,40 @@ export function buildsOf(census: Census, subject: Subject): RepositoryMap['build
       (tasks.length > 0 || kind.ecosystem === 'make');
     if (!outermost.some(covers)) outermost.push(manifest);
   }
-  return outermost
-    .filter(({ tasks }) => tasks.length > 0)
+  const linesBuiltBy = ({ kind, folder }: FoundManifest): number => {
+    const below = census.sources.filter(({ path }) => isUnder(path, folder));
+    // Make and Bazel may build anything, or only wrap a language's own tool, which says more.
+    if (kind.languages.length === 0) return linesIn(below) / 2;
+    return linesIn(below.filter(({ language }) => kind.languages.includes(language)));
+  };
+  const scores = new Tally<FoundManifest>();
+  for (const manifest of outermost.filter(({ tasks }) => tasks.length > 0).slice(0, MAX_BUILDS))
+    scores.add(manifest, linesBuiltBy(manifest));
+  return scores
+    .ranked()
+    .filter((manifest) => scores.of(manifest) > 0 || manifest.folder === subject.under)
     .map(({ tool, path, tasks }) => ({ tool, path, commands: tasks }));
 }
 
-async function frameworksOf({ tests }: Census, { project }: Graph, { pace }: Subject): Promise<string[]> {
+const frameworksAmong = (names: string[]): string[] =>
+  FRAMEWORKS.flatMap(([framework, pattern]) => (names.some((name) => pattern.test(name)) ? [framework] : []));
+
+async function frameworksOf({ tests, manifests }: Census, { project }: Graph, { pace }: Subject): Promise<string[]> {
   const sample = spread(tests, SAMPLED_TESTS);
   const users = new Tally<string>();
   for (const indexed of sample) {
     if (pace.isDue) await pace.rest();
     const file = project.load(indexed);
     const specifiers = file?.expressions(Op.Module).map((expr) => file.name(file.a(expr))) ?? [];
-    for (const [name, pattern] of FRAMEWORKS) if (specifiers.some((each) => pattern.test(each))) users.add(name);
+    // A C# project imports its framework once, for all its files.
+    if (file?.uses.language === 'csharp' && file.mentions('Fact')) specifiers.push('Xunit');
+    for (const name of frameworksAmong(specifiers)) users.add(name);
   }
-  return users.ranked().filter((name) => users.of(name) >= MIN_FRAMEWORK_SHARE * sample.length);
+  const imported = users.ranked().filter((name) => users.of(name) >= MIN_SHARE * sample.length);
+  // Some frameworks put their functions in scope with no import.
+  return imported.length > 0
+    ? imported
+    : frameworksAmong(manifests.flatMap(({ devDependencies = [] }) => devDependencies));
 }
 
 /** The outermost folder of tests around a file, or `*.test.ts` for one that lies beside the code. */
@@ -103,7 +123,8 @@ export async function testsOf(census: Census, graph: Graph, subject: Subject): P
   const sample = spread(census.tests, 10 * SAMPLED_TESTS);
   for (const { path } of sample) places.add(placeOfTest(path, subject));
   const frameworks = await frameworksOf(census, graph, subject);
-  return { files: census.tests.length, folders: places.ranked().slice(0, MAX_TEST_FOLDERS), frameworks };
+  const folders = places.ranked().filter((place, at) => at === 0 || places.of(place) >= MIN_SHARE * sample.length);
+  return { files: census.tests.length, folders: folders.slice(0, MAX_TEST_FOLDERS), frameworks };
 }
 
 /** Those that most packages declare first. `packages` has the most important first, which settles ties. */

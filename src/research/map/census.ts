@@ -18,6 +18,8 @@ export interface CodeFile {
   lines: number;
   /** The names of its classes, structs and the like. */
   types: string[];
+  /** The names of its functions that are no methods. */
+  functions: string[];
 }
 
 export interface Census {
@@ -46,13 +48,13 @@ export const linesIn = (files: CodeFile[]): number => files.reduce((sum, { lines
 
 function describe(indexed: IndexedFile, index: ProjectIndex): CodeFile {
   const { lineCount = 0, symbols = [] } = index.facts(indexed) ?? {};
-  const types = symbols.filter(({ kind }) => isType(kind)).map(({ name }) => name);
   return {
     path: indexed.path,
     language: indexed.language!.replace('tsx', 'typescript'),
     indexed,
     lines: lineCount,
-    types,
+    types: symbols.filter(({ kind }) => isType(kind)).map(({ name }) => name),
+    functions: symbols.filter(({ kind }) => kind === 'function').map(({ name }) => name),
   };
 }
 

@@ -2,23 +2,25 @@
 import type { Graph } from '../../graph/graph.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
-import { summaryOfFile, summaryOfFolder } from '../../syntax/summary.js';
-import { qualifiedName } from '../../syntax/facts.js';
-import { formatIdentifier } from '../../workspace/identifiers.js';
+import { groupBy } from '../../platform/collections.js';
+import { summaryOfFolder } from '../../syntax/summary.js';
 import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
 import type { Root } from '../../workspace/location.js';
 import { buildsOf, externalDependenciesOf, testsOf } from './build-and-test.js';
 import { type Census, type CodeFile, linesIn, type Subject } from './census.js';
+import { centralCodeOf, rankTypes } from './central-code.js';
 import { findEntryPoints } from './entry-points.js';
 import { findLinks, type Links } from './links.js';
+import { manifestKindOf } from './manifests/all.js';
 import { findModules, type Module, nameModules } from './modules.js';
-import { findPackages, type Package } from './packages.js';
+import { findPackages } from './packages.js';
 import type { RepositoryMap } from './repository-map.js';
-import { groupBy, Tally } from './tally.js';
+import { Tally } from './tally.js';
 
-/** No budget shows more of one list than these. */
+/** No budget shows more of one list than this. */
 const MAX_PARTS = 150;
-const MAX_CENTRAL = 60;
+/** A shorter description only restates the name. */
+const MIN_PURPOSE_CHARS = 25;
 const TYPES_PER_MODULE = 3;
 
 function languagesOf(sources: CodeFile[]): RepositoryMap['languages'] {
@@ -51,51 +53,15 @@ function byImportance<Part extends { files: CodeFile[] }>(dependencies: Map<Part
 }
 
 function folderSummaries(index: ProjectIndex): (folder: string) => string | undefined {
+  // The manifests have been parsed already, and their descriptions come first.
   const byFolder = groupBy(index.files(), ({ path }) => parentPath(path));
+  const namesIn = (folder: string): string[] =>
+    (byFolder.get(folder) ?? []).map(({ path }) => nameOf(path)).filter((name) => !manifestKindOf(name));
   return (folder) =>
-    summaryOfFolder(byFolder.get(folder)?.map(({ path }) => nameOf(path)) ?? [], (name) => {
+    summaryOfFolder(namesIn(folder), (name) => {
       const file = index.file(childPath(folder, name));
       return file && index.source(file);
     });
-}
-
-function centralFilesOf({ uses }: Links, index: ProjectIndex): RepositoryMap['centralFiles'] {
-  const [importers, scores] = [new Tally<CodeFile>(), new Tally<CodeFile>()];
-  for (const used of uses.values()) for (const file of used) importers.add(file);
-  // A file that only hands on the names of others, or holds a few helpers, is used by all and teaches little.
-  for (const [file, count] of importers) scores.add(file, count * Math.sqrt(file.indexed.symbols));
-  return scores
-    .ranked()
-    .slice(0, MAX_CENTRAL)
-    .map((file) => ({
-      path: file.path,
-      importers: importers.of(file),
-      summary: summaryOfFile(file.path, index.source(file.indexed) ?? '', index.facts(file.indexed)?.symbols),
-    }));
-}
-
-/** Much used and of some substance: a one-line alias or error class explains little. */
-function rankTypes({ typeUsers }: Links): Definition[] {
-  const scores = new Tally<Definition>();
-  for (const [type, users] of typeUsers) scores.add(type, users * Math.log2(2 + type.endLine - type.line));
-  return scores.ranked();
-}
-
-function centralTypesOf(
-  types: Definition[],
-  links: Links,
-  index: ProjectIndex,
-  root: Root,
-): RepositoryMap['centralTypes'] {
-  return types.slice(0, MAX_CENTRAL).flatMap((type) => {
-    const { path, line } = type;
-    const symbols = index.facts(index.file(path)!)?.symbols ?? [];
-    const at = symbols.findIndex(({ name, nameLine }) => name === type.name && nameLine === line);
-    if (at < 0) return [];
-    const name = qualifiedName(symbols, at);
-    const users = links.typeUsers.of(type);
-    return [{ name, kind: symbols[at]!.kind, path, line, identifier: formatIdentifier(root, path, name), users }];
-  });
 }
 
 function typeNamesByModule(types: Definition[], modules: Module[]): Map<Module | undefined, string[]> {
@@ -106,9 +72,9 @@ function typeNamesByModule(types: Definition[], modules: Module[]): Map<Module |
   );
 }
 
-function purposeOf(packages: Package[], { manifests }: Census, { under }: Subject): string | undefined {
-  const own = [...packages.map(({ manifest }) => manifest), ...manifests].filter(({ folder }) => folder === under);
-  return own.find(({ description }) => description)?.description;
+function purposeOf({ manifests }: Census, under: string, stated: string | undefined): string | undefined {
+  const declared = manifests.find(({ folder, description }) => folder === under && description)?.description;
+  return declared && declared.length >= MIN_PURPOSE_CHARS ? declared : (stated ?? declared);
 }
 
 export async function drawMap(census: Census, graph: Graph, root: Root, subject: Subject): Promise<RepositoryMap> {
@@ -130,7 +96,7 @@ export async function drawMap(census: Census, graph: Graph, root: Root, subject:
   return {
     name: root.name,
     path: under,
-    purpose: purposeOf(packages, census, subject) ?? summaryOf(under),
+    purpose: purposeOf(census, under, summaryOf(under)),
     files: census.fileCount,
     languages: languagesOf(census.sources),
     packages: packages.slice(0, MAX_PARTS).map(({ name, manifest, files }) => ({
@@ -153,8 +119,7 @@ export async function drawMap(census: Census, graph: Graph, root: Root, subject:
       .flatMap(([from, counts]) => [...counts].map(([to, imports]) => ({ from: from.path, to: to.path, imports })))
       .sort((a, b) => b.imports - a.imports),
     entryPoints,
-    centralFiles: centralFilesOf(links, index),
-    centralTypes: centralTypesOf(types, links, index, root),
+    ...centralCodeOf(census.sources, links, index, root),
     externalDependencies: externalDependenciesOf(packages, census),
     build: buildsOf(census, subject),
     tests,

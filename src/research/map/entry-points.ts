@@ -2,11 +2,12 @@
 import { posix } from 'node:path';
 import { EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
+import { uniqueBy } from '../../platform/collections.js';
 import { ROUTE_MARK } from '../../syntax/uses/facts.js';
-import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { nameOf, parentPath } from '../../workspace/listing/entry.js';
 import type { CodeFile, Subject } from './census.js';
 import type { Entry } from './manifests/manifest.js';
-import { type Package, topPythonPackages } from './packages.js';
+import { type Package, pythonName, topPythonPackages } from './packages.js';
 import type { MappedEntryPoint } from './repository-map.js';
 
 /** Where a function called `main` starts a program. Cargo's manifests already name Rust's. */
@@ -28,35 +29,34 @@ const MAX_ROUTE_FILES = 300;
 const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]+$/, '');
 
 /** A manifest often names a file that the build makes, whose source then has the same stem. */
-function locate({ file, specifier }: Entry, { manifest, files }: Package, { project }: Graph): string | undefined {
+function sourceOf({ file, specifier }: Entry, { manifest, files }: Package, { project }: Graph): string | undefined {
   if (specifier) {
     const from = project.load(files[0]!.indexed);
     const module = from && project.modules(from.rules).resolve(specifier, from);
     return module?.kind === 'module' && module.file && !module.file.isLibrary ? module.path : undefined;
   }
   if (file === undefined) return undefined;
-  const path = posix.join(manifest.folder, file).replace(/\/$/, '');
+  const path = posix.join(manifest.folder, file).replace(/^\.$|\/$/, '');
   if (project.has(path) || project.hasFolder(path)) return path;
   const namesakes = files.filter((each) => stemOf(each.path) === stemOf(path));
   return namesakes.sort((a, b) => a.path.length - b.path.length)[0]?.path;
 }
 
-function pythonName(marker: string, { rootName }: Subject): string {
-  return nameOf(parentPath(marker)) || rootName;
-}
-
 function declaredBy(owner: Package, graph: Graph, subject: Subject): MappedEntryPoint[] {
   const { commands = [], exports = [], path: manifest } = owner.manifest;
   const exported = exports.flatMap((entry) => {
-    const path = locate(entry, owner, graph) ?? (entry.specifier ? undefined : manifest);
-    return path ? [{ name: entry.name, path }] : [];
+    const path = sourceOf(entry, owner, graph) ?? (entry.specifier ? undefined : manifest);
+    return path === undefined || /\.d\.[cm]?ts$/.test(path) ? [] : [{ name: entry.name, path }];
   });
-  const imported = topPythonPackages(owner.files).map(({ path }) => ({ name: pythonName(path, subject), path }));
+  const imported = topPythonPackages(owner.files).map(({ path }) => ({
+    name: pythonName(parentPath(path), subject),
+    path,
+  }));
   return [
     ...commands.map((entry) => ({
       kind: 'command' as const,
       name: entry.name,
-      path: locate(entry, owner, graph) ?? manifest,
+      path: sourceOf(entry, owner, graph) ?? manifest,
     })),
     ...[...exported, ...imported].map((entry) => ({ kind: 'export' as const, ...entry })),
   ];
@@ -64,14 +64,9 @@ function declaredBy(owner: Package, graph: Graph, subject: Subject): MappedEntry
 
 /** Commands that a file's place makes: `bin/` and Python's `__main__.py`. */
 function commandsByPlace(sources: CodeFile[], subject: Subject): MappedEntryPoint[] {
-  const moduleName = (folder: string): string => {
-    const parent = parentPath(folder);
-    const isInner = folder !== '' && subject.index.file(childPath(parent, '__init__.py')) !== undefined;
-    return isInner ? `${moduleName(parent)}.${nameOf(folder)}` : nameOf(folder) || subject.rootName;
-  };
   return sources.flatMap(({ path, indexed }): MappedEntryPoint[] => {
     if (nameOf(path) === '__main__.py')
-      return [{ kind: 'command', name: `python -m ${moduleName(parentPath(path))}`, path }];
+      return [{ kind: 'command', name: `python -m ${pythonName(parentPath(path), subject)}`, path }];
     const isScript =
       /(?:^|\/)(?:bin|exe)\/[^/]+$|(?:^|\/)manage\.py$/.test(path) && subject.index.source(indexed)?.startsWith('#!');
     return isScript ? [{ kind: 'command', name: nameOf(path), path }] : [];
@@ -91,7 +86,7 @@ function mainFunctions(
     const main =
       STARTS_AT_MAIN.has(language) &&
       index.facts(indexed)?.symbols.find(({ name, kind }) => name === wanted && /function|method/.test(kind));
-    if (!main) return [];
+    if (!main || /(?:bench(?:mark)?|example|demo|sample)s?$/i.test(stemOf(path))) return [];
     if (language !== 'go') return [{ kind: 'main', name: stemOf(path), path, line: main.nameLine }];
     // A generator that `go run` starts is left out of every build.
     const { package: name, condition = '' } = project.load(indexed)?.uses ?? {};
@@ -138,5 +133,5 @@ export async function findEntryPoints(
     .filter(({ path }) => !started.has(path))
     .sort((a, b) => rank.get(a.path)! - rank.get(b.path)!);
   const all = [...declared, ...found, ...(await routesIn(byPath, graph, subject))];
-  return [...new Map(all.map((entry) => [`${entry.kind} ${entry.name} ${entry.path}`, entry])).values()];
+  return uniqueBy(all, ({ kind, name, path }) => `${kind} ${name} ${path}`);
 }

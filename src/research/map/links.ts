@@ -1,7 +1,7 @@
 // What the graph says of how the source files use one another.
 import type { Graph } from '../../graph/graph.js';
 import type { Definition, SourceFile } from '../../graph/model/source-file.js';
-import { Kind } from '../../syntax/uses/facts.js';
+import { Kind, Op } from '../../syntax/uses/facts.js';
 import type { Pace } from '../../workspace/listing/pace.js';
 import type { CodeFile } from './census.js';
 import { spread, Tally } from './tally.js';
@@ -10,36 +10,67 @@ import { spread, Tally } from './tally.js';
 const MAX_FOLLOWED_BYTES = 16 * 2 ** 20;
 
 export interface Links {
-  /** For each file that was followed, the source files that it imports or takes types from. */
+  /** For each file that was followed, the source files that it imports or takes names from. */
   uses: Map<CodeFile, Set<CodeFile>>;
   /** How many other files name each type. */
   typeUsers: Tally<Definition>;
 }
 
+const isTypeDefinition = ({ kind }: Definition): boolean => kind === Kind.Type || kind === Kind.TypeAlias;
+
 /** The first use of a name in a file stands for all, and leads through re-exports to the definition. */
-function typesUsedBy(file: SourceFile, typeNames: Set<string>, graph: Graph): Set<Definition> {
-  const types = new Set<Definition>();
-  for (const name of file.uses.names) {
-    const [site] = typeNames.has(name) ? file.sitesNamed(name) : [];
-    const type =
-      site && graph.usages.resolve(site).targets.find(({ kind }) => kind === Kind.Type || kind === Kind.TypeAlias);
-    if (type && type.file !== file) types.add(type);
-  }
-  return types;
+function definitionsUsedBy(file: SourceFile, names: Set<string>, { usages }: Graph): Definition[] {
+  return file.uses.names.flatMap((name) => {
+    const [site] = names.has(name) ? file.sitesNamed(name) : [];
+    const targets = site ? usages.resolve(site).targets : [];
+    return targets.find(isTypeDefinition) ?? targets.find(({ isMember }) => !isMember) ?? [];
+  });
+}
+
+/** C#'s `Cart.Async.cs` holds a part of what `Cart.cs` does. */
+function mainPartOf(definition: Definition, { project }: Graph): Definition {
+  const main = definition.path.endsWith('.cs') ? project.file(definition.path.replace(/\.[^/]+$/, '.cs')) : undefined;
+  return main?.definitionsNamed(definition.name).find(isTypeDefinition) ?? definition;
+}
+
+/**
+ * Undefined where imports say little. In Rust every module that a path passes through is one. Where a package spans
+ * files, the graph works them out from every use of every name, at several times the cost of the first uses.
+ */
+function tellingImports(file: SourceFile, { project, imports }: Graph): SourceFile[] | undefined {
+  if (file.uses.language === 'rust' || project.modules(file.rules).packageOf) return undefined;
+  return imports.imports(file).files.map((each) => each.file);
+}
+
+/** C's `#include` and Ruby's `require`. */
+function filesIncludedBy(file: SourceFile, { evaluator }: Graph): SourceFile[] {
+  const written = file.uses.language === 'rust' ? [] : file.expressions(Op.Module);
+  const modules = written.map((expr) => evaluator.evaluate(file, expr));
+  return modules.flatMap((module) => (module.kind === 'module' && module.file) || []);
 }
 
 export async function findLinks(sources: CodeFile[], graph: Graph, pace: Pace): Promise<Links> {
   const byPath = new Map(sources.map((file) => [file.path, file]));
   const typeNames = new Set(sources.flatMap(({ types }) => types));
+  const allNames = new Set([...typeNames, ...sources.flatMap(({ functions }) => functions)]);
   const bytes = sources.reduce((sum, { indexed }) => sum + indexed.size, 0);
   const links: Links = { uses: new Map(), typeUsers: new Tally() };
-  for (const source of spread(sources, Math.ceil((sources.length * MAX_FOLLOWED_BYTES) / (bytes + 1)))) {
+  const sample =
+    bytes > MAX_FOLLOWED_BYTES ? spread(sources, Math.ceil((sources.length * MAX_FOLLOWED_BYTES) / bytes)) : sources;
+  for (const source of sample) {
     if (pace.isDue) await pace.rest();
+    const uses = new Set<CodeFile>();
+    links.uses.set(source, uses);
     const file = graph.project.load(source.indexed);
-    const types = file ? [...typesUsedBy(file, typeNames, graph)].filter(({ path }) => byPath.has(path)) : [];
-    const imported = file ? graph.imports.imports(file).files.map((each) => each.file) : [];
-    for (const type of types) links.typeUsers.add(type);
-    links.uses.set(source, new Set([...imported, ...types].flatMap(({ path }) => byPath.get(path) ?? [])));
+    if (!file) continue;
+    const imported = tellingImports(file, graph);
+    const named = definitionsUsedBy(file, imported ? typeNames : allNames, graph).map((each) =>
+      mainPartOf(each, graph),
+    );
+    const isOther = ({ path }: { path: string }): boolean => path !== file.path && byPath.has(path);
+    for (const type of new Set(named.filter(isOther).filter(isTypeDefinition))) links.typeUsers.add(type);
+    for (const { path } of [...(imported ?? filesIncludedBy(file, graph)), ...named].filter(isOther))
+      uses.add(byPath.get(path)!);
   }
   return links;
 }

@@ -1,13 +1,15 @@
 // Divides the source into folders of a size worth naming.
 import { foldersUp } from '../../graph/model/project.js';
+import { groupBy } from '../../platform/collections.js';
 import { childPath, isUnder, parentPath } from '../../workspace/listing/entry.js';
 import { type CodeFile, linesIn } from './census.js';
 import type { Package } from './packages.js';
 import { pathBelow } from './roles.js';
-import { groupBy } from './tally.js';
 
 /** A folder with more of the source than this is shown as its subfolders. */
-const MAX_SHARE = 0.3;
+const MAX_SHARE = 0.25;
+/** Subfolders with less of a folder's lines than this, all together, are not worth dividing it for. */
+const MIN_SUBFOLDER_SHARE = 0.05;
 /** With fewer modules than this, the largest is divided whatever its share. */
 const MIN_MODULES = 6;
 
@@ -45,7 +47,8 @@ export function findModules(sources: CodeFile[], packages: Package[]): Module[] 
     const largest = open.sort((a, b) => a.lines - b.lines).pop()!;
     const isLarge = largest.lines > maxLines || open.length + settled.length + 1 < MIN_MODULES;
     const parts = isLarge ? partsOf(largest) : [largest];
-    if (parts.length > 1) open.push(...parts);
+    const beside = parts.find(({ path }) => path === commonFolder(largest.files))?.lines ?? 0;
+    if (parts.length > 1 && beside < (1 - MIN_SUBFOLDER_SHARE) * largest.lines) open.push(...parts);
     // One folder alone says more than the top of the repository does.
     else settled.push(largest.path ? largest : moduleOf(commonFolder(largest.files), largest.files));
   }
@@ -57,19 +60,16 @@ export function findModules(sources: CodeFile[], packages: Package[]): Module[] 
   );
 }
 
-/** A module that is a whole package has its name. Any other has the shortest end of its path that is its alone. */
+/** A whole package has its name. Any other module has the shortest end of its path that none before it took. */
 export function nameModules(modules: Module[], packages: Package[], rootName: string): Map<Module, string> {
-  const endings = (path: string): string[] => path.split('/').map((_, at, all) => all.slice(-at - 1).join('/'));
-  const claims = groupBy(
-    [...modules.flatMap(({ path }) => endings(path)), ...packages.map(({ name }) => name)],
-    String,
-  );
-  const packageAt = groupBy(packages, ({ manifest }) => manifest.folder);
-  const isTelling = (ending: string): boolean => claims.get(ending)!.length === 1 && !/^(?:src|lib|main)$/.test(ending);
-  return new Map(
-    modules.map((module) => {
-      const whole = packageAt.get(module.path)?.find(({ files }) => files.length <= module.files.length);
-      return [module, whole?.name ?? (module.path ? (endings(module.path).find(isTelling) ?? module.path) : rootName)];
-    }),
-  );
+  const packagesAt = groupBy(packages, ({ manifest }) => manifest.folder);
+  const taken = new Set([...packages.map(({ name }) => name), 'src', 'lib', 'main']);
+  const nameOf = ({ path, files }: Module): string => {
+    const whole = packagesAt.get(path)?.find((each) => each.files.length <= files.length);
+    const endings = path.split('/').map((_, at, all) => all.slice(-at - 1).join('/'));
+    const name = whole?.name ?? (path ? (endings.find((ending) => !taken.has(ending)) ?? `${path}/`) : rootName);
+    taken.add(name);
+    return name;
+  };
+  return new Map(modules.map((module) => [module, nameOf(module)]));
 }

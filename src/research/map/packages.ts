@@ -1,13 +1,13 @@
 // Which packages a repository has, and which files are theirs.
 import { foldersUp } from '../../graph/model/project.js';
-import { isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { groupBy } from '../../platform/collections.js';
+import { childPath, isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
 import { type Census, type CodeFile, linesIn, type Subject } from './census.js';
 import type { FoundManifest } from './manifests/all.js';
 import { pyproject } from './manifests/python.js';
-import { groupBy } from './tally.js';
 
-/** A private manifest with less of the code below it than this holds a workspace or a toolchain together. */
-const MIN_PRIVATE_SHARE = 0.1;
+/** With less of the code around it than this, what is private or has no manifest is only a toolchain. */
+const MIN_SHARE = 0.1;
 
 export interface Package {
   name: string;
@@ -26,11 +26,18 @@ export function topPythonPackages(files: CodeFile[]): CodeFile[] {
   return markers.filter(({ path }) => !isInner(parentPath(path)));
 }
 
+/** The dotted name of a Python package's folder. */
+export function pythonName(folder: string, subject: Subject): string {
+  const parent = parentPath(folder);
+  const isInner = folder !== '' && subject.index.file(childPath(parent, '__init__.py')) !== undefined;
+  return isInner ? `${pythonName(parent, subject)}.${nameOf(folder)}` : nameOf(folder) || subject.rootName;
+}
+
 /** Python code is a package without any manifest, as it is once installed. */
-function impliedManifests(unclaimed: CodeFile[], rootName: string): FoundManifest[] {
+function impliedManifests(unclaimed: CodeFile[], subject: Subject): FoundManifest[] {
   return topPythonPackages(unclaimed).map(({ path }) => {
     const folder = parentPath(path);
-    return { name: nameOf(folder) || rootName, path, folder, kind: pyproject, tool: 'python', tasks: [] };
+    return { name: pythonName(folder, subject), path, folder, kind: pyproject, tool: 'python', tasks: [] };
   });
 }
 
@@ -47,13 +54,14 @@ function filesByManifest(files: CodeFile[], manifests: FoundManifest[]): Map<Fou
   );
 }
 
-export function findPackages({ sources, manifests }: Census, { rootName }: Subject): Package[] {
+export function findPackages({ sources, manifests }: Census, subject: Subject): Package[] {
   const declared = filesByManifest(sources, manifests);
   const unclaimed = declared.get(undefined) ?? [];
-  const implied = filesByManifest(unclaimed, impliedManifests(unclaimed, rootName));
+  const python = unclaimed.filter(({ language }) => language === 'python');
+  const isProduct = linesIn(python) >= MIN_SHARE * linesIn(sources);
+  const implied = filesByManifest(python, isProduct ? impliedManifests(python, subject) : []);
   const isScaffold = ({ isPrivate, folder }: FoundManifest, files: CodeFile[]): boolean =>
-    isPrivate === true &&
-    linesIn(files) < MIN_PRIVATE_SHARE * linesIn(sources.filter(({ path }) => isUnder(path, folder)));
+    isPrivate === true && linesIn(files) < MIN_SHARE * linesIn(sources.filter(({ path }) => isUnder(path, folder)));
   return [...declared, ...implied].flatMap(([manifest, files]) =>
     manifest && !isScaffold(manifest, files) ? [{ name: manifest.name!, manifest, files }] : [],
   );

@@ -15,7 +15,7 @@ export interface RepositoryMap {
   dependencies: { from: string; to: string; imports: number }[];
   entryPoints: MappedEntryPoint[];
   centralFiles: { path: string; importers: number; summary?: string }[];
-  /** `users` counts the other source files that name the type. */
+  /** The most used types of those files. `users` counts the other source files that name the type. */
   centralTypes: { name: string; kind: string; path: string; line: number; identifier: string; users: number }[];
   externalDependencies: string[];
   build: { tool: string; path: string; commands: string[] }[];

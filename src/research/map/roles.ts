@@ -1,11 +1,21 @@
+import { posix } from 'node:path';
 import type { ProjectIndex } from '../../index/project-index.js';
 import { type FileRole, roleOfPath } from '../../syntax/terms/file-role.js';
-import { nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
 
 /** Below these, folders spell a package's name, in which `example` or `test` means nothing. */
 const JVM_SOURCE_ROOT = /(?:^|\/)src\/(?:main|\w+Main)\/(?:java|kotlin|scala|groovy)\//;
 const BUILD_SCRIPT =
-  /(?:^|\/)(?:[^/]+\.(?:config\.[cm]?[jt]s|gradle\.kts|gemspec|podspec)|(?:setup|noxfile)\.py|(?:Grunt|gulp)file\.js|build\.(?:rs|zig|sc)|mix\.exs|Package(?:@[^/]+)?\.swift|(?:Rake|Gem)file)$|(?:^|\/)(?:buildSrc|build-logic)\//;
+  /(?:^|\/)(?:[^/]+\.(?:config\.[cm]?[jt]s|gradle\.kts|gemspec|podspec)|(?:setup|noxfile)\.py|(?:Grunt|gulp)file\.js|build\.(?:rs|zig|sc)|mix\.exs|Package(?:@[^/]+)?\.swift|(?:Rake|Gem)file)$|(?:^|\/)(?:buildSrc|build-logic|eng|hack)\//;
+/** A folder with one of the words in its name, such as `shop_examples/` or `tests-integration/`. */
+const folderNamedWith = (words: string): RegExp => new RegExp(`(?:^|[-_./ ])(?:${words})(?:[-_ ][^/]*)?/`, 'i');
+
+/** What search still ranks as source, but a newcomer would not count as the product. */
+const SIDE_ROLES: [FileRole, RegExp][] = [
+  ['test', folderNamedWith('tests|fuzz')],
+  ['example', folderNamedWith('examples?|samples')],
+  ['docs', folderNamedWith('documentation|website')],
+];
 
 /** A path as seen from a folder that holds it. */
 export const pathBelow = (folder: string, path: string): string => (folder ? path.slice(folder.length + 1) : path);
@@ -13,7 +23,7 @@ export const pathBelow = (folder: string, path: string): string => (folder ? pat
 /** A Python package's `test` subpackage that holds no tests is a library for writing them. */
 function isTestingLibrary(path: string, index: ProjectIndex): boolean {
   const folder = parentPath(path);
-  const isPackage = (each: string): boolean => index.file(each ? `${each}/__init__.py` : '__init__.py') !== undefined;
+  const isPackage = (each: string): boolean => index.file(childPath(each, '__init__.py')) !== undefined;
   if (nameOf(folder) !== 'test' || !isPackage(folder) || !isPackage(parentPath(folder))) return false;
   return roleOfPath(nameOf(path)) === 'source';
 }
@@ -22,7 +32,8 @@ function isTestingLibrary(path: string, index: ProjectIndex): boolean {
 export function roleWithin(under: string, path: string, index: ProjectIndex): FileRole {
   const seen = pathBelow(under, path);
   const sourceRoot = JVM_SOURCE_ROOT.exec(seen);
-  const judged = sourceRoot ? `${seen.slice(0, sourceRoot.index + 1)}file${/\.\w+$/.exec(seen)?.[0] ?? ''}` : seen;
+  const judged = sourceRoot ? childPath(seen.slice(0, sourceRoot.index), `code${posix.extname(seen)}`) : seen;
   const role = roleOfPath(isTestingLibrary(path, index) ? judged.replace(/test\/(?=[^/]+$)/, '') : judged);
-  return role === 'source' && BUILD_SCRIPT.test(seen) ? 'tooling' : role;
+  if (role !== 'source') return role;
+  return SIDE_ROLES.find(([, folder]) => folder.test(judged))?.[0] ?? (BUILD_SCRIPT.test(seen) ? 'tooling' : role);
 }

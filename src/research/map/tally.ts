@@ -14,15 +14,6 @@ export class Tally<Key> extends Map<Key, number> {
   }
 }
 
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** At most `most` of the items, at even steps. */
 export function spread<Item>(items: Item[], most: number): Item[] {
   if (items.length <= most) return items;

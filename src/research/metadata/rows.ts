@@ -4,6 +4,7 @@ import type { Graph } from '../../graph/graph.js';
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
+import { isTestBlock } from '../../syntax/test-blocks.js';
 import { Op } from '../../syntax/uses/facts.js';
 import { formatIdentifier } from '../../workspace/identifiers.js';
 import { nameOf, parentPath } from '../../workspace/listing/entry.js';
@@ -47,8 +48,6 @@ export function fileRows(file: IndexedFile, root: Root, index: ProjectIndex): Ro
 export function symbolRows(file: IndexedFile, root: Root, index: ProjectIndex): Row<'symbols'>[] {
   const symbols = (file.symbols > 0 && index.facts(file)?.symbols) || [];
   const { repository, path, language, role } = placeOf(file, root, index);
-  const isTestBlock = ({ kind, name }: SymbolFacts): boolean =>
-    kind === 'test' || (language === 'rust' && /^(?:module|namespace)$/.test(kind) && /^tests?$/.test(name));
   // These only group their members, which say for themselves who can use them.
   const isOpen = ({ exported, kind }: SymbolFacts, depth: number): boolean =>
     exported || (depth > 0 && (kind === 'impl' || (kind === 'namespace' && language !== 'cpp')));

@@ -38,6 +38,7 @@ export const npm: ManifestKind = {
       description: textAt(json, 'description'),
       isPrivate,
       dependencies: [...keysAt(json, 'dependencies'), ...keysAt(json, 'peerDependencies')],
+      devDependencies: keysAt(json, 'devDependencies'),
       commands: commandsOf(json, name),
       exports: name && isImported ? exportsOf(json, name) : [],
       tool,

@@ -74,7 +74,10 @@ export const dotnetProject: ManifestKind = {
     return {
       name,
       description: literalIn(xml, 'Description'),
-      dependencies: xml.querySelectorAll('PackageReference').flatMap((each) => each.getAttribute('Include') ?? []),
+      dependencies: xml
+        .querySelectorAll('PackageReference')
+        .filter((each) => !/PrivateAssets/.test(each.outerHTML))
+        .flatMap((each) => each.getAttribute('Include') ?? []),
       commands: /exe$/i.test(output) ? [{ name: literalIn(xml, 'ToolCommandName') ?? name, file: 'Program.cs' }] : [],
       tool: 'dotnet',
       tasks: [`dotnet build ${place.fileName}`],
@@ -85,6 +88,6 @@ export const dotnetProject: ManifestKind = {
 export const dotnetSolution: ManifestKind = {
   ecosystem: 'dotnet',
   fileName: /\.slnx?$/,
-  languages: [],
+  languages: ['csharp'],
   read: (_text, { fileName }) => ({ tool: 'dotnet', tasks: [`dotnet build ${fileName}`, `dotnet test ${fileName}`] }),
 };

@@ -7,6 +7,7 @@ export interface Manifest {
   isPrivate?: boolean;
   /** What it needs at run time. */
   dependencies?: string[];
+  devDependencies?: string[];
   commands?: Entry[];
   /** What other code imports it by. */
   exports?: Entry[];

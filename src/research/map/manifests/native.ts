@@ -1,5 +1,6 @@
 // The builds of languages that compile to machine code.
 import { parse as parseToml } from 'smol-toml';
+import { uniqueBy } from '../../../platform/collections.js';
 import { captured, type Entry, keysAt, type ManifestKind, textAt, usualTasks, valueAt } from './manifest.js';
 
 const C_FAMILY = ['c', 'cpp'];
@@ -8,12 +9,17 @@ export const goModule: ManifestKind = {
   ecosystem: 'go',
   fileName: /^go\.mod$/,
   languages: ['go'],
-  read: (text) => ({
-    name: captured(text, /^module\s+"?([^\s"]+)/gm)[0],
-    dependencies: captured(text, /^(?:require)?[ \t]+(\S+) v\S+\r?$/gm),
-    tool: 'go',
-    tasks: ['go build ./...', 'go test ./...'],
-  }),
+  read(text, place) {
+    const name = captured(text, /^module\s+"?([^\s"]+)/gm)[0];
+    const beside = place.filesMatching(/^[^/]+(?<!_test)\.go$/);
+    return {
+      name,
+      exports: name && beside.length > 0 && !beside.includes('main.go') ? [{ name, file: '.' }] : [],
+      dependencies: captured(text, /^(?:require)?[ \t]+(\S+) v\S+\r?$/gm),
+      tool: 'go',
+      tasks: ['go build ./...', 'go test ./...'],
+    };
+  },
 };
 
 export const cargo: ManifestKind = {
@@ -38,7 +44,7 @@ export const cargo: ManifestKind = {
       description: textAt(toml, 'package', 'description'),
       isPrivate: valueAt(toml, 'package', 'publish') === false,
       dependencies: keysAt(toml, 'dependencies'),
-      commands: [...found, ...declared],
+      commands: uniqueBy([...found, ...declared], (command) => command.name),
       exports: name && library ? [{ name: name.replaceAll('-', '_'), file: library }] : [],
       tool: 'cargo',
       tasks: [`cargo build${scope}`, `cargo test${scope}`],

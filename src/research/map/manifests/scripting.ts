@@ -8,7 +8,7 @@ export const gemspec: ManifestKind = {
   fileName: /\.gemspec$/,
   languages: ['ruby'],
   read(text, place) {
-    const field = (name: string): string | undefined => new RegExp(`\\.${name} *= *(["'])(.+?)\\1`).exec(text)?.[2];
+    const field = (name: string): string | undefined => new RegExp(`\\.${name} *= *(["'])([^#]+?)\\1`).exec(text)?.[2];
     const name = field('name') ?? place.fileName.replace(/\.gemspec$/, '');
     const required = [name, name.replaceAll('-', '/')].map((path) => `lib/${path}.rb`);
     const library = place.filesMatching(/^lib\/.*\.rb$/).find((file) => required.includes(file));

@@ -1,25 +1,26 @@
+import { groupBy } from '../../../platform/collections.js';
 import type { RepositoryMap } from '../../../research/map/repository-map.js';
-import { groupBy } from '../../../research/map/tally.js';
+
 import { countWhile } from '../../../syntax/lines.js';
 import { renderMap } from './map-text.js';
 
 /** How many of each are shown at a detail of 1. All grow and shrink together. */
 const SHARES = {
   languages: 6,
-  describedPackages: 10,
-  namedPackages: 70,
+  describedPackages: 16,
+  namedPackages: 160,
   modules: 14,
   command: 8,
   main: 4,
   export: 6,
   route: 8,
-  files: 6,
-  types: 8,
-  dependencies: 12,
+  files: 9,
+  dependencies: 10,
   builds: 4,
 };
 const DETAIL_STEP = 0.05;
-const MAX_DETAIL = 10;
+/** A small repository is not padded to the budget with its least important files. */
+const CHARS_PER_DETAIL = 3600;
 const SUMMARY_CHARS = 90;
 const PURPOSE_CHARS = 240;
 
@@ -37,6 +38,7 @@ function atDetail(map: RepositoryMap, detail: number): RepositoryMap {
   const count = (list: keyof typeof SHARES): number => Math.ceil(SHARES[list] * detail);
   const modules = map.modules.slice(0, count('modules'));
   const paths = new Set(modules.map(({ path }) => path));
+  const centralFiles = map.centralFiles.slice(0, count('files')).map(withSummary);
   const unlessPurpose = <Part extends { summary?: string }>(part: Part): Part =>
     withSummary(part.summary === map.purpose ? { ...part, summary: undefined } : part);
   return {
@@ -51,8 +53,8 @@ function atDetail(map: RepositoryMap, detail: number): RepositoryMap {
     modules: modules.map(unlessPurpose),
     dependencies: map.dependencies.filter(({ from, to }) => paths.has(from) && paths.has(to)),
     entryPoints: [...groupBy(map.entryPoints, ({ kind }) => kind)].flatMap(([kind, all]) => all.slice(0, count(kind))),
-    centralFiles: map.centralFiles.slice(0, count('files')).map(withSummary),
-    centralTypes: map.centralTypes.slice(0, count('types')),
+    centralFiles,
+    centralTypes: map.centralTypes.filter(({ path }) => centralFiles.some((file) => file.path === path)),
     externalDependencies: map.externalDependencies.slice(0, count('dependencies')),
     build: map.build.slice(0, count('builds')),
   };
@@ -61,5 +63,8 @@ function atDetail(map: RepositoryMap, detail: number): RepositoryMap {
 /** As much of the map as prints within `maxChars`. */
 export function fitMap(map: RepositoryMap, maxChars: number): RepositoryMap {
   const fits = (step: number): boolean => renderMap(atDetail(map, (step + 1) * DETAIL_STEP)).length <= maxChars;
-  return atDetail(map, Math.max(1, countWhile(MAX_DETAIL / DETAIL_STEP, fits)) * DETAIL_STEP);
+  return atDetail(
+    map,
+    Math.max(1, countWhile(Math.ceil(maxChars / CHARS_PER_DETAIL / DETAIL_STEP), fits)) * DETAIL_STEP,
+  );
 }

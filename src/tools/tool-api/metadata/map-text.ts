@@ -1,11 +1,12 @@
+import { groupBy, tally } from '../../../platform/collections.js';
 import type {
   MappedEntryPoint,
   MappedModule,
   MappedPackage,
   RepositoryMap,
 } from '../../../research/map/repository-map.js';
-import { groupBy } from '../../../research/map/tally.js';
-import { nameOf, parentPath } from '../../../workspace/listing/entry.js';
+
+import { childPath, nameOf, parentPath } from '../../../workspace/listing/entry.js';
 import { counted } from '../../wording.js';
 
 const USED_PER_MODULE = 4;
@@ -37,18 +38,28 @@ function usesOf({ path }: MappedModule, { dependencies, modules }: RepositoryMap
 }
 
 function about(summary: string | undefined, module: MappedModule | undefined, map: RepositoryMap): string {
-  const parts = [
-    summary === map.purpose ? undefined : summary,
-    module?.types.length ? `[${module.types.join(', ')}]` : undefined,
-  ];
-  const text = parts.filter(Boolean).join(' ');
-  return (text && `: ${text}`) + (module ? usesOf(module, map) : '');
+  const types = module?.types.length ? ` [${module.types.join(', ')}]` : '';
+  return (summary ? `: ${summary}` : '') + types + (module ? usesOf(module, map) : '');
 }
 
-const moduleOfPackage = ({ name, path }: MappedPackage, { modules }: RepositoryMap): MappedModule | undefined =>
-  modules.find((module) => module.path === path && module.name === name);
+const moduleOfPackage = ({ name, path, files }: MappedPackage, { modules }: RepositoryMap): MappedModule | undefined =>
+  modules.find((module) => module.path === path && module.name === name && module.files >= files);
 
-/** Packages with nothing more to say of them are only named, by the folder that they share. */
+/** Folders of one parent in a shell's brace form, such as `src/Shop.{Cart, Web}`. */
+function braced(parent: string, names: string[]): string[] {
+  const starts = names.flatMap((name) => [...name.matchAll(/[.-]/g)].map(({ index }) => name.slice(0, index + 1)));
+  const shared = [...tally(starts)]
+    .filter(([, count]) => count > Math.max(2, names.length / 2))
+    .map(([start]) => start);
+  const start = shared.sort((a, b) => b.length - a.length)[0] ?? '';
+  return [...groupBy(names, (name) => (name.startsWith(start) ? start : ''))].map(([prefix, all]) =>
+    all.length === 1 || !(parent || prefix)
+      ? all.map((name) => childPath(parent, name)).join(', ')
+      : `${childPath(parent, prefix)}{${all.map((name) => name.slice(prefix.length)).join(', ')}}`,
+  );
+}
+
+/** Packages with no room for more are only named, by their folders. */
 function packageLines(map: RepositoryMap): string[] {
   const isDetailed = (each: MappedPackage, at: number): boolean =>
     at === 0 || Boolean(each.summary ?? moduleOfPackage(each, map));
@@ -60,8 +71,11 @@ function packageLines(map: RepositoryMap): string[] {
     map.packages.filter((each, at) => !isDetailed(each, at)),
     ({ path }) => parentPath(path),
   );
-  const named = [...others].map(
-    ([folder, all]) => `in ${shown(folder)}: ${all.map(({ path, name }) => nameOf(path) || name).join(', ')}`,
+  const named = [...others].flatMap(([parent, all]) =>
+    braced(
+      parent,
+      all.map(({ path, name }) => nameOf(path) || name),
+    ),
   );
   const ecosystems = [...new Set(map.packages.map(({ ecosystem }) => ecosystem))].join(', ');
   return section(`Packages (${outOf(map.packages.length, map.totals.packages)}; ${ecosystems}):`, [
@@ -82,14 +96,16 @@ function moduleLines(map: RepositoryMap): string[] {
 }
 
 function entryLines({ entryPoints, totals }: RepositoryMap): string[] {
-  const placeOf = ({ path, line }: MappedEntryPoint): string => (line ? `${path}:${line}` : path);
+  const placeOf = ({ path, line }: MappedEntryPoint): string => (line ? `${path}:${line}` : path || './');
   const lines = Object.entries(ENTRY_TITLES).flatMap(([kind, title]) => {
     const byFile = groupBy(
       entryPoints.filter((entry) => entry.kind === kind),
       ({ path }) => path,
     );
     const items = [...byFile.values()].map((same) =>
-      kind === 'main' ? placeOf(same[0]!) : `${same.map(({ name }) => name).join(', ')} (${placeOf(same[0]!)})`,
+      kind === 'main'
+        ? placeOf(same[0]!)
+        : `${same.map(({ name }) => name.replace(/^ANY /, '')).join(', ')} (${placeOf(same[0]!)})`,
     );
     return listed(title, items);
   });
@@ -97,13 +113,15 @@ function entryLines({ entryPoints, totals }: RepositoryMap): string[] {
 }
 
 function centralLines({ centralFiles, centralTypes }: RepositoryMap): string[] {
-  const files = centralFiles.map(
-    ({ path, importers, summary }) => `${path} (${importers})${summary ? `: ${summary}` : ''}`,
-  );
-  const types = [...groupBy(centralTypes, ({ path }) => path)].map(
-    ([path, same]) => `${same.map(({ name, users }) => `${name} (${users})`).join(', ')} ${path}:${same[0]!.line}`,
-  );
-  return [...section('Central files (files that use each):', files), ...section('Central types:', types)];
+  const lines = centralFiles.map(({ path, importers, summary = '' }) => {
+    const types = centralTypes
+      .filter((type) => type.path === path)
+      .map(({ name, line }) => `${name.split('.').at(-1)}:${line}`);
+    // A summary that only lists names says no more than the types do.
+    const said = types.length > 0 && summary.startsWith('Defines ') ? '' : summary.replace(/^\w+: /, '');
+    return `${path} (${importers})${said && `: ${said}`}${types.length > 0 ? ` [${types.join(', ')}]` : ''}`;
+  });
+  return section('Central files (how many use each), with [type:line]:', lines);
 }
 
 function buildLines({ build, tests, externalDependencies }: RepositoryMap): string[] {

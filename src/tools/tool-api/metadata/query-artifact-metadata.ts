@@ -31,7 +31,7 @@ export const queryArtifactMetadata = defineTool({
       .regex(/\S/, 'required')
       .regex(/^[^\0]*$/, 'cannot hold a NUL character')
       .describe("A SELECT in SQLite's dialect."),
-    data_sources: z.array(z.string().max(4096)).max(1000).optional().describe('Repositories, workspaces or folders.'),
+    data_sources: z.array(z.string().max(4096)).optional().describe('Repositories, workspaces or folders.'),
   }),
   aliases: { sql: 'statement', query: 'statement', data_source: 'data_sources', path: 'data_sources' },
   example: { statement: 'SELECT path FROM files LIMIT 5' },
