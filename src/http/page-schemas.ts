@@ -1,4 +1,5 @@
 // The OpenAPI description of the routes that serve the page its data.
+import type { UpstreamFamily } from '../platform/upstreams.js';
 import { boolean, integer, listOf, object, objectOf, string } from './json-schema.js';
 
 const time = { ...integer, description: 'Milliseconds since 1970.' };
@@ -19,6 +20,13 @@ const languageServer = objectOf(
   { problem: string },
 );
 const circuit = objectOf({ state: { enum: ['closed', 'half-open', 'open'] }, failures: integer, isHealthy: boolean });
+const circuits: Record<UpstreamFamily, object> = {
+  github: circuit,
+  package: circuit,
+  lsp: circuit,
+  local: circuit,
+  model: circuit,
+};
 const quota = objectOf({ resource: string, remaining: integer, limit: integer, resetsAt: time });
 
 const source = objectOf({
@@ -50,7 +58,7 @@ export const pageReplies: Record<string, { schema: object; query?: object }> = {
         isOwner: boolean,
         isOpen: boolean,
         languageServers: listOf(languageServer),
-        circuits: objectOf({}, { github: circuit, package: circuit, lsp: circuit, local: circuit }),
+        circuits: objectOf({}, circuits),
         githubQuotas: listOf(quota),
       },
       { tokenFile: string },

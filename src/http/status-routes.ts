@@ -1,10 +1,11 @@
 // What the server holds at this moment. Asking starts no index or language server, and reaches no network.
 import { Router } from 'express';
-import { ownerTokenFile } from '../platform/environment.js';
 import { githubQuotas, type Quota } from '../github/quotas.js';
-import type { IndexProgress } from '../index/overview.js';
+import { contentsOf, type IndexProgress, progressOf } from '../index/overview.js';
 import type { RunningLanguageServer } from '../lsp/pool.js';
 import type { Caller } from '../platform/call-context.js';
+import { groupBy } from '../platform/collections.js';
+import { ownerTokenFile } from '../platform/environment.js';
 import { packageVersion } from '../platform/package-info.js';
 import type { Services } from '../platform/services.js';
 import { type CircuitHealth, upstreams } from '../platform/upstreams.js';
@@ -51,19 +52,18 @@ async function languageServersFor(caller: Caller, services: Services): Promise<R
     .map((server) => ({ ...server, problem: server.problem && maskSecrets(server.problem) }));
 }
 
-async function sourcesFor(caller: Caller, services: Services): Promise<SourceStatus[]> {
-  const { progressOf } = await import('../index/overview.js');
+function sourcesFor(caller: Caller, services: Services): SourceStatus[] {
   const { repositories, workspaces } = dataSourcesOf({ services, caller: { isOwner: false } });
-  const memberships = new Map<string, string[]>();
-  for (const { name, sources } of workspaces) {
-    for (const source of sources) memberships.set(source, [...(memberships.get(source) ?? []), name]);
-  }
+  const memberships = groupBy(
+    workspaces.flatMap(({ name, sources }) => sources.map((source) => ({ name, source }))),
+    ({ source }) => source,
+  );
   const named = repositories.map(({ name, path, root }): SourceStatus => ({
     name,
     path,
     trusted: root?.trusted ?? false,
     isProject: false,
-    workspaces: memberships.get(name) ?? [],
+    workspaces: memberships.get(name)?.map((workspace) => workspace.name) ?? [],
     index: root ? progressOf(path, services) : { status: 'missing' },
   }));
   const recent = (caller.isOwner ? services.get(recentProjects).all() : []).map((folder): SourceStatus => {
@@ -91,12 +91,11 @@ export function statusRoutes(state: ServerState): Router {
         githubQuotas: services.peek(githubQuotas)?.all() ?? [],
       } satisfies ServerStatus);
     })
-    .get('/sources', async (request, response) => {
-      response.json({ sources: await sourcesFor(callerOf(request, state), services) } satisfies SourceList);
+    .get('/sources', (request, response) => {
+      response.json({ sources: sourcesFor(callerOf(request, state), services) } satisfies SourceList);
     })
-    .get('/index', async (request, response) => {
-      const { contentsOf } = await import('../index/overview.js');
-      const sources = await sourcesFor(callerOf(request, state), services);
+    .get('/index', (request, response) => {
+      const sources = sourcesFor(callerOf(request, state), services);
       const source = sources.find(({ path, name }) => [path, name].includes(String(request.query.source)));
       const contents = source && contentsOf(source.path, services);
       if (contents) response.json(contents);

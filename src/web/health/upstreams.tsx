@@ -1,15 +1,17 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { ServerStatus } from '../../http/status-routes.js';
+import type { UpstreamFamily } from '../../platform/upstreams.js';
 import { counted, fileName, formatClock, formatCount } from '../ui/format.js';
 import { Badge } from '../ui/parts.js';
 
 const serverTones = { loading: 'busy', busy: 'busy', idle: 'good', exited: 'bad' } as const;
 const breakerTones = { closed: 'good', 'half-open': 'warn', open: 'bad' } as const;
-const familyNames: Record<string, string> = {
+const familyNames: Record<UpstreamFamily, string> = {
   github: 'GitHub',
   package: 'Package registries',
   lsp: 'Language servers',
   local: 'Local programs',
+  model: 'Model endpoints',
 };
 
 function Panel({ title, none, children }: { title: string; none: string; children: ComponentChildren[] }): VNode {
@@ -41,7 +43,7 @@ export function Upstreams({ status: { languageServers, circuits, githubQuotas } 
         {Object.entries(circuits).map(([family, { state, failures }]) => (
           <li key={family} class="spread">
             <span>
-              {familyNames[family]} <span class="muted">{counted(failures, 'fault')}</span>
+              {familyNames[family as UpstreamFamily]} <span class="muted">{counted(failures, 'fault')}</span>
             </span>
             <Badge tone={breakerTones[state]}>{state}</Badge>
           </li>
@@ -58,7 +60,7 @@ export function Upstreams({ status: { languageServers, circuits, githubQuotas } 
             </div>
             <progress aria-label={`Quota left for ${resource}`} max={limit} value={remaining} />
             <p class="muted">
-              {resetsAt > Date.now() ? 'Resets' : 'Has been reset since, '} at {formatClock(resetsAt)}
+              {resetsAt > Date.now() ? 'Resets' : 'Out of date: it was reset'} at {formatClock(resetsAt)}
             </p>
           </li>
         ))}
