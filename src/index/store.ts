@@ -10,15 +10,31 @@ const DATABASE_FILES = [DATABASE_FILE, `${DATABASE_FILE}-wal`];
 const SEAL_FILE = 'seal';
 const BUSY_TIMEOUT_MS = 120_000;
 
+/**
+ * The store is attached to an empty database, under the name `store`. The binding keeps a closed connection's own
+ * files open until its statements are garbage collected, which a thousand stores cannot wait for; detaching closes
+ * them at once.
+ */
 export function connect(store: string): Database {
-  const database = new DatabaseSync(join(store, DATABASE_FILE), { timeout: BUSY_TIMEOUT_MS });
+  const database = new DatabaseSync(':memory:', { timeout: BUSY_TIMEOUT_MS });
+  const close = database.close.bind(database);
   try {
-    database.exec('PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 0');
-    return database;
+    database.prepare('ATTACH ? AS store').run(join(store, DATABASE_FILE));
+    database.exec('PRAGMA store.synchronous = NORMAL; PRAGMA wal_autocheckpoint = 2000');
+    database.exec('PRAGMA store.journal_size_limit = 0');
   } catch (error) {
-    database.close();
+    close();
     throw error;
   }
+  const detachAndClose = (): void => {
+    try {
+      database.exec(`${database.isTransaction ? 'ROLLBACK; ' : ''}DETACH store`);
+    } catch {
+      // Then the collector closes them.
+    }
+    close();
+  };
+  return Object.defineProperty(database, 'close', { value: detachAndClose });
 }
 
 export function withConnection<Result>(store: string, use: (database: Database) => Result): Result {
@@ -84,7 +100,7 @@ function isSound(store: string, version: string): boolean {
   try {
     return withConnection(store, (database) => {
       if (database.prepare('SELECT version FROM meta').get()?.version !== version) return false;
-      return Boolean(sealed) || database.prepare('PRAGMA quick_check(1)').get().quick_check === 'ok';
+      return Boolean(sealed) || database.prepare('PRAGMA store.quick_check(1)').get().quick_check === 'ok';
     });
   } catch {
     return false;
@@ -117,7 +133,7 @@ function copySeed({ entry, seedEntry, version }: StoreRequest): string | undefin
   if (!seed) return undefined;
   const store = newStore(entry);
   try {
-    withConnection(seed, (database) => database.prepare('VACUUM INTO ?').run(join(store, DATABASE_FILE)));
+    withConnection(seed, (database) => database.prepare('VACUUM store INTO ?').run(join(store, DATABASE_FILE)));
     withConnection(store, (database) => database.exec('PRAGMA journal_mode = WAL'));
   } catch {
     return undefined;
@@ -127,11 +143,15 @@ function copySeed({ entry, seedEntry, version }: StoreRequest): string | undefin
 
 function createStore({ entry, version }: StoreRequest, schemas: string[]): string {
   const store = newStore(entry);
-  withConnection(store, (database) => {
-    database.exec(`PRAGMA journal_mode = WAL; BEGIN; CREATE TABLE meta (version TEXT); ${schemas.join(';')}`);
-    database.prepare('INSERT INTO meta VALUES (?)').run(version);
-    database.exec('COMMIT');
-  });
+  // Opened directly, since new tables go to the main database. With no statement prepared, it closes at once.
+  const database = new DatabaseSync(join(store, DATABASE_FILE));
+  try {
+    database.exec('PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL');
+    database.exec(`BEGIN; CREATE TABLE meta (version TEXT); ${schemas.join(';')}; COMMIT`);
+  } finally {
+    database.close();
+  }
+  withConnection(store, (attached) => attached.prepare('INSERT INTO meta VALUES (?)').run(version));
   return store;
 }
 

@@ -7,6 +7,7 @@ import { indexOf } from '../index/indexes.js';
 import type { CallContext } from '../platform/call-context.js';
 import { defineService } from '../platform/services.js';
 import type { Location } from '../workspace/location.js';
+import { withNamedRepositories } from './named-repositories.js';
 import { analyseQuery, type Query } from './query.js';
 import { Ranker } from './ranker.js';
 import { type Search, search, type SearchOptions, searchWith } from './search.js';
@@ -54,7 +55,8 @@ export async function searchJoined(
 ): Promise<SourcesSearch> {
   const { members, ...leftOut } = await digestsOf(locations, context, options.waitSeconds);
   const { index, ranker } = joinedIndexOf(locations, members, context);
-  const query = typeof asked === 'string' ? analyseQuery(asked) : asked;
+  const names = members.map(({ location }) => location.root.name);
+  const query = withNamedRepositories(typeof asked === 'string' ? analyseQuery(asked) : asked, names);
   return {
     ...searchWith(ranker, query, { ...options, mode: 'fts' }, context),
     ...leftOut,

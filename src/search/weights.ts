@@ -74,6 +74,8 @@ export const PRIOR = {
   otherLanguage: 0.6,
   /** A newer version of its folder lies beside it. */
   superseded: 0.75,
+  /** The query names its repository. Not a filter, since many a repository is called by a common word. */
+  namedRepository: 1.6,
 };
 
 /** BM25's curves over a file: the counts at which a word is worth half, and how much length counts against it. */

@@ -1,5 +1,9 @@
-import { expect, test } from 'vitest';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { dispatch, type Reply } from '../registry/dispatch.js';
 import { openProject, temporaryFolder } from '../testing/project.js';
+import { callIn } from '../testing/workspace.js';
+import { findTool } from '../tools/catalog.js';
 import { roots } from './roots.js';
 
 test("a hint about another root does not lead to the first root's file of that name", async () => {
@@ -17,4 +21,31 @@ test('a hint with no path of its own stays in the root that was asked about', as
   project.services.get(roots).serve(other);
   const { hints } = await project.call('smart_callers', { symbol_name: 'zebra', file_path: `${other}/b.py` });
   expect(hints.at(-1)).toContain(JSON.stringify(other));
+});
+
+describe('from a subfolder that has a file of the same relative name', () => {
+  function openInSubfolder() {
+    const { root, services } = openProject({
+      'tax.py': 'def rate():\n    return "top"\n',
+      'web/tax.py': 'def fee():\n    return "web"\n',
+      '.git/HEAD': '',
+    });
+    const caller = { isOwner: true, folder: join(root, 'web') };
+    const ask = (tool: string, query: object) => dispatch(findTool(tool)!, query, { services, caller, form: 'text' });
+    return { root, ask, follow: async ({ hints }: Reply) => (await ask(...callIn(hints.at(-1)))).text };
+  }
+
+  test("a hint about the root's file opens the root's", async () => {
+    const { root, ask, follow } = openInSubfolder();
+    expect(
+      await follow(await ask('smart_unfold', { file_path: join(root, 'tax.py'), symbol_name: 'rates' })),
+    ).toContain('"top"');
+  });
+
+  test("the caller's own path means the subfolder's, in the reply and in its hint, and the other is named", async () => {
+    const { root, ask, follow } = openInSubfolder();
+    const reply = await ask('smart_unfold', { file_path: 'tax.py', symbol_name: 'fees' });
+    expect(reply.text).toContain(`For the one at the project's top, give ${join(root, 'tax.py')}.`);
+    expect(await follow(reply)).toContain('"web"');
+  });
 });

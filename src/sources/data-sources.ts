@@ -1,8 +1,8 @@
 // From the `data_source` and `data_sources` of a call to the folders that they name.
-import { closest } from 'fastest-levenshtein';
 import type { CallContext } from '../platform/call-context.js';
 import { uniqueBy } from '../platform/collections.js';
 import { ToolError } from '../platform/errors.js';
+import { nearNames } from '../syntax/lookup.js';
 import type { Location, Root } from '../workspace/location.js';
 import { locate, locateSource } from './locate.js';
 import { isRemoteTarget } from './remote/spec.js';
@@ -57,7 +57,7 @@ export function callersProject({ services, caller }: CallContext): string | unde
 export async function selectSource(name: string | undefined, context: CallContext): Promise<Location> {
   if (name) {
     if (isWorkspace(name, context)) return locate(WORKSPACE_PREFIX + workspaceNamed(name, context).name, context);
-    return locateSource(name, context).catch((error: unknown) => Promise.reject(withLikelyName(error, name, context)));
+    return locateNamed(name, context).catch((error: unknown) => Promise.reject(withLikelyName(error, name, context)));
   }
   const project = callersProject(context);
   if (project) return locate(project, context);
@@ -66,14 +66,26 @@ export async function selectSource(name: string | undefined, context: CallContex
   throw new ToolError('invalid', `Name one repository in "data_source": ${listNames(names)}.`);
 }
 
+/** Among a workspace's many roots, some root has a folder of nearly any mistaken name. */
+async function locateNamed(text: string, context: CallContext): Promise<Location> {
+  const location = await locateSource(text, context);
+  const isFoundByChance = location.relativePath === text && !context.caller.folder && workspacesOf(context).length > 0;
+  if (isFoundByChance) throw new ToolError('not_found', `"${text}" is no data source.`);
+  return location;
+}
+
 function withLikelyName(error: unknown, text: string, context: CallContext): unknown {
   if (!(error instanceof ToolError) || error.kind !== 'not_found' || isRemoteTarget(text)) return error;
   const { repositories, workspaces } = dataSourcesOf(context);
   const names = [...repositories, ...workspaces].map(({ name }) => name);
   if (names.length === 0 || names.includes(text)) return error;
-  const likely = names.find((name) => name.endsWith(`/${text}`) || text.endsWith(`/${name}`)) ?? closest(text, names);
-  const advice = `The nearest name is "${likely}"; get_data_sources lists them all.`;
-  return new ToolError('not_found', `"${text}" is no data source, and no folder. ${advice}`);
+  const [likely = nearNames(names, text)[0]] = names.filter(
+    (name) => name.endsWith(`/${text}`) || text.endsWith(`/${name}`),
+  );
+  const advice = likely
+    ? `The nearest name is "${likely}"; get_data_sources lists them all.`
+    : `Sources: ${listNames(names)}.`;
+  return new ToolError('not_found', `"${text}" is no data source. ${advice}`);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -74,6 +74,30 @@ describe('ways to name a place', () => {
 });
 
 describe('who sees which root', () => {
+  test('a root that is gone is said to be, and a source that became a link is followed', async () => {
+    const { top, find, config } = setUp(['app']);
+    await editSources(config, (edit) => edit.add(join(top, 'app2'), 'acme/api'));
+    expect((await find('acme/api::lib/y')).relativePath).toBe('lib/y');
+    renameSync(join(top, 'app'), join(top, 'old'));
+    renameSync(join(top, 'app2'), join(top, 'moved'));
+    for (const target of ['app', join(top, 'app/src'), 'acme/api', 'acme/api::x', undefined]) {
+      await expect(find(target)).rejects.toMatchObject({
+        kind: 'not_found',
+        message: expect.stringContaining('no longer exists'),
+      });
+    }
+    symlinkSync(join(top, 'moved'), join(top, 'app2'));
+    expect((await find('acme/api::x')).absolutePath).toBe(join(top, 'moved/x'));
+  });
+
+  test("a workspace's repository does not hide the caller's folder of that name", async () => {
+    const { top, find, config } = setUp([]);
+    await editSources(config, (edit) => edit.group('team', [edit.add(join(top, 'app'), 'lib').name]));
+    const owner = { isOwner: true, folder: join(top, 'app2') };
+    expect((await find('lib', owner)).absolutePath).toBe(join(top, 'app2/lib'));
+    expect((await find('lib::src', owner)).absolutePath).toBe(join(top, 'app/src'));
+  });
+
   test("the owner's project is seen by the owner alone", async () => {
     const { top, find } = setUp(['app']);
     const owner = { isOwner: true, folder: join(top, 'app2/lib') };

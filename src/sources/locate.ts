@@ -47,7 +47,7 @@ async function locateAmongKnown(target: string | undefined, context: CallContext
     const source = await locateSource(parts.source, context);
     return locate(resolve(source.absolutePath, parts.path), context, source);
   }
-  const allowed = base ? [...visible, base.root] : visible;
+  const allowed = base && !visible.some(({ path }) => path === base.root.path) ? [...visible, base.root] : visible;
   const path = absolutePathOf(target, allowed, context, base);
   if (context.caller.confinedTo) return admit(path, allowed, context);
   const recent = base ? undefined : recentRemoteRoot(target, path, context);
@@ -147,7 +147,10 @@ function absolutePathOf(target: string, visible: Root[], context: CallContext, b
   const found = [...new Set(candidates.filter((candidate) => existsSync(candidate)))];
   if (found.length > 1) {
     const holding = visible.filter((_, at) => found.includes(candidates[at]!));
-    throw new ToolError('invalid', `"${target}" is in several roots. Give an absolute path. ${describeRoots(holding)}`);
+    throw new ToolError(
+      'invalid',
+      `"${target}" is in several roots. Give an absolute path, or an identifier such as ${holding[0]!.name}::${target}. ${describeRoots(holding)}`,
+    );
   }
   return found[0] ?? candidates[0] ?? resolve(path);
 }

@@ -22,7 +22,7 @@ export function listNames(names: string[]): string {
 }
 
 export function goneMessage({ name, path }: StoredSource): string {
-  return `The root ${name} (${path}) no longer exists. It is served again once it is back.`;
+  return `The root ${name} no longer exists. It is served again once ${path} is back.`;
 }
 
 /** A caller that is confined to some roots sees only their part of each. */

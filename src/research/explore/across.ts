@@ -1,6 +1,7 @@
 // Answers a question about several repositories: one ranking over all picks those worth exploring.
 import type { Readiness } from '../../index/digests/digests.js';
 import type { CallContext } from '../../platform/call-context.js';
+import { uniqueBy } from '../../platform/collections.js';
 import type { Hit } from '../../search/hits.js';
 import { searchJoined } from '../../search/search-sources.js';
 import type { Location } from '../../workspace/location.js';
@@ -31,13 +32,6 @@ interface Candidate {
   hit: Hit;
 }
 
-/** Each one's best hit, best first. */
-function bestOfEach(hits: Hit[], locationOf: (hit: Hit) => Location): Candidate[] {
-  const best = new Map<Location, Hit>();
-  for (const hit of hits) if (!best.has(locationOf(hit))) best.set(locationOf(hit), hit);
-  return [...best].map(([location, hit]) => ({ location, hit }));
-}
-
 function leadsTo(candidates: Candidate[], room: number): Lead[] {
   return candidates
     .slice(0, MENTIONED.most)
@@ -65,7 +59,10 @@ export async function exploreAcross(
     .map(({ path, name = '' }) => `${name} ${path.split('/').slice(-3).join(' ')}`);
   const query = queryOf([question.text, ...frames].join('\n'));
   const found = await searchJoined(locations, query, { limit: RANKED_FILES, nextUnit: 0 }, context);
-  const candidates = bestOfEach(found.hits, ({ file }) => found.locationOf(file));
+  const candidates = uniqueBy(
+    found.hits.map((hit) => ({ hit, location: found.locationOf(hit.file) })),
+    ({ location }) => location,
+  );
   const shareOf = ({ hit }: Candidate): number => hit.score / candidates[0]!.hit.score;
 
   const most = Math.max(1, Math.min(EXPLORED.most, Math.floor(maxChars / EXPLORED.leastChars)));

@@ -14,7 +14,7 @@ const RANKED_FILES = 100;
 /** Each signal runs from 0 to 1. What a repository says of itself counts for more than one file in it. */
 const WEIGHTS = { name: 1, description: 1.5, code: 1 };
 /** A repository with less than this share of the best one's score is left out. */
-const FLOOR = 0.45;
+const FLOOR = 0.55;
 
 export interface RankedSource {
   name: string;
@@ -65,12 +65,14 @@ export async function rankSources(
   );
   const inDescriptions = matchesOf(words, descriptions);
 
+  // The best code among a few that are ready says little.
+  const codeWeight = (WEIGHTS.code * found.searched.length) / roots.length;
   const scored = roots.map(({ name }, at): RankedSource => {
     const [inName, inDescription, best] = [inNames[at]!, inDescriptions[at]!, bestFiles.get(name)];
     const score =
       WEIGHTS.name * inName.score +
       WEIGHTS.description * inDescription.score +
-      WEIGHTS.code * (best ? best.score / found.files[0]!.score : 0);
+      codeWeight * (best ? best.score / found.files[0]!.score : 0);
     const reasons = [
       inName.score > 0 && `its name has ${inName.words.join(', ')}`,
       inDescription.score > 0 && `its description has ${inDescription.words.join(', ')}`,

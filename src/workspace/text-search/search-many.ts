@@ -21,6 +21,9 @@ import {
 
 /** A place with more files to read than this is worth a launch, and ripgrep's walk is then the quicker. */
 const MAX_NAMED_FILES = 2000;
+/** Several at once, so that ripgrep reads on while this thread takes in what it found. */
+const LAUNCHES_AT_ONCE = 3;
+const FILES_A_LAUNCH = 1500;
 
 /** A folder or file to search, and the glob that a path within it must match. */
 export interface Place {
@@ -35,6 +38,9 @@ interface NamedFile {
   mayBeBinary: boolean;
 }
 
+/** Absolute, and not normalised, which for tens of thousands of files would cost as much as searching them. */
+export const quickPathOf = ({ scope }: Search, path: string): string => `${scope.location.root.path}/${path}`;
+
 /** Undefined if the place is better searched by itself. */
 function filesToName(search: Search, narrow: Narrow): NamedFile[] | undefined {
   const { scope, query } = search;
@@ -46,12 +52,22 @@ function filesToName(search: Search, narrow: Narrow): NamedFile[] | undefined {
 }
 
 async function countNamed(named: NamedFile[], query: TextQuery, context: CallContext): Promise<void> {
-  for (const { ground, files } of byDrive(named, ({ search, path }) => search.scope.absolutePathOf(path))) {
-    for (const counted of await countInEitherEncoding(ground, query, [...files.keys()], context)) {
-      const { search, path, mayBeBinary } = files.get(counted.path)!;
-      if (!mayBeBinary || !isBinaryFile(ground.absolutePathOf(counted.path))) search.files.push({ ...counted, path });
+  const batches = Array.from({ length: Math.ceil(named.length / FILES_A_LAUNCH) }, (_, at) =>
+    named.slice(at * FILES_A_LAUNCH, (at + 1) * FILES_A_LAUNCH),
+  );
+  await pLimit(LAUNCHES_AT_ONCE).map(batches, async (batch) => {
+    for (const { ground, files } of byDrive(batch, ({ search, path }) => quickPathOf(search, path))) {
+      for (const { path: printed, count, encoding } of await countInEitherEncoding(
+        ground,
+        query,
+        [...files.keys()],
+        context,
+      )) {
+        const { search, path, mayBeBinary } = files.get(printed)!;
+        if (!mayBeBinary || !isBinaryFile(ground.absolutePathOf(printed))) search.files.push({ path, count, encoding });
+      }
     }
-  }
+  });
 }
 
 /** `searchText` for each place, for a query that reads listed text files. A place that cannot be listed has `failed`. */

@@ -8,7 +8,7 @@ import { mostThatFit } from '../../local/paging.js';
 import { repositories } from '../../not-searched.js';
 import { counted, someOf } from '../../wording.js';
 
-const MOST_RELEVANT = 20;
+const MOST_RELEVANT = 12;
 const NAMED_MEMBERS = 8;
 /** A name, a state and a short description. */
 const LEAST_CHARS_A_SOURCE = 30;

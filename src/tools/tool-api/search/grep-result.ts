@@ -1,19 +1,21 @@
 import { candidatesByDigest } from '../../../index/narrowing/candidate-files.js';
 import { searchWithIndex } from '../../../index/narrowing/indexed-search.js';
 import type { CallContext } from '../../../platform/call-context.js';
+import { groupBy } from '../../../platform/collections.js';
 import { FILE_ROLES, type FileRole, roleOfPath } from '../../../syntax/terms/file-role.js';
 import { formatIdentifier } from '../../../workspace/identifiers.js';
 import { nameOf } from '../../../workspace/listing/entry.js';
 import type { Found } from '../../../workspace/text-search/hits.js';
 import { type PassedOver, passedOver } from '../../../workspace/text-search/passed-over.js';
 import type { TextQuery } from '../../../workspace/text-search/query.js';
-import { type Place, searchMany } from '../../../workspace/text-search/search-many.js';
+import { type Place, quickPathOf, searchMany } from '../../../workspace/text-search/search-many.js';
 import type { FileCount, Search } from '../../../workspace/text-search/search.js';
-import { busiestFolders, type FolderCount, namedHitsIn } from '../../local/hit-view.js';
+import { type FolderCount, namedHitsIn } from '../../local/hit-view.js';
 import { type NotSearched, notSearched } from '../../not-searched.js';
 
 /** Up to this many places get a search each, by their own indexes. More share one. */
 export const FEW_PLACES = 4;
+const BUSIEST_REPOSITORIES = 6;
 const LINE_CHARS = 200;
 /** What people write comes first, then what they only keep. */
 const LAST_ROLES: FileRole[] = ['data', 'translation', 'vendored', 'generated'];
@@ -78,9 +80,9 @@ export async function grepPlaces(
   const { searches, failed } = await searchEach(places, query, context);
   const ranked = new Map<string, { file: Found; rank: number }>();
   for (const search of searches) {
-    for (const counted of search.files.concat(namedLike(search))) {
-      const file = { ...counted, search };
-      ranked.set(search.scope.absolutePathOf(file.path), { file, rank: rankOf(file) });
+    for (const { path, count, encoding } of search.files.concat(namedLike(search))) {
+      const file = { path, count, encoding, search };
+      ranked.set(quickPathOf(search, path), { file, rank: rankOf(file) });
     }
   }
   return {
@@ -105,13 +107,13 @@ export async function missedBy(searches: Search[], isAcross: boolean, context: C
   return (await Promise.all(missed)).flat();
 }
 
-/** Each repository is counted as one folder. */
 export function busiestRepositories(found: Found[]): FolderCount[] {
-  const asFolders = found.map(({ search, count }) => ({
-    path: `${encodeURIComponent(search.scope.location.root.name)}/file`,
-    count,
+  const groups = groupBy(found, ({ search }) => search.scope.location.root.name);
+  const counts = [...groups].map(([folder, files]) => ({
+    folder,
+    matches: files.reduce((sum, { count }) => sum + count, 0),
   }));
-  return busiestFolders(asFolders).map(({ folder, matches }) => ({ folder: decodeURIComponent(folder), matches }));
+  return counts.length > 1 ? counts.sort((a, b) => b.matches - a.matches).slice(0, BUSIEST_REPOSITORIES) : [];
 }
 
 function describe({ path, count, search }: Found, matches: GrepMatch[]): GrepFile {

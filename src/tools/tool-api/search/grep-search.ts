@@ -131,7 +131,7 @@ function filterHints({ paths = [], extensions = [] }: Input): Hint[] {
 function hints(data: GrepResult, query: Input): Hint[] {
   const { results, totalFiles, distribution, isAcross } = data;
   if (totalFiles === 0) return [...filterHints(query), ...emptyHints(data, query)];
-  if (results.length < totalFiles && isAcross && distribution?.length) {
+  if (results.length < totalFiles && isAcross) {
     const narrower = {
       data_sources: [results[0]!.dataSource.name],
       paths: query.paths?.filter((path) => !path.includes('::')),

@@ -1,4 +1,4 @@
-import { linkSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { linkSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
@@ -89,6 +89,17 @@ describe('semantic_search', () => {
     }
   });
 
+  test.each([
+    ['how does shop retry a refund', 'shop'],
+    ['retry a refund in billing', 'acme/billing'],
+    ['acme/billing retry refund', 'acme/billing'],
+    ['retry a refund for the shop', 'a'],
+  ])('"%s" prefers %s', async (question, name) => {
+    const files = { 'pay.py': 'def retry_refund():\n    pass\n' };
+    const { call } = await openWorkspace({ a: files, 'acme/billing': files, shop: files });
+    expect((await call('semantic_search', { question, ...TEAM })).data.results[0].dataSource.name).toBe(name);
+  });
+
   test("one repository's newer version folder does not rank down another's", async () => {
     const code = 'def refund():\n    pass\n';
     const { call } = await openWorkspace({ a: { 'v1/pay.py': code }, b: { 'v2/pay.py': code } });
@@ -177,6 +188,7 @@ describe('what was not searched is named', () => {
     expect(await text('grep_search', { query: 'x', data_sources: ['workspace:tam'] })).toContain(
       'Workspaces: workspace:team.',
     );
+    expect(await text('grep_search', { query: 'x', data_sources: ['lib'] })).toContain('"lib" is no data source.');
     expect(await text('smart_outline', { path: 'workspace:team' })).toContain(
       'reads one repository, and workspace:team holds acme/billing',
     );
@@ -277,7 +289,9 @@ test.runIf(process.platform === 'linux')(
       Array.from({ length: 90 }, (_, at) => [`r${at}`, { 'a.txt': `word${at} common\n` }]),
     );
     const { call, text, folder, services } = await openWorkspace(many, { config: { index: { workers: 1 } } });
+    const before = readdirSync('/proc/self/fd').length;
     expect((await call('semantic_search', { question: 'common', ...TEAM })).data.filesSearched).toBe(90);
+    expect(readdirSync('/proc/self/fd').length - before).toBeLessThan(60);
     for (const path of Object.keys(many))
       expect((await call('smart_search', { query: 'common', path })).status).toBe('hasResults');
     expect(Object.keys(many).filter((name) => services.get(indexes).watch(join(folder, name)))).toHaveLength(64);

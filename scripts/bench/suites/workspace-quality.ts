@@ -1,0 +1,52 @@
+// NDCG@10 of a practice set's queries when their repositories lie in one workspace with many others.
+//   --corpora <checkouts> --set queries=<file.jsonl> [--set among=<folder of other checkouts>] [--set home=<cache to keep>]
+import { join, posix } from 'node:path';
+import { checkoutsIn } from '../../../src/sources/checkouts.js';
+import { mean, ndcg, type Place, readPracticeSet, targetsOf } from '../search/practice-set.js';
+import type { BenchInput, Row } from '../suite.js';
+import { startWorkspace, warmUp, WORKSPACE } from '../workspace.js';
+
+interface Result extends Place {
+  dataSource: { name: string };
+}
+
+export default async function* workspaceQuality({ corpora, settings }: BenchInput): AsyncIterable<Row> {
+  const queriesFile = settings.get('queries');
+  if (!queriesFile) return;
+  const practice = readPracticeSet(queriesFile).filter(({ name }) => corpora.has(name));
+  const own = practice.map(({ name, root }) => ({ name, path: join(corpora.get(name)!, root) }));
+  const others = settings.has('among') ? checkoutsIn(settings.get('among')!) : [];
+  const sources = [...own, ...others.filter(({ name }) => !corpora.has(name))];
+  const product = await startWorkspace(sources, settings.get('home'));
+  const ways: [string, (query: string, name: string) => object][] = [
+    ['in its repository alone', (question, name) => ({ question, data_sources: [name] })],
+    ['across the workspace', (question) => ({ question, ...WORKSPACE })],
+    ['across it, naming the repository', (question, name) => ({ question: `${question} in ${name}`, ...WORKSPACE })],
+  ];
+  try {
+    await warmUp(product);
+    for (const [way, callOf] of ways) {
+      const means: number[] = [];
+      for (const { name, root, queries } of practice) {
+        const scores: number[] = [];
+        for (const query of queries) {
+          const { results } = await product.data<{ results: Result[] }>('semantic_search', callOf(query.query, name));
+          const places = results.map((result) => ({
+            ...result,
+            path: result.dataSource.name === name ? posix.join(root, result.path) : '',
+          }));
+          scores.push(ndcg(places, targetsOf(query)));
+        }
+        means.push(mean(scores));
+      }
+      yield {
+        measure: `NDCG@10, ${way}`,
+        corpus: `${own.length} of ${sources.length} repositories`,
+        unit: '',
+        ours: mean(means),
+      };
+    }
+  } finally {
+    await product.stop();
+  }
+}

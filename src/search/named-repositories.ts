@@ -1,0 +1,29 @@
+// The repositories that a question names, as "how does express match a route" does.
+import { stemsOf } from '../syntax/terms/words.js';
+import { nameOf } from '../workspace/listing/entry.js';
+import type { Query } from './query.js';
+
+const TOKEN = /(?<cue>\b(?:in|does|did)\s+)?(?<token>[@\w][\w./-]*\w)(?<owns>['’]s\b)?/g;
+
+export interface QueryAcross extends Query {
+  repositories?: string[];
+}
+
+/** A name of one plain word counts only where the sentence treats it as a name: "in flask", "flask's". */
+function tokensUsedAsNames(text: string): Set<string> {
+  const matches = [...text.toLowerCase().matchAll(TOKEN)].map(({ groups }) => groups!);
+  return new Set(matches.flatMap(({ cue, token, owns }) => (cue || owns || /[-/]/.test(token!) ? token! : [])));
+}
+
+/** A repository's code seldom says its own name, so those words then count for little. */
+export function withNamedRepositories(query: Query, names: string[]): QueryAcross {
+  const tokens = tokensUsedAsNames(query.text);
+  const tokenOf = (name: string): string | undefined =>
+    [name.toLowerCase(), nameOf(name).toLowerCase()].find((spelling) => tokens.has(spelling));
+  const repositories = tokens.size > 0 ? names.filter(tokenOf) : [];
+  if (repositories.length === 0) return query;
+  const stems = new Set(repositories.flatMap((name) => stemsOf(tokenOf(name)!)));
+  const isAllAsked = query.words.every(({ stem, isFiller }) => isFiller || stems.has(stem));
+  const words = query.words.map((word) => (stems.has(word.stem) && !isAllAsked ? { ...word, isFiller: true } : word));
+  return { ...query, words, repositories };
+}
