@@ -40,7 +40,7 @@ export async function graphOf(
     siblings.length > 0
       ? await (
           await import('./workspace/join.js')
-        ).joinWithSiblings({ root, index }, siblings, { ...reach, name }, context)
+        ).joinWithSiblings({ ...location, index }, siblings, { ...reach, name }, context)
       : undefined;
   const all = context.services.get(graphs);
   const open = all.get(index) ?? all.set(index, new Map()).get(index)!;

@@ -5,6 +5,7 @@ import type { Definition, Site, SourceFile } from '../graph/model/source-file.js
 import { definitionsOf } from '../graph/symbols.js';
 import { linesOfChunk } from '../syntax/chunks.js';
 import { Flag, Kind } from '../syntax/uses/facts.js';
+import { WHOLE_MODULE } from '../syntax/uses/languages/typescript/modules.js';
 import { Pace } from '../workspace/listing/pace.js';
 
 export const RELATIONS = ['outgoing_calls', 'incoming_calls', 'ancestors', 'descendants', 'references'] as const;
@@ -38,7 +39,12 @@ export class Relationships {
       graph
         .definitionsIn(file)
         .filter((each) => this.#holds(each) && !each.has(Flag.Local) && !(each.isPlainData && each.isMember));
-    this.#definitions = this.#lines ? held() : named;
+    this.#definitions = this.#lines
+      ? [
+          ...held(),
+          ...file.definitionsNamed(WHOLE_MODULE).filter((each) => each.kind === Kind.Function && this.#holds(each)),
+        ]
+      : named;
   }
 
   /** False for a symbol that the graph has no record of, such as a namespace. */

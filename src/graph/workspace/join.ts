@@ -1,7 +1,7 @@
 import type { ProjectIndex } from '../../index/project-index.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { defineService } from '../../platform/services.js';
-import type { Root } from '../../workspace/location.js';
+import type { Location, Root } from '../../workspace/location.js';
 import { mountNamed } from '../model/mounts.js';
 import { JoinedIndex, Mount } from './joined-index.js';
 import { Links, type Question } from './links.js';
@@ -11,14 +11,14 @@ const mounted = defineService({ create: () => new WeakMap<ProjectIndex, Mount>()
 
 /** A repository's index with those of the siblings that a question reaches; undefined if it reaches none. */
 export async function joinWithSiblings(
-  { root, index }: { root: Root; index: ProjectIndex },
+  { root, relativePath, index }: Location & { index: ProjectIndex },
   siblings: Root[],
   reach: Question,
   context: CallContext,
 ): Promise<JoinedIndex | undefined> {
   const packages = await WorkspacePackages.of([root, ...siblings], context);
   const links = new Links(root, siblings, packages, reach, context);
-  await links.openProviders(index);
+  await links.openProviders(index, relativePath);
   if (reach.follows === 'imports and users') await links.openUsers();
   if (links.indexes.size === 0) return undefined;
 

@@ -40,12 +40,16 @@ export class Links {
     this.#deadline = Date.now() + (reach.seconds ?? WAIT_SECONDS) * 1000;
   }
 
-  /** What the home repository imports, and what that imports, the nearest first. */
-  async openProviders(index: ProjectIndex): Promise<void> {
+  /** What the home repository imports, and what that imports, the nearest to the file at `path` first. */
+  async openProviders(index: ProjectIndex, path: string): Promise<void> {
     let room = MAX_LINKED;
     for (let level = [this.home]; level.length > 0 && room > 0;) {
       const found = await Promise.all(
-        level.map((root) => this.packages.providersOf(root, this.indexes.get(root) ?? index)),
+        level.map((root) =>
+          root === this.home
+            ? this.packages.providersOf(root, index, path)
+            : this.packages.providersOf(root, this.indexes.get(root)!),
+        ),
       );
       const isWanted = (root: Root): number => Number(root.path === this.reach.also?.path);
       const fresh = [...new Set(found.flat())]

@@ -60,15 +60,17 @@ export class WorkspacePackages {
     });
   }
 
-  /** The repositories that provide what this one imports. */
-  async providersOf(root: Root, index: ProjectIndex): Promise<Root[]> {
+  /** The repositories that provide what this one imports, beginning with the imports of the file at `first`. */
+  async providersOf(root: Root, index: ProjectIndex, first?: string): Promise<Root[]> {
     const declared = ecosystems
       .filter(({ packagesOf }) => !packagesOf)
       .flatMap((ecosystem) =>
         [...this.#manifests.get(root)!.required(ecosystem)].map((name) => [keyOf(ecosystem, name)]),
       );
     const providers = new Set<Root>();
-    for (const keys of [...(await importsOf(index, this.context)), ...declared]) {
+    const all = await importsOf(index, this.context);
+    const file = first ? index.file(first) : undefined;
+    for (const keys of [...(file ? importsIn(index, file) : []), ...all, ...declared]) {
       const key = keys.find((each) => this.#offers.has(each));
       if (!key || this.#offers.get(key)!.some((offer) => offer.root === root)) continue;
       const [offer, ...rivals] = this.#bestOffers(key) as [Offer, ...Offer[]];

@@ -197,10 +197,23 @@ describe('in a large workspace', () => {
     expect(await Promise.all(['shop', 'decoy', 'r7'].map(isIndexed))).toEqual([true, false, false]);
   });
 
+  test('of many providers, those of the file in question come first', async () => {
+    const providers = many(18, (at) => ({
+      [`r${at}/package.json`]: manifest(`r${at}`),
+      [`r${at}/index.js`]: 'module.exports = function () {};\n',
+      [`web/f${at}.js`]: `const run = require('r${at}');\nfunction use() {\n  run();\n}\n`,
+    }));
+    const { related } = openWorkspace({ ...providers, 'web/package.json': manifest('web', 'r9') });
+    expect((await related('acme/web::f9.js::use')).outgoing_calls).toEqual([
+      expect.stringMatching(/^acme.r9::index.js/),
+    ]);
+    expect((await related('acme/r9::index.js')).incoming_calls).toEqual(['acme/web::f9.js::use']);
+  });
+
   test('of many users, those that spell the name are read, and any left out are named', async () => {
     const users = many(20, (at) => ({
       [`r${at}/package.json`]: manifest(`r${at}`, '@acme/lib'),
-      [`r${at}/index.js`]: `import { Base } from '@acme/lib';\nclass Own extends Base {}\n`,
+      [`r${at}/index.js`]: `import { Base } from '@acme/lib';\nclass Own extends Base {}\nnew Base();\n`,
     }));
     const { call } = openWorkspace({ ...users, ...npm });
     const rare = await call('get_artifact_relationships', { identifier: 'acme/lib::src/greet.ts::greet' });
@@ -209,5 +222,7 @@ describe('in a large workspace', () => {
     const common = await call('get_artifact_relationships', { identifier: 'acme/lib::src/base.ts::Base' });
     expect(common.data.availableRelationshipCounts.descendants).toBe(16);
     expect(common.hints[0]).toMatch(/^Cut short at 16 repositories. Uses were not looked for in acme\/r16,/);
+    const last = await call('smart_callers', { symbol_name: 'acme/lib::src/base.ts::Base', path: 'acme/r19' });
+    expect(last.data.targets[0].calls.map(({ path }) => path)).toContain('acme/r19::index.js');
   });
 });
