@@ -96,7 +96,7 @@ async function frameworksOf({ tests, manifests }: Census, { project }: Graph, { 
     const file = project.load(indexed);
     const specifiers = file?.expressions(Op.Module).map((expr) => file.name(file.a(expr))) ?? [];
     // A C# project imports its framework once, for all its files.
-    if (file?.uses.language === 'csharp' && file.mentions('Fact')) specifiers.push('Xunit');
+    if (file?.mentions('FactAttribute')) specifiers.push('Xunit');
     for (const name of frameworksAmong(specifiers)) users.add(name);
   }
   const imported = users.ranked().filter((name) => users.of(name) >= MIN_SHARE * sample.length);

@@ -1,6 +1,7 @@
 // What one file adds to each table.
 import { posix } from 'node:path';
 import type { Graph } from '../../graph/graph.js';
+import { identifierAt, mountOf, withoutMount } from '../../graph/model/mounts.js';
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
@@ -100,9 +101,9 @@ export function importRows(indexed: IndexedFile, root: Root, { project, imports,
   return [
     ...files.map(({ file: { path }, line }) => ({
       ...place,
-      kind: 'internal',
-      target: path,
-      target_identifier: formatIdentifier(root, path),
+      kind: mountOf(path) ? 'workspace' : 'internal',
+      target: withoutMount(path),
+      target_identifier: identifierAt(root, path),
       line,
     })),
     ...external.map(written('external')),

@@ -101,9 +101,12 @@ export const entities = {
       'One row for each file or module that a file imports. Where a package spans files (Go, Java, C#), its targets are the files whose names it uses.',
     columns: {
       ...place,
-      kind: ['text', "'internal', 'external' (a dependency or the standard library) or 'unresolved'."],
-      target: ['text', 'The path of an internal file; otherwise the module as written.'],
-      target_identifier: ['text', "The internal file's identifier; otherwise null."],
+      kind: [
+        'text',
+        "'internal', 'workspace' (in another repository of its workspace), 'external' (a dependency or the standard library) or 'unresolved'.",
+      ],
+      target: ['text', 'The path of the imported file if it was found; otherwise the module as written.'],
+      target_identifier: ['text', "That file's identifier, or null."],
       line: ['integer', 'The first that brings it in.'],
     },
     examples: [

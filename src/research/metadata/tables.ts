@@ -7,6 +7,7 @@ import type { ProjectIndex } from '../../index/project-index.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
 import { remembered } from '../../platform/remembered.js';
+import { siblingsOf } from '../../sources/workspaces.js';
 import { isUnder } from '../../workspace/listing/entry.js';
 import type { Listing } from '../../workspace/listing/listing.js';
 import { Pace } from '../../workspace/listing/pace.js';
@@ -17,6 +18,8 @@ import { type Cell, columnsOf, type EntityName, limits } from './schema.js';
 import type { WriteTask } from './tasks.js';
 
 const ROWS_PER_WRITE = 4000;
+/** An edit in any sibling can change where an import leads, so each call looks at them all. */
+const MAX_FOLLOWED_SIBLINGS = 30;
 
 type AnyRow = Record<string, Cell>;
 
@@ -36,9 +39,21 @@ interface RowSource {
   rowsOf(file: IndexedFile): AnyRow[];
 }
 
+function followsSiblings(entity: EntityName, { root }: Location, context: CallContext): boolean {
+  const siblings = entity === 'imports' ? siblingsOf(root, context).length : 0;
+  if (siblings > MAX_FOLLOWED_SIBLINGS) {
+    context.warn(
+      `Past ${MAX_FOLLOWED_SIBLINGS} other repositories in a workspace, imports of them count as 'external'.`,
+    );
+  }
+  return siblings > 0 && siblings <= MAX_FOLLOWED_SIBLINGS;
+}
+
 async function rowSourceOf(entity: EntityName, source: Location, context: CallContext): Promise<RowSource> {
   if (entity === 'imports') {
-    const graph = await graphOf(source, context);
+    const graph = await graphOf(source, context, undefined, {
+      follows: followsSiblings(entity, source, context) ? 'imports' : undefined,
+    });
     const rowsOf = (file: IndexedFile): AnyRow[] => importRows(file, source.root, graph);
     // Where an import leads depends on other files too.
     const versionOf = (file: IndexedFile): string =>
@@ -100,7 +115,8 @@ export class Tables {
   ): Promise<void> {
     // Asking the listing first spares opening each index of a large workspace.
     const listing = await indexedListingOf(source, context);
-    if (held.listing?.deref() === listing && held.listingVersion === listing.version) return;
+    const isJoined = followsSiblings(entity, source, context);
+    if (!isJoined && held.listing?.deref() === listing && held.listingVersion === listing.version) return;
     const rows = await rowSourceOf(entity, source, context);
     const { listing: indexed, listingVersion } = rows.index;
     const files = rows.index.files().filter(({ path }) => isUnder(path, source.relativePath));
@@ -118,7 +134,7 @@ export class Tables {
       { entity, repository: source.root.name },
       new Pace(context.signal),
     );
-    Object.assign(held, { listing: new WeakRef(indexed), listingVersion });
+    Object.assign(held, { listing: isJoined ? undefined : new WeakRef(indexed), listingVersion });
   }
 
   async #writeChanges(

@@ -41,7 +41,7 @@ test('a monorepo is mapped by its real packages', async () => {
     Key: [most used types] -> what it imports most.
     Packages (2; npm):
       @shop/core (packages/core/): Carts and prices [Cart]
-      packages/server
+      @shop/server (packages/server/)
     Modules, with their lines:
       packages/server/src/ 4 -> @shop/core
       packages/server/src/bin/ 1 -> server/src

@@ -10,6 +10,7 @@ import { childPath, nameOf, parentPath } from '../../../workspace/listing/entry.
 import { counted } from '../../wording.js';
 
 const USED_PER_MODULE = 4;
+const ALWAYS_DETAILED = 3;
 const ENTRY_TITLES = { command: 'Commands', main: 'Main functions', export: 'Import as', route: 'Routes' };
 
 const shown = (folder: string): string => `${folder || '.'}/`;
@@ -62,7 +63,7 @@ function braced(parent: string, names: string[]): string[] {
 /** Packages with no room for more are only named, by their folders. */
 function packageLines(map: RepositoryMap): string[] {
   const isDetailed = (each: MappedPackage, at: number): boolean =>
-    at === 0 || Boolean(each.summary ?? moduleOfPackage(each, map));
+    at < ALWAYS_DETAILED || Boolean(each.summary ?? moduleOfPackage(each, map));
   const detailed = map.packages.filter(isDetailed).map((each) => {
     const place = nameOf(each.path) === each.name ? shown(each.path) : `${each.name} (${shown(each.path)})`;
     return place + about(each.summary, moduleOfPackage(each, map), map);

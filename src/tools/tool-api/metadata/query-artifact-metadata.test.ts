@@ -3,7 +3,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openProject, type ProjectOptions, temporaryFolder } from '../../../testing/project.js';
+import { openProject, type ProjectOptions, temporaryFolder, writeFiles } from '../../../testing/project.js';
 
 const TOOL = 'query_artifact_metadata';
 const ENDLESS = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)';
@@ -132,6 +132,20 @@ test('a statement sees the chosen sources and no others', async () => {
     ['api', 1],
     ['web', 1],
   ]);
+});
+
+test('an import leads into another repository of the workspace, as that one is now', async () => {
+  const lib = temporaryFolder({ 'package.json': '{"name":"lib"}', 'index.js': 'export const a = 1;\n' });
+  const web = temporaryFolder({ 'package.json': '{"dependencies":{"lib":"1"}}', 'a.js': "import { a } from 'lib';\n" });
+  const sources = [
+    { name: 'lib', path: lib },
+    { name: 'web', path: web },
+  ];
+  const project = open({}, { config: { sources, workspaces: [{ name: 'team', sources: ['lib', 'web'] }] } });
+  const imports = () => project.rows('SELECT kind, target, target_identifier FROM imports', { data_sources: ['web'] });
+  expect(await imports()).toEqual([['workspace', 'index.js', 'lib::index.js']]);
+  writeFiles(lib, { 'package.json': '{"name":"renamed"}' });
+  expect(await imports()).toEqual([['external', 'lib', null]]);
 });
 
 test('nothing but one SELECT over the tables runs', async () => {
