@@ -134,6 +134,25 @@ describe('a repository that is not trusted', () => {
       }
     }
   });
+
+  test('cannot have a secret, or a constant from outside the roots, shown as the type of a variable', async () => {
+    const outside = temporaryFolder({
+      'keys.ts': "export const key = 'k9x';\nexport const pin = 873412;\n",
+      'keys.py': "from typing import Final\nkey: Final = 'k9x'\n",
+    });
+    const project = openForServers({
+      'own.ts': "export const mode = 'quick';\nexport const password = 'w7Qz';\n",
+      'a.ts': `import { key, pin } from '${outside}/keys';\nimport { mode, password as word } from './own';
+        const copy = { key, pin, mode, word, joined: \`to \${key}\` } as const;\n`,
+      'a.py': 'from linked.keys import key\ncopy = key\n',
+    });
+    symlinkSync(outside, join(project.root, 'linked'));
+    const hover = (uri: string) => project.text('lspHover', { uri, symbolName: 'copy' });
+    expect(await hover('a.ts')).toMatch(/key: \[REDACTED-VALUE\].*mode: "quick"/s);
+    expect((await hover('a.ts')) + (await hover('a.py'))).not.toMatch(/k9x|873412|w7Qz/);
+    project.trust();
+    expect(await hover('a.ts')).toMatch(/key: "k9x".*word: \[REDACTED-VALUE\]/s);
+  });
 });
 
 describe('naming a server', () => {

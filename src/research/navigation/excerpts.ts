@@ -7,6 +7,7 @@ import { roots } from '../../sources/roots.js';
 import { isCredentialPath } from '../../workspace/credential-files.js';
 import { pathWithin, type Root } from '../../workspace/location.js';
 import { lineWindow } from '../../workspace/numbered-source.js';
+import { withoutHiddenLiterals } from './hover-literals.js';
 
 const LINE_WIDTH = 160;
 
@@ -52,6 +53,11 @@ export class Excerpts {
   mayShow(path: string): boolean {
     if (!this.#verdicts.has(path)) this.#verdicts.set(path, this.#judge(path));
     return this.#verdicts.get(path)!;
+  }
+
+  /** What may be shown of a hover that was made from these files. */
+  hover(text: string, paths: string[]): Promise<string> {
+    return withoutHiddenLiterals(text, paths, this.root, this.context);
   }
 
   lineAt({ path, range: { start } }: Place): string | undefined {

@@ -19,7 +19,10 @@ export const lspHover = defineTool({
       }
       const [first] = definitions;
       return {
-        contents: text,
+        contents: await excerpts.hover(
+          text,
+          [target, ...definitions].map(({ path }) => path),
+        ),
         definition: first && { path: excerpts.pathOf(first.path), line: first.range.start.line + 1 },
         resolvedPosition: target.range.start,
       };
