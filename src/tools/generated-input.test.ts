@@ -1,11 +1,12 @@
 // For a longer search: GENERATED_RUNS=2000 GENERATED_SEED=7 npm test -- src/tools/generated-input
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CHARS_PER_TOKEN, MAX_TOKENS } from '../registry/budget.js';
 import { queriesFor, type Vocabulary } from '../testing/generated-queries.js';
 import { gitIn } from '../testing/git.js';
 import { localServer, quickRetries } from '../testing/local-server.js';
-import { writeFiles } from '../testing/project.js';
+import { temporaryFolder, writeFiles } from '../testing/project.js';
 import { npmPages, registryVariables, serveRegistry } from '../testing/registries.js';
 import { serveProject } from '../testing/server.js';
 import { allTools } from './catalog.js';
@@ -36,11 +37,11 @@ const FILES = {
   'logo.png': Uint8Array.of(137, 0, 0, 0, 1),
 };
 
-function vocabularyOf(source: string, github: string): Vocabulary {
-  const identifiers = ['src/cart.ts::Cart.total', 'src/cart.ts', 'src'].map((place) => `${source}::${place}`);
+function vocabularyOf(github: string): Vocabulary {
+  const identifiers = ['src/cart.ts::Cart.total', 'src/cart.ts', 'src'].map((place) => `app::${place}`);
   return [
-    [/path|uri|prefix|dir/i, [...Object.keys(FILES), '', '.', 'src', 'gone.ts', source, 'npm:express', ...identifiers]],
-    [/source/i, [source, 'gone', 'npm:express', 'github:expressjs/express']],
+    [/path|uri|prefix|dir/i, [...Object.keys(FILES), '', '.', 'src', 'gone.ts', 'app', 'npm:express', ...identifiers]],
+    [/source/i, ['app', 'gone', 'npm:express', 'github:expressjs/express']],
     [/identifier/i, identifiers],
     [/symbol|query|question|pattern|string|keyword|also/i, ['total', 'Cart.total', 'Store', 'save', 'retry delay']],
     [/pattern|clude|name|paths|regex/i, ['*.ts', 'src/**', '!*.md', 'ca.t']],
@@ -67,21 +68,27 @@ async function serveShop() {
   const model = await localServer(() => ({
     body: { choices: [{ index: 0, finish_reason: 'stop', message: { role: 'assistant', content: 'In the cart.' } }] },
   }));
-  const server = await serveProject(FILES, {
-    config: { ...quickRetries, chat: { baseUrl: model.url, model: 'stand-in' } },
-    variables: {
-      ...registryVariables({}),
-      NPM_CONFIG_REGISTRY: registry.url,
-      PIP_INDEX_URL: `${registry.url}/simple`,
-      GITHUB_API_URL: `${github.url}/api/v3`,
-      GITHUB_TOKEN: 'token',
+  const root = join(temporaryFolder(), 'app');
+  writeFiles(root, FILES);
+  const server = await serveProject(
+    {},
+    {
+      folders: [root],
+      config: { ...quickRetries, chat: { baseUrl: model.url, model: 'stand-in' } },
+      variables: {
+        ...registryVariables({}),
+        NPM_CONFIG_REGISTRY: registry.url,
+        PIP_INDEX_URL: `${registry.url}/simple`,
+        GITHUB_API_URL: `${github.url}/api/v3`,
+        GITHUB_TOKEN: 'token',
+      },
     },
-  });
-  const { git, commit } = gitIn(server.root);
+  );
+  const { git, commit } = gitIn(root);
   git('init', '--quiet', '--initial-branch=main');
   commit();
-  writeFiles(server.root, { 'src/cart.ts': CART.replace('+', '-') });
-  return { ...server, vocabulary: vocabularyOf(server.root.split(/[/\\]/).at(-1)!, github.url) };
+  writeFiles(root, { 'src/cart.ts': CART.replace('+', '-') });
+  return { ...server, vocabulary: vocabularyOf(github.url) };
 }
 
 const shortened = (_key: string, value: unknown) =>
