@@ -16,10 +16,8 @@ export class Client {
     private readonly mayStartServer = true,
   ) {}
 
-  readonly run: ToolRunner = (call, controls) => {
-    if (Buffer.byteLength(JSON.stringify(call.body ?? null)) > MAX_REQUEST_BYTES) {
-      return Promise.reject(new ToolError('too_large', REQUEST_TOO_LARGE));
-    }
+  readonly run: ToolRunner = async (call, controls) => {
+    checkSize(call.body);
     // Every tool is read-only, so a call that its server left unanswered is safe to send once more.
     return this.#attempt(call, controls).catch((error: unknown) => {
       if (isUnavailable(error) && !this.#isClosed) return this.#attempt(call, controls);
@@ -53,6 +51,19 @@ export class Client {
     if (!connection) return (await import('./in-process.js')).inProcessBackend(environment);
     return { run: (call, controls) => connection.request('call', call, controls), close: () => connection.close() };
   }
+}
+
+function checkSize(body: unknown = {}): void {
+  let text: string;
+  try {
+    text = JSON.stringify(body);
+  } catch {
+    throw new ToolError(
+      'too_large',
+      'The arguments are nested too deeply. No field takes more than a list of objects.',
+    );
+  }
+  if (Buffer.byteLength(text) > MAX_REQUEST_BYTES) throw new ToolError('too_large', REQUEST_TOO_LARGE);
 }
 
 /** A sandbox's refusal is routine and passes in silence. A server that will not start is worth a line. */
