@@ -1,4 +1,4 @@
-import { defineConfig } from 'tsdown';
+import { defineConfig, type UserConfig } from 'tsdown';
 import { grammarFiles } from './scripts/grammar-files.js';
 import { pageFiles } from './scripts/page-files.js';
 
@@ -13,24 +13,12 @@ function withLazyBuiltins(code: string): string {
   });
 }
 
-const server = defineConfig({
-  entry: ['src/app/bin/*.ts', 'src/**/*.worker.ts'],
-  outputOptions: {
-    entryFileNames: (chunk) => `${chunk.name.split('/').at(-1)}.js`,
-    // A CLI call loads these two, where it would load ten. A group takes in what its modules import.
-    codeSplitting: {
-      groups: [
-        { name: 'platform', test: /src.platform.(errors|environment|package-info)\.ts$/, priority: 1 },
-        { name: 'cli', test: /src.(cli.program|app.application)\.ts$/ },
-      ],
-    },
-  },
+const forNode = {
   plugins: [{ name: 'lazy-builtins', renderChunk: withLazyBuiltins }],
   platform: 'node',
   target: 'node20.19',
   fixedExtension: false,
   dts: false,
-  copy: grammarFiles,
   logLevel: 'warn',
   // These load on every start, and one bundled file loads several times faster than their hundreds.
   deps: {
@@ -39,7 +27,32 @@ const server = defineConfig({
     ],
     onlyBundle: false,
   },
+} satisfies UserConfig;
+
+const entryFileNames = ({ name }: { name: string }): string => `${name.split('/').at(-1)}.js`;
+
+const bins = defineConfig({
+  ...forNode,
+  entry: 'src/app/bin/*.ts',
+  copy: grammarFiles,
+  // It would warn of each late import of a module that the catalog's group has taken in.
+  checks: { ineffectiveDynamicImport: false },
+  outputOptions: {
+    entryFileNames,
+    // A CLI call loads the first two, where it would load ten, and a server the third in place of seventy.
+    // A group takes in what its modules import.
+    codeSplitting: {
+      groups: [
+        { name: 'platform', test: /src.platform.(errors|environment|package-info)\.ts$/, priority: 2 },
+        { name: 'cli', test: /src.(cli.program|app.application)\.ts$/, priority: 1 },
+        { name: 'catalog', test: /src.tools.catalog\.ts$/ },
+      ],
+    },
+  },
 });
+
+// Built apart, or each worker would load the whole catalog for the few modules that it shares.
+const workers = defineConfig({ ...forNode, entry: 'src/**/*.worker.ts', outputOptions: { entryFileNames } });
 
 const page = defineConfig({
   entry: 'src/web/main.tsx',
@@ -54,4 +67,4 @@ const page = defineConfig({
   deps: { onlyBundle: false },
 });
 
-export default [server, page];
+export default [bins, workers, page];
