@@ -8,11 +8,12 @@ import { StringDecoder } from 'node:string_decoder';
 import type { Progress } from '../platform/call-context.js';
 import type { ErrorKind } from '../platform/errors.js';
 import { bundledFile, packageVersion } from '../platform/package-info.js';
+import { MAX_REQUEST_BYTES } from '../platform/request-size.js';
 import type { ServerStatus } from '../cli/application.js';
 import type { ToolCall, ToolResult } from '../tools/tool-runner.js';
 
 export const CHALLENGE_HEADER = 'x-code-research-challenge';
-const MAX_MESSAGE_CHARS = 1_000_000;
+const MAX_MESSAGE_CHARS = 2 * MAX_REQUEST_BYTES;
 
 export interface Build {
   version: string;
@@ -71,7 +72,8 @@ export function readMessages<Message>(socket: Socket, receive: (message: Message
   let partial = '';
   const decoder = new StringDecoder();
   socket.setNoDelay().on('data', (chunk: Buffer) => {
-    const lines = (partial + decoder.write(chunk)).split('\n');
+    const lines = decoder.write(chunk).split('\n');
+    lines[0] = partial + lines[0];
     partial = lines.pop() ?? '';
     try {
       for (const line of lines) if (!socket.destroyed) receive(JSON.parse(line) as Message);
