@@ -24,6 +24,8 @@ function sortOf(language: Language, symbol: number): NodeSort {
 }
 
 export class TreeCopier {
+  /** In the last copy, the first line at which a node lost its children. */
+  tooDeepAt?: number;
   readonly #types: string[];
   readonly #sorts: NodeSort[];
   readonly #roles: (string | undefined)[];
@@ -60,6 +62,7 @@ export class TreeCopier {
     const root = new SyntaxNode(source, undefined, type, undefined, 'code', startIndex, endIndex, line, endLine);
     // The buffer is replaced whenever the memory grows.
     this.#view = new DataView(this.memory.buffer);
+    this.tooDeepAt = undefined;
     const subtree = this.#view.getUint32(id, true);
     if ((subtree & 1) === 0) this.#copyChildren(subtree, root, undefined, 0, 1, 0);
     this.#last = undefined;
@@ -77,7 +80,8 @@ export class TreeCopier {
   ): void {
     const view = this.#view;
     const count = view.getUint32(subtree + HEAP.children, true);
-    if (count === 0 || depth > MAX_DEPTH) return;
+    if (count === 0) return;
+    if (depth > MAX_DEPTH) return void (this.tooDeepAt ??= line);
     const production = view.getUint16(subtree + HEAP.production, true);
     let position = 0;
     for (let slot = subtree - count * SUBTREE_BYTES; slot < subtree; slot += SUBTREE_BYTES) {

@@ -63,7 +63,9 @@ function attemptParse({ grammar, prepared, languageFor }: Reader, text: string, 
   const errors = tree.rootNode.hasError ? errorsIn(root) : [];
   const language = languageFor(tree);
   tree.delete();
-  return { parsed: { language: language.grammar ?? language.id, root, ...findSymbols(root, language, lines) }, errors };
+  const found = findSymbols(root, language, lines);
+  const tooDeepAt = found.tooDeepAt ?? grammar.copier.tooDeepAt;
+  return { parsed: { language: language.grammar ?? language.id, root, ...found, tooDeepAt }, errors };
 }
 
 function definitionCount({ symbols }: ParsedFile): number {
