@@ -1,7 +1,7 @@
 import type { UsesLanguage } from '../walker.js';
 import { csharp } from './csharp/csharp.js';
 import { java } from './java.js';
-import { c } from './c.js';
+import { c } from './c/c.js';
 import { go } from './go/go.js';
 import { python } from './python/python.js';
 import { ruby } from './ruby/ruby.js';

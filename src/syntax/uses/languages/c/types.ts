@@ -1,8 +1,8 @@
 // Names, types and declarators of C and C++. A pointer or a reference is the type that it points to.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, UNKNOWN, Use } from '../facts.js';
-import { firstType, literal, typeName } from '../handlers.js';
-import type { Handler, Handlers, Walker } from '../walker.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, UNKNOWN, Use } from '../../facts.js';
+import { firstType, literal, typeName } from '../../handlers.js';
+import type { Handler, Handlers, Walker } from '../../walker.js';
 
 /** The specifier of the global namespace, as in `::open`. */
 export const GLOBAL_NAMESPACE = '::';

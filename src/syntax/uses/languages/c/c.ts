@@ -1,13 +1,13 @@
 // C and C++, which one set of handlers reads: a C tree only lacks some of the node types.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import { lastValue, literal, scoped, visitEach } from '../handlers.js';
-import type { Handler, Handlers, UsesLanguage, Walker } from '../walker.js';
-import { markUnbuilt } from './c-conditions.js';
-import { cDeclarations, cRecords, declareVariable, parametersOf, rawPointer } from './c-declarations.js';
-import { readMacros } from './c-macros.js';
-import { cNamespaces } from './c-namespaces.js';
-import { cTypes, isCpp, type Path, pathOf, readDeclarator, segment } from './c-types.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../facts.js';
+import { lastValue, literal, scoped, visitEach } from '../../handlers.js';
+import type { Handler, Handlers, UsesLanguage, Walker } from '../../walker.js';
+import { markUnbuilt } from './conditions.js';
+import { cDeclarations, cRecords, declareVariable, parametersOf, rawPointer } from './declarations.js';
+import { readMacros } from './macros.js';
+import { cNamespaces } from './namespaces.js';
+import { cTypes, isCpp, type Path, pathOf, readDeclarator, segment } from './types.js';
 
 const CAST = /^(?:static|dynamic|reinterpret|const|down|bit)_cast$|^(?:dyn_)?cast$/;
 const MAKER = /^make_(unique|shared)$/;

@@ -1,11 +1,11 @@
 // Namespaces, `using` and `#include`.
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Kind, NOTHING, Use } from '../facts.js';
-import { within } from '../handlers.js';
-import type { Handlers, Walker } from '../walker.js';
-import { declareName, isInCode, UNNAMED } from './c-declarations.js';
-import { unlisted } from './c-macros.js';
-import { pathOf, STANDARD_NAMESPACE } from './c-types.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Kind, NOTHING, Use } from '../../facts.js';
+import { within } from '../../handlers.js';
+import type { Handlers, Walker } from '../../walker.js';
+import { declareName, isInCode, UNNAMED } from './declarations.js';
+import { unlisted } from './macros.js';
+import { pathOf, STANDARD_NAMESPACE } from './types.js';
 
 /** The blocks of one namespace in a file are one declaration, so that they share what has no linkage. */
 function namespaceBlock(name: SyntaxNode, node: SyntaxNode, walker: Walker): number {

@@ -1,7 +1,7 @@
 // Every branch of an #if is indexed. This marks those that a usual Linux build leaves out, which then give way to
 // their namesakes. A condition's value is 0 or 1 where the platform decides it, and in between where it is a guess.
-import { Field, Flag } from '../facts.js';
-import type { Walker } from '../walker.js';
+import { Field, Flag } from '../../facts.js';
+import type { Walker } from '../../walker.js';
 
 const DIRECTIVE = /#(?<=^[ \t]*#)[ \t]*(if|ifdef|ifndef|elif|else|endif)\b((?:.*\\\r?\n)*.*)/gm;
 const OTHER_PLATFORM =

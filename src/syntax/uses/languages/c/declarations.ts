@@ -1,11 +1,11 @@
 // Declarations of C and C++. `Flag.Private` marks what has no linkage, which other files see only by including it.
-import { c } from '../../languages/c/c.js';
-import type { SyntaxNode } from '../../syntax-node.js';
-import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../facts.js';
-import { within } from '../handlers.js';
-import type { Handler, Handlers, Parameter, Walker } from '../walker.js';
-import { leadingMacro, macroCall, unlisted, wrappedName } from './c-macros.js';
-import { bareName, type Declarator, isCpp, pathOf, qualifiers, readDeclarator, shaped } from './c-types.js';
+import { c } from '../../../languages/c/c.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../facts.js';
+import { within } from '../../handlers.js';
+import type { Handler, Handlers, Parameter, Walker } from '../../walker.js';
+import { leadingMacro, macroCall, unlisted, wrappedName } from './macros.js';
+import { bareName, type Declarator, isCpp, pathOf, qualifiers, readDeclarator, shaped } from './types.js';
 
 /** The local that says whether a variable is a plain pointer, whose `->` and `[]` no class can overload. */
 export const rawPointer = (name: string): string => `*${name}`;

@@ -1,9 +1,10 @@
 // What the grammar never sees of C and C++: the text of each #define, and the macro calls that were blanked out.
-import { looksLikeMacro, STATEMENT_WORDS } from '../../languages/c/words.js';
-import { SyntaxNode } from '../../syntax-node.js';
-import { Flag, Kind, UNKNOWN, Use } from '../facts.js';
-import type { Walker } from '../walker.js';
-import { GLOBAL_NAMESPACE } from './c-types.js';
+import { looksLikeMacro, STATEMENT_WORDS } from '../../../languages/c/words.js';
+import type { SyntaxNode } from '../../../syntax-node.js';
+import { Flag, Kind, UNKNOWN, Use } from '../../facts.js';
+import { unparsedName } from '../../handlers.js';
+import type { Walker } from '../../walker.js';
+import { GLOBAL_NAMESPACE } from './types.js';
 
 const DEFINE = /^(#[ \t]*define[ \t]+)([\w$]+)(?:\(([^)]*)\))?/;
 /** Skips comments, strings, numbers and pasted words; gives a word, and whether `.` or `->` precedes and `(` follows. */
@@ -23,7 +24,7 @@ function wordsFrom(source: string, start: number, firstLine: number): (offset: n
   return (offset, word) => {
     const at = start + offset;
     for (; scanned < at; scanned++) if (source.charCodeAt(scanned) === 10) line++;
-    return new SyntaxNode(source, undefined, 'identifier', undefined, 'code', at, at + word.length, line, line);
+    return unparsedName(source, at, word, line);
   };
 }
 
