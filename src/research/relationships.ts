@@ -33,18 +33,8 @@ export class Relationships {
     private readonly symbol: string | undefined,
     private readonly signal: AbortSignal,
   ) {
-    const named = symbol === undefined ? [] : definitionsOf(graph, file.path, symbol);
     this.#lines = symbol === undefined ? { startLine: 1, endLine: Infinity } : linesOfChunk(symbol, Infinity);
-    const held = (): Definition[] =>
-      graph
-        .definitionsIn(file)
-        .filter((each) => this.#holds(each) && !each.has(Flag.Local) && !(each.isPlainData && each.isMember));
-    this.#definitions = this.#lines
-      ? [
-          ...held(),
-          ...file.definitionsNamed(WHOLE_MODULE).filter((each) => each.kind === Kind.Function && this.#holds(each)),
-        ]
-      : named;
+    this.#definitions = symbol === undefined || this.#lines ? this.#held() : definitionsOf(graph, file.path, symbol);
   }
 
   /** False for a symbol that the graph has no record of, such as a namespace. */
@@ -59,6 +49,14 @@ export class Relationships {
       edges.push(...this.graph.imports.importers(this.file).map((file) => ({ end: { file, line: 0 } })));
     const rank = ({ doubt, end }: Edge): number => 2 * Number(!!doubt) + Number(this.graph.edges.isTestFile(end.file));
     return edges.filter(({ end }) => !this.#holds(end)).sort((a, b) => rank(a) - rank(b));
+  }
+
+  /** What other code can call or extend, a module's unnamed export included. */
+  #held(): Definition[] {
+    const unnamed = this.file.definitionsNamed(WHOLE_MODULE).filter(({ kind }) => kind === Kind.Function);
+    return [...this.graph.definitionsIn(this.file), ...unnamed].filter(
+      (each) => this.#holds(each) && !each.has(Flag.Local) && !(each.isPlainData && each.isMember),
+    );
   }
 
   #holds({ file, line }: End): boolean {

@@ -36,6 +36,7 @@ test.each([
     '# Gin\n\n## News\n\nWe have a new release.\n\n## About\n\nGin is a web framework.\n',
     'Gin is a web framework.',
   ],
+  ['README.md', '# A\n\nMoves\u00a0water\u00a0up\u00a0hills.\n', 'Moves water up hills.'],
   ['README.rst', 'Pump\n====\n\n.. image:: x.png\n\nMoves water up a hill.\n', 'Moves water up a hill.'],
   ['plan.md', '---\nstatus: done\n---\n# Run responses\n\n## Context\n\nThere is much to say here.\n', 'Run responses'],
 ])('%s that starts with %j is summed up as %j', (path, text, summary) => {

@@ -40,7 +40,7 @@ const STATEMENT = /(?!package |module )\S/y;
 const NOT_A_SENTENCE = /^(?:[#<>|=:+*-]\s|[#<|]|[=~^-]{3}|\.\. |:\w+:|\d+\. |\[!|\[[^\]]+\]:|import |export )/;
 
 const LINK = /\[([^\][]*)\](?:\([^()]*\)|\[[^\][]*\])/g;
-const SOME_WORDS = /\p{L}\S* +[^\s|·•]+ +[^\s|·•]+\s+\S|\p{Lo}{6}/u;
+const SOME_WORDS = /\p{L}\S{0,40}(?:\s+[^\s|·•]+){3}|\p{Lo}{6}/u;
 const DEFINITION = /^.{1,40} (?:is|are|provides) (?:an?|the) /;
 
 /** A line of documentation this long that ends in no stop goes on below. */
