@@ -1,7 +1,6 @@
-import { envelopeOf } from '../http/call-route.js';
 import type { ErrorKind } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
-import { dispatchAll, joinTexts, MAX_QUERIES, queriesOf } from '../registry/dispatch-all.js';
+import { dispatchAll, envelopeOf, failureOf, joinTexts, MAX_QUERIES, queriesOf } from '../registry/dispatch-all.js';
 import { isRecord } from '../registry/read-query.js';
 import { findTool } from '../tools/catalog.js';
 import type { ToolCall, ToolResult, ToolRunner } from '../tools/tool-runner.js';
@@ -20,10 +19,9 @@ export function localRunner(services: Services, isOwner: boolean): ToolRunner {
       caller: { isOwner, folder: isOwner ? call.folder : undefined, label: call.label ?? 'CLI' },
       form: call.json ? 'data' : 'text',
     });
-    const success = replies.some(({ status }) => status !== 'error');
     return {
-      text: call.json ? JSON.stringify(envelopeOf(tool, success, replies)) : joinTexts(replies),
-      errorKind: success ? undefined : replies[0]?.errorKind,
+      text: call.json ? JSON.stringify(envelopeOf(tool, replies)) : joinTexts(replies),
+      errorKind: failureOf(replies),
     };
   };
 }

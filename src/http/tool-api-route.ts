@@ -24,7 +24,7 @@ export function toolApiRoute(state: ServerState): RequestHandler<{ name: string 
     const { output_format: format, ...query } = body;
     const form = Object.entries(OUTPUT_FORMATS).find(([name]) => name === (format || 'agentic'))?.[1];
     if (!form) {
-      return void response.json(repairableError(tool, 'invalid', 'output_format must be "agentic" or "json".'));
+      return void response.json(repairableError(tool, 'invalid', 'Set output_format to "agentic" or "json".'));
     }
     const options = { ...callOptionsOf(request, response, state), form, alwaysRender: true };
     sendReply(response, tool, await dispatch(tool, query, options));

@@ -1,3 +1,4 @@
+import type { ErrorKind } from '../platform/errors.js';
 import type { Tool } from './define-tool.js';
 import { type CallOptions, dispatch, type Reply } from './dispatch.js';
 import { inputSchemaOf } from './input-schema.js';
@@ -26,4 +27,32 @@ export function joinTexts(replies: Reply[]): string {
   return replies
     .map(({ text }, position) => (replies.length > 1 ? `Query ${position + 1}\n${text}` : text))
     .join('\n\n');
+}
+
+/** The first query's error, if no query was answered. */
+export function failureOf(replies: Reply[]): ErrorKind | undefined {
+  return replies.every(({ errorKind }) => errorKind) ? replies[0]?.errorKind : undefined;
+}
+
+/** The JSON form of a call's replies. */
+export function envelopeOf(tool: Tool, replies: Reply[]): object {
+  const success = failureOf(replies) === undefined;
+  const [only] = replies;
+  if (only && replies.length === 1) {
+    return { tool: tool.name, success, data: only.data, hints: only.hints, research: only.research };
+  }
+  const byStatus = <T>(summarise: (group: Reply[]) => T): Record<Reply['status'], T> => ({
+    hasResults: summarise(replies.filter(({ status }) => status === 'hasResults')),
+    empty: summarise(replies.filter(({ status }) => status === 'empty')),
+    error: summarise(replies.filter(({ status }) => status === 'error')),
+  });
+  return {
+    tool: tool.name,
+    bulk: true,
+    success,
+    instructions: "A result's id is its query's position, from 1. Check each status before you use its data.",
+    results: replies.map(({ status, data, research }, position) => ({ id: position + 1, status, data, research })),
+    hints: byStatus((group) => [...new Set(group.flatMap(({ hints }) => hints))]),
+    counts: { total: replies.length, ...byStatus((group) => group.length) },
+  };
 }

@@ -17,7 +17,7 @@ const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceA
 export function repairableError(tool: Tool, kind: ErrorKind | undefined, text: string): RepairableError | undefined {
   if (!REPAIRABLE.has(kind)) return undefined;
   const [message = '', example] = text.replace(/^Error: /, '').split(EXAMPLE_START);
-  const advice = ADVICE.exec(message)?.[0] ?? 'Change the arguments.';
+  const advice = ADVICE.exec(message)?.[0] ?? message;
   const error = {
     code: 'invalid_tool_arguments',
     message: message.trim(),
