@@ -12,6 +12,7 @@ import { type CircuitHealth, upstreams } from '../platform/upstreams.js';
 import { dataSourcesOf } from '../sources/data-sources.js';
 import { recentProjects } from '../sources/recent-projects.js';
 import { rootHolding, roots } from '../sources/roots.js';
+import { Pace } from '../workspace/listing/pace.js';
 import type { Root } from '../workspace/location.js';
 import { maskSecrets } from '../workspace/secrets.js';
 import { callerOf } from './access.js';
@@ -52,20 +53,26 @@ async function languageServersFor(caller: Caller, services: Services): Promise<R
     .map((server) => ({ ...server, problem: server.problem && maskSecrets(server.problem) }));
 }
 
-function sourcesFor(caller: Caller, services: Services): SourceStatus[] {
+async function sourcesFor(caller: Caller, services: Services): Promise<SourceStatus[]> {
   const { repositories, workspaces } = dataSourcesOf({ services, caller: { isOwner: false } });
   const memberships = groupBy(
     workspaces.flatMap(({ name, sources }) => sources.map((source) => ({ name, source }))),
     ({ source }) => source,
   );
-  const named = repositories.map(({ name, path, root }): SourceStatus => ({
-    name,
-    path,
-    trusted: root?.trusted ?? false,
-    isProject: false,
-    workspaces: memberships.get(name)?.map((workspace) => workspace.name) ?? [],
-    index: root ? progressOf(path, services) : { status: 'missing' },
-  }));
+  const named: SourceStatus[] = [];
+  // Each source costs a look at the disk, and tool calls must not wait for a thousand.
+  const pace = new Pace();
+  for (const { name, path, root } of repositories) {
+    if (pace.isDue) await pace.rest();
+    named.push({
+      name,
+      path,
+      trusted: root?.trusted ?? false,
+      isProject: false,
+      workspaces: memberships.get(name)?.map((workspace) => workspace.name) ?? [],
+      index: root ? progressOf(path, services) : { status: 'missing' },
+    });
+  }
   const recent = (caller.isOwner ? services.get(recentProjects).all() : []).map((folder): SourceStatus => {
     const root = rootHolding(folder, services.get(roots).visibleTo({ isOwner: true, folder }))!;
     const known = named.find(({ path }) => path === root.path);
@@ -91,11 +98,11 @@ export function statusRoutes(state: ServerState): Router {
         githubQuotas: services.peek(githubQuotas)?.all() ?? [],
       } satisfies ServerStatus);
     })
-    .get('/sources', (request, response) => {
-      response.json({ sources: sourcesFor(callerOf(request, state), services) } satisfies SourceList);
+    .get('/sources', async (request, response) => {
+      response.json({ sources: await sourcesFor(callerOf(request, state), services) } satisfies SourceList);
     })
-    .get('/index', (request, response) => {
-      const sources = sourcesFor(callerOf(request, state), services);
+    .get('/index', async (request, response) => {
+      const sources = await sourcesFor(callerOf(request, state), services);
       const source = sources.find(({ path, name }) => [path, name].includes(String(request.query.source)));
       const contents = source && contentsOf(source.path, services);
       if (contents) response.json(contents);
