@@ -13,7 +13,7 @@ export interface Client {
 }
 
 /** Each reply must name the probe's function as it is on disk, and by no other name. */
-export function questionsAbout({ path, anchor, name }: Probe): [string, Query][] {
+export function questionsAbout({ path, anchor, name, source }: Probe): [string, Query][] {
   return [
     ['read_file', { path }],
     ['localGetFileContent', { path, matchString: 'export' }],
@@ -25,6 +25,8 @@ export function questionsAbout({ path, anchor, name }: Probe): [string, Query][]
     ['smart_callers', { symbol_name: anchor }],
     ['impact', { symbol_name: anchor }],
     ['explore', { question: `What calls ${anchor} in ${path}?` }],
+    ['fetch_artifacts', { identifiers: [`${source}::${path}`] }],
+    ['get_artifact_relationships', { identifier: `${source}::${path.replace(name, anchor)}::${anchor}` }],
     ['lspFindReferences', { uri: path, symbolName: anchor, lineHint: 2 }],
   ];
 }
@@ -36,6 +38,9 @@ export const BROAD_QUESTIONS: [string, Query][] = [
   ['explore', { question: 'How is an error reported?' }],
   ['localFindFiles', { name: '*test*' }],
   ['get_file_tree', {}],
+  ['semantic_search', { question: 'Where are settings read?' }],
+  ['get_repository_ontology', {}],
+  ['query_artifact_metadata', { statement: 'SELECT COUNT(*) FROM files' }],
 ];
 
 function overMcpHttp({ port }: Product): Client {

@@ -1,7 +1,7 @@
 // Files whose content is known at every moment, added to a copy of a corpus.
 import { execFile, execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { sourceFiles } from '../corpus-copy.js';
 
@@ -15,6 +15,8 @@ export class Probe {
   version?: number;
   readonly path: string;
   readonly anchor: string;
+  /** The root's name in an identifier. */
+  readonly source: string;
 
   constructor(
     private readonly root: string,
@@ -22,6 +24,7 @@ export class Probe {
   ) {
     this.path = `${FOLDER}/${name}.ts`;
     this.anchor = `anchor${name}`;
+    this.source = basename(root);
     writeFileSync(join(root, FOLDER, `${this.anchor}.ts`), `export function ${this.anchor}() {}\n`);
     this.write(0);
   }

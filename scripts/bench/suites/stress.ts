@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { groupBy } from '../../../src/platform/collections.js';
 import { messageOf } from '../../../src/platform/errors.js';
 import { type CorpusCopy, onCopies } from '../corpus-copy.js';
 import { type Product, startProduct } from '../product.js';
@@ -26,7 +27,7 @@ interface Sample {
 }
 
 class Run {
-  readonly times: number[] = [];
+  readonly times: { tool: string; ms: number }[] = [];
   readonly samples: Sample[] = [];
   readonly counts = { checked: 0, wrong: 0, failed: 0, killed: 0 };
   readonly #endsAt: number;
@@ -87,7 +88,7 @@ class Run {
     const { switches, branch } = this.repository;
     const started = performance.now();
     const reply = await client.call(tool, query).catch((error: unknown) => new Error(messageOf(error)));
-    this.times.push(performance.now() - started);
+    this.times.push({ tool, ms: performance.now() - started });
     // While git replaces the file, either version is right, and so is "does not exist".
     const isInFlux = probe === branch && (version === undefined || switches !== this.repository.switches);
     if (reply instanceof Error) {
@@ -111,8 +112,15 @@ function* rowsOf({ times, counts, samples }: Run): Iterable<Row> {
   yield count('Wrong answers', counts.wrong);
   yield count('Failed calls', counts.failed);
   yield count('Kills of workers, the language server and the launcher', counts.killed);
+  const timeOf = (calls: Run['times'], share: number): number =>
+    percentile(
+      calls.map(({ ms }) => ms),
+      share,
+    );
   for (const share of [0.5, 0.99, 1])
-    yield { measure: `Call time, percentile ${share * 100}`, unit: 'ms', ours: percentile(times, share) };
+    yield { measure: `Call time, percentile ${share * 100}`, unit: 'ms', ours: timeOf(times, share) };
+  for (const [tool, calls] of groupBy(times, ({ tool }) => tool))
+    yield { measure: `Median time of ${tool}`, unit: 'ms', ours: timeOf(calls, 0.5) };
   const gauges: [string, string, (sample: Sample) => number][] = [
     ['Memory of the server', 'MB', ({ tree }) => tree[0]!.megabytes],
     ['Memory with its children', 'MB', ({ tree }) => tree.reduce((sum, { megabytes }) => sum + megabytes, 0)],
