@@ -1,9 +1,10 @@
 // How a repository is built and tested, and what it takes from outside.
 import type { Graph } from '../../graph/graph.js';
 import { foldersUp } from '../../graph/model/project.js';
-import { Op } from '../../syntax/uses/facts.js';
+
 import { childPath, isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
 import { type Census, linesIn, type Subject } from './census.js';
+import { type Links, specifiersOf } from './links.js';
 import { byPrecedence, type FoundManifest, manifestKindOf, readManifest } from './manifests/all.js';
 import type { Package } from './packages.js';
 import type { RepositoryMap } from './repository-map.js';
@@ -94,7 +95,7 @@ async function frameworksOf({ tests, manifests }: Census, { project }: Graph, { 
   for (const indexed of sample) {
     if (pace.isDue) await pace.rest();
     const file = project.load(indexed);
-    const specifiers = file?.expressions(Op.Module).map((expr) => file.name(file.a(expr))) ?? [];
+    const specifiers = file ? specifiersOf(file) : [];
     // A C# project imports its framework once, for all its files.
     if (file?.mentions('FactAttribute')) specifiers.push('Xunit');
     for (const name of frameworksAmong(specifiers)) users.add(name);
@@ -127,13 +128,18 @@ export async function testsOf(census: Census, graph: Graph, subject: Subject): P
   return { files: census.tests.length, folders: folders.slice(0, MAX_TEST_FOLDERS), frameworks };
 }
 
-/** Those that most packages declare first. `packages` has the most important first, which settles ties. */
-export function externalDependenciesOf(packages: Package[], { manifests }: Census): string[] {
+/** The most imported come first. Where imports spell them otherwise, those of the largest packages do. */
+export function externalDependenciesOf(packages: Package[], { manifests }: Census, { specifiers }: Links): string[] {
+  const plain = (name: string): string => name.toLowerCase().replaceAll('_', '-');
+  const imports = new Tally<string>();
+  for (const [specifier, count] of specifiers) {
+    for (const { index } of specifier.matchAll(/[/.:]+|$/g)) imports.add(plain(specifier.slice(0, index)), count);
+  }
   const own = new Set(manifests.map(({ name }) => name));
   const users = new Tally<string>();
-  for (const { manifest } of packages) {
+  for (const { manifest, files } of packages) {
     for (const name of new Set(manifest.dependencies))
-      if (!own.has(name) && !name.startsWith('@types/')) users.add(name);
+      if (!own.has(name) && !name.startsWith('@types/')) users.add(name, linesIn(files));
   }
-  return users.ranked();
+  return users.ranked().sort((a, b) => imports.of(plain(b)) - imports.of(plain(a)));
 }

@@ -11,6 +11,8 @@ import type { Links } from './links.js';
 import type { RepositoryMap } from './repository-map.js';
 import { Tally } from './tally.js';
 
+/** Past these, a file that only one other uses is not central. */
+const MIN_FILES = 6;
 const MAX_FILES = 60;
 const TYPES_PER_FILE = 3;
 
@@ -45,7 +47,9 @@ function describeType(type: Definition, users: number, index: ProjectIndex, root
 export function centralCodeOf(sources: CodeFile[], links: Links, index: ProjectIndex, root: Root): CentralCode {
   const importers = new Tally<CodeFile>();
   for (const used of links.uses.values()) for (const file of used) importers.add(file);
-  const files = rankFiles(sources, importers, links).slice(0, MAX_FILES);
+  const files = rankFiles(sources, importers, links)
+    .filter((file, at) => at < MIN_FILES || importers.of(file) > 1)
+    .slice(0, MAX_FILES);
   const typesIn = groupBy(rankTypes(links), ({ path }) => path);
   return {
     centralFiles: files.map((file) => ({

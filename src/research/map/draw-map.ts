@@ -13,7 +13,7 @@ import { findEntryPoints } from './entry-points.js';
 import { findLinks, type Links } from './links.js';
 import { manifestKindOf } from './manifests/all.js';
 import { findModules, type Module, nameModules } from './modules.js';
-import { findPackages } from './packages.js';
+import { findPackages, type Package, topPythonPackages } from './packages.js';
 import type { RepositoryMap } from './repository-map.js';
 import { Tally } from './tally.js';
 
@@ -72,9 +72,20 @@ function typeNamesByModule(types: Definition[], modules: Module[]): Map<Module |
   );
 }
 
-function purposeOf({ manifests }: Census, under: string, stated: string | undefined): string | undefined {
+/** A README may open with a sponsor or a notice, so its sentence counts most when it names the project. */
+function purposeOf(
+  [main]: Package[],
+  { manifests }: Census,
+  { under, rootName }: Subject,
+  summaryOf: (folder: string) => string | undefined,
+): string | undefined {
   const declared = manifests.find(({ folder, description }) => folder === under && description)?.description;
-  return declared && declared.length >= MIN_PURPOSE_CHARS ? declared : (stated ?? declared);
+  if (declared && declared.length >= MIN_PURPOSE_CHARS) return declared;
+  const stated = summaryOf(under);
+  const own = main?.manifest.folder === under ? main : undefined;
+  if (stated?.toLowerCase().includes((own?.name ?? (nameOf(under) || rootName)).toLowerCase())) return stated;
+  const [marker] = topPythonPackages(own?.files ?? []);
+  return declared ?? (marker && summaryOf(parentPath(marker.path))) ?? stated;
 }
 
 export async function drawMap(census: Census, graph: Graph, root: Root, subject: Subject): Promise<RepositoryMap> {
@@ -96,7 +107,7 @@ export async function drawMap(census: Census, graph: Graph, root: Root, subject:
   return {
     name: root.name,
     path: under,
-    purpose: purposeOf(census, under, summaryOf(under)),
+    purpose: purposeOf(packages, census, subject, summaryOf),
     files: census.fileCount,
     languages: languagesOf(census.sources),
     packages: packages.slice(0, MAX_PARTS).map(({ name, manifest, files }) => ({
@@ -120,7 +131,7 @@ export async function drawMap(census: Census, graph: Graph, root: Root, subject:
       .sort((a, b) => b.imports - a.imports),
     entryPoints,
     ...centralCodeOf(census.sources, links, index, root),
-    externalDependencies: externalDependenciesOf(packages, census),
+    externalDependencies: externalDependenciesOf(packages, census, links),
     build: buildsOf(census, subject),
     tests,
     totals: { packages: packages.length, modules: modules.length, entryPoints: entryPoints.length },

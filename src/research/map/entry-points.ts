@@ -25,6 +25,8 @@ const STARTS_AT_MAIN = new Set([
   'zig',
 ]);
 const MAX_ROUTE_FILES = 300;
+const ROUTE_FILE =
+  /(?:^|\/)(?:routes(\/.*)\+(?:page\.svelte|server\.[jt]s)|app(\/(?:.*\/)?)(?:page\.[jt]sx|route\.[jt]s))$/;
 
 const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]+$/, '');
 
@@ -95,6 +97,16 @@ function mainFunctions(
   });
 }
 
+/** SvelteKit and Next.js route by folders, of which one in parentheses only groups. */
+function routesByPlace(sources: CodeFile[]): MappedEntryPoint[] {
+  const routes = sources.flatMap(({ path }): MappedEntryPoint[] => {
+    const [, svelteKit, next] = ROUTE_FILE.exec(path) ?? [];
+    const folders = (svelteKit ?? next)?.split('/').filter((folder) => folder && !folder.startsWith('('));
+    return folders ? [{ kind: 'route', name: `ANY /${folders.join('/')}`, path }] : [];
+  });
+  return routes.sort((a, b) => a.name.split('/').length - b.name.split('/').length);
+}
+
 async function routesIn(
   byPath: Map<string, CodeFile>,
   graph: Graph,
@@ -131,7 +143,8 @@ export async function findEntryPoints(
   const started = new Set(declared.filter(({ kind }) => kind === 'command').map(({ path }) => path));
   const found = [...commandsByPlace(sources, subject), ...mainFunctions(byPath, graph, subject)]
     .filter(({ path }) => !started.has(path))
-    .sort((a, b) => rank.get(a.path)! - rank.get(b.path)!);
-  const all = [...declared, ...found, ...(await routesIn(byPath, graph, subject))];
+    // A program deep in the tree is mostly a helper of the code around it.
+    .sort((a, b) => a.path.split('/').length - b.path.split('/').length || rank.get(a.path)! - rank.get(b.path)!);
+  const all = [...declared, ...found, ...(await routesIn(byPath, graph, subject)), ...routesByPlace(sources)];
   return uniqueBy(all, ({ kind, name, path }) => `${kind} ${name} ${path}`);
 }

@@ -14,7 +14,12 @@ export interface Links {
   uses: Map<CodeFile, Set<CodeFile>>;
   /** How many other files name each type. */
   typeUsers: Tally<Definition>;
+  /** How many files import each specifier. */
+  specifiers: Tally<string>;
 }
+
+export const specifiersOf = (file: SourceFile): string[] =>
+  file.expressions(Op.Module).map((expr) => file.name(file.a(expr)));
 
 const isTypeDefinition = ({ kind }: Definition): boolean => kind === Kind.Type || kind === Kind.TypeAlias;
 
@@ -54,7 +59,7 @@ export async function findLinks(sources: CodeFile[], graph: Graph, pace: Pace): 
   const typeNames = new Set(sources.flatMap(({ types }) => types));
   const allNames = new Set([...typeNames, ...sources.flatMap(({ functions }) => functions)]);
   const bytes = sources.reduce((sum, { indexed }) => sum + indexed.size, 0);
-  const links: Links = { uses: new Map(), typeUsers: new Tally() };
+  const links: Links = { uses: new Map(), typeUsers: new Tally(), specifiers: new Tally() };
   const sample =
     bytes > MAX_FOLLOWED_BYTES ? spread(sources, Math.ceil((sources.length * MAX_FOLLOWED_BYTES) / bytes)) : sources;
   for (const source of sample) {
@@ -63,6 +68,7 @@ export async function findLinks(sources: CodeFile[], graph: Graph, pace: Pace): 
     links.uses.set(source, uses);
     const file = graph.project.load(source.indexed);
     if (!file) continue;
+    for (const specifier of new Set(specifiersOf(file))) links.specifiers.add(specifier);
     const imported = tellingImports(file, graph);
     const named = definitionsUsedBy(file, imported ? typeNames : allNames, graph).map((each) =>
       mainPartOf(each, graph),

@@ -38,6 +38,7 @@ function placeOf(path: string, index: ProjectIndex, rootName: string): ManifestP
   return {
     fileName: nameOf(path),
     folderName: nameOf(folder) || rootName,
+    isNested: folder !== '',
     hasAround: (name) => foldersUp(folder).some((each) => index.file(childPath(each, name))),
     filesMatching(pattern) {
       const [files, prefix] = [index.files(), childPath(folder, '')];

@@ -26,6 +26,8 @@ export interface Entry {
 export interface ManifestPlace {
   fileName: string;
   folderName: string;
+  /** False at the root. */
+  isNested: boolean;
   /** Whether a file is in the manifest's folder or one above it. */
   hasAround(fileName: string): boolean;
   /** The files below the manifest's folder whose paths from there match. */

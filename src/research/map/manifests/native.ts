@@ -10,7 +10,9 @@ export const goModule: ManifestKind = {
   fileName: /^go\.mod$/,
   languages: ['go'],
   read(text, place) {
-    const name = captured(text, /^module\s+"?([^\s"]+)/gm)[0];
+    // A `tools` module only pins the programs that the build runs.
+    const isToolchain = place.isNested && place.folderName === 'tools';
+    const name = isToolchain ? undefined : captured(text, /^module\s+"?([^\s"]+)/gm)[0];
     const beside = place.filesMatching(/^[^/]+(?<!_test)\.go$/);
     return {
       name,

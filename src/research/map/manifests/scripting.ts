@@ -92,7 +92,9 @@ export const pubspec: ManifestKind = {
     const tool = /sdk: *flutter/.test(text) ? 'flutter' : 'dart';
     return {
       name,
-      description: captured(text, /^description: *(?:[>|]-?)?\s*["']?([^"\r\n]+)/gm)[0],
+      description: captured(text, /^description: *(?:[>|]-?)?(.*(?:\r?\n +.*)*)/gm)[0]
+        ?.trim()
+        .replace(/^["']|["']$/g, ''),
       isPrivate: /^publish_to: *["']?none/m.test(text),
       dependencies: captured(/^dependencies:(?:\r?\n(?: .*)?)*/m.exec(text)?.[0] ?? '', /^ {2}(\w+):/gm),
       exports: place

@@ -21,6 +21,8 @@ const SHARES = {
 const DETAIL_STEP = 0.05;
 /** A small repository is not padded to the budget with its least important files. */
 const CHARS_PER_DETAIL = 3600;
+/** Unless it is a hundredth of the source, a shorter module is a stray file. */
+const MIN_MODULE_LINES = 50;
 const SUMMARY_CHARS = 90;
 const PURPOSE_CHARS = 240;
 
@@ -36,7 +38,8 @@ function withSummary<Part extends { summary?: string }>(part: Part): Part {
 
 function atDetail(map: RepositoryMap, detail: number): RepositoryMap {
   const count = (list: keyof typeof SHARES): number => Math.ceil(SHARES[list] * detail);
-  const modules = map.modules.slice(0, count('modules'));
+  const minLines = Math.min(MIN_MODULE_LINES, (map.languages[0]?.lines ?? 0) / 100);
+  const modules = map.modules.filter(({ lines }) => lines >= minLines).slice(0, count('modules'));
   const paths = new Set(modules.map(({ path }) => path));
   const centralFiles = map.centralFiles.slice(0, count('files')).map(withSummary);
   const unlessPurpose = <Part extends { summary?: string }>(part: Part): Part =>

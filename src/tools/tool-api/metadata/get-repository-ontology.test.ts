@@ -117,6 +117,30 @@ test('a Python package needs no manifest, and its library for tests is source', 
   expect(map.tests.files).toBe(0);
 });
 
+test('folders are routes in SvelteKit and Next.js', async () => {
+  const map = await mapOf({
+    'src/routes/(shop)/cart/[id]/+server.ts': '',
+    'web/app/page.tsx': '',
+    'web/app/homepage.tsx': '',
+  });
+  expect(entries(map)).toEqual([
+    'route ANY / web/app/page.tsx',
+    'route ANY /cart/[id] src/routes/(shop)/cart/[id]/+server.ts',
+  ]);
+});
+
+test('a sponsor is not the purpose, and the most imported dependency comes first', async () => {
+  const map = await mapOf({
+    'README.md': 'Acme Cloud is the leading host of queues.\n',
+    'setup.py': 'setup(name="shop", install_requires=["attrs", "typing-extensions"])\n',
+    'shop/__init__.py': '"""Sells things on the web."""\nimport typing_extensions\n',
+  });
+  expect(map).toMatchObject({
+    purpose: 'Sells things on the web.',
+    externalDependencies: ['typing-extensions', 'attrs'],
+  });
+});
+
 const ecosystems: Record<string, [Files, { name: string; entries: string[]; needs: string[]; task: string }]> = {
   pyproject: [
     {
@@ -148,6 +172,8 @@ const ecosystems: Record<string, [Files, { name: string; entries: string[]; need
     {
       'go.mod': 'module example.com/shop\n\nrequire (\n\texample.com/a v1.0.0\n\texample.com/b v1.0.0 // indirect\n)\n',
       'cart.go': 'package shop\n',
+      'internal/tools/go.mod': 'module example.com/shop/internal/tools\n',
+      'internal/tools/tools.go': 'package tools\n',
       'cmd/serve/main.go': 'package main\nfunc main() {}\n',
       'gen.go': '//go:build ignore\n\npackage main\nfunc main() {}\n',
     },
