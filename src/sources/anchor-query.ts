@@ -24,7 +24,7 @@ function namesAPlace(query: Query): boolean {
  * A follow-up query about another root than the caller's own, made to name that root. Left as `lib/x.js`, its path
  * would lead to a file of that name in the caller's project.
  */
-export function anchorQuery({ tool, query }: { tool: string; query: Query }, root: Pick<Root, 'name' | 'path'>): Query {
+function anchorQuery({ tool, query }: { tool: string; query: Query }, root: Pick<Root, 'name' | 'path'>): Query {
   const isAnchored = (value: unknown): boolean => typeof value === 'string' && isRemoteTarget(value);
   if (query.data_source || query.data_sources || Object.values(query).flat().some(isAnchored)) return query;
   const place = isRemoteTarget(root.name) ? root.name : root.path;

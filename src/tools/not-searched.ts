@@ -1,6 +1,6 @@
 import type { Readiness } from '../index/digests/digests.js';
 import { ToolError } from '../platform/errors.js';
-import { counted, someOf } from './wording.js';
+import { counted } from './wording.js';
 
 const NAMED = 8;
 const MOST_LISTED = 100;
@@ -16,10 +16,12 @@ export interface NotSearched extends LeftOut {
 
 export const repositories = (count: number): string => counted(count, 'repository', 'repositories');
 
+function listed(names: string[], count: number): string {
+  return names.slice(0, NAMED).join(', ') + (count > NAMED ? ` and ${count - NAMED} more` : '');
+}
+
 export function describeNotSearched(left?: NotSearched): string[] {
   if (!left) return [];
-  const listed = (names: string[], count: number): string =>
-    someOf(Object.assign([...names], { length: count }), NAMED);
   const failures = left.failed.map(({ name, error }, at) => (at === 0 ? `${name} (${error})` : name));
   return [
     left.notReadyCount > 0 &&

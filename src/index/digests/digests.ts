@@ -24,6 +24,7 @@ class Digests {
   /** A queue of their own, so that an edit does not wait behind a thousand first builds. */
   readonly #updates: LimitFunction;
   readonly #indexes;
+  isClosed = false;
 
   constructor(services: Services) {
     this.#indexes = services.get(indexes);
@@ -73,7 +74,10 @@ class Digests {
   }
 }
 
-export const digests = defineService({ create: (services) => new Digests(services) });
+export const digests = defineService({
+  create: (services) => new Digests(services),
+  close: (instance) => void (instance.isClosed = true),
+});
 
 export interface Member {
   location: Location;
@@ -94,13 +98,15 @@ export async function digestsOf(locations: Location[], context: CallContext, sec
   const deadline = Date.now() + Math.max(LEAST_WAIT_MS, (seconds ?? indexSettings(services).waitSeconds) * 1000);
   const outcomes = new Map<Location, Digest | string>();
   const inLane = pLimit(LISTING_LANES);
+  const kept = services.get(digests);
+  // This goes on after the call has been answered, but must not start a stopped server's services again.
+  const listingOf = (location: Location): Promise<Listing> =>
+    kept.isClosed ? Promise.reject(new Error('The server is stopping.')) : indexedListingOf(location, context);
+  const digestOf = async (location: Location): Promise<Digest> => kept.catchUp(await inLane(listingOf, location));
   let isSettled = false;
   const settled = Promise.all(
     locations.map(async (location) => {
-      const caughtUp = inLane(() => indexedListingOf(location, context)).then((listing) =>
-        services.get(digests).catchUp(listing),
-      );
-      outcomes.set(location, await caughtUp.catch(messageOf));
+      outcomes.set(location, await digestOf(location).catch(messageOf));
     }),
   ).then(() => (isSettled = true));
   while (!isSettled && Date.now() < deadline) {

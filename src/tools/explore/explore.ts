@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ToolError } from '../../platform/errors.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import type { Answer, Span } from '../../research/explore/answer.js';
 import { callersProject, selectSources } from '../../sources/data-sources.js';
@@ -6,7 +7,7 @@ import { locate } from '../../sources/locate.js';
 import { WORKSPACE_PREFIX } from '../../sources/stored-sources.js';
 import type { Location } from '../../workspace/location.js';
 import { describeNotSearched, type NotSearched, notSearched } from '../not-searched.js';
-import { placesOf } from '../tool-api/search/grep-places.js';
+import { placesOf } from '../places.js';
 import { counted, someOf } from '../wording.js';
 import { answerText, fullPath } from './answer-text.js';
 
@@ -45,7 +46,9 @@ async function placesToExplore(path: string | undefined, names: string[], contex
   if (path?.startsWith(WORKSPACE_PREFIX)) return selectSources([path, ...names], context);
   if (names.length === 0 && (path || callersProject(context))) return [await locate(path, context)];
   const places = await placesOf(await selectSources(names, context), path ? [path] : [], context);
-  return places.map(({ location }) => location);
+  const folders = places.flatMap(({ location, glob }) => (glob ? [] : location));
+  if (folders.length > 0) return folders;
+  throw new ToolError('not_found', `${path} is no folder of those sources. Give a whole folder's path, or none.`);
 }
 
 export const explore = defineTool({

@@ -19,7 +19,7 @@ import {
 import { mostThatFit } from '../../local/paging.js';
 import { describeNotSearched, type NotSearched, repositories } from '../../not-searched.js';
 import { counted, someOf } from '../../wording.js';
-import { placesOf } from './grep-places.js';
+import { placesOf } from '../../places.js';
 import { busiestRepositories, FEW_PLACES, type GrepFile, grepPlaces, missedBy, withMatches } from './grep-result.js';
 
 export const MARKDOWN_ENDINGS = ['.md', '.mdx', '.markdown'];

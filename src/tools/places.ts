@@ -1,14 +1,15 @@
+// From a call's sources and paths to the folders and files that it is about.
 import { existsSync, readdirSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
-import type { CallContext } from '../../../platform/call-context.js';
-import { ToolError } from '../../../platform/errors.js';
-import { GLOB_SIGN } from '../../../search/scope.js';
-import { locate } from '../../../sources/locate.js';
-import { isRemoteTarget } from '../../../sources/remote/spec.js';
-import { roots } from '../../../sources/roots.js';
-import { listingOf } from '../../../workspace/listing/listings.js';
-import type { Location } from '../../../workspace/location.js';
-import type { Place } from '../../../workspace/text-search/search-many.js';
+import type { CallContext } from '../platform/call-context.js';
+import { ToolError } from '../platform/errors.js';
+import { GLOB_SIGN } from '../search/scope.js';
+import { locate } from '../sources/locate.js';
+import { isRemoteTarget } from '../sources/remote/spec.js';
+import { roots } from '../sources/roots.js';
+import { listingOf } from '../workspace/listing/listings.js';
+import type { Location } from '../workspace/location.js';
+import type { Place } from '../workspace/text-search/search-many.js';
 
 async function locateIfThere(
   path: string,
