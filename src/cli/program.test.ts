@@ -50,6 +50,9 @@ test('every short command answers, and leaves the repository clean', async () =>
   const cases: [args: string[], shown: RegExp, hidden?: RegExp][] = [
     [['index', '--force'], /^Indexed /],
     [['explore', 'how', 'is the cart total computed'], /return taxRate\(\)/],
+    [['ask', 'how is the cart total computed'], /no model[^]*return taxRate\(\)/i],
+    [['map'], /src\//],
+    [['sql', "SELECT name FROM symbols WHERE path = 'scripts/tax.py'"], /tax_rate/, /taxRate/],
     [['search', 'tax rate', 'cart', '--path', 'sr', '--show-scores'], /taxRate \[\d\/2\] \(score/, /tax\.py/],
     [['search', 'tax', '--file-pattern', '*.py', '--max-results', '1'], /tax_rate/, /tax\.ts/],
     [['grep', '-F', '--', '--force', 'src'], /0\.2/],
