@@ -104,10 +104,12 @@ export async function drawMap(census: Census, graph: Graph, root: Root, subject:
   const types = rankTypes(links);
   const [names, typeNames] = [nameModules(modules, packages, rootName), typeNamesByModule(types, modules)];
   const summaryOf = folderSummaries(index);
+  const purpose = purposeOf(packages, census, subject, summaryOf);
+  const about = (folder: string): string | undefined => (folder === under ? purpose : summaryOf(folder));
   return {
     name: root.name,
     path: under,
-    purpose: purposeOf(packages, census, subject, summaryOf),
+    purpose,
     files: census.fileCount,
     languages: languagesOf(census.sources),
     packages: packages.slice(0, MAX_PARTS).map(({ name, manifest, files }) => ({
@@ -115,13 +117,13 @@ export async function drawMap(census: Census, graph: Graph, root: Root, subject:
       path: manifest.folder,
       ecosystem: manifest.kind.ecosystem,
       manifest: manifest.path,
-      summary: manifest.description ?? summaryOf(manifest.folder),
+      summary: manifest.description ?? about(manifest.folder),
       files: files.length,
     })),
     modules: modules.slice(0, MAX_PARTS).map((module) => ({
       path: module.path,
       name: names.get(module)!,
-      summary: summaryOf(module.path),
+      summary: about(module.path),
       types: typeNames.get(module) ?? [],
       files: module.files.length,
       lines: module.lines,

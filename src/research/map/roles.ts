@@ -13,6 +13,7 @@ const folderNamedWith = (words: string): RegExp => new RegExp(`(?:^|[-_./ ])(?:$
 /** What search still ranks as source, but a newcomer would not count as the product. */
 const SIDE_ROLES: [FileRole, RegExp][] = [
   ['test', folderNamedWith('tests|fuzz')],
+  ['test', /^t\//],
   ['example', folderNamedWith('examples?|samples')],
   ['docs', folderNamedWith('documentation|website')],
 ];

@@ -137,6 +137,7 @@ test('a sponsor is not the purpose, and the most imported dependency comes first
   });
   expect(map).toMatchObject({
     purpose: 'Sells things on the web.',
+    packages: [{ summary: undefined }],
     externalDependencies: ['typing-extensions', 'attrs'],
   });
 });
