@@ -35,7 +35,7 @@ function cModules(project: Project): ModuleSystem {
     if (name === STANDARD_NAMESPACE) return resolve(name, from);
     if (project.library(c).top.children(name).length > 0) return undefined;
 
-    const declared = project.filesDefining(name, c).flatMap((file) => file.definitionsNamed(name));
+    const declared = project.definitionsNamed(name, c);
     return declared.some(
       ({ kind, parent, isMember }) => kind === Kind.Type || (parent.kind === Kind.Namespace && !isMember),
     )
@@ -76,7 +76,7 @@ function cModules(project: Project): ModuleSystem {
     const [{ name, parent: template }] = members.definitions as [Definition];
     const isOwn = members.receiver?.kind === 'instance' && members.receiver.role === 'self';
     if (isOwn || template.kind !== Kind.Type || !template.get(Field.TypeParameters)) return members;
-    const namesakes = project.filesDefining(template.name, c).flatMap((file) => file.definitionsNamed(template.name));
+    const namesakes = project.definitionsNamed(template.name, c);
     const specializations = namesakes.filter((each) => each.kind === Kind.Type && each.has(Flag.Local));
     return {
       ...members,

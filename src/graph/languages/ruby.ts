@@ -89,8 +89,7 @@ function rubyModules(project: Project): ModuleSystem {
   /** Classes written as `Scope::Name`. The scope may be a library's, as in `class Minitest::Test`. */
   const reopened = (scope: string | undefined, name: string): Definition[] =>
     project
-      .filesDefining(name, ruby)
-      .flatMap((file) => file.definitionsNamed(name))
+      .definitionsNamed(name, ruby)
       .filter(({ kind, file, ownerExpr }) => kind === Kind.Type && ownerExpr && nameIn(file, ownerExpr) === scope);
   return {
     unboundName: (name) => (/^[A-Z]/.test(name) ? findScope(name) : undefined),

@@ -112,7 +112,7 @@ class RustModules implements ModuleSystem {
   #mayExtendLibrary(name: string, evaluator: Evaluator): boolean {
     return remembered(this.#mayExtend, name, () => {
       if (this.project.library(rust).mentions(name)) return false;
-      const methods = this.project.filesDefining(name, rust).flatMap((file) => file.definitionsNamed(name));
+      const methods = this.project.definitionsNamed(name, rust);
       const traits = methods.map(({ parent }) => parent).filter((each) => each.has(Flag.Interface));
       const isForLibrary = (block: Definition): boolean => {
         const holder = holderOf(evaluator, block);

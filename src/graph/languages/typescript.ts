@@ -21,7 +21,7 @@ function typescriptModules(project: Project): ModuleSystem {
         parent.name === GLOBAL_BLOCK || (isScript && (file.path.endsWith('.d.ts') || from.uses.package !== undefined))
       );
     };
-    const declared = project.filesDefining(name, typescript).flatMap((file) => file.definitionsNamed(name));
+    const declared = project.definitionsNamed(name, typescript);
     const globals = declared.filter(
       (each) => isGlobal(each) && !foreignTo(from.path, each.path) && !each.has(Flag.Local | Flag.Interface),
     );
@@ -30,7 +30,7 @@ function typescriptModules(project: Project): ModuleSystem {
 
   /** Interfaces in `declare module 'name'` blocks add to that module's. */
   function partsOf(type: Definition, evaluator: Evaluator): Definition[] {
-    const declared = project.filesDefining(type.name, typescript).flatMap((file) => file.definitionsNamed(type.name));
+    const declared = project.definitionsNamed(type.name, typescript);
     return declared.filter(({ parent, file }) => {
       const module = /^["']/.test(parent.name) ? paths.resolve(parent.name.slice(1, -1), file) : UNKNOWN;
       const exported = module.kind === 'module' ? declaredIn(evaluator, module, type.name) : UNKNOWN;
