@@ -9,7 +9,7 @@ import type { SourceFile } from '../model/source-file.js';
 import { EXTERNAL, UNKNOWN, type Value } from '../model/values.js';
 import { distinct } from '../resolve/choose.js';
 import type { Evaluator } from '../resolve/evaluator.js';
-import { foreignTypes, methodsFirst } from './managed.js';
+import { foreignTypes, methodsFirst } from './managed/managed.js';
 import { closest, fileFinder, packageFinder, packageOf, qualified, unknownIfDefined } from './packages.js';
 
 function language(

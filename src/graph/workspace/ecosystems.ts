@@ -2,9 +2,9 @@
 import { parse } from 'jsonc-parser';
 import { escapeRegex } from '../../workspace/bounded-regex.js';
 import { childPath } from '../../workspace/listing/entry.js';
-import { modulePathIn } from '../languages/go.js';
-import { splitPackage } from '../languages/node-modules.js';
-import { readManifest } from '../languages/rust-crates.js';
+import { modulePathIn } from '../languages/go/go.js';
+import { splitPackage } from '../languages/typescript/node-modules.js';
+import { readManifest } from '../languages/rust/crates.js';
 
 /** The names in a folder, which is given from the manifest's own. A folder's name ends in a slash. */
 type List = (folder: string) => string[];

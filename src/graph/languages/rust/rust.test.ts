@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkCalls } from '../../testing/check-calls.js';
+import { checkCalls } from '../../../testing/check-calls.js';
 
 test('paths follow mod, use, re-exports and globs', () =>
   checkCalls(`

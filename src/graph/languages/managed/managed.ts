@@ -1,17 +1,17 @@
 // What the rules of Java and C# have in common: methods are looked up apart from fields, and overloads are told
 // apart by the types of their arguments.
-import { remembered } from '../../platform/remembered.js';
-import { type Expr, Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
-import { libraryUses } from '../model/library.js';
-import type { LanguageRules, ModuleSystem, WrittenCall } from '../model/rules.js';
-import { type Definition, SourceFile } from '../model/source-file.js';
-import { EXTERNAL, isKnown, mapOptions, optionsOf, UNKNOWN, type Value } from '../model/values.js';
-import { preferring } from '../resolve/choose.js';
-import type { Evaluator } from '../resolve/evaluator.js';
-import { Fit, takesCount } from '../resolve/fit.js';
-import { lookUp } from '../resolve/scopes.js';
-import { conversionFit } from './managed-fit.js';
-import { closest } from './packages.js';
+import { remembered } from '../../../platform/remembered.js';
+import { type Expr, Field, Flag, Kind, Op } from '../../../syntax/uses/facts.js';
+import { libraryUses } from '../../model/library.js';
+import type { LanguageRules, ModuleSystem, WrittenCall } from '../../model/rules.js';
+import { type Definition, SourceFile } from '../../model/source-file.js';
+import { EXTERNAL, isKnown, mapOptions, optionsOf, UNKNOWN, type Value } from '../../model/values.js';
+import { preferring } from '../../resolve/choose.js';
+import type { Evaluator } from '../../resolve/evaluator.js';
+import { Fit, takesCount } from '../../resolve/fit.js';
+import { lookUp } from '../../resolve/scopes.js';
+import { conversionFit } from './fit.js';
+import { closest } from '../packages.js';
 
 /** The functions of a name that a file can call as members of their first parameter. */
 export type ExtensionFinder = (name: string, file: SourceFile, evaluator: Evaluator) => Definition[];

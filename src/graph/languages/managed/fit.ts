@@ -1,11 +1,11 @@
 // How well an argument suits a parameter in Java and C#. What cannot be told scores the same as `Object` does, so a
 // call that may mean either of two overloads stays ambiguous.
-import { Field, Flag, Kind } from '../../syntax/uses/facts.js';
-import type { Definition } from '../model/source-file.js';
-import { type Instance, optionsOf, UNKNOWN, type Value } from '../model/values.js';
-import type { Evaluator } from '../resolve/evaluator.js';
-import { Fit, takesCount } from '../resolve/fit.js';
-import { asAncestor, instanceOf, lineageOf } from '../resolve/types.js';
+import { Field, Flag, Kind } from '../../../syntax/uses/facts.js';
+import type { Definition } from '../../model/source-file.js';
+import { type Instance, optionsOf, UNKNOWN, type Value } from '../../model/values.js';
+import type { Evaluator } from '../../resolve/evaluator.js';
+import { Fit, takesCount } from '../../resolve/fit.js';
+import { asAncestor, instanceOf, lineageOf } from '../../resolve/types.js';
 
 /** Each widens to those after it. */
 const NUMBERS = ['byte', 'short', 'char', 'int', 'long', 'float', 'double'];

@@ -1,12 +1,12 @@
 // Which headers a file includes. No build is read, so a header is any file whose path ends as the #include does.
 import { posix } from 'node:path';
-import { remembered } from '../../platform/remembered.js';
-import { Op } from '../../syntax/uses/facts.js';
-import { nameOf, parentPath } from '../../workspace/listing/entry.js';
-import type { Project } from '../model/project.js';
-import { preferring } from '../resolve/choose.js';
-import { bestFor } from './c-platforms.js';
-import { pathsByName } from './packages.js';
+import { remembered } from '../../../platform/remembered.js';
+import { Op } from '../../../syntax/uses/facts.js';
+import { nameOf, parentPath } from '../../../workspace/listing/entry.js';
+import type { Project } from '../../model/project.js';
+import { preferring } from '../../resolve/choose.js';
+import { bestFor } from './platforms.js';
+import { pathsByName } from '../packages.js';
 
 const SOURCE = /\.(?:c|cc|cpp|cxx|c\+\+|cu)$/i;
 

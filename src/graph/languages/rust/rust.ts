@@ -1,17 +1,17 @@
-import { remembered } from '../../platform/remembered.js';
-import { Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
-import { MACRO_MARK, MODULE_MARK } from '../../syntax/uses/languages/rust/paths.js';
-import type { Project } from '../model/project.js';
-import type { LanguageRules, ModuleSystem, WrittenCall } from '../model/rules.js';
-import type { Definition, SourceFile } from '../model/source-file.js';
-import { EXTERNAL, isKnown, type Module, type Namespace, UNKNOWN, type Value } from '../model/values.js';
-import { Arguments, bestOverloads } from '../resolve/calls.js';
-import { preferring } from '../resolve/choose.js';
-import type { Evaluator } from '../resolve/evaluator.js';
-import { declaredIn, lookUp } from '../resolve/scopes.js';
-import { holderOf } from '../resolve/types.js';
-import { Crates, stemOf } from './rust-crates.js';
-import { rustLibrary } from './rust-library.js';
+import { remembered } from '../../../platform/remembered.js';
+import { Field, Flag, Kind, Op } from '../../../syntax/uses/facts.js';
+import { MACRO_MARK, MODULE_MARK } from '../../../syntax/uses/languages/rust/paths.js';
+import type { Project } from '../../model/project.js';
+import type { LanguageRules, ModuleSystem, WrittenCall } from '../../model/rules.js';
+import type { Definition, SourceFile } from '../../model/source-file.js';
+import { EXTERNAL, isKnown, type Module, type Namespace, UNKNOWN, type Value } from '../../model/values.js';
+import { Arguments, bestOverloads } from '../../resolve/calls.js';
+import { preferring } from '../../resolve/choose.js';
+import type { Evaluator } from '../../resolve/evaluator.js';
+import { declaredIn, lookUp } from '../../resolve/scopes.js';
+import { holderOf } from '../../resolve/types.js';
+import { Crates, stemOf } from './crates.js';
+import { rustLibrary } from './library.js';
 
 /** Any module of the standard library. No file of the project is in its folder. */
 const STANDARD: Namespace = { kind: 'namespace', path: 'std', folder: '\0' };

@@ -1,4 +1,4 @@
-import type { LibrarySpec } from '../model/library.js';
+import type { LibrarySpec } from '../../model/library.js';
 
 /** LINQ is written as members of every sequence. `items` is a collection expression, which has no type of its own. */
 export const csharpLibrary: LibrarySpec = {

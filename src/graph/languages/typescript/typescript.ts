@@ -1,12 +1,12 @@
-import { Flag, Kind } from '../../syntax/uses/facts.js';
-import { GLOBAL_BLOCK, WHOLE_MODULE } from '../../syntax/uses/languages/typescript/modules.js';
-import { foreignTo } from '../model/mounts.js';
-import type { Project } from '../model/project.js';
-import type { LanguageRules, ModuleSystem } from '../model/rules.js';
-import type { Definition, SourceFile } from '../model/source-file.js';
-import { isKnown, UNKNOWN, type Value } from '../model/values.js';
-import type { Evaluator } from '../resolve/evaluator.js';
-import { declaredIn } from '../resolve/scopes.js';
+import { Flag, Kind } from '../../../syntax/uses/facts.js';
+import { GLOBAL_BLOCK, WHOLE_MODULE } from '../../../syntax/uses/languages/typescript/modules.js';
+import { foreignTo } from '../../model/mounts.js';
+import type { Project } from '../../model/project.js';
+import type { LanguageRules, ModuleSystem } from '../../model/rules.js';
+import type { Definition, SourceFile } from '../../model/source-file.js';
+import { isKnown, UNKNOWN, type Value } from '../../model/values.js';
+import type { Evaluator } from '../../resolve/evaluator.js';
+import { declaredIn } from '../../resolve/scopes.js';
 import { NodeModules } from './node-modules.js';
 
 function typescriptModules(project: Project): ModuleSystem {

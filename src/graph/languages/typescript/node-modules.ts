@@ -1,13 +1,13 @@
 // Turns a JavaScript specifier into a project file, from the index alone: nothing needs to be installed or built.
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { remembered } from '../../platform/remembered.js';
-import { moduleStem } from '../../syntax/uses/languages/typescript/module-stem.js';
-import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
-import { foreignTo, mountOf } from '../model/mounts.js';
-import { foldersUp, type Project } from '../model/project.js';
-import type { SourceFile } from '../model/source-file.js';
-import { EXTERNAL, UNKNOWN, type Value } from '../model/values.js';
+import { remembered } from '../../../platform/remembered.js';
+import { moduleStem } from '../../../syntax/uses/languages/typescript/module-stem.js';
+import { childPath, nameOf, parentPath } from '../../../workspace/listing/entry.js';
+import { foreignTo, mountOf } from '../../model/mounts.js';
+import { foldersUp, type Project } from '../../model/project.js';
+import type { SourceFile } from '../../model/source-file.js';
+import { EXTERNAL, UNKNOWN, type Value } from '../../model/values.js';
 
 type Json = Record<string, unknown>;
 

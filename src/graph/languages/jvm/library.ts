@@ -1,4 +1,4 @@
-import type { LibrarySpec } from '../model/library.js';
+import type { LibrarySpec } from '../../model/library.js';
 
 const box = (primitive: string, parse: string): Record<string, string> => ({
   'static valueOf': '() => this',

@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { checkCalls } from '../../testing/check-calls.js';
+import { checkCalls } from '../../../testing/check-calls.js';
 
 test('names come from namespaces and from global, static and alias usings', () =>
   checkCalls(`

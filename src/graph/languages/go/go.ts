@@ -1,14 +1,14 @@
-import { Field, Kind, Op } from '../../syntax/uses/facts.js';
-import { goPackageName } from '../../syntax/uses/languages/go/definitions.js';
-import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
-import { foreignTo } from '../model/mounts.js';
-import type { Project } from '../model/project.js';
-import type { LanguageRules, ModuleSystem } from '../model/rules.js';
-import type { Definition, SourceFile } from '../model/source-file.js';
-import { EXTERNAL, type Namespace, type Value } from '../model/values.js';
-import { preferring } from '../resolve/choose.js';
-import type { Evaluator } from '../resolve/evaluator.js';
-import { canCoexist, isBuiltWith } from './go-build.js';
+import { Field, Kind, Op } from '../../../syntax/uses/facts.js';
+import { goPackageName } from '../../../syntax/uses/languages/go/definitions.js';
+import { childPath, nameOf, parentPath } from '../../../workspace/listing/entry.js';
+import { foreignTo } from '../../model/mounts.js';
+import type { Project } from '../../model/project.js';
+import type { LanguageRules, ModuleSystem } from '../../model/rules.js';
+import type { Definition, SourceFile } from '../../model/source-file.js';
+import { EXTERNAL, type Namespace, type Value } from '../../model/values.js';
+import { preferring } from '../../resolve/choose.js';
+import type { Evaluator } from '../../resolve/evaluator.js';
+import { canCoexist, isBuiltWith } from './build.js';
 
 const LIBRARY_PACKAGES = /^(?:slices|maps|iter|cmp|sync(?:\/atomic)?)$/;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkCalls } from '../../testing/check-calls.js';
+import { checkCalls } from '../../../testing/check-calls.js';
 
 test('a constructor from a versioned import path types its result', () =>
   checkCalls(`

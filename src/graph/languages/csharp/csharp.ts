@@ -1,16 +1,16 @@
-import { remembered } from '../../platform/remembered.js';
-import { Field, Flag, Kind } from '../../syntax/uses/facts.js';
-import { GLOBAL_USING_MARK } from '../../syntax/uses/languages/csharp/definitions.js';
-import { isUnder, parentPath } from '../../workspace/listing/entry.js';
-import { foldersUp, type Project } from '../model/project.js';
-import type { LanguageRules, ModuleSystem } from '../model/rules.js';
-import type { Definition, SourceFile } from '../model/source-file.js';
-import { EXTERNAL, type Value } from '../model/values.js';
-import type { Evaluator } from '../resolve/evaluator.js';
-import { namespaceOf } from '../resolve/scopes.js';
-import { csharpLibrary } from './csharp-library.js';
-import { managedModules } from './managed.js';
-import { nestedParts, packageFinder, packageOf, qualified } from './packages.js';
+import { remembered } from '../../../platform/remembered.js';
+import { Field, Flag, Kind } from '../../../syntax/uses/facts.js';
+import { GLOBAL_USING_MARK } from '../../../syntax/uses/languages/csharp/definitions.js';
+import { isUnder, parentPath } from '../../../workspace/listing/entry.js';
+import { foldersUp, type Project } from '../../model/project.js';
+import type { LanguageRules, ModuleSystem } from '../../model/rules.js';
+import type { Definition, SourceFile } from '../../model/source-file.js';
+import { EXTERNAL, type Value } from '../../model/values.js';
+import type { Evaluator } from '../../resolve/evaluator.js';
+import { namespaceOf } from '../../resolve/scopes.js';
+import { csharpLibrary } from './library.js';
+import { managedModules } from '../managed/managed.js';
+import { nestedParts, packageFinder, packageOf, qualified } from '../packages.js';
 
 function csharpModules(project: Project): ModuleSystem {
   const findNamespace = packageFinder(project);

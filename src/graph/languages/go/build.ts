@@ -1,6 +1,6 @@
 // Go's build constraints, which decide between definitions of one name for different platforms.
-import { nameOf } from '../../workspace/listing/entry.js';
-import type { SourceFile } from '../model/source-file.js';
+import { nameOf } from '../../../workspace/listing/entry.js';
+import type { SourceFile } from '../../model/source-file.js';
 
 const UNIX = 'linux darwin freebsd openbsd netbsd dragonfly solaris illumos aix android ios'.split(' ');
 const SYSTEMS = [...UNIX, 'windows', 'plan9', 'js', 'wasip1', 'zos'];

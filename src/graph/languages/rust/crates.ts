@@ -1,9 +1,9 @@
 // Where Cargo and rustc look for crates and modules.
 import { posix } from 'node:path';
-import { remembered } from '../../platform/remembered.js';
-import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
-import { foreignTo } from '../model/mounts.js';
-import { foldersUp, type Project } from '../model/project.js';
+import { remembered } from '../../../platform/remembered.js';
+import { childPath, nameOf, parentPath } from '../../../workspace/listing/entry.js';
+import { foreignTo } from '../../model/mounts.js';
+import { foldersUp, type Project } from '../../model/project.js';
 
 interface Package {
   folder: string;

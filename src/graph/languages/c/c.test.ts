@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkCalls } from '../../testing/check-calls.js';
+import { checkCalls } from '../../../testing/check-calls.js';
 
 describe('C', () => {
   test('a call reaches the body behind a prototype, and a static function only from its own file', async () => {

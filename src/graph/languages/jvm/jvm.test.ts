@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { checkCalls } from '../../testing/check-calls.js';
-import { EntryPoints } from '../entry-points.js';
+import { checkCalls } from '../../../testing/check-calls.js';
+import { EntryPoints } from '../../entry-points.js';
 
 test('Java names come from the package and from single, static and wildcard imports', () =>
   checkCalls(`

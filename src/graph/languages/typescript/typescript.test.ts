@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { checkCalls } from '../../testing/check-calls.js';
+import { checkCalls } from '../../../testing/check-calls.js';
 
 test('an aliased import resolves to its source, not a namesake', () =>
   checkCalls(`

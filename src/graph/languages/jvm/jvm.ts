@@ -1,12 +1,12 @@
 // Java, Kotlin and Scala share packages and call each other.
-import { Flag, Op } from '../../syntax/uses/facts.js';
-import type { Project } from '../model/project.js';
-import type { LanguageRules, ModuleSystem } from '../model/rules.js';
-import { EXTERNAL, UNKNOWN } from '../model/values.js';
-import { lookUp } from '../resolve/scopes.js';
-import { jvmLibrary } from './jvm-library.js';
-import { type ExtensionFinder, managedModules } from './managed.js';
-import { packageFinder, packageOf, qualified, unknownIfDefined } from './packages.js';
+import { Flag, Op } from '../../../syntax/uses/facts.js';
+import type { Project } from '../../model/project.js';
+import type { LanguageRules, ModuleSystem } from '../../model/rules.js';
+import { EXTERNAL, UNKNOWN } from '../../model/values.js';
+import { lookUp } from '../../resolve/scopes.js';
+import { jvmLibrary } from './library.js';
+import { type ExtensionFinder, managedModules } from '../managed/managed.js';
+import { packageFinder, packageOf, qualified, unknownIfDefined } from '../packages.js';
 
 /** Kotlin's extensions are in scope like any other function. */
 const extensionsInScope: ExtensionFinder = (name, file, evaluator) => {
