@@ -2,7 +2,7 @@ import type { Request, RequestHandler, Response } from 'express';
 import { statusOfErrorKind } from '../platform/errors.js';
 import { dispatchAll, envelopeOf, failureOf, joinTexts, MAX_QUERIES, queriesOf } from '../registry/dispatch-all.js';
 import { findTool } from '../tools/catalog.js';
-import { roleEnvelope } from './envelopes.js';
+import { roleEnvelope, setRetryAfter } from './envelopes.js';
 import { callOptionsOf } from './requests.js';
 import type { ServerState } from './server-state.js';
 
@@ -34,6 +34,7 @@ export function callRoute(state: ServerState): RequestHandler<{ name: string }> 
     const form = wantsText(request) ? 'text' : 'data';
     const replies = await dispatchAll(tool, queries, { ...callOptionsOf(request, response, state), form });
     const failure = failureOf(replies);
+    if (failure) setRetryAfter(response, replies[0]!);
     response.status(failure ? statusOfErrorKind[failure] : 200);
     if (form === 'text') response.type('text').send(joinTexts(replies));
     else response.json(envelopeOf(tool, replies));

@@ -42,3 +42,7 @@ export function sendFailure(response: Response, status: number, code: string, me
   if (response.req.originalUrl.startsWith('/api/tools')) return sendProblem(response, status, message);
   response.status(status).json({ success: false, error: { message, code, ...more } });
 }
+
+export function setRetryAfter(response: Response, { retryAfterSeconds }: { retryAfterSeconds?: number }): void {
+  if (retryAfterSeconds) response.set('Retry-After', String(retryAfterSeconds));
+}

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { admission, MAX_RUNNING_CALLS } from '../registry/admission.js';
 import { serveProject } from '../testing/server.js';
 
 const files = { 'src/tax.py': 'RATE = 1\n' };
@@ -52,3 +53,16 @@ test.each([
     retryable: false,
   });
 });
+
+test.each(['/api/tools/read_file', '/tools/call/read_file'])(
+  '%s refuses an overload with a time to retry',
+  async (route) => {
+    const { send, state } = await serveProject(files);
+    for (let call = 0; call < MAX_RUNNING_CALLS; call++)
+      void state.services.get(admission).admit(() => new Promise(() => {}));
+    expect(await send(route, { body: { path: 'src/tax.py' } })).toMatchObject({
+      status: 429,
+      headers: { 'retry-after': '1' },
+    });
+  },
+);

@@ -5,7 +5,7 @@ import { dispatch, type Reply } from '../registry/dispatch.js';
 import { isRecord } from '../registry/read-query.js';
 import { findTool, toolsets } from '../tools/catalog.js';
 import { repairableError } from '../tools/tool-api/repairable-error.js';
-import { sendProblem, STILL_INDEXING } from './envelopes.js';
+import { sendProblem, setRetryAfter, STILL_INDEXING } from './envelopes.js';
 import { callOptionsOf } from './requests.js';
 import type { ServerState } from './server-state.js';
 
@@ -31,7 +31,8 @@ export function toolApiRoute(state: ServerState): RequestHandler<{ name: string 
   };
 }
 
-function sendReply(response: Response, tool: Tool, { errorKind, data, text, hints }: Reply): void {
+function sendReply(response: Response, tool: Tool, reply: Reply): void {
+  const { errorKind, data, text, hints } = reply;
   if (!errorKind) {
     return void response.json({
       obj: { ...data, ...(hints.length > 0 && { hint: hints.join('\n') }) },
@@ -41,5 +42,6 @@ function sendReply(response: Response, tool: Tool, { errorKind, data, text, hint
   const repairable = repairableError(tool, errorKind, text);
   if (repairable) return void response.json(repairable);
   const status = errorKind === 'not_ready' ? STILL_INDEXING : statusOfErrorKind[errorKind];
+  setRetryAfter(response, reply);
   sendProblem(response, status, text.replace(/^Error: /, ''));
 }

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { Interruption, messageOf } from '../platform/errors.js';
+import { Interruption, messageOf, ToolError } from '../platform/errors.js';
 import type { FileFacts } from '../syntax/facts.js';
 import { countWhile } from '../syntax/lines.js';
 import { readEntry } from '../workspace/listing/entry.js';
@@ -187,6 +187,8 @@ export class ProjectIndex {
     try {
       return read();
     } catch (error) {
+      // A caller's mistake says nothing about the store.
+      if (error instanceof ToolError) throw error;
       this.isDamaged = true;
       throw new Interruption(`The index is damaged (${messageOf(error)}), and will be rebuilt.`);
     }

@@ -6,7 +6,7 @@ import { defineService, type Services } from '../platform/services.js';
 import { despiteInterruptions } from '../platform/system-faults.js';
 import { anchoredHints } from '../sources/anchor-query.js';
 import { maskSecrets } from '../workspace/secrets.js';
-import { admission } from './admission.js';
+import { admission, Overload } from './admission.js';
 import { CHARS_PER_TOKEN, MAX_TOKENS, MIN_TOKENS } from './budget.js';
 import { formatHint, type Tool, type ToolContext } from './define-tool.js';
 import { fitData, fitText, type Outcome, overflowOf, roomForText } from './fit-reply.js';
@@ -38,6 +38,7 @@ export interface CallOptions {
 export interface Reply {
   status: 'hasResults' | 'empty' | 'error';
   errorKind?: ErrorKind;
+  retryAfterSeconds?: number;
   data: object;
   /** The rendered answer with its hints; empty when the data form alone was asked for. */
   text: string;
@@ -173,5 +174,6 @@ function failure(error: unknown, services: Services): Answer {
   const message = maskSecrets(messageOf(error)).slice(0, MAX_MESSAGE_CHARS);
   if (errorKind === 'internal') services.get(log).write('error', message, { stack: redact((error as Error)?.stack) });
   const text = errorKind === 'not_ready' ? message : `Error: ${message}`;
-  return { status: 'error', errorKind, data: { error: message }, text, hints: [] };
+  const retryAfterSeconds = error instanceof Overload ? error.retryAfterSeconds : undefined;
+  return { status: 'error', errorKind, retryAfterSeconds, data: { error: message }, text, hints: [] };
 }
