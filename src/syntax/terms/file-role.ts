@@ -35,7 +35,7 @@ const rolesByPath: [FileRole, RegExp][] = [
     'test',
     new RegExp(
       `${folders('tests?|specs?|e2e|testdata|test[-_]\\w+|fixtures?|snapshots|selftests|[\\w.]+[-_.](unit|integration)?tests?')}|` +
-        '(^|/)__mocks__/|(^|/)(test_[^/]+|conftest|tests?)\\.\\w+$|[._-](tests?|spec|test-d)\\.\\w+$|\\.snap$',
+        '^t/|(^|/)__mocks__/|(^|/)(test_[^/]+|conftest|tests?)\\.\\w+$|[._-](tests?|spec|test-d)\\.\\w+$|\\.snap$',
       'i',
     ),
   ],
