@@ -147,6 +147,8 @@ async function tiesOf(findings: Findings, context: CallContext): Promise<Tie[]> 
   return groups.flat();
 }
 
+const isByWords = ({ kind }: Tie): boolean => kind === 'sameNames' || kind === 'sameWords';
+
 /** Likeliest first, and how many more have only a faint tie. */
 export async function rankTests(
   findings: Findings,
@@ -160,17 +162,20 @@ export async function rankTests(
     const score = ties.reduce((sum, tie, at) => sum + weightOf(tie) / (at + 1), 0);
     const direct = ties.find(({ kind }) => kind === 'changed' || kind === 'calls');
     const isTelling = (tie: Tie): boolean =>
-      tie.isCertain === true || (!tie.kind.startsWith('same') && weightOf(tie) >= score * FAINT_SHARE);
+      tie.isCertain === true || (!isByWords(tie) && weightOf(tie) >= score * FAINT_SHARE);
     return {
       path,
       why: (direct ?? ties.find(isTelling) ?? ties[0]!).why,
       score,
       isCertain: ties.some((tie) => tie.isCertain),
+      isAlike: ties.every(isByWords),
     };
   });
   all.sort((a, b) => b.score - a.score || (a.path < b.path ? -1 : 1));
-  const best = all.find(({ score }) => score < WEIGHTS.changed)?.score ?? 0;
-  const tests = all
+  // A diff has many words to go by. A symbol has only its name, which says little beside calls that are certain.
+  const tied = !findings.files && all.some(({ isCertain }) => isCertain) ? all.filter(({ isAlike }) => !isAlike) : all;
+  const best = tied.find(({ score }) => score < WEIGHTS.changed)?.score ?? 0;
+  const tests = tied
     .filter(({ score, isCertain }) => isCertain || score >= best * FAINT_SHARE)
     .map(({ path, why }) => ({ path, why }));
   return { tests, faint: all.length - tests.length };
