@@ -34,7 +34,7 @@ export async function explore(
   const excerpts = new Excerpts(findings, room - stepsSize(flow) - leadRoom);
   showBest(findings, excerpts, Math.max(1, maxChars / ROOM.usual));
   return {
-    evidence: chosen.size === 0 ? 'none' : footing === 'weak' ? 'weak' : 'found',
+    evidence: chosen.size === 0 ? 'none' : findings.isGuess ? 'weak' : 'found',
     focus,
     flow,
     spans: excerpts.spans,

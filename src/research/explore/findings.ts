@@ -4,11 +4,12 @@ import type { MatchedLine } from '../../search/matched-lines.js';
 import { filterOf, type Scope } from '../../search/scope.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
 import type { Answer } from './answer.js';
-import { type Codebase, isTest, type Piece } from './codebase.js';
+import { type Codebase, isFunction, isTest, type Piece } from './codebase.js';
 import { type Facets, facetsOf, type Footing, FOOTINGS } from './facets.js';
 import { bestPath, type Link, pathBetween } from './flow.js';
 import { focusOf } from './focus.js';
 import { framePins } from './frames.js';
+import { behindMessage } from './messages.js';
 import type { Pin } from './pins.js';
 import { queryOf, type Question } from './question.js';
 import { alike, type Relevance } from './relevance.js';
@@ -19,6 +20,7 @@ import { FACET, FLOW, SHOWN } from './weights.js';
 
 export interface Findings extends Pick<Answer, 'focus' | 'trace' | 'absentWords' | 'undefinedNames'> {
   footing: Footing;
+  isGuess: boolean;
   /** In the order in which they deserve room. */
   chosen: Relevance;
   /** What the question asks for by name alone. */
@@ -56,17 +58,20 @@ export async function gather(
     all.push(await facetsOf(asked, new Retriever(codebase, scopeOf(languages), context), ties));
   }
   const footing = FOOTINGS.find((each) => all.some((facets) => facets.footing === each))!;
-  const { named, code, undefinedNames } = all.find((facets) => facets.footing === footing)!;
+  const { named, messages, code, undefinedNames } = all.find((facets) => facets.footing === footing)!;
   const given = frames.length > 1 ? pathOfTrace(frames) : pathOfNames(named, ties);
   const onPath = alike(frames.length > 1 ? [] : (given ?? []).map(({ piece }) => piece), FACET.named);
   const chosen = choose([...all.flatMap(({ rankings }) => rankings), onPath]);
+  const behindMessages = messages.flatMap((pin) => [pin.piece, ...behindMessage(pin, ties)]);
+  const subjects = frames.length + messages.length > 0 ? behindMessages : named.flat();
   const stale = frames.filter(({ isStale }) => isStale).length;
   return {
     footing,
+    isGuess: all.every(({ isGuess }) => isGuess),
     chosen,
     named: footing === 'lookup' ? all.flatMap((facets) => facets.named.flat()) : [],
     pins: [...frames, ...all.flatMap(({ messages }) => messages)],
-    path: given ?? (question.isHowTo ? [] : likeliestPath(named.flat(), footing, chosen, ties)),
+    path: given ?? (question.isHowTo ? [] : likeliestPath(subjects, footing, chosen, ties)),
     ties,
     focus: [...focus.languages.map(([id]) => id!), ...(focus.folder ? [`${focus.folder}/`] : [])],
     trace: question.frames.length > 1 ? { frames: question.frames.length, inProject: frames.length, stale } : undefined,
@@ -86,9 +91,11 @@ function pathOfNames(named: Piece[][], ties: Ties): Link[] | undefined {
   return pathBetween(first, last, ties) ?? pathBetween(last, first, ties);
 }
 
-function likeliestPath(named: Piece[], footing: Footing, chosen: Relevance, ties: Ties): Link[] {
+/** A path that misses the function or the message that was asked about would tell another story. */
+function likeliestPath(subjects: Piece[], footing: Footing, chosen: Relevance, ties: Ties): Link[] {
   if (footing === 'weak') return [];
-  if (footing === 'lookup') return bestPath(named, chosen, ties, FLOW.lookupSteps);
+  if (footing === 'lookup') return bestPath(subjects, chosen, ties, FLOW.lookupSteps);
+  if (subjects.some(isFunction)) return bestPath(subjects, chosen, ties, FLOW.steps);
   const { floor } = SHOWN[footing];
   const targets = [...chosen].flatMap(([piece, relevance]) => (relevance >= floor ? piece : []));
   return bestPath(targets, chosen, ties, FLOW.steps);

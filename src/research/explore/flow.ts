@@ -41,7 +41,9 @@ function movesDown(path: Link[], ties: Ties): Move[] {
 function ascend(path: Link[], relevance: Relevance, ties: Ties, steps: number): Link[] {
   const callers = steps === 0 ? [] : ties.usersOf(path[0]!.piece).filter((tie) => tie.isCall && isNew(tie, path));
   const [caller, weight] = mostRelevant(callers, relevance);
-  if (!caller || (weight < FLOW.favouredCaller && callers.length > FLOW.fewCallers)) return path;
+  // Once the path has left the answer, nothing says which of two callers is meant.
+  const few = relevance.has(path[0]!.piece) ? FLOW.fewCallers : 1;
+  if (!caller || (weight < FLOW.favouredCaller && callers.length > few)) return path;
   const via = caller.via ? [{ piece: caller.via }] : [];
   return ascend([{ piece: caller.piece, callLine: caller.line }, ...via, ...path], relevance, ties, steps - 1);
 }

@@ -1,16 +1,12 @@
-// The places that a question points at outright: by a name or a message.
+// The places that a question points at outright by a name.
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { Query, QueryName } from '../../search/query.js';
 import { findByName } from '../../syntax/lookup.js';
 import { stemsOf } from '../../syntax/terms/words.js';
 import { bareName, type Codebase, isFunction, type Piece } from './codebase.js';
 import type { Found } from './retrieve.js';
-import { EVIDENCE } from './weights.js';
 
 const MAX_NAMESAKES = 3;
-const MAX_MESSAGES = 3;
-/** Another string is the message too if it holds nearly as much of it as the best. */
-const RIVAL_MESSAGE = 0.9;
 const ABOUT_NAMES = 'call reach return function method class';
 
 export interface Pin {
@@ -51,13 +47,4 @@ function definitionsOf({ name, qualifier }: QueryName, files: IndexedFile[], cod
 export function isAllNames({ words }: Query, names: QueryName[]): boolean {
   const stems = new Set(names.flatMap(({ name, qualifier = '' }) => stemsOf(`${qualifier} ${name} ${ABOUT_NAMES}`)));
   return names.length > 0 && words.every(({ stem, isFiller }) => isFiller || stems.has(stem));
-}
-
-/** The strings that hold the question word for word. */
-export function messagePins({ search, hits }: Found, codebase: Codebase): Pin[] {
-  const most = Math.max(EVIDENCE.message, ...hits.map(({ message }) => message * RIVAL_MESSAGE));
-  return hits
-    .filter(({ message }) => message >= most)
-    .slice(0, MAX_MESSAGES)
-    .map((hit) => ({ piece: codebase.pieceOfHit(hit), line: search.matchedLines(hit)[0]?.line }));
 }

@@ -77,8 +77,8 @@ export const FACET = {
   codeBesideGuide: 0.6,
   /** The code of an example whose description matches. */
   exampleCode: 0.95,
-  /** An exception's own words fit much code that has nothing to do with the trace. */
-  wordsBesideTrace: 0.4,
+  /** An exception's own words fit much code that has nothing to do with the trace or the message. */
+  wordsBesideError: 0.4,
   /** What each frame further out keeps. */
   nextFrame: 0.85,
   /** Enough for a lead. */
@@ -184,4 +184,12 @@ export const EVIDENCE = {
   absentShare: 0.2,
   /** From here on, a string is the message that the question quotes. */
   message: 0.45,
+  /** So is a template of this many fixed words, all in the question, if they are this share of it. */
+  templateWords: 3,
+  templateShare: 0.5,
+  /** Above this share, the rest of the question is only what fills the template. */
+  wholeMessage: 0.75,
+  /** A question of at most this many words is generic if this many files have a place that holds them all. */
+  genericWords: 2,
+  genericFiles: 15,
 };

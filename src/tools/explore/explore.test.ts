@@ -84,6 +84,29 @@ describe('the call path', () => {
     );
   });
 
+  test('passes through the function that the question names, or is left out', async () => {
+    const project = openProject({
+      ...shop,
+      'shop/refund.py': 'def give_back(cart):\n    return cart.tax_rate * cart.net_total\n',
+    });
+    const { data } = await project.call('explore', {
+      question: 'how does give_back find the cart total and tax rate?',
+    });
+    expect([shownNames(data), data.flow]).toEqual([expect.arrayContaining(['give_back']), []]);
+  });
+
+  test('does not pick one of two entry points by chance', async () => {
+    const caller = (name: string, callee: string) => `def ${name}():\n    return ${callee}()\n`;
+    const chain = ['docs_main', 'real_main'].map((name) => caller(name, 'root'));
+    chain.push(caller('root', 'outer'), caller('outer', 'inner'), caller('inner', 'stamp'));
+    const project = openProject({
+      'entry.py': `from mail import stamp\n${chain.join('')}`,
+      'mail.py': 'def stamp():\n    postage = weigh_parcel()\n    return postage\n',
+    });
+    const { data } = await project.call('explore', { question: 'how is the postage of a parcel set?' });
+    expect(data.flow.map((step: any) => step.name)).toEqual(['root', 'outer', 'inner', 'stamp']);
+  });
+
   test('holds no call that was only guessed from a name', async () => {
     const project = openProject({
       'store.py': 'class Store:\n    def flush_rows(self):\n        return 1\n',
@@ -124,6 +147,17 @@ describe('the source', () => {
     const decisive = data.spans.filter((span: any) => span.source.includes('overdue:\n        remind(invoice)'));
     expect(decisive).toHaveLength(24);
     expect(decisive[0].endLine - decisive[0].startLine).toBeGreaterThan(20);
+  });
+
+  test('stays short when the function that the question names also matches best', async () => {
+    const rival = (at: number) => `def other${at}(parcel):\n    return parcel.send(parcel.courier)\n`;
+    const project = openProject({
+      'send.py': `def send_parcel(parcel):\n    courier = parcel.courier\n${filler(4)}    return courier\n`,
+      ...Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`other${at}.py`, rival(at)])),
+    });
+    const { data } = await project.call('explore', { question: 'which courier does send_parcel use?' });
+    expect(shownNames(data)[0]).toBe('send_parcel');
+    expect(shownNames(data).length).toBeLessThanOrEqual(7);
   });
 
   test('of one small function costs under 600 tokens, however it is asked for', async () => {
@@ -270,6 +304,98 @@ describe('the question', () => {
     expect(await ask('cartTotalCents')).toMatch(/^Weak evidence[^]*No definition of cartTotalCents/);
     expect(await ask('zzyzx')).toMatch(/^Nothing matches/);
     expect(await ask(' ')).toMatch(/^Error: .*question/);
+  });
+});
+
+describe('an error message', () => {
+  const marked = (data: any): string[] =>
+    data.spans.flatMap((span: any) => (span.marked ?? []).map((line: number) => `${span.path}:${line}`));
+
+  test.each([
+    [
+      'a.py',
+      'TEXT = """\\\nNo seat {0} is free, so it\'s refused.\\\n"""\n',
+      "No seat 'A.4' is free, so it's refused.",
+      2,
+    ],
+    ['a.go', 'package a\n\nconst text = `\nno seat %s is free today\n`\n', 'no seat 12 is free today', 4],
+    [
+      'a.ts',
+      'export function f(n: string) {\n  throw new Error(`invalid seat number: ${n}`);\n}\n',
+      'invalid seat number: 99',
+      2,
+    ],
+    ['a.rb', 'def f(n)\n  raise "seat #{n} is taken"\nend\n', 'seat 7 is taken', 2],
+  ])('is found though short, or on a line of its own: %s', async (path, source, question, line) => {
+    const { data } = await openProject({ ...shop, [path]: source }).call('explore', { question });
+    expect([data.evidence, marked(data)]).toEqual(['found', [`${path}:${line}`]]);
+  });
+
+  test('is not a comment that has its words', async () => {
+    const project = openProject({
+      'a.py': 'def f(seat):\n    """\n    invalid seat number\n    """\n    return seat\n',
+    });
+    expect(marked((await project.call('explore', { question: 'invalid seat number: 99' })).data)).toEqual([]);
+  });
+
+  test('that wraps another is followed into the call that failed', async () => {
+    const finder = (name: string) => `func ${name}(n string) error {\n\treturn fmt.Errorf("'%s' not found", n)\n}\n`;
+    const project = openProject({
+      'go.mod': 'module trip\n',
+      'find.go': `package trip\n${finder('guest')}${finder('room')}`,
+      'book.go': `package trip
+func Book(n string) error {
+\tif err := guest(n); err != nil {
+\t\treturn fmt.Errorf("could not greet guest: %w", err)
+\t}
+\tn += "!"
+\tif err := room(n); err != nil {
+\t\treturn fmt.Errorf("could not book room: %w", err)
+\t}
+\treturn nil
+}
+`,
+    });
+    const { data } = await project.call('explore', { question: "could not book room: 'attic' not found" });
+    expect([data.evidence, marked(data)]).toEqual(['found', ['book.go:8', 'find.go:6']]);
+  });
+
+  test('that an error type words leads to the code that raises the type', async () => {
+    const project = openProject({
+      'errors.py':
+        'class Full(Exception):\n    def __str__(self):\n        return "every seat has been taken already"\n',
+      'hall.py': 'def seats_taken(seat):\n    taken = seat.already_taken\n    return taken\n',
+      'gate.py': 'from errors import Full\n\ndef admit(n):\n    if n > 9:\n        raise Full()\n',
+    });
+    const { data } = await project.call('explore', { question: 'every seat has been taken already' });
+    expect(shownNames(data)).toEqual(['Full.__str__', 'admit']);
+  });
+});
+
+describe('a generic question', () => {
+  const project = () =>
+    openProject({
+      ...Object.fromEntries(
+        Array.from({ length: 20 }, (_, at) => [
+          `app/m${at}.py`,
+          `def run${at}(data, config):\n    # The work is handled here.\n    return data.error or config.ledger\n`,
+        ]),
+      ),
+      'app/load.py': 'def load_config(data):\n    return data\n',
+      'app/ledger.py': 'def post(ledger):\n    return ledger\n',
+      't/helper.py': 'config = None\n',
+    });
+
+  test.each([
+    ['error handling', 'weak'],
+    ['where is the data handled?', 'weak'],
+    ['config', 'weak'],
+    ['where is the config loaded?', 'found'],
+    ['run7', 'found'],
+    ['how does the ledger work?', 'found'],
+  ])('is weak unless it singles out a place: %s', async (question, evidence) => {
+    const { data } = await project().call('explore', { question });
+    expect([data.evidence, data.spans[0].path]).toEqual([evidence, expect.stringMatching(/^app\//)]);
   });
 });
 
