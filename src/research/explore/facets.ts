@@ -151,7 +151,7 @@ function towards(whole: Relevance, part: Relevance): Relevance {
   );
 }
 
-/** A word or two that much of the project uses single out no place, unless one is named after them. */
+/** A word or two that much of the project uses single out no place, unless one of the best is named after them. */
 function isGeneric({ search, hits }: Found): boolean {
   const words = search.query.words.filter(({ isFiller }) => !isFiller);
   if (words.length === 0) return true;
@@ -159,11 +159,13 @@ function isGeneric({ search, hits }: Found): boolean {
   const whole = hits.filter((hit) => words.every(({ text }) => hit.words.includes(text)));
   const isNamedAfter = (name: string): boolean => words.every(({ stem }) => stemsOf(name).includes(stem));
   // One word is in many names, so it must be all of a type's or a file's.
-  const names = whole.flatMap(({ name, kind, file }) =>
-    words.length > 1
-      ? name
-      : [subjectOfPath(file.path), isContainer(kind) ? name : ''].filter((each) => stemsOf(each).length === 1),
-  );
+  const names = whole
+    .slice(0, EVIDENCE.namedHits)
+    .flatMap(({ name, kind, file }) =>
+      words.length > 1
+        ? name
+        : [subjectOfPath(file.path), isContainer(kind) ? name : ''].filter((each) => stemsOf(each).length === 1),
+    );
   if (names.some(isNamedAfter)) return false;
   return new Set(whole.map(({ file }) => file)).size >= EVIDENCE.genericFiles;
 }

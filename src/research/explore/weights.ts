@@ -192,4 +192,6 @@ export const EVIDENCE = {
   /** A question of at most this many words is generic if this many files have a place that holds them all. */
   genericWords: 2,
   genericFiles: 15,
+  /** Further down than this, a place that is named after those words is so by chance. */
+  namedHits: 5,
 };
