@@ -35,6 +35,8 @@ export class ProjectIndex {
   readonly #byPath = new Map<string, IndexedFile>();
   readonly #byId = new Map<number, IndexedFile>();
   readonly #facts = new LRUCache<IndexedFile, FileFacts>({ maxSize: CACHED_SYMBOLS });
+  /** Of versions that an update has replaced, for as long as a call still holds one. */
+  readonly #replacedFacts = new WeakMap<IndexedFile, FileFacts>();
   readonly #sources = new LRUCache<IndexedFile, string>({ maxSize: CACHED_SOURCE_CHARS });
   readonly #closing = new AbortController();
   readonly #select: Record<'outline' | 'uses' | 'names', ReturnType<Database['prepare']>>;
@@ -79,7 +81,7 @@ export class ProjectIndex {
   /** Without `uses`. Undefined if the file was skipped. The result is shared: do not change it. */
   facts(file: IndexedFile): FileFacts | undefined {
     if (!file.language) return undefined;
-    return this.#facts.get(file) ?? this.guarded(() => this.#readFacts(file));
+    return this.#facts.get(file) ?? this.#replacedFacts.get(file) ?? this.guarded(() => this.#readFacts(file));
   }
 
   /** Decoded anew on each call. */
@@ -133,11 +135,13 @@ export class ProjectIndex {
   /** Takes in what a worker has committed. */
   apply({ written, restamped }: BatchResult, deleted: IndexedFile[]): void {
     for (const { id, path } of deleted) {
+      this.#forget(path);
       this.#byPath.delete(path);
       this.#byId.delete(id);
       this.signatures.delete(id);
     }
     for (const { row, signed } of written) {
+      this.#forget(row.path);
       this.#put(fileOfRow(row));
       this.signatures.set(row.id, signed);
     }
@@ -162,6 +166,16 @@ export class ProjectIndex {
       sorted.splice(at, sorted[at]?.path === path ? 1 : 0, ...(file ? [file] : []));
     }
     return sorted;
+  }
+
+  /** Or the caches would fill up with old versions of the files that change most. */
+  #forget(path: string): void {
+    const file = this.#byPath.get(path);
+    if (!file) return;
+    const facts = this.#facts.peek(file);
+    if (facts) this.#replacedFacts.set(file, facts);
+    this.#facts.delete(file);
+    this.#sources.delete(file);
   }
 
   #put(file: IndexedFile): void {

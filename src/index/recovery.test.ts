@@ -87,6 +87,13 @@ describe('a store that cannot be trusted is rebuilt', () => {
   });
 });
 
+test("a caller's mistake is not taken for damage", async () => {
+  const { index, call } = openIndexedProject(FILES);
+  const before = await index();
+  expect((await call('semantic_search', { question: 'a', paths: ['*a'.repeat(3000)] })).errorKind).toBe('too_large');
+  expect(await index()).toBe(before);
+});
+
 test('a second server on the same cache writes to a copy of its own', async () => {
   const { root, services, index, write } = openIndexedProject(FILES);
   const first = await index();

@@ -89,9 +89,13 @@ class Pool {
       .get(upstreams)
       .call(upstream, () => slot.run(project, settings, signal, work), signal)
       .finally(() => this.#release(key, slot, settings));
+    // Node never collects a joined signal that has a listener, and the listener would keep the answer.
+    const settled = new AbortController();
+    const aborted = once(signal, 'abort', { signal: settled.signal }).then(() => Promise.reject(signal.reason));
     try {
-      return await Promise.race([answer, once(signal, 'abort').then(() => Promise.reject(signal.reason))]);
+      return await Promise.race([answer, aborted]);
     } finally {
+      settled.abort();
       clearTimeout(timer);
     }
   }
