@@ -15,6 +15,9 @@ import { CANDIDATE_FILES, Ranker, type Ranking } from './ranker.js';
 import type { Scope } from './scope.js';
 
 const CACHED_LINES_BYTES = 8_000_000;
+/** What V8 spends on each beside its text. */
+const BYTES_A_LINE = 40;
+const BYTES_A_FILE = 1000;
 
 export type SearchMode = 'fts' | 'hybrid' | 'fts-fallback';
 
@@ -41,7 +44,7 @@ const searchCaches = defineService({
     rankers: new WeakMap<ProjectIndex, Ranker>(),
     lines: new LRUCache<IndexedFile, string[]>({
       maxSize: CACHED_LINES_BYTES,
-      sizeCalculation: (_, file) => file.size + 1,
+      sizeCalculation: (lines, file) => file.size + lines.length * BYTES_A_LINE + BYTES_A_FILE,
     }),
   }),
 });
