@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { dispatch, type Reply } from '../registry/dispatch.js';
+import { callIn } from '../testing/hints.js';
 import { openProject, temporaryFolder } from '../testing/project.js';
-import { callIn } from '../testing/workspace.js';
 import { findTool } from '../tools/catalog.js';
 import { roots } from './roots.js';
 

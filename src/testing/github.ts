@@ -70,9 +70,3 @@ export async function openGitHub(routes: Routes, { variables, config }: ProjectO
   const options = { variables: { ...github.variables, ...variables }, config: { ...quickRetries, ...config } };
   return { ...github, ...openProject({}, options) };
 }
-
-/** The tool and query of the hint that starts with, or holds, some words. */
-export function hintedCall(hints: string[], words: string): [string, any] | undefined {
-  const [, tool, query] = /: (\w+) (\{.*\})$/.exec(hints.find((hint) => hint.includes(words)) ?? '') ?? [];
-  return tool ? [tool, JSON.parse(query!)] : undefined;
-}

@@ -8,6 +8,7 @@ import { dispatch } from '../registry/dispatch.js';
 import { readQuery } from '../registry/read-query.js';
 import { roots } from '../sources/roots.js';
 import { findTool } from '../tools/catalog.js';
+import { callIn } from './hints.js';
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -43,10 +44,10 @@ export function isolatedVariables({ variables, config }: ProjectOptions = {}): N
 
 /** Every next call that any test's reply suggests must be valid as it stands. */
 function expectSendable(hint: string) {
-  const [, name, query] = /: (\w+) (\{.*\})$/.exec(hint) ?? [];
-  if (!name || !query) return;
+  const [name, query] = callIn(hint) ?? [];
+  if (!name) return;
   const tool = findTool(name) ?? expect.fail(`No such tool in the hint: ${hint}`);
-  readQuery(tool, JSON.parse(query), (warning) => expect.fail(`${warning} In the hint: ${hint}`));
+  readQuery(tool, query, (warning) => expect.fail(`${warning} In the hint: ${hint}`));
 }
 
 /** Real services over a temporary root named "app". Call it inside a test, whose end cleans up. */

@@ -13,9 +13,3 @@ export async function openWorkspace(repositories: Record<string, Files>, options
   await editSources(project.services.get(userConfig), (edit) => edit.addCheckouts('team', folder, checkoutsIn(folder)));
   return { ...project, folder, write: (files: Files) => writeFiles(folder, files) };
 }
-
-/** The call that a hint suggests. */
-export function callIn(hint: string | undefined): [tool: string, query: object] {
-  const [, tool, query] = /: (\w+) (\{.*\})$/.exec(hint ?? '')!;
-  return [tool!, JSON.parse(query!)];
-}

@@ -3,7 +3,7 @@ import type { CallContext } from '../../platform/call-context.js';
 import { defineService } from '../../platform/services.js';
 import type { Location, Root } from '../../workspace/location.js';
 import { mountNamed } from '../model/mounts.js';
-import { JoinedIndex, Mount } from './joined-index.js';
+import { MountedIndex, Mount } from './mounted-index.js';
 import { Links, type Question } from './links.js';
 import { WorkspacePackages } from './packages.js';
 
@@ -15,7 +15,7 @@ export async function joinWithSiblings(
   siblings: Root[],
   reach: Question,
   context: CallContext,
-): Promise<JoinedIndex | undefined> {
+): Promise<MountedIndex | undefined> {
   const packages = await WorkspacePackages.of([root, ...siblings], context);
   const links = new Links(root, siblings, packages, reach, context);
   await links.openProviders(index, relativePath);
@@ -31,5 +31,5 @@ export async function joinWithSiblings(
     const top = each === root ? '' : mountNamed(each.name);
     return packages.publishedBy(each).map(({ path }) => [top, path].filter(Boolean).join('/'));
   });
-  return new JoinedIndex(index, mounts, new Set(published));
+  return new MountedIndex(index, mounts, new Set(published));
 }

@@ -3,15 +3,8 @@ import { parseItemUrl } from '../../github/names.js';
 import { parsePatch } from '../../github/patch-lines.js';
 import { pullRequestChange } from '../../github/pull-request-files.js';
 import { readEnvironment } from '../../platform/environment.js';
-import {
-  hintedCall,
-  listPage,
-  openGitHub,
-  problem,
-  type Routes,
-  sample,
-  issueSearchBody,
-} from '../../testing/github.js';
+import { listPage, openGitHub, problem, type Routes, sample, issueSearchBody } from '../../testing/github.js';
+import { hintedCall } from '../../testing/hints.js';
 import { contextOf } from '../../testing/indexed-project.js';
 
 const TOOL = 'githubSearchPullRequests';

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { hintedCall, openGitHub, problem, type Routes, sample } from '../../testing/github.js';
+import { openGitHub, problem, type Routes, sample } from '../../testing/github.js';
+import { hintedCall } from '../../testing/hints.js';
 
 const repo = 'acme/pump';
 const REPOSITORY = { '/repos/{owner}/{repo}': { body: sample('full-repository', { default_branch: 'master' }) } };

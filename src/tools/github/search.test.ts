@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { hintedCall, issueSearchBody, listPage, openGitHub, sample, searchBody } from '../../testing/github.js';
+import { issueSearchBody, listPage, openGitHub, sample, searchBody } from '../../testing/github.js';
+import { hintedCall } from '../../testing/hints.js';
 
 const codeHit = (path: string, fragment = 'start()') =>
   sample('code-search-result-item', {

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { tarball } from '../../testing/archives.js';
 import { openRepository } from '../../testing/git.js';
-import { hintedCall, listPage, openGitHub, sample } from '../../testing/github.js';
+import { listPage, openGitHub, sample } from '../../testing/github.js';
+import { hintedCall } from '../../testing/hints.js';
 import type { Files } from '../../testing/project.js';
 
 const TAX = `export function rate(country: string) {

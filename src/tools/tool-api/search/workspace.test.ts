@@ -4,8 +4,9 @@ import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { indexes } from '../../../index/indexes.js';
 import { workerPool } from '../../../index/workers/pool.js';
+import { callIn } from '../../../testing/hints.js';
 import { type Files, openProject, temporaryFolder } from '../../../testing/project.js';
-import { callIn, openWorkspace } from '../../../testing/workspace.js';
+import { openWorkspace } from '../../../testing/workspace.js';
 
 const TEAM = { data_sources: ['workspace:team'] };
 const steps = Array.from({ length: 60 }, (_, step) => `    total += ${step}\n`).join('');

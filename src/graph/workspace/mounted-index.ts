@@ -46,7 +46,7 @@ export class Mount {
   }
 }
 
-export class JoinedIndex implements GraphIndex {
+export class MountedIndex implements GraphIndex {
   readonly #mounts: Map<string, Mount>;
   #listed?: { generation: string; files: IndexedFile[] };
 
