@@ -3,7 +3,7 @@ import { uniqueBy } from '../platform/collections.js';
 import { remembered } from '../platform/remembered.js';
 import { roleOfPath } from '../syntax/terms/file-role.js';
 import { Flag, Kind, Op, Use } from '../syntax/uses/facts.js';
-import { parentPath } from '../workspace/listing/entry.js';
+import { parentPath } from '../workspace/paths.js';
 import type { Hierarchy } from './hierarchy.js';
 import { foreignTo } from './model/mounts.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';

@@ -4,7 +4,7 @@ import type { ProjectIndex } from '../index/project-index.js';
 import { remembered } from '../platform/remembered.js';
 import { Field, Flag, Kind } from '../syntax/uses/facts.js';
 import { nameParts } from '../syntax/lookup.js';
-import { isUnder } from '../workspace/listing/entry.js';
+import { isUnder } from '../workspace/paths.js';
 import { DEFINING_KINDS } from './declared.js';
 import { Edges } from './edges.js';
 import { type EntryPoint, EntryPoints } from './entry-points.js';

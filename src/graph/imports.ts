@@ -4,7 +4,7 @@ import { remembered } from '../platform/remembered.js';
 import { roleOfPath } from '../syntax/terms/file-role.js';
 import { Kind, Op, Use } from '../syntax/uses/facts.js';
 import { escapeRegex } from '../workspace/bounded-regex.js';
-import { nameOf, parentPath } from '../workspace/listing/entry.js';
+import { nameOf, parentPath } from '../workspace/paths.js';
 import { mountOf } from './model/mounts.js';
 import type { Site, SourceFile } from './model/source-file.js';
 import type { Evaluator } from './resolve/evaluator.js';

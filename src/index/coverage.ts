@@ -1,5 +1,5 @@
 import { groupBy, tally } from '../platform/collections.js';
-import { isUnder } from '../workspace/listing/entry.js';
+import { isUnder } from '../workspace/paths.js';
 import type { Problem } from './indexed-file.js';
 import type { ProjectIndex } from './project-index.js';
 

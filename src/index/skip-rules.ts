@@ -1,4 +1,4 @@
-import { nameOf } from '../workspace/listing/entry.js';
+import { nameOf } from '../workspace/paths.js';
 
 const DEPENDENCY_FOLDER = /(^|\/)(node_modules|bower_components|site-packages)(\/|$)/;
 const LOCK_FILE = /\.lock$|^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|packages\.lock\.json|go\.sum)$/;

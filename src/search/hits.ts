@@ -4,7 +4,7 @@ import { qualifiedName, type SymbolFacts, symbolAtLine, type SymbolKind } from '
 import type { FileRole } from '../syntax/terms/file-role.js';
 import { PATH_UNIT } from '../syntax/terms/marks.js';
 import { PASSAGE_LINES, unitOfSymbol } from '../syntax/terms/units.js';
-import { nameOf } from '../workspace/listing/entry.js';
+import { nameOf } from '../workspace/paths.js';
 import type { Searchable } from './corpus.js';
 import type { RankedFile } from './rank-files.js';
 import { type UnitScore, unscored } from './unit-scores.js';

@@ -1,7 +1,7 @@
 import type { IndexedFile } from '../index/indexed-file.js';
 import type { FileRole } from '../syntax/terms/file-role.js';
 import { globsMatcher } from '../workspace/globs.js';
-import { isUnder } from '../workspace/listing/entry.js';
+import { isUnder } from '../workspace/paths.js';
 
 export const GLOB_SIGN = /[*?{]/;
 

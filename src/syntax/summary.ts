@@ -1,5 +1,5 @@
 /** One line that says what a symbol, a file or a folder is for, in the code's own words. */
-import { nameOf } from '../workspace/listing/entry.js';
+import { nameOf } from '../workspace/paths.js';
 import { splitLines } from '../workspace/text.js';
 import { docLines, shorten } from './describe.js';
 import { isCallable, isType, type SymbolFacts } from './facts.js';

@@ -1,6 +1,6 @@
 import { ToolError } from '../platform/errors.js';
-import { nameOf, parentPath } from './listing/entry.js';
 import { asBytes, IgnoreFile, MAX_GLOB_CHARS } from './listing/ignore-file.js';
+import { nameOf, parentPath } from './paths.js';
 
 /** Brackets are a class of characters, and also part of a name such as `app/[id]`. */
 const readingsOf = (glob: string): string[] => [

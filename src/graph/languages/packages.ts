@@ -2,7 +2,7 @@
 import { groupBy } from '../../platform/collections.js';
 import { remembered } from '../../platform/remembered.js';
 import { packageMark } from '../../syntax/uses/languages/packages.js';
-import { nameOf } from '../../workspace/listing/entry.js';
+import { nameOf } from '../../workspace/paths.js';
 import type { Project } from '../model/project.js';
 import type { Definition, SourceFile } from '../model/source-file.js';
 import { type Namespace, UNKNOWN, type Value } from '../model/values.js';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { remembered } from '../../platform/remembered.js';
 import { RELATIVE_STEM } from '../../syntax/uses/languages/python/definitions.js';
-import { childPath, isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { childPath, isUnder, nameOf, parentPath } from '../../workspace/paths.js';
 import { foreignTo, mountOf } from '../model/mounts.js';
 import { foldersUp, type Project } from '../model/project.js';
 import type { LanguageRules, ModuleSystem } from '../model/rules.js';

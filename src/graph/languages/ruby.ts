@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
 import { EXTENDED } from '../../syntax/uses/languages/ruby/definitions.js';
-import { nameOf } from '../../workspace/listing/entry.js';
+import { nameOf } from '../../workspace/paths.js';
 import type { Project } from '../model/project.js';
 import type { LanguageRules, ModuleSystem, WrittenCall } from '../model/rules.js';
 import { type Definition, nameIn, type SourceFile } from '../model/source-file.js';

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
 import { Flag } from '../../syntax/uses/facts.js';
-import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { childPath, nameOf, parentPath } from '../../workspace/paths.js';
 import type { Project } from '../model/project.js';
 import type { LanguageRules, ModuleSystem } from '../model/rules.js';
 import type { SourceFile } from '../model/source-file.js';

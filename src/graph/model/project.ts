@@ -2,7 +2,7 @@ import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
 import { remembered } from '../../platform/remembered.js';
 import { Lines } from '../../syntax/lines.js';
-import { isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { isUnder, nameOf, parentPath } from '../../workspace/paths.js';
 import { libraryUses } from './library.js';
 import { mountOf } from './mounts.js';
 import type { LanguageRules, ModuleSystem } from './rules.js';

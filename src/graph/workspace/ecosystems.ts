@@ -1,7 +1,7 @@
 // How each kind of package is declared and imported, as far as it takes to tell which repository provides it.
 import { parse } from 'jsonc-parser';
 import { escapeRegex } from '../../workspace/bounded-regex.js';
-import { childPath } from '../../workspace/listing/entry.js';
+import { childPath } from '../../workspace/paths.js';
 import { modulePathIn } from '../languages/go/go.js';
 import { splitPackage } from '../languages/typescript/node-modules.js';
 import { readManifest } from '../languages/rust/crates.js';

@@ -2,8 +2,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { remembered } from '../../platform/remembered.js';
-import { childPath, readEntry } from '../../workspace/listing/entry.js';
+import { readEntry } from '../../workspace/listing/entry.js';
 import { readSmallFile } from '../../workspace/listing/small-files.js';
+import { childPath } from '../../workspace/paths.js';
 import { type Ecosystem, ecosystems, type Provided } from './ecosystems.js';
 
 const MAX_DEPTH = 4;

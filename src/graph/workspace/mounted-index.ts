@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { extname } from 'node:path';
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
-import { nameOf } from '../../workspace/listing/entry.js';
+import { nameOf } from '../../workspace/paths.js';
 import { mountNamed, mountOf, withoutMount } from '../model/mounts.js';
 import type { GraphIndex } from '../model/project.js';
 import { ecosystems } from './ecosystems.js';

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { FileFacts } from '../../syntax/facts.js';
-import { isUnder } from '../../workspace/listing/entry.js';
 import type { Location } from '../../workspace/location.js';
+import { isUnder } from '../../workspace/paths.js';
 import type { IndexedFile } from '../indexed-file.js';
 import type { SegmentEntries } from '../terms/posting-list.js';
 import { type TermDocument, TermSnapshot } from '../terms/term-reader.js';

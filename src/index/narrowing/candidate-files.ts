@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { CallContext } from '../../platform/call-context.js';
-import { isUnder } from '../../workspace/listing/entry.js';
 import type { Listing } from '../../workspace/listing/listing.js';
+import { isUnder } from '../../workspace/paths.js';
 import type { Digest } from '../digests/digest.js';
 import { digests } from '../digests/digests.js';
 import { readContent } from '../file-content.js';

@@ -9,7 +9,7 @@ import type { Hit } from '../../search/hits.js';
 import { isCallable, isType, qualifiedName, symbolAtLine, type SymbolFacts } from '../../syntax/facts.js';
 import { type FileRole, roleOfPath } from '../../syntax/terms/file-role.js';
 import { isMember } from '../../syntax/terms/units.js';
-import { nameOf } from '../../workspace/listing/entry.js';
+import { nameOf } from '../../workspace/paths.js';
 import { splitLines } from '../../workspace/text.js';
 import type { Place } from './answer.js';
 

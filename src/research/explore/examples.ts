@@ -1,5 +1,5 @@
 // From where an example matches to the code in it that a reader would copy.
-import { nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { nameOf, parentPath } from '../../workspace/paths.js';
 import { type Codebase, isFunction, type Piece } from './codebase.js';
 import { isCode } from './focus.js';
 import { ranked, type Relevance } from './relevance.js';

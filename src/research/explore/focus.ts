@@ -2,7 +2,7 @@
 import type { IndexedFile } from '../../index/indexed-file.js';
 import { LANGUAGE_WORDS } from '../../search/vocabulary.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
-import { isUnder } from '../../workspace/listing/entry.js';
+import { isUnder } from '../../workspace/paths.js';
 
 /** A language with less of the project's code is more likely the topic, as Python is to a package manager. */
 const MIN_LANGUAGE_SHARE = 0.1;

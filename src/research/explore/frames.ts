@@ -1,7 +1,7 @@
 // Finds the frames of a stack trace in the project, though its paths come from another machine or version.
 import type { IndexedFile } from '../../index/indexed-file.js';
 import { symbolAtLine } from '../../syntax/facts.js';
-import { isUnder } from '../../workspace/listing/entry.js';
+import { isUnder } from '../../workspace/paths.js';
 import { bareName, type Codebase } from './codebase.js';
 import type { Pin } from './pins.js';
 import type { Frame } from './stack-trace.js';

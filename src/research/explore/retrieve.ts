@@ -5,7 +5,7 @@ import type { Query } from '../../search/query.js';
 import type { Scope } from '../../search/scope.js';
 import { type Search, search } from '../../search/search.js';
 import { FILE_ROLES, type FileRole } from '../../syntax/terms/file-role.js';
-import { nameOf } from '../../workspace/listing/entry.js';
+import { nameOf } from '../../workspace/paths.js';
 import type { Codebase, Piece } from './codebase.js';
 import { isAboutOtherLanguage } from './focus.js';
 import { ranked, type Relevance } from './relevance.js';

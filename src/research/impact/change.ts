@@ -12,8 +12,8 @@ import { defineService } from '../../platform/services.js';
 import { isRemoteTarget } from '../../sources/remote/spec.js';
 import { Git } from '../../workspace/git-process.js';
 import { findCommit, type GitFile, readBlobs, readDiff, recentCommits, type Version } from '../../workspace/git.js';
-import { childPath, parentPath } from '../../workspace/listing/entry.js';
 import type { Location } from '../../workspace/location.js';
+import { childPath, parentPath } from '../../workspace/paths.js';
 import { decodeText, splitLines } from '../../workspace/text.js';
 
 const REMEMBERED_COMMITS = 500;

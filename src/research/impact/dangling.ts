@@ -6,7 +6,7 @@ import { optionsOf } from '../../graph/model/values.js';
 import { subjectOf } from '../../graph/resolve/sites.js';
 import { languageOf } from '../../syntax/languages/all.js';
 import { type Expr, Field, Kind, Op, Use } from '../../syntax/uses/facts.js';
-import { nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { nameOf, parentPath } from '../../workspace/paths.js';
 import type { Caller } from './callers.js';
 
 /** `path` is the file that the symbol was in. */

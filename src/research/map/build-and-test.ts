@@ -2,7 +2,7 @@
 import type { Graph } from '../../graph/graph.js';
 import { foldersUp } from '../../graph/model/project.js';
 
-import { childPath, isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { childPath, isUnder, nameOf, parentPath } from '../../workspace/paths.js';
 import { type Census, linesIn, type Subject } from './census.js';
 import { type Links, specifiersOf } from './links.js';
 import { byPrecedence, type FoundManifest, manifestKindOf, readManifest } from './manifests/all.js';

@@ -4,7 +4,7 @@ import { EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
 import { uniqueBy } from '../../platform/collections.js';
 import { ROUTE_MARK } from '../../syntax/uses/facts.js';
-import { nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { nameOf, parentPath } from '../../workspace/paths.js';
 import type { CodeFile, Subject } from './census.js';
 import type { Entry } from './manifests/manifest.js';
 import { type Package, pythonName, topPythonPackages } from './packages.js';

@@ -1,10 +1,9 @@
 // Divides the source into folders of a size worth naming.
 import { foldersUp } from '../../graph/model/project.js';
 import { groupBy } from '../../platform/collections.js';
-import { childPath, isUnder, parentPath } from '../../workspace/listing/entry.js';
+import { childPath, isUnder, parentPath, pathBelow } from '../../workspace/paths.js';
 import { type CodeFile, linesIn } from './census.js';
 import type { Package } from './packages.js';
-import { pathBelow } from './roles.js';
 
 /** A folder with more of the source than this is shown as its subfolders. */
 const MAX_SHARE = 0.25;

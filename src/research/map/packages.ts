@@ -1,7 +1,7 @@
 // Which packages a repository has, and which files are theirs.
 import { foldersUp } from '../../graph/model/project.js';
 import { groupBy } from '../../platform/collections.js';
-import { childPath, isUnder, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { childPath, isUnder, nameOf, parentPath } from '../../workspace/paths.js';
 import { type Census, type CodeFile, linesIn, type Subject } from './census.js';
 import type { FoundManifest } from './manifests/all.js';
 import { pyproject } from './manifests/python.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { ProjectIndex } from '../../index/project-index.js';
 import { type FileRole, roleOfPath } from '../../syntax/terms/file-role.js';
-import { childPath, nameOf, parentPath } from '../../workspace/listing/entry.js';
+import { childPath, nameOf, parentPath, pathBelow } from '../../workspace/paths.js';
 
 /** Below these, folders spell a package's name, in which `example` or `test` means nothing. */
 const JVM_SOURCE_ROOT = /(?:^|\/)src\/(?:main|\w+Main)\/(?:java|kotlin|scala|groovy)\//;
@@ -17,9 +17,6 @@ const SIDE_ROLES: [FileRole, RegExp][] = [
   ['example', folderNamedWith('examples?|samples')],
   ['docs', folderNamedWith('documentation|website')],
 ];
-
-/** A path as seen from a folder that holds it. */
-export const pathBelow = (folder: string, path: string): string => (folder ? path.slice(folder.length + 1) : path);
 
 /** A Python package's `test` subpackage that holds no tests is a library for writing them. */
 function isTestingLibrary(path: string, index: ProjectIndex): boolean {

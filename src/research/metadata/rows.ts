@@ -8,8 +8,8 @@ import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
 import { isTestBlock } from '../../syntax/test-blocks.js';
 import { Op } from '../../syntax/uses/facts.js';
 import { formatIdentifier } from '../../workspace/identifiers.js';
-import { nameOf, parentPath } from '../../workspace/listing/entry.js';
 import type { Root } from '../../workspace/location.js';
+import { nameOf, parentPath } from '../../workspace/paths.js';
 import { roleWithin } from '../map/roles.js';
 import type { Cell, Row } from './schema.js';
 

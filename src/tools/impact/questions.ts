@@ -14,9 +14,9 @@ import { subjectsByOutline, subjectsOf } from '../../research/impact/named-symbo
 import { filesSpelling, occurrencesIn } from '../../research/impact/occurrences.js';
 import { embeddingSettings } from '../../search/settings.js';
 import { locate } from '../../sources/locate.js';
-import { isUnder } from '../../workspace/listing/entry.js';
 import { listingOf } from '../../workspace/listing/listings.js';
 import { type Location, pathWithin } from '../../workspace/location.js';
+import { isUnder } from '../../workspace/paths.js';
 import { callInput, type CallQuery, readCallQuery } from '../graph/call-query.js';
 import { fitReport } from './fit-report.js';
 import type { ImpactInput } from './impact.js';

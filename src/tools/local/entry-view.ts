@@ -6,6 +6,7 @@ import type { Entry } from '../../workspace/listing/entry.js';
 import type { Listing } from '../../workspace/listing/listing.js';
 import { listingOf, listingWithIgnored } from '../../workspace/listing/listings.js';
 import type { Location } from '../../workspace/location.js';
+import { pathBelow } from '../../workspace/paths.js';
 import type { CharPagination } from '../../workspace/reading/page.js';
 import { someOf } from '../wording.js';
 import { count, flag, text } from './fields.js';
@@ -43,8 +44,7 @@ export async function listFolder(
 }
 
 export function listedFolderAt(folder: Location, listing: Listing): ListedFolder {
-  const prefixLength = folder.relativePath ? folder.relativePath.length + 1 : 0;
-  return { folder, listing, pathOf: (entry) => entry.path.slice(prefixLength) };
+  return { folder, listing, pathOf: (entry) => pathBelow(folder.relativePath, entry.path) };
 }
 
 export const depthOf = (path: string): number => (path ? path.split('/').length : 0);

@@ -1,7 +1,7 @@
 import { enclosingSymbols } from '../../index/enclosing-symbols.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { isUnder, parentPath } from '../../workspace/listing/entry.js';
 import { numberLines } from '../../workspace/numbered-source.js';
+import { isUnder, parentPath } from '../../workspace/paths.js';
 import { type FileHits, type Found, type HitOptions, hitsIn } from '../../workspace/text-search/hits.js';
 import type { PassedOver } from '../../workspace/text-search/passed-over.js';
 import type { FileCount } from '../../workspace/text-search/search.js';

@@ -1,8 +1,8 @@
 /** The outlines of a folder's files, a page at a time. */
 import { parseListed } from '../../index/parse-file.js';
 import type { ToolContext } from '../../registry/define-tool.js';
-import { isHidden } from '../../workspace/listing/entry.js';
 import type { Listing } from '../../workspace/listing/listing.js';
+import { isHidden } from '../../workspace/paths.js';
 import { type FileOutline, outlineOf, topLevel } from './outline.js';
 import { type Detail, detailThatFits, renderOutline } from './outline-text.js';
 

@@ -4,9 +4,9 @@ import { indexOf } from '../../index/indexes.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
 import { nameParts } from '../../syntax/lookup.js';
-import { isUnder } from '../../workspace/listing/entry.js';
 import { listingOf } from '../../workspace/listing/listings.js';
 import type { Location } from '../../workspace/location.js';
+import { isUnder } from '../../workspace/paths.js';
 import { ignoredIn, listedFolderAt } from '../local/entry-view.js';
 import { someOf } from '../wording.js';
 

@@ -9,8 +9,8 @@ import { qualifiedName, symbolAtLine, type SymbolFacts, type SymbolKind } from '
 import { Lines } from '../../syntax/lines.js';
 import { findByName, type NameMatches, nameParts, nearNames } from '../../syntax/lookup.js';
 import { formatIdentifier } from '../../workspace/identifiers.js';
-import { isUnder } from '../../workspace/listing/entry.js';
 import type { Location, Root } from '../../workspace/location.js';
+import { isUnder } from '../../workspace/paths.js';
 import { ignoredUnder, namesInFolder, namesOf } from './missing-name.js';
 import { describeProblem, nest } from './outline.js';
 import { nameList } from './outline-text.js';

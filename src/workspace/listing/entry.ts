@@ -53,25 +53,3 @@ export function readEntry(root: string, path: string, name: string): Entry | und
     return undefined;
   }
 }
-
-export function childPath(folder: string, name: string): string {
-  return folder ? `${folder}/${name}` : name;
-}
-
-export function parentPath(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
-}
-
-export function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}
-
-/** Whether `path` is `folder` or lies below it. Both are from the root. */
-export function isUnder(path: string, folder: string): boolean {
-  return folder === '' || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/'));
-}
-
-/** Whether any part of `path` below the folder `under` starts with a dot. */
-export function isHidden(path: string, under = ''): boolean {
-  return under ? path.includes('/.', under.length) : path.startsWith('.') || path.includes('/.');
-}

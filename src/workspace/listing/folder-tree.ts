@@ -1,4 +1,5 @@
-import { type Entry, isHidden, isUnder, nameOf, parentPath } from './entry.js';
+import { isHidden, isUnder, nameOf, parentPath } from '../paths.js';
+import type { Entry } from './entry.js';
 import type { FolderRules } from './ignore-rules.js';
 import type { Watch } from './watches.js';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import type { Environment } from '../../platform/environment.js';
-import { nameOf } from './entry.js';
+import { nameOf } from '../paths.js';
 import { asBytes, IgnoreFile } from './ignore-file.js';
 import { type ProjectConfig, readProjectConfig } from './project-config.js';
 import { PolledFiles, readSmallFile } from './small-files.js';

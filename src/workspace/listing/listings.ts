@@ -2,7 +2,7 @@ import type { CallContext } from '../../platform/call-context.js';
 import type { Environment } from '../../platform/environment.js';
 import { defineService } from '../../platform/services.js';
 import type { Location } from '../location.js';
-import { parentPath } from './entry.js';
+import { parentPath } from '../paths.js';
 import { Listing } from './listing.js';
 import { Watches } from './watches.js';
 

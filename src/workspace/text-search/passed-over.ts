@@ -1,7 +1,8 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import type { CallContext } from '../../platform/call-context.js';
 import { credentialFilesIn, CREDENTIALS_NOTICE } from '../credential-files.js';
-import { childPath, type Entry, parentPath } from '../listing/entry.js';
+import type { Entry } from '../listing/entry.js';
+import { childPath, parentPath } from '../paths.js';
 import type { Scope } from './scope.js';
 import { countIn, isBinaryFile, type Search } from './search.js';
 

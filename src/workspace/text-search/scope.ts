@@ -2,10 +2,10 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CallContext } from '../../platform/call-context.js';
 import { isCredentialPath } from '../credential-files.js';
-import { childPath, isUnder, parentPath } from '../listing/entry.js';
 import type { Listing } from '../listing/listing.js';
 import { type Location, pathWithin } from '../location.js';
 import { globsMatcher } from '../globs.js';
+import { childPath, isUnder, parentPath } from '../paths.js';
 import type { FileFilter } from './query.js';
 
 const MAX_LINKED_FILES = 200_000;

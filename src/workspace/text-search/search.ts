@@ -1,10 +1,10 @@
 import { sep } from 'node:path';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
-import { childPath } from '../listing/entry.js';
 import type { Listing } from '../listing/listing.js';
 import { listingOf } from '../listing/listings.js';
 import type { Location } from '../location.js';
+import { childPath } from '../paths.js';
 import { headOf } from '../reading/text-source.js';
 import { decodeText, unmarkedEncoding } from '../text.js';
 import type { Ground } from './drives.js';

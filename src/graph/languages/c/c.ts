@@ -2,7 +2,7 @@ import { remembered } from '../../../platform/remembered.js';
 import { type Expr, Field, Flag, Kind, Op } from '../../../syntax/uses/facts.js';
 import { unlisted } from '../../../syntax/uses/languages/c/macros.js';
 import { GLOBAL_NAMESPACE, STANDARD_NAMESPACE } from '../../../syntax/uses/languages/c/types.js';
-import { nameOf } from '../../../workspace/listing/entry.js';
+import { nameOf } from '../../../workspace/paths.js';
 import type { Project } from '../../model/project.js';
 import type { LanguageRules, ModuleSystem, WrittenCall } from '../../model/rules.js';
 import type { Definition, SourceFile } from '../../model/source-file.js';

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { remembered } from '../../../platform/remembered.js';
 import { Op } from '../../../syntax/uses/facts.js';
-import { nameOf, parentPath } from '../../../workspace/listing/entry.js';
+import { nameOf, parentPath } from '../../../workspace/paths.js';
 import type { Project } from '../../model/project.js';
 import { preferring } from '../../resolve/choose.js';
 import { bestFor } from './platforms.js';

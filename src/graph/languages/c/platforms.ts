@@ -1,6 +1,6 @@
 // Which build a file belongs to, as far as its path tells.
 import { roleOfPath } from '../../../syntax/terms/file-role.js';
-import { nameOf, parentPath } from '../../../workspace/listing/entry.js';
+import { nameOf, parentPath } from '../../../workspace/paths.js';
 
 /** Operating systems and processors. The first of each list stands for the build that is assumed. */
 const AXES = [

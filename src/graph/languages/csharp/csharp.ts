@@ -1,7 +1,7 @@
 import { remembered } from '../../../platform/remembered.js';
 import { Field, Flag, Kind } from '../../../syntax/uses/facts.js';
 import { GLOBAL_USING_MARK } from '../../../syntax/uses/languages/csharp/definitions.js';
-import { isUnder, parentPath } from '../../../workspace/listing/entry.js';
+import { isUnder, parentPath } from '../../../workspace/paths.js';
 import { foldersUp, type Project } from '../../model/project.js';
 import type { LanguageRules, ModuleSystem } from '../../model/rules.js';
 import type { Definition, SourceFile } from '../../model/source-file.js';

@@ -1,5 +1,5 @@
 // Go's build constraints, which decide between definitions of one name for different platforms.
-import { nameOf } from '../../../workspace/listing/entry.js';
+import { nameOf } from '../../../workspace/paths.js';
 import type { SourceFile } from '../../model/source-file.js';
 
 const UNIX = 'linux darwin freebsd openbsd netbsd dragonfly solaris illumos aix android ios'.split(' ');

@@ -1,6 +1,6 @@
 import { Field, Kind, Op } from '../../../syntax/uses/facts.js';
 import { goPackageName } from '../../../syntax/uses/languages/go/definitions.js';
-import { childPath, nameOf, parentPath } from '../../../workspace/listing/entry.js';
+import { childPath, nameOf, parentPath } from '../../../workspace/paths.js';
 import { foreignTo } from '../../model/mounts.js';
 import type { Project } from '../../model/project.js';
 import type { LanguageRules, ModuleSystem } from '../../model/rules.js';

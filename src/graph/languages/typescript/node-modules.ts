@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { remembered } from '../../../platform/remembered.js';
 import { moduleStem } from '../../../syntax/uses/languages/typescript/module-stem.js';
-import { childPath, nameOf, parentPath } from '../../../workspace/listing/entry.js';
+import { childPath, nameOf, parentPath } from '../../../workspace/paths.js';
 import { foreignTo, mountOf } from '../../model/mounts.js';
 import { foldersUp, type Project } from '../../model/project.js';
 import type { SourceFile } from '../../model/source-file.js';

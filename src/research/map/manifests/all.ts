@@ -1,8 +1,7 @@
 import type { ProjectIndex } from '../../../index/project-index.js';
 import { foldersUp } from '../../../graph/model/project.js';
-import { childPath, nameOf, parentPath } from '../../../workspace/listing/entry.js';
 import { countWhile } from '../../../syntax/lines.js';
-import { pathBelow } from '../roles.js';
+import { childPath, nameOf, parentPath, pathBelow } from '../../../workspace/paths.js';
 import { npm } from './javascript.js';
 import { dotnetProject, dotnetSolution, gradle, maven, sbt } from './managed.js';
 import type { Manifest, ManifestKind, ManifestPlace } from './manifest.js';

@@ -1,6 +1,6 @@
 // The packages of Ruby, PHP, Elixir, Dart and Lua.
 import { parse as parseJson } from 'jsonc-parser';
-import { nameOf } from '../../../workspace/listing/entry.js';
+import { nameOf } from '../../../workspace/paths.js';
 import { captured, fieldsAt, keysAt, type ManifestKind, textAt, textsAt, usualTasks } from './manifest.js';
 
 export const gemspec: ManifestKind = {

@@ -6,7 +6,7 @@ import type {
   RepositoryMap,
 } from '../../../research/map/repository-map.js';
 
-import { childPath, nameOf, parentPath } from '../../../workspace/listing/entry.js';
+import { childPath, nameOf, parentPath } from '../../../workspace/paths.js';
 import { counted } from '../../wording.js';
 
 const USED_PER_MODULE = 4;

@@ -4,7 +4,7 @@ import type { CallContext } from '../../../platform/call-context.js';
 import { groupBy } from '../../../platform/collections.js';
 import { FILE_ROLES, type FileRole, roleOfPath } from '../../../syntax/terms/file-role.js';
 import { formatIdentifier } from '../../../workspace/identifiers.js';
-import { nameOf } from '../../../workspace/listing/entry.js';
+import { nameOf } from '../../../workspace/paths.js';
 import type { Found } from '../../../workspace/text-search/hits.js';
 import { type PassedOver, passedOver } from '../../../workspace/text-search/passed-over.js';
 import type { TextQuery } from '../../../workspace/text-search/query.js';

@@ -3,11 +3,11 @@ import { ToolError } from '../../../platform/errors.js';
 import { defineTool, formatHint, type Hint, type ToolContext } from '../../../registry/define-tool.js';
 import { GLOB_SIGN } from '../../../search/scope.js';
 import { selectSources } from '../../../sources/data-sources.js';
+import { isUnder } from '../../../workspace/paths.js';
 import type { PassedOver } from '../../../workspace/text-search/passed-over.js';
 import type { TextQuery } from '../../../workspace/text-search/query.js';
 import { PatternError } from '../../../workspace/text-search/ripgrep.js';
 import { escapeRegex } from '../../../workspace/bounded-regex.js';
-import { isUnder } from '../../../workspace/listing/entry.js';
 import { flag, list } from '../../local/fields.js';
 import {
   busiestFolders,

@@ -1,4 +1,4 @@
-import { nameOf } from '../../../../workspace/listing/entry.js';
+import { nameOf } from '../../../../workspace/paths.js';
 import type { SyntaxNode } from '../../../syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../facts.js';
 import { nameOfDeclaration, ofType, visitEach } from '../../handlers.js';

@@ -1,4 +1,4 @@
-import { nameOf } from '../../../../workspace/listing/entry.js';
+import { nameOf } from '../../../../workspace/paths.js';
 import { Kind } from '../../facts.js';
 import { openAround } from '../packages.js';
 import { shallow } from './extractor.js';

@@ -1,4 +1,4 @@
-import { nameOf } from '../../../../workspace/listing/entry.js';
+import { nameOf } from '../../../../workspace/paths.js';
 import type { SyntaxNode } from '../../../syntax-node.js';
 import { type Expr, Flag, Kind, Op, UNKNOWN } from '../../facts.js';
 import { ignored, typeName } from '../../handlers.js';

@@ -1,4 +1,4 @@
-import { nameOf } from '../../../../workspace/listing/entry.js';
+import { nameOf } from '../../../../workspace/paths.js';
 import type { SyntaxNode } from '../../../syntax-node.js';
 import { type Expr, Flag, Kind } from '../../facts.js';
 import type { Handler, Walker } from '../../walker.js';
