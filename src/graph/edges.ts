@@ -1,6 +1,5 @@
 // Callers and callees: what is resolved, and apart from it what is only possible.
-import { uniqueBy } from '../platform/collections.js';
-import { remembered } from '../platform/remembered.js';
+import { remembered, uniqueBy } from '../platform/collections.js';
 import { roleOfPath } from '../syntax/terms/file-role.js';
 import { Flag, Kind, Op, Use } from '../syntax/uses/facts.js';
 import { parentPath } from '../workspace/paths.js';

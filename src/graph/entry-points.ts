@@ -1,5 +1,5 @@
 // HTTP routes, as the ways in to the functions that handle them.
-import { remembered } from '../platform/remembered.js';
+import { remembered } from '../platform/collections.js';
 import { Field, type Expr, Kind, Op, ROUTE_MARK, type RouteFact } from '../syntax/uses/facts.js';
 import { splitLines } from '../workspace/text.js';
 import type { Graph } from './graph.js';

@@ -1,7 +1,7 @@
 // The call graph of one generation of an index. Nothing is linked ahead of time: an edge is worked out when it is
 // asked for, so the graph of an updated index is the graph of a fresh one.
 import type { ProjectIndex } from '../index/project-index.js';
-import { remembered } from '../platform/remembered.js';
+import { remembered } from '../platform/collections.js';
 import { Field, Flag, Kind } from '../syntax/uses/facts.js';
 import { nameParts } from '../syntax/lookup.js';
 import { isUnder } from '../workspace/paths.js';

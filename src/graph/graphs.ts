@@ -3,7 +3,7 @@ import type { ProjectIndex } from '../index/project-index.js';
 import type { CallContext } from '../platform/call-context.js';
 import { defineService } from '../platform/services.js';
 import { siblingsOf } from '../sources/workspaces.js';
-import { Pace } from '../workspace/listing/pace.js';
+import { Pace } from '../platform/pace.js';
 import type { Location, Root } from '../workspace/location.js';
 import type { Graph } from './graph.js';
 

@@ -1,5 +1,5 @@
 // Who extends, implements and overrides what.
-import { remembered } from '../platform/remembered.js';
+import { remembered } from '../platform/collections.js';
 import { Field, Flag, Kind, Use } from '../syntax/uses/facts.js';
 import { type Definition, inSourceOrder } from './model/source-file.js';
 import { type Instance, optionsOf, type Value } from './model/values.js';

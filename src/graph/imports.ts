@@ -1,6 +1,6 @@
 // Which files a file depends on, and which depend on it.
 import { extname } from 'node:path';
-import { remembered } from '../platform/remembered.js';
+import { remembered } from '../platform/collections.js';
 import { roleOfPath } from '../syntax/terms/file-role.js';
 import { Kind, Op, Use } from '../syntax/uses/facts.js';
 import { escapeRegex } from '../workspace/bounded-regex.js';

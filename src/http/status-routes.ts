@@ -12,7 +12,7 @@ import { type CircuitHealth, upstreams } from '../platform/upstreams.js';
 import { dataSourcesOf } from '../sources/data-sources.js';
 import { recentProjects } from '../sources/recent-projects.js';
 import { rootHolding, roots } from '../sources/roots.js';
-import { Pace } from '../workspace/listing/pace.js';
+import { Pace } from '../platform/pace.js';
 import type { Root } from '../workspace/location.js';
 import { maskSecrets } from '../workspace/secrets.js';
 import { callerOf } from './access.js';

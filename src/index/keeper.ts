@@ -8,7 +8,7 @@ import { defineService, type Services } from '../platform/services.js';
 import { cache, type CacheEntry } from '../workspace/cache/cache.js';
 import { readEntry } from '../workspace/listing/entry.js';
 import type { Listing } from '../workspace/listing/listing.js';
-import { Passes } from '../workspace/listing/passes.js';
+import { Passes } from '../platform/passes.js';
 import { ProjectIndex } from './project-index.js';
 import { connect, discardStores, fingerprintOf, seal, sealForGood, unseal } from './store.js';
 import { update, type UpdateProgress } from './update.js';

@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
+import { countWhile } from '../platform/collections.js';
 import { Interruption, messageOf, ToolError } from '../platform/errors.js';
 import type { FileFacts } from '../syntax/facts.js';
-import { countWhile } from '../syntax/lines.js';
 import { readEntry } from '../workspace/listing/entry.js';
 import type { Listing } from '../workspace/listing/listing.js';
-import { Pace } from '../workspace/listing/pace.js';
+import { Pace } from '../platform/pace.js';
 import { readContent, textOf } from './file-content.js';
 import { fileOfRow, type FileRow, type IndexedFile } from './indexed-file.js';
 import { type NameRole, tokenOf } from './names-part.js';

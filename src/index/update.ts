@@ -1,5 +1,5 @@
 import type { Entry } from '../workspace/listing/entry.js';
-import { Pace } from '../workspace/listing/pace.js';
+import { Pace } from '../platform/pace.js';
 import type { IndexedFile } from './indexed-file.js';
 import type { ProjectIndex } from './project-index.js';
 import type { WorkerPool } from './workers/pool.js';

@@ -1,4 +1,4 @@
-// Grouping that Node 20 lacks. Each result keeps the order in which its keys first came.
+// What Node 20 lacks for lists and maps. Results keep the order in which their keys first came.
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
@@ -20,4 +20,22 @@ export function tally<Key>(keys: Iterable<Key>): Map<Key, number> {
 export function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
   const seen = new Set<unknown>();
   return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
+}
+
+/** The entry of a map, computed and stored if it has none. */
+export function remembered<Key, Result>(cache: Map<Key, Result>, key: Key, compute: () => Result): Result {
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key) as Result;
+}
+
+/** By binary search, how many of the first `length` positions pass a test that holds up to some point and no further. */
+export function countWhile(length: number, holds: (position: number) => boolean): number {
+  let low = 0;
+  let high = length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (holds(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

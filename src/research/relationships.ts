@@ -6,7 +6,7 @@ import { definitionsOf } from '../graph/symbols.js';
 import { linesOfChunk } from '../syntax/chunks.js';
 import { Flag, Kind } from '../syntax/uses/facts.js';
 import { WHOLE_MODULE } from '../syntax/uses/languages/typescript/modules.js';
-import { Pace } from '../workspace/listing/pace.js';
+import { Pace } from '../platform/pace.js';
 
 export const RELATIONS = ['outgoing_calls', 'incoming_calls', 'ancestors', 'descendants', 'references'] as const;
 

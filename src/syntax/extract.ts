@@ -1,8 +1,8 @@
 /** The one way from a file's text to its facts. */
 import type { Tree } from 'web-tree-sitter';
+import { remembered } from '../platform/collections.js';
 import { messageOf } from '../platform/errors.js';
 import { bundledFile } from '../platform/package-info.js';
-import { remembered } from '../platform/remembered.js';
 import { GrammarCompiler } from './compile-grammar.js';
 import type { FileFacts } from './facts.js';
 import { Grammar } from './grammar.js';

@@ -1,6 +1,6 @@
 /** What one file says about itself. Plain data, so that it crosses threads and is stored as it is. */
 
-import { countWhile } from './lines.js';
+import { countWhile } from '../platform/collections.js';
 import type { FileUses } from './uses/facts.js';
 
 export type SymbolKind =

@@ -1,14 +1,4 @@
-/** By binary search, how many of the first `length` positions pass a test that holds up to some point and no further. */
-export function countWhile(length: number, holds: (position: number) => boolean): number {
-  let low = 0;
-  let high = length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (holds(middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+import { countWhile } from '../platform/collections.js';
 
 /** Spaces in place of text, with its line breaks kept. */
 export const blank = (text: string): string => text.replace(/[^\n]+/g, (line) => ' '.repeat(line.length));

@@ -1,7 +1,7 @@
 // Asks the graph for the callers of every definition, and compares them with a compiler's.
 import type { Graph } from '../../../src/graph/graph.js';
 import type { Definition, Site } from '../../../src/graph/model/source-file.js';
-import { remembered } from '../../../src/platform/remembered.js';
+import { remembered } from '../../../src/platform/collections.js';
 import { Flag } from '../../../src/syntax/uses/facts.js';
 import type { TrueCall, Truth } from './truth.js';
 

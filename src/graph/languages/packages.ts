@@ -1,6 +1,5 @@
 // Packages and namespaces that are named in the source.
-import { groupBy } from '../../platform/collections.js';
-import { remembered } from '../../platform/remembered.js';
+import { groupBy, remembered } from '../../platform/collections.js';
 import { packageMark } from '../../syntax/uses/languages/packages.js';
 import { nameOf } from '../../workspace/paths.js';
 import type { Project } from '../model/project.js';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { remembered } from '../../platform/remembered.js';
+import { remembered } from '../../platform/collections.js';
 import { RELATIVE_STEM } from '../../syntax/uses/languages/python/definitions.js';
 import { childPath, isUnder, nameOf, parentPath } from '../../workspace/paths.js';
 import { foreignTo, mountOf } from '../model/mounts.js';

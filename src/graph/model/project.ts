@@ -1,6 +1,6 @@
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
-import { remembered } from '../../platform/remembered.js';
+import { remembered } from '../../platform/collections.js';
 import { Lines } from '../../syntax/lines.js';
 import { isUnder, nameOf, parentPath } from '../../workspace/paths.js';
 import { libraryUses } from './library.js';

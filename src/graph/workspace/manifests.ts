@@ -1,7 +1,7 @@
 // What a repository provides and requires. Only its manifests are read: it is neither listed, watched nor indexed.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { remembered } from '../../platform/remembered.js';
+import { remembered } from '../../platform/collections.js';
 import { readEntry } from '../../workspace/listing/entry.js';
 import { readSmallFile } from '../../workspace/listing/small-files.js';
 import { childPath } from '../../workspace/paths.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { countWhile } from '../../platform/collections.js';
 import type { FileFacts } from '../../syntax/facts.js';
-import { countWhile } from '../../syntax/lines.js';
 import type { Listing } from '../../workspace/listing/listing.js';
-import { Pace } from '../../workspace/listing/pace.js';
+import { Pace } from '../../platform/pace.js';
 import { readContent, textOf } from '../file-content.js';
 import type { IndexedFile } from '../indexed-file.js';
 import { SignatureTable } from '../narrowing/signature-table.js';

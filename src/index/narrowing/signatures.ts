@@ -1,4 +1,4 @@
-import { Pace } from '../../workspace/listing/pace.js';
+import { Pace } from '../../platform/pace.js';
 import type { Database } from '../part.js';
 import type { Signed } from './grams.js';
 import { SignatureTable } from './signature-table.js';

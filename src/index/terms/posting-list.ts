@@ -1,4 +1,4 @@
-import { countWhile } from '../../syntax/lines.js';
+import { countWhile } from '../../platform/collections.js';
 import { ByteReader } from '../../syntax/terms/bytes.js';
 import { codeCount, commentCount, IN_NAME, PATH_UNIT } from '../../syntax/terms/marks.js';
 

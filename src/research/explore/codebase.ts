@@ -3,7 +3,7 @@ import type { Graph } from '../../graph/graph.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
-import { remembered } from '../../platform/remembered.js';
+import { remembered } from '../../platform/collections.js';
 import { defineService, type Services } from '../../platform/services.js';
 import type { Hit } from '../../search/hits.js';
 import { isCallable, isType, qualifiedName, symbolAtLine, type SymbolFacts } from '../../syntax/facts.js';

@@ -1,6 +1,6 @@
 // Turns chosen pieces into spans of source, within the room that there is. No line is shown twice.
 import type { IndexedFile } from '../../index/indexed-file.js';
-import { remembered } from '../../platform/remembered.js';
+import { remembered } from '../../platform/collections.js';
 import { isCallable, symbolAtLine, type SymbolFacts } from '../../syntax/facts.js';
 import { lineWindow } from '../../workspace/numbered-source.js';
 import type { Span } from './answer.js';

@@ -1,7 +1,7 @@
 // Ranks pieces of code. Their own words come first; then the best matches, and the docs and tests that match, vouch
 // for code whose words are not the question's.
 import type { IndexedFile } from '../../index/indexed-file.js';
-import { remembered } from '../../platform/remembered.js';
+import { remembered } from '../../platform/collections.js';
 import type { Query } from '../../search/query.js';
 import { subjectOfPath } from '../../syntax/terms/subject.js';
 import { stemsOf } from '../../syntax/terms/words.js';

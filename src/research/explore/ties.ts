@@ -1,7 +1,7 @@
 // What a piece uses, what uses it, and what implements it: from the call graph, or by name where there is none.
 import { EntryPoints } from '../../graph/entry-points.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
-import { remembered } from '../../platform/remembered.js';
+import { remembered } from '../../platform/collections.js';
 import { isCallable } from '../../syntax/facts.js';
 import { isMember } from '../../syntax/terms/units.js';
 import { splitWords } from '../../syntax/terms/words.js';

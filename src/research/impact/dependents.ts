@@ -3,7 +3,7 @@ import type { Graph } from '../../graph/graph.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
 import { Kind } from '../../syntax/uses/facts.js';
-import { Pace } from '../../workspace/listing/pace.js';
+import { Pace } from '../../platform/pace.js';
 import { type Caller, callersOf } from './callers.js';
 
 const MAX_DEPTH = 4;

@@ -1,8 +1,7 @@
 // The symbols that a name stands for.
 import type { Graph } from '../../graph/graph.js';
 import type { Definition } from '../../graph/model/source-file.js';
-import { groupBy } from '../../platform/collections.js';
-import { remembered } from '../../platform/remembered.js';
+import { groupBy, remembered } from '../../platform/collections.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
 import { findByName } from '../../syntax/lookup.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';

@@ -5,11 +5,12 @@ import type { Definition, Site } from '../../graph/model/source-file.js';
 import type { IndexedFile } from '../../index/indexed-file.js';
 import { searchWithIndex } from '../../index/narrowing/indexed-search.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { countWhile, Lines } from '../../syntax/lines.js';
+import { countWhile } from '../../platform/collections.js';
+import { Lines } from '../../syntax/lines.js';
 
 import { Kind, Use } from '../../syntax/uses/facts.js';
 import { escapeRegex } from '../../workspace/bounded-regex.js';
-import { Pace } from '../../workspace/listing/pace.js';
+import { Pace } from '../../platform/pace.js';
 import type { Root } from '../../workspace/location.js';
 import type { TextQuery } from '../../workspace/text-search/query.js';
 import type { FileCount } from '../../workspace/text-search/search.js';

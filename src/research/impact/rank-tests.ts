@@ -5,7 +5,7 @@ import type { Site } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { groupBy, tally } from '../../platform/collections.js';
 import { Use } from '../../syntax/uses/facts.js';
-import { Pace } from '../../workspace/listing/pace.js';
+import { Pace } from '../../platform/pace.js';
 import { nameOf } from '../../workspace/paths.js';
 import type { Caller } from './callers.js';
 import type { Reached } from './dependents.js';

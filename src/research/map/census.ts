@@ -2,10 +2,10 @@
 import { foldersUp } from '../../graph/model/project.js';
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
-import { remembered } from '../../platform/remembered.js';
+import { remembered } from '../../platform/collections.js';
 import { isType } from '../../syntax/facts.js';
 import type { FileRole } from '../../syntax/terms/file-role.js';
-import type { Pace } from '../../workspace/listing/pace.js';
+import type { Pace } from '../../platform/pace.js';
 import { childPath, isUnder, parentPath } from '../../workspace/paths.js';
 import { isParsedLanguage } from '../impact/parser.js';
 import { byPrecedence, type FoundManifest, manifestKindOf, readManifest } from './manifests/all.js';

@@ -2,7 +2,7 @@
 import type { Graph } from '../../graph/graph.js';
 import type { Definition, SourceFile } from '../../graph/model/source-file.js';
 import { Kind, Op } from '../../syntax/uses/facts.js';
-import type { Pace } from '../../workspace/listing/pace.js';
+import type { Pace } from '../../platform/pace.js';
 import type { CodeFile } from './census.js';
 import { spread, Tally } from './tally.js';
 

@@ -4,7 +4,7 @@ import type { Graph } from '../../graph/graph.js';
 import { graphOf } from '../../graph/graphs.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { defineService } from '../../platform/services.js';
-import { Pace } from '../../workspace/listing/pace.js';
+import { Pace } from '../../platform/pace.js';
 import type { Location } from '../../workspace/location.js';
 import { type CodeFiles, takeCensus } from './census.js';
 import { drawMap } from './draw-map.js';

@@ -5,7 +5,7 @@ import { searchJoined } from '../../search/search-sources.js';
 import { topOf } from '../../sources/data-sources.js';
 import { stemsOf } from '../../syntax/terms/words.js';
 import type { Root } from '../../workspace/location.js';
-import { Pace } from '../../workspace/listing/pace.js';
+import { Pace } from '../../platform/pace.js';
 import { descriptionOf } from './descriptions.js';
 
 /** Choosing a source comes before the work, so it does not wait long for indexes. */

@@ -1,6 +1,6 @@
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { ProjectIndex } from '../../index/project-index.js';
-import { Pace } from '../../workspace/listing/pace.js';
+import { Pace } from '../../platform/pace.js';
 import { type Failure, failureOf, isRecent } from './failure.js';
 import type { EmbeddingModel } from './model.js';
 import { TEXTS_VERSION, type UnitText, unitTexts } from './unit-texts.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { IndexedFile } from '../../index/indexed-file.js';
 import type { Database } from '../../index/part.js';
-import type { Pace } from '../../workspace/listing/pace.js';
+import type { Pace } from '../../platform/pace.js';
 import { meanOf, quantise, similarity, type Vector } from './vectors.js';
 
 const FILE_NAME = 'vectors.sqlite';

@@ -1,4 +1,4 @@
-import { remembered } from '../../platform/remembered.js';
+import { remembered } from '../../platform/collections.js';
 import type { SyntaxNode } from '../syntax-node.js';
 import {
   type Expr,

@@ -1,12 +1,11 @@
 // Turns findings into a report, with lists as long as lets its text fit the budget.
 import type { Graph } from '../../graph/graph.js';
 
-import { tally } from '../../platform/collections.js';
+import { countWhile, tally } from '../../platform/collections.js';
 import type { Caller } from '../../research/impact/callers.js';
 import type { ChangedCode } from '../../research/impact/changed-symbols.js';
 import { type Effects, type Impact, isLinked } from '../../research/impact/impact.js';
 import { OCCURRENCE_KINDS, type OccurrenceKind, type Occurrences } from '../../research/impact/occurrences.js';
-import { countWhile } from '../../syntax/lines.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
 import { Kind } from '../../syntax/uses/facts.js';
 import { formatIdentifier } from '../../workspace/identifiers.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { readParsed } from '../../index/parse-file.js';
+import { countWhile } from '../../platform/collections.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { locate } from '../../sources/locate.js';
 import { scanMarkdown } from '../../syntax/languages/markdown.js';
-import { countWhile } from '../../syntax/lines.js';
 import { formatIdentifier } from '../../workspace/identifiers.js';
 import { listingOf } from '../../workspace/listing/listings.js';
 import type { Location } from '../../workspace/location.js';

@@ -9,7 +9,7 @@ import { messageOf } from '../../platform/errors.js';
 import { type Log, log } from '../../platform/log.js';
 import { defineService } from '../../platform/services.js';
 import { type UserConfig, userConfig } from '../../platform/user-config.js';
-import { Passes } from '../listing/passes.js';
+import { Passes } from '../../platform/passes.js';
 import { tryLock } from './file-lock.js';
 
 const settingsSchema = z.object({ maxMegabytes: z.number().positive().default(5120) }).prefault({});

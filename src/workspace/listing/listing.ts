@@ -9,8 +9,8 @@ import { type Change, ChangeFeed } from './change-feed.js';
 import { type Entry, readEntry } from './entry.js';
 import { type Folder, FolderTree, type Omission } from './folder-tree.js';
 import { type FolderRules, IgnoreRules, isWorktree, RULE_NAMES } from './ignore-rules.js';
-import { Pace } from './pace.js';
-import { Passes } from './passes.js';
+import { Pace } from '../../platform/pace.js';
+import { Passes } from '../../platform/passes.js';
 import type { ProjectConfig } from './project-config.js';
 import type { Watches } from './watches.js';
 

@@ -1,4 +1,4 @@
-import { remembered } from '../../../platform/remembered.js';
+import { remembered } from '../../../platform/collections.js';
 import { type Expr, Field, Flag, Kind, Op } from '../../../syntax/uses/facts.js';
 import { unlisted } from '../../../syntax/uses/languages/c/macros.js';
 import { GLOBAL_NAMESPACE, STANDARD_NAMESPACE } from '../../../syntax/uses/languages/c/types.js';

@@ -1,6 +1,6 @@
 // Which headers a file includes. No build is read, so a header is any file whose path ends as the #include does.
 import { posix } from 'node:path';
-import { remembered } from '../../../platform/remembered.js';
+import { remembered } from '../../../platform/collections.js';
 import { Op } from '../../../syntax/uses/facts.js';
 import { nameOf, parentPath } from '../../../workspace/paths.js';
 import type { Project } from '../../model/project.js';

@@ -1,4 +1,4 @@
-import { remembered } from '../../../platform/remembered.js';
+import { remembered } from '../../../platform/collections.js';
 import { Field, Flag, Kind } from '../../../syntax/uses/facts.js';
 import { GLOBAL_USING_MARK } from '../../../syntax/uses/languages/csharp/definitions.js';
 import { isUnder, parentPath } from '../../../workspace/paths.js';

@@ -1,6 +1,6 @@
 // What the rules of Java and C# have in common: methods are looked up apart from fields, and overloads are told
 // apart by the types of their arguments.
-import { remembered } from '../../../platform/remembered.js';
+import { remembered } from '../../../platform/collections.js';
 import { type Expr, Field, Flag, Kind, Op } from '../../../syntax/uses/facts.js';
 import { libraryUses } from '../../model/library.js';
 import type { LanguageRules, ModuleSystem, WrittenCall } from '../../model/rules.js';

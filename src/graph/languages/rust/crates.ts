@@ -1,6 +1,6 @@
 // Where Cargo and rustc look for crates and modules.
 import { posix } from 'node:path';
-import { remembered } from '../../../platform/remembered.js';
+import { remembered } from '../../../platform/collections.js';
 import { childPath, nameOf, parentPath } from '../../../workspace/paths.js';
 import { foreignTo } from '../../model/mounts.js';
 import { foldersUp, type Project } from '../../model/project.js';

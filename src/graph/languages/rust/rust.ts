@@ -1,4 +1,4 @@
-import { remembered } from '../../../platform/remembered.js';
+import { remembered } from '../../../platform/collections.js';
 import { Field, Flag, Kind, Op } from '../../../syntax/uses/facts.js';
 import { MACRO_MARK, MODULE_MARK } from '../../../syntax/uses/languages/rust/paths.js';
 import type { Project } from '../../model/project.js';

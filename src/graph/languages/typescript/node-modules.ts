@@ -1,7 +1,7 @@
 // Turns a JavaScript specifier into a project file, from the index alone: nothing needs to be installed or built.
 import { posix } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { remembered } from '../../../platform/remembered.js';
+import { remembered } from '../../../platform/collections.js';
 import { moduleStem } from '../../../syntax/uses/languages/typescript/module-stem.js';
 import { childPath, nameOf, parentPath } from '../../../workspace/paths.js';
 import { foreignTo, mountOf } from '../../model/mounts.js';

@@ -1,6 +1,6 @@
 import type { ProjectIndex } from '../../../index/project-index.js';
 import { foldersUp } from '../../../graph/model/project.js';
-import { countWhile } from '../../../syntax/lines.js';
+import { countWhile } from '../../../platform/collections.js';
 import { childPath, nameOf, parentPath, pathBelow } from '../../../workspace/paths.js';
 import { npm } from './javascript.js';
 import { dotnetProject, dotnetSolution, gradle, maven, sbt } from './managed.js';

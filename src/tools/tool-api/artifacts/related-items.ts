@@ -3,7 +3,7 @@ import type { Doubt } from '../../../graph/edges.js';
 import type { Graph } from '../../../graph/graph.js';
 import { identifierAt, shownPath, withoutMount } from '../../../graph/model/mounts.js';
 import { type NamedSymbol, outlineAt, symbolAround, symbolOf } from '../../../graph/symbols.js';
-import { remembered } from '../../../platform/remembered.js';
+import { remembered } from '../../../platform/collections.js';
 import type { Edge, End } from '../../../research/relationships.js';
 import { signatureOf } from '../../../syntax/describe.js';
 import { summaryOfFile, summaryOfSymbol } from '../../../syntax/summary.js';

@@ -1,7 +1,6 @@
-import { groupBy } from '../../../platform/collections.js';
+import { countWhile, groupBy } from '../../../platform/collections.js';
 import type { RepositoryMap } from '../../../research/map/repository-map.js';
 
-import { countWhile } from '../../../syntax/lines.js';
 import { renderMap } from './map-text.js';
 
 /** How many of each are shown at a detail of 1. All grow and shrink together. */
