@@ -16,7 +16,7 @@ import {
   trustedFolders,
   WORKSPACE_PREFIX,
 } from '../sources/stored-sources.js';
-import { counted, someOf } from '../tools/wording.js';
+import { counted, someOf } from '../platform/wording.js';
 import { pathWithin } from '../workspace/location.js';
 import { table } from './output.js';
 

@@ -1,3 +1,4 @@
+import { someOf } from '../platform/wording.js';
 import { pathWithin } from '../workspace/location.js';
 import type { LanguageServer } from './language-server.js';
 import { distinct, type Finding, keyOf, type Place, rangeAt, type Target } from './navigator.js';
@@ -8,7 +9,6 @@ import type { WholeProject } from './whole-project.js';
 
 const MAX_ALIASES = 50;
 const MAX_CHECKED = 300;
-const MAX_NAMED = 3;
 const RENAMING = /^(\s+as\s+)([\p{L}_$][\p{L}\p{N}_$]*)/u;
 
 export interface Uses {
@@ -88,9 +88,8 @@ export class ReferenceSearch {
 
   #describe({ name }: Target, unexplained: string[]): string | undefined {
     if (unexplained.length === 0) return undefined;
-    const named = unexplained.slice(0, MAX_NAMED).map((path) => pathWithin(this.root, path));
-    const more = unexplained.length > MAX_NAMED ? ` and ${unexplained.length - MAX_NAMED} more` : '';
-    return `"${name}" is also in ${named.join(', ')}${more}: a namesake, or a use that ${this.server.kind.name} cannot resolve.`;
+    const named = someOf(unexplained.map((path) => pathWithin(this.root, path) ?? path));
+    return `"${name}" is also in ${named}: a namesake, or a use that ${this.server.kind.name} cannot resolve.`;
   }
 
   /** A local name is often a common word, for which no other project need be loaded. */

@@ -2,6 +2,7 @@
 import type { CallContext } from '../platform/call-context.js';
 import { ToolError } from '../platform/errors.js';
 import { userConfig } from '../platform/user-config.js';
+import { someOf } from '../platform/wording.js';
 import type { Root } from '../workspace/location.js';
 import { roots } from './roots.js';
 import {
@@ -16,10 +17,7 @@ const LISTED_NAMES = 8;
 
 type Context = Pick<CallContext, 'services' | 'caller'>;
 
-export function listNames(names: string[]): string {
-  const more = names.length - LISTED_NAMES;
-  return names.slice(0, LISTED_NAMES).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
+export const listNames = (names: string[]): string => someOf(names, LISTED_NAMES);
 
 export function goneMessage({ name, path }: StoredSource): string {
   return `The root ${name} no longer exists. It is served again once ${path} is back.`;

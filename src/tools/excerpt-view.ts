@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Hint } from '../registry/define-tool.js';
 import { numberLines } from '../workspace/numbered-source.js';
 import type { Excerpt, Selection } from '../workspace/reading/select.js';
-import { counted } from './wording.js';
+import { counted } from '../platform/wording.js';
 import { flag, text } from './local/fields.js';
 
 /** The fields with which a file reader picks what to show. */

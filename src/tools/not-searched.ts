@@ -1,6 +1,6 @@
 import type { Readiness } from '../index/digests/digests.js';
 import { ToolError } from '../platform/errors.js';
-import { counted } from './wording.js';
+import { counted } from '../platform/wording.js';
 
 const NAMED = 8;
 const MOST_LISTED = 100;

@@ -1,3 +1,5 @@
+import { someOf } from '../../platform/wording.js';
+
 const RULES = `Rules:
 - Say only what the source that you were shown supports. If it does not settle the question, say what is missing.
 - Cite each claim as path:line or path:first-last, with the numbers at the left of the source. Cite only lines that you were shown.
@@ -7,9 +9,8 @@ const RULES = `Rules:
 const MAX_NAMED_SOURCES = 20;
 
 export function systemPrompt(sources: string[], hasTools: boolean): string {
-  const more = sources.length > MAX_NAMED_SOURCES ? ` and ${sources.length - MAX_NAMED_SOURCES} more` : '';
   return [
-    `You answer questions about the code in: ${sources.slice(0, MAX_NAMED_SOURCES).join(', ')}${more}.`,
+    `You answer questions about the code in: ${someOf(sources, MAX_NAMED_SOURCES)}.`,
     hasTools
       ? 'A first search comes with the question. If it is enough, answer. If not, call tools to read more, then answer.'
       : 'The research is done and comes with the question. You have no tools: write the answer.',

@@ -5,6 +5,7 @@ import { graphOf } from '../../graph/graphs.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { defineService } from '../../platform/services.js';
 import { Pace } from '../../platform/pace.js';
+import { someOf } from '../../platform/wording.js';
 import type { Location } from '../../workspace/location.js';
 import { type CodeFiles, takeCensus } from './census.js';
 import { drawMap } from './draw-map.js';
@@ -44,8 +45,7 @@ export async function mapOf(folder: Location, context: CallContext): Promise<Rep
   drawing.catch(() => known.delete(key));
   const { map, unreadManifests } = await drawing;
   if (unreadManifests.length > 0) {
-    const more = unreadManifests.length > 1 ? ` and ${unreadManifests.length - 1} more` : '';
-    context.warn(`Skipped as malformed, so packages may be missing: ${unreadManifests[0]}${more}.`);
+    context.warn(`Skipped as malformed, so packages may be missing: ${someOf(unreadManifests, 1)}.`);
   }
   return map;
 }

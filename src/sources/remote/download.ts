@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallContext, Progress } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
 import { type HttpReply, MEGABYTE } from '../../platform/http-client.js';
+import { someOf } from '../../platform/wording.js';
 import { publish } from './entry-layout.js';
 import { type Limits, overLimit } from './limits.js';
 import type { Archive } from './origins.js';
@@ -64,8 +65,7 @@ export async function waitFor(download: Download, seconds: number, context: Call
 }
 
 function describeLeftOut({ source }: Archive, paths: string[]): string {
-  const rest = paths.length > 3 ? ` and ${paths.length - 3} more` : '';
-  return `Skipped in ${source}, as links or unsafe names: ${paths.slice(0, 3).join(', ')}${rest}.`;
+  return `Skipped in ${source}, as links or unsafe names: ${someOf(paths)}.`;
 }
 
 /** What a killed server left behind. */

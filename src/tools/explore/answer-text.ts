@@ -1,7 +1,7 @@
 import type { Answer, Lead, Span, Step } from '../../research/explore/answer.js';
 import { formatIdentifier } from '../../workspace/identifiers.js';
 import { numberLines } from '../../workspace/numbered-source.js';
-import { someOf } from '../wording.js';
+import { someOf } from '../../platform/wording.js';
 
 /** With its repository's name, where there are several. */
 export function fullPath({ path, dataSource }: Pick<Span, 'path' | 'dataSource'>): string {

@@ -8,7 +8,7 @@ import { WORKSPACE_PREFIX } from '../../sources/stored-sources.js';
 import type { Location } from '../../workspace/location.js';
 import { describeNotSearched, type NotSearched, notSearched } from '../not-searched.js';
 import { placesOf } from '../places.js';
-import { counted, someOf } from '../wording.js';
+import { counted, someOf } from '../../platform/wording.js';
 import { answerText, fullPath } from './answer-text.js';
 
 const MAX_QUESTION_CHARS = 50_000;

@@ -4,7 +4,7 @@ import { type Commit, findCommits, readCommit } from '../../github/commits.js';
 import { fullName, repositoryOf } from '../../github/names.js';
 import { defineTool } from '../../registry/define-tool.js';
 import { nextQuery } from '../next-query.js';
-import { counted, day, joined } from '../wording.js';
+import { counted, day, joined } from '../../platform/wording.js';
 import { diffFields, githubTool, orderField, pagingFields, repositoryFields, text } from './fields.js';
 import { singleHit } from './lookup.js';
 import { indent, renderSearch, searchHints } from './search-view.js';

@@ -4,7 +4,7 @@ import { type Issue, readIssue, searchIssues } from '../../github/issues.js';
 import { fullName } from '../../github/names.js';
 import { defineTool } from '../../registry/define-tool.js';
 import { nextQuery } from '../next-query.js';
-import { joined } from '../wording.js';
+import { joined } from '../../platform/wording.js';
 import { githubTool, pagingFields, text, threadFields } from './fields.js';
 import { namedThread, singleHit } from './lookup.js';
 import { renderThreads, searchHints } from './search-view.js';

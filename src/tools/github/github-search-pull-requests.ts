@@ -6,7 +6,7 @@ import { ToolError } from '../../platform/errors.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { formatSpec } from '../../sources/remote/spec.js';
 import { nextQuery } from '../next-query.js';
-import { counted, joined } from '../wording.js';
+import { counted, joined } from '../../platform/wording.js';
 import { diffFields, flag, githubTool, pagingFields, start, text, threadFields } from './fields.js';
 import { namedThread, singleHit } from './lookup.js';
 import { renderThreads, searchHints } from './search-view.js';

@@ -4,7 +4,7 @@ import { fullName } from '../../github/names.js';
 import { type RepositoryHit, searchRepositories } from '../../github/repository-search.js';
 import { defineTool } from '../../registry/define-tool.js';
 import { nextQuery } from '../next-query.js';
-import { counted, day, joined } from '../wording.js';
+import { counted, day, joined } from '../../platform/wording.js';
 import { githubTool, pagingFields, repositoryFields, text } from './fields.js';
 import { renderSearch, searchHints } from './search-view.js';
 

@@ -6,7 +6,7 @@ import { listTree, type TreeEntry } from '../../github/tree.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { pageOf } from '../local/paging.js';
 import { nextQuery } from '../next-query.js';
-import { counted } from '../wording.js';
+import { counted } from '../../platform/wording.js';
 import { githubTool, requiredRepositoryFields, start, text } from './fields.js';
 
 type Structure = Record<string, { files?: string[]; folders?: string[] }>;

@@ -1,6 +1,6 @@
 import type { SearchPage } from '../../github/search-query.js';
 import type { Hint } from '../../registry/define-tool.js';
-import { counted } from '../wording.js';
+import { counted } from '../../platform/wording.js';
 
 /** A page of hits under a heading with the true total. A search that timed out never reads as "none". */
 export function renderSearch(

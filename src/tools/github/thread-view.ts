@@ -3,7 +3,7 @@ import type { Comment, CommentPage } from '../../github/comments.js';
 import type { Thread } from '../../github/issue-search.js';
 import { fullName } from '../../github/names.js';
 import type { Hint } from '../../registry/define-tool.js';
-import { counted, day, joined } from '../wording.js';
+import { counted, day, joined } from '../../platform/wording.js';
 import { indent } from './search-view.js';
 
 function renderComment({ author, createdAt, path, line, review, body }: Comment): string {

@@ -17,7 +17,7 @@ import type { Location, Root } from '../../workspace/location.js';
 import { isUnder } from '../../workspace/paths.js';
 import { fromRoot } from '../path-filter.js';
 import { ignoredNote, ignoredUnder, namesInFolder } from '../structure/missing-name.js';
-import { counted } from '../wording.js';
+import { counted } from '../../platform/wording.js';
 
 const DEFAULT_RESULTS = 40;
 const MAX_NAMED_FILES = 3;

@@ -1,7 +1,7 @@
 import type { Callees } from '../../graph/edges.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
-import { counted } from '../wording.js';
+import { counted } from '../../platform/wording.js';
 import {
   callAliases,
   type CallInput,

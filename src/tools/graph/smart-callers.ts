@@ -4,7 +4,7 @@ import { shownPath } from '../../graph/model/mounts.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
 import { tally } from '../../platform/collections.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
-import { counted, someOf } from '../wording.js';
+import { counted, someOf } from '../../platform/wording.js';
 import {
   callAliases,
   type CallInput,

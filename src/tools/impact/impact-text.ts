@@ -1,6 +1,6 @@
 import type { FileSummary } from '../../research/impact/changed-symbols.js';
 import type { OccurrenceKind } from '../../research/impact/occurrences.js';
-import { counted, joined } from '../wording.js';
+import { counted, joined } from '../../platform/wording.js';
 import type {
   Report,
   ReportedCaller,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ToolError } from '../../platform/errors.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { callAliases, callInput, missHint, renderMiss } from '../graph/call-query.js';
-import { counted } from '../wording.js';
+import { counted } from '../../platform/wording.js';
 import { impactText } from './impact-text.js';
 import type { Report } from './report.js';
 

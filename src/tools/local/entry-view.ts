@@ -8,7 +8,7 @@ import { listingOf, listingWithIgnored } from '../../workspace/listing/listings.
 import type { Location } from '../../workspace/location.js';
 import { pathBelow } from '../../workspace/paths.js';
 import type { CharPagination } from '../../workspace/reading/page.js';
-import { someOf } from '../wording.js';
+import { someOf } from '../../platform/wording.js';
 import { count, flag, text } from './fields.js';
 
 const SIZE_UNITS = ['B', 'KB', 'MB', 'GB', 'TB'];

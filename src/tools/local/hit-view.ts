@@ -5,7 +5,7 @@ import { isUnder, parentPath } from '../../workspace/paths.js';
 import { type FileHits, type Found, type HitOptions, hitsIn } from '../../workspace/text-search/hits.js';
 import type { PassedOver } from '../../workspace/text-search/passed-over.js';
 import type { FileCount } from '../../workspace/text-search/search.js';
-import { someOf } from '../wording.js';
+import { someOf } from '../../platform/wording.js';
 
 const MAX_FOLDERS = 6;
 

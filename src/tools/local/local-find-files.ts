@@ -5,7 +5,7 @@ import { credentialFilesIn, CREDENTIALS_NOTICE } from '../../workspace/credentia
 import { type Entry, readEntry } from '../../workspace/listing/entry.js';
 import { nameOf } from '../../workspace/paths.js';
 import type { CharPagination } from '../../workspace/reading/page.js';
-import { counted, someOf } from '../wording.js';
+import { counted, someOf } from '../../platform/wording.js';
 import {
   formatSize,
   ignoredIn,

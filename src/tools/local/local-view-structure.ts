@@ -5,7 +5,7 @@ import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { withinTimeLimit } from '../../workspace/bounded-regex.js';
 import { canBeSlow, findGlob } from '../../workspace/globs.js';
 import type { Entry } from '../../workspace/listing/entry.js';
-import { counted, someOf } from '../wording.js';
+import { counted, someOf } from '../../platform/wording.js';
 import {
   depthOf,
   formatSize,

@@ -4,7 +4,7 @@ import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { type TreeCall, walkCalls } from '../../research/navigation/call-tree.js';
 import type { Excerpt, Excerpts } from '../../research/navigation/excerpts.js';
 import { describePage } from '../local/paging.js';
-import { counted } from '../wording.js';
+import { counted } from '../../platform/wording.js';
 import {
   ask,
   findItHint,

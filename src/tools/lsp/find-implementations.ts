@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { describePage } from '../local/paging.js';
-import { counted } from '../wording.js';
+import { counted } from '../../platform/wording.js';
 import {
   ask,
   findItHint,

@@ -5,7 +5,7 @@ import type { Ecosystem, PackageDetails } from '../../packages/release.js';
 import { defineTool } from '../../registry/define-tool.js';
 import { findInstalled } from '../../sources/installed-package.js';
 import { locate } from '../../sources/locate.js';
-import { day, joined } from '../wording.js';
+import { day, joined } from '../../platform/wording.js';
 
 type Metadata = PackageDetails['metadata'];
 

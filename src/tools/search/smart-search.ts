@@ -12,7 +12,7 @@ import { locate } from '../../sources/locate.js';
 import type { Location } from '../../workspace/location.js';
 import { numberLines } from '../../workspace/numbered-source.js';
 import { fromRoot } from '../path-filter.js';
-import { counted } from '../wording.js';
+import { counted } from '../../platform/wording.js';
 import { mergeHits, type Result, resultOf } from './results.js';
 
 const DEFAULT_RESULTS = 20;

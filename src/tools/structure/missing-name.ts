@@ -8,7 +8,7 @@ import { listingOf } from '../../workspace/listing/listings.js';
 import type { Location } from '../../workspace/location.js';
 import { isUnder } from '../../workspace/paths.js';
 import { ignoredIn, listedFolderAt } from '../local/entry-view.js';
-import { someOf } from '../wording.js';
+import { someOf } from '../../platform/wording.js';
 
 /** The index keeps names only as hashes, so near ones are looked for in the facts of this many files. */
 const MAX_FILES_FOR_NEAR_NAMES = 1000;

@@ -1,5 +1,5 @@
 /** Outlines as text, in the most detail that the budget allows. */
-import { counted } from '../wording.js';
+import { counted } from '../../platform/wording.js';
 import type { FileOutline, OutlineSymbol } from './outline.js';
 
 /** From most to least. `members` keeps the signatures of what has members, and lists the rest by name. */

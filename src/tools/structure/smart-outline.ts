@@ -7,7 +7,7 @@ import { scanMarkdown } from '../../syntax/languages/markdown.js';
 import { formatIdentifier } from '../../workspace/identifiers.js';
 import { listingOf } from '../../workspace/listing/listings.js';
 import type { Location } from '../../workspace/location.js';
-import { counted } from '../wording.js';
+import { counted } from '../../platform/wording.js';
 import { type FolderPage, outlineFolder } from './folder-outline.js';
 import { importsOf, nest, outlineOf } from './outline.js';
 import { detailThatFits, renderOutline, renderOutlines } from './outline-text.js';

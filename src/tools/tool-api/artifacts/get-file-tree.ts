@@ -6,7 +6,7 @@ import { locate } from '../../../sources/locate.js';
 import { roleOfPath } from '../../../syntax/terms/file-role.js';
 import { listingOf } from '../../../workspace/listing/listings.js';
 import { nameOf, parentPath } from '../../../workspace/paths.js';
-import { counted, someOf } from '../../wording.js';
+import { counted, someOf } from '../../../platform/wording.js';
 import { chooseEntries, MAX_DEPTH, type TreeNode, treeOf } from './file-tree.js';
 import { dataSourceField, sourceHolding } from './open-artifact.js';
 

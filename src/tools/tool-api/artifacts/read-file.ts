@@ -8,7 +8,7 @@ import { numberLines } from '../../../workspace/numbered-source.js';
 import { readLines } from '../../../workspace/reading/select.js';
 import { textOfLocated } from '../../local/read-located.js';
 import { unfold } from '../../structure/unfold.js';
-import { counted } from '../../wording.js';
+import { counted } from '../../../platform/wording.js';
 import { sourceHolding } from './open-artifact.js';
 
 export const MAX_LINES = 1000;

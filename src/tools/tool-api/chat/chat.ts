@@ -8,7 +8,7 @@ import { chatSettings, MAX_SECONDS } from '../../../research/chat/settings.js';
 import type { Answer } from '../../../research/explore/answer.js';
 import { selectSources } from '../../../sources/data-sources.js';
 import { explore } from '../../explore/explore.js';
-import { counted } from '../../wording.js';
+import { counted } from '../../../platform/wording.js';
 import { ModelTools } from './model-tools.js';
 
 /** For the first search, which the model's own time limit does not cover. */

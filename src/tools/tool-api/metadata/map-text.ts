@@ -7,7 +7,7 @@ import type {
 } from '../../../research/map/repository-map.js';
 
 import { childPath, nameOf, parentPath } from '../../../workspace/paths.js';
-import { counted } from '../../wording.js';
+import { counted } from '../../../platform/wording.js';
 
 const USED_PER_MODULE = 4;
 const ALWAYS_DETAILED = 3;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { defineTool, type Hint } from '../../../registry/define-tool.js';
 import { type Cell, limits } from '../../../research/metadata/schema.js';
 import { selectSources } from '../../../sources/data-sources.js';
-import { counted } from '../../wording.js';
+import { counted } from '../../../platform/wording.js';
 
 const SEPARATOR = ' | ';
 const FOOTER_CHARS = 40;

@@ -6,7 +6,7 @@ import type { RankedSource } from '../../../research/sources/rank-sources.js';
 import { type DataSources, dataSourcesOf, type Repository } from '../../../sources/data-sources.js';
 import { mostThatFit } from '../../local/paging.js';
 import { repositories } from '../../not-searched.js';
-import { counted, someOf } from '../../wording.js';
+import { counted, someOf } from '../../../platform/wording.js';
 
 const MOST_RELEVANT = 12;
 const NAMED_MEMBERS = 8;

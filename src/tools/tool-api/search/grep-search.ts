@@ -18,7 +18,7 @@ import {
 } from '../../local/hit-view.js';
 import { mostThatFit } from '../../local/paging.js';
 import { describeNotSearched, type NotSearched, repositories } from '../../not-searched.js';
-import { counted, someOf } from '../../wording.js';
+import { counted, someOf } from '../../../platform/wording.js';
 import { placesOf } from '../../places.js';
 import { busiestRepositories, FEW_PLACES, type GrepFile, grepPlaces, missedBy, withMatches } from './grep-result.js';
 

@@ -15,7 +15,7 @@ import { mostThatFit } from '../../local/paging.js';
 import { describeNotSearched, type NotSearched, notSearched, repositories } from '../../not-searched.js';
 import { fromRoot } from '../../path-filter.js';
 import { relevantHits } from '../../search/results.js';
-import { counted, someOf } from '../../wording.js';
+import { counted, someOf } from '../../../platform/wording.js';
 import { MARKDOWN_ENDINGS } from './grep-search.js';
 
 const DEFAULT_RESULTS = 15;
