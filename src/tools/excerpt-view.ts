@@ -3,7 +3,7 @@ import type { Hint } from '../registry/define-tool.js';
 import { numberLines } from '../workspace/numbered-source.js';
 import type { Excerpt, Selection } from '../workspace/reading/select.js';
 import { counted } from '../platform/wording.js';
-import { flag, text } from './local/fields.js';
+import { flag, text } from './fields.js';
 
 /** The fields with which a file reader picks what to show. */
 export const selectionFields = {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { flag } from '../fields.js';
 
 /** Three attempts at a silent server, or a rate limit sat out, take longer than other tools may. */
 export const githubTool = { openWorld: true, timeoutMs: 120_000 };
 
 export const text = (description: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(description);
-export const flag = (description: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().describe(description);
 export const start = (description: string): z.ZodDefault<z.ZodInt> => z.int().min(1).default(1).describe(description);
 
 const REPO = 'Repository name, or owner/name.';

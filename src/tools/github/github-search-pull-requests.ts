@@ -5,9 +5,10 @@ import { type PullRequest, readPullRequest, searchPullRequests } from '../../git
 import { ToolError } from '../../platform/errors.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { formatSpec } from '../../sources/remote/spec.js';
+import { flag } from '../fields.js';
 import { nextQuery } from '../next-query.js';
 import { counted, joined } from '../../platform/wording.js';
-import { diffFields, flag, githubTool, pagingFields, start, text, threadFields } from './fields.js';
+import { diffFields, githubTool, pagingFields, start, text, threadFields } from './fields.js';
 import { namedThread, singleHit } from './lookup.js';
 import { renderThreads, searchHints } from './search-view.js';
 import { commentHints, diffHints, renderChangedFile, renderThread } from './thread-view.js';

@@ -4,7 +4,7 @@ import { connectToGitHub } from '../../github/client.js';
 import { fullName, repositoryOf } from '../../github/names.js';
 import { listTree, type TreeEntry } from '../../github/tree.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
-import { pageOf } from '../local/paging.js';
+import { pageOf } from '../paging.js';
 import { nextQuery } from '../next-query.js';
 import { counted } from '../../platform/wording.js';
 import { githubTool, requiredRepositoryFields, start, text } from './fields.js';

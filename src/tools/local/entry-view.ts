@@ -9,7 +9,7 @@ import type { Location } from '../../workspace/location.js';
 import { pathBelow } from '../../workspace/paths.js';
 import type { CharPagination } from '../../workspace/reading/page.js';
 import { someOf } from '../../platform/wording.js';
-import { count, flag, text } from './fields.js';
+import { count, flag, text } from '../fields.js';
 
 const SIZE_UNITS = ['B', 'KB', 'MB', 'GB', 'TB'];
 const DEFAULT_CHARS = 10_000;

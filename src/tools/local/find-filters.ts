@@ -6,7 +6,7 @@ import { callersRegex, withinTimeLimit } from '../../workspace/bounded-regex.js'
 import { canBeSlow, findGlob, folderGlob, globsMatcher } from '../../workspace/globs.js';
 import type { Entry } from '../../workspace/listing/entry.js';
 import { depthOf, type ListedFolder } from './entry-view.js';
-import { count, flag, list, text } from './fields.js';
+import { count, flag, list, text } from '../fields.js';
 
 const FILE_KINDS = {
   file: constants.S_IFREG,

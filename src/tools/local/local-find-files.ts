@@ -16,10 +16,10 @@ import {
   permissionsOf,
   rowsWithin,
 } from './entry-view.js';
-import { count, flag } from './fields.js';
+import { count, flag } from '../fields.js';
 import { filterEntries, filterFields, kindOf } from './find-filters.js';
 import { nextQuery } from '../next-query.js';
-import { describePage, pageNumberField, pageOf, type Pagination, paginationOf, perPageWithin } from './paging.js';
+import { describePage, pageNumberField, pageOf, type Pagination, paginationOf, perPageWithin } from '../paging.js';
 import { remoteAddress } from './remote-address.js';
 
 const input = z.object({

@@ -5,7 +5,7 @@ import { pathWithin } from '../../workspace/location.js';
 import { selectText } from '../../workspace/reading/select.js';
 import { excerptHints, renderExcerpt, selectionFields } from '../excerpt-view.js';
 import { nextQuery } from '../next-query.js';
-import { textOfLocated } from './read-located.js';
+import { textOfLocated } from '../read-located.js';
 
 const input = z.object({ path: z.string().min(1).describe('The file to read.'), ...selectionFields });
 

@@ -5,7 +5,7 @@ import { PatternError } from '../../workspace/text-search/ripgrep.js';
 import { counted } from '../../platform/wording.js';
 import { describePassedOver, renderFolders, renderSnippets } from './hit-view.js';
 import { nextQuery } from '../next-query.js';
-import { describePage, mostThatFit, paginationOf } from './paging.js';
+import { describePage, mostThatFit, paginationOf } from '../paging.js';
 import { type SearchInput, searchInput, showsLines } from './search-fields.js';
 import {
   filesPerPageOf,

@@ -17,9 +17,9 @@ import {
   permissionsOf,
   rowsWithin,
 } from './entry-view.js';
-import { count, flag, list, text } from './fields.js';
+import { count, flag, list, text } from '../fields.js';
 import { nextQuery } from '../next-query.js';
-import { describePage, pageNumberField, pageOf, type Pagination, paginationOf, perPageWithin } from './paging.js';
+import { describePage, pageNumberField, pageOf, type Pagination, paginationOf, perPageWithin } from '../paging.js';
 import { remoteAddress } from './remote-address.js';
 
 const RECURSIVE_DEPTH = 5;

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { ToolError } from '../../platform/errors.js';
 import { folderGlob } from '../../workspace/globs.js';
 import type { TextQuery } from '../../workspace/text-search/query.js';
-import { count, flag, list, text } from './fields.js';
-import { pageNumberField } from './paging.js';
+import { count, flag, list, text } from '../fields.js';
+import { pageNumberField } from '../paging.js';
 
 export const searchInput = z.object({
   pattern: z.string().min(1).max(10_000).describe('A ripgrep regular expression.'),

@@ -5,7 +5,7 @@ import { locate } from '../../sources/locate.js';
 import { type PassedOver, passedOver } from '../../workspace/text-search/passed-over.js';
 import type { FileCount, Search } from '../../workspace/text-search/search.js';
 import { busiestFolders, type FolderCount, type NamedHits, namedHitsIn } from './hit-view.js';
-import { pageOf, type Pagination, paginationOf } from './paging.js';
+import { pageOf, type Pagination, paginationOf } from '../paging.js';
 import { remoteAddress } from './remote-address.js';
 import { type SearchInput, showsLines, textQueryOf } from './search-fields.js';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
-import { describePage } from '../local/paging.js';
+import { describePage } from '../paging.js';
 import { counted } from '../../platform/wording.js';
 import {
   ask,

@@ -4,7 +4,7 @@ import type { Hint, ToolContext } from '../../registry/define-tool.js';
 import type { Excerpt } from '../../research/navigation/excerpts.js';
 import type { Navigation, NavigationQuery, Question, SymbolNotFound } from '../../research/navigation/navigate.js';
 import { nextQuery } from '../next-query.js';
-import { pageNumberField, pageOf, type Pagination, paginationOf } from '../local/paging.js';
+import { pageNumberField, pageOf, type Pagination, paginationOf } from '../paging.js';
 
 export const symbolFields = {
   uri: z.string().min(1).describe('A file that defines or uses the symbol: a path or a file:// URI.'),

@@ -5,7 +5,7 @@ import { formatIdentifier } from '../../../workspace/identifiers.js';
 import { listingOf } from '../../../workspace/listing/listings.js';
 import { lineWindow } from '../../../workspace/numbered-source.js';
 import { readLines } from '../../../workspace/reading/select.js';
-import { textOfLocated } from '../../local/read-located.js';
+import { textOfLocated } from '../../read-located.js';
 import { unfold } from '../../structure/unfold.js';
 import { type Artifact, type Unresolved, unresolvedSymbol } from './open-artifact.js';
 import { MAX_LINE_CHARS, MAX_LINES } from './read-file.js';

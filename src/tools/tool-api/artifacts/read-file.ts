@@ -6,7 +6,7 @@ import { formatIdentifier, splitIdentifier } from '../../../workspace/identifier
 import type { Location } from '../../../workspace/location.js';
 import { numberLines } from '../../../workspace/numbered-source.js';
 import { readLines } from '../../../workspace/reading/select.js';
-import { textOfLocated } from '../../local/read-located.js';
+import { textOfLocated } from '../../read-located.js';
 import { unfold } from '../../structure/unfold.js';
 import { counted } from '../../../platform/wording.js';
 import { sourceHolding } from './open-artifact.js';

@@ -4,7 +4,7 @@ import { defineTool, type Hint, type ToolContext } from '../../../registry/defin
 import { descriptionOf } from '../../../research/sources/descriptions.js';
 import type { RankedSource } from '../../../research/sources/rank-sources.js';
 import { type DataSources, dataSourcesOf, type Repository } from '../../../sources/data-sources.js';
-import { mostThatFit } from '../../local/paging.js';
+import { mostThatFit } from '../../paging.js';
 import { repositories } from '../../not-searched.js';
 import { counted, someOf } from '../../../platform/wording.js';
 

@@ -8,7 +8,7 @@ import type { PassedOver } from '../../../workspace/text-search/passed-over.js';
 import type { TextQuery } from '../../../workspace/text-search/query.js';
 import { PatternError } from '../../../workspace/text-search/ripgrep.js';
 import { escapeRegex } from '../../../workspace/bounded-regex.js';
-import { flag, list } from '../../local/fields.js';
+import { flag, list } from '../../fields.js';
 import {
   busiestFolders,
   describePassedOver,
@@ -16,7 +16,7 @@ import {
   renderFolders,
   renderSnippets,
 } from '../../local/hit-view.js';
-import { mostThatFit } from '../../local/paging.js';
+import { mostThatFit } from '../../paging.js';
 import { describeNotSearched, type NotSearched, repositories } from '../../not-searched.js';
 import { counted, someOf } from '../../../platform/wording.js';
 import { placesOf } from '../../places.js';

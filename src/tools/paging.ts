@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { countWhile } from '../../platform/collections.js';
+import { countWhile } from '../platform/collections.js';
 
 export interface Pagination {
   currentPage: number;
