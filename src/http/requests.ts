@@ -12,7 +12,7 @@ function departureSignal(response: Response): AbortSignal {
   return controller.signal;
 }
 
-export function requestIdOf(response: Response): string | undefined {
+function requestIdOf(response: Response): string | undefined {
   return response.get('x-request-id');
 }
 

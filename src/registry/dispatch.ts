@@ -55,9 +55,11 @@ const maskedResults = defineService({ create: () => new WeakMap<object, object>(
 export async function dispatch(tool: Tool, query: unknown, options: CallOptions): Promise<Reply> {
   const started = performance.now();
   const research = researchOf(query);
-  const { requestId = randomUUID(), services, caller } = options;
+  const { requestId = randomUUID(), services } = options;
+  // What is known of a caller's roots lasts as long as its object, which must therefore not outlive the call.
+  const caller = { ...options.caller };
   const endInTrail = services.get(trail).begin({ caller, tool: tool.name, query, research });
-  const work = (): Promise<Answer> => answerQuery(tool, query, options);
+  const work = (): Promise<Answer> => answerQuery(tool, query, { ...options, caller });
   const answer = await (options.nested ? work() : services.get(admission).admit(work)).catch((error: unknown) =>
     failure(error, services),
   );

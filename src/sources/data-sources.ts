@@ -50,7 +50,7 @@ function isWorkspace(text: string, { services, caller }: CallContext): boolean {
 
 /** The project that the CLI or the MCP command runs in. */
 export function callersProject({ services, caller }: CallContext): string | undefined {
-  return caller.folder && services.get(roots).projectAround(caller.folder);
+  return services.get(roots).projectOf(caller);
 }
 
 /** One repository, by a source's name, a folder or a remote source. Omitted, the caller's project or the only root. */

@@ -18,7 +18,7 @@ export function findInstalled(
   { services, caller }: CallContext,
   location?: Location,
 ): Installed | undefined {
-  const own = caller.folder && services.get(roots).projectAround(caller.folder);
+  const own = services.get(roots).projectOf(caller);
   let places = services
     .get(roots)
     .visibleTo(caller)

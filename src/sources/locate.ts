@@ -120,7 +120,7 @@ function throwIfGone(
 function defaultFolder(visible: Root[], context: CallContext): string {
   const { caller, services } = context;
   const { folder } = caller;
-  if (folder && services.get(roots).projectAround(folder)) return folder;
+  if (folder && services.get(roots).projectOf(caller)) return folder;
   const [only] = visible;
   if (only && visible.length === 1) return only.path;
   throwIfGone(() => visible.length === 0, context);

@@ -52,6 +52,8 @@ export class Roots {
   readonly #served = new Set<string>();
   readonly #home: string;
   #found?: Found;
+  /** Each call has a caller of its own, and asks about it several times. */
+  #ofCalls = new WeakMap<Caller, { project?: string; visible?: Root[] }>();
 
   constructor(
     private readonly environment: Environment,
@@ -68,6 +70,7 @@ export class Roots {
   /** Names a root for as long as this server runs. */
   serve(folder: string): void {
     this.#served.add(realFolder(resolve(folder)));
+    this.#ofCalls = new WeakMap();
   }
 
   /**
@@ -75,10 +78,24 @@ export class Roots {
    * has gone stays here until `recheck`.
    */
   visibleTo(caller: Caller): Root[] {
-    if (caller.confinedTo) return caller.confinedTo;
+    return caller.confinedTo ?? (this.#ofCall(caller).visible ??= this.#findVisible(caller));
+  }
+
+  /** The project that the CLI or the MCP command runs in. */
+  projectOf(caller: Caller): string | undefined {
+    return this.#ofCall(caller).project;
+  }
+
+  #ofCall(caller: Caller): { project?: string; visible?: Root[] } {
+    const { folder } = caller;
+    if (!this.#ofCalls.has(caller)) this.#ofCalls.set(caller, { project: folder && this.projectAround(folder) });
+    return this.#ofCalls.get(caller)!;
+  }
+
+  #findVisible(caller: Caller): Root[] {
     const { present, missing, trusted } = this.#sources();
     const visible = [...present];
-    const project = caller.isOwner && caller.folder ? this.projectAround(caller.folder) : undefined;
+    const project = caller.isOwner ? this.projectOf(caller) : undefined;
     const served = [...this.#served].filter((path) => existsSync(path));
     for (const path of project ? [...served, project] : served) {
       if (visible.some((root) => root.path === path)) continue;
@@ -103,6 +120,7 @@ export class Roots {
     const now = findOnDisk(before.sources, before.trusted);
     const isSame = before.present.every(({ path }, at) => path === now.present[at]?.path);
     if (!isSame) this.#found = now;
+    this.#ofCalls = new WeakMap();
     return !isSame;
   }
 

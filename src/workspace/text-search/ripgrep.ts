@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { CallContext } from '../../platform/call-context.js';
 import { Interruption, messageOf, ToolError, UpstreamFault } from '../../platform/errors.js';
+import { defineService } from '../../platform/services.js';
 import { upstreams } from '../../platform/upstreams.js';
 import { launcher } from '../launching/launcher.js';
 import type { Exit, OnOutput } from '../launching/run-program.js';
@@ -11,6 +12,9 @@ const MAX_TARGET_CHARS = process.platform === 'win32' ? 16_000 : 200_000;
 const TOO_MANY_ARGUMENTS = 'The pattern and globs are too long for a command line. Send fewer, or shorter ones.';
 /** Trouble with one file, which leaves the others' results good. */
 const FILE_TROUBLE = /^rg: (\.[/\\].*(?:\(os error \d+\)|PCRE2: .*))$/;
+
+/** A plain copy, since listing the process's own variables takes a third of a millisecond. */
+const variables = defineService({ create: ({ environment }) => ({ ...environment.variables }) });
 
 export interface RipgrepRun {
   folder: string;
@@ -62,7 +66,7 @@ async function runOnce(run: RipgrepRun, targets: string[], context: CallContext)
   const launch = async (): Promise<Exit> => {
     try {
       const { rgPath } = await import('@vscode/ripgrep');
-      const program = { command: rgPath, args, folder: run.folder, variables: services.environment.variables };
+      const program = { command: rgPath, args, folder: run.folder, variables: services.get(variables) };
       return await services.get(launcher).run(program, recordReader(run.onRecord, warn), signal);
     } catch (error) {
       // Neither of these is ripgrep's fault, so neither may open the breaker that every search shares.
