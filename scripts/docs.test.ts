@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 
-const pages = ['.', 'docs', 'references'].flatMap((folder) =>
+const skills = readdirSync('skills').map((name) => join('skills', name));
+const pages = ['.', 'docs', 'references', ...skills].flatMap((folder) =>
   readdirSync(folder)
     .filter((name) => name.endsWith('.md'))
     .map((name) => join(folder, name)),

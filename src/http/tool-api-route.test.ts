@@ -23,6 +23,7 @@ test.each([
   [{}, 'path: required', 'A call that works: read_file {"path":'],
   [{ path: '../x' }, 'outside', 'The owner can allow it'],
   [{ path: 'src/nope.py' }, 'does not exist', 'Check the spelling'],
+  [{ path: '.env' }, 'may hold credentials', 'Send other arguments'],
   [{ path: 'src/tax.py', output_format: 'yaml' }, 'output_format', 'Set output_format'],
 ])('%j is a repairable error', async (body, cause, advice) => {
   const { status, json } = await (await serveProject(files)).send('/api/tools/read_file', { body });

@@ -28,6 +28,7 @@ const PAGES: [RegExp, object][] = [
   [/\/contents\//, sample('content-file', { path: 'a.ts', size: source.length, content: source.toString('base64') })],
   [/\/git\/trees\//, sample('git-tree', { tree: many((at) => ({ path: `${at}.ts`, type: 'blob' })) })],
   [/\/pulls\/\d+$/, sample('pull-request')],
+  [/\/(files|comments|commits|reviews)\b/, []],
   [/^\/repos\//, sample('full-repository', { default_branch: 'main' })],
   [/^\/npm\//, { ...manifest, 'dist-tags': { latest: manifest.version }, versions: { [manifest.version]: manifest } }],
 ];

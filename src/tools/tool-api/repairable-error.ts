@@ -17,12 +17,13 @@ const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceA
 export function repairableError(tool: Tool, kind: ErrorKind | undefined, text: string): RepairableError | undefined {
   if (!REPAIRABLE.has(kind)) return undefined;
   const [message = '', example] = text.replace(/^Error: /, '').split(EXAMPLE_START);
-  const advice = ADVICE.exec(message)?.[0] ?? message;
+  const advice = ADVICE.exec(message)?.[0].trim();
+  const remedy = advice ? `${advice} Then call ${tool.name} again.` : `${message} Send other arguments.`;
   const error = {
     code: 'invalid_tool_arguments',
     message: message.trim(),
     retry: 'yes, with other arguments',
-    try: example ? EXAMPLE_START + example : `${advice.trim()} Then call ${tool.name} again.`,
+    try: example ? EXAMPLE_START + example : remedy,
   };
   const children = Object.entries(error).map(([name, value]) => `<${name}>${escaped(value)}</${name}>`);
   return { obj: { error }, rendered: ['<tool_error>', ...children, '</tool_error>'].join('\n') };
