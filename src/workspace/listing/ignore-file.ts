@@ -14,6 +14,9 @@ const GLOB_TOKEN = /\\.|(?<=^|\/)\*\*(?:\/|$)|\*+|\[[!^]?\]?[^\]]*\]|./gs;
 /** A rule with more wildcards than this can take years to fail on a long name. */
 const MAX_BACKTRACKING_WILDCARDS = 3;
 
+/** V8 takes the square of their number to compile alternatives. */
+const RULES_A_PATTERN = 200;
+
 /** As long as a path can be. A much longer one makes a regular expression that V8 will not run. */
 export const MAX_GLOB_CHARS = 4096;
 
@@ -67,8 +70,13 @@ function parseRule(line: string): Rule[] {
   }
 }
 
-function anyOf(rules: Rule[]): RegExp {
-  return new RegExp(`^(?:${rules.map(({ source }) => source).join('|')})$`, 's');
+function anyOf(rules: Rule[]): (text: string) => boolean {
+  const patterns: RegExp[] = [];
+  for (let start = 0; start < rules.length; start += RULES_A_PATTERN) {
+    const sources = rules.slice(start, start + RULES_A_PATTERN).map(({ source }) => source);
+    patterns.push(new RegExp(`^(?:${sources.join('|')})$`, 's'));
+  }
+  return (text) => patterns.some((pattern) => pattern.test(text));
 }
 
 /**
@@ -78,8 +86,8 @@ function anyOf(rules: Rule[]): RegExp {
 export class IgnoreFile {
   readonly #folderLength: number;
   readonly #rules: Rule[];
-  readonly #anyName: RegExp;
-  readonly #anyPath: RegExp;
+  readonly #anyName: (name: string) => boolean;
+  readonly #anyPath: (path: string) => boolean;
 
   /** `folder` is absolute, with forward slashes and a final one. */
   constructor(folder: string, text: string) {
@@ -92,7 +100,7 @@ export class IgnoreFile {
   /** True if the last matching rule ignores it, false if that keeps it. Give the path and name `asBytes`. */
   ignores(absolutePath: string, name: string, isFolder: boolean): boolean | undefined {
     const path = absolutePath.slice(this.#folderLength);
-    if (!this.#anyName.test(name) && !this.#anyPath.test(path)) return undefined;
+    if (!this.#anyName(name) && !this.#anyPath(path)) return undefined;
     const match = this.#rules.find(
       (rule) => (isFolder || !rule.onlyFolders) && rule.pattern.test(rule.isAnchored ? path : name),
     );
