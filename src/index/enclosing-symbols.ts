@@ -25,7 +25,7 @@ export async function enclosingSymbols(
     entry !== undefined &&
     entry.size <= MAX_UNINDEXED_BYTES &&
     languageOf(path, { ...listing.projectConfig, root: listing.root }) !== undefined;
-  const parsed = !isIndexed && isWorthParsing ? await parseListed(listing, path, context) : undefined;
+  const [parsed] = !isIndexed && isWorthParsing ? await parseListed(listing, [path], context) : [];
   const symbols = (isIndexed ? kept!.facts(file) : parsed?.facts)?.symbols ?? [];
   return lines.map((line) => qualifiedName(symbols, symbolAtLine(symbols, line)) || undefined);
 }

@@ -7,6 +7,7 @@ import { listingOf } from '../workspace/listing/listings.js';
 import type { ProjectConfig } from '../workspace/listing/project-config.js';
 import type { Location } from '../workspace/location.js';
 import { indexes } from './indexes.js';
+import type { ProjectIndex } from './project-index.js';
 import { workerPool } from './workers/pool.js';
 import { type ParsedFile, treeOf } from './workers/tasks.js';
 
@@ -22,9 +23,12 @@ const recentlyParsed = defineService({ create: () => new LRUCache<string, Rememb
 
 type Context = Pick<CallContext, 'services'>;
 
-/** What an open index holds on a file, if that is what the disk holds. */
-function fromIndex(listing: Listing, path: string, { services }: Context, withUses: boolean): ParsedFile | undefined {
-  const index = services.peek(indexes)?.peek(listing)?.settledIndex(listing);
+function openIndexOf(listing: Listing, { services }: Context): ProjectIndex | undefined {
+  return services.peek(indexes)?.peek(listing)?.settledIndex(listing);
+}
+
+/** What an index holds on a file, if that is what the disk holds. */
+function fromIndex(index: ProjectIndex | undefined, path: string, withUses: boolean): ParsedFile | undefined {
   const file = index?.file(path);
   if (!index || !file?.language) return undefined;
   const text = index.source(file);
@@ -33,9 +37,10 @@ function fromIndex(listing: Listing, path: string, { services }: Context, withUs
   return { text, facts: withUses ? { ...facts, uses: index.uses(file) } : facts, problem: file.problem };
 }
 
-/** A file's text and the facts of that text (`uses` may be absent). It never waits for an index. */
-export async function parseListed(listing: Listing, path: string, context: Context): Promise<ParsedFile> {
-  return fromIndex(listing, path, context, false) ?? parseInWorker(listing, path, context);
+/** Each file's text and the facts of that text (`uses` may be absent). It never waits for an index. */
+export function parseListed(listing: Listing, paths: string[], context: Context): Promise<ParsedFile[]> {
+  const index = openIndexOf(listing, context);
+  return Promise.all(paths.map(async (path) => fromIndex(index, path, false) ?? parseInWorker(listing, path, context)));
 }
 
 async function parseInWorker(listing: Listing, path: string, context: Context): Promise<ParsedFile> {
@@ -55,5 +60,5 @@ export async function readParsed(location: Location, context: Context): Promise<
   context.services.get(workerPool).warmUp();
   const listing = await listingOf(location, context);
   const path = location.relativePath;
-  return fromIndex(listing, path, context, true) ?? parseInWorker(listing, path, context);
+  return fromIndex(openIndexOf(listing, context), path, true) ?? parseInWorker(listing, path, context);
 }

@@ -16,6 +16,8 @@ export interface Clue {
 export type NameClue = Clue & QueryName;
 
 export interface Evidence {
+  /** Whether the query is one identifier that the code defines. */
+  isLookup: boolean;
   words: Clue[];
   /** Words run together: neighbours in the query, and its whole identifiers. */
   pairs: Clue[];
@@ -31,7 +33,8 @@ export interface Evidence {
 const ABSENT_WORD_WEIGHT = 0.5;
 
 export function gatherEvidence(query: Query, corpus: Corpus): Evidence {
-  const { words, absentWords } = wordClues(query, corpus);
+  const isLookup = namesADefinition(query, corpus);
+  const { words, absentWords } = wordClues(query, corpus, isLookup);
   const shareOfStem = new Map(query.words.map((word, position) => [word.stem, words[position]!.share]));
   const shareOf = (text: string): number =>
     query.isName ? 1 : [...new Set(stemsOf(text))].reduce((sum, term) => sum + (shareOfStem.get(term) ?? 0), 0);
@@ -63,6 +66,7 @@ export function gatherEvidence(query: Query, corpus: Corpus): Evidence {
     share: 1 / query.phrases.length,
   }));
   return {
+    isLookup,
     words,
     pairs: pairs.filter(isFound),
     names: names.filter(isFound),
@@ -78,9 +82,8 @@ function namesADefinition({ isName, names }: Query, corpus: Corpus): boolean {
   return isName && names.some(({ name }) => splitWords(name).length > 1 && isDefined(name));
 }
 
-function wordClues(query: Query, corpus: Corpus): Pick<Evidence, 'words' | 'absentWords'> {
+function wordClues(query: Query, corpus: Corpus, isLookup: boolean): Pick<Evidence, 'words' | 'absentWords'> {
   const absentWords: string[] = [];
-  const isLookup = namesADefinition(query, corpus);
   const words = query.words.map((word): Clue => {
     const forms = formsOfWord(corpus.terms, word, isLookup);
     const files = filesHolding(forms, corpus);

@@ -9,7 +9,9 @@ import { Corpus, type Searchable } from './corpus.js';
 import type { Scope } from './scope.js';
 
 /** How many files get the close look. More changes the first ten too seldom to be worth the time. */
-export const CANDIDATE_FILES = 30;
+const CANDIDATE_FILES = 30;
+/** The first pass already puts the files that define a name ahead. */
+const LOOKUP_CANDIDATE_FILES = 10;
 const CACHED_SCOPES = 8;
 
 export interface Ranking {
@@ -30,10 +32,11 @@ export class Ranker {
     private readonly readTerms: TermReader['read'],
   ) {}
 
-  rank(query: Query, scope: Scope, candidates: number, meaning?: Meaning): Ranking {
+  rank(query: Query, scope: Scope, limit: number, meaning?: Meaning): Ranking {
     return this.readTerms((terms) => {
       const corpus = this.#corpusOf(terms, scope);
       const evidence = gatherEvidence(query, corpus);
+      const candidates = Math.max(limit, evidence.isLookup ? LOOKUP_CANDIDATE_FILES : CANDIDATE_FILES);
       const files = rankFiles(query, evidence, corpus, candidates, meaning);
       return { query, evidence, files, filesInScope: corpus.count };
     });

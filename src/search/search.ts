@@ -11,7 +11,7 @@ import { type Hit, topHits } from './hits.js';
 import { LineMatcher, type MatchedLine } from './matched-lines.js';
 import type { Meaning } from './meaning.js';
 import { analyseQuery, type Query } from './query.js';
-import { CANDIDATE_FILES, Ranker, type Ranking } from './ranker.js';
+import { Ranker, type Ranking } from './ranker.js';
 import type { Scope } from './scope.js';
 
 const CACHED_LINES_BYTES = 8_000_000;
@@ -78,7 +78,7 @@ export function searchWith(
   const caches = context.services.get(searchCaches);
   const { index } = ranker;
   const { mode, meaning } = options;
-  const ranking = ranker.rank(query, options.scope ?? {}, Math.max(CANDIDATE_FILES, options.limit), meaning);
+  const ranking = ranker.rank(query, options.scope ?? {}, options.limit, meaning);
   const matcher = new LineMatcher(ranking);
 
   const checked = new Map<IndexedFile, string[] | undefined>();

@@ -51,7 +51,7 @@ export async function outlineFolder(
   while (room > 0 && files.length < wanted.length) {
     context.signal.throwIfAborted();
     const batch = wanted.slice(files.length, files.length + FILES_AT_ONCE);
-    const parsed = await Promise.all(batch.map((path) => parseListed(listing, path, context)));
+    const parsed = await parseListed(listing, batch, context);
     for (const [position, path] of batch.entries()) {
       const file = outlineOf(path, parsed[position]!, languageOf(path, project));
       room -= renderOutline(brief(file), 'names').length + 1;

@@ -54,10 +54,9 @@ export function chooseEntries(
     if (depth >= (maxDepth ?? (fits ? MAX_DEPTH : USUAL_DEPTH))) break;
     const shares = fairShares(counts, room);
     const level = folders.flatMap((folder, at) => {
-      const entries = listing
-        .children(folder)
-        .toSorted((a, b) => rank(a) - rank(b) || b.size - a.size)
-        .slice(0, shares[at]);
+      const ranked = listing.children(folder).map((entry) => ({ entry, rank: rank(entry) }));
+      ranked.sort((a, b) => a.rank - b.rank || b.entry.size - a.entry.size);
+      const entries = ranked.slice(0, shares[at]).map(({ entry }) => entry);
       if (entries.length > 0) chosen.set(folder, entries);
       return entries;
     });
@@ -94,12 +93,16 @@ export async function treeOf(
   const small = files.filter(({ size = 0 }) => size <= MAX_SUMMARISED_BYTES);
   for (let at = 0; at < small.length; at += FILES_AT_ONCE) {
     context.signal.throwIfAborted();
-    await Promise.all(
-      small.slice(at, at + FILES_AT_ONCE).map(async (node) => {
-        const { text = '', facts } = await parseListed(listing, node.path, context);
-        node.summary = summaryOfFile(node.path, text, facts?.symbols);
-      }),
+    const nodes = small.slice(at, at + FILES_AT_ONCE);
+    const parsed = await parseListed(
+      listing,
+      nodes.map(({ path }) => path),
+      context,
     );
+    nodes.forEach((node, position) => {
+      const { text = '', facts } = parsed[position]!;
+      node.summary = summaryOfFile(node.path, text, facts?.symbols);
+    });
   }
   return tree;
 }
