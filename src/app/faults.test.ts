@@ -91,7 +91,7 @@ describe.skipIf(process.platform === 'win32')('a root', () => {
     const questions = [server.callers, server.references, server.grep];
     for (const ask of questions) expect(await ask()).toMatch(/^200 .*pay\(\)/s);
     remove(server.root);
-    for (const ask of isAsked ? questions : []) expect(await ask()).toMatch(/^404 .*The root shop .* no longer exists/);
+    for (const ask of isAsked ? questions : []) expect(await ask()).toMatch(/^404 .*The root shop no longer exists/);
     writeFiles(server.root, { ...shop('refund'), 'src/more.ts': shop('audit')['src/pay.ts'] });
     for (const ask of questions) {
       const answer = await ask();
