@@ -1,13 +1,31 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import type { CallContext } from '../../platform/call-context.js';
+import type { CallContext, Caller } from '../../platform/call-context.js';
+import { ToolError } from '../../platform/errors.js';
+import { defineService } from '../../platform/services.js';
 import { findInstalled } from '../installed-package.js';
 import { entryFolderAround, readRecord } from './entry-layout.js';
 import { type RemoteRoot, remoteSources } from './remote-sources.js';
 import { formatSpec, type SourceSpec } from './spec.js';
 
+const MAX_SOURCES_IN_A_CALL = 50;
+
+/** Each call has a caller of its own. */
+const askedInCalls = defineService({ create: () => new WeakMap<Caller, Set<string>>() });
+
+/** One call must not flood a registry. */
+function countAsked(spec: SourceSpec, { services, caller }: CallContext): void {
+  const calls = services.get(askedInCalls);
+  const asked = (calls.get(caller) ?? new Set()).add(formatSpec(spec));
+  calls.set(caller, asked);
+  if (asked.size > MAX_SOURCES_IN_A_CALL) {
+    throw new ToolError('too_large', `A call reads at most ${MAX_SOURCES_IN_A_CALL} remote sources. Name fewer.`);
+  }
+}
+
 /** A package with no version means the one that the caller's project has installed, else the latest. */
 export async function openRemoteRoot(spec: SourceSpec, context: CallContext): Promise<RemoteRoot> {
+  countAsked(spec, context);
   const installed = spec.kind === 'github' || spec.version ? undefined : findInstalled(spec.kind, spec.name, context);
   const version = installed?.version ?? spec.version;
   const root = await context.services.get(remoteSources).open({ ...spec, version }, context);

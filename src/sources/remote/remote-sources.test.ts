@@ -303,3 +303,10 @@ describe('a repository as a source', () => {
     );
   });
 });
+
+test('a call that names a thousand packages does not ask the registry for each', async () => {
+  const { call, requests } = await openRegistry(() => ({}));
+  const paths = Array.from({ length: 1000 }, (_, at) => `npm:pump${at}`);
+  expect((await call('grep_search', { query: 'rate', paths })).data.error).toMatch(/at most 50 remote sources/);
+  expect(new Set(requests.map(({ path }) => /pump\d+/.exec(path)![0])).size).toBeLessThanOrEqual(50);
+});
