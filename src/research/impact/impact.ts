@@ -28,6 +28,8 @@ export interface Effects {
   base?: Definition;
   overrides: Override[];
   callers: Caller[];
+  /** Calls of its name on unknown receivers, in files that show no tie to it. */
+  unlikely: Caller[];
   /** Uses of what is no longer there. */
   dangling: Caller[];
   /** Where the graph cannot follow it: the files that spell its name. */
@@ -77,6 +79,7 @@ function effectsOf(graph: Graph, subject: Subject, mentions: Evidence['mentions'
     spelledIn: isLinked(graph, subject) ? undefined : mentions.get(subject.name),
     overrides,
     callers: definition ? callersOf(graph, definition, overrides) : [],
+    unlikely: definition ? inReadingOrder(graph.edges.callers(definition).unlikely.map((site) => ({ site }))) : [],
     dangling: left ? inReadingOrder(danglingUses(graph, qualifiedName, left)) : [],
   };
 }

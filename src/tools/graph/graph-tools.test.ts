@@ -217,3 +217,12 @@ test('a prefix need not be a whole folder', async () => {
   const related = await call('smart_related_files', { file_path: 'src/cart.ts', prefix: 'src/ta' });
   expect(paths([...related.data.imports, ...related.data.importedBy, ...related.data.tests])).toEqual(['src/tax.ts']);
 });
+
+test('calls in source come before those in tests', async () => {
+  const { data } = await openProject({
+    'a.py': 'def send():\n    pass\n',
+    'a_test.py': 'from a import send\nsend()\n',
+    'b.py': 'from a import send\nsend()\n',
+  }).call('smart_callers', { symbol_name: 'send' });
+  expect(data.targets[0].calls.map(({ path }: any) => path)).toEqual(['b.py', 'a_test.py']);
+});

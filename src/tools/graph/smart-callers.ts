@@ -27,6 +27,7 @@ import {
   sitesOf,
   type Target,
 } from './call-sites.js';
+import { unlikelyCalls } from './unlikely-calls.js';
 
 const MAX_BASES = 3;
 const MAX_LISTED_WITHOUT_SITES = 8;
@@ -76,9 +77,8 @@ function ranked(query: CallQuery, definitions: Definition[]): Found[] {
     .sort((a, b) => b.calls.length - a.calls.length || b.possible.length - a.possible.length);
 }
 
-/** Where not all calls fit, those in tests give way. */
+/** Calls in tests come last, and so give way where not all fit. */
 function firstCalls({ graph }: CallQuery, calls: Site[], room: number): Site[] {
-  if (calls.length <= room) return calls;
   const isTest = ({ file }: Site): boolean => graph.edges.isTestFile(file);
   return [...calls.filter((site) => !isTest(site)), ...calls.filter(isTest)].slice(0, room);
 }
@@ -210,10 +210,13 @@ function hints({ targets, deeper, miss }: Data, input: CallInput): Hint[] {
     });
   const unlikely = Math.max(...targets.map((each) => each.unlikely));
   const name = first?.name.split('.').at(-1);
-  if (unlikely > 0)
-    all.push(
-      `Not listed: up to ${counted(unlikely, 'call')} of .${name} on unknown receivers, in files with no tie to the definition.`,
-    );
+  const doubted = targets.find((each) => each.unlikely === unlikely);
+  if (doubted && unlikely > 0)
+    all.push({
+      text: `Not listed: ${unlikelyCalls(unlikely, doubted.name)}. To see them`,
+      tool: 'impact',
+      query: { symbol_name: doubted.identifier },
+    });
   if (targets.every(isUncalled)) {
     all.push({
       text: 'Calls by reflection, from templates or by a framework leave no edge',

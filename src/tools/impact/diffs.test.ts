@@ -69,6 +69,22 @@ test('a diff names what changed, what that leaves dangling, and the tests', asyn
   `);
 });
 
+test('calls that show no tie to a changed method are counted and placed, and one more call shows them', async () => {
+  const store = (name: string, body = 'pass') => `class ${name}:\n    def forget(self):\n        ${body}\n`;
+  const { write, text, call } = openRepository({
+    ...Object.fromEntries(['Disk', 'Net', 'Ram', 'Tape'].map((name) => [`stores/${name}.py`, store(name)])),
+    'app/result.py': 'def drop(backend):\n    backend.forget()\n',
+    'tests/test_any.py': 'def test_any(thing):\n    thing.forget()\n',
+  });
+  write({ 'stores/Net.py': store('Net', 'return 1') });
+  expect(await text('impact')).toContain(
+    '\n Not listed: up to 2 calls of .forget on unknown receivers, such as app/result.py:2\n',
+  );
+  for (const { hints } of [await call('impact'), await call('smart_callers', { symbol_name: 'Net.forget' })]) {
+    expect(await text(...hintedCall(hints, 'impact')!)).toContain('app/result.py:2| backend.forget()');
+  }
+});
+
 describe('what counts as a change', () => {
   const PYTHON =
     'LIMIT = 1\n\nclass A:\n    def f(self, a):\n        """Old."""\n        return a\n\ndef g():\n    pass\n';

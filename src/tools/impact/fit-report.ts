@@ -22,6 +22,7 @@ const CHARS_PER_EXTRA = 700;
 /** Guesses, and the callers of a symbol whose signature stands, get this share of a list's length. */
 const MINOR_SHARE = 0.25;
 const MAX_SPELLING_FILES = 8;
+const MAX_UNLIKELY_PLACES = 4;
 const PROSE_KINDS: OccurrenceKind[] = ['comment', 'text'];
 const LISTED_KINDS: OccurrenceKind[] = ['import', 'reference', 'unresolved', 'code', 'string', ...PROSE_KINDS];
 
@@ -113,7 +114,7 @@ function report(findings: Findings, read: Reader, limits: Limits): Report {
 }
 
 function symbolOf(
-  { subject, base, overrides, callers, dangling, spelledIn }: Effects,
+  { subject, base, overrides, callers, unlikely, dangling, spelledIn }: Effects,
   { graph, root }: Findings,
 ): Omit<ReportedSymbol, 'isCut'> {
   const {
@@ -137,8 +138,18 @@ function symbolOf(
     isLinked: isLinked(graph, subject),
     spelledIn: spelledIn && { files: spelledIn.slice(0, MAX_SPELLING_FILES), total: spelledIn.length },
     base: base && placeOf(base, root, graph),
+    // A symbol's own report accounts for them among its mentions.
+    unlikely: change && unlikelyOf(unlikely),
     totals: { overrides: overrides.length, calls: callers.length - possible, possible, dangling: dangling.length },
   };
+}
+
+function unlikelyOf(callers: Caller[]): ReportedSymbol['unlikely'] {
+  const places = callers
+    .filter(({ site }) => roleOfPath(site.path) !== 'test')
+    .slice(0, MAX_UNLIKELY_PLACES)
+    .map(({ site: { path, line } }) => ({ path, line }));
+  return callers.length > 0 ? { places, total: callers.length } : undefined;
 }
 
 function countsOf<Key extends string>(keys: Key[]): Partial<Record<Key, number>> {

@@ -1,6 +1,7 @@
 import type { FileSummary } from '../../research/impact/changed-symbols.js';
 import type { OccurrenceKind } from '../../research/impact/occurrences.js';
 import { counted, joined } from '../../platform/wording.js';
+import { unlikelyCalls } from '../graph/unlikely-calls.js';
 import type {
   Report,
   ReportedCaller,
@@ -80,6 +81,18 @@ function siteLines(title: string, total: number, symbol: ReportedSymbol, sites: 
   return [` ${title} (${shownOf(sites.length, total)}):`, ...lines];
 }
 
+function placesText(places: { path: string; line: number }[]): string {
+  return runsOf(places, ({ path }) => path)
+    .map(([path, some]) => `${path}:${some.map(({ line }) => line).join(',')}`)
+    .join(' ');
+}
+
+function unlikelyLines({ name, unlikely }: ReportedSymbol): string[] {
+  if (!unlikely) return [];
+  const where = unlikely.places.length > 0 ? `such as ${placesText(unlikely.places)}` : 'all in tests';
+  return [` Not listed: ${unlikelyCalls(unlikely.total, name)}, ${where}`];
+}
+
 function heading(symbol: ReportedSymbol): string {
   const { name, path, line, change, exists, previousPath, role, base, isLinked, totals } = symbol;
   const isRemoved = change === 'removed';
@@ -133,6 +146,7 @@ function symbolLines({ overrides, callers }: Report, symbol: ReportedSymbol, at:
       symbol,
       standing.filter(({ why }) => why),
     ),
+    ...unlikelyLines(symbol),
   ];
 }
 
@@ -199,10 +213,7 @@ function occurrenceLines({ name, total, counts, lines }: ReportedOccurrences): s
     const title = ` ${run.length < counts[kind]! ? `${run.length} of ` : ''}${counted(counts[kind]!, ...KIND_NOUNS[kind])}:`;
     if (!KINDS_WITHOUT_TEXT.includes(kind))
       return [title, ...run.map(({ path, line, text }) => `  ${path}:${line}| ${text}`)];
-    const places = runsOf(run, ({ path }) => path).map(
-      ([path, some]) => `${path}:${some.map(({ line }) => line).join(',')}`,
-    );
-    return [`${title} ${places.join(' ')}`];
+    return [`${title} ${placesText(run)}`];
   });
   return [
     ...(details.length > 0 ? ['Other mentions:', ...details] : []),

@@ -25,7 +25,7 @@ function hints({ miss, symbols, totals, change, occurrences }: Report, query: Im
     const text = `${counted(totals.symbols - offset, more)}. Narrow with file_path, or go on`;
     all.push({ text, tool: 'impact', query: { ...query, offset } });
   }
-  const cut = symbols.find(({ isCut, exists }) => isCut && exists);
+  const cut = symbols.find(({ isCut, unlikely, exists }) => (isCut || unlikely) && exists);
   const removal = symbols.find(({ isCut, exists }) => isCut && !exists);
   if (cut && change) all.push({ text: 'One symbol in full', tool: 'impact', query: { symbol_name: cut.identifier } });
   else if (cut || removal || occurrences?.isCut) all.push('Some lists are cut short. Raise max_tokens for the rest.');

@@ -16,6 +16,8 @@ export interface ReportedSymbol
   spelledIn?: { files: string[]; total: number };
   /** The nearest member that it overrides, or that takes its place. */
   base?: Place;
+  /** In a diff: the calls of its name that show no tie to it, and where the first outside tests are. */
+  unlikely?: { places: { path: string; line: number }[]; total: number };
   totals: { overrides: number; calls: number; possible: number; dangling: number };
   isCut: boolean;
 }
