@@ -37,6 +37,16 @@ test.each([
     'Gin is a web framework.',
   ],
   ['README.md', '# A\n\nMoves\u00a0water\u00a0up\u00a0hills.\n', 'Moves water up hills.'],
+  [
+    'README.md',
+    '# Pump\n\nVisit pump.test for the full guide.\n\nIt moves water up hills.\n',
+    'It moves water up hills.',
+  ],
+  [
+    'README.md',
+    '# Pump\n\n## Start\n\nThere are a few examples to try.\n\n## Intro\n\nPump lets you move water.\n',
+    'Pump lets you move water.',
+  ],
   ['README.rst', 'Pump\n====\n\n.. image:: x.png\n\nMoves water up a hill.\n', 'Moves water up a hill.'],
   ['plan.md', '---\nstatus: done\n---\n# Run responses\n\n## Context\n\nThere is much to say here.\n', 'Run responses'],
 ])('%s that starts with %j is summed up as %j', (path, text, summary) => {

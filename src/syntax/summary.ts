@@ -42,6 +42,8 @@ const NOT_A_SENTENCE = /^(?:[#<>|=:+*-]\s|[#<|]|[=~^-]{3}|\.\. |:\w+:|\d+\. |\[!
 const LINK = /\[([^\][]*)\](?:\([^()]*\)|\[[^\][]*\])/g;
 const SOME_WORDS = /\p{L}\S{0,40}(?:\s+[^\s|·•]+){3}|\p{Lo}{6}/u;
 const DEFINITION = /^.{1,40} (?:is|are|provides) (?:an?|the) /;
+/** It sends the reader somewhere else, and says nothing of the project. */
+const POINTER = /^(?:Visit|See|Please|Check out|Join (?:us|our)|Looking for|For (?:more|the full)|There (?:is|are)) /;
 
 /** A line of documentation this long that ends in no stop goes on below. */
 const WRAPPED_LINE = /^.{59,}[^.!?。…]$/;
@@ -107,18 +109,20 @@ function paragraphsOf(head: string): string[] {
     .map((each) => each.trim());
 }
 
-/** A README's "X is a ..."; else the first sentence under the title; else the title. */
+/** The first sentence under the title; else a README's "X is a ...", or its sentence about the title; else the title. */
 function openingOfProse(head: string, isReadme: boolean): string | undefined {
   const paragraphs = paragraphsOf(head);
-  const [title, nextHeading] = paragraphs.filter((each) => /^#+ /.test(each));
+  const [heading, nextHeading] = paragraphs.filter((each) => /^#+ /.test(each));
+  const title = heading && firstSentence(heading.replace(/^#+ /, '').replace(LINK, '$1'));
   const sentencesIn = (some: string[]): string[] =>
     some
       .filter((each) => !NOT_A_SENTENCE.test(each) && !LICENCE.test(each) && SOME_WORDS.test(each.replace(LINK, '')))
-      .flatMap((each) => firstSentence(each.replace(LINK, '$1')) ?? []);
-  const introduction = paragraphs.slice(0, nextHeading ? paragraphs.indexOf(nextHeading) : undefined);
-  const [first] = sentencesIn(introduction).filter((each) => isReadme || !each.endsWith(':'));
-  const opening = first ?? (isReadme ? sentencesIn(paragraphs).find((each) => DEFINITION.test(each)) : undefined);
-  return opening?.replace(/:$/, '') ?? (title && firstSentence(title.replace(/^#+ /, '').replace(LINK, '$1')));
+      .flatMap((each) => firstSentence(each.replace(LINK, '$1')) ?? [])
+      .filter((each) => (isReadme ? !POINTER.test(each) : !each.endsWith(':')));
+  const isAboutProject = (sentence: string): boolean => DEFINITION.test(sentence) || sentence.startsWith(`${title} `);
+  const [first] = sentencesIn(paragraphs.slice(0, nextHeading ? paragraphs.indexOf(nextHeading) : undefined));
+  const opening = first ?? (isReadme ? sentencesIn(paragraphs).find(isAboutProject) : undefined);
+  return opening?.replace(/:$/, '') ?? title;
 }
 
 /** The first comment that is no licence and no directive, and is not about the code right below it. */

@@ -83,7 +83,8 @@ function purposeOf(
   if (declared && declared.length >= MIN_PURPOSE_CHARS) return declared;
   const stated = summaryOf(under);
   const own = main?.manifest.folder === under ? main : undefined;
-  if (stated?.toLowerCase().includes((own?.name ?? (nameOf(under) || rootName)).toLowerCase())) return stated;
+  const name = (own?.name ?? (nameOf(under) || rootName)).toLowerCase();
+  if (stated?.toLowerCase().includes(name) && stated.length > name.length) return stated;
   const [marker] = topPythonPackages(own?.files ?? []);
   return declared ?? (marker && summaryOf(parentPath(marker.path))) ?? stated;
 }

@@ -1,5 +1,5 @@
-import { countWhile, groupBy } from '../../../platform/collections.js';
-import type { RepositoryMap } from '../../../research/map/repository-map.js';
+import { countWhile, groupBy, uniqueBy } from '../../../platform/collections.js';
+import type { MappedEntryPoint, RepositoryMap } from '../../../research/map/repository-map.js';
 
 import { renderMap } from './map-text.js';
 
@@ -8,13 +8,14 @@ const SHARES = {
   languages: 6,
   describedPackages: 16,
   namedPackages: 160,
-  modules: 14,
-  command: 8,
+  modules: 12,
+  command: 6,
   main: 4,
   export: 6,
-  route: 8,
-  files: 9,
-  dependencies: 10,
+  route: 4,
+  routesInFile: 1.5,
+  files: 8,
+  dependencies: 6,
   builds: 4,
 };
 const DETAIL_STEP = 0.05;
@@ -33,6 +34,13 @@ function shortened(text: string | undefined, most: number): string | undefined {
 
 function withSummary<Part extends { summary?: string }>(part: Part): Part {
   return { ...part, summary: shortened(part.summary, SUMMARY_CHARS) };
+}
+
+/** A few routes tell what a file serves, and a command that every package ships is one command. */
+function varied(kind: MappedEntryPoint['kind'], all: MappedEntryPoint[], routesInFile: number): MappedEntryPoint[] {
+  if (kind === 'command') return uniqueBy(all, ({ name }) => name);
+  if (kind !== 'route') return all;
+  return [...groupBy(all, ({ path }) => path).values()].flatMap((routes) => routes.slice(0, routesInFile));
 }
 
 function atDetail(map: RepositoryMap, detail: number): RepositoryMap {
@@ -54,7 +62,9 @@ function atDetail(map: RepositoryMap, detail: number): RepositoryMap {
       ),
     modules: modules.map(unlessPurpose),
     dependencies: map.dependencies.filter(({ from, to }) => paths.has(from) && paths.has(to)),
-    entryPoints: [...groupBy(map.entryPoints, ({ kind }) => kind)].flatMap(([kind, all]) => all.slice(0, count(kind))),
+    entryPoints: [...groupBy(map.entryPoints, ({ kind }) => kind)].flatMap(([kind, all]) =>
+      varied(kind, all, count('routesInFile')).slice(0, count(kind)),
+    ),
     centralFiles,
     centralTypes: map.centralTypes.filter(({ path }) => centralFiles.some((file) => file.path === path)),
     externalDependencies: map.externalDependencies.slice(0, count('dependencies')),

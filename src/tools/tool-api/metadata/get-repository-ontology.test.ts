@@ -40,7 +40,7 @@ test('a monorepo is mapped by its real packages', async () => {
     15 files. Lines of source: typescript 10.
     Key: [most used types] -> what it imports most.
     Packages (2; npm):
-      @shop/core (packages/core/): Carts and prices [Cart]
+      @shop/core (packages/core/): Carts and prices
       @shop/server (packages/server/)
     Modules, with their lines:
       packages/server/src/ 4 -> @shop/core
@@ -115,6 +115,31 @@ test('a Python package needs no manifest, and its library for tests is source', 
   });
   expect(entries(map)).toEqual(['export app __init__.py', 'command python -m app __main__.py']);
   expect(map.tests.files).toBe(0);
+});
+
+test('a file of many routes leaves room for the routes of others', async () => {
+  const route = (path: string) => `app.get('/${path}', () => {});\n`;
+  const server = (paths: string[]) =>
+    `import express from 'express';\nconst app = express();\n${paths.map(route).join('')}`;
+  const map = await mapOf({ 'admin.ts': server([...'abcdefghij']), 'cart.ts': server(['cart']) });
+  expect([names(map.entryPoints), map.totals.entryPoints]).toEqual([['GET /a', 'GET /b', 'GET /c', 'GET /cart'], 11]);
+});
+
+test('a command that several packages ship is listed once', async () => {
+  const part = (name: string) => ({
+    [`${name}/package.json`]: json({ name, bin: { setup: 'setup.js' } }),
+    [`${name}/setup.js`]: 'run();\n',
+  });
+  expect(names((await mapOf({ ...part('a'), ...part('b') })).entryPoints)).toEqual(['setup']);
+});
+
+test("a short description says more than a README's bare title", async () => {
+  const files = {
+    'package.json': json({ name: 'shop', description: 'A shop.' }),
+    'README.md': '# Shop\n',
+    'a.js': 'a();',
+  };
+  expect((await mapOf(files)).purpose).toBe('A shop.');
 });
 
 test('folders are routes in SvelteKit and Next.js', async () => {

@@ -6,7 +6,7 @@ import type {
   RepositoryMap,
 } from '../../../research/map/repository-map.js';
 
-import { childPath, nameOf, parentPath } from '../../../workspace/paths.js';
+import { childPath, isUnder, nameOf, parentPath } from '../../../workspace/paths.js';
 import { counted } from '../../../platform/wording.js';
 
 const USED_PER_MODULE = 4;
@@ -14,6 +14,7 @@ const ALWAYS_DETAILED = 3;
 const ENTRY_TITLES = { command: 'Commands', main: 'Main functions', export: 'Import as', route: 'Routes' };
 
 const shown = (folder: string): string => `${folder || '.'}/`;
+const lastName = (name: string): string => name.split('.').at(-1)!;
 const rounded = (count: number): string =>
   count < 1000 ? String(count) : `${Number((count / 1000).toFixed(count < 10_000 ? 1 : 0))}k`;
 const section = (title: string, lines: string[]): string[] =>
@@ -39,7 +40,11 @@ function usesOf({ path }: MappedModule, { dependencies, modules }: RepositoryMap
 }
 
 function about(summary: string | undefined, module: MappedModule | undefined, map: RepositoryMap): string {
-  const types = module?.types.length ? ` [${module.types.join(', ')}]` : '';
+  // A central file's types are listed with it.
+  const isCentral = (type: string): boolean =>
+    map.centralTypes.some(({ name, path }) => lastName(name) === type && isUnder(path, module!.path));
+  const others = module?.types.filter((type) => !isCentral(type)) ?? [];
+  const types = others.length > 0 ? ` [${others.join(', ')}]` : '';
   return (summary ? `: ${summary}` : '') + types + (module ? usesOf(module, map) : '');
 }
 
@@ -113,13 +118,15 @@ function entryLines({ entryPoints, totals }: RepositoryMap): string[] {
   return section(`Entry points (${outOf(entryPoints.length, totals.entryPoints)}):`, lines);
 }
 
-function centralLines({ centralFiles, centralTypes }: RepositoryMap): string[] {
+function centralLines({ centralFiles, centralTypes, modules }: RepositoryMap): string[] {
   const lines = centralFiles.map(({ path, importers, summary = '' }) => {
     const types = centralTypes
       .filter((type) => type.path === path)
-      .map(({ name, line }) => `${name.split('.').at(-1)}:${line}`);
+      .map(({ name, line }) => `${lastName(name)}:${line}`);
     // A summary that only lists names says no more than the types do.
-    const said = types.length > 0 && summary.startsWith('Defines ') ? '' : summary.replace(/^\w+: /, '');
+    const isSaid =
+      (types.length > 0 && summary.startsWith('Defines ')) || modules.some((each) => each.summary === summary);
+    const said = isSaid ? '' : summary.replace(/^\w+: /, '');
     return `${path} (${importers})${said && `: ${said}`}${types.length > 0 ? ` [${types.join(', ')}]` : ''}`;
   });
   return section('Central files (how many use each), with [type:line]:', lines);
