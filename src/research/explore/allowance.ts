@@ -1,35 +1,69 @@
-// How many lines each piece may take.
+// Which pieces have a claim to room, and how many lines each may take.
 import type { Piece } from './codebase.js';
-import type { Footing } from './facets.js';
-import type { Relevance } from './relevance.js';
+import type { Findings } from './findings.js';
+import { best } from './relevance.js';
 import { GUIDE_ROLES } from './retrieve.js';
-import { FOLD, SHOWN, SPREAD } from './weights.js';
+import { FACET, FOLD, RANKING, SHOWN, SPREAD } from './weights.js';
 
-interface Allowance {
-  /** The relevance that earns a piece its source. */
-  floor: number;
-  /** `rank` is the number of pieces shown before it. */
-  linesOf(piece: Piece, rank: number): number;
-}
+const MIN_COPY_LINES = 4;
 
-const linesAt = (relevance: number): number => FOLD.mostLines * relevance ** FOLD.falloff;
+const isGuide = ({ role }: Piece): boolean => GUIDE_ROLES.includes(role);
 
-export function allowanceOf(chosen: Relevance, footing: Footing): Allowance {
-  const { floor, pieces } = SHOWN[footing];
-  const above = (least: number): number[] => [...chosen.values()].filter((relevance) => relevance >= least);
-  const inFull = (piece: Piece): number => Math.max(FOLD.fewestLines, linesAt(chosen.get(piece)!));
-  const isSpread = (footing === 'words' || footing === 'weak') && above(floor).length >= SPREAD.rivals;
-  if (!isSpread) return { floor, linesOf: inFull };
+export class Allowance {
+  /** The pieces that more than their words join to the answer: the question points at them, or the best code does. */
+  readonly #tied: Set<Piece>;
+  readonly #isSpread: boolean;
 
-  const claims = above(floor * SPREAD.floor).slice(0, pieces);
-  const share = SPREAD.lines / claims.reduce((sum, relevance) => sum + linesAt(relevance), 0);
-  return {
-    floor: floor * SPREAD.floor,
-    linesOf(piece, rank) {
-      // A few lines of a guide or an example are of no use.
-      if (GUIDE_ROLES.includes(piece.role)) return inFull(piece);
-      const kept = Math.min(1, Math.max(share, SPREAD.nextKeeps ** rank));
-      return Math.max(SPREAD.fewestLines, linesAt(chosen.get(piece)!) * kept);
-    },
-  };
+  constructor(private readonly findings: Findings) {
+    const { chosen, footing, pins, path, ties } = findings;
+    const core = footing === 'pinned' ? best(chosen, RANKING.core) : [];
+    const neighbours = core.flatMap(([piece]) => [...ties.usedBy(piece), ...ties.usersOf(piece)]);
+    this.#tied = new Set([...pins, ...path, ...neighbours].map(({ piece }) => piece));
+    const rivals = [...chosen.values()].filter((relevance) => relevance >= SHOWN[footing].floor);
+    this.#isSpread = (footing === 'words' || footing === 'weak') && rivals.length >= SPREAD.rivals;
+  }
+
+  /** 0 for a piece that does not earn its source, given those that are shown already. */
+  linesOf(piece: Piece, shown: Piece[]): number {
+    const { named, chosen, pins, trace } = this.findings;
+    if (named.includes(piece)) return FOLD.namedLines;
+    if (!this.#hasPlace(piece, shown) || shown.some((each) => this.#isCopy(piece, each))) return 0;
+    const isMessage = !trace && pins.some((pin) => pin.piece === piece);
+    const kept = (this.#isSpread ? SPREAD.nextKeeps : FOLD.nextKeeps) ** shown.length;
+    const lines = FOLD.mostLines * chosen.get(piece)! ** FOLD.falloff * kept;
+    return Math.max(isMessage ? Math.min(lines, FOLD.messageLines) : lines, this.#fewestLines(piece, shown.length));
+  }
+
+  #fewestLines(piece: Piece, rank: number): number {
+    const length = piece.endLine - piece.startLine + 1;
+    // A step of the path is more than a candidate, and a line or two of a guide are of no use.
+    const isStep = this.findings.path.some((link) => link.piece === piece);
+    if (isStep && length <= FOLD.wholeStep) return FOLD.wholeStep;
+    if (isStep || isGuide(piece) || !this.#isSpread) return FOLD.fewestLines;
+    if (rank < SPREAD.wholePieces && length <= FOLD.fewestLines) return FOLD.fewestLines;
+    return rank < SPREAD.nearPieces ? SPREAD.nearLines : 1;
+  }
+
+  /** Beside a sure place, a faint likeness of words leads nowhere. */
+  isLead(piece: Piece): boolean {
+    const { footing, chosen } = this.findings;
+    return footing !== 'pinned' || this.#tied.has(piece) || chosen.get(piece)! >= SHOWN.pinned.floor;
+  }
+
+  #hasPlace(piece: Piece, shown: Piece[]): boolean {
+    const { chosen, footing } = this.findings;
+    const { floor, pieces } = SHOWN[footing];
+    if (shown.length >= pieces || chosen.get(piece)! < floor * (this.#isSpread ? SPREAD.floor : 1)) return false;
+    if (isGuide(piece) && shown.filter(isGuide).length >= FACET.guides) return false;
+    const isLoose = (each: Piece): boolean => footing === 'pinned' && !this.#tied.has(each);
+    return !isLoose(piece) || shown.filter(isLoose).length < FACET.looseBesidePins;
+  }
+
+  /** The same code in another file, as in each build of a package. Its first line may export it in another way. */
+  #isCopy(piece: Piece, other: Piece): boolean {
+    const bodyOf = ({ file, startLine, endLine }: Piece): string =>
+      this.findings.ties.codebase.linesOf(file).slice(startLine, endLine).join('\n');
+    const isLong = piece.endLine - piece.startLine >= MIN_COPY_LINES;
+    return isLong && piece.name === other.name && bodyOf(piece) === bodyOf(other);
+  }
 }

@@ -7,13 +7,14 @@ import type { Span } from './answer.js';
 import { isContainer, isFunction, type Piece, placeOf } from './codebase.js';
 import type { Findings } from './findings.js';
 import { isCode } from './focus.js';
-import { type Anchor, fold, type Foldable } from './fold.js';
+import { type Anchor, fold, type Foldable, glimpse } from './fold.js';
 import { FOLD } from './weights.js';
 
 /** What a line's mark, a fold's mark and a heading's range take in the text. */
 const OVERHEAD = { line: 2, fold: 5, heading: 16 };
 /** Less room than this holds nothing worth reading, unless it is all there is. */
 const MIN_ROOM = 250;
+/** Fewer lines than this are a glimpse, which has no declaration and no context. */
 const MIN_LINES = 4;
 /** In characters, with its number. Code seldom averages less. */
 const SHORT_LINE = 20;
@@ -23,6 +24,7 @@ const PROSE_RUN_ON = 20;
 
 export class Excerpts {
   readonly spans: Span[] = [];
+  readonly pieces: Piece[] = [];
   readonly #shown = new Map<IndexedFile, Set<number>>();
 
   constructor(
@@ -32,29 +34,40 @@ export class Excerpts {
   ) {}
 
   /** Whether it is in view already, on its own or as part of another piece. */
-  holds({ file, symbol, startLine, endLine }: Piece): boolean {
+  holds(piece: Piece): boolean {
+    if (this.pieces.includes(piece)) return true;
+    const { file, symbol, startLine, endLine } = piece;
     const shown = this.#shownIn(file);
     return symbol ? shown.has(symbol.nameLine) : [...shown].some((line) => line >= startLine && line <= endLine);
   }
 
-  /** Shows up to `most` lines of a piece, fewer if room is short. Returns whether it did. */
-  add(piece: Piece, most: number): boolean {
-    if (this.room < MIN_ROOM && this.spans.length > 0) return false;
+  /** Shows up to `most` lines of a piece, fewer if room is short. */
+  add(piece: Piece, most: number): void {
+    if (this.room < MIN_ROOM && this.spans.length > 0) return;
     const source = this.findings.ties.codebase.linesOf(piece.file);
     const shown = this.#shownIn(piece.file);
     const foldable = this.#foldable(piece, source, most);
     const isPartlyShown = foldable.lines.some((_, at) => shown.has(foldable.firstLine + at));
+    if (most < MIN_LINES) {
+      if (!isPartlyShown) this.#show(piece, glimpse(foldable, Math.round(most)), source);
+      return;
+    }
     for (let count = Math.min(most, Math.max(MIN_LINES, this.room / SHORT_LINE)); count >= MIN_LINES; count *= SHRINK) {
       const lines = fold(foldable, count).filter((line) => !shown.has(line));
-      if (lines.length < (isPartlyShown ? MIN_LINES : 1)) return false;
-      const spans = spansOf(piece, lines, source, this.#pinnedLines(piece));
-      if (sizeOf(spans) > this.room) continue;
-      this.room -= sizeOf(spans);
-      this.spans.push(...spans);
-      for (const line of lines) shown.add(line);
-      return true;
+      if (lines.length < (isPartlyShown ? MIN_LINES : 1) || this.#show(piece, lines, source)) return;
     }
-    return false;
+  }
+
+  /** Returns whether there was room. */
+  #show(piece: Piece, lines: number[], source: readonly string[]): boolean {
+    if (lines.length === 0) return false;
+    const spans = spansOf(piece, lines, source, this.#pinnedLines(piece));
+    if (sizeOf(spans) > this.room) return false;
+    this.room -= sizeOf(spans);
+    this.spans.push(...spans);
+    this.pieces.push(piece);
+    for (const line of lines) this.#shownIn(piece.file).add(line);
+    return true;
   }
 
   #shownIn(file: IndexedFile): Set<number> {

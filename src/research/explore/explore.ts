@@ -2,7 +2,7 @@
 import { graphOf } from '../../graph/graphs.js';
 import type { CallContext } from '../../platform/call-context.js';
 import type { Location } from '../../workspace/location.js';
-import { allowanceOf } from './allowance.js';
+import { Allowance } from './allowance.js';
 import type { Answer } from './answer.js';
 import { Codebase } from './codebase.js';
 import { Excerpts } from './excerpts.js';
@@ -11,7 +11,7 @@ import { commentsIn } from './fold.js';
 import { leadsOf } from './leads.js';
 import { readQuestion } from './question.js';
 import { stepsOf, stepsSize } from './steps.js';
-import { FOLD, ROOM, SHOWN } from './weights.js';
+import { ROOM } from './weights.js';
 
 /** `maxChars` is the room for the answer as text. */
 export async function explore(
@@ -32,13 +32,19 @@ export async function explore(
   const flow = stepsOf(findings, spare * ROOM.flowShare);
   const leadRoom = Math.min(spare * ROOM.leadShare, ROOM.leads);
   const excerpts = new Excerpts(findings, room - stepsSize(flow) - leadRoom);
-  showBest(findings, excerpts, Math.max(1, maxChars / ROOM.usual));
+  const allowance = new Allowance(findings);
+  // A budget above the usual one goes to longer excerpts, and not to less relevant ones.
+  const generosity = Math.max(1, maxChars / ROOM.usual);
+  for (const piece of chosen.keys()) {
+    const lines = allowance.linesOf(piece, excerpts.pieces);
+    if (lines > 0) excerpts.add(piece, lines * generosity);
+  }
   return {
     evidence: chosen.size === 0 ? 'none' : findings.isGuess ? 'weak' : 'found',
     focus,
     flow,
     spans: excerpts.spans,
-    leads: leadsOf(findings, excerpts, excerpts.room + leadRoom),
+    leads: leadsOf(findings, allowance, excerpts, excerpts.room + leadRoom),
     trace,
     absentWords,
     undefinedNames,
@@ -52,15 +58,4 @@ function sizeOfNamed({ named, ties }: Findings): number {
   );
   const comments = commentsIn(lines);
   return lines.filter((_, at) => !comments[at]).join('\n').length;
-}
-
-/** A budget above the usual one goes to longer excerpts, and not to less relevant ones. */
-function showBest({ chosen, footing, named }: Findings, excerpts: Excerpts, generosity: number): void {
-  const { floor, linesOf } = allowanceOf(chosen, footing);
-  let shown = 0;
-  for (const [piece, relevance] of chosen) {
-    const isNamed = named.includes(piece);
-    if (!isNamed && (shown >= SHOWN[footing].pieces || relevance < floor)) continue;
-    if (excerpts.add(piece, (isNamed ? FOLD.namedLines : linesOf(piece, shown)) * generosity)) shown++;
-  }
 }

@@ -95,7 +95,7 @@ function pathOfNames(named: Piece[][], ties: Ties): Link[] | undefined {
 function likeliestPath(subjects: Piece[], footing: Footing, chosen: Relevance, ties: Ties): Link[] {
   if (footing === 'weak') return [];
   if (footing === 'lookup') return bestPath(subjects, chosen, ties, FLOW.lookupSteps);
-  if (subjects.some(isFunction)) return bestPath(subjects, chosen, ties, FLOW.steps);
+  if (subjects.some(isFunction)) return bestPath(subjects, chosen, ties, FLOW.pinnedSteps);
   const { floor } = SHOWN[footing];
   const targets = [...chosen].flatMap(([piece, relevance]) => (relevance >= floor ? piece : []));
   return bestPath(targets, chosen, ties, FLOW.steps);

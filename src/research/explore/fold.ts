@@ -71,6 +71,19 @@ export function fold(piece: Foldable, most: number): number[] {
   return tidied(kept, piece);
 }
 
+/** The `most` lines that say why a piece is in the answer, with nothing around them. Its heading names it. */
+export function glimpse({ firstLine, lines, headLine, anchors, matches, isHidden }: Foldable, most: number): number[] {
+  const comments = commentsIn(lines);
+  const weightOf = ({ line, weight }: Anchor): number => weight * (comments[line - firstLine] ? FOLD.commentMatch : 1);
+  const best = [...anchors, ...matches.toSorted((a, b) => weightOf(b) - weightOf(a))]
+    .map(({ line }) => line)
+    .filter((line) => line !== headLine);
+  return [...new Set([...best, headLine])]
+    .filter((line) => !isHidden(line))
+    .slice(0, most)
+    .sort((a, b) => a - b);
+}
+
 /** A few lines that end on `if (` or `for x in y:` say nothing, so they go on to what that opens. */
 function runOn(kept: Set<number>, open: number[], { firstLine, lines }: Foldable): void {
   const last = Math.max(...kept);

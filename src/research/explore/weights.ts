@@ -67,6 +67,8 @@ export const RANKING = {
   passages: 8,
   /** How many of the best matches are tried as hubs. */
   hubs: 20,
+  /** How many of the best pieces are the core of the answer, to which others are tied. */
+  core: 3,
 };
 
 /** The best relevance in a ranking that does not lead the answer. */
@@ -74,11 +76,15 @@ export const FACET = {
   guideBesideCode: 0.4,
   /** How many passages of docs and examples may come beside the code. */
   guidesBesideCode: 2,
+  /** How many may be shown when they lead. */
+  guides: 5,
   codeBesideGuide: 0.6,
   /** The code of an example whose description matches. */
   exampleCode: 0.95,
   /** An exception's own words fit much code that has nothing to do with the trace or the message. */
   wordsBesideError: 0.4,
+  /** Beside a sure place, how many pieces may be shown for their words alone. */
+  looseBesidePins: 2,
   /** What each frame further out keeps. */
   nextFrame: 0.85,
   /** Enough for a lead. */
@@ -102,20 +108,22 @@ export const SELECTION = {
 export const SHOWN = {
   lookup: { floor: 0.45, pieces: 12, leads: 6 },
   pinned: { floor: 0.5, pieces: 7, leads: 6 },
-  words: { floor: 0.38, pieces: 32, leads: 10 },
+  words: { floor: 0.38, pieces: 26, leads: 10 },
   weak: { floor: 0.5, pieces: 14, leads: 8 },
 };
 
-/** Where words match many places about as well, a few lines of each serve better than the bodies of some. */
+/** Where words match many places about as well, a line or two of each serve better than the bodies of some. */
 export const SPREAD = {
   /** From this many pieces above the floor, the evidence is spread, and the floor falls to this share of itself. */
   rivals: 4,
   floor: 0.68,
-  /** The lines that the pieces then share, and the fewest that one gets. */
-  lines: 130,
-  fewestLines: 5,
-  /** Even so, the best piece keeps all its lines, the second this share of them, the third its square, and so on. */
+  /** The best piece keeps all its lines, the second this share of them, the third its square, and so on. */
   nextKeeps: 0.5,
+  /** So many pieces are shown whole if they are short. */
+  wholePieces: 6,
+  /** So many pieces get at least this many lines. The rest get one. */
+  nearPieces: 12,
+  nearLines: 2,
 };
 
 /** In characters, or as shares of the whole. */
@@ -136,10 +144,16 @@ export const FOLD = {
   /** The lines that the best piece may take, and the fewest that are worth showing of any. */
   mostLines: 40,
   fewestLines: 10,
+  /** What each further piece keeps of its lines, where the evidence is not spread. */
+  nextKeeps: 0.7,
   /** How fast the lines fall with relevance, as a power. */
   falloff: 2,
   /** What the question names is shown whole, up to this. */
   namedLines: 120,
+  /** So is a step of the path, up to this. */
+  wholeStep: 22,
+  /** A message needs only the condition that leads to it. */
+  messageLines: 20,
   /** Over how many lines a match's pull falls by half: what follows it matters more than what precedes it. */
   reachBelow: 5,
   reachAbove: 2,
@@ -163,6 +177,7 @@ export const FLOW = {
   /** How many paths are compared, each through one of the best functions. */
   targets: 3,
   steps: { up: 5, down: 3 },
+  pinnedSteps: { up: 2, down: 3 },
   lookupSteps: { up: 2, down: 1 },
   /** The innermost frames of a stack trace. */
   frames: 10,

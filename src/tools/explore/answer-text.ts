@@ -17,8 +17,14 @@ function stepText({ name, line, route, dispatch, ...file }: Step): string {
   return `${route ? `${route} -> ` : ''}${name} ${fullPath(file)}:${line}${behind}`;
 }
 
-function flowText(flow: Step[]): string {
-  const calls = flow.flatMap(({ name, call }) => (call ? `  ${name} ${numberLines([call.text], call.line)}` : []));
+/** A call that the source below shows is not quoted twice. */
+function flowText(flow: Step[], spans: Span[]): string {
+  const isShown = (step: Step, line: number): boolean =>
+    spans.some((span) => fullPath(span) === fullPath(step) && span.startLine <= line && line <= span.endLine);
+  const calls = flow.flatMap((step) => {
+    const { name, call } = step;
+    return call && !isShown(step, call.line) ? `  ${name} ${numberLines([call.text], call.line)}` : [];
+  });
   return [flow.map(stepText).join(' -> '), ...calls].join('\n');
 }
 
@@ -35,7 +41,7 @@ export function answerText({ evidence, focus, trace, flow, spans, leads }: Answe
     evidence === 'weak' && 'Weak evidence: these are guesses.',
     within && `Looked only${within}.`,
     trace && `Stack trace: ${trace.inProject} of ${trace.frames} frames are in this project.`,
-    flowText(flow),
+    flowText(flow, spans),
     ...spans.map((span, at) => spanText(span, spans[at - 1])),
     leads.length > 0 && '\nLeads:',
     ...leads.map((lead) => `${anchor(lead)}${lead.note ? ` (${lead.note})` : ''}`),

@@ -52,17 +52,17 @@ class Us(TaxTable):
 const shownNames = (data: any): string[] => [...new Set<string>(data.spans.map((span: any) => span.of.name))];
 
 describe('the call path', () => {
-  test('runs from the entry point to the interface, with the line of each call', async () => {
+  test('runs from the entry point to the interface, and shows the line of each call once', async () => {
     const text = await openProject(shop).text('explore', {
       question: 'how is the cart total computed, with its tax rate?',
     });
-    expect(text.split('\n').slice(0, 3)).toEqual([
+    expect(text.split('\n').slice(0, 2)).toEqual([
       expect.stringMatching(
         /^Shop.checkout shop\/shop.py:5 -> Cart.total shop\/cart.py:9 -> TaxTable.rate shop\/tax.py:5 \(interface: Eu, Us\)/,
       ),
       '  Shop.checkout 6| amount = cart.total()',
-      '  Cart.total 12| return net * (1 + self.table.rate())',
     ]);
+    expect(text.match(/^.*return net.*$/gm)).toEqual(['12|         return net * (1 + self.table.rate())']);
   });
 
   test('joins two names, through an interface', async () => {
@@ -144,9 +144,41 @@ describe('the source', () => {
     const { data } = await openProject(Object.fromEntries(files)).call('explore', {
       question: 'when is an invoice overdue?',
     });
-    const decisive = data.spans.filter((span: any) => span.source.includes('overdue:\n        remind(invoice)'));
-    expect(decisive).toHaveLength(24);
-    expect(decisive[0].endLine - decisive[0].startLine).toBeGreaterThan(20);
+    const decisive = data.spans.filter((span: any) => span.source.includes('if invoice.overdue:'));
+    const lengths = decisive.map((span: any) => span.endLine - span.startLine + 1);
+    expect(lengths).toHaveLength(24);
+    expect(lengths[0]).toBeGreaterThan(20);
+    expect(lengths.slice(5)).toEqual([...Array(7).fill(2), ...Array(12).fill(1)]);
+    expect(data.leads).toEqual([]);
+  });
+
+  test('of a function that several builds hold is shown once, and the copies are leads', async () => {
+    const source = `def weigh(parcel):\n${filler(5)}    return parcel.postage\n`;
+    const { data } = await openProject({ 'v2/post.py': source, 'v3/post.py': source }).call('explore', {
+      question: 'what is the postage of a parcel?',
+    });
+    expect([data.spans.length, data.leads.length]).toEqual([1, 1]);
+  });
+
+  test('of a message is the lines around it', async () => {
+    const check = '    if n > 9:\n        raise Error("every seat has been taken already")\n';
+    const { data } = await openProject({ 'gate.py': `def admit(n):\n${filler(40)}${check}${filler(40)}` }).call(
+      'explore',
+      {
+        question: 'every seat has been taken already',
+      },
+    );
+    const source = data.spans.map((span: any) => span.source).join('\n');
+    expect(source).toContain(check);
+    expect(source.split('\n').length).toBeLessThanOrEqual(22);
+  });
+
+  test('of many guides is that of the best few', async () => {
+    const guides = Array.from({ length: 9 }, (_, at) => [`docs/g${at}.md`, `# Guide ${at}\n\nWrap a gift in paper.\n`]);
+    const { data } = await openProject(Object.fromEntries(guides)).call('explore', {
+      question: 'How do I wrap a gift?',
+    });
+    expect([shownNames(data).length, data.leads.length]).toEqual([5, 4]);
   });
 
   test('stays short when the function that the question names also matches best', async () => {
@@ -157,7 +189,7 @@ describe('the source', () => {
     });
     const { data } = await project.call('explore', { question: 'which courier does send_parcel use?' });
     expect(shownNames(data)[0]).toBe('send_parcel');
-    expect(shownNames(data).length).toBeLessThanOrEqual(7);
+    expect(shownNames(data).length).toBeLessThanOrEqual(3);
   });
 
   test('of one small function costs under 600 tokens, however it is asked for', async () => {
