@@ -8,6 +8,7 @@ const source = (rate: number) => `export function taxRate(percent = ${rate}) {\n
 test.each([
   ['smart_search', { query: 'taxRate' }],
   ['smart_callers', { symbol_name: 'taxRate' }],
+  ['explore', { question: 'taxRate' }],
   ['impact', { symbol_name: 'taxRate' }],
 ])('%s repeats an answer only while the files stand', async (tool, query) => {
   const { text, write } = openProject({ 'tax.ts': source(1) });

@@ -55,13 +55,12 @@ export default async function* remote(): AsyncIterable<Row> {
   const variables = { GITHUB_API_URL: url, GITHUB_TOKEN: 'stand-in', ...registry };
   for (const [name, open] of Object.entries(ourChannels)) {
     const channel = await open(await startProduct(process.cwd(), { variables }));
-    try {
-      for (const [tool, queryOf] of Object.entries(QUERIES)) {
-        const times = await timeStages((subject) => channel.send([tool, queryOf(subject)]), NAMES, name);
-        yield* STAGES.map((stage) => ({ measure: tool, corpus: `${name}, ${stage}`, unit: 'ms', ours: times[stage] }));
-      }
-    } finally {
-      await channel.close();
+    const jobs = Object.entries(QUERIES).map(([label, queryOf]) => ({
+      label,
+      calls: NAMES.map((subject) => () => channel.send([label, queryOf(subject)])),
+    }));
+    for (const [measure, times] of await timeStages(jobs, name).finally(channel.close)) {
+      yield* STAGES.map((stage) => ({ measure, corpus: `${name}, ${stage}`, unit: 'ms', ours: times[stage] }));
     }
   }
   server.close();

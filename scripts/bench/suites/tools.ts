@@ -26,19 +26,12 @@ async function timeAll(
   name: string,
   channel: Channel | undefined,
   plan: Map<Operation, Subject[]>,
-): Promise<Map<Operation, Times>> {
-  const all = new Map<Operation, Times>();
-  for (const [operation, subjects] of plan) {
+): Promise<Map<string, Times>> {
+  const jobs = [...plan].flatMap(([operation, subjects]) => {
     const send = channel?.senderOf(operation);
-    if (!send) continue;
-    await timeStages(send, subjects, name).then(
-      (times) => all.set(operation, times),
-      (error: unknown) =>
-        console.error(`${name} has no time for ${labelOf(operation, subjects)}: ${String(error).slice(0, 200)}`),
-    );
-  }
-  await channel?.close?.();
-  return all;
+    return send ? { label: labelOf(operation, subjects), calls: subjects.map((subject) => () => send(subject)) } : [];
+  });
+  return timeStages(jobs, name).finally(channel?.close);
 }
 
 function labelOf(operation: Operation, [subject]: Subject[]): string {
@@ -63,21 +56,21 @@ async function planOf(copy: CorpusCopy, { settings }: BenchInput): Promise<Map<O
 
 async function* measure(input: BenchInput, copy: CorpusCopy): AsyncIterable<Row> {
   const plan = await planOf(copy, input);
-  const peerTimes = new Map<string, Map<Operation, Times>>();
+  const peerTimes = new Map<string, Map<string, Times>>();
   for (const name of (input.settings.get('interfaces') ?? 'MCP,HTTP,CLI').split(',') as (keyof typeof ourChannels)[]) {
     const ours = await timeAll(name, await ourChannels[name](await startIndexed(copy)), plan);
     for (const peer of PEERS_OF[name].filter((each) => !peerTimes.has(each))) {
       peerTimes.set(peer, await timeAll(peer, await peerChannels[peer](copy, input), plan));
     }
     for (const stage of STAGES) {
-      for (const [operation, times] of ours) {
+      for (const [label, times] of ours) {
         const peers = PEERS_OF[name].map((peer) => ({
           name: peer,
-          value: peerTimes.get(peer)!.get(operation)?.[stage] ?? Infinity,
+          value: peerTimes.get(peer)!.get(label)?.[stage] ?? Infinity,
         }));
         const [peer] = peers.filter(({ value }) => value < Infinity).sort((a, b) => a.value - b.value);
         yield {
-          measure: `${name}, ${stage}: ${labelOf(operation, plan.get(operation)!)}`,
+          measure: `${name}, ${stage}: ${label}`,
           unit: 'ms',
           ours: times[stage],
           peer,

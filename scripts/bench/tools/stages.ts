@@ -1,36 +1,49 @@
 import { percentile, timeMs } from '../suite.js';
 
 const WARM_ROUNDS = 7;
-/** A slow operation gets fewer calls, down to one for each figure. */
+/** A slow job gets fewer calls, down to one for each figure. */
 const STAGE_BUDGET_MS = 1500;
-const CLI_STAGE_BUDGET_MS = 250;
+const CLI_STAGE_BUDGET_MS = 300;
 
 export const STAGES = ['first', 'new', 'warm'] as const;
 export type Times = Record<(typeof STAGES)[number], number>;
 
-async function timeEach<Subject>(
-  send: (subject: Subject) => Promise<unknown>,
-  subjects: Subject[],
-  budgetMs: number,
-): Promise<number[]> {
-  const times: number[] = [];
-  const deadline = performance.now() + budgetMs;
-  for (const subject of subjects) {
-    times.push(await timeMs(() => send(subject)));
-    if (performance.now() > deadline) break;
-  }
-  return times;
+/** One tool's calls, each about another subject. */
+export interface Job {
+  label: string;
+  calls: (() => Promise<unknown>)[];
 }
 
-/** The tool's first call, then calls about other subjects, then those calls again. */
-export async function timeStages<Subject>(
-  send: (subject: Subject) => Promise<unknown>,
-  subjects: Subject[],
-  channel: string,
-): Promise<Times> {
+type Samples = Record<keyof Times, number[]>;
+
+/**
+ * Each job's first call, then its other calls, then those again. The jobs take turns, so that neither the warming of
+ * shared code nor a drift in the machine's speed favours one. A job with a failed call is reported and left out.
+ */
+export async function timeStages(jobs: Job[], channel: string): Promise<Map<string, Times>> {
   const budgetMs = channel.endsWith('CLI') ? CLI_STAGE_BUDGET_MS : STAGE_BUDGET_MS;
-  const first = await timeMs(() => send(subjects[0]!));
-  const fresh = await timeEach(send, subjects.slice(1), budgetMs);
-  const again = Array.from({ length: WARM_ROUNDS }, () => subjects.slice(1, 1 + fresh.length)).flat();
-  return { first, new: percentile(fresh, 0.5), warm: percentile(await timeEach(send, again, budgetMs), 0.5) };
+  const all = new Map(jobs.map((job): [Job, Samples] => [job, { first: [], new: [], warm: [] }]));
+  async function round(stage: keyof Times, positionOf: (samples: Samples) => number): Promise<void> {
+    for (const [job, samples] of all) {
+      if (samples[stage].reduce((sum, ms) => sum + ms, 0) > budgetMs) continue;
+      try {
+        samples[stage].push(await timeMs(job.calls[positionOf(samples)]!));
+      } catch (error) {
+        console.error(`${channel} has no time for ${job.label}: ${String(error).split('\n')[0]}`);
+        all.delete(job);
+      }
+    }
+  }
+  const others = Math.min(...jobs.map(({ calls }) => calls.length)) - 1;
+  await round('first', () => 0);
+  for (let at = 0; at < others && all.size > 0; at++) await round('new', () => 1 + at);
+  for (let at = 0; at < others * WARM_ROUNDS && all.size > 0; at++)
+    await round('warm', (samples) => 1 + (at % samples.new.length));
+  const median = (times: number[]): number => percentile(times, 0.5);
+  return new Map(
+    [...all].map(([{ label }, samples]) => [
+      label,
+      { first: median(samples.first), new: median(samples.new), warm: median(samples.warm) },
+    ]),
+  );
 }

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import type { CallContext } from '../../platform/call-context.js';
+import { defineService } from '../../platform/services.js';
 import { credentialFilesIn, CREDENTIALS_NOTICE } from '../credential-files.js';
 import type { Entry } from '../listing/entry.js';
 import { childPath, parentPath } from '../paths.js';
@@ -54,6 +55,16 @@ async function mayBeBinary(files: Entry[]): Promise<Entry[]> {
   return files.filter(({ name }) => extensions.has(name.slice(name.lastIndexOf('.') + 1)));
 }
 
+/** An entry is replaced when its file changes. */
+const binaryEntries = defineService({ create: () => new WeakMap<Entry, boolean>() });
+
+function isBinary(scope: Scope, path: string, { services }: CallContext): boolean {
+  const [entry, known] = [scope.listing.entry(path), services.get(binaryEntries)];
+  const verdict = (entry && known.get(entry)) ?? isBinaryFile(scope.absolutePathOf(path));
+  if (entry) known.set(entry, verdict);
+  return verdict;
+}
+
 async function suspectsOf({ scope, query }: Search): Promise<Suspects[]> {
   const { listing, location, folder } = scope;
   if (!location.isFolder) return [{ filter: 'binary', files: [location.relativePath], untried: [] }];
@@ -78,7 +89,7 @@ export async function passedOver(search: Search, context: CallContext): Promise<
   const { scope, query } = search;
   const suspects = await suspectsOf(search);
   for (const kind of suspects) {
-    if (kind.filter === 'binary') kind.files = kind.files.filter((path) => isBinaryFile(scope.absolutePathOf(path)));
+    if (kind.filter === 'binary') kind.files = kind.files.filter((path) => isBinary(scope, path, context));
   }
   const tried = [...new Set(suspects.flatMap(({ files }) => files))];
   const counts = await countIn(scope, { ...query, binaryFiles: 'text' }, tried, { ...context, warn: () => undefined });

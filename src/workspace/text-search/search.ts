@@ -15,7 +15,7 @@ import { Scope } from './scope.js';
 /** As much as ripgrep looks at before it calls a file binary. */
 const BINARY_SNIFF_BYTES = 1 << 16;
 /** Up to this many files, one run gives both counts and lines: a second launch would cost more than the output. */
-const MAX_LISTED = { files: 100, bytes: 4_000_000, lines: 50 };
+const MAX_LISTED = { files: 100, bytes: 4_000_000, lines: 5000 };
 const LATIN_1 = 'windows-1252';
 const LATIN_1_LETTER = /[\u00a0-\u00ffŒœŠšŸŽž€–—‘’“”…™]/;
 export const MATCH_RECORD = '{"type":"match"';
@@ -107,6 +107,7 @@ async function countAndList(
   paths: string[],
   context: CallContext,
 ): Promise<FileCount[]> {
+  const most = Math.floor(MAX_LISTED.lines / (paths.length || 1));
   const listed: { path: string; records: string[] }[] = [];
   const onRecord = (record: string): void => {
     if (record.startsWith(MATCH_RECORD)) listed.at(-1)!.records.push(record);
@@ -115,10 +116,10 @@ async function countAndList(
       listed.push({ path: printedPath(scope, data.path.text), records: [] });
     }
   };
-  const flags = ['--json', '--threads=1', `--max-count=${MAX_LISTED.lines}`, ...patternFlags(pattern)];
+  const flags = ['--json', '--threads=1', `--max-count=${most}`, ...patternFlags(pattern)];
   const files = paths.map((path) => scope.fromFolder(path));
   await runRipgrep({ folder: scope.absolutePathOf(scope.folder), flags, files, onRecord }, context);
-  const cut = listed.filter(({ records }) => records.length === MAX_LISTED.lines).map(({ path }) => path);
+  const cut = listed.filter(({ records }) => records.length === most).map(({ path }) => path);
   const counts = new Map((await countIn(scope, pattern, cut, context)).map(({ path, count }) => [path, count]));
   return listed.map(({ path, records }) => ({ path, count: counts.get(path) ?? records.length, records }));
 }
