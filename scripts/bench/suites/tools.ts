@@ -19,8 +19,11 @@ const PEERS_OF: Record<keyof typeof ourChannels, (keyof typeof peerChannels)[]> 
   CLI: ['codegraph CLI', 'ripgrep'],
 };
 
-/** It reads nothing, and its reply is one line. */
-const emptyCall: Operation = { note: 'an empty call', ours: () => ['get_artifact_query_schema', { max_tokens: 50 }] };
+/** It reads nothing, and its reply is a few lines. */
+const emptyCall: Operation = {
+  note: 'an empty call',
+  ours: () => ['get_artifact_query_schema', { entity: 'imports', include_examples: false, max_tokens: 50 }],
+};
 
 async function timeAll(
   name: string,

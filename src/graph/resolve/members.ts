@@ -55,6 +55,15 @@ export function memberOf(evaluator: Evaluator, value: Value, name: string, rules
 
 const isField = (member: Definition): boolean => member.isPlainData && !member.has(Flag.Static);
 
+/**
+ * Only a method or a static member has its definition outside the type. Looking for one of a field such as `dev` would
+ * read thousands of files. A class with methods may declare more through a macro.
+ */
+function mayDefineOutside(holder: Definition, declared: Definition[]): boolean {
+  const isDefinedApart = (member: Definition): boolean => member.kind === Kind.Function || member.has(Flag.Static);
+  return (declared.length > 0 ? declared : holder.allChildren()).some(isDefinedApart);
+}
+
 /** The members of one name that a type declares itself, in its body or attached from outside. */
 export function ownMembers(evaluator: Evaluator, holder: Definition, name: string): Definition[] {
   const { file } = holder;
@@ -63,6 +72,7 @@ export function ownMembers(evaluator: Evaluator, holder: Definition, name: strin
   const children = holder.kind === Kind.Type ? holder.children(name) : [];
   const inside = fieldsApart && !file.isLibrary ? children.filter((each) => !isField(each)) : children;
   if ((inside.length > 0 && !prototypes) || holder.has(Flag.Local) || (prototypes && file.isLibrary)) return inside;
+  if (prototypes && !mayDefineOutside(holder, inside)) return inside;
   const blocks = evaluator.project.modules(file.rules).extensionsOf?.(holder, evaluator);
   if (blocks) return blocks.flatMap((block) => block.children(name));
   const folder = extensions === 'folder' ? parentPath(file.path) : undefined;

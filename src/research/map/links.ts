@@ -8,6 +8,8 @@ import { spread, Tally } from './tally.js';
 
 /** Of more source than this, an even sample is followed. */
 const MAX_FOLLOWED_BYTES = 16 * 2 ** 20;
+/** In more source than this, a name has so many namesakes that resolving even the sample's would take minutes. */
+const MAX_RESOLVED_BYTES = 200 * 2 ** 20;
 
 export interface Links {
   /** For each file that was followed, the source files that it imports or takes names from. */
@@ -54,11 +56,19 @@ function filesIncludedBy(file: SourceFile, { evaluator }: Graph): SourceFile[] {
   return modules.flatMap((module) => (module.kind === 'module' && module.file) || []);
 }
 
+/** The types that a file names among those of the files that it imports. */
+function typesNamedIn(file: SourceFile, imported: SourceFile[]): Definition[] {
+  return imported.flatMap((each) =>
+    each.top.allChildren().filter((type) => isTypeDefinition(type) && file.mentions(type.name)),
+  );
+}
+
 export async function findLinks(sources: CodeFile[], graph: Graph, pace: Pace): Promise<Links> {
   const byPath = new Map(sources.map((file) => [file.path, file]));
-  const typeNames = new Set(sources.flatMap(({ types }) => types));
-  const allNames = new Set([...typeNames, ...sources.flatMap(({ functions }) => functions)]);
   const bytes = sources.reduce((sum, { indexed }) => sum + indexed.size, 0);
+  const resolvable = bytes > MAX_RESOLVED_BYTES ? [] : sources;
+  const typeNames = new Set(resolvable.flatMap(({ types }) => types));
+  const allNames = new Set([...typeNames, ...resolvable.flatMap(({ functions }) => functions)]);
   const links: Links = { uses: new Map(), typeUsers: new Tally(), specifiers: new Tally() };
   const sample =
     bytes > MAX_FOLLOWED_BYTES ? spread(sources, Math.ceil((sources.length * MAX_FOLLOWED_BYTES) / bytes)) : sources;
@@ -70,13 +80,14 @@ export async function findLinks(sources: CodeFile[], graph: Graph, pace: Pace): 
     if (!file) continue;
     for (const specifier of new Set(specifiersOf(file))) links.specifiers.add(specifier);
     const imported = tellingImports(file, graph);
-    const named = definitionsUsedBy(file, imported ? typeNames : allNames, graph).map((each) =>
-      mainPartOf(each, graph),
-    );
+    const written = imported ?? filesIncludedBy(file, graph);
+    const named =
+      bytes > MAX_RESOLVED_BYTES
+        ? typesNamedIn(file, written)
+        : definitionsUsedBy(file, imported ? typeNames : allNames, graph).map((each) => mainPartOf(each, graph));
     const isOther = ({ path }: { path: string }): boolean => path !== file.path && byPath.has(path);
     for (const type of new Set(named.filter(isOther).filter(isTypeDefinition))) links.typeUsers.add(type);
-    for (const { path } of [...(imported ?? filesIncludedBy(file, graph)), ...named].filter(isOther))
-      uses.add(byPath.get(path)!);
+    for (const { path } of [...written, ...named].filter(isOther)) uses.add(byPath.get(path)!);
   }
   return links;
 }

@@ -2,6 +2,9 @@
 import type { Order, Report } from './launcher.js';
 import { runProgram } from './run-program.js';
 
+/** Ripgrep writes once for each file. A message for each would take a core from it. */
+const BATCH = { ms: 20, chars: 1 << 16 };
+
 const running = new Map<number, AbortController>();
 
 // The callback takes the error of a server that has already left.
@@ -11,7 +14,21 @@ process.on('message', ({ id, program }: Order) => {
   if (!program) return running.get(id)?.abort();
   const controller = new AbortController();
   running.set(id, controller);
-  runProgram(program, (output) => report({ id, output }), controller.signal)
+  let pending = '';
+  const flush = (): void => {
+    if (pending) report({ id, output: pending });
+    pending = '';
+  };
+  const timer = setInterval(flush, BATCH.ms);
+  const collect = (output: string): void => {
+    pending += output;
+    if (pending.length >= BATCH.chars) flush();
+  };
+  runProgram(program, collect, controller.signal)
+    .finally(() => {
+      clearInterval(timer);
+      flush();
+    })
     .then(
       (exit) => report({ id, exit }),
       (error: Error) => report({ id, failure: error.message }),
