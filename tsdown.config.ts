@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { defineConfig, type UserConfig } from 'tsdown';
 import { grammarFiles } from './scripts/grammar-files.js';
 import { pageFiles } from './scripts/page-files.js';
@@ -51,8 +52,14 @@ const bins = defineConfig({
   },
 });
 
+// In a fixed order, since the chunks' names follow from it, and a change in those makes every index rebuild.
+const workerFiles = readdirSync('src', { recursive: true, encoding: 'utf8' })
+  .filter((path) => path.endsWith('.worker.ts'))
+  .map((path) => `src/${path.replaceAll('\\', '/')}`)
+  .sort();
+
 // Built apart, or each worker would load the whole catalog for the few modules that it shares.
-const workers = defineConfig({ ...forNode, entry: 'src/**/*.worker.ts', outputOptions: { entryFileNames } });
+const workers = defineConfig({ ...forNode, entry: workerFiles, outputOptions: { entryFileNames } });
 
 const page = defineConfig({
   entry: 'src/web/main.tsx',

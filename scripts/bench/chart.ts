@@ -9,7 +9,7 @@ const SERIES = [
   { prefix: 'CLI, new: ', label: 'CLI, a new subject', colour: '#2b8a3e' },
 ];
 const TICKS = [1 / 100, 1 / 10, 1, 2, 10, 100, 1000];
-const [LEFT, WIDTH, TOP, ROW_HEIGHT] = [310, 860, 62, 19];
+const [LEFT, WIDTH, TOP, ROW_HEIGHT] = [350, 900, 62, 19];
 
 const rows = readFileSync(process.argv[2]!, 'utf8')
   .trim()

@@ -1,5 +1,6 @@
 // Searches across a workspace, over HTTP, on Linux. Each corpus is a folder of checkouts, in one of which a file is
 // made and removed. `--set sizes=100,1000` takes that many checkouts, evenly spread; `--set home=folder` keeps indexes.
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Checkout, checkoutsIn } from '../../../src/sources/checkouts.js';
@@ -62,7 +63,12 @@ function resourcesOf(pid: number): Measure[] {
   const status = readFileSync(`/proc/${pid}/status`, 'utf8');
   const megabytes = (field: string): number => Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) / 1024;
   const handles = readdirSync(`/proc/${pid}/fdinfo`);
-  const details = handles.map((handle) => readFileSync(`/proc/${pid}/fdinfo/${handle}`, 'utf8')).join('');
+  // One may be closed before it is read, which cat passes over.
+  const details = spawnSync('cat', handles, {
+    cwd: `/proc/${pid}/fdinfo`,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  }).stdout;
   return [
     ['memory at the end', 'MB', megabytes('VmRSS')],
     ['peak memory', 'MB', megabytes('VmHWM')],
