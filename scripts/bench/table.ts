@@ -1,7 +1,10 @@
 import type { Row } from './suite.js';
 
 const figure = (value: number): string =>
-  (value >= 1000 ? Math.round(value) : Number(value.toPrecision(3))).toLocaleString('en');
+  value.toLocaleString(
+    'en',
+    value >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: value < 1 ? 4 : 3 },
+  );
 
 export function lineOf({ measure, corpus = '', unit, ours, peer }: Row): string {
   const beside = peer ? `, ${peer.name} ${figure(peer.value)}, ratio ${(peer.value / ours).toFixed(2)}` : '';
