@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { searchWithIndex } from '../../index/narrowing/indexed-search.js';
 import { readSource } from '../../lsp/source-lines.js';
 import type { CallContext } from '../../platform/call-context.js';
+import { topOf } from '../../sources/data-sources.js';
 import type { Root } from '../../workspace/location.js';
 import { maskSecrets } from '../../workspace/secrets.js';
 
@@ -32,7 +33,7 @@ function judgeOf(): (value: string, paths: string[]) => Verdict {
 }
 
 async function filesHolding(value: string, root: Root, context: CallContext): Promise<string[]> {
-  const whole = { root, absolutePath: root.path, relativePath: '', isFolder: true };
+  const whole = topOf(root);
   const query = { pattern: value, syntax: 'literal' as const, hidden: true, switches: ['--max-count=1'] };
   const { files } = await searchWithIndex(whole, query, { ...context, warn: () => undefined });
   return files.slice(0, MAX_FILES_A_SEARCH).map(({ path }) => join(root.path, path));
