@@ -8,11 +8,11 @@ const layers = [
   ['cli', 'http', 'mcp', 'web'],
   ['tools', 'prompts'],
   ['registry'],
-  ['research'],
-  ['search', 'graph'],
-  ['index', 'lsp', 'sources'],
-  ['syntax', 'github', 'packages'],
-  ['workspace'],
+  ['features'],
+  ['search'],
+  ['snapshot', 'store', 'lsp', 'sources', 'frameworks', 'languages', 'graph', 'syntax', 'manifests'],
+  ['github', 'packages'],
+  ['files'],
   ['platform'],
 ];
 

@@ -1,6 +1,6 @@
 import type { Environment } from '../platform/environment.js';
 import type { ToolRunner } from '../tools/tool-runner.js';
-import type { Root } from '../workspace/location.js';
+import type { Root } from '../files/location.js';
 
 export interface ServerStatus {
   url: string;

@@ -17,7 +17,7 @@ import {
   WORKSPACE_PREFIX,
 } from '../sources/stored-sources.js';
 import { counted, someOf } from '../platform/wording.js';
-import { pathWithin } from '../workspace/location.js';
+import { pathWithin } from '../files/location.js';
 import { table } from './output.js';
 
 const SHOWN_NAMES = 8;

@@ -1,6 +1,6 @@
-import { isCredentialPath } from '../workspace/credential-files.js';
-import { lineWindow } from '../workspace/numbered-source.js';
-import { maskSecrets } from '../workspace/secrets.js';
+import { isCredentialPath } from '../files/credential-files.js';
+import { lineWindow } from '../files/numbered-source.js';
+import { maskSecrets } from '../files/secrets.js';
 import { formatPatch, parsePatch } from './patch-lines.js';
 import { sizeOf, takeWithin } from './portions.js';
 

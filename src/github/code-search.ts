@@ -1,6 +1,6 @@
 import { ToolError } from '../platform/errors.js';
-import { isCredentialPath } from '../workspace/credential-files.js';
-import { lineWindow } from '../workspace/numbered-source.js';
+import { isCredentialPath } from '../files/credential-files.js';
+import { lineWindow } from '../files/numbered-source.js';
 import type { GitHub } from './client.js';
 import { fullName, optionalRepository, type Repository, repositoryOf } from './names.js';
 import { type Paging, type SearchPage, searchPageOf, searchParameters, SearchQuery } from './search-query.js';

@@ -1,8 +1,8 @@
 import { buffer } from 'node:stream/consumers';
 import { ToolError } from '../platform/errors.js';
 import { MEGABYTE } from '../platform/http-client.js';
-import { isCredentialPath } from '../workspace/credential-files.js';
-import { decodeText } from '../workspace/text.js';
+import { isCredentialPath } from '../files/credential-files.js';
+import { decodeText } from '../files/text.js';
 import { resolveCommit } from './archives.js';
 import { type GitHub, isMissing } from './client.js';
 import { cleanPath, type Repository } from './names.js';

@@ -1,4 +1,4 @@
-import { lineWindow } from '../workspace/numbered-source.js';
+import { lineWindow } from '../files/numbered-source.js';
 
 /** A value's cost in a reply: its JSON is never shorter than its text. */
 export const sizeOf = (value: unknown): number => JSON.stringify(value).length;

@@ -1,5 +1,5 @@
 import { ToolError } from '../platform/errors.js';
-import { isCredentialPath } from '../workspace/credential-files.js';
+import { isCredentialPath } from '../files/credential-files.js';
 import { type GitHub, isMissing } from './client.js';
 import { refuseCredentials } from './contents.js';
 import { cleanPath, fullName, type Repository } from './names.js';

@@ -2,7 +2,7 @@
 import { remembered, uniqueBy } from '../platform/collections.js';
 import { roleOfPath } from '../syntax/terms/file-role.js';
 import { Flag, Kind, Op, Use } from '../syntax/uses/facts.js';
-import { parentPath } from '../workspace/paths.js';
+import { parentPath } from '../files/paths.js';
 import type { Hierarchy } from './hierarchy.js';
 import { foreignTo } from './model/mounts.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';

@@ -1,7 +1,7 @@
 // HTTP routes, as the ways in to the functions that handle them.
 import { remembered } from '../platform/collections.js';
 import { Field, type Expr, Kind, Op, ROUTE_MARK, type RouteFact } from '../syntax/uses/facts.js';
-import { splitLines } from '../workspace/text.js';
+import { splitLines } from '../files/text.js';
 import type { Graph } from './graph.js';
 import { type Definition, nameIn, type Site, type SourceFile } from './model/source-file.js';
 import { optionsOf } from './model/values.js';

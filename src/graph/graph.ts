@@ -1,16 +1,16 @@
 // The call graph of one generation of an index. Nothing is linked ahead of time: an edge is worked out when it is
 // asked for, so the graph of an updated index is the graph of a fresh one.
-import type { ProjectIndex } from '../index/project-index.js';
+import type { ProjectIndex } from '../snapshot/project-index.js';
 import { remembered } from '../platform/collections.js';
 import { Field, Flag, Kind } from '../syntax/uses/facts.js';
 import { nameParts } from '../syntax/lookup.js';
-import { isUnder } from '../workspace/paths.js';
+import { isUnder } from '../files/paths.js';
 import { DEFINING_KINDS } from './declared.js';
 import { Edges } from './edges.js';
 import { type EntryPoint, EntryPoints } from './entry-points.js';
 import { Hierarchy } from './hierarchy.js';
 import { Imports } from './imports.js';
-import { allRules } from './languages/all.js';
+import { allRules } from '../languages/all-rules.js';
 import { type GraphIndex, Project } from './model/project.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
 import { distinct, isTypeLike } from './resolve/choose.js';

@@ -1,10 +1,10 @@
-import { indexOf } from '../index/indexes.js';
-import type { ProjectIndex } from '../index/project-index.js';
+import { indexOf } from '../snapshot/indexes.js';
+import type { ProjectIndex } from '../snapshot/project-index.js';
 import type { CallContext } from '../platform/call-context.js';
 import { defineService } from '../platform/services.js';
 import { siblingsOf } from '../sources/workspaces.js';
 import { Pace } from '../platform/pace.js';
-import type { Location, Root } from '../workspace/location.js';
+import type { Location, Root } from '../files/location.js';
 import type { Graph } from './graph.js';
 
 /** Past this many decoded integers, about 200 MB with what is worked out from them, the graph starts afresh. */

@@ -1,6 +1,6 @@
 // Finds the sites that refer to a definition: the index names the files that mention a name, and each site of that
 // name in them is resolved.
-import type { IndexedFile } from '../index/indexed-file.js';
+import type { IndexedFile } from '../store/indexed-file.js';
 import { remembered } from '../platform/collections.js';
 import { Field, Flag, Kind, Op } from '../syntax/uses/facts.js';
 import type { Imports } from './imports.js';

@@ -3,7 +3,7 @@ import express, { type ErrorRequestHandler, type Express, type RequestHandler } 
 import { messageOf, statusOfErrorKind, ToolError } from '../platform/errors.js';
 import { log } from '../platform/log.js';
 import { MAX_REQUEST_BYTES, REQUEST_TOO_LARGE } from '../platform/request-size.js';
-import { maskSecrets } from '../workspace/secrets.js';
+import { maskSecrets } from '../files/secrets.js';
 import { refuseForeignPages, requireAccess } from './access.js';
 import { sendFailure } from './envelopes.js';
 import { healthRoute } from './health-route.js';

@@ -5,13 +5,13 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createApplication } from '../app/application.js';
 import { Client } from '../app/client.js';
 import { startServer } from '../app/serve.js';
-import { indexes } from '../index/indexes.js';
+import { indexes } from '../snapshot/indexes.js';
 import { readEnvironment } from '../platform/environment.js';
 import { openCli } from '../testing/cli.js';
 import { searchBody, serveGitHub } from '../testing/github.js';
 import { isolatedVariables, temporaryFolder } from '../testing/project.js';
 import { serveProject } from '../testing/server.js';
-import { listings } from '../workspace/listing/listings.js';
+import { listings } from '../files/listing/listings.js';
 
 type Served = Awaited<ReturnType<typeof serveProject>>;
 

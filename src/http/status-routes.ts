@@ -1,7 +1,7 @@
 // What the server holds at this moment. Asking starts no index or language server, and reaches no network.
 import { Router } from 'express';
 import { githubQuotas, type Quota } from '../github/quotas.js';
-import { contentsOf, type IndexProgress, progressOf } from '../index/overview.js';
+import { contentsOf, type IndexProgress, progressOf } from '../snapshot/overview.js';
 import type { RunningLanguageServer } from '../lsp/pool.js';
 import type { Caller } from '../platform/call-context.js';
 import { groupBy } from '../platform/collections.js';
@@ -13,8 +13,8 @@ import { dataSourcesOf } from '../sources/data-sources.js';
 import { recentProjects } from '../sources/recent-projects.js';
 import { rootHolding, roots } from '../sources/roots.js';
 import { Pace } from '../platform/pace.js';
-import type { Root } from '../workspace/location.js';
-import { maskSecrets } from '../workspace/secrets.js';
+import type { Root } from '../files/location.js';
+import { maskSecrets } from '../files/secrets.js';
 import { callerOf } from './access.js';
 import { sendFailure } from './envelopes.js';
 import type { ServerState } from './server-state.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { searchWithIndex } from '../index/narrowing/indexed-search.js';
+import { searchWithIndex } from '../snapshot/narrowing/indexed-search.js';
 import type { CallContext } from '../platform/call-context.js';
-import type { Root } from '../workspace/location.js';
-import type { TextQuery } from '../workspace/text-search/query.js';
+import type { Root } from '../files/location.js';
+import type { TextQuery } from '../files/text-search/query.js';
 
 /** The absolute paths of the files under a folder of the root that hold `name` as a whole word. */
 export async function filesMentioning(

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import type { CallContext } from '../platform/call-context.js';
-import type { Listing } from '../workspace/listing/listing.js';
-import { listings } from '../workspace/listing/listings.js';
-import type { Location, Root } from '../workspace/location.js';
-import { childPath, isUnder, parentPath } from '../workspace/paths.js';
+import type { Listing } from '../files/listing/listing.js';
+import { listings } from '../files/listing/listings.js';
+import type { Location, Root } from '../files/location.js';
+import { childPath, isUnder, parentPath } from '../files/paths.js';
 import { type Choice, chooseServer } from './servers/choose.js';
 
 /** What one server works on. */

@@ -1,5 +1,5 @@
 import { someOf } from '../platform/wording.js';
-import { pathWithin } from '../workspace/location.js';
+import { pathWithin } from '../files/location.js';
 import type { LanguageServer } from './language-server.js';
 import { distinct, type Finding, keyOf, type Place, rangeAt, type Target } from './navigator.js';
 import { seemsProse, spotsOn } from './occurrences.js';

@@ -6,8 +6,8 @@ import type {
   Location,
   LocationLink,
 } from 'vscode-languageserver-protocol';
-import type { Listing } from '../workspace/listing/listing.js';
-import { pathWithin } from '../workspace/location.js';
+import type { Listing } from '../files/listing/listing.js';
+import { pathWithin } from '../files/location.js';
 import type { LanguageServer } from './language-server.js';
 import { type Direction, distinct, type Place, type Range } from './navigator.js';
 import type { SourceLines } from './source-lines.js';

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { readText } from '../workspace/text.js';
+import { readText } from '../files/text.js';
 
 export const MAX_SOURCE_BYTES = 16 << 20;
 

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { RootsListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
-import { pathWithin } from '../workspace/location.js';
+import { pathWithin } from '../files/location.js';
 
 /** A server that declares this capability is told Codex's working folder with each call. */
 export const CODEX_STATE_KEY = 'codex/sandbox-state-meta';

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
-import { readSmallFile } from '../workspace/listing/small-files.js';
-import { pathWithin } from '../workspace/location.js';
+import { readSmallFile } from '../files/listing/small-files.js';
+import { pathWithin } from '../files/location.js';
 import { normalizePythonName } from './names.js';
 import type { Ecosystem } from './release.js';
 import { namesIn, sitePackagesOf, virtualEnvironmentsIn } from './virtual-environments.js';

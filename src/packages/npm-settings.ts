@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { parse } from 'ini';
 import findCredentials from 'registry-auth-token';
 import type { Environment } from '../platform/environment.js';
-import { readSmallFile } from '../workspace/listing/small-files.js';
+import { readSmallFile } from '../files/listing/small-files.js';
 import { publicOrigin } from './public-registry.js';
 import { endpointOf } from './registry-client.js';
 import type { Endpoint } from './release.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Environment } from '../platform/environment.js';
-import { readSmallFile } from '../workspace/listing/small-files.js';
+import { readSmallFile } from '../files/listing/small-files.js';
 import { publicOrigin } from './public-registry.js';
 import { endpointOf } from './registry-client.js';
 import type { Endpoint } from './release.js';

@@ -5,7 +5,7 @@ import { log } from '../platform/log.js';
 import { defineService, type Services } from '../platform/services.js';
 import { despiteInterruptions } from '../platform/system-faults.js';
 import { anchoredHints } from '../sources/anchor-query.js';
-import { maskSecrets } from '../workspace/secrets.js';
+import { maskSecrets } from '../files/secrets.js';
 import { admission, Overload } from './admission.js';
 import { CHARS_PER_TOKEN, MAX_TOKENS, MIN_TOKENS } from './budget.js';
 import { formatHint, type Tool, type ToolContext } from './define-tool.js';

@@ -1,4 +1,4 @@
-import { maskSecrets } from '../workspace/secrets.js';
+import { maskSecrets } from '../files/secrets.js';
 
 /** Masks every string in JSON data, judging each as text of the file that the nearest `path` or `uri` names. */
 export function redact<T>(value: T, file?: string): T {

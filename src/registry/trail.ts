@@ -1,7 +1,7 @@
 import type { Caller } from '../platform/call-context.js';
 import type { ErrorKind } from '../platform/errors.js';
 import { defineService } from '../platform/services.js';
-import { maskedSlice } from '../workspace/secrets.js';
+import { maskedSlice } from '../files/secrets.js';
 import { CHARS_PER_TOKEN } from './budget.js';
 
 const MAX_CALLS = 1000;

@@ -1,7 +1,7 @@
-import type { IndexedFile } from '../index/indexed-file.js';
-import type { PostingList } from '../index/terms/posting-list.js';
-import type { ProjectIndex } from '../index/project-index.js';
-import type { TermSnapshot } from '../index/terms/term-reader.js';
+import type { IndexedFile } from '../store/indexed-file.js';
+import type { PostingList } from '../store/terms/posting-list.js';
+import type { ProjectIndex } from '../snapshot/project-index.js';
+import type { TermSnapshot } from '../store/terms/term-reader.js';
 import { subjectOfPath } from '../syntax/terms/subject.js';
 import { compoundOf, keyOf, splitWords, stem } from '../syntax/terms/words.js';
 import { bestOf } from './best-of.js';

@@ -1,10 +1,10 @@
 // From ranked files to the symbols and passages that a caller sees.
-import type { IndexedFile } from '../index/indexed-file.js';
+import type { IndexedFile } from '../store/indexed-file.js';
 import { qualifiedName, type SymbolFacts, symbolAtLine, type SymbolKind } from '../syntax/facts.js';
 import type { FileRole } from '../syntax/terms/file-role.js';
 import { PATH_UNIT } from '../syntax/terms/marks.js';
 import { PASSAGE_LINES, unitOfSymbol } from '../syntax/terms/units.js';
-import { nameOf } from '../workspace/paths.js';
+import { nameOf } from '../files/paths.js';
 import type { Searchable } from './corpus.js';
 import type { RankedFile } from './rank-files.js';
 import { type UnitScore, unscored } from './unit-scores.js';

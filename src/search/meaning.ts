@@ -1,5 +1,5 @@
 // Fuses a model's sense of similarity with the ranking by words.
-import type { IndexedFile } from '../index/indexed-file.js';
+import type { IndexedFile } from '../store/indexed-file.js';
 import type { RankedFile } from './rank-files.js';
 import type { Corpus } from './corpus.js';
 import { bestUnitFirst, unscored } from './unit-scores.js';

@@ -1,6 +1,6 @@
 // The repositories that a question names, as "how does express match a route" does.
 import { stemsOf } from '../syntax/terms/words.js';
-import { nameOf } from '../workspace/paths.js';
+import { nameOf } from '../files/paths.js';
 import type { Query } from './query.js';
 
 const TOKEN = /(?<cue>\b(?:in|does|did)\s+)?(?<token>[@\w][\w./-]*\w)(?<owns>['’]s\b)?/g;

@@ -1,5 +1,5 @@
 // Ranks the files of a corpus: a cheap pass over all, then a close look at the best.
-import type { IndexedFile } from '../index/indexed-file.js';
+import type { IndexedFile } from '../store/indexed-file.js';
 import type { FileRole } from '../syntax/terms/file-role.js';
 import { subjectOfPath } from '../syntax/terms/subject.js';
 import { type Evidence, nameCoverage } from './evidence.js';

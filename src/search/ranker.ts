@@ -1,6 +1,6 @@
 // The ranker's front door.
 import { LRUCache } from 'lru-cache';
-import type { TermReader, TermSnapshot } from '../index/terms/term-reader.js';
+import type { TermReader, TermSnapshot } from '../store/terms/term-reader.js';
 import { type Evidence, gatherEvidence } from './evidence.js';
 import type { Meaning } from './meaning.js';
 import type { Query } from './query.js';

@@ -1,7 +1,7 @@
-import type { IndexedFile } from '../index/indexed-file.js';
+import type { IndexedFile } from '../store/indexed-file.js';
 import type { FileRole } from '../syntax/terms/file-role.js';
-import { globsMatcher } from '../workspace/globs.js';
-import { isUnder } from '../workspace/paths.js';
+import { globsMatcher } from '../files/globs.js';
+import { isUnder } from '../files/paths.js';
 
 export const GLOB_SIGN = /[*?{]/;
 

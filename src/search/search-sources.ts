@@ -1,12 +1,12 @@
 // One ranking over one repository or many. Import it with `await import()`.
 import { LRUCache } from 'lru-cache';
-import { digestsOf, type Member, type Readiness } from '../index/digests/digests.js';
-import { JoinedIndex } from '../index/digests/joined-index.js';
-import type { IndexedFile } from '../index/indexed-file.js';
-import { indexOf } from '../index/indexes.js';
+import { digestsOf, type Member, type Readiness } from '../snapshot/digests/digests.js';
+import { JoinedIndex } from '../snapshot/digests/joined-index.js';
+import type { IndexedFile } from '../store/indexed-file.js';
+import { indexOf } from '../snapshot/indexes.js';
 import type { CallContext } from '../platform/call-context.js';
 import { defineService } from '../platform/services.js';
-import type { Location } from '../workspace/location.js';
+import type { Location } from '../files/location.js';
 import { withNamedRepositories } from './named-repositories.js';
 import { analyseQuery, type Query } from './query.js';
 import { Ranker } from './ranker.js';

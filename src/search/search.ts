@@ -1,11 +1,11 @@
 // The search engine's front door. Import it with `await import()`: it loads the stemmer and the index.
 import { LRUCache } from 'lru-cache';
-import type { IndexedFile } from '../index/indexed-file.js';
-import type { ProjectIndex } from '../index/project-index.js';
-import { TermReader } from '../index/terms/term-reader.js';
+import type { IndexedFile } from '../store/indexed-file.js';
+import type { ProjectIndex } from '../snapshot/project-index.js';
+import { TermReader } from '../store/terms/term-reader.js';
 import type { CallContext } from '../platform/call-context.js';
 import { defineService } from '../platform/services.js';
-import { splitLines } from '../workspace/text.js';
+import { splitLines } from '../files/text.js';
 import { meaningOf } from './embeddings/embeddings.js';
 import { type Hit, topHits } from './hits.js';
 import { LineMatcher, type MatchedLine } from './matched-lines.js';

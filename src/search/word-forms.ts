@@ -1,6 +1,6 @@
 // The forms in which a query's word may appear in one project's code.
-import type { PostingList } from '../index/terms/posting-list.js';
-import type { TermSnapshot } from '../index/terms/term-reader.js';
+import type { PostingList } from '../store/terms/posting-list.js';
+import type { TermSnapshot } from '../store/terms/term-reader.js';
 import { compoundOf, keyOf, stem as stemOf } from '../syntax/terms/words.js';
 import type { QueryWord } from './query.js';
 import { ABBREVIATIONS, SYNONYMS } from './vocabulary.js';

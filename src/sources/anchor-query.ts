@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { CallContext } from '../platform/call-context.js';
-import { parseIdentifier } from '../workspace/identifiers.js';
-import type { Root } from '../workspace/location.js';
+import { parseIdentifier } from '../files/identifiers.js';
+import type { Root } from '../files/location.js';
 import { isRemoteTarget } from './remote/spec.js';
 import { rootHolding, roots } from './roots.js';
 

@@ -1,7 +1,7 @@
 // Finds the repositories in a folder of checkouts.
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { childPath } from '../workspace/paths.js';
+import { childPath } from '../files/paths.js';
 import { resolvedFolder } from './roots.js';
 
 /** Deep enough for `github.com/owner/name`. */

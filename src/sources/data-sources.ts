@@ -3,7 +3,7 @@ import type { CallContext } from '../platform/call-context.js';
 import { uniqueBy } from '../platform/collections.js';
 import { ToolError } from '../platform/errors.js';
 import { nearNames } from '../syntax/lookup.js';
-import type { Location, Root } from '../workspace/location.js';
+import type { Location, Root } from '../files/location.js';
 import { locate, locateSource } from './locate.js';
 import { isRemoteTarget } from './remote/spec.js';
 import { roots } from './roots.js';

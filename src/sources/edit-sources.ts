@@ -4,8 +4,8 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ToolError } from '../platform/errors.js';
 import type { UserConfig } from '../platform/user-config.js';
-import { tryLock } from '../workspace/cache/file-lock.js';
-import { pathWithin } from '../workspace/location.js';
+import { tryLock } from '../files/cache/file-lock.js';
+import { pathWithin } from '../files/location.js';
 import type { Checkout } from './checkouts.js';
 import {
   realFolder,

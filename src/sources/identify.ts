@@ -1,6 +1,6 @@
 import type { CallContext } from '../platform/call-context.js';
-import { type Identifier, parseIdentifier, splitIdentifier } from '../workspace/identifiers.js';
-import { readEntry } from '../workspace/listing/entry.js';
+import { type Identifier, parseIdentifier, splitIdentifier } from '../files/identifiers.js';
+import { readEntry } from '../files/listing/entry.js';
 import { isRemoteTarget } from './remote/spec.js';
 import { roots } from './roots.js';
 

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { installedVersion } from '../packages/installed.js';
 import type { Ecosystem } from '../packages/release.js';
 import type { CallContext } from '../platform/call-context.js';
-import type { Location } from '../workspace/location.js';
+import type { Location } from '../files/location.js';
 import { roots } from './roots.js';
 
 export interface Installed {

@@ -4,7 +4,7 @@ import type { Caller } from '../platform/call-context.js';
 import type { Environment } from '../platform/environment.js';
 import { defineService } from '../platform/services.js';
 import { type UserConfig, userConfig } from '../platform/user-config.js';
-import { pathWithin, type Root } from '../workspace/location.js';
+import { pathWithin, type Root } from '../files/location.js';
 import { realFolder, type StoredSource, storedSources, trustedFolders, unusedName } from './stored-sources.js';
 
 /** The config's sources as they were last found on disk. */

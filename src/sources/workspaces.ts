@@ -3,7 +3,7 @@ import type { CallContext } from '../platform/call-context.js';
 import { ToolError } from '../platform/errors.js';
 import { userConfig } from '../platform/user-config.js';
 import { someOf } from '../platform/wording.js';
-import type { Root } from '../workspace/location.js';
+import type { Root } from '../files/location.js';
 import { roots } from './roots.js';
 import {
   bareWorkspaceName,

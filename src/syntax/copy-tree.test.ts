@@ -5,7 +5,7 @@ import type { Tree } from 'web-tree-sitter';
 import { bundledFile } from '../platform/package-info.js';
 import { fixtures } from '../testing/outlines.js';
 import { Grammar } from './grammar.js';
-import { builtInLanguage } from './languages/all.js';
+import { builtInLanguage } from '../languages/all.js';
 import type { SyntaxNode } from './syntax-node.js';
 
 function throughCursor(tree: Tree) {

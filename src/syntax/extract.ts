@@ -7,7 +7,7 @@ import { GrammarCompiler } from './compile-grammar.js';
 import type { FileFacts } from './facts.js';
 import { Grammar } from './grammar.js';
 import type { Language, ParsedLanguage, ProjectLanguages } from './language.js';
-import { builtInLanguage, languageOf } from './languages/all.js';
+import { builtInLanguage, languageOf } from '../languages/all.js';
 import { Lines } from './lines.js';
 import { parse, type ParsedFile, type Reader } from './parse.js';
 import { findGrammarFiles, ProjectGrammar } from './project-grammar.js';

@@ -1,5 +1,5 @@
 /** What a language module declares. */
-import type { GrammarConfig } from '../workspace/listing/project-config.js';
+import type { GrammarConfig } from '../files/listing/project-config.js';
 import type { SymbolFacts, SymbolKind } from './facts.js';
 import type { Lines } from './lines.js';
 import type { SyntaxNode } from './syntax-node.js';

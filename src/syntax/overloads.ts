@@ -1,5 +1,5 @@
 /** Tells the overloads of a name apart by a parameter list, as in `Cache.put(String, int)`. */
-import { escapeRegex } from '../workspace/bounded-regex.js';
+import { escapeRegex } from '../files/bounded-regex.js';
 import { qualifiedName, type SymbolFacts } from './facts.js';
 
 const withoutSpaces = (texts: string[]): string => texts.join().replace(/\s/g, '');

@@ -2,10 +2,10 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Query, Tree } from 'web-tree-sitter';
-import { isCredentialPath } from '../workspace/credential-files.js';
-import type { GrammarConfig } from '../workspace/listing/project-config.js';
-import { pathWithin } from '../workspace/location.js';
-import { readText } from '../workspace/text.js';
+import { isCredentialPath } from '../files/credential-files.js';
+import type { GrammarConfig } from '../files/listing/project-config.js';
+import { pathWithin } from '../files/location.js';
+import { readText } from '../files/text.js';
 import { codeOf } from '../platform/errors.js';
 import { signatureOf } from './describe.js';
 import type { SymbolKind } from './facts.js';

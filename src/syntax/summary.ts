@@ -1,6 +1,6 @@
 /** One line that says what a symbol, a file or a folder is for, in the code's own words. */
-import { nameOf } from '../workspace/paths.js';
-import { splitLines } from '../workspace/text.js';
+import { nameOf } from '../files/paths.js';
+import { splitLines } from '../files/text.js';
 import { docLines, shorten } from './describe.js';
 import { isCallable, isType, type SymbolFacts } from './facts.js';
 import { roleOfPath } from './terms/file-role.js';

@@ -1,5 +1,5 @@
-import { indexOf } from '../index/indexes.js';
-import type { ProjectIndex } from '../index/project-index.js';
+import { indexOf } from '../snapshot/indexes.js';
+import type { ProjectIndex } from '../snapshot/project-index.js';
 import type { CallContext } from '../platform/call-context.js';
 import { readEnvironment } from '../platform/environment.js';
 import { Services } from '../platform/services.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Hint } from '../registry/define-tool.js';
-import { numberLines } from '../workspace/numbered-source.js';
-import type { Excerpt, Selection } from '../workspace/reading/select.js';
+import { numberLines } from '../files/numbered-source.js';
+import type { Excerpt, Selection } from '../files/reading/select.js';
 import { counted } from '../platform/wording.js';
 import { flag, text } from './fields.js';
 

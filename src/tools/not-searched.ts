@@ -1,4 +1,4 @@
-import type { Readiness } from '../index/digests/digests.js';
+import type { Readiness } from '../snapshot/digests/digests.js';
 import { ToolError } from '../platform/errors.js';
 import { counted } from '../platform/wording.js';
 

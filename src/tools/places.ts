@@ -7,9 +7,9 @@ import { GLOB_SIGN } from '../search/scope.js';
 import { locate } from '../sources/locate.js';
 import { isRemoteTarget } from '../sources/remote/spec.js';
 import { roots } from '../sources/roots.js';
-import { listingOf } from '../workspace/listing/listings.js';
-import type { Location } from '../workspace/location.js';
-import type { Place } from '../workspace/text-search/search-many.js';
+import { listingOf } from '../files/listing/listings.js';
+import type { Location } from '../files/location.js';
+import type { Place } from '../files/text-search/search-many.js';
 
 async function locateIfThere(
   path: string,

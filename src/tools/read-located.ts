@@ -1,7 +1,7 @@
 import type { ToolContext } from '../registry/define-tool.js';
 import { ToolError } from '../platform/errors.js';
-import type { Location } from '../workspace/location.js';
-import { sourceOfFile, type TextSource } from '../workspace/reading/text-source.js';
+import type { Location } from '../files/location.js';
+import { sourceOfFile, type TextSource } from '../files/reading/text-source.js';
 
 /** The text of a file that a caller asked to read. */
 export function textOfLocated(file: Location, { signal }: ToolContext): TextSource {

@@ -1,7 +1,7 @@
 /** The floor under a cold index: the same files through the same grammars on as many threads, and nothing else. */
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { DEFAULT_WORKERS } from '../../../src/index/settings.js';
+import { DEFAULT_WORKERS } from '../../../src/store/settings.js';
 import { ripgrep } from '../corpus-copy.js';
 
 export interface ParsingJob {

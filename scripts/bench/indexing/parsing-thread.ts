@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
-import { readContent } from '../../../src/index/file-content.js';
-import { reasonToSkipPath } from '../../../src/index/skip-rules.js';
-import { decode } from '../../../src/index/workers/analyse.js';
+import { readContent } from '../../../src/store/file-content.js';
+import { reasonToSkipPath } from '../../../src/store/skip-rules.js';
+import { decode } from '../../../src/store/workers/analyse.js';
 import { remembered } from '../../../src/platform/collections.js';
 import { bundledFile } from '../../../src/platform/package-info.js';
 import { GrammarCompiler } from '../../../src/syntax/compile-grammar.js';

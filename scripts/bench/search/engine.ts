@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { indexOf } from '../../../src/index/indexes.js';
-import type { ProjectIndex } from '../../../src/index/project-index.js';
+import { indexOf } from '../../../src/snapshot/indexes.js';
+import type { ProjectIndex } from '../../../src/snapshot/project-index.js';
 import type { CallContext } from '../../../src/platform/call-context.js';
 import { readEnvironment } from '../../../src/platform/environment.js';
 import { Services } from '../../../src/platform/services.js';

@@ -1,9 +1,9 @@
 import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
-import { isCredentialPath } from '../../../src/workspace/credential-files.js';
-import { maskSecrets } from '../../../src/workspace/secrets.js';
-import { readText, splitLines } from '../../../src/workspace/text.js';
+import { isCredentialPath } from '../../../src/files/credential-files.js';
+import { maskSecrets } from '../../../src/files/secrets.js';
+import { readText, splitLines } from '../../../src/files/text.js';
 import { ripgrep } from '../corpus-copy.js';
 import { type Product, startProduct } from '../product.js';
 import { type BenchInput, type Row, timeMs } from '../suite.js';

@@ -7,9 +7,9 @@ import { readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { Extractor } from '../../../src/syntax/extract.js';
 import { type FileFacts, isCallable, isType } from '../../../src/syntax/facts.js';
-import { languageOf } from '../../../src/syntax/languages/all.js';
+import { languageOf } from '../../../src/languages/all.js';
 import { nameParts } from '../../../src/syntax/lookup.js';
-import { readText } from '../../../src/workspace/text.js';
+import { readText } from '../../../src/files/text.js';
 import type { Row, Suite } from '../suite.js';
 
 const MIN_FILES = 10;

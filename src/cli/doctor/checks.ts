@@ -10,7 +10,7 @@ import { userConfig } from '../../platform/user-config.js';
 import { openModel } from '../../search/embeddings/embeddings.js';
 import { embeddingSettings } from '../../search/settings.js';
 import { storedSources } from '../../sources/stored-sources.js';
-import { languages } from '../../syntax/languages/all.js';
+import { languages } from '../../languages/all.js';
 import type { Application } from '../application.js';
 
 export interface Finding {

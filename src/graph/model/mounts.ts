@@ -1,6 +1,6 @@
 // A graph that spans repositories holds each of the others under a folder of its own, which no real path starts like.
-import { formatIdentifier } from '../../workspace/identifiers.js';
-import type { Root } from '../../workspace/location.js';
+import { formatIdentifier } from '../../files/identifiers.js';
+import type { Root } from '../../files/location.js';
 
 /** Sorts last, so the repository that was asked about comes first in every list. */
 const MARK = '\uffff';

@@ -1,8 +1,8 @@
-import type { IndexedFile } from '../../index/indexed-file.js';
-import type { ProjectIndex } from '../../index/project-index.js';
+import type { IndexedFile } from '../../store/indexed-file.js';
+import type { ProjectIndex } from '../../snapshot/project-index.js';
 import { remembered } from '../../platform/collections.js';
 import { Lines } from '../../syntax/lines.js';
-import { isUnder, nameOf, parentPath } from '../../workspace/paths.js';
+import { isUnder, nameOf, parentPath } from '../../files/paths.js';
 import { libraryUses } from './library.js';
 import { mountOf } from './mounts.js';
 import type { LanguageRules, ModuleSystem } from './rules.js';

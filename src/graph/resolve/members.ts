@@ -1,6 +1,6 @@
 // Finds `value.name`.
 import { Flag, Kind } from '../../syntax/uses/facts.js';
-import { parentPath } from '../../workspace/paths.js';
+import { parentPath } from '../../files/paths.js';
 import type { LanguageRules } from '../model/rules.js';
 import { type Definition, nameIn } from '../model/source-file.js';
 import {

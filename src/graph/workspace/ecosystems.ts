@@ -1,10 +1,10 @@
 // How each kind of package is declared and imported, as far as it takes to tell which repository provides it.
 import { parse } from 'jsonc-parser';
-import { escapeRegex } from '../../workspace/bounded-regex.js';
-import { childPath } from '../../workspace/paths.js';
-import { modulePathIn } from '../languages/go/go.js';
-import { splitPackage } from '../languages/typescript/node-modules.js';
-import { readManifest } from '../languages/rust/crates.js';
+import { escapeRegex } from '../../files/bounded-regex.js';
+import { childPath } from '../../files/paths.js';
+import { modulePathIn } from '../../languages/go/rules.js';
+import { splitPackage } from '../../languages/typescript/node-modules.js';
+import { readManifest } from '../../languages/rust/crates.js';
 
 /** The names in a folder, which is given from the manifest's own. A folder's name ends in a slash. */
 type List = (folder: string) => string[];

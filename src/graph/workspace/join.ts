@@ -1,7 +1,7 @@
-import type { ProjectIndex } from '../../index/project-index.js';
+import type { ProjectIndex } from '../../snapshot/project-index.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { defineService } from '../../platform/services.js';
-import type { Location, Root } from '../../workspace/location.js';
+import type { Location, Root } from '../../files/location.js';
 import { mountNamed } from '../model/mounts.js';
 import { MountedIndex, Mount } from './mounted-index.js';
 import { Links, type Question } from './links.js';

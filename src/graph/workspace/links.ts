@@ -1,12 +1,12 @@
 // Picks the few repositories of a workspace that a question about one of them needs, and opens their indexes.
 import { existsSync } from 'node:fs';
-import { indexOf } from '../../index/indexes.js';
-import type { ProjectIndex } from '../../index/project-index.js';
+import { indexOf } from '../../snapshot/indexes.js';
+import type { ProjectIndex } from '../../snapshot/project-index.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
 import { topOf } from '../../sources/data-sources.js';
 import { listNames } from '../../sources/workspaces.js';
-import type { Root } from '../../workspace/location.js';
+import type { Root } from '../../files/location.js';
 import type { Reach } from '../graphs.js';
 import { mayUse, WorkspacePackages } from './packages.js';
 

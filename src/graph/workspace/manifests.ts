@@ -2,9 +2,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { remembered } from '../../platform/collections.js';
-import { readEntry } from '../../workspace/listing/entry.js';
-import { readSmallFile } from '../../workspace/listing/small-files.js';
-import { childPath } from '../../workspace/paths.js';
+import { readEntry } from '../../files/listing/entry.js';
+import { readSmallFile } from '../../files/listing/small-files.js';
+import { childPath } from '../../files/paths.js';
 import { type Ecosystem, ecosystems, type Provided } from './ecosystems.js';
 
 const MAX_DEPTH = 4;

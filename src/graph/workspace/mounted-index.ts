@@ -1,9 +1,9 @@
 // Several repositories' indexes read as one, so that the resolver follows an import without knowing of the border.
 import { randomUUID } from 'node:crypto';
 import { extname } from 'node:path';
-import type { IndexedFile } from '../../index/indexed-file.js';
-import type { ProjectIndex } from '../../index/project-index.js';
-import { nameOf } from '../../workspace/paths.js';
+import type { IndexedFile } from '../../store/indexed-file.js';
+import type { ProjectIndex } from '../../snapshot/project-index.js';
+import { nameOf } from '../../files/paths.js';
 import { mountNamed, mountOf, withoutMount } from '../model/mounts.js';
 import type { GraphIndex } from '../model/project.js';
 import { ecosystems } from './ecosystems.js';

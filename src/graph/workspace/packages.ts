@@ -1,18 +1,18 @@
 // Which repository of a workspace provides a package, and which use it.
 import { extname } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import type { IndexedFile } from '../../index/indexed-file.js';
-import type { ProjectIndex } from '../../index/project-index.js';
+import type { IndexedFile } from '../../store/indexed-file.js';
+import type { ProjectIndex } from '../../snapshot/project-index.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { remembered } from '../../platform/collections.js';
 import { defineService } from '../../platform/services.js';
 import { topOf } from '../../sources/data-sources.js';
 import { modulesIn } from '../../syntax/uses/facts.js';
-import { escapeRegex } from '../../workspace/bounded-regex.js';
-import { listingOf } from '../../workspace/listing/listings.js';
+import { escapeRegex } from '../../files/bounded-regex.js';
+import { listingOf } from '../../files/listing/listings.js';
 import { Pace } from '../../platform/pace.js';
-import type { Root } from '../../workspace/location.js';
-import { searchText } from '../../workspace/text-search/search.js';
+import type { Root } from '../../files/location.js';
+import { searchText } from '../../files/text-search/search.js';
 import { ecosystems } from './ecosystems.js';
 import { keyOf, Manifests, type Package } from './manifests.js';
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Environment } from '../../platform/environment.js';
 import type { Services } from '../../platform/services.js';
 import { UserConfig, userConfig } from '../../platform/user-config.js';
-import type { Root } from '../../workspace/location.js';
+import type { Root } from '../../files/location.js';
 import { NoAnswer } from '../no-answer.js';
 import { clangd } from './clangd.js';
 import { findExecutables } from '../../platform/executables.js';

@@ -3,8 +3,8 @@ import { realpathSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { namesIn, sitePackagesOf, virtualEnvironmentsIn } from '../../packages/virtual-environments.js';
-import { readSmallFile } from '../../workspace/listing/small-files.js';
-import { pathWithin } from '../../workspace/location.js';
+import { readSmallFile } from '../../files/listing/small-files.js';
+import { pathWithin } from '../../files/location.js';
 import { findExecutables, withoutPath } from '../../platform/executables.js';
 import type { Site } from './server-kind.js';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { LogMessageParams } from 'vscode-languageserver-protocol';
 import { bundledFile } from '../../platform/package-info.js';
-import { parentPath } from '../../workspace/paths.js';
+import { parentPath } from '../../files/paths.js';
 import { rangeAt, type Target } from '../navigator.js';
 import { followProgress } from './progress.js';
 import { packageFolders, VIRTUAL_ENVIRONMENT_NAMES } from './python-packages.js';

@@ -1,7 +1,7 @@
 import type { MessageConnection } from 'vscode-jsonrpc';
 import type { CallHierarchyItem } from 'vscode-languageserver-protocol';
 import type { Environment } from '../../platform/environment.js';
-import type { Listing } from '../../workspace/listing/listing.js';
+import type { Listing } from '../../files/listing/listing.js';
 import type { Loading } from '../loading.js';
 import type { Target } from '../navigator.js';
 

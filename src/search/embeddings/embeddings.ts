@@ -1,6 +1,6 @@
 // Embeddings as the rest of the server sees them. Nothing here waits for a download or a build.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ProjectIndex } from '../../index/project-index.js';
+import type { ProjectIndex } from '../../snapshot/project-index.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { messageOf } from '../../platform/errors.js';
 import { defineService, type Services } from '../../platform/services.js';

@@ -1,5 +1,5 @@
-import type { IndexedFile } from '../../index/indexed-file.js';
-import type { ProjectIndex } from '../../index/project-index.js';
+import type { IndexedFile } from '../../store/indexed-file.js';
+import type { ProjectIndex } from '../../snapshot/project-index.js';
 import { Pace } from '../../platform/pace.js';
 import { type Failure, failureOf, isRecent } from './failure.js';
 import type { EmbeddingModel } from './model.js';

@@ -4,7 +4,7 @@ import { subjectOfPath } from '../../syntax/terms/subject.js';
 import { type FileRole, roleOfFile } from '../../syntax/terms/file-role.js';
 import { isMember, unitsOfLines } from '../../syntax/terms/units.js';
 import { splitWords } from '../../syntax/terms/words.js';
-import { splitLines } from '../../workspace/text.js';
+import { splitLines } from '../../files/text.js';
 
 /** Part of each store's identity. Raise it when the texts change. */
 export const TEXTS_VERSION = 1;

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
-import type { IndexedFile } from '../../index/indexed-file.js';
-import type { Database } from '../../index/part.js';
+import type { IndexedFile } from '../../store/indexed-file.js';
+import type { Database } from '../../store/part.js';
 import type { Pace } from '../../platform/pace.js';
 import { meanOf, quantise, similarity, type Vector } from './vectors.js';
 

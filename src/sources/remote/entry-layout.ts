@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { z } from 'zod';
-import { readSmallFile } from '../../workspace/listing/small-files.js';
+import { readSmallFile } from '../../files/listing/small-files.js';
 
 /** A source's files, inside its cache entry. The folder appears by a rename, so it is whole or absent. */
 const FILES_FOLDER = 'remote-source';

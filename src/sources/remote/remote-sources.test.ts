@@ -9,7 +9,7 @@ import { contextOf } from '../../testing/indexed-project.js';
 import { temporaryFolder } from '../../testing/project.js';
 import { npmPages, openRegistry, simplePages } from '../../testing/registries.js';
 import { findTool } from '../../tools/catalog.js';
-import { cache } from '../../workspace/cache/cache.js';
+import { cache } from '../../files/cache/cache.js';
 import { locate } from '../locate.js';
 import { formatSpec, parseRemoteTarget } from './spec.js';
 

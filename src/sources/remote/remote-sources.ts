@@ -3,8 +3,8 @@ import type { CallContext, Caller, Progress } from '../../platform/call-context.
 import { messageOf, ToolError } from '../../platform/errors.js';
 import { defineService, type Services } from '../../platform/services.js';
 import { userConfig } from '../../platform/user-config.js';
-import { type Cache, cache, type CacheEntry } from '../../workspace/cache/cache.js';
-import type { Root } from '../../workspace/location.js';
+import { type Cache, cache, type CacheEntry } from '../../files/cache/cache.js';
+import type { Root } from '../../files/location.js';
 import { type Download, downloadSource, waitFor } from './download.js';
 import { filesIn, readRecord } from './entry-layout.js';
 import { limitsOf } from './limits.js';

@@ -2,7 +2,7 @@ import { fullName, repositoryOf } from '../../github/names.js';
 import { requirePackageRequest } from '../../packages/names.js';
 import type { Ecosystem } from '../../packages/release.js';
 import { ToolError } from '../../platform/errors.js';
-import { splitIdentifier } from '../../workspace/identifiers.js';
+import { splitIdentifier } from '../../files/identifiers.js';
 
 // Every identifier repeats it, so it is no longer than it must be to stay unique.
 const SHORT_SHA_CHARS = 12;

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../syntax-node.js';
 import type { FileUses } from './facts.js';
-import { usesLanguages } from './languages/all.js';
+import { usesLanguages } from '../../languages/all-uses.js';
 import { Walker } from './walker.js';
 
 /** The imports, declarations and name uses of a parsed file; undefined for a language with no rules. */

@@ -1,6 +1,6 @@
-import type { Answer, Lead, Span, Step } from '../../research/explore/answer.js';
-import { formatIdentifier } from '../../workspace/identifiers.js';
-import { numberLines } from '../../workspace/numbered-source.js';
+import type { Answer, Lead, Span, Step } from '../../features/explore/answer.js';
+import { formatIdentifier } from '../../files/identifiers.js';
+import { numberLines } from '../../files/numbered-source.js';
 import { someOf } from '../../platform/wording.js';
 
 /** With its repository's name, where there are several. */

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { ToolError } from '../../platform/errors.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
-import type { Answer, Span } from '../../research/explore/answer.js';
+import type { Answer, Span } from '../../features/explore/answer.js';
 import { callersProject, selectSources } from '../../sources/data-sources.js';
 import { locate } from '../../sources/locate.js';
 import { WORKSPACE_PREFIX } from '../../sources/stored-sources.js';
-import type { Location } from '../../workspace/location.js';
+import type { Location } from '../../files/location.js';
 import { describeNotSearched, type NotSearched, notSearched } from '../not-searched.js';
 import { placesOf } from '../places.js';
 import { counted, someOf } from '../../platform/wording.js';
@@ -70,10 +70,10 @@ export const explore = defineTool({
   async run({ question, path, data_sources: names = [] }, context): Promise<Data> {
     const places = await placesToExplore(path, names, context);
     if (places.length === 1) {
-      const engine = await import('../../research/explore/explore.js');
+      const engine = await import('../../features/explore/explore.js');
       return engine.explore(question, places[0]!, context.maxChars, context);
     }
-    const { exploreAcross } = await import('../../research/explore/across.js');
+    const { exploreAcross } = await import('../../features/explore/across.js');
     const { answer, searchedCount, ...leftOut } = await exploreAcross(question, places, context.maxChars, context);
     return { ...answer, notSearched: notSearched(leftOut, searchedCount) };
   },

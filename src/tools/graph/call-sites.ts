@@ -5,8 +5,8 @@ import { identifierAt, shownPath } from '../../graph/model/mounts.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
 import { symbolOf } from '../../graph/symbols.js';
 import type { Lines } from '../../syntax/lines.js';
-import type { Root } from '../../workspace/location.js';
-import { lineWindow } from '../../workspace/numbered-source.js';
+import type { Root } from '../../files/location.js';
+import { lineWindow } from '../../files/numbered-source.js';
 import { fairShares } from '../fair-shares.js';
 
 const TEXT_WIDTH = 140;

@@ -3,7 +3,7 @@ import { graphOf } from '../../graph/graphs.js';
 import { shownPath } from '../../graph/model/mounts.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { locate, locateFile } from '../../sources/locate.js';
-import { isUnder } from '../../workspace/paths.js';
+import { isUnder } from '../../files/paths.js';
 import { fromRoot } from '../path-filter.js';
 
 const DEFAULT_RESULTS = 40;

@@ -2,14 +2,14 @@
 import type { Graph } from '../../graph/graph.js';
 
 import { countWhile, tally } from '../../platform/collections.js';
-import type { Caller } from '../../research/impact/callers.js';
-import type { ChangedCode } from '../../research/impact/changed-symbols.js';
-import { type Effects, type Impact, isLinked } from '../../research/impact/impact.js';
-import { OCCURRENCE_KINDS, type OccurrenceKind, type Occurrences } from '../../research/impact/occurrences.js';
+import type { Caller } from '../../features/impact/callers.js';
+import type { ChangedCode } from '../../features/impact/changed-symbols.js';
+import { type Effects, type Impact, isLinked } from '../../features/impact/impact.js';
+import { OCCURRENCE_KINDS, type OccurrenceKind, type Occurrences } from '../../features/impact/occurrences.js';
 import { roleOfPath } from '../../syntax/terms/file-role.js';
 import { Kind } from '../../syntax/uses/facts.js';
-import { formatIdentifier } from '../../workspace/identifiers.js';
-import type { Root } from '../../workspace/location.js';
+import { formatIdentifier } from '../../files/identifiers.js';
+import type { Root } from '../../files/location.js';
 import { placeOf, siteReader } from '../graph/call-sites.js';
 import { impactText } from './impact-text.js';
 import type { Report, ReportedCaller, ReportedChange, ReportedOccurrences, ReportedSymbol } from './report.js';

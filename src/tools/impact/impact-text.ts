@@ -1,5 +1,5 @@
-import type { FileSummary } from '../../research/impact/changed-symbols.js';
-import type { OccurrenceKind } from '../../research/impact/occurrences.js';
+import type { FileSummary } from '../../features/impact/changed-symbols.js';
+import type { OccurrenceKind } from '../../features/impact/occurrences.js';
 import { counted, joined } from '../../platform/wording.js';
 import { unlikelyCalls } from '../graph/unlikely-calls.js';
 import type {

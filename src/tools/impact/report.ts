@@ -1,9 +1,9 @@
 // The data of an answer. Lists may be cut short; the totals are whole.
 import type { Doubt } from '../../graph/edges.js';
-import type { FileSummary } from '../../research/impact/changed-symbols.js';
-import type { BrokenImport } from '../../research/impact/dangling.js';
-import type { Impact, Route, Subject } from '../../research/impact/impact.js';
-import type { OccurrenceKind } from '../../research/impact/occurrences.js';
+import type { FileSummary } from '../../features/impact/changed-symbols.js';
+import type { BrokenImport } from '../../features/impact/dangling.js';
+import type { Impact, Route, Subject } from '../../features/impact/impact.js';
+import type { OccurrenceKind } from '../../features/impact/occurrences.js';
 import type { Miss } from '../graph/call-query.js';
 import type { CallSite, Place } from '../graph/call-sites.js';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { coverageOf, type Gap } from '../../index/coverage.js';
-import { type IndexState, stateOf } from '../../index/state.js';
+import { coverageOf, type Gap } from '../../snapshot/coverage.js';
+import { type IndexState, stateOf } from '../../snapshot/state.js';
 import { defineTool } from '../../registry/define-tool.js';
 import { embeddingState } from '../../search/embeddings/embeddings.js';
 import { locate } from '../../sources/locate.js';

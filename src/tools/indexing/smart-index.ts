@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { coverageOf } from '../../index/coverage.js';
-import { indexes, indexOf } from '../../index/indexes.js';
+import { coverageOf } from '../../snapshot/coverage.js';
+import { indexes, indexOf } from '../../snapshot/indexes.js';
 import { defineTool } from '../../registry/define-tool.js';
 import { embeddingState } from '../../search/embeddings/embeddings.js';
 import { locate } from '../../sources/locate.js';

@@ -1,4 +1,4 @@
-import { countByReason, type Coverage } from '../../index/coverage.js';
+import { countByReason, type Coverage } from '../../snapshot/coverage.js';
 import type { Hint } from '../../registry/define-tool.js';
 
 const NEVER_SOURCE = ['binary', 'lock file', 'translation', 'generated data'];

@@ -2,12 +2,12 @@ import { z } from 'zod';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
 import { locate } from '../../sources/locate.js';
-import type { Entry } from '../../workspace/listing/entry.js';
-import type { Listing } from '../../workspace/listing/listing.js';
-import { listingOf, listingWithIgnored } from '../../workspace/listing/listings.js';
-import type { Location } from '../../workspace/location.js';
-import { pathBelow } from '../../workspace/paths.js';
-import type { CharPagination } from '../../workspace/reading/page.js';
+import type { Entry } from '../../files/listing/entry.js';
+import type { Listing } from '../../files/listing/listing.js';
+import { listingOf, listingWithIgnored } from '../../files/listing/listings.js';
+import type { Location } from '../../files/location.js';
+import { pathBelow } from '../../files/paths.js';
+import type { CharPagination } from '../../files/reading/page.js';
 import { someOf } from '../../platform/wording.js';
 import { count, flag, text } from '../fields.js';
 

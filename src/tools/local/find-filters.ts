@@ -2,9 +2,9 @@ import { accessSync, constants, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { ToolError } from '../../platform/errors.js';
-import { callersRegex, withinTimeLimit } from '../../workspace/bounded-regex.js';
-import { canBeSlow, findGlob, folderGlob, globsMatcher } from '../../workspace/globs.js';
-import type { Entry } from '../../workspace/listing/entry.js';
+import { callersRegex, withinTimeLimit } from '../../files/bounded-regex.js';
+import { canBeSlow, findGlob, folderGlob, globsMatcher } from '../../files/globs.js';
+import type { Entry } from '../../files/listing/entry.js';
 import { depthOf, type ListedFolder } from './entry-view.js';
 import { count, flag, list, text } from '../fields.js';
 

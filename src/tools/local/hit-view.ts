@@ -1,10 +1,10 @@
-import { enclosingSymbols } from '../../index/enclosing-symbols.js';
+import { enclosingSymbols } from '../../snapshot/enclosing-symbols.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { numberLines } from '../../workspace/numbered-source.js';
-import { isUnder, parentPath } from '../../workspace/paths.js';
-import { type FileHits, type Found, type HitOptions, hitsIn } from '../../workspace/text-search/hits.js';
-import type { PassedOver } from '../../workspace/text-search/passed-over.js';
-import type { FileCount } from '../../workspace/text-search/search.js';
+import { numberLines } from '../../files/numbered-source.js';
+import { isUnder, parentPath } from '../../files/paths.js';
+import { type FileHits, type Found, type HitOptions, hitsIn } from '../../files/text-search/hits.js';
+import type { PassedOver } from '../../files/text-search/passed-over.js';
+import type { FileCount } from '../../files/text-search/search.js';
 import { someOf } from '../../platform/wording.js';
 
 const MAX_FOLDERS = 6;

@@ -1,10 +1,10 @@
 import { isAbsolute, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
-import { credentialFilesIn, CREDENTIALS_NOTICE } from '../../workspace/credential-files.js';
-import { type Entry, readEntry } from '../../workspace/listing/entry.js';
-import { nameOf } from '../../workspace/paths.js';
-import type { CharPagination } from '../../workspace/reading/page.js';
+import { credentialFilesIn, CREDENTIALS_NOTICE } from '../../files/credential-files.js';
+import { type Entry, readEntry } from '../../files/listing/entry.js';
+import { nameOf } from '../../files/paths.js';
+import type { CharPagination } from '../../files/reading/page.js';
 import { counted, someOf } from '../../platform/wording.js';
 import {
   formatSize,

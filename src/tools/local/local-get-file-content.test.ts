@@ -2,7 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openProject } from '../../testing/project.js';
-import { selectText } from '../../workspace/reading/select.js';
+import { selectText } from '../../files/reading/select.js';
 
 const numbered = (count: number) => Array.from({ length: count }, (_, position) => `line ${position + 1} é\n`).join('');
 

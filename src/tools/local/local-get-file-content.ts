@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { defineTool } from '../../registry/define-tool.js';
 import { locateFile } from '../../sources/locate.js';
-import { pathWithin } from '../../workspace/location.js';
-import { selectText } from '../../workspace/reading/select.js';
+import { pathWithin } from '../../files/location.js';
+import { selectText } from '../../files/reading/select.js';
 import { excerptHints, renderExcerpt, selectionFields } from '../excerpt-view.js';
 import { nextQuery } from '../next-query.js';
 import { textOfLocated } from '../read-located.js';

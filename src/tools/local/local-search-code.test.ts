@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { dispatch } from '../../registry/dispatch.js';
 import { type Files, openProject, temporaryFolder } from '../../testing/project.js';
-import { CREDENTIALS_NOTICE } from '../../workspace/credential-files.js';
+import { CREDENTIALS_NOTICE } from '../../files/credential-files.js';
 import { localSearchCode } from './local-search-code.js';
 
 function open(files: Files) {

@@ -1,7 +1,7 @@
 import { ToolError } from '../../platform/errors.js';
 import { defineTool, formatHint, type Hint } from '../../registry/define-tool.js';
-import { pathWithin } from '../../workspace/location.js';
-import { PatternError } from '../../workspace/text-search/ripgrep.js';
+import { pathWithin } from '../../files/location.js';
+import { PatternError } from '../../files/text-search/ripgrep.js';
 import { counted } from '../../platform/wording.js';
 import { describePassedOver, renderFolders, renderSnippets } from './hit-view.js';
 import { nextQuery } from '../next-query.js';

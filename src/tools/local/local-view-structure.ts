@@ -2,9 +2,9 @@ import { extname } from 'node:path';
 import { z } from 'zod';
 import { ToolError } from '../../platform/errors.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
-import { withinTimeLimit } from '../../workspace/bounded-regex.js';
-import { canBeSlow, findGlob } from '../../workspace/globs.js';
-import type { Entry } from '../../workspace/listing/entry.js';
+import { withinTimeLimit } from '../../files/bounded-regex.js';
+import { canBeSlow, findGlob } from '../../files/globs.js';
+import type { Entry } from '../../files/listing/entry.js';
 import { counted, someOf } from '../../platform/wording.js';
 import {
   depthOf,

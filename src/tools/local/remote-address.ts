@@ -1,6 +1,6 @@
 import { isRemoteTarget } from '../../sources/remote/spec.js';
-import { formatIdentifier } from '../../workspace/identifiers.js';
-import type { Root } from '../../workspace/location.js';
+import { formatIdentifier } from '../../files/identifiers.js';
+import type { Root } from '../../files/location.js';
 
 /** How to name a place in a downloaded source, whose path in the cache is long and may not last. */
 export function remoteAddress(root: Root, relativePath = ''): string | undefined {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ToolError } from '../../platform/errors.js';
-import { folderGlob } from '../../workspace/globs.js';
-import type { TextQuery } from '../../workspace/text-search/query.js';
+import { folderGlob } from '../../files/globs.js';
+import type { TextQuery } from '../../files/text-search/query.js';
 import { count, flag, list, text } from '../fields.js';
 import { pageNumberField } from '../paging.js';
 

@@ -1,9 +1,9 @@
-import { searchWithIndex } from '../../index/narrowing/indexed-search.js';
+import { searchWithIndex } from '../../snapshot/narrowing/indexed-search.js';
 import { statSync } from 'node:fs';
 import type { ToolContext } from '../../registry/define-tool.js';
 import { locate } from '../../sources/locate.js';
-import { type PassedOver, passedOver } from '../../workspace/text-search/passed-over.js';
-import type { FileCount, Search } from '../../workspace/text-search/search.js';
+import { type PassedOver, passedOver } from '../../files/text-search/passed-over.js';
+import type { FileCount, Search } from '../../files/text-search/search.js';
 import { busiestFolders, type FolderCount, type NamedHits, namedHitsIn } from './hit-view.js';
 import { pageOf, type Pagination, paginationOf } from '../paging.js';
 import { remoteAddress } from './remote-address.js';

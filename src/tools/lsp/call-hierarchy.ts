@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Callable, Range } from '../../lsp/navigator.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
-import { type TreeCall, walkCalls } from '../../research/navigation/call-tree.js';
-import type { Excerpt, Excerpts } from '../../research/navigation/excerpts.js';
+import { type TreeCall, walkCalls } from '../../features/navigation/call-tree.js';
+import type { Excerpt, Excerpts } from '../../features/navigation/excerpts.js';
 import { describePage } from '../paging.js';
 import { counted } from '../../platform/wording.js';
 import {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
-import { globsMatcher } from '../../workspace/globs.js';
+import { globsMatcher } from '../../files/globs.js';
 import { describePage } from '../paging.js';
 import { counted } from '../../platform/wording.js';
 import {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool } from '../../registry/define-tool.js';
-import { SEARCH_RADIUS } from '../../research/navigation/target.js';
+import { SEARCH_RADIUS } from '../../features/navigation/target.js';
 import {
   ask,
   findItHint,

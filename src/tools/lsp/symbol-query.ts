@@ -1,8 +1,8 @@
 /** What the five tools share: how a symbol is named, and how a miss and a page read. */
 import { z } from 'zod';
 import type { Hint, ToolContext } from '../../registry/define-tool.js';
-import type { Excerpt } from '../../research/navigation/excerpts.js';
-import type { Navigation, NavigationQuery, Question, SymbolNotFound } from '../../research/navigation/navigate.js';
+import type { Excerpt } from '../../features/navigation/excerpts.js';
+import type { Navigation, NavigationQuery, Question, SymbolNotFound } from '../../features/navigation/navigate.js';
 import { nextQuery } from '../next-query.js';
 import { pageNumberField, pageOf, type Pagination, paginationOf } from '../paging.js';
 
@@ -40,7 +40,7 @@ export async function ask<T extends object>(
   context: ToolContext,
   question: Question<T>,
 ): Promise<Navigation<T>> {
-  const { navigate } = await import('../../research/navigation/navigate.js');
+  const { navigate } = await import('../../features/navigation/navigate.js');
   return navigate(query, context, question);
 }
 

@@ -1,9 +1,9 @@
 // From the hits of one or more queries to the results of smart_search.
 import type { Hit } from '../../search/hits.js';
 import type { Search } from '../../search/search.js';
-import { formatIdentifier } from '../../workspace/identifiers.js';
-import type { Root } from '../../workspace/location.js';
-import { lineWindow } from '../../workspace/numbered-source.js';
+import { formatIdentifier } from '../../files/identifiers.js';
+import type { Root } from '../../files/location.js';
+import { lineWindow } from '../../files/numbered-source.js';
 
 const PREVIEW_WIDTH = 120;
 /** A hit that scores less than this share of the best one is noise. */

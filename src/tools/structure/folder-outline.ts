@@ -1,8 +1,8 @@
 /** The outlines of a folder's files, a page at a time. */
-import { parseListed } from '../../index/parse-file.js';
+import { parseListed } from '../../snapshot/parse-file.js';
 import type { ToolContext } from '../../registry/define-tool.js';
-import type { Listing } from '../../workspace/listing/listing.js';
-import { isHidden } from '../../workspace/paths.js';
+import type { Listing } from '../../files/listing/listing.js';
+import { isHidden } from '../../files/paths.js';
 import { type FileOutline, outlineOf, topLevel } from './outline.js';
 import { type Detail, detailThatFits, renderOutline } from './outline-text.js';
 
@@ -39,7 +39,7 @@ export async function outlineFolder(
   offset: number,
   context: ToolContext,
 ): Promise<FolderPage> {
-  const { languageOf } = await import('../../syntax/languages/all.js');
+  const { languageOf } = await import('../../languages/all.js');
   const project = { ...listing.projectConfig, root: listing.root };
   const listed = listing.files(folder).map(({ path }) => path);
   const known = listed.filter((path) => languageOf(path, project)).sort();

@@ -1,12 +1,12 @@
 // What to tell a caller whose name matched nothing in a folder.
 import { posix } from 'node:path';
-import { indexOf } from '../../index/indexes.js';
+import { indexOf } from '../../snapshot/indexes.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
 import { nameParts } from '../../syntax/lookup.js';
-import { listingOf } from '../../workspace/listing/listings.js';
-import type { Location } from '../../workspace/location.js';
-import { isUnder } from '../../workspace/paths.js';
+import { listingOf } from '../../files/listing/listings.js';
+import type { Location } from '../../files/location.js';
+import { isUnder } from '../../files/paths.js';
 import { ignoredIn, listedFolderAt } from '../local/entry-view.js';
 import { someOf } from '../../platform/wording.js';
 

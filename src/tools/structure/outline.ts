@@ -1,5 +1,5 @@
 /** A file's outline as data: its symbols nested, and what is missing from them. */
-import type { ParsedFile } from '../../index/workers/tasks.js';
+import type { ParsedFile } from '../../store/workers/tasks.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
 import { modulesIn } from '../../syntax/uses/facts.js';
 

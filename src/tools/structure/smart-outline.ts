@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { readParsed } from '../../index/parse-file.js';
+import { readParsed } from '../../snapshot/parse-file.js';
 import { countWhile } from '../../platform/collections.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { locate } from '../../sources/locate.js';
-import { scanMarkdown } from '../../syntax/languages/markdown.js';
-import { formatIdentifier } from '../../workspace/identifiers.js';
-import { listingOf } from '../../workspace/listing/listings.js';
-import type { Location } from '../../workspace/location.js';
+import { scanMarkdown } from '../../languages/markdown/outline.js';
+import { formatIdentifier } from '../../files/identifiers.js';
+import { listingOf } from '../../files/listing/listings.js';
+import type { Location } from '../../files/location.js';
 import { counted } from '../../platform/wording.js';
 import { type FolderPage, outlineFolder } from './folder-outline.js';
 import { importsOf, nest, outlineOf } from './outline.js';
@@ -30,7 +30,7 @@ async function outlineFile(location: Location, offset: number, context: ToolCont
   // Only a skipped file has no facts to say its language.
   const language = parsed.facts
     ? undefined
-    : (await import('../../syntax/languages/all.js')).languageOf(location.relativePath);
+    : (await import('../../languages/all.js')).languageOf(location.relativePath);
   const whole = { ...outlineOf(location.relativePath, parsed, language), imports: importsOf(parsed) };
   const upTo = (end: number): typeof whole => ({ ...whole, symbols: nest(symbols, offset, end) });
   if (whole.language === 'markdown' && offset === 0 && parsed.facts && parsed.text) {

@@ -1,16 +1,16 @@
 /** Finds the symbols that a name or a line points to, with their source. */
-import { indexOf } from '../../index/indexes.js';
-import { readParsed } from '../../index/parse-file.js';
-import type { ParsedFile } from '../../index/workers/tasks.js';
+import { indexOf } from '../../snapshot/indexes.js';
+import { readParsed } from '../../snapshot/parse-file.js';
+import type { ParsedFile } from '../../store/workers/tasks.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
 import { linesOfChunk } from '../../syntax/chunks.js';
 import { qualifiedName, symbolAtLine, type SymbolFacts, type SymbolKind } from '../../syntax/facts.js';
 import { Lines } from '../../syntax/lines.js';
 import { findByName, type NameMatches, nameParts, nearNames } from '../../syntax/lookup.js';
-import { formatIdentifier } from '../../workspace/identifiers.js';
-import type { Location, Root } from '../../workspace/location.js';
-import { isUnder } from '../../workspace/paths.js';
+import { formatIdentifier } from '../../files/identifiers.js';
+import type { Location, Root } from '../../files/location.js';
+import { isUnder } from '../../files/paths.js';
 import { ignoredUnder, namesInFolder, namesOf } from './missing-name.js';
 import { describeProblem, nest } from './outline.js';
 import { nameList } from './outline-text.js';

@@ -1,5 +1,5 @@
 // The data of the tools that the page lays out, taken from their definitions so that the two cannot drift apart.
-import type { RepositoryMap } from '../../research/map/repository-map.js';
+import type { RepositoryMap } from '../../features/map/repository-map.js';
 import type { explore } from '../../tools/explore/explore.js';
 import type { smartCallees } from '../../tools/graph/smart-callees.js';
 import type { smartCallers } from '../../tools/graph/smart-callers.js';

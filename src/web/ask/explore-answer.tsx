@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Answer, Span } from '../../research/explore/answer.js';
+import type { Answer, Span } from '../../features/explore/answer.js';
 import { callTool } from '../api/client.js';
 import { useLoad } from '../api/use-load.js';
 import { fileName } from '../ui/format.js';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { GapGroup, IndexContents } from '../../index/overview.js';
+import type { GapGroup, IndexContents } from '../../snapshot/overview.js';
 import { counted, formatBytes, formatCount } from '../ui/format.js';
 import { Figures } from '../ui/parts.js';
 

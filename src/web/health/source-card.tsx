@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { SourceStatus } from '../../http/status-routes.js';
-import type { IndexContents } from '../../index/overview.js';
+import type { IndexContents } from '../../snapshot/overview.js';
 import { callTool, request } from '../api/client.js';
 import { useLoad } from '../api/use-load.js';
 import { href } from '../route.js';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { RepositoryMap } from '../../research/map/repository-map.js';
+import type { RepositoryMap } from '../../features/map/repository-map.js';
 import { callTool, type Source } from '../api/client.js';
 import { useLoad } from '../api/use-load.js';
 import { href } from '../route.js';

@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { indexes } from '../../../index/indexes.js';
+import { indexes } from '../../../snapshot/indexes.js';
 import { type Files, openProject, temporaryFolder, writeFiles } from '../../../testing/project.js';
-import { listings } from '../../../workspace/listing/listings.js';
+import { listings } from '../../../files/listing/listings.js';
 
 /** Each top folder is the repository `acme/<folder>`. All but `outsider` are in one workspace. */
 function openWorkspace(files: Files) {

@@ -2,7 +2,7 @@
 import { graphOf } from '../../../graph/graphs.js';
 import type { CallContext } from '../../../platform/call-context.js';
 import { ToolError } from '../../../platform/errors.js';
-import { Relationships } from '../../../research/relationships.js';
+import { Relationships } from '../../../features/relationships.js';
 import { nameParts } from '../../../syntax/lookup.js';
 import type { Artifact } from './open-artifact.js';
 import { type RelatedItem, relatedItems } from './related-items.js';

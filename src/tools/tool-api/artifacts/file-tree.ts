@@ -1,15 +1,15 @@
 /** A bounded tree of a folder, whose nodes say what they are for. */
 import { join } from 'node:path';
-import { parseListed } from '../../../index/parse-file.js';
+import { parseListed } from '../../../snapshot/parse-file.js';
 import type { CallContext } from '../../../platform/call-context.js';
 import { summaryOfFile, summaryOfFolder } from '../../../syntax/summary.js';
 import { roleOfPath } from '../../../syntax/terms/file-role.js';
-import { formatIdentifier } from '../../../workspace/identifiers.js';
-import type { Entry } from '../../../workspace/listing/entry.js';
-import type { Listing } from '../../../workspace/listing/listing.js';
-import { readSmallFile } from '../../../workspace/listing/small-files.js';
-import type { Root } from '../../../workspace/location.js';
-import { maskSecrets } from '../../../workspace/secrets.js';
+import { formatIdentifier } from '../../../files/identifiers.js';
+import type { Entry } from '../../../files/listing/entry.js';
+import type { Listing } from '../../../files/listing/listing.js';
+import { readSmallFile } from '../../../files/listing/small-files.js';
+import type { Root } from '../../../files/location.js';
+import { maskSecrets } from '../../../files/secrets.js';
 import { fairShares } from '../../fair-shares.js';
 
 export const MAX_DEPTH = 8;

@@ -1,11 +1,11 @@
-import { indexOf } from '../../../index/indexes.js';
+import { indexOf } from '../../../snapshot/indexes.js';
 import type { CallContext } from '../../../platform/call-context.js';
 import { ToolError } from '../../../platform/errors.js';
 import { topOf } from '../../../sources/data-sources.js';
 import { qualifiedName } from '../../../syntax/facts.js';
 import { findByName, nameParts } from '../../../syntax/lookup.js';
-import { formatIdentifier } from '../../../workspace/identifiers.js';
-import type { Root } from '../../../workspace/location.js';
+import { formatIdentifier } from '../../../files/identifiers.js';
+import type { Root } from '../../../files/location.js';
 
 const MAX_SUGGESTIONS = 5;
 /** A suggestion is not worth waiting for an index. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { graphOf } from '../../../graph/graphs.js';
 import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
-import { type Relation, RELATIONS, Relationships } from '../../../research/relationships.js';
+import { type Relation, RELATIONS, Relationships } from '../../../features/relationships.js';
 import { nameParts } from '../../../syntax/lookup.js';
 import { fairShares } from '../../fair-shares.js';
 import { unfold } from '../../structure/unfold.js';

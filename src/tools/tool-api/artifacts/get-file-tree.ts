@@ -4,8 +4,8 @@ import { defineTool, type Hint, type ToolContext } from '../../../registry/defin
 import { selectSource } from '../../../sources/data-sources.js';
 import { locate } from '../../../sources/locate.js';
 import { roleOfPath } from '../../../syntax/terms/file-role.js';
-import { listingOf } from '../../../workspace/listing/listings.js';
-import { nameOf, parentPath } from '../../../workspace/paths.js';
+import { listingOf } from '../../../files/listing/listings.js';
+import { nameOf, parentPath } from '../../../files/paths.js';
 import { counted, someOf } from '../../../platform/wording.js';
 import { chooseEntries, MAX_DEPTH, type TreeNode, treeOf } from './file-tree.js';
 import { dataSourceField, sourceHolding } from './open-artifact.js';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openProject, temporaryFolder } from '../../../testing/project.js';
 import { npmPages, openRegistry } from '../../../testing/registries.js';
-import { formatIdentifier, splitIdentifier } from '../../../workspace/identifiers.js';
+import { formatIdentifier, splitIdentifier } from '../../../files/identifiers.js';
 
 const SEED = { seed: 9 };
 const joined = (...pieces: string[]) =>

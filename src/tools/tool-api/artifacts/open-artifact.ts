@@ -8,8 +8,8 @@ import { locate } from '../../../sources/locate.js';
 import { isRemoteTarget } from '../../../sources/remote/spec.js';
 import { roots } from '../../../sources/roots.js';
 import { listNames } from '../../../sources/workspaces.js';
-import { splitIdentifier } from '../../../workspace/identifiers.js';
-import type { Location } from '../../../workspace/location.js';
+import { splitIdentifier } from '../../../files/identifiers.js';
+import type { Location } from '../../../files/location.js';
 import type { Miss } from '../../structure/unfold.js';
 import { findElsewhere } from './find-elsewhere.js';
 

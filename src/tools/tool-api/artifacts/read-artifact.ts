@@ -1,10 +1,10 @@
 /** An artifact's content: a symbol's or a chunk's source, a file's text, or a folder's entries. */
 import { statSync } from 'node:fs';
 import type { ToolContext } from '../../../registry/define-tool.js';
-import { formatIdentifier } from '../../../workspace/identifiers.js';
-import { listingOf } from '../../../workspace/listing/listings.js';
-import { lineWindow } from '../../../workspace/numbered-source.js';
-import { readLines } from '../../../workspace/reading/select.js';
+import { formatIdentifier } from '../../../files/identifiers.js';
+import { listingOf } from '../../../files/listing/listings.js';
+import { lineWindow } from '../../../files/numbered-source.js';
+import { readLines } from '../../../files/reading/select.js';
 import { textOfLocated } from '../../read-located.js';
 import { unfold } from '../../structure/unfold.js';
 import { type Artifact, type Unresolved, unresolvedSymbol } from './open-artifact.js';

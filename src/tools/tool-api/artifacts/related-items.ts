@@ -4,10 +4,10 @@ import type { Graph } from '../../../graph/graph.js';
 import { identifierAt, shownPath, withoutMount } from '../../../graph/model/mounts.js';
 import { type NamedSymbol, outlineAt, symbolAround, symbolOf } from '../../../graph/symbols.js';
 import { remembered } from '../../../platform/collections.js';
-import type { Edge, End } from '../../../research/relationships.js';
+import type { Edge, End } from '../../../features/relationships.js';
 import { signatureOf } from '../../../syntax/describe.js';
 import { summaryOfFile, summaryOfSymbol } from '../../../syntax/summary.js';
-import type { Root } from '../../../workspace/location.js';
+import type { Root } from '../../../files/location.js';
 
 const MAX_CALL_SITES = 5;
 

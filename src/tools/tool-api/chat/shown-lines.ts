@@ -1,8 +1,8 @@
 // Which lines of which files a reply shows. Its data names the files, and its text, which may be cut, is what counts.
 import { groupBy } from '../../../platform/collections.js';
 import { isRecord } from '../../../registry/read-query.js';
-import type { ShownLine } from '../../../research/chat/toolbox.js';
-import { splitIdentifier } from '../../../workspace/identifiers.js';
+import type { ShownLine } from '../../../features/chat/toolbox.js';
+import { splitIdentifier } from '../../../files/identifiers.js';
 
 /** The ways in which tools give source: the field for the first line's number, and the field for the text. */
 const SOURCE_FIELDS = [

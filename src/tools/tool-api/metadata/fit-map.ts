@@ -1,5 +1,5 @@
 import { countWhile, groupBy, uniqueBy } from '../../../platform/collections.js';
-import type { MappedEntryPoint, RepositoryMap } from '../../../research/map/repository-map.js';
+import type { MappedEntryPoint, RepositoryMap } from '../../../features/map/repository-map.js';
 
 import { renderMap } from './map-text.js';
 

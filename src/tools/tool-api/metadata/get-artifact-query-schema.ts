@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool } from '../../../registry/define-tool.js';
-import { entities, ENTITY_NAMES, type EntityName, limits } from '../../../research/metadata/schema.js';
+import { entities, ENTITY_NAMES, type EntityName, limits } from '../../../features/metadata/schema.js';
 
 const DIALECT = "One SELECT in SQLite's dialect, for query_artifact_metadata. Tables join on (repository, path).";
 const OPERATORS = [

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ToolError } from '../../../platform/errors.js';
 import { defineTool } from '../../../registry/define-tool.js';
 import { selectSource } from '../../../sources/data-sources.js';
-import { formatIdentifier } from '../../../workspace/identifiers.js';
+import { formatIdentifier } from '../../../files/identifiers.js';
 import { fitMap } from './fit-map.js';
 import { renderMap } from './map-text.js';
 
@@ -18,7 +18,7 @@ export const getRepositoryOntology = defineTool({
     const folder = await selectSource(source, context);
     if (!folder.isFolder)
       throw new ToolError('invalid', `${source} is a file. Name a repository or a folder; smart_outline maps a file.`);
-    const { mapOf } = await import('../../../research/map/maps.js');
+    const { mapOf } = await import('../../../features/map/maps.js');
     const map = fitMap(await mapOf(folder, context), context.maxChars);
     const largest = map.modules.length < map.totals.modules && map.modules.find(({ path }) => path !== map.path);
     return { ...map, ...(largest && { closerLook: formatIdentifier(folder.root, largest.path) }) };

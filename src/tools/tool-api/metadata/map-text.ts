@@ -4,9 +4,9 @@ import type {
   MappedModule,
   MappedPackage,
   RepositoryMap,
-} from '../../../research/map/repository-map.js';
+} from '../../../features/map/repository-map.js';
 
-import { childPath, isUnder, nameOf, parentPath } from '../../../workspace/paths.js';
+import { childPath, isUnder, nameOf, parentPath } from '../../../files/paths.js';
 import { counted } from '../../../platform/wording.js';
 
 const USED_PER_MODULE = 4;

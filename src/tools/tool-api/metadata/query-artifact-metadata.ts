@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool, type Hint } from '../../../registry/define-tool.js';
-import { type Cell, limits } from '../../../research/metadata/schema.js';
+import { type Cell, limits } from '../../../features/metadata/schema.js';
 import { selectSources } from '../../../sources/data-sources.js';
 import { counted } from '../../../platform/wording.js';
 
@@ -38,7 +38,7 @@ export const queryArtifactMetadata = defineTool({
   defaultTokens: 5000,
   async run({ statement, data_sources: names }, context) {
     const sources = await selectSources(names, context);
-    const { queryMetadata } = await import('../../../research/metadata/query.js');
+    const { queryMetadata } = await import('../../../features/metadata/query.js');
     const { columns, rows: all, hasMore, cutCells } = await queryMetadata(statement, sources, context);
     const rows = rowsWithin(all, context.maxChars - lineOf(columns).length - FOOTER_CHARS);
     return { columns, rows, rowCount: rows.length, truncated: hasMore || rows.length < all.length, cutCells };

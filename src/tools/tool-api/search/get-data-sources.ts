@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { type IndexGlance, indexes } from '../../../index/indexes.js';
+import { type IndexGlance, indexes } from '../../../snapshot/indexes.js';
 import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
-import { descriptionOf } from '../../../research/sources/descriptions.js';
-import type { RankedSource } from '../../../research/sources/rank-sources.js';
+import { descriptionOf } from '../../../features/sources/descriptions.js';
+import type { RankedSource } from '../../../features/sources/rank-sources.js';
 import { type DataSources, dataSourcesOf, type Repository } from '../../../sources/data-sources.js';
 import { mostThatFit } from '../../paging.js';
 import { repositories } from '../../not-searched.js';
@@ -80,7 +80,7 @@ async function narrowed(
   const listed = new Set(all.map(({ name }) => name));
   const roots = known.repositories.flatMap(({ name, root }) => (root && listed.has(name) ? root : []));
   if (roots.length < 2) return { kept: all, notes: [] };
-  const { rankSources } = await import('../../../research/sources/rank-sources.js');
+  const { rankSources } = await import('../../../features/sources/rank-sources.js');
   const { ranked, unread } = await rankSources(query, roots, context);
   const relevant = relevantAmong(all, ranked, known, query);
   const notes = [

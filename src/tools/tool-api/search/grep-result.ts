@@ -1,15 +1,15 @@
-import { candidatesByDigest } from '../../../index/narrowing/candidate-files.js';
-import { searchWithIndex } from '../../../index/narrowing/indexed-search.js';
+import { candidatesByDigest } from '../../../snapshot/narrowing/candidate-files.js';
+import { searchWithIndex } from '../../../snapshot/narrowing/indexed-search.js';
 import type { CallContext } from '../../../platform/call-context.js';
 import { groupBy } from '../../../platform/collections.js';
 import { FILE_ROLES, type FileRole, roleOfPath } from '../../../syntax/terms/file-role.js';
-import { formatIdentifier } from '../../../workspace/identifiers.js';
-import { nameOf } from '../../../workspace/paths.js';
-import type { Found } from '../../../workspace/text-search/hits.js';
-import { type PassedOver, passedOver } from '../../../workspace/text-search/passed-over.js';
-import type { TextQuery } from '../../../workspace/text-search/query.js';
-import { type Place, quickPathOf, searchMany } from '../../../workspace/text-search/search-many.js';
-import type { FileCount, Search } from '../../../workspace/text-search/search.js';
+import { formatIdentifier } from '../../../files/identifiers.js';
+import { nameOf } from '../../../files/paths.js';
+import type { Found } from '../../../files/text-search/hits.js';
+import { type PassedOver, passedOver } from '../../../files/text-search/passed-over.js';
+import type { TextQuery } from '../../../files/text-search/query.js';
+import { type Place, quickPathOf, searchMany } from '../../../files/text-search/search-many.js';
+import type { FileCount, Search } from '../../../files/text-search/search.js';
 import { type FolderCount, namedHitsIn } from '../../local/hit-view.js';
 import { type NotSearched, notSearched } from '../../not-searched.js';
 

@@ -3,11 +3,11 @@ import { ToolError } from '../../../platform/errors.js';
 import { defineTool, formatHint, type Hint, type ToolContext } from '../../../registry/define-tool.js';
 import { GLOB_SIGN } from '../../../search/scope.js';
 import { selectSources } from '../../../sources/data-sources.js';
-import { isUnder } from '../../../workspace/paths.js';
-import type { PassedOver } from '../../../workspace/text-search/passed-over.js';
-import type { TextQuery } from '../../../workspace/text-search/query.js';
-import { PatternError } from '../../../workspace/text-search/ripgrep.js';
-import { escapeRegex } from '../../../workspace/bounded-regex.js';
+import { isUnder } from '../../../files/paths.js';
+import type { PassedOver } from '../../../files/text-search/passed-over.js';
+import type { TextQuery } from '../../../files/text-search/query.js';
+import { PatternError } from '../../../files/text-search/ripgrep.js';
+import { escapeRegex } from '../../../files/bounded-regex.js';
 import { flag, list } from '../../fields.js';
 import {
   busiestFolders,

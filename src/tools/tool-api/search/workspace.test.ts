@@ -2,8 +2,8 @@ import { linkSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { indexes } from '../../../index/indexes.js';
-import { workerPool } from '../../../index/workers/pool.js';
+import { indexes } from '../../../snapshot/indexes.js';
+import { workerPool } from '../../../store/workers/pool.js';
 import { callIn } from '../../../testing/hints.js';
 import { type Files, openProject, temporaryFolder } from '../../../testing/project.js';
 import { openWorkspace } from '../../../testing/workspace.js';

@@ -1,0 +1,140 @@
+// What a set of symbols touches: overrides, callers, routes, tests and distant dependents.
+import { type EntryPoint, EntryPoints } from '../../graph/entry-points.js';
+import type { Graph } from '../../graph/graph.js';
+import { allRules } from '../../languages/all-rules.js';
+import type { Definition, Site } from '../../graph/model/source-file.js';
+import type { CallContext } from '../../platform/call-context.js';
+import { remembered } from '../../platform/collections.js';
+import type { SymbolFacts } from '../../syntax/facts.js';
+import { languageOf } from '../../languages/all.js';
+import { roleOfPath } from '../../syntax/terms/file-role.js';
+import { Pace } from '../../platform/pace.js';
+import { type Caller, callersOf, inReadingOrder, type Override, overrideTree } from './callers.js';
+import type { ChangedSymbol, FileSummary } from './changed-symbols.js';
+import { danglingUses, inheritedInstead } from './dangling.js';
+import { dependentsOf, type Reached } from './dependents.js';
+import { type RankedTest, rankTests } from './rank-tests.js';
+import { inlineTests, isRunnableTest } from './test-files.js';
+
+/** Further out, a route that is reached by a guess is more often wrong than right. */
+const MAX_GUESSED_DEPTH = 2;
+
+/** A symbol that was asked about by name has no `change`. */
+export type Subject = Omit<ChangedSymbol, 'change' | 'kind'> & Partial<Pick<ChangedSymbol, 'change' | 'kind'>>;
+
+export interface Effects {
+  subject: Subject;
+  /** The nearest member that it overrides, or that takes its place now that it is removed. */
+  base?: Definition;
+  overrides: Override[];
+  callers: Caller[];
+  /** Calls of its name on unknown receivers, in files that show no tie to it. */
+  unlikely: Caller[];
+  /** Uses of what is no longer there. */
+  dangling: Caller[];
+  /** Where the graph cannot follow it: the files that spell its name. */
+  spelledIn?: string[];
+}
+
+export interface Route extends EntryPoint {
+  /** Empty for an anonymous one. */
+  handler: string;
+  isCertain: boolean;
+  /** Of its tie to the change, from 0 to 1. */
+  strength: number;
+}
+
+export interface Impact {
+  effects: Effects[];
+  routes: Route[];
+  tests: RankedTest[];
+  faintTests: number;
+  dependents: { symbols: number; files: number; isComplete: boolean };
+}
+
+export interface Evidence {
+  files?: FileSummary[];
+  /** The files of each recent commit. */
+  history?: string[][];
+  /** By name, the files that spell it. */
+  mentions: Map<string, string[]>;
+}
+
+/** Whether the graph can tell what uses it. */
+export function isLinked({ project }: Graph, { exists, definition, path }: Subject): boolean {
+  const language = project.file(path)?.uses.language ?? languageOf(path) ?? '';
+  return exists ? definition !== undefined : allRules.some(({ languages }) => languages.includes(language));
+}
+
+function effectsOf(graph: Graph, subject: Subject, mentions: Evidence['mentions']): Effects {
+  const { definition, change, exists, qualifiedName, path, previousPath } = subject;
+  const overrides = definition ? overrideTree(graph, definition) : [];
+  const isGone = change === 'removed' && !exists;
+  const left = isGone ? path : previousPath;
+  return {
+    subject,
+    base: isGone
+      ? inheritedInstead(graph, qualifiedName, path)
+      : definition && graph.hierarchy.overridden(definition)[0],
+    spelledIn: isLinked(graph, subject) ? undefined : mentions.get(subject.name),
+    overrides,
+    callers: definition ? callersOf(graph, definition, overrides) : [],
+    unlikely: definition ? inReadingOrder(graph.edges.callers(definition).unlikely.map((site) => ({ site }))) : [],
+    dangling: left ? inReadingOrder(danglingUses(graph, qualifiedName, left)) : [],
+  };
+}
+
+function routesTo(entryPoints: EntryPoints, reached: Reached[]): Route[] {
+  const routes = new Map<string, Route>();
+  const add = (found: EntryPoint[], tie: Omit<Route, keyof EntryPoint>): void => {
+    for (const route of found) {
+      const key = `${route.path}:${route.line} ${route.method}`;
+      if (!routes.has(key)) routes.set(key, { ...route, ...tie });
+    }
+  };
+  for (const { definition, name, isCertain, isLoose, depth, strength, callers } of reached) {
+    if (isLoose || (!isCertain && depth > MAX_GUESSED_DEPTH)) continue;
+    if (definition) add(entryPoints.of(definition), { handler: name, isCertain, strength });
+    for (const { site, why } of callers)
+      add(entryPoints.inlineAround(site), { handler: '', isCertain: isCertain && !why, strength: strength / 2 });
+  }
+  return [...routes.values()].sort((a, b) => Number(b.isCertain) - Number(a.isCertain));
+}
+
+export async function impactOf(
+  graph: Graph,
+  subjects: Subject[],
+  evidence: Evidence,
+  context: CallContext,
+): Promise<Impact> {
+  const { signal } = context;
+  const pace = new Pace(signal);
+  const effects: Effects[] = [];
+  for (const subject of subjects) {
+    effects.push(effectsOf(graph, subject, evidence.mentions));
+    if (pace.isDue) await pace.rest();
+  }
+  const verdicts = new Map<string, boolean>();
+  const isTest = (path: string): boolean => remembered(verdicts, path, () => isRunnableTest(graph.index, path));
+  const inline = new Map<string, SymbolFacts[]>();
+  const isInTest = ({ path, line }: Site): boolean =>
+    isTest(path) ||
+    remembered(inline, path, () => inlineTests(graph.index, path)).some(
+      ({ startLine, endLine }) => startLine <= line && line <= endLine,
+    );
+  const seeds = effects.map(({ subject, callers, dangling }) => ({
+    name: subject.qualifiedName,
+    definition: subject.definition,
+    callers: [...callers, ...dangling],
+  }));
+  const { reached, distant, isComplete } = await dependentsOf(graph, seeds, isInTest, signal);
+  const entryPoints = new EntryPoints(graph);
+  const routes = routesTo(entryPoints, reached).filter(({ path }) => roleOfPath(path) !== 'test');
+
+  const { tests, faint } = await rankTests(
+    { graph, entryPoints, isTest, isInTest, subjects, reached, routes, ...evidence },
+    context,
+  );
+  const dependents = { symbols: distant.length, files: new Set(distant.map(({ path }) => path)).size, isComplete };
+  return { effects, routes, tests, faintTests: faint, dependents };
+}

@@ -1,0 +1,35 @@
+// Parses text that no index holds, off the thread that serves requests.
+import { Extractor } from '../../syntax/extract.js';
+import type { ProjectLanguages } from '../../syntax/language.js';
+import { maskSecrets } from '../../files/secrets.js';
+import { compareOutlines, type Comparison, EMPTY_OUTLINE, type Outline, outlineOf } from './compare-versions.js';
+import { type Prose, proseIn } from './prose.js';
+
+const extractor = new Extractor();
+
+interface Task {
+  path: string;
+  languages: ProjectLanguages;
+}
+
+/** Undefined if either version could not be parsed. An empty text stands for no file. */
+export async function compare(task: Task & { before: string; after: string }): Promise<Comparison | undefined> {
+  const texts = [task.before, task.after].map((text) => maskSecrets(text.replaceAll('\r\n', '\n'), task.path));
+  const outlines: Outline[] = [];
+  for (const text of texts) {
+    const extraction = text ? await extractor.extract(task.path, text, task.languages) : undefined;
+    if (extraction && !extraction.parsed) return undefined;
+    outlines.push(extraction ? outlineOf(text, extraction) : EMPTY_OUTLINE);
+  }
+  const comparison = compareOutlines(outlines[0]!, outlines[1]!);
+  const isSecretChanged = texts[0] === texts[1] && task.before.replaceAll('\r', '') !== task.after.replaceAll('\r', '');
+  return { ...comparison, isTopLevelChanged: comparison.isTopLevelChanged || isSecretChanged };
+}
+
+export async function prose({ path, text, languages }: Task & { text: string }): Promise<Prose[] | undefined> {
+  const { parsed } = await extractor.extract(path, text, languages);
+  return parsed && proseIn(parsed.root, parsed.language);
+}
+
+// Piscina loads the default export when it starts a thread.
+export default compare;

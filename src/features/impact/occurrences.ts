@@ -1,0 +1,144 @@
+// Accounts for every line that spells a name, so that nobody need search for it to be sure.
+import { join } from 'node:path';
+import type { Graph } from '../../graph/graph.js';
+import type { Definition, Site } from '../../graph/model/source-file.js';
+import type { IndexedFile } from '../../store/indexed-file.js';
+import { searchWithIndex } from '../../snapshot/narrowing/indexed-search.js';
+import type { CallContext } from '../../platform/call-context.js';
+import { countWhile } from '../../platform/collections.js';
+import { Lines } from '../../syntax/lines.js';
+
+import { Kind, Use } from '../../syntax/uses/facts.js';
+import { escapeRegex } from '../../files/bounded-regex.js';
+import { Pace } from '../../platform/pace.js';
+import type { Root } from '../../files/location.js';
+import type { TextQuery } from '../../files/text-search/query.js';
+import type { FileCount } from '../../files/text-search/search.js';
+import type { Caller } from './callers.js';
+import type { Effects } from './impact.js';
+import { isParsedLanguage, proseOf } from './parser.js';
+
+/** A line that is several of these counts as the first. */
+export const OCCURRENCE_KINDS = [
+  'definition',
+  'call',
+  'use',
+  'possible',
+  'import',
+  'reference',
+  'unresolved',
+  'namesake',
+  'code',
+  'string',
+  'comment',
+  'text',
+  'unread',
+] as const;
+
+export type OccurrenceKind = (typeof OCCURRENCE_KINDS)[number];
+
+const MAX_READ_FILES = 1000;
+const MAX_PARSED_CHARS = 1_500_000;
+const WORD = '[\\p{L}\\p{M}\\p{Nd}\\p{Pc}]';
+
+interface Occurrence {
+  kind: OccurrenceKind;
+  path: string;
+  line: number;
+  column: number;
+}
+
+export interface Occurrences {
+  lines: Occurrence[];
+  /** Lines that were counted but not looked at, in files that are skipped or past the limit. */
+  unread: number;
+}
+
+export async function filesSpelling(
+  { index }: Graph,
+  root: Root,
+  name: string,
+  context: CallContext,
+): Promise<FileCount[]> {
+  const { top } = index.listing;
+  const location = { root, absolutePath: join(root.path, top), relativePath: top, isFolder: true };
+  const query: TextQuery = { pattern: name, syntax: 'literal', switches: ['--word-regexp'], hidden: true };
+  return (await searchWithIndex(location, query, context)).files;
+}
+
+export async function occurrencesIn(
+  graph: Graph,
+  files: FileCount[],
+  name: string,
+  listed: Effects[],
+  context: CallContext,
+): Promise<Occurrences> {
+  const result: Occurrences = { lines: [], unread: 0 };
+  const pattern = new RegExp(`(?<!${WORD})${escapeRegex(name)}(?!${WORD})`, 'gu');
+  const callers = new Map(listed.flatMap((each) => each.callers).map((caller) => [caller.site, caller]));
+  const family = new Set(
+    listed.flatMap(({ subject, overrides }) => [subject, ...overrides].flatMap(({ definition }) => definition ?? [])),
+  );
+  const pace = new Pace(context.signal);
+  let room = MAX_PARSED_CHARS;
+  for (const [position, { path, count }] of files.entries()) {
+    const file = position < MAX_READ_FILES ? graph.index.file(path) : undefined;
+    const text = file && file.problem?.kind !== 'skipped' ? graph.index.source(file) : undefined;
+    const lines = new Lines(text ?? '');
+    const spots = [...(text ?? '').matchAll(pattern)].map(({ index: offset }) => {
+      const line = lines.lineAt(offset);
+      return { offset, line, column: offset - lines.startOf(line) };
+    });
+    const kinds = file ? kindsByLine(graph, file, name, family, callers) : new Map<number, OccurrenceKind>();
+    const rest = spots.filter(({ line }) => !kinds.has(line));
+    const isCode = isParsedLanguage(graph.index, path);
+    const isParsed = rest.length > 0 && file && text && isCode && (room -= text.length) > 0;
+    const prose = isParsed ? await proseOf(graph.index, file, text, context) : undefined;
+    for (const { offset, line } of rest) {
+      const around = prose?.[countWhile(prose.length, (at) => prose[at]!.end <= offset)];
+      const fallback = prose ? 'code' : isCode ? 'unread' : 'text';
+      keepFirst(kinds, line, around && around.start <= offset ? around.kind : fallback);
+    }
+    const found = spots.filter(({ line }, at) => line !== spots[at - 1]?.line).slice(0, count);
+    for (const { line, column } of found) result.lines.push({ kind: kinds.get(line)!, path, line, column });
+    result.unread += count - found.length;
+    if (pace.isDue) await pace.rest();
+  }
+  return result;
+}
+
+function keepFirst(kinds: Map<number, OccurrenceKind>, line: number, kind: OccurrenceKind): void {
+  const other = kinds.get(line);
+  if (!other || OCCURRENCE_KINDS.indexOf(kind) < OCCURRENCE_KINDS.indexOf(other)) kinds.set(line, kind);
+}
+
+/** The lines that the index can explain. */
+function kindsByLine(
+  graph: Graph,
+  indexed: IndexedFile,
+  name: string,
+  family: Set<Definition>,
+  callers: Map<Site, Caller>,
+): Map<number, OccurrenceKind> {
+  const kinds = new Map<number, OccurrenceKind>();
+  const file = graph.project.load(indexed);
+  if (!file) {
+    for (const symbol of graph.index.facts(indexed)?.symbols ?? [])
+      if (symbol.name === name && !['key', 'section', 'test'].includes(symbol.kind))
+        kinds.set(symbol.nameLine, family.size > 0 ? 'namesake' : 'definition');
+    return kinds;
+  }
+  for (const { line, column, kind } of file.definitionsNamed(name)) {
+    const isOwn = graph.definitionsAt(file.path, line, column).some((each) => family.has(each));
+    keepFirst(kinds, line, !isOwn ? 'namesake' : kind === Kind.Alias ? 'import' : 'definition');
+  }
+  for (const site of file.sitesNamed(name)) {
+    const { targets, status, isCall } = graph.usages.resolve(site);
+    const caller = callers.get(site);
+    if (caller) keepFirst(kinds, site.line, caller.why ? 'possible' : isCall ? 'call' : 'use');
+    else if (targets.some((each) => family.has(each)))
+      keepFirst(kinds, site.line, site.use === Use.Import ? 'import' : 'reference');
+    else keepFirst(kinds, site.line, status === 'unknown' ? 'unresolved' : 'namesake');
+  }
+  return kinds;
+}

@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import type { IndexedFile } from '../../store/indexed-file.js';
+import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { CallContext } from '../../platform/call-context.js';
+import { defineService } from '../../platform/services.js';
+import { workerThread } from '../../platform/worker-thread.js';
+import type { ProjectLanguages } from '../../syntax/language.js';
+import { languageOf, languages } from '../../languages/all.js';
+import type { Comparison } from './compare-versions.js';
+import type { Prose } from './prose.js';
+
+const IDLE_THREAD_MS = 60_000;
+const CACHED_RANGES = 200_000;
+
+const parser = defineService({
+  create: () => ({
+    thread: workerThread('impact.worker.js', IDLE_THREAD_MS),
+    prose: new LRUCache<IndexedFile, Prose[]>({ maxSize: CACHED_RANGES }),
+  }),
+  close: ({ thread }) => thread.destroy(),
+});
+
+function languagesOf({ listing }: ProjectIndex): ProjectLanguages {
+  const { extensions, grammars } = listing.projectConfig;
+  return { extensions, grammars, root: join(listing.root, listing.top) };
+}
+
+/** Whether a file, which need not exist, is in a programming language that a grammar reads. */
+export function isParsedLanguage(index: ProjectIndex, path: string): boolean {
+  const id = index.file(path)?.language ?? languageOf(path, languagesOf(index)) ?? 'text';
+  return id !== 'text' && !languages.some((language) => language.id === id && 'scan' in language);
+}
+
+/** Undefined if the file crashes the parser; callers report it as not read. */
+async function run<Result>(name: string, task: object, { services, signal }: CallContext): Promise<Result | undefined> {
+  const result = await (services.get(parser).thread.run(task, { name, signal }) as Promise<Result>).catch(
+    () => undefined,
+  );
+  signal.throwIfAborted();
+  return result;
+}
+
+export function compareVersions(
+  index: ProjectIndex,
+  versions: { path: string; before: string; after: string },
+  context: CallContext,
+): Promise<Comparison | undefined> {
+  return run('compare', { ...versions, languages: languagesOf(index) }, context);
+}
+
+export async function proseOf(
+  index: ProjectIndex,
+  file: IndexedFile,
+  text: string,
+  context: CallContext,
+): Promise<Prose[] | undefined> {
+  const known = context.services.get(parser).prose;
+  const task = { path: file.path, text, languages: languagesOf(index) };
+  const found = known.get(file) ?? (await run<Prose[]>('prose', task, context));
+  if (found) known.set(file, found, { size: found.length + 1 });
+  return found;
+}

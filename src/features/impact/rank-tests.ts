@@ -1,0 +1,182 @@
+// Ranks test files by adding up what ties each to a change. The most telling tie is given as the reason.
+import type { EntryPoints } from '../../graph/entry-points.js';
+import type { Graph } from '../../graph/graph.js';
+import type { Site } from '../../graph/model/source-file.js';
+import type { CallContext } from '../../platform/call-context.js';
+import { groupBy, tally } from '../../platform/collections.js';
+import { Use } from '../../syntax/uses/facts.js';
+import { Pace } from '../../platform/pace.js';
+import { nameOf } from '../../files/paths.js';
+import type { Caller } from './callers.js';
+import type { Reached } from './dependents.js';
+import type { Evidence, Route, Subject } from './impact.js';
+import { type SimilarTest, similarTests } from './similar-tests.js';
+
+/** What each kind of tie counts for, at its strongest. */
+const WEIGHTS = {
+  /** Above any sum of the others. */
+  changed: 1000,
+  calls: 0.8,
+  reaches: 0.6,
+  requests: 1,
+  named: 0.6,
+  imports: 0.3,
+  mentions: 0.4,
+  history: 1.2,
+  sameNames: 0.7,
+  sameWords: 1,
+};
+/** A guessed call, against a certain one. */
+const GUESS_SHARE = 0.5;
+/** Below this share of the best score, a test is only counted, unless it is certain to reach the change. */
+const FAINT_SHARE = 0.15;
+const MAX_ROUTES = 30;
+/** Added to the number of a file's commits, so that one or two prove little. */
+const HISTORY_DOUBT = 2;
+
+export interface RankedTest {
+  path: string;
+  why: string;
+}
+
+interface Tie extends RankedTest {
+  kind: keyof typeof WEIGHTS;
+  /** About 1 at most. */
+  strength: number;
+  /** Whether resolved calls lead from the test to the change. */
+  isCertain?: boolean;
+}
+
+interface Findings extends Evidence {
+  graph: Graph;
+  entryPoints: EntryPoints;
+  isTest: (path: string) => boolean;
+  isInTest: (site: Site) => boolean;
+  subjects: Subject[];
+  reached: Reached[];
+  routes: Route[];
+}
+
+/** What many tests have in common, as they would a helper, singles out none. */
+function shared(paths: string[], kind: Tie['kind'], why: string, strength = 1): Tie[] {
+  return paths.map((path) => ({ path, kind, why, strength: strength / Math.sqrt(paths.length) }));
+}
+
+function byFile({ graph, isTest }: Findings, source: string): Tie[] {
+  const related = graph.imports.tests(source).filter(({ path }) => isTest(path));
+  const those = (word: string): string[] => related.filter(({ why }) => why.includes(word)).map(({ path }) => path);
+  return [
+    ...shared(those('named'), 'named', `named after ${nameOf(source)}`),
+    ...shared(those('imports'), 'imports', `imports ${nameOf(source)}`),
+  ];
+}
+
+function byHistory({ history = [], isTest }: Findings, source: string): Tie[] {
+  const commits = history.filter((paths) => paths.includes(source));
+  return [...tally(commits.flat().filter(isTest))].map(([path, count]) => ({
+    path,
+    kind: 'history',
+    why: `changed in ${count} of the last ${commits.length} commits to ${nameOf(source)}`,
+    strength: count / (commits.length + HISTORY_DOUBT),
+  }));
+}
+
+function byCalls({ isInTest }: Findings, reached: Reached): Tie[] {
+  const testCallers = reached.callers.filter(({ site }) => isInTest(site));
+  const inTests = groupBy(testCallers, ({ site }) => site.path);
+  return [...inTests].map(([path, callers]) => {
+    const count = callers.reduce((sum, { why }) => sum + (why ? GUESS_SHARE : 1), 0);
+    const strength = (reached.strength * Math.log2(1 + count)) / Math.sqrt(inTests.size);
+    const [kind, isCertain] = [
+      reached.depth === 0 ? 'calls' : 'reaches',
+      reached.isCertain && !callers[0]!.why,
+    ] as const;
+    return { path, kind, why: reasonOf(reached, callers[0]!), strength, isCertain };
+  });
+}
+
+function reasonOf({ name, origin, depth, isCertain, isLoose }: Reached, { site, why }: Caller): string {
+  const verb = site.use === Use.Call ? 'call' : 'use';
+  if (depth === 0) return `${why ? `may ${verb}` : `${verb}s`} ${name} at line ${site.line}`;
+  if (isLoose && depth === 1) return `${why ? 'may use' : 'uses'} ${name}, which has ${origin}`;
+  return `${isCertain && !why ? 'reaches' : 'may reach'} ${origin} through ${name}`;
+}
+
+function byRequests({ entryPoints, isTest, routes }: Findings): Tie[] {
+  return routes.slice(0, MAX_ROUTES).flatMap((route) => {
+    const why = `requests ${route.method} ${route.pattern}`;
+    return shared(
+      entryPoints.requesters(route).filter(isTest),
+      'requests',
+      why,
+      route.strength / Math.sqrt(routes.length),
+    );
+  });
+}
+
+async function byWords({ graph, isTest, subjects, files = [] }: Findings, context: CallContext): Promise<Tie[]> {
+  const tiesOf = (kind: Tie['kind'], tests: SimilarTest[]): Tie[] =>
+    tests.flatMap(({ path, words, share }) => {
+      const why = `shares words (${words.join(', ')})`;
+      return isTest(path) && words.length > 0 ? [{ path, kind, why, strength: share ** 2 }] : [];
+    });
+  const names = subjects.flatMap(({ qualifiedName }) => qualifiedName.split('.'));
+  const words = files.flatMap((file) => file.words ?? []);
+  return [
+    ...tiesOf('sameNames', await similarTests(graph.index, names, context)),
+    ...tiesOf('sameWords', await similarTests(graph.index, words, context)),
+  ];
+}
+
+async function tiesOf(findings: Findings, context: CallContext): Promise<Tie[]> {
+  const { files = [], subjects, reached, mentions, isTest } = findings;
+  const changed = files.filter(({ path, areTestsChanged }) => areTestsChanged === true || isTest(path));
+  const withCode = files.filter(({ note }) => !note || note === 'top-level code' || note === 'test');
+  const groups = [
+    changed.flatMap(({ path }) => shared([path], 'changed', 'changed in this diff')),
+    reached.flatMap((each) => byCalls(findings, each)),
+    [...mentions].flatMap(([name, paths]) => shared(paths.filter(isTest), 'mentions', `mentions ${name}`)),
+    byRequests(findings),
+    await byWords(findings, context),
+  ];
+  const pace = new Pace(context.signal);
+  for (const path of new Set([...subjects, ...withCode].map((each) => each.path))) {
+    if (!isTest(path)) groups.push(byFile(findings, path), byHistory(findings, path));
+    if (pace.isDue) await pace.rest();
+  }
+  return groups.flat();
+}
+
+const isByWords = ({ kind }: Tie): boolean => kind === 'sameNames' || kind === 'sameWords';
+
+/** Likeliest first, and how many more have only a faint tie. */
+export async function rankTests(
+  findings: Findings,
+  context: CallContext,
+): Promise<{ tests: RankedTest[]; faint: number }> {
+  const byPath = groupBy(await tiesOf(findings, context), ({ path }) => path);
+  const weightOf = ({ kind, strength }: Tie): number => WEIGHTS[kind] * strength;
+  const all = [...byPath].map(([path, ties]) => {
+    ties.sort((a, b) => weightOf(b) - weightOf(a));
+    // Many weak ties must not outweigh one strong one.
+    const score = ties.reduce((sum, tie, at) => sum + weightOf(tie) / (at + 1), 0);
+    const direct = ties.find(({ kind }) => kind === 'changed' || kind === 'calls');
+    const isTelling = (tie: Tie): boolean =>
+      tie.isCertain === true || (!isByWords(tie) && weightOf(tie) >= score * FAINT_SHARE);
+    return {
+      path,
+      why: (direct ?? ties.find(isTelling) ?? ties[0]!).why,
+      score,
+      isCertain: ties.some((tie) => tie.isCertain),
+      isAlike: ties.every(isByWords),
+    };
+  });
+  all.sort((a, b) => b.score - a.score || (a.path < b.path ? -1 : 1));
+  // A diff has many words to go by. A symbol has only its name, which says little beside calls that are certain.
+  const tied = !findings.files && all.some(({ isCertain }) => isCertain) ? all.filter(({ isAlike }) => !isAlike) : all;
+  const best = tied.find(({ score }) => score < WEIGHTS.changed)?.score ?? 0;
+  const tests = tied
+    .filter(({ score, isCertain }) => isCertain || score >= best * FAINT_SHARE)
+    .map(({ path, why }) => ({ path, why }));
+  return { tests, faint: all.length - tests.length };
+}

@@ -1,0 +1,64 @@
+// The files and types that the rest of the code leans on.
+import type { Definition } from '../../graph/model/source-file.js';
+import type { ProjectIndex } from '../../snapshot/project-index.js';
+import { groupBy } from '../../platform/collections.js';
+import { qualifiedName } from '../../syntax/facts.js';
+import { summaryOfFile } from '../../syntax/summary.js';
+import { formatIdentifier } from '../../files/identifiers.js';
+import type { Root } from '../../files/location.js';
+import type { CodeFile } from './census.js';
+import type { Links } from './links.js';
+import type { RepositoryMap } from './repository-map.js';
+import { Tally } from './tally.js';
+
+/** Past these, a file that only one other uses is not central. */
+const MIN_FILES = 6;
+const MAX_FILES = 60;
+const TYPES_PER_FILE = 3;
+
+type CentralCode = Pick<RepositoryMap, 'centralFiles' | 'centralTypes'>;
+
+/** Much used and of some substance: a one-line alias or error class explains little. */
+export function rankTypes({ typeUsers }: Links): Definition[] {
+  const scores = new Tally<Definition>();
+  for (const [type, users] of typeUsers) scores.add(type, users * Math.log2(2 + type.endLine - type.line));
+  return scores.ranked();
+}
+
+/** A file that only hands on names, or holds helpers that need nothing else, is used by all and teaches little. */
+function rankFiles(sources: CodeFile[], importers: Tally<CodeFile>, { uses }: Links): CodeFile[] {
+  const scores = new Tally<CodeFile>();
+  for (const file of sources.filter(({ indexed }) => indexed.symbols > 0)) {
+    const reach = Math.log2(2 + (uses.get(file)?.size ?? 0));
+    scores.add(file, (importers.of(file) + 0.5) * Math.sqrt(file.indexed.symbols) * reach);
+  }
+  return scores.ranked();
+}
+
+function describeType(type: Definition, users: number, index: ProjectIndex, root: Root): CentralCode['centralTypes'] {
+  const { path, line } = type;
+  const symbols = index.facts(index.file(path)!)?.symbols ?? [];
+  const at = symbols.findIndex(({ name, nameLine }) => name === type.name && nameLine === line);
+  if (at < 0) return [];
+  const name = qualifiedName(symbols, at);
+  return [{ name, kind: symbols[at]!.kind, path, line, identifier: formatIdentifier(root, path, name), users }];
+}
+
+export function centralCodeOf(sources: CodeFile[], links: Links, index: ProjectIndex, root: Root): CentralCode {
+  const importers = new Tally<CodeFile>();
+  for (const used of links.uses.values()) for (const file of used) importers.add(file);
+  const files = rankFiles(sources, importers, links)
+    .filter((file, at) => at < MIN_FILES || importers.of(file) > 1)
+    .slice(0, MAX_FILES);
+  const typesIn = groupBy(rankTypes(links), ({ path }) => path);
+  return {
+    centralFiles: files.map((file) => ({
+      path: file.path,
+      importers: importers.of(file),
+      summary: summaryOfFile(file.path, index.source(file.indexed) ?? '', index.facts(file.indexed)?.symbols),
+    })),
+    centralTypes: files
+      .flatMap(({ path }) => typesIn.get(path)?.slice(0, TYPES_PER_FILE) ?? [])
+      .flatMap((type) => describeType(type, links.typeUsers.of(type), index, root)),
+  };
+}

@@ -1,0 +1,150 @@
+// The ways into a repository's code: commands, main functions, routes and what packages export.
+import { posix } from 'node:path';
+import { EntryPoints } from '../../graph/entry-points.js';
+import type { Graph } from '../../graph/graph.js';
+import { uniqueBy } from '../../platform/collections.js';
+import { ROUTE_MARK } from '../../syntax/uses/facts.js';
+import { nameOf, parentPath } from '../../files/paths.js';
+import type { CodeFile, Subject } from './census.js';
+import type { Entry } from '../../manifests/manifest.js';
+import { type Package, pythonName, topPythonPackages } from './packages.js';
+import type { MappedEntryPoint } from './repository-map.js';
+
+/** Where a function called `main` starts a program. Cargo's manifests already name Rust's. */
+const STARTS_AT_MAIN = new Set([
+  'c',
+  'cpp',
+  'csharp',
+  'dart',
+  'go',
+  'haskell',
+  'java',
+  'kotlin',
+  'scala',
+  'swift',
+  'zig',
+]);
+const MAX_ROUTE_FILES = 300;
+const ROUTE_FILE =
+  /(?:^|\/)(?:routes(\/.*)\+(?:page\.svelte|server\.[jt]s)|app(\/(?:.*\/)?)(?:page\.[jt]sx|route\.[jt]s))$/;
+
+const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]+$/, '');
+
+/** A manifest often names a file that the build makes, whose source then has the same stem. */
+function sourceOf({ file, specifier }: Entry, { manifest, files }: Package, { project }: Graph): string | undefined {
+  if (specifier) {
+    const from = project.load(files[0]!.indexed);
+    const module = from && project.modules(from.rules).resolve(specifier, from);
+    return module?.kind === 'module' && module.file && !module.file.isLibrary ? module.path : undefined;
+  }
+  if (file === undefined) return undefined;
+  const path = posix.join(manifest.folder, file).replace(/^\.$|\/$/, '');
+  if (project.has(path) || project.hasFolder(path)) return path;
+  const namesakes = files.filter((each) => stemOf(each.path) === stemOf(path));
+  return namesakes.sort((a, b) => a.path.length - b.path.length)[0]?.path;
+}
+
+function declaredBy(owner: Package, graph: Graph, subject: Subject): MappedEntryPoint[] {
+  const { commands = [], exports = [], path: manifest } = owner.manifest;
+  const exported = exports.flatMap((entry) => {
+    const path = sourceOf(entry, owner, graph) ?? (entry.specifier ? undefined : manifest);
+    return path === undefined || /\.d\.[cm]?ts$/.test(path) ? [] : [{ name: entry.name, path }];
+  });
+  const imported = topPythonPackages(owner.files).map(({ path }) => ({
+    name: pythonName(parentPath(path), subject),
+    path,
+  }));
+  return [
+    ...commands.map((entry) => ({
+      kind: 'command' as const,
+      name: entry.name,
+      path: sourceOf(entry, owner, graph) ?? manifest,
+    })),
+    ...[...exported, ...imported].map((entry) => ({ kind: 'export' as const, ...entry })),
+  ];
+}
+
+/** Commands that a file's place makes: `bin/` and Python's `__main__.py`. */
+function commandsByPlace(sources: CodeFile[], subject: Subject): MappedEntryPoint[] {
+  return sources.flatMap(({ path, indexed }): MappedEntryPoint[] => {
+    if (nameOf(path) === '__main__.py')
+      return [{ kind: 'command', name: `python -m ${pythonName(parentPath(path), subject)}`, path }];
+    const isScript =
+      /(?:^|\/)(?:bin|exe)\/[^/]+$|(?:^|\/)manage\.py$/.test(path) && subject.index.source(indexed)?.startsWith('#!');
+    return isScript ? [{ kind: 'command', name: nameOf(path), path }] : [];
+  });
+}
+
+function mainFunctions(
+  byPath: Map<string, CodeFile>,
+  { project }: Graph,
+  { index, rootName }: Subject,
+): MappedEntryPoint[] {
+  const files = ['main', 'Main']
+    .flatMap((name) => index.filesDefining(name))
+    .flatMap(({ path }) => byPath.get(path) ?? []);
+  return files.flatMap(({ path, language, indexed }): MappedEntryPoint[] => {
+    const wanted = language === 'csharp' ? 'Main' : 'main';
+    const main =
+      STARTS_AT_MAIN.has(language) &&
+      index.facts(indexed)?.symbols.find(({ name, kind }) => name === wanted && /function|method/.test(kind));
+    if (!main || /(?:bench(?:mark)?|example|demo|sample)s?$/i.test(stemOf(path))) return [];
+    if (language !== 'go') return [{ kind: 'main', name: stemOf(path), path, line: main.nameLine }];
+    // A generator that `go run` starts is left out of every build.
+    const { package: name, condition = '' } = project.load(indexed)?.uses ?? {};
+    if (name !== 'main' || condition.includes('ignore')) return [];
+    return [{ kind: 'command', name: nameOf(parentPath(path)) || rootName, path, line: main.nameLine }];
+  });
+}
+
+/** SvelteKit and Next.js route by folders, of which one in parentheses only groups. */
+function routesByPlace(sources: CodeFile[]): MappedEntryPoint[] {
+  const routes = sources.flatMap(({ path }): MappedEntryPoint[] => {
+    const [, svelteKit, next] = ROUTE_FILE.exec(path) ?? [];
+    const folders = (svelteKit ?? next)?.split('/').filter((folder) => folder && !folder.startsWith('('));
+    return folders ? [{ kind: 'route', name: `ANY /${folders.join('/')}`, path }] : [];
+  });
+  return routes.sort((a, b) => a.name.split('/').length - b.name.split('/').length);
+}
+
+async function routesIn(
+  byPath: Map<string, CodeFile>,
+  graph: Graph,
+  { index, pace }: Subject,
+): Promise<MappedEntryPoint[]> {
+  const marked = new Set([ROUTE_MARK, 'RestController', 'Controller'].flatMap((name) => index.filesMentioning(name)));
+  const registered = new EntryPoints(graph);
+  const byFile: MappedEntryPoint[][] = [];
+  for (const indexed of [...marked].filter(({ path }) => byPath.has(path)).slice(0, MAX_ROUTE_FILES)) {
+    if (pace.isDue) await pace.rest();
+    const file = graph.project.load(indexed);
+    const routes = file ? registered.inFile(file) : [];
+    byFile.push(
+      routes.map(({ method, pattern, path, line }) => ({ kind: 'route', name: `${method} ${pattern}`, path, line })),
+    );
+  }
+  return byFile.sort((a, b) => b.length - a.length).flat();
+}
+
+/** `packages` and `sources` come with the most important first. */
+export async function findEntryPoints(
+  packages: Package[],
+  sources: CodeFile[],
+  graph: Graph,
+  subject: Subject,
+): Promise<MappedEntryPoint[]> {
+  const declared: MappedEntryPoint[] = [];
+  for (const owner of packages) {
+    if (subject.pace.isDue) await subject.pace.rest();
+    declared.push(...declaredBy(owner, graph, subject));
+  }
+  const byPath = new Map(sources.map((file) => [file.path, file]));
+  const rank = new Map(sources.map(({ path }, at) => [path, at]));
+  const started = new Set(declared.filter(({ kind }) => kind === 'command').map(({ path }) => path));
+  const found = [...commandsByPlace(sources, subject), ...mainFunctions(byPath, graph, subject)]
+    .filter(({ path }) => !started.has(path))
+    // A program deep in the tree is mostly a helper of the code around it.
+    .sort((a, b) => a.path.split('/').length - b.path.split('/').length || rank.get(a.path)! - rank.get(b.path)!);
+  const all = [...declared, ...found, ...(await routesIn(byPath, graph, subject)), ...routesByPlace(sources)];
+  return uniqueBy(all, ({ kind, name, path }) => `${kind} ${name} ${path}`);
+}

@@ -1,0 +1,112 @@
+// What one file adds to each table.
+import { posix } from 'node:path';
+import type { Graph } from '../../graph/graph.js';
+import { identifierAt, mountOf, withoutMount } from '../../graph/model/mounts.js';
+import type { IndexedFile } from '../../store/indexed-file.js';
+import type { ProjectIndex } from '../../snapshot/project-index.js';
+import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
+import { isTestBlock } from '../../syntax/test-blocks.js';
+import { Op } from '../../syntax/uses/facts.js';
+import { formatIdentifier } from '../../files/identifiers.js';
+import type { Root } from '../../files/location.js';
+import { nameOf, parentPath } from '../../files/paths.js';
+import { roleWithin } from '../map/roles.js';
+import type { Cell, Row } from './schema.js';
+
+type Place = Record<'repository' | 'path' | 'language' | 'role' | 'is_test', Cell>;
+
+function placeOf({ path, language }: IndexedFile, root: Root, index: ProjectIndex): Place {
+  const role = roleWithin('', path, index);
+  return { repository: root.name, path, language: language ?? null, role, is_test: Number(role === 'test') };
+}
+
+/** The headings of a document and the keys of a data file are no definitions. */
+const isCode = ({ kind }: SymbolFacts): boolean => kind !== 'section' && kind !== 'key';
+
+function withAncestors(symbols: SymbolFacts[], symbol: SymbolFacts): SymbolFacts[] {
+  const parent = symbols[symbol.parent];
+  return parent ? [symbol, ...withAncestors(symbols, parent)] : [symbol];
+}
+
+export function fileRows(file: IndexedFile, root: Root, index: ProjectIndex): Row<'files'>[] {
+  const { lineCount = null, symbols = [] } = index.facts(file) ?? {};
+  return [
+    {
+      ...placeOf(file, root, index),
+      identifier: formatIdentifier(root, file.path),
+      name: nameOf(file.path),
+      folder: parentPath(file.path),
+      extension: posix.extname(file.path),
+      bytes: file.size,
+      lines: lineCount,
+      symbol_count: symbols.filter(isCode).length,
+      complexity: symbols.reduce((sum, { complexity = 0 }) => sum + complexity, 0) || null,
+      problem: file.problem ? `${file.problem.kind}: ${file.problem.reason}` : null,
+    },
+  ];
+}
+
+export function symbolRows(file: IndexedFile, root: Root, index: ProjectIndex): Row<'symbols'>[] {
+  const symbols = (file.symbols > 0 && index.facts(file)?.symbols) || [];
+  const { repository, path, language, role } = placeOf(file, root, index);
+  // These only group their members, which say for themselves who can use them.
+  const isOpen = ({ exported, kind }: SymbolFacts, depth: number): boolean =>
+    exported || (depth > 0 && (kind === 'impl' || (kind === 'namespace' && language !== 'cpp')));
+  return symbols.flatMap((symbol, at) => {
+    if (!isCode(symbol)) return [];
+    const chain = withAncestors(symbols, symbol);
+    const name = qualifiedName(symbols, at);
+    return {
+      repository,
+      path,
+      language,
+      role,
+      is_test: Number(role === 'test' || chain.some(isTestBlock)),
+      identifier: formatIdentifier(root, file.path, name),
+      name: symbol.name,
+      qualified_name: name,
+      parent: name.slice(0, -symbol.name.length - 1) || null,
+      kind: symbol.kind,
+      start_line: symbol.startLine,
+      end_line: symbol.endLine,
+      lines: symbol.endLine - symbol.startLine + 1,
+      complexity: symbol.complexity ?? null,
+      is_public: Number(chain.every(isOpen)),
+      signature: symbol.signature,
+      doc: symbol.doc ?? null,
+    };
+  });
+}
+
+export function importRows(indexed: IndexedFile, root: Root, { project, imports, index }: Graph): Row<'imports'>[] {
+  const file = project.load(indexed);
+  if (!file) return [];
+  const place = placeOf(indexed, root, index);
+  const { files, external, unresolved } = imports.imports(file);
+  const lines = new Map(
+    file
+      .expressions(Op.Module)
+      .reverse()
+      .map((expr) => [file.name(file.a(expr)), file.b(expr)]),
+  );
+  const written =
+    (kind: string) =>
+    (target: string): Row<'imports'> => ({
+      ...place,
+      kind,
+      target,
+      target_identifier: null,
+      line: lines.get(target) || null,
+    });
+  return [
+    ...files.map(({ file: { path }, line }) => ({
+      ...place,
+      kind: mountOf(path) ? 'workspace' : 'internal',
+      target: withoutMount(path),
+      target_identifier: identifierAt(root, path),
+      line,
+    })),
+    ...external.map(written('external')),
+    ...unresolved.map(written('unresolved')),
+  ];
+}

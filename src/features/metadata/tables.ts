@@ -1,0 +1,188 @@
+import { createHash } from 'node:crypto';
+import pLimit from 'p-limit';
+import { graphOf } from '../../graph/graphs.js';
+import type { IndexedFile } from '../../store/indexed-file.js';
+import { indexedListingOf, indexOf } from '../../snapshot/indexes.js';
+import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { CallContext } from '../../platform/call-context.js';
+import { remembered } from '../../platform/collections.js';
+import { ToolError } from '../../platform/errors.js';
+import { siblingsOf } from '../../sources/workspaces.js';
+import type { Listing } from '../../files/listing/listing.js';
+import { Pace } from '../../platform/pace.js';
+import type { Location } from '../../files/location.js';
+import { isUnder } from '../../files/paths.js';
+import type { SqlProcesses } from './processes.js';
+import { fileRows, importRows, symbolRows } from './rows.js';
+import { type Cell, columnsOf, type EntityName, limits } from './schema.js';
+import type { WriteTask } from './tasks.js';
+
+const ROWS_PER_WRITE = 4000;
+/** An edit in any sibling can change where an import leads, so each call looks at them all. */
+const MAX_FOLLOWED_SIBLINGS = 30;
+
+type AnyRow = Record<string, Cell>;
+
+/** What one table holds of one source. */
+interface Held {
+  versions: Map<string, string>;
+  /** The state of the disk that it holds in full. */
+  listing?: WeakRef<Listing>;
+  listingVersion?: number;
+  symbols: number;
+}
+
+interface RowSource {
+  index: ProjectIndex;
+  /** Differs whenever the file's rows do. */
+  versionOf(file: IndexedFile): string;
+  rowsOf(file: IndexedFile): AnyRow[];
+}
+
+function followsSiblings(entity: EntityName, { root }: Location, context: CallContext): boolean {
+  const siblings = entity === 'imports' ? siblingsOf(root, context).length : 0;
+  if (siblings > MAX_FOLLOWED_SIBLINGS) {
+    context.warn(
+      `Past ${MAX_FOLLOWED_SIBLINGS} other repositories in a workspace, imports of them count as 'external'.`,
+    );
+  }
+  return siblings > 0 && siblings <= MAX_FOLLOWED_SIBLINGS;
+}
+
+async function rowSourceOf(entity: EntityName, source: Location, context: CallContext): Promise<RowSource> {
+  if (entity === 'imports') {
+    const graph = await graphOf(source, context, undefined, {
+      follows: followsSiblings(entity, source, context) ? 'imports' : undefined,
+    });
+    const rowsOf = (file: IndexedFile): AnyRow[] => importRows(file, source.root, graph);
+    // Where an import leads depends on other files too.
+    const versionOf = (file: IndexedFile): string =>
+      createHash('sha1')
+        .update(JSON.stringify(rowsOf(file)))
+        .digest('base64');
+    return { index: graph.index, rowsOf, versionOf };
+  }
+  const index = await indexOf(source, context);
+  return {
+    index,
+    rowsOf: (file) => (entity === 'files' ? fileRows : symbolRows)(file, source.root, index),
+    versionOf: ({ hash, size, language, symbols }) => `${hash} ${size} ${language} ${symbols}`,
+  };
+}
+
+/** The database of one choice of sources. It holds no others, so no statement can reach what its caller may not. */
+export class Tables {
+  /** How many calls are using it. */
+  users = 0;
+  isDamaged = false;
+  isCreated = false;
+  readonly #held = new Map<string, Held>();
+  readonly #oneAtATime = pLimit(1);
+
+  constructor(
+    readonly path: string,
+    private readonly processes: SqlProcesses,
+  ) {}
+
+  /** Writes what has changed. A call that is cut off leaves what it wrote for the next. */
+  catchUp(entities: EntityName[], sources: Location[], context: CallContext): Promise<void> {
+    return this.#oneAtATime(async () => {
+      if (!this.isCreated) await this.#write({ entity: 'files', repository: '', removed: [], rows: [] });
+      this.isCreated = true;
+      let symbols = 0;
+      for (const [done, source] of sources.entries()) {
+        if (sources.length > 1)
+          context.reportProgress({ message: `reading ${source.root.name}`, done, total: sources.length });
+        for (const entity of entities) {
+          context.signal.throwIfAborted();
+          const held = remembered(this.#held, `${entity} ${source.absolutePath}`, (): Held => ({
+            versions: new Map(),
+            symbols: 0,
+          }));
+          await this.#refresh(held, entity, source, limits.symbols - symbols, context);
+          if (entity === 'symbols') symbols += held.symbols;
+        }
+      }
+    });
+  }
+
+  async #refresh(
+    held: Held,
+    entity: EntityName,
+    source: Location,
+    roomForSymbols: number,
+    context: CallContext,
+  ): Promise<void> {
+    // Asking the listing first spares opening each index of a large workspace.
+    const listing = await indexedListingOf(source, context);
+    const isJoined = followsSiblings(entity, source, context);
+    if (!isJoined && held.listing?.deref() === listing && held.listingVersion === listing.version) return;
+    const rows = await rowSourceOf(entity, source, context);
+    const { listing: indexed, listingVersion } = rows.index;
+    const files = rows.index.files().filter(({ path }) => isUnder(path, source.relativePath));
+    held.symbols = files.reduce((sum, file) => sum + file.symbols, 0);
+    if (entity === 'symbols' && held.symbols > roomForSymbols) {
+      throw new ToolError(
+        'too_large',
+        `These sources hold over ${limits.symbols.toLocaleString('en')} symbols. Name fewer, or a folder, in data_sources.`,
+      );
+    }
+    await this.#writeChanges(
+      held.versions,
+      files,
+      rows,
+      { entity, repository: source.root.name },
+      new Pace(context.signal),
+    );
+    Object.assign(held, { listing: isJoined ? undefined : new WeakRef(indexed), listingVersion });
+  }
+
+  async #writeChanges(
+    versions: Held['versions'],
+    files: IndexedFile[],
+    source: RowSource,
+    table: Pick<WriteTask, 'entity' | 'repository'>,
+    pace: Pace,
+  ): Promise<void> {
+    const columns = columnsOf(table.entity);
+    const present = new Set(files.map(({ path }) => path));
+    const changed = new Map<string, string | undefined>(
+      [...versions.keys()].filter((path) => !present.has(path)).map((path) => [path, undefined]),
+    );
+    const rows: Cell[][] = [];
+    const flush = async (): Promise<void> => {
+      const removed = [...changed.keys()].filter((path) => versions.has(path));
+      if (removed.length + rows.length > 0) await this.#write({ ...table, removed, rows: rows.splice(0) });
+      for (const [path, version] of changed) {
+        if (version === undefined) versions.delete(path);
+        else versions.set(path, version);
+      }
+      changed.clear();
+    };
+    for (const file of files) {
+      if (pace.isDue) await pace.rest();
+      const version = source.versionOf(file);
+      if (versions.get(file.path) === version) continue;
+      changed.set(file.path, version);
+      for (const row of source.rowsOf(file)) rows.push(columns.map((column) => row[column]!));
+      if (rows.length >= ROWS_PER_WRITE) await flush();
+    }
+    await flush();
+  }
+
+  /** After a failure nobody knows what the file holds, so it is not used again. */
+  async #write(task: Omit<WriteTask, 'kind' | 'database'>): Promise<void> {
+    const { fault } = await this.processes
+      .run({ ...task, kind: 'write', database: this.path })
+      .catch((error: unknown) => {
+        this.isDamaged = true;
+        throw error;
+      });
+    if (fault) throw this.failed(fault);
+  }
+
+  failed(fault: string): ToolError {
+    this.isDamaged = true;
+    return new ToolError('unavailable', `The metadata in the cache failed (${fault}). Call again, which rebuilds it.`);
+  }
+}

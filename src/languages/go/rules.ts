@@ -1,0 +1,97 @@
+import { Field, Kind, Op } from '../../syntax/uses/facts.js';
+import { goPackageName } from './uses/definitions.js';
+import { childPath, nameOf, parentPath } from '../../files/paths.js';
+import { foreignTo } from '../../graph/model/mounts.js';
+import type { Project } from '../../graph/model/project.js';
+import type { LanguageRules, ModuleSystem } from '../../graph/model/rules.js';
+import type { Definition, SourceFile } from '../../graph/model/source-file.js';
+import { EXTERNAL, type Namespace, type Value } from '../../graph/model/values.js';
+import { preferring } from '../../graph/resolve/choose.js';
+import type { Evaluator } from '../../graph/resolve/evaluator.js';
+import { canCoexist, isBuiltWith } from './build.js';
+
+const LIBRARY_PACKAGES = /^(?:slices|maps|iter|cmp|sync(?:\/atomic)?)$/;
+
+export const modulePathIn = (manifest: string): string | undefined => /^module\s+"?([^\s"]+)/m.exec(manifest)?.[1];
+
+function goModules(project: Project): ModuleSystem {
+  const modules = project.pathsNamed(/^go\.mod$/).map((path) => ({
+    folder: parentPath(path),
+    // The standard library's packages have no prefix.
+    prefix: modulePathIn(project.text(path) ?? '')?.replace(/^std$/, '') ?? '\0',
+  }));
+  modules.sort((a, b) => b.prefix.length - a.prefix.length);
+
+  function resolve(importPath: string, from: SourceFile): Value {
+    const folders = [
+      ...modules.flatMap(({ folder, prefix }) => {
+        if (!project.canImport(from.path, folder)) return [];
+        if (importPath === prefix) return [folder];
+        return !prefix || importPath.startsWith(`${prefix}/`)
+          ? [childPath(folder, importPath.slice((prefix && prefix.length + 1) || 0))]
+          : [];
+      }),
+      ...modules
+        .filter(({ folder }) => !foreignTo(from.path, folder) && from.path.startsWith(folder))
+        .map(({ folder }) => childPath(folder, `vendor/${importPath}`)),
+    ];
+    const folder = folders.find((each) => project.hasFolder(each));
+    if (folder !== undefined) return { kind: 'namespace', path: folder, folder };
+    return LIBRARY_PACKAGES.test(importPath) ? { kind: 'module', path: '', file: project.library(go) } : EXTERNAL;
+  }
+
+  /** Commands and external tests share a folder with the package that others import. */
+  function packageOf({ path, uses }: SourceFile): Namespace {
+    const folder = parentPath(path);
+    const isApart = uses.package === 'main' || uses.package?.endsWith('_test');
+    return { kind: 'namespace', path: isApart ? `${folder}#${uses.package}` : folder, folder };
+  }
+
+  /** A package may have another name than its path suggests. */
+  function unboundName(name: string, from: SourceFile, evaluator: Evaluator): Value | undefined {
+    if (project.library(go).mentions(name)) return undefined;
+    const imports = from.definitions(Kind.Alias).filter((alias) => from.op(alias.get(Field.Type)) === Op.Module);
+    const packages = imports.map((alias) => evaluator.named([alias])).filter((each) => each.kind === 'namespace');
+    const isNamedSo = ({ folder }: Namespace): boolean => {
+      const file = project.index
+        .files()
+        .find(({ path }) => parentPath(path) === folder && /(?<!_test)\.go$/.test(path));
+      return file !== undefined && project.load(file)?.uses.package === name;
+    };
+    return packages.filter(({ folder = '' }) => !from.sitesNamed(goPackageName(folder)).length).find(isNamedSo);
+  }
+
+  return {
+    resolve,
+    packageOf,
+    unboundName,
+    stemsOf: () => [],
+    canCoexist,
+    prefer: (rivals, from) => preferring(rivals, ({ file }) => isBuiltWith(file, from)),
+    canReach: (path: string, { name, file }: Definition) =>
+      (/^\p{Lu}/u.test(name) && !nameOf(file.path).endsWith('_test.go')) || parentPath(path) === parentPath(file.path),
+  };
+}
+
+export const go: LanguageRules = {
+  languages: ['go'],
+  modules: goModules,
+  extensions: 'folder',
+  converts: true,
+  dispatch: 'interfaces',
+  baseOrder: 'shallowest',
+  closedLibraries: true,
+  library: {
+    'slice<T>': { '@index @each': 'T' },
+    'map<K, V>': { '@index @each': 'V', '@key': 'K' },
+    'chan Seq<T>': { '@key @each': 'T' },
+    'Seq2<K, V>': { '@key': 'K', '@each': 'V' },
+    'Pointer<T>': { 'Load Swap': '() => T' },
+    'append min max Clone Concat Delete DeleteFunc Insert Compact Grow Clip Or OnceValue OnceValues': '(T) => T',
+    'Collect Sorted SortedFunc': '(Seq<T>) => slice<T>',
+    Keys: '(map<K, V>) => Seq<K>',
+    Values: '(map<K, V> | slice<V>) => Seq<V>',
+    'All Backward': '(map<K, V> | slice<V>) => Seq2<K, V>',
+    'len cap copy delete close panic print println recover error string int bool byte': '() => external',
+  },
+};

@@ -1,0 +1,69 @@
+import type { SymbolFacts, SymbolKind } from '../../syntax/facts.js';
+import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import { blank } from '../../syntax/lines.js';
+import type { SyntaxNode } from '../../syntax/syntax-node.js';
+import { isInCode } from '../../syntax/symbols.js';
+import { hasModifier, namedBy, unquoted } from '../../syntax/outline-rules.js';
+
+const SOFT_KEYWORD_AS_NAME =
+  /\b(?:where|by|init|dynamic|suspend)(?=\??\.|!!| [!=]?= |[,):])|(?<=[})] )[gs]et(?= [\w(](?!\)))/g;
+
+const bodyOf = (node: SyntaxNode): SyntaxNode | undefined => node.child('class_body') ?? node.child('enum_class_body');
+
+function kindOfClass(node: SyntaxNode): SymbolKind {
+  if (node.child('interface')) return 'interface';
+  return node.child('modifiers')?.children.some(({ text }) => text === 'enum') ? 'enum' : 'class';
+}
+
+/** The type that a top-level `fun String.f()` or `val String.p` extends. */
+function receiverOf(node: SyntaxNode, name: SyntaxNode | undefined, parent?: SymbolFacts): string | undefined {
+  const type = node.children.find((child) => child.type === 'user_type' || child.type === 'nullable_type');
+  return !parent && type && name && type.start < name.start ? type.text.replace(/<.*|\?$/s, '') : undefined;
+}
+
+const fun: Rule = (node, parent) => {
+  // After `List<T>.` the grammar may take the name for one more part of the type.
+  const name = node.field('name')?.text ? node.field('name') : node.child('user_type')?.children.at(-1);
+  const body = node.child('function_body');
+  const owner = receiverOf(node, name, parent);
+  return { kind: 'function', nameNode: name, name: unquoted(name?.text ?? ''), body, owner, isSignature: !body };
+};
+
+const property: Rule = (node, parent) => {
+  if (isInCode(parent) || !/^(source_file|(enum_)?class_body)$/.test(node.parent?.type ?? '')) return undefined;
+  const nameNode = node.child('variable_declaration')?.child('identifier');
+  const isConstant = node.child('modifiers')?.children.some(({ text }) => text === 'const');
+  const kind = isConstant ? 'constant' : parent ? 'property' : 'variable';
+  return nameNode && { kind, nameNode, owner: receiverOf(node, nameNode, parent) };
+};
+
+/** Soft keywords used as names, guards in `when`, and strings that open with `$$`. */
+function withoutUnknownSyntax(text: string): string {
+  return text
+    .replace(SOFT_KEYWORD_AS_NAME, (word) => word.toUpperCase())
+    .replace(/^([ \t]*!?is [\w.<>*?]+ )if(?= .*->)/gm, '$1, ')
+    .replace(/\$\$+(?=")|(?<=^[ \t]{1,80})else if(?= [^(].*->)/gm, blank);
+}
+
+export const kotlin: ParsedLanguage = {
+  id: 'kotlin',
+  extensions: ['.kt', '.kts'],
+  prepare: withoutUnknownSyntax,
+  definitions: {
+    class_declaration: (node) => ({ kind: kindOfClass(node), body: bodyOf(node) }),
+    object_declaration: (node) => ({ kind: 'class', body: bodyOf(node) }),
+    enum_entry: namedBy('identifier', 'variant'),
+    type_alias: namedBy('identifier', 'type'),
+    function_declaration: fun,
+    secondary_constructor: (node) => ({
+      kind: 'constructor',
+      nameNode: node.child('constructor'),
+      body: node.child('constructor_delegation_call') ?? node.child('block'),
+    }),
+    property_declaration: property,
+    class_parameter: (node) =>
+      (node.child('val') ?? node.child('var')) ? { kind: 'property', nameNode: node.child('identifier') } : undefined,
+  },
+  decorators: { annotation: true },
+  isExported: (_node, symbol) => !hasModifier(symbol, /\bprivate\b/),
+};

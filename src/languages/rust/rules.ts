@@ -1,0 +1,171 @@
+import { remembered } from '../../platform/collections.js';
+import { Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
+import { MACRO_MARK, MODULE_MARK } from './uses/paths.js';
+import type { Project } from '../../graph/model/project.js';
+import type { LanguageRules, ModuleSystem, WrittenCall } from '../../graph/model/rules.js';
+import type { Definition, SourceFile } from '../../graph/model/source-file.js';
+import { EXTERNAL, isKnown, type Module, type Namespace, UNKNOWN, type Value } from '../../graph/model/values.js';
+import { Arguments, bestOverloads } from '../../graph/resolve/calls.js';
+import { preferring } from '../../graph/resolve/choose.js';
+import type { Evaluator } from '../../graph/resolve/evaluator.js';
+import { declaredIn, lookUp } from '../../graph/resolve/scopes.js';
+import { holderOf } from '../../graph/resolve/types.js';
+import { Crates, stemOf } from './crates.js';
+import { rustLibrary } from './library.js';
+
+/** Any module of the standard library. No file of the project is in its folder. */
+const STANDARD: Namespace = { kind: 'namespace', path: 'std', folder: '\0' };
+const STANDARD_MACRO =
+  /^(?:(?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format|vec|panic|matches|unreachable|todo)$/;
+
+const isMacro = (definition: Definition): boolean => definition.has(Flag.ExportOnly);
+
+class RustModules implements ModuleSystem {
+  readonly #crates: Crates;
+  readonly #blocks = new Map<Definition, Definition[] | number>();
+  readonly #mayExtend = new Map<string, boolean>();
+
+  constructor(private readonly project: Project) {
+    this.#crates = new Crates(project);
+  }
+
+  resolve(specifier: string, from: SourceFile): Value {
+    const [crates, { path }] = [this.#crates, from];
+    if (specifier === 'self') return this.project.moduleAt(path);
+    if (specifier === 'super') return this.project.moduleAt(crates.parent(path));
+    if (specifier === 'crate') return this.project.moduleAt(crates.root(path));
+    if (specifier.startsWith('./')) return this.project.moduleAt(crates.child(specifier, path));
+    const library = crates.library(specifier, path);
+    if (/^(?:std|core|alloc)$/.test(specifier) && !library) return STANDARD;
+    return library ? this.project.moduleAt(library) : EXTERNAL;
+  }
+
+  stemsOf({ path }: SourceFile): string[] {
+    const own = this.#crates.packageOf(path);
+    return [stemOf(path), 'super', ...(this.#crates.parent(path) ? [] : ['crate', own?.name ?? ''])];
+  }
+
+  missingMember(holder: Module | Namespace, name: string, evaluator: Evaluator): Value {
+    if (holder.kind === 'namespace') return name.endsWith(MODULE_MARK) ? holder : evaluator.builtin(rust, name);
+    if (!holder.file) return UNKNOWN;
+    if (name === `super${MODULE_MARK}`) return this.resolve('super', holder.file);
+    const plain = name.replace(/\W+$/, '');
+    const found = plain === name ? UNKNOWN : declaredIn(evaluator, holder, plain);
+    if (!name.endsWith(MACRO_MARK) && plain !== name) return only(found, ({ kind }) => kind !== Kind.Function);
+    // An exported macro belongs to the root of its crate, wherever it is written.
+    return isKnown(only(found, isMacro)) ? only(found, isMacro) : evaluator.named(this.#macros(plain, holder.file));
+  }
+
+  unboundName(name: string, from: SourceFile, evaluator: Evaluator): Value | undefined {
+    const plain = name.replace(/\W+$/, '');
+    if (name.endsWith(MODULE_MARK)) {
+      const crate = this.resolve(plain, from);
+      const type = crate === EXTERNAL ? lookUp(evaluator, from.top, plain) : UNKNOWN;
+      return type.kind === 'named' && type.definitions[0]?.kind === Kind.Type ? type : crate;
+    }
+    // The prelude has few functions. Any other may be one that a macro defines.
+    if (!name.endsWith(MACRO_MARK)) return /^(?:[A-Z]|drop$|size_of|align_of)/.test(name) ? undefined : UNKNOWN;
+    const imported = only(lookUp(evaluator, from.top, plain), isMacro);
+    if (imported.kind === 'named' || (imported.kind === 'external' && from.top.children(plain).length > 0))
+      return imported;
+    if (STANDARD_MACRO.test(plain)) return EXTERNAL;
+    const own = this.#macros(plain, from);
+    const macros = own.length > 0 ? own : this.#macros(plain);
+    return macros.length > 0 ? evaluator.named(macros) : EXTERNAL;
+  }
+
+  /** An inherent method comes before a trait's. */
+  prefer(rivals: Definition[]): Definition[] {
+    const built = preferring(rivals, (each) => !each.has(Flag.Optional));
+    return preferring(built, ({ parent }) => parent.kind === Kind.Extension && !parent.get(Field.Bases));
+  }
+
+  extensionsOf(type: Definition, evaluator: Evaluator): Definition[] {
+    // A forwarding impl for `Box<T>` would hide the methods of what the box holds.
+    if (type.file.isLibrary && type.children('@deref').length > 0) return [];
+    return evaluator.memo.once(this.#blocks, type, [], () => {
+      const { project } = this;
+      const files = type.has(Flag.Interface)
+        ? project.filesMentioning(type.name, rust)
+        : project.filesDefining(type.name, rust);
+      return files
+        .flatMap((file) => file.definitions(Kind.Extension))
+        .filter((block) => holderOf(evaluator, block) === type)
+        .filter((block) => {
+          const trait = traitOf(block, evaluator);
+          return trait !== type && (trait !== undefined || !(type.file.isLibrary || isBlanket(block)));
+        });
+    });
+  }
+
+  /** Several impls of one trait are told apart by their arguments. */
+  readonly callee = (found: Value, { file, call, subject, env }: WrittenCall, evaluator: Evaluator): Value => {
+    const isExternal = found.kind === 'external' || (found.kind === 'named' && found.definitions[0]?.file.isLibrary);
+    if (isExternal && file.op(subject) === Op.Member && this.#mayExtendLibrary(file.name(file.a(subject)), evaluator))
+      return UNKNOWN;
+    if (found.kind !== 'named' || found.definitions.length < 2 || !found.definitions[0]?.isMember) return found;
+    const args = new Arguments(evaluator, file, file.list(file.b(call)), env);
+    return { ...found, definitions: bestOverloads(evaluator, found.definitions, found.env, args) };
+  };
+
+  /** A project's trait that is implemented for a dependency's type, or for any type. */
+  #mayExtendLibrary(name: string, evaluator: Evaluator): boolean {
+    return remembered(this.#mayExtend, name, () => {
+      if (this.project.library(rust).mentions(name)) return false;
+      const methods = this.project.definitionsNamed(name, rust);
+      const traits = methods.map(({ parent }) => parent).filter((each) => each.has(Flag.Interface));
+      const isForLibrary = (block: Definition): boolean => {
+        const holder = holderOf(evaluator, block);
+        return !holder || (holder.file.isLibrary && holder.children('@deref').length === 0);
+      };
+      return traits.some((trait) =>
+        this.project
+          .filesMentioning(trait.name, rust)
+          .flatMap((file) => file.definitions(Kind.Extension))
+          .some((block) => traitOf(block, evaluator) === trait && isForLibrary(block)),
+      );
+    });
+  }
+
+  /** The macros of a name, in all crates or in that of one file. */
+  #macros(name: string, from?: SourceFile): Definition[] {
+    const root = from && this.#crates.root(from.path);
+    const files = this.project
+      .filesDefining(name, rust)
+      .filter(({ path }) => !from || this.#crates.root(path) === root);
+    return files.flatMap((file) =>
+      file.definitionsNamed(name).filter((each) => isMacro(each) && each.parent.kind !== Kind.Function),
+    );
+  }
+}
+
+function only(value: Value, test: (definition: Definition) => boolean): Value {
+  if (value.kind !== 'named') return value;
+  const definitions = value.definitions.filter(test);
+  return definitions.length > 0 ? { ...value, definitions } : UNKNOWN;
+}
+
+/** `impl<T: Bound> Trait for T`, which is taken to extend `Bound`. */
+function isBlanket(block: Definition): boolean {
+  return block.file.op(block.file.a(block.get(Field.Owner))) === Op.Declared;
+}
+
+/** The project's trait that a block implements. */
+function traitOf(block: Definition, evaluator: Evaluator): Definition | undefined {
+  const trait = evaluator.value(block.file, block.list(Field.Bases)[0] ?? 0);
+  return trait.kind === 'instance' && !trait.definition.file.isLibrary ? trait.definition : undefined;
+}
+
+export const rust: LanguageRules = {
+  languages: ['rust'],
+  modules: (project) => new RustModules(project),
+  library: rustLibrary,
+  sequence: 'tuple',
+  fieldsApart: true,
+  operators: {
+    '@deref': ['deref()'],
+    '@index': ['index()'],
+    '@each': ['into_iter() @each'],
+    '@missing': ['missing'],
+  },
+};

@@ -1,0 +1,48 @@
+import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import { callable, each, hasModifier, testBlock } from '../../syntax/outline-rules.js';
+
+const MEMBER_HOLDERS = /^(compilation_unit|template_body|with_template_body|enum_body)$/;
+
+const values: Rule = (node, parent) => {
+  if (!MEMBER_HOLDERS.test(node.parent?.type ?? '')) return undefined;
+  const pattern = node.field('pattern');
+  const names = pattern ? (pattern.first ? pattern.children : [pattern]) : node.fields('name');
+  const kind = parent ? 'property' : node.child('val') ? 'constant' : 'variable';
+  return each(
+    names.filter(({ type }) => type.endsWith('identifier') && type !== 'type_identifier'),
+    kind,
+  );
+};
+
+/** `test("title") { ... }` */
+const test: Rule = (node) => {
+  const head = node.field('function');
+  const title = head?.field('arguments')?.firstChild;
+  const isTest = title?.type === 'string' && /^(test|describe|it|property|suite)$/.test(head?.first?.text ?? '');
+  return isTest ? testBlock(title, node.field('arguments')) : undefined;
+};
+
+export const scala: ParsedLanguage = {
+  id: 'scala',
+  extensions: ['.scala', '.sc', '.sbt'],
+  definitions: {
+    class_definition: 'class',
+    object_definition: 'class',
+    package_object: 'module',
+    trait_definition: 'trait',
+    enum_definition: 'enum',
+    simple_enum_case: 'variant',
+    full_enum_case: 'variant',
+    type_definition: 'type',
+    given_definition: (node) => ({ kind: 'constant', nameNode: node.field('name') ?? node.field('return_type') }),
+    function_definition: (node) => ({ kind: node.field('name')?.text === 'this' ? 'constructor' : 'function' }),
+    function_declaration: callable('function'),
+    val_definition: values,
+    var_definition: values,
+    val_declaration: values,
+    var_declaration: values,
+    call_expression: test,
+  },
+  decorators: { annotation: true },
+  isExported: (_node, symbol) => !hasModifier(symbol, /\bprivate\b(?!\[)/),
+};

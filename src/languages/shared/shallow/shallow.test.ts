@@ -1,0 +1,138 @@
+import { test } from 'vitest';
+import { checkCalls } from '../../../testing/check-calls.js';
+
+test('PHP follows namespaces, aliases and typed properties', () =>
+  checkCalls(`
+    // file: Disk.php
+    <?php namespace Disk;
+    class Store { function /*def:save*/save() {} }
+    // file: Cloud.php
+    <?php namespace Cloud;
+    class Store { function /*def:decoy*/save() {} }
+    // file: Main.php
+    <?php namespace App;
+    use Disk\\Store as Local;
+    class Main {
+      function __construct(private Local $store) {}
+      function store() { $this->store->/*call:save*/save(); $other = new Local(); $other->/*call:save*/save(); }
+    }
+  `));
+
+test('Swift follows extensions, and tells overloads apart by their labels', () =>
+  checkCalls(`
+    // file: Cart.swift
+    class Cart {
+      func /*def:item*/add(item: Int) {}
+    }
+    class Decoy {
+      func /*def:decoy*/clear() {}
+    }
+    // file: More.swift
+    extension Cart {
+      func /*def:clear*/clear() {}
+    }
+    class Till {
+      func /*def:name*/ring(name: Int) {}
+      func /*def:code*/ring(code: Int) {}
+      func run(cart: Cart) {
+        cart./*call:item*/add(item: 1)
+        cart./*call:clear*/clear()
+        /*call:code*/ring(code: 1)
+      }
+    }
+  `));
+
+test('Dart follows package imports and prefixes', () =>
+  checkCalls(`
+    // file: pubspec.yaml
+    name: shop
+    // file: lib/disk.dart
+    class Store { void /*def:save*/save() {} }
+    void /*def:decoy*/open() {}
+    // file: lib/cloud.dart
+    void /*def:open*/open() {}
+    // file: bin/main.dart
+    import 'package:shop/disk.dart';
+    import '../lib/cloud.dart' as cloud;
+    void main() { final store = Store(); store./*call:save*/save(); cloud./*call:open*/open(); }
+  `));
+
+test('Elixir follows aliases, imports and pipes', () =>
+  checkCalls(`
+    // file: store.ex
+    defmodule Shop.Disk do
+      def /*def:save*/save(1), do: 1
+      def save(a), do: a
+      def /*def:wipe*/wipe(a), do: a
+    end
+    defmodule Disk do
+      def /*def:decoy*/save(a), do: a
+    end
+    // file: main.ex
+    defmodule Main do
+      alias Shop.Disk
+      import Shop.Disk
+      def run(a), do: a |> Disk./*call:save*/save() |> /*call:wipe*/wipe
+    end
+  `));
+
+test('Lua follows what a required file returns', () =>
+  checkCalls(`
+    // file: lua/shop/disk.lua
+    local M = {}
+    function M./*def:save*/save() end
+    function M:flush() self./*call:save*/save() end
+    return M
+    // file: lua/shop/cloud.lua
+    local M = {}
+    function M./*def:decoy*/save() end
+    return M
+    // file: main.lua
+    local disk = require("shop.disk")
+    disk./*call:save*/save()
+  `));
+
+test('Bash prefers a sourced function, then the only one of its name', () =>
+  checkCalls(`
+    // file: lib/disk.sh
+    /*def:save*/save() { :; }
+    // file: lib/cloud.sh
+    /*def:decoy*/save() { :; }
+    /*def:upload*/upload() { :; }
+    // file: main.sh
+    source "$ROOT/lib/disk.sh"
+    /*call:save*/save a
+    echo "$(/*call:upload*/upload)"
+  `));
+
+test('Haskell follows import lists and qualifiers, and a parameter hides a function', () =>
+  checkCalls(`
+    // file: src/Shop/Disk.hs
+    module Shop.Disk where
+    /*def:save*/save :: Int -> Int
+    save a = a
+    // file: src/Shop/Cloud.hs
+    module Shop.Cloud where
+    /*def:upload*/save a = a
+    // file: src/Main.hs
+    import Shop.Disk (save)
+    import qualified Shop.Cloud as C
+    run a = /*call:save*/save (C./*call:upload*/save a)
+    other save = save 1
+  `));
+
+test('Zig follows imports, files as structs and written types', () =>
+  checkCalls(`
+    // file: Store.zig
+    const Store = @This();
+    pub fn init() Store { return .{}; }
+    pub fn /*def:save*/save(self: *Store) void { _ = self; }
+    // file: main.zig
+    const Store = @import("Store.zig");
+    const Decoy = struct { fn /*def:decoy*/save() void {} };
+    fn run(given: *Store) void {
+        given./*call:save*/save();
+        var made = Store.init();
+        made./*call:save*/save();
+    }
+  `));

@@ -1,0 +1,62 @@
+import type { SymbolKind } from '../../syntax/facts.js';
+import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import { blank } from '../../syntax/lines.js';
+import { callable, each, hasModifier, namedBy, unquoted } from '../../syntax/outline-rules.js';
+
+const KINDS: Record<string, SymbolKind> = { struct: 'struct', enum: 'enum', extension: 'impl' };
+
+const properties: Rule = (node, parent) => {
+  if (node.parent?.type === 'statements') return undefined;
+  const kind = parent ? 'property' : node.child('value_binding_pattern')?.text === 'let' ? 'constant' : 'variable';
+  const body = node.field('computed_value');
+  const names = node.fields('name').map((pattern) => pattern.find('simple_identifier'));
+  return each(names, kind).map((definition) => ({ ...definition, body }));
+};
+
+const func: Rule = (node) => ({
+  kind: 'function',
+  name: unquoted(node.field('name')?.text ?? ''),
+  isSignature: !node.field('body'),
+});
+
+/** The grammar knows no word that starts with `#`, and misreads a few newer forms. Every `#if` branch is kept. */
+function withoutUnknownSyntax(text: string): string {
+  return text
+    .replace(
+      /^[ \t]*#(?:if|elseif|else|endif|warning|error)\b.*|\b(?:sending|nonisolated\(unsafe\)) (?=[@A-Za-z(])/gm,
+      blank,
+    )
+    .replace(/#(?:un)?available\([^()\n]*\)/g, (check) => 'true'.padEnd(check.length))
+    .replace(/(?<![\w"#])#(?=[A-Za-z])/g, '_')
+    .replace(/(?<=\w\(|[:,=] |return )\(\)(?=[),]|$)/gm, '[]');
+}
+
+export const swift: ParsedLanguage = {
+  id: 'swift',
+  extensions: ['.swift'],
+  prepare: withoutUnknownSyntax,
+  definitions: {
+    class_declaration: (node) => ({
+      kind: KINDS[node.field('declaration_kind')?.type ?? ''] ?? 'class',
+      name: node.field('name')?.text.replace(/<.*/s, ''),
+    }),
+    protocol_declaration: 'interface',
+    typealias_declaration: 'type',
+    associatedtype_declaration: 'type',
+    enum_entry: (node) => each(node.fields('name'), 'variant'),
+    function_declaration: func,
+    protocol_function_declaration: func,
+    init_declaration: callable('constructor'),
+    deinit_declaration: namedBy('deinit', 'method'),
+    subscript_declaration: (node) => ({
+      kind: 'method',
+      nameNode: node.child('subscript'),
+      body: node.child('computed_property'),
+    }),
+    macro_declaration: namedBy('simple_identifier', 'macro'),
+    property_declaration: properties,
+    protocol_property_declaration: properties,
+  },
+  decorators: { attribute: true },
+  isExported: (_node, symbol) => !hasModifier(symbol, /\b(file)?private\b(?!\(set\))/),
+};

@@ -1,0 +1,221 @@
+// Turns a JavaScript specifier into a project file, from the index alone: nothing needs to be installed or built.
+import { posix } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { remembered } from '../../platform/collections.js';
+import { moduleStem } from './uses/module-stem.js';
+import { childPath, nameOf, parentPath } from '../../files/paths.js';
+import { foreignTo, mountOf } from '../../graph/model/mounts.js';
+import { foldersUp, type Project } from '../../graph/model/project.js';
+import type { SourceFile } from '../../graph/model/source-file.js';
+import { EXTERNAL, UNKNOWN, type Value } from '../../graph/model/values.js';
+
+type Json = Record<string, unknown>;
+
+/** Patterns with at most one `*`, each with the paths that it may stand for. */
+type PathMap = [pattern: string, targets: string[]][];
+
+const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.d.ts', '.vue', '.svelte'];
+const SCRIPT_EXTENSION = /(?:\.d)?\.[cm]?[jt]sx?$/;
+const BUILD_FOLDER = /^(?:dist|lib|build|out|esm|cjs|types)(?:\/(?:esm|cjs|es|types|commonjs))?\//;
+/** Bundlers' and frameworks' usual names for a package's source folder. */
+const SOURCE_ALIASES: PathMap = [
+  ['@/*', ['src/*', '*']],
+  ['~/*', ['src/*', 'app/*', '*']],
+  ['$lib/*', ['src/lib/*']],
+  ['$lib', ['src/lib']],
+];
+
+const isJson = (value: unknown): value is Json => typeof value === 'object' && value !== null;
+const join = (...segments: string[]): string => posix.join('.', ...segments).replace(/^\.$|\/$/, '');
+
+/** Every string in a value of `exports`, whatever its conditions. */
+function stringsIn(value: unknown): string[] {
+  return typeof value === 'string' ? [value] : isJson(value) ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+function pathMapOf(value: unknown, folder = ''): PathMap {
+  const entries = Object.entries(isJson(value) ? value : {});
+  return entries.map(([pattern, targets]) => [pattern, stringsIn(targets).map((target) => join(folder, target))]);
+}
+
+/** An exact pattern wins, then the longest prefix. */
+function mapped(map: PathMap, specifier: string): string[] {
+  const rank = (pattern: string): number => (pattern.includes('*') ? pattern.indexOf('*') : Infinity);
+  return map
+    .toSorted(([a], [b]) => rank(b) - rank(a) || 0)
+    .flatMap(([pattern, targets]) => {
+      const [head = '', tail] = pattern.split('*');
+      if (tail === undefined) return specifier === head ? targets : [];
+      if (!specifier.startsWith(head) || !specifier.endsWith(tail)) return [];
+      return targets.map((target) =>
+        target.replace('*', () => specifier.slice(head.length, specifier.length - tail.length)),
+      );
+    });
+}
+
+export class NodeModules {
+  readonly #json = new Map<string, Json>();
+  readonly #pathMaps = new Map<string, PathMap>();
+  readonly #resolved = new Map<string, Value>();
+  #configs?: string[];
+  #packages?: Map<unknown, string[]>;
+
+  constructor(private readonly project: Project) {}
+
+  resolve(written: string, from: SourceFile): Value {
+    const folder = parentPath(from.path);
+    const specifier = written.replace(/\?.*/, '');
+    return remembered(this.#resolved, `${folder}\0${specifier}`, () => {
+      if (/^\.\.?(?:\/|$)/.test(specifier)) return this.project.moduleAt(this.#fileAt(join(folder, specifier)));
+      const around = foldersUp(folder);
+      const file =
+        this.#first(around.flatMap((each) => mapped(this.#aliasesIn(each), specifier))) ??
+        this.#inWorkspace(specifier, around);
+      return file ? this.project.moduleAt(file) : /^(?:[@~]\/|#)/.test(specifier) ? UNKNOWN : EXTERNAL;
+    });
+  }
+
+  stemsOf({ path }: SourceFile): string[] {
+    const exact = [
+      ...this.#allConfigs().flatMap((config) => this.#pathMapOf(config)),
+      ...foldersUp(parentPath(path)).flatMap((folder) => this.#namesOfPackage(folder)),
+    ];
+    const names = exact.filter(([pattern, targets]) => !pattern.includes('*') && this.#first(targets) === path);
+    const isIndex = nameOf(path).startsWith('index.');
+    return [moduleStem(path), ...(isIndex ? ['index'] : []), ...names.map(([pattern]) => moduleStem(pattern))];
+  }
+
+  #first(paths: string[]): string | undefined {
+    for (const path of paths) {
+      const file = this.#fileAt(path);
+      if (file) return file;
+    }
+    return undefined;
+  }
+
+  /** A source is preferred to what is built from it. */
+  #fileAt(path: string): string | undefined {
+    const stem = path.replace(SCRIPT_EXTENSION, '');
+    const candidates = [stem, childPath(path, 'index')].flatMap((base) =>
+      EXTENSIONS.map((extension) => base + extension),
+    );
+    const exact = /\.(?:[cm]js|vue|svelte|[cm]?tsx?)$/.test(path) && !/\.d\.[cm]?ts$/.test(path) ? [path] : [];
+    const found = [...exact, ...candidates, path].find((each) => this.project.has(each));
+    if (found !== undefined || !this.project.has(childPath(path, 'package.json'))) return found;
+    return this.#first(this.#entryPoints(path, '.').filter((entry) => entry !== path));
+  }
+
+  #read(path: string): Json {
+    return remembered(this.#json, path, () => {
+      const value: unknown = parse(this.project.text(path) ?? '');
+      return isJson(value) ? value : {};
+    });
+  }
+
+  #allConfigs(): string[] {
+    return (this.#configs ??= this.project
+      .pathsNamed(/^[jt]sconfig(?:\..+)?\.json$/)
+      .sort((a, b) => a.length - b.length));
+  }
+
+  /** The aliases that a folder's configs and manifest set. */
+  #aliasesIn(folder: string): PathMap {
+    return remembered(this.#pathMaps, folder, () => {
+      const configs = this.#allConfigs().filter((path) => parentPath(path) === folder);
+      const manifest = childPath(folder, 'package.json');
+      const usual = this.project.has(manifest) ? pathMapOf(Object.fromEntries(SOURCE_ALIASES), folder) : [];
+      return [
+        ...configs.flatMap((config) => this.#pathMapOf(config)),
+        ...pathMapOf(this.#read(manifest).imports, folder),
+        ...usual,
+      ];
+    });
+  }
+
+  #pathMapOf(config: string): PathMap {
+    const chain = this.#withBases(config, new Set());
+    const option = (name: string): [folder: string, value: unknown] | undefined => {
+      const found = chain.map((path): [string, unknown] => [
+        parentPath(path),
+        (this.#read(path).compilerOptions as Json | undefined)?.[name],
+      ]);
+      return found.find(([, value]) => value !== undefined);
+    };
+    const [baseUrl, paths] = [option('baseUrl'), option('paths')];
+    const base = baseUrl && join(baseUrl[0], String(baseUrl[1]));
+    const fromBase: PathMap = base === undefined ? [] : [['*', [childPath(base, '*')]]];
+    return [...pathMapOf(paths?.[1], base ?? paths?.[0]), ...fromBase];
+  }
+
+  /** A config and those that it extends, the strongest first. */
+  #withBases(config: string, seen: Set<string>): string[] {
+    if (seen.has(config) || !this.project.has(config)) return [];
+    seen.add(config);
+    const bases = stringsIn(this.#read(config).extends).flatMap((base) => {
+      const [name, rest] = splitPackage(base);
+      const paths = base.startsWith('.')
+        ? [join(parentPath(config), base)]
+        : this.#foldersOf(name, config).map((folder) => join(folder, rest));
+      return paths.flatMap((path) => [path, `${path}.json`, childPath(path, 'tsconfig.json')]);
+    });
+    return [config, ...bases.reverse().flatMap((base) => this.#withBases(base, seen))];
+  }
+
+  #foldersOf(packageName: string, from: string): string[] {
+    if (!this.#packages) {
+      this.#packages = new Map();
+      for (const path of this.project.pathsNamed(/^package\.json$/)) {
+        remembered(this.#packages, this.#read(path).name, () => []).push(parentPath(path));
+      }
+    }
+    // An ignore rule for build output can hide a manifest, and then the folder's name has to do.
+    const usual = childPath(mountOf(from), `packages/${packageName}`);
+    const isHidden = this.project.hasFolder(usual) && !this.project.has(`${usual}/package.json`);
+    const named = this.#packages.get(packageName) ?? [];
+    const own = named.filter((folder) => !foreignTo(from, folder));
+    if (own.length > 0) return own;
+    return isHidden ? [usual] : named.filter((folder) => this.project.canImport(from, folder));
+  }
+
+  #inWorkspace(specifier: string, around: string[]): string | undefined {
+    const [name, subpath] = splitPackage(specifier);
+    // Of namesakes, the one least deep below a folder that the importer is in, and then the deeper such folder.
+    const distance = (folder: string): number => foldersUp(folder).findIndex((each) => around.includes(each));
+    const folders = this.#foldersOf(name, around[0]!).toSorted(
+      (a, b) => distance(a) - distance(b) || b.length - a.length,
+    );
+    return this.#first(folders.flatMap((folder) => this.#entryPoints(folder, subpath)));
+  }
+
+  /** Where a package's subpath may be. What the manifest names is often not built, so its likely source comes first. */
+  #entryPoints(folder: string, subpath: string): string[] {
+    const { exports, source, types, module, main } = this.#read(childPath(folder, 'package.json'));
+    const isMap = isJson(exports) && Object.keys(exports).some((key) => key.startsWith('.'));
+    const declared = mapped(pathMapOf(isMap ? exports : { '.': [exports, source, module, main, types] }), subpath);
+    const sources = declared.flatMap((path) => [path.replace(BUILD_FOLDER, 'src/'), path]);
+    const usual = [
+      join('src', subpath),
+      ...declared.map((path) => path.replace(BUILD_FOLDER, '')),
+      subpath === '.' ? 'index' : subpath,
+    ];
+    return [...sources, ...usual].map((path) => join(folder, path));
+  }
+
+  /** The specifiers of the package in a folder, with their files. */
+  #namesOfPackage(folder: string): PathMap {
+    const { name, exports } = this.#read(childPath(folder, 'package.json'));
+    const subpaths = ['.', ...Object.keys(isJson(exports) ? exports : {}).filter((key) => key.startsWith('./'))];
+    const own =
+      typeof name === 'string'
+        ? subpaths.map((subpath): PathMap[number] => [join(name, subpath), this.#entryPoints(folder, subpath)])
+        : [];
+    return [...own, ...this.#aliasesIn(folder), ['index', this.#entryPoints(folder, '.')]];
+  }
+}
+
+/** `@scope/name/sub` is `@scope/name` and `./sub`. */
+export function splitPackage(specifier: string): [name: string, subpath: string] {
+  const segments = specifier.split('/');
+  const length = specifier.startsWith('@') ? 2 : 1;
+  return [segments.slice(0, length).join('/'), ['.', ...segments.slice(length)].join('/')];
+}

@@ -1,0 +1,73 @@
+// Indexes as an onlooker sees them. Looking opens none, updates none and keeps none from being released.
+import type { Services } from '../platform/services.js';
+import { maskSecrets } from '../files/secrets.js';
+import { coverageOf, type Gap, groupByReason } from './coverage.js';
+import { indexes } from './indexes.js';
+import type { ProjectIndex } from './project-index.js';
+
+const MAX_LISTED_PER_REASON = 100;
+
+export type IndexProgress =
+  /** A stored index is on disk, and opens with the next call that needs it. */
+  | { status: 'none' | 'stored' }
+  | { status: 'indexing'; percent: number; done: number; total: number }
+  | { status: 'failed'; error: string }
+  /** `generation` changes whenever the contents do. */
+  | { status: 'ready'; generation: number };
+
+export interface GapGroup {
+  reason: string;
+  count: number;
+  /** The first of them. */
+  files: Gap[];
+}
+
+export interface IndexContents {
+  files: number;
+  symbols: number;
+  /** Of the indexed files. */
+  bytes: number;
+  /** The largest first. */
+  languages: { language: string; files: number; bytes: number }[];
+  skipped: GapGroup[];
+  partial: GapGroup[];
+}
+
+export function progressOf(root: string, services: Services): IndexProgress {
+  const open = services.get(indexes);
+  const glance = open.glance(root);
+  const { report, index } = open.watch(root) ?? {};
+  const { percent = 0, done = 0, total = 0 } = report ?? {};
+  if (glance.status === 'failed') return { ...glance, error: maskSecrets(glance.error) };
+  if (glance.status === 'none' || glance.status === 'stored') return { status: glance.status };
+  if (glance.status === 'ready' && index) return { status: 'ready', generation: index.generation };
+  return { status: 'indexing', percent: Math.min(99, Math.floor(percent)), done, total };
+}
+
+/** As of the last update. Undefined unless the index is ready. */
+export function contentsOf(root: string, services: Services): IndexContents | undefined {
+  const { index, isUpdating } = services.get(indexes).watch(root) ?? {};
+  if (!index || isUpdating) return undefined;
+  const { files, symbols, skipped, partial } = coverageOf(index, '');
+  const languages = languagesOf(index);
+  const bytes = languages.reduce((sum, each) => sum + each.bytes, 0);
+  return { files, symbols, bytes, languages, skipped: groupGaps(skipped), partial: groupGaps(partial) };
+}
+
+function languagesOf(index: ProjectIndex): IndexContents['languages'] {
+  const totals = new Map<string, IndexContents['languages'][number]>();
+  for (const { language = 'text', size, problem } of index.files()) {
+    if (problem?.kind === 'skipped') continue;
+    const { files = 0, bytes = 0 } = totals.get(language) ?? {};
+    totals.set(language, { language, files: files + 1, bytes: bytes + size });
+  }
+  return [...totals.values()].sort((a, b) => b.bytes - a.bytes);
+}
+
+function groupGaps(gaps: Gap[]): GapGroup[] {
+  return [...groupByReason(gaps)].map(([reason, files]) => ({
+    reason,
+    count: files.length,
+    files: files.slice(0, MAX_LISTED_PER_REASON),
+  }));
+}

@@ -1,0 +1,35 @@
+import { nameOf } from '../files/paths.js';
+
+const DEPENDENCY_FOLDER = /(^|\/)(node_modules|bower_components|site-packages)(\/|$)/;
+const LOCK_FILE = /\.lock$|^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|packages\.lock\.json|go\.sum)$/;
+// The English catalogue holds every message; the others repeat it in words that no question about code uses.
+const TRANSLATIONS = /\.(po|xlf|xliff)$/;
+const IN_ENGLISH = /(^|[/._-])en[/._-]/;
+const DRAWING_OR_MAP = /\.(svg|[cm]?js\.map|ts\.map|css\.map)$/;
+const PROSE_FILE = /\.(md|mdx|markdown|txt|rst|adoc|ipynb)$/i;
+const MINIFIED_MIN_CHARS = 10_000;
+const MINIFIED_LINE_CHARS = 1000;
+
+/** Whether `path` is in installed packages that no ignore rule hides. `top` is the indexed folder. */
+export function isDependency(path: string, top: string): boolean {
+  return DEPENDENCY_FOLDER.test(path.slice(top.length));
+}
+
+/** Why a file is not worth indexing, where its path tells. */
+export function reasonToSkipPath(path: string, top: string): string | undefined {
+  if (isDependency(path, top)) return 'installed package';
+  if (TRANSLATIONS.test(path) && !IN_ENGLISH.test(path)) return 'translation';
+  if (DRAWING_OR_MAP.test(path)) return 'generated data';
+  return LOCK_FILE.test(nameOf(path)) ? 'lock file' : undefined;
+}
+
+/** Judged by the mean line, so that one embedded blob does not cost a source file its outline. */
+export function isMinified(path: string, text: string): boolean {
+  if (text.length < MINIFIED_MIN_CHARS || PROSE_FILE.test(path)) return false;
+  let at = -1;
+  for (let lines = 1; lines * MINIFIED_LINE_CHARS < text.length; lines++) {
+    at = text.indexOf('\n', at + 1);
+    if (at < 0) return true;
+  }
+  return false;
+}
