@@ -5,7 +5,6 @@ import type { Row } from './suite.js';
 
 const SERIES = [
   { prefix: 'MCP, new: ', label: 'MCP, a new subject', colour: '#d1610d' },
-  { prefix: 'MCP, warm: ', label: 'MCP, asked again', colour: '#3b5bdb' },
   { prefix: 'CLI, new: ', label: 'CLI, a new subject', colour: '#2b8a3e' },
 ];
 const TICKS = [1 / 100, 1 / 10, 1, 2, 10, 100, 1000];

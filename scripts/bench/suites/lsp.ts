@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type McpSession, openMcpSession } from '../mcp-session.js';
 import { peerLaunch } from '../peers.js';
 import { startProduct } from '../product.js';
-import { type BenchInput, medianMs, percentile, type Row, timeMs } from '../suite.js';
+import { type BenchInput, percentile, type Row, timeMs } from '../suite.js';
 
 type Query = { uri: string; symbolName: string; lineHint: number };
 type Find = (query: Query) => Promise<string>;
@@ -36,7 +36,6 @@ const repeatedQueries: Record<string, Query> = {
 
 interface Run {
   cold: number;
-  warm: number;
   later: number;
   found: number;
 }
@@ -44,10 +43,9 @@ interface Run {
 async function measure(find: Find, total: RegExp): Promise<Run> {
   let reply = '';
   const cold = await timeMs(async () => (reply = await find(timedQuery)));
-  const warm = await medianMs(() => find(timedQuery), 9, 2);
   const later: number[] = [];
   for (const query of laterQueries) later.push(await timeMs(() => find(query)));
-  return { cold, warm, later: percentile(later, 0.5), found: Number(total.exec(reply)?.[1]) };
+  return { cold, later: percentile(later, 0.5), found: Number(total.exec(reply)?.[1]) };
 }
 
 async function measureOurs(folder: string): Promise<Run> {
@@ -76,7 +74,6 @@ async function* speed(input: BenchInput, folder: string): AsyncIterable<Row> {
   }
   const rows = [
     ['cold', 'References, first call', 'ms'],
-    ['warm', 'References, warm', 'ms'],
     ['later', 'References, warm, a symbol not asked for before', 'ms'],
     ['found', 'References found by the first call', ''],
   ] as const;

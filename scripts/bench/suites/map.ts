@@ -1,6 +1,6 @@
 // The repository map and the SQL tools, once the index is built.
 import { startProduct } from '../product.js';
-import { type BenchInput, medianMs, type Row, timeMs } from '../suite.js';
+import { type BenchInput, type Row, timeMs } from '../suite.js';
 
 const STATEMENTS = {
   files: 'SELECT language, sum(lines) FROM files GROUP BY 1',
@@ -18,14 +18,12 @@ export default async function* map({ corpora }: BenchInput): AsyncIterable<Row> 
     try {
       await product.data('smart_index', {});
       yield row('Map, first', await timeMs(draw));
-      yield row('Map, remembered', await medianMs(draw));
       yield row('Map, size', (await draw()).length / 4, 'tokens');
       for (const [table, statement] of Object.entries(STATEMENTS)) {
         yield row(`SQL over ${table}, first`, await timeMs(() => select(statement)));
-        yield row(`SQL over ${table}, warm`, await medianMs(() => select(statement)));
       }
       const stopped = timeMs(() => select(ENDLESS).catch(() => undefined));
-      yield row('Map during an endless statement', await medianMs(draw));
+      yield row('Map during an endless statement', await timeMs(draw));
       yield row('An endless statement is stopped', await stopped);
     } finally {
       await product.stop();

@@ -1,11 +1,10 @@
 import { percentile, timeMs } from '../suite.js';
 
-const WARM_ROUNDS = 7;
 /** A slow job gets fewer calls, down to one for each figure. */
 const STAGE_BUDGET_MS = 1500;
 const CLI_STAGE_BUDGET_MS = 300;
 
-export const STAGES = ['first', 'new', 'warm'] as const;
+export const STAGES = ['first', 'new'] as const;
 export type Times = Record<(typeof STAGES)[number], number>;
 
 /** One tool's calls, each about another subject. */
@@ -17,17 +16,17 @@ export interface Job {
 type Samples = Record<keyof Times, number[]>;
 
 /**
- * Each job's first call, then its other calls, then those again. The jobs take turns, so that neither the warming of
+ * Each job's first call, then its other calls. The jobs take turns, so that neither the warming of
  * shared code nor a drift in the machine's speed favours one. A job with a failed call is reported and left out.
  */
 export async function timeStages(jobs: Job[], channel: string): Promise<Map<string, Times>> {
   const budgetMs = channel.endsWith('CLI') ? CLI_STAGE_BUDGET_MS : STAGE_BUDGET_MS;
-  const all = new Map(jobs.map((job): [Job, Samples] => [job, { first: [], new: [], warm: [] }]));
-  async function round(stage: keyof Times, positionOf: (samples: Samples) => number): Promise<void> {
+  const all = new Map(jobs.map((job): [Job, Samples] => [job, { first: [], new: [] }]));
+  async function round(stage: keyof Times, position: number): Promise<void> {
     for (const [job, samples] of all) {
       if (samples[stage].reduce((sum, ms) => sum + ms, 0) > budgetMs) continue;
       try {
-        samples[stage].push(await timeMs(job.calls[positionOf(samples)]!));
+        samples[stage].push(await timeMs(job.calls[position]!));
       } catch (error) {
         console.error(`${channel} has no time for ${job.label}: ${String(error).split('\n')[0]}`);
         all.delete(job);
@@ -35,15 +34,10 @@ export async function timeStages(jobs: Job[], channel: string): Promise<Map<stri
     }
   }
   const others = Math.min(...jobs.map(({ calls }) => calls.length)) - 1;
-  await round('first', () => 0);
-  for (let at = 0; at < others && all.size > 0; at++) await round('new', () => 1 + at);
-  for (let at = 0; at < others * WARM_ROUNDS && all.size > 0; at++)
-    await round('warm', (samples) => 1 + (at % samples.new.length));
+  await round('first', 0);
+  for (let at = 0; at < others && all.size > 0; at++) await round('new', 1 + at);
   const median = (times: number[]): number => percentile(times, 0.5);
   return new Map(
-    [...all].map(([{ label }, samples]) => [
-      label,
-      { first: median(samples.first), new: median(samples.new), warm: median(samples.warm) },
-    ]),
+    [...all].map(([{ label }, samples]) => [label, { first: median(samples.first), new: median(samples.new) }]),
   );
 }

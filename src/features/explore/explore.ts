@@ -1,9 +1,6 @@
 // Answers a question about a project in one go. Import it with `await import()`: it loads the ranker and the graph.
-import type { Graph } from '../../graph/graph.js';
 import { graphOf } from '../../graph/graphs.js';
-import { rememberedAnswer } from '../../snapshot/remembered-answers.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { embeddingSettings } from '../../search/settings.js';
 import type { Location } from '../../files/location.js';
 import { Allowance } from './allowance.js';
 import type { Answer } from './answer.js';
@@ -24,21 +21,12 @@ export async function explore(
   context: CallContext,
 ): Promise<Answer> {
   const graph = await graphOf(location, context);
-  const work = (within: CallContext): Promise<Answer> => answerIn(graph, text, location.relativePath, maxChars, within);
-  // A model's vectors change while the files do not.
-  if (embeddingSettings(context.services)) return work(context);
-  const key = ['explore', text, location.relativePath, maxChars];
-  return rememberedAnswer({ index: graph.index, key, quotes: ({ spans, flow }) => [...spans, ...flow] }, context, work);
-}
-
-async function answerIn(
-  graph: Graph,
-  text: string,
-  under: string,
-  maxChars: number,
-  context: CallContext,
-): Promise<Answer> {
-  const findings = await gather(readQuestion(text), new Codebase(graph, context.services), under, context);
+  const findings = await gather(
+    readQuestion(text),
+    new Codebase(graph, context.services),
+    location.relativePath,
+    context,
+  );
   const { chosen, footing, focus, trace, absentWords, undefinedNames } = findings;
 
   const namedSize = sizeOfNamed(findings);

@@ -6,7 +6,6 @@ import { mountOf, shownPath } from '../../graph/model/mounts.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import { preferring } from '../../graph/resolve/choose.js';
 import { definitionsOf } from '../../graph/symbols.js';
-import { rememberedAnswer } from '../../snapshot/remembered-answers.js';
 import { ToolError } from '../../platform/errors.js';
 import type { Hint, ToolContext } from '../../registry/define-tool.js';
 import { topOf } from '../../sources/data-sources.js';
@@ -56,12 +55,6 @@ export interface CallQuery {
   limit: number;
   /** Whether `path`, `prefix` and `file_pattern` let a file's results through. */
   shows(path: string): boolean;
-  /** Gives what `work` gave for the same question, if no file has changed since. `key` stands for its other inputs. */
-  remembered<Answer extends object>(
-    key: unknown,
-    quotes: (answer: Answer) => { path: string }[],
-    work: (context: ToolContext) => Promise<Answer> | Answer,
-  ): Promise<Answer>;
 }
 
 export async function readCallQuery(
@@ -115,12 +108,6 @@ export async function readCallQuery(
       (!input.path || !location.isFolder || isUnder(path, under)) &&
       path.startsWith(prefix) &&
       shownPath(path).toLowerCase().includes(pattern),
-    async remembered(key, quotes, work) {
-      // Other repositories, and the ignored folders that a miss names, change while this index stands.
-      if (graph.project.index !== graph.index || definitions.length === 0) return work(context);
-      const question = { index: graph.index, key: [key, input, scope, picked, context.maxChars], quotes };
-      return rememberedAnswer(question, context, work);
-    },
   };
 }
 

@@ -82,10 +82,6 @@ export function shareRoom(
   return callShares.map((share, at) => [share, possibleShares[at]!]);
 }
 
-export function sitesOf({ targets, deeper }: Record<'targets' | 'deeper', Target<CallSite, CallSite>[]>): CallSite[] {
-  return [...targets, ...deeper].flatMap(({ calls, possible }) => [...calls, ...possible]);
-}
-
 export function filterNote({ filteredOut }: Target<CallSite, CallSite>): string {
   return filteredOut > 0 ? `${filteredOut} more outside the path or file_pattern` : '';
 }

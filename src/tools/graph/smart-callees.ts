@@ -21,7 +21,6 @@ import {
   placeOf,
   shareRoom,
   siteReader,
-  sitesOf,
   type Target,
 } from './call-sites.js';
 
@@ -175,7 +174,7 @@ export const smartCallees = defineTool({
   example: { symbol_name: 'checkout', depth: 2 },
   async run(input, context): Promise<Data> {
     const query = await readCallQuery(input, context, false, 'imports');
-    return query.remembered<Data>('callees', sitesOf, () => findCallees(input, query));
+    return findCallees(input, query);
   },
   isEmpty: ({ targets }) => targets.every((each) => each.totalCalls + each.totalPossible + each.external.length === 0),
   render,

@@ -24,7 +24,6 @@ import {
   placeOf,
   shareRoom,
   siteReader,
-  sitesOf,
   type Target,
 } from './call-sites.js';
 import { unlikelyCalls } from './unlikely-calls.js';
@@ -236,7 +235,7 @@ export const smartCallers = defineTool({
   example: { symbol_name: 'Cart.total' },
   async run(input, context): Promise<Data> {
     const query = await readCallQuery(input, context, true, 'imports and users');
-    return query.remembered<Data>('callers', sitesOf, () => findCallers(input, query));
+    return findCallers(input, query);
   },
   isEmpty: ({ targets }) => targets.every(isUncalled),
   render,

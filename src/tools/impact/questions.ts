@@ -12,12 +12,11 @@ import { brokenImports } from '../../features/impact/dangling.js';
 import { impactOf, isLinked } from '../../features/impact/impact.js';
 import { subjectsByOutline, subjectsOf } from '../../features/impact/named-symbols.js';
 import { filesSpelling, occurrencesIn } from '../../features/impact/occurrences.js';
-import { embeddingSettings } from '../../search/settings.js';
 import { locate } from '../../sources/locate.js';
 import { listingOf } from '../../files/listing/listings.js';
 import { type Location, pathWithin } from '../../files/location.js';
 import { isUnder } from '../../files/paths.js';
-import { callInput, type CallQuery, readCallQuery } from '../graph/call-query.js';
+import { callInput, readCallQuery } from '../graph/call-query.js';
 import { fitReport } from './fit-report.js';
 import type { ImpactInput } from './impact.js';
 import { EMPTY_REPORT, type Report } from './report.js';
@@ -28,22 +27,7 @@ const MAX_TRACED_SYMBOLS = 200;
 const MAX_SEARCHED_NAMES = 10;
 
 export async function symbolReport(input: ImpactInput, context: ToolContext): Promise<Report> {
-  const query = await readCallQuery(callInput.parse(input), context, true);
-  const work = (within: ToolContext): Promise<Report> => traceSymbol(input, query, within);
-  // Tests are also ranked by meaning, and a model's vectors change while the files do not.
-  if (embeddingSettings(context.services)) return work(context);
-  return query.remembered<Report>(
-    ['impact', input],
-    ({ callers, occurrences }) => [...callers, ...(occurrences?.lines ?? [])],
-    work,
-  );
-}
-
-async function traceSymbol(
-  input: ImpactInput,
-  { graph, root, definitions, miss }: CallQuery,
-  context: ToolContext,
-): Promise<Report> {
+  const { graph, root, definitions, miss } = await readCallQuery(callInput.parse(input), context, true);
   const all = miss ? subjectsByOutline(graph, miss.name, miss.unsupported) : subjectsOf(graph, definitions);
   if (all.length === 0) return { ...EMPTY_REPORT, miss };
   const subjects = pageOf(all, input, MAX_NAMESAKES);

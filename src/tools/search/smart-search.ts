@@ -2,12 +2,11 @@ import { z } from 'zod';
 import { countByReason, coverageOf } from '../../snapshot/coverage.js';
 import { indexOf } from '../../snapshot/indexes.js';
 import type { ProjectIndex } from '../../snapshot/project-index.js';
-import { rememberedAnswer } from '../../snapshot/remembered-answers.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import type { Scope } from '../../search/scope.js';
 import type { SearchMode } from '../../search/search.js';
-import { embeddingSettings, previewMode } from '../../search/settings.js';
+import { previewMode } from '../../search/settings.js';
 import { locate } from '../../sources/locate.js';
 import type { Location } from '../../files/location.js';
 import { numberLines } from '../../files/numbered-source.js';
@@ -134,12 +133,7 @@ export const smartSearch = defineTool({
   example: { query: 'retry delay' },
   async run(query, context): Promise<Data> {
     const location = await locate(query.path, context);
-    const index = await indexOf(location, context);
-    const answer = (within: CallContext): Promise<Data> => searchIndex(index, location, query, within);
-    // A model's vectors change while the files do not.
-    if (embeddingSettings(context.services)) return answer(context);
-    const key = ['smart_search', query, location, previewMode(context.services)];
-    return rememberedAnswer({ index, key, quotes: ({ results }) => results }, context, answer);
+    return searchIndex(await indexOf(location, context), location, query, context);
   },
   isEmpty: ({ results }) => results.length === 0,
   render,
