@@ -1,6 +1,6 @@
 // Callers and callees: what is resolved, and apart from it what is only possible.
 import { remembered, uniqueBy } from '../platform/collections.js';
-import { roleOfPath } from '../syntax/terms/file-role.js';
+import { roleOfPath } from '../files/roles.js';
 import { Flag, Kind, Op, Use } from '../syntax/uses/facts.js';
 import { parentPath } from '../files/paths.js';
 import type { Hierarchy } from './hierarchy.js';

@@ -1,7 +1,7 @@
 // Which files a file depends on, and which depend on it.
 import { extname } from 'node:path';
 import { remembered } from '../platform/collections.js';
-import { roleOfPath } from '../syntax/terms/file-role.js';
+import { roleOfPath, subjectOfTest } from '../files/roles.js';
 import { Kind, Op, Use } from '../syntax/uses/facts.js';
 import { escapeRegex } from '../files/bounded-regex.js';
 import { nameOf, parentPath } from '../files/paths.js';
@@ -140,12 +140,4 @@ export class Imports {
     const targets = this.usages.resolve(site).targets.filter((each) => !each.isMember && each.kind !== Kind.Namespace);
     return targets.map((target) => target.file);
   }
-}
-
-/** `cart` for `cart.ts`, `cart.test.ts`, `test_cart.py`, `CartTests.java` and `cart/index.ts`. */
-function subjectOfTest(path: string): string {
-  const stem = nameOf(path)
-    .replace(/(?<=.)\..*/, '')
-    .replace(/^tests?_|[_-](?:test|spec)s?$|(?<=[a-z\d])(?:Test|Spec)s?$/, '');
-  return (/^(?:index|__init__|mod|tests?)$/.test(stem) ? nameOf(parentPath(path)) || stem : stem).toLowerCase();
 }

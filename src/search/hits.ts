@@ -1,7 +1,7 @@
 // From ranked files to the symbols and passages that a caller sees.
 import type { IndexedFile } from '../store/indexed-file.js';
 import { qualifiedName, type SymbolFacts, symbolAtLine, type SymbolKind } from '../syntax/facts.js';
-import type { FileRole } from '../syntax/terms/file-role.js';
+import type { FileRole } from '../files/roles.js';
 import { PATH_UNIT } from '../syntax/terms/marks.js';
 import { PASSAGE_LINES, unitOfSymbol } from '../syntax/terms/units.js';
 import { nameOf } from '../files/paths.js';

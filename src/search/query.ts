@@ -1,6 +1,6 @@
 // What a query asks for, from its text alone.
 import { uniqueBy } from '../platform/collections.js';
-import type { FileRole } from '../syntax/terms/file-role.js';
+import type { FileRole } from '../files/roles.js';
 import { phraseKeys } from '../syntax/terms/phrases.js';
 import { isContentWord, isUnspaced, splitWords, stem } from '../syntax/terms/words.js';
 import { FILLER_STEMS, LANGUAGE_WORDS, ROLE_WORDS } from './vocabulary.js';

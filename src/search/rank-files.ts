@@ -1,6 +1,6 @@
 // Ranks the files of a corpus: a cheap pass over all, then a close look at the best.
 import type { IndexedFile } from '../store/indexed-file.js';
-import type { FileRole } from '../syntax/terms/file-role.js';
+import type { FileRole } from '../files/roles.js';
 import { subjectOfPath } from '../syntax/terms/subject.js';
 import { type Evidence, nameCoverage } from './evidence.js';
 import { type FileColumns, fileColumns } from './file-signals.js';

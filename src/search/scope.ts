@@ -1,5 +1,5 @@
 import type { IndexedFile } from '../store/indexed-file.js';
-import type { FileRole } from '../syntax/terms/file-role.js';
+import type { FileRole } from '../files/roles.js';
 import { globsMatcher } from '../files/globs.js';
 import { isUnder } from '../files/paths.js';
 

@@ -1,7 +1,7 @@
 // What a symbol is worth as an answer, apart from its words.
 import { isCallable, isType, type SymbolFacts } from '../syntax/facts.js';
 import { isMember } from '../syntax/terms/units.js';
-import { isTestBlock } from '../syntax/test-blocks.js';
+import { isInTestBlock } from '../syntax/tests.js';
 import type { QueryName } from './query.js';
 import { DEFINITION, UNIT } from './weights.js';
 
@@ -11,11 +11,7 @@ type Symbols = readonly SymbolFacts[];
 export function weightOfUnit(symbol: SymbolFacts | undefined, symbols: Symbols): number {
   if (!symbol) return UNIT.passage;
   const kind = isMember(symbol) ? UNIT.member : symbol.form === 'signature' ? UNIT.bodiless : 1;
-  return kind * (isInTests(symbol, symbols) ? UNIT.test : 1);
-}
-
-function isInTests(symbol: SymbolFacts, symbols: Symbols): boolean {
-  return isTestBlock(symbol) || (symbol.parent >= 0 && isInTests(symbols[symbol.parent]!, symbols));
+  return kind * (isInTestBlock(symbol, symbols) ? UNIT.test : 1);
 }
 
 /** How likely a symbol is the one meant by its name, from 0 to 1. */
@@ -33,7 +29,7 @@ export function definitionStrength(
     (isAtHome ? 1 : DEFINITION.otherQualifier) *
     (symbol.exported ? 1 : DEFINITION.private) *
     (symbol.form === 'signature' ? UNIT.bodiless : 1) *
-    (isInTests(symbol, symbols) ? UNIT.test : 1)
+    (isInTestBlock(symbol, symbols) ? UNIT.test : 1)
   );
 }
 

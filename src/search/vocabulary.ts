@@ -1,5 +1,5 @@
 // What programmers write for the words that questions use. Nothing here is particular to a project.
-import type { FileRole } from '../syntax/terms/file-role.js';
+import type { FileRole } from '../files/roles.js';
 import { stem } from '../syntax/terms/words.js';
 
 export const stemsIn = (words: string): string[] => words.trim().split(/\s+/).map(stem);

@@ -1,5 +1,5 @@
 // The numbers that ranking depends on. The search-quality benchmark fits and cross-validates `SIGNAL_WEIGHTS`.
-import type { FileRole } from '../syntax/terms/file-role.js';
+import type { FileRole } from '../files/roles.js';
 
 /** What is known about a file, each from 0 to about 1, and what it adds to the file's score. */
 export const SIGNAL_WEIGHTS = {

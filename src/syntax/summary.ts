@@ -3,7 +3,7 @@ import { nameOf } from '../files/paths.js';
 import { splitLines } from '../files/text.js';
 import { docLines, shorten } from './describe.js';
 import { isCallable, isType, type SymbolFacts } from './facts.js';
-import { roleOfPath } from './terms/file-role.js';
+import { roleOfPath } from '../files/roles.js';
 
 const MAX_SUMMARY = 140;
 /** A file says what it is for this early, even behind a licence and a wall of badges. */

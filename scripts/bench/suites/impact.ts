@@ -5,7 +5,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { roleOfPath } from '../../../src/syntax/terms/file-role.js';
+import { roleOfPath } from '../../../src/files/roles.js';
 import type { Report } from '../../../src/tools/impact/report.js';
 import { startProduct } from '../product.js';
 import { type BenchInput, percentile, type Row, timeMs } from '../suite.js';

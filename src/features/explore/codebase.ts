@@ -7,7 +7,7 @@ import { remembered } from '../../platform/collections.js';
 import { defineService, type Services } from '../../platform/services.js';
 import type { Hit } from '../../search/hits.js';
 import { isCallable, isType, qualifiedName, symbolAtLine, type SymbolFacts } from '../../syntax/facts.js';
-import { type FileRole, roleOfPath } from '../../syntax/terms/file-role.js';
+import { type FileRole, roleOfPath } from '../../files/roles.js';
 import { isMember } from '../../syntax/terms/units.js';
 import { nameOf } from '../../files/paths.js';
 import { splitLines } from '../../files/text.js';

@@ -2,7 +2,7 @@
 import type { CallContext } from '../../platform/call-context.js';
 import type { MatchedLine } from '../../search/matched-lines.js';
 import { filterOf, type Scope } from '../../search/scope.js';
-import { roleOfPath } from '../../syntax/terms/file-role.js';
+import { roleOfPath } from '../../files/roles.js';
 import type { Answer } from './answer.js';
 import { type Codebase, isFunction, isTest, type Piece } from './codebase.js';
 import { type Facets, facetsOf, type Footing, FOOTINGS } from './facets.js';

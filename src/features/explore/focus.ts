@@ -1,7 +1,7 @@
 // The languages and the package that a question confines itself to.
 import type { IndexedFile } from '../../store/indexed-file.js';
 import { LANGUAGE_WORDS } from '../../search/vocabulary.js';
-import { roleOfPath } from '../../syntax/terms/file-role.js';
+import { roleOfPath } from '../../files/roles.js';
 import { isUnder } from '../../files/paths.js';
 
 /** A language with less of the project's code is more likely the topic, as Python is to a package manager. */

@@ -4,7 +4,7 @@ import { type Hit, topHits } from '../../search/hits.js';
 import type { Query } from '../../search/query.js';
 import type { Scope } from '../../search/scope.js';
 import { type Search, search } from '../../search/search.js';
-import { FILE_ROLES, type FileRole } from '../../syntax/terms/file-role.js';
+import { FILE_ROLES, type FileRole } from '../../files/roles.js';
 import { nameOf } from '../../files/paths.js';
 import type { Codebase, Piece } from './codebase.js';
 import { isAboutOtherLanguage } from './focus.js';

@@ -3,7 +3,7 @@ import { type Doubt, MAX_TRACED_NAMESAKES } from '../../graph/edges.js';
 import type { Graph } from '../../graph/graph.js';
 import { type Definition, inSourceOrder, type Site } from '../../graph/model/source-file.js';
 import { groupBy, uniqueBy } from '../../platform/collections.js';
-import { roleOfPath } from '../../syntax/terms/file-role.js';
+import { roleOfPath } from '../../files/roles.js';
 import { Kind, Use } from '../../syntax/uses/facts.js';
 
 export interface Caller {

@@ -4,7 +4,7 @@ import type { Definition } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
 
-import { roleOfPath } from '../../syntax/terms/file-role.js';
+import { roleOfPath } from '../../files/roles.js';
 import { splitLines } from '../../files/text.js';
 import type { Change, ChangedFile, Texts } from './change.js';
 import type { SymbolChange } from './compare-versions.js';

@@ -4,7 +4,7 @@ import { groupBy } from '../../platform/collections.js';
 import type { Extraction } from '../../syntax/extract.js';
 import { isCallable, isType, qualifiedName, type SymbolFacts, type SymbolKind } from '../../syntax/facts.js';
 import { isInCode } from '../../syntax/symbols.js';
-import { isTestBlock } from '../../syntax/test-blocks.js';
+import { isTestBlock } from '../../syntax/tests.js';
 import { proseIn } from './prose.js';
 
 const MAX_WORDS = 24;

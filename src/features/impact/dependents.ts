@@ -1,7 +1,7 @@
 // Walks outwards from changed definitions through their callers, the strongest ties first.
 import type { Graph } from '../../graph/graph.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
-import { roleOfPath } from '../../syntax/terms/file-role.js';
+import { roleOfPath } from '../../files/roles.js';
 import { Kind } from '../../syntax/uses/facts.js';
 import { Pace } from '../../platform/pace.js';
 import { type Caller, callersOf } from './callers.js';

@@ -7,14 +7,14 @@ import type { CallContext } from '../../platform/call-context.js';
 import { remembered } from '../../platform/collections.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
 import { languageOf } from '../../languages/all.js';
-import { roleOfPath } from '../../syntax/terms/file-role.js';
+import { roleOfPath } from '../../files/roles.js';
 import { Pace } from '../../platform/pace.js';
 import { type Caller, callersOf, inReadingOrder, type Override, overrideTree } from './callers.js';
 import type { ChangedSymbol, FileSummary } from './changed-symbols.js';
 import { danglingUses, inheritedInstead } from './dangling.js';
 import { dependentsOf, type Reached } from './dependents.js';
 import { type RankedTest, rankTests } from './rank-tests.js';
-import { inlineTests, isRunnableTest } from './test-files.js';
+import { inlineTests, holdsRunnableTests } from './test-files.js';
 
 /** Further out, a route that is reached by a guess is more often wrong than right. */
 const MAX_GUESSED_DEPTH = 2;
@@ -115,7 +115,7 @@ export async function impactOf(
     if (pace.isDue) await pace.rest();
   }
   const verdicts = new Map<string, boolean>();
-  const isTest = (path: string): boolean => remembered(verdicts, path, () => isRunnableTest(graph.index, path));
+  const isTest = (path: string): boolean => remembered(verdicts, path, () => holdsRunnableTests(graph.index, path));
   const inline = new Map<string, SymbolFacts[]>();
   const isInTest = ({ path, line }: Site): boolean =>
     isTest(path) ||

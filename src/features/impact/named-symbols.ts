@@ -4,7 +4,7 @@ import type { Definition } from '../../graph/model/source-file.js';
 import { groupBy, remembered } from '../../platform/collections.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
 import { findByName } from '../../syntax/lookup.js';
-import { roleOfPath } from '../../syntax/terms/file-role.js';
+import { roleOfPath } from '../../files/roles.js';
 import type { Subject } from './impact.js';
 
 function symbolsIn({ index }: Graph, path: string): SymbolFacts[] {

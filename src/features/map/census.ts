@@ -4,7 +4,7 @@ import type { IndexedFile } from '../../store/indexed-file.js';
 import type { ProjectIndex } from '../../snapshot/project-index.js';
 import { remembered } from '../../platform/collections.js';
 import { isType } from '../../syntax/facts.js';
-import type { FileRole } from '../../syntax/terms/file-role.js';
+import type { FileRole } from '../../files/roles.js';
 import type { Pace } from '../../platform/pace.js';
 import { childPath, isUnder, parentPath } from '../../files/paths.js';
 import { isParsedLanguage } from '../impact/parser.js';

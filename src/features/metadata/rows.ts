@@ -5,7 +5,7 @@ import { identifierAt, mountOf, withoutMount } from '../../graph/model/mounts.js
 import type { IndexedFile } from '../../store/indexed-file.js';
 import type { ProjectIndex } from '../../snapshot/project-index.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
-import { isTestBlock } from '../../syntax/test-blocks.js';
+import { isInTestBlock } from '../../syntax/tests.js';
 import { Op } from '../../syntax/uses/facts.js';
 import { formatIdentifier } from '../../files/identifiers.js';
 import type { Root } from '../../files/location.js';
@@ -61,7 +61,7 @@ export function symbolRows(file: IndexedFile, root: Root, index: ProjectIndex): 
       path,
       language,
       role,
-      is_test: Number(role === 'test' || chain.some(isTestBlock)),
+      is_test: Number(role === 'test' || isInTestBlock(symbol, symbols)),
       identifier: formatIdentifier(root, file.path, name),
       name: symbol.name,
       qualified_name: name,

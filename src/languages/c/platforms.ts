@@ -1,5 +1,5 @@
 // Which build a file belongs to, as far as its path tells.
-import { roleOfPath } from '../../syntax/terms/file-role.js';
+import { roleOfPath } from '../../files/roles.js';
 import { nameOf, parentPath } from '../../files/paths.js';
 
 /** Operating systems and processors. The first of each list stands for the build that is assumed. */

@@ -1,7 +1,7 @@
 // What a model reads of a file.
 import { type FileFacts, qualifiedName } from '../../syntax/facts.js';
 import { subjectOfPath } from '../../syntax/terms/subject.js';
-import { type FileRole, roleOfFile } from '../../syntax/terms/file-role.js';
+import { type FileRole, roleOfFile } from '../../files/roles.js';
 import { isMember, unitsOfLines } from '../../syntax/terms/units.js';
 import { splitWords } from '../../syntax/terms/words.js';
 import { splitLines } from '../../files/text.js';

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { FILE_ROLES, type FileRole } from '../../syntax/terms/file-role.js';
+import { FILE_ROLES, type FileRole } from '../../files/roles.js';
 import type { Database } from '../part.js';
 import { PostingList, type SegmentEntries, type SlotTable } from './posting-list.js';
 import { blockId, blockOf, findEntries } from './segment.js';

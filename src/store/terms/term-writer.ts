@@ -1,5 +1,5 @@
 import type { FileTerms } from '../../syntax/terms/extract-terms.js';
-import { FILE_ROLES } from '../../syntax/terms/file-role.js';
+import { FILE_ROLES } from '../../files/roles.js';
 import type { Database, PartWriter } from '../part.js';
 import { type SegmentSize, segmentsToMerge } from './merge-policy.js';
 import { blockId } from './segment.js';

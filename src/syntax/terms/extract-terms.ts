@@ -3,7 +3,7 @@ import type { SymbolFacts } from '../facts.js';
 import { Lines } from '../lines.js';
 import { commentLines } from './comment-lines.js';
 import type { FilePostings } from './file-postings.js';
-import { type FileRole, roleOfFile } from './file-role.js';
+import { type FileRole, roleOfFile } from '../../files/roles.js';
 import { IN_SIGNATURE, ONCE_IN_CODE, ONCE_IN_COMMENT } from './marks.js';
 import type { UnitReader } from './unit-reader.js';
 import { packLength, unitCount, unitOfSymbol, unitsOfLines } from './units.js';

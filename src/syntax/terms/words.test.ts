@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { roleOfFile } from './file-role.js';
+import { roleOfFile } from '../../files/roles.js';
 import { Lexicon } from './lexicon.js';
 import { compoundOf, definitionKey, keyOf, splitWords, stem } from './words.js';
 

@@ -6,7 +6,7 @@ import type { Caller } from '../../features/impact/callers.js';
 import type { ChangedCode } from '../../features/impact/changed-symbols.js';
 import { type Effects, type Impact, isLinked } from '../../features/impact/impact.js';
 import { OCCURRENCE_KINDS, type OccurrenceKind, type Occurrences } from '../../features/impact/occurrences.js';
-import { roleOfPath } from '../../syntax/terms/file-role.js';
+import { roleOfPath } from '../../files/roles.js';
 import { Kind } from '../../syntax/uses/facts.js';
 import { formatIdentifier } from '../../files/identifiers.js';
 import type { Root } from '../../files/location.js';

@@ -1,6 +1,6 @@
 // The rules of the languages that are followed by scope, imports and unambiguous names. Kotlin and Scala share Java's.
 import { posix } from 'node:path';
-import { roleOfPath } from '../../../syntax/terms/file-role.js';
+import { roleOfPath } from '../../../files/roles.js';
 import { Flag } from '../../../syntax/uses/facts.js';
 import { childPath, nameOf, parentPath } from '../../../files/paths.js';
 import type { Project } from '../../../graph/model/project.js';

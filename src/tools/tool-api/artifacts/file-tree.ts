@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parseListed } from '../../../snapshot/parse-file.js';
 import type { CallContext } from '../../../platform/call-context.js';
 import { summaryOfFile, summaryOfFolder } from '../../../syntax/summary.js';
-import { roleOfPath } from '../../../syntax/terms/file-role.js';
+import { roleOfPath } from '../../../files/roles.js';
 import { formatIdentifier } from '../../../files/identifiers.js';
 import type { Entry } from '../../../files/listing/entry.js';
 import type { Listing } from '../../../files/listing/listing.js';

@@ -3,7 +3,7 @@ import { ToolError } from '../../../platform/errors.js';
 import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
 import { selectSource } from '../../../sources/data-sources.js';
 import { locate } from '../../../sources/locate.js';
-import { roleOfPath } from '../../../syntax/terms/file-role.js';
+import { roleOfPath } from '../../../files/roles.js';
 import { listingOf } from '../../../files/listing/listings.js';
 import { nameOf, parentPath } from '../../../files/paths.js';
 import { counted, someOf } from '../../../platform/wording.js';

@@ -2,7 +2,7 @@ import { candidatesByDigest } from '../../../snapshot/narrowing/candidate-files.
 import { searchWithIndex } from '../../../snapshot/narrowing/indexed-search.js';
 import type { CallContext } from '../../../platform/call-context.js';
 import { groupBy } from '../../../platform/collections.js';
-import { FILE_ROLES, type FileRole, roleOfPath } from '../../../syntax/terms/file-role.js';
+import { FILE_ROLES, type FileRole, roleOfPath } from '../../../files/roles.js';
 import { formatIdentifier } from '../../../files/identifiers.js';
 import { nameOf } from '../../../files/paths.js';
 import type { Found } from '../../../files/text-search/hits.js';
