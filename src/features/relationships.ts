@@ -2,7 +2,6 @@
 import type { Doubt } from '../graph/edges.js';
 import type { Graph } from '../graph/graph.js';
 import type { Definition, Site, SourceFile } from '../graph/model/source-file.js';
-import { definitionsOf } from '../graph/symbols.js';
 import { linesOfChunk } from '../syntax/chunks.js';
 import { Flag, Kind } from '../syntax/uses/facts.js';
 import { WHOLE_MODULE } from '../languages/typescript/uses/modules.js';
@@ -34,7 +33,8 @@ export class Relationships {
     private readonly signal: AbortSignal,
   ) {
     this.#lines = symbol === undefined ? { startLine: 1, endLine: Infinity } : linesOfChunk(symbol, Infinity);
-    this.#definitions = symbol === undefined || this.#lines ? this.#held() : definitionsOf(graph, file.path, symbol);
+    this.#definitions =
+      symbol === undefined || this.#lines ? this.#held() : graph.symbols.identifiedBy(file.path, symbol);
   }
 
   /** False for a symbol that the graph has no record of, such as a namespace. */

@@ -3,6 +3,7 @@ import { remembered, uniqueBy } from '../platform/collections.js';
 import { roleOfPath } from '../files/roles.js';
 import { Flag, Kind, Op, Use } from '../syntax/uses/facts.js';
 import { parentPath } from '../files/paths.js';
+import type { Doubt } from './edge.js';
 import type { Hierarchy } from './hierarchy.js';
 import { foreignTo } from './model/mounts.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
@@ -13,7 +14,7 @@ import { takesCount } from './resolve/fit.js';
 import { type Resolution, subjectOf } from './resolve/sites.js';
 import type { Usages } from './usages.js';
 
-export type Doubt = 'dispatch' | 'unknown receiver' | 'unresolved import' | 'passed as a value' | 'ambiguous';
+export type { Doubt };
 
 export interface Callers {
   calls: Site[];

@@ -2,10 +2,13 @@
 // asked for, so the graph of an updated index is the graph of a fresh one.
 import type { ProjectIndex } from '../snapshot/project-index.js';
 import { remembered } from '../platform/collections.js';
+import type { Pace } from '../platform/pace.js';
 import { Field, Flag, Kind } from '../syntax/uses/facts.js';
 import { nameParts } from '../syntax/lookup.js';
 import { isUnder } from '../files/paths.js';
 import { DEFINING_KINDS } from './declared.js';
+import type { Direction, Edge, EdgeKind, EdgeReader, SymbolRef } from './edge.js';
+import { callEdges, hierarchyEdges, useEdges } from './edge-readers.js';
 import { Edges } from './edges.js';
 import { type EntryPoint, EntryPoints } from './entry-points.js';
 import { Hierarchy } from './hierarchy.js';
@@ -15,6 +18,7 @@ import { type GraphIndex, Project } from './model/project.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
 import { distinct, isTypeLike } from './resolve/choose.js';
 import { Evaluator } from './resolve/evaluator.js';
+import { Symbols } from './symbols.js';
 import { Usages } from './usages.js';
 
 export class Graph {
@@ -25,6 +29,9 @@ export class Graph {
   readonly edges: Edges;
   readonly imports: Imports;
   readonly generation: GraphIndex['generation'];
+  readonly symbols = new Symbols(this);
+  /** Every source of edges. */
+  readonly #readers: EdgeReader[] = [callEdges(this), useEdges(this), hierarchyEdges(this)];
   readonly #entryPoints = new EntryPoints(this);
   readonly #definitions = new Map<string, Definition[]>();
   readonly #routes = new Map<Definition, EntryPoint[]>();
@@ -42,6 +49,17 @@ export class Graph {
     this.hierarchy = new Hierarchy(this.evaluator, this.usages);
     this.edges = new Edges(this.evaluator, this.usages, this.hierarchy);
     this.imports = new Imports(this.evaluator, this.usages);
+  }
+
+  /** The edges of some kinds that end at a symbol, or that start in it or in what it holds. */
+  async edgesOf(symbol: SymbolRef, direction: Direction, kinds: readonly EdgeKind[], pace: Pace): Promise<Edge[]> {
+    const found: Edge[][] = [];
+    for (const reader of this.#readers) {
+      if (reader.kinds.some((kind) => kinds.includes(kind)))
+        found.push(await reader.read(symbol, direction, kinds, pace));
+      if (pace.isDue) await pace.rest();
+    }
+    return found.flat().filter(({ kind }) => kinds.includes(kind));
   }
 
   /** The definitions of `total` or `Cart.total` in a folder or file, in source order. Overloads of one function count once. */

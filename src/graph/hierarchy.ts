@@ -76,6 +76,11 @@ export class Hierarchy {
     return [...new Set([...this.descendants(type), ...implicit])].sort(inSourceOrder);
   }
 
+  /** Subtypes, and for a structural interface every type that has its methods. */
+  directImplementations(type: Definition): Definition[] {
+    return [...new Set([...this.subtypes(type), ...(type.has(Flag.Structural) ? this.#satisfying(type) : [])])];
+  }
+
   /** Whether a value of `type` can stand where `base` is asked for. */
   isSubtype(type: Definition, base: Definition): boolean {
     if (partsOf(this.evaluator, type).includes(base) || this.ancestors(type).includes(base)) return true;

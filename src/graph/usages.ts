@@ -2,6 +2,7 @@
 // name in them is resolved.
 import type { IndexedFile } from '../store/indexed-file.js';
 import { remembered } from '../platform/collections.js';
+import type { Pace } from '../platform/pace.js';
 import { Field, Flag, Kind, Op } from '../syntax/uses/facts.js';
 import type { Imports } from './imports.js';
 import type { LanguageRules } from './model/rules.js';
@@ -18,6 +19,10 @@ interface Mentions {
   /** Imports and exports that give the name another. */
   renames: Definition[];
 }
+
+/** Whether only its own file can use it. */
+const isConfined = (named: Definition): boolean =>
+  named.has(Flag.Local) || (named.has(Flag.Private) && !named.isMember && named.file.uses.package === undefined);
 
 export class Usages {
   readonly #resolutions = new Map<Site, Resolution>();
@@ -37,6 +42,14 @@ export class Usages {
     const file = this.evaluator.project.load(indexed);
     if (file && !this.#mentions.get(name)?.has(file))
       for (const site of this.#mentionsIn(file, name).sites) this.resolve(site);
+  }
+
+  /** Does the long part of a question about a definition's uses in slices, between which other calls are served. */
+  async prepareFor(definition: Definition, pace: Pace): Promise<void> {
+    for (const indexed of this.#filesReaching(definition)) {
+      this.prepare(indexed, definition.name);
+      if (pace.isDue) await pace.rest();
+    }
   }
 
   /** Every site that is known to refer to it: calls, reads, types and imports. */
@@ -68,16 +81,20 @@ export class Usages {
   /** The files that can use a definition or an alias, each with the name to look for. */
   #placesOf(named: Definition): [SourceFile, string][] {
     const { file, name } = named;
-    if (named.has(Flag.Local) || (named.has(Flag.Private) && !named.isMember && file.uses.package === undefined))
-      return [[file, name]];
+    if (isConfined(named)) return [[file, name]];
     if (UNNAMED_EXPORTS.includes(name) && !named.isMember)
       return this.imports()
         .importers(file)
         .map((importer) => [importer, 'default']);
+    return this.evaluator.project.loadAll(this.#filesReaching(named), file.rules).map((each) => [each, name]);
+  }
+
+  /** Those that mention its name and can see it. Empty if only its own file can. */
+  #filesReaching(named: Definition): IndexedFile[] {
+    if (isConfined(named) || !named.name) return [];
     const { project } = this.evaluator;
-    const { canReach } = project.modules(file.rules);
-    const indexed = project.indexedMentioning(name).filter(({ path }) => canReach?.(path, named) ?? true);
-    return project.loadAll(indexed, file.rules).map((each) => [each, name]);
+    const { canReach } = project.modules(named.file.rules);
+    return project.indexedMentioning(named.name).filter(({ path }) => canReach?.(path, named) ?? true);
   }
 
   #mentionsIn(file: SourceFile, name: string): Mentions {

@@ -12,6 +12,7 @@ import { Lines } from './lines.js';
 import { parse, type ParsedFile, type Reader } from './parse.js';
 import { findGrammarFiles, ProjectGrammar } from './project-grammar.js';
 import { extractUses } from './uses/extract.js';
+import { joinOutline } from './uses/join-outline.js';
 
 export interface Extraction {
   facts: FileFacts;
@@ -57,6 +58,7 @@ export class Extractor {
     const { parsed, errorLine } = result;
     facts.symbols = parsed.symbols;
     facts.uses = extractUses(parsed.root, parsed.language);
+    if (facts.uses) joinOutline(facts.uses, facts.symbols);
     if (parsed.tooDeepAt) facts.gap = { kind: 'partial', reason: 'nested too deeply', line: parsed.tooDeepAt };
     if (errorLine) facts.gap = { kind: 'partial', reason: 'syntax not understood', line: errorLine };
     return { facts, parsed };

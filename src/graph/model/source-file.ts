@@ -64,6 +64,11 @@ export class SourceFile {
     return this.definitionsWhere(Field.Kind, kind);
   }
 
+  /** The declaration of the outline's symbol at an index; the top for -1. */
+  symbol(index: number): Definition {
+    return (index >= 0 && this.definitionsWhere(Field.Symbol, index + 1)[0]) || this.top;
+  }
+
   definitionsWhere(field: Field, value: number | undefined): Definition[] {
     const column = (this.#declarationColumns[field] ??= new Column(this.uses.declarations, Field.Count, field));
     return column.rowsWith(value).map((id) => this.definition(id));
@@ -171,6 +176,11 @@ export class Definition {
 
   get endLine(): number {
     return this.get(Field.EndLine);
+  }
+
+  /** Its position in the file's outline; -1 for the file itself, and for what outlines leave out. */
+  get index(): number {
+    return this.get(Field.Symbol) - 1;
   }
 
   /** What it is written in; the file is its own parent. */
@@ -284,6 +294,13 @@ export class Site {
     const isInLiteral = (): boolean => each.kind === Kind.Value && each.parent.has(Flag.Local);
     while (each.kind !== Kind.File && (!/^[^@]/.test(each.name) || isInLiteral())) each = each.parent;
     return each.kind === Kind.File ? undefined : each;
+  }
+
+  /** Where its edges start: what encloses it, or else the test block or the file that it is in. */
+  get owner(): Definition {
+    let block = this.container;
+    while (block.kind !== Kind.File && block.index < 0) block = block.parent;
+    return this.enclosing ?? block;
   }
 
   #get(field: SiteField): number {

@@ -95,6 +95,8 @@ export enum Kind {
   Namespace,
   /** A block that adds members to its `owner`, such as Rust's `impl`. */
   Extension,
+  /** A symbol of the outline that declares nothing to the resolver, such as a section. It has no name here. */
+  Block,
 }
 
 export enum Flag {
@@ -145,6 +147,8 @@ export enum Field {
   Guards,
   /** How many arguments a call must give. */
   Required,
+  /** Its position in the file's outline, from 1; 0 for what outlines leave out. */
+  Symbol,
   /** Lists from here on. Parameters leave out the receiver. */
   Parameters,
   TypeParameters,

@@ -127,24 +127,8 @@ export class Tables {
 
   addDeclaration(kind: Kind, name: string, flags: number = 0, at = NOWHERE, parent = this.container): number {
     const { declarations } = this.uses;
-    declarations.push(
-      this.nameId(name),
-      kind,
-      flags,
-      parent,
-      at.line,
-      at.column,
-      at.endLine,
-      0,
-      0,
-      0,
-      0,
-      0,
-      0,
-      0,
-      0,
-      0,
-    );
+    declarations.push(this.nameId(name), kind, flags, parent, at.line, at.column, at.endLine);
+    for (let field = Field.Type; field < Field.Count; field++) declarations.push(0);
     return this.declarationCount - 1;
   }
 

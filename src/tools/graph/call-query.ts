@@ -5,7 +5,6 @@ import { graphOf, type Reach } from '../../graph/graphs.js';
 import { mountOf, shownPath } from '../../graph/model/mounts.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import { preferring } from '../../graph/resolve/choose.js';
-import { definitionsOf } from '../../graph/symbols.js';
 import { ToolError } from '../../platform/errors.js';
 import type { Hint, ToolContext } from '../../registry/define-tool.js';
 import { topOf } from '../../sources/data-sources.js';
@@ -85,7 +84,7 @@ export async function readCallQuery(
   const prefix = input.prefix && scope ? fromRoot(input.prefix, scope) : '';
   const all =
     identifier && picked?.isFolder === false
-      ? definitionsOf(graph, picked.relativePath, symbol)
+      ? graph.symbols.identifiedBy(picked.relativePath, symbol)
       : preferring(graph.definitions(symbol, picked?.relativePath), ({ path }) => !mountOf(path));
   const inScope = all.filter(({ path }) => isUnder(path, under) && path.startsWith(prefix));
   const definitions = inScope.length > 0 ? inScope : all;

@@ -3,7 +3,6 @@ import type { Doubt } from '../../graph/edges.js';
 import type { Graph } from '../../graph/graph.js';
 import { identifierAt, shownPath } from '../../graph/model/mounts.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
-import { symbolOf } from '../../graph/symbols.js';
 import type { Lines } from '../../syntax/lines.js';
 import type { Root } from '../../files/location.js';
 import { lineWindow } from '../../files/numbered-source.js';
@@ -43,7 +42,7 @@ export interface Target<Call extends CallSite, Possible extends CallSite> extend
 /** With the graph, the identifier tells overloads apart. */
 export function placeOf(definition: Definition, root: Root, graph: Graph): Place {
   const { qualifiedName, path, line } = definition;
-  const name = symbolOf(graph, definition).name;
+  const name = graph.symbols.nameOf(definition);
   return {
     identifier: identifierAt(root, path, name),
     name: qualifiedName || (name ?? ''),

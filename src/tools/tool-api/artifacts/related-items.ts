@@ -1,8 +1,8 @@
 /** Edges of the graph as the artifacts at their other ends. */
 import type { Doubt } from '../../../graph/edges.js';
+import type { SymbolRef } from '../../../graph/edge.js';
 import type { Graph } from '../../../graph/graph.js';
 import { identifierAt, shownPath, withoutMount } from '../../../graph/model/mounts.js';
-import { type NamedSymbol, outlineAt, symbolAround, symbolOf } from '../../../graph/symbols.js';
 import { remembered } from '../../../platform/collections.js';
 import type { Edge, End } from '../../../features/relationships.js';
 import { signatureOf } from '../../../syntax/describe.js';
@@ -18,6 +18,7 @@ const CONFIDENCE: Record<Doubt, number> = {
   ambiguous: 0.5,
   'unresolved import': 0.4,
   'unknown receiver': 0.4,
+  'same literal': 0.4,
 };
 
 export interface RelatedItem {
@@ -33,7 +34,7 @@ export interface RelatedItem {
 
 interface Related {
   end: End;
-  symbol: NamedSymbol;
+  symbol: SymbolRef;
   edges: Edge[];
 }
 
@@ -44,16 +45,18 @@ export function relatedItems(
   edges: Edge[],
   limit: number,
 ): { items: RelatedItem[]; total: number } {
-  const symbols = new Map<End, NamedSymbol>();
+  const symbols = new Map<End, SymbolRef>();
   const related = new Map<string, Related>();
   for (const edge of edges) {
     const { end } = edge;
     const symbol = remembered(symbols, end, () =>
-      'qualifiedName' in end ? symbolOf(graph, end) : symbolAround(graph, end.file, end.line),
+      'qualifiedName' in end ? graph.symbols.named(end) : graph.symbols.around(end.file.path, end.line),
     );
-    remembered(related, identifierAt(home, end.file.path, symbol.name), () => ({ end, symbol, edges: [] })).edges.push(
-      edge,
-    );
+    remembered(related, identifierAt(home, end.file.path, graph.symbols.nameOf(symbol)), () => ({
+      end,
+      symbol,
+      edges: [],
+    })).edges.push(edge);
   }
   const items = [...related].slice(0, limit).map(([identifier, each]) => ({ identifier, ...describe(graph, each) }));
   return { items, total: related.size };
@@ -71,16 +74,18 @@ function describe(graph: Graph, { end, symbol, edges }: Related): Omit<RelatedIt
     .map(([position, why]) => ({ position, ...(why && { confidence: CONFIDENCE[why], why }) }));
   return {
     filePath: withoutMount(path),
-    startLine: symbol.line,
+    startLine: symbol.line || 1,
     shortSummary: summaryOf(graph, path, symbol),
     ...(sites.size > 0 && { callSites, callSiteCount: sites.size }),
   };
 }
 
-function summaryOf(graph: Graph, path: string, { name, line, facts }: NamedSymbol): string {
+function summaryOf(graph: Graph, path: string, symbol: SymbolRef): string {
+  const { line } = symbol;
+  const [name, facts] = [graph.symbols.nameOf(symbol), graph.symbols.factsOf(symbol)];
   if (facts) return summaryOfSymbol(facts);
   const text = graph.project.text(path) ?? '';
-  if (name === undefined) return summaryOfFile(path, text, outlineAt(graph, path)) ?? '';
+  if (name === undefined) return summaryOfFile(path, text, graph.symbols.outline(path)) ?? '';
   const lines = graph.project.linesOf(path, text);
   return summaryOfSymbol({ name, signature: signatureOf(text.slice(lines.startOf(line), lines.startOf(line + 1))) });
 }

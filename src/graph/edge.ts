@@ -1,0 +1,79 @@
+// The one model of what joins two places in the code. `Graph.edgesOf` reads edges, and `walk` follows them.
+import type { Pace } from '../platform/pace.js';
+import type { Definition } from './model/source-file.js';
+
+/**
+ * A symbol, or a file's top level, in a file of any language. There is one object for each, so identity compares
+ * them. `index` is its place in the outline of its `file`. `Graph.symbols` finds and names them.
+ */
+export type SymbolRef = Definition;
+
+/** Edges that a shared string or convention makes, from what consumes the key to what provides it. */
+export const KEY_KINDS = ['http', 'event', 'task', 'inject', 'hook', 'config', 'rpc', 'table', 'view'] as const;
+
+export type KeyKind = (typeof KEY_KINDS)[number];
+
+export type EdgeKind =
+  | 'call'
+  /** A use that is no call and no import: a read, a write, a type. */
+  | 'reference'
+  /** From a file's top level to another's, or to the symbol that it names. */
+  | 'import'
+  /** From a type to one that it extends or implements. */
+  | 'extends'
+  /** From a member to each that it overrides or implements, at any distance. */
+  | 'overrides'
+  /** From a type to its member. */
+  | 'holds'
+  | KeyKind;
+
+/** The kinds along which running code passes control. */
+export const FLOW_KINDS: readonly EdgeKind[] = ['call', 'http', 'event', 'task', 'hook', 'rpc', 'view'];
+
+/** An `unlikely` edge is one of so many alike that replies count it and do not list it. */
+export type Certainty = 'certain' | 'possible' | 'unlikely';
+
+export type Doubt =
+  | 'dispatch'
+  | 'unknown receiver'
+  | 'unresolved import'
+  | 'passed as a value'
+  | 'ambiguous'
+  /** Both ends spell one literal, and no framework says that it joins them. */
+  | 'same literal';
+
+export interface Spot {
+  path: string;
+  line: number;
+  /** In UTF-16 units, from 0. */
+  column: number;
+}
+
+export interface Edge {
+  kind: EdgeKind;
+  from: SymbolRef;
+  to: SymbolRef;
+  /** Where it is written, which is in `from`. For a call or a reference it is a `Site`. */
+  site: Spot;
+  certainty: Certainty;
+  /** Set unless it is certain. */
+  why?: Doubt;
+  /** The member that a dispatched call names. */
+  via?: SymbolRef;
+  /** What a call of a class runs: its constructor, if it has one. */
+  runs?: SymbolRef[];
+  /** The name of the key that makes it, such as `POST /notes/{}`. */
+  key?: string;
+}
+
+/** `in` finds the edges that end at a symbol, and `out` those that start in it. */
+export type Direction = 'in' | 'out';
+
+export const otherEnd = (edge: Edge, direction: Direction): SymbolRef => (direction === 'in' ? edge.from : edge.to);
+
+/** A source of edges. `Graph` lists them. */
+export interface EdgeReader {
+  kinds: readonly EdgeKind[];
+  /** It may give more kinds than are `wanted`. Long work stands aside with `if (pace.isDue) await pace.rest()`. */
+  read(symbol: SymbolRef, direction: Direction, wanted: readonly EdgeKind[], pace: Pace): Promise<Edge[]> | Edge[];
+}
