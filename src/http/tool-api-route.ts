@@ -32,16 +32,16 @@ export function toolApiRoute(state: ServerState): RequestHandler<{ name: string 
 }
 
 function sendReply(response: Response, tool: Tool, reply: Reply): void {
-  const { errorKind, data, text, hints } = reply;
+  const { errorKind, data, text, hints, message = '' } = reply;
   if (!errorKind) {
     return void response.json({
       obj: { ...data, ...(hints.length > 0 && { hint: hints.join('\n') }) },
       rendered: text,
     });
   }
-  const repairable = repairableError(tool, errorKind, text);
+  const repairable = repairableError(tool, errorKind, message);
   if (repairable) return void response.json(repairable);
   const status = errorKind === 'not_ready' ? STILL_INDEXING : statusOfErrorKind[errorKind];
   setRetryAfter(response, reply);
-  sendProblem(response, status, text.replace(/^Error: /, ''));
+  sendProblem(response, status, message);
 }

@@ -1,8 +1,9 @@
 import type { z } from 'zod';
 import type { CallContext } from '../platform/call-context.js';
+import type { Sizes } from './sizes.js';
 
 export interface ToolContext extends CallContext {
-  /** The room for rendered text. A tool that fits itself to this can say exactly how to go on; others are cut. */
+  /** The room in the reply, so that a tool reads no more than could be shown. */
   maxChars: number;
 }
 
@@ -29,10 +30,11 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data extends obje
   /** Raises that budget for a query that asks for much. */
   tokensFor?(input: z.output<Input>): number;
   timeoutMs?: number;
-  /** Too costly to run again with less room, so JSON that overflows is cut instead. */
-  runsOnce?: boolean;
-  /** Returns plain JSON data, or throws a `ToolError`. Secrets are masked afterwards, by the nearest `path` field. */
-  run(input: z.output<Input>, context: ToolContext): Promise<Data>;
+  /**
+   * Returns plain JSON data, or throws a `ToolError`. Secrets are masked afterwards, by the nearest `path` field.
+   * Data that overflows is cut blindly, so a tool that can say exactly how to go on returns `Sizes`.
+   */
+  run(input: z.output<Input>, context: ToolContext): Promise<Data | Sizes<Data>>;
   isEmpty(data: Data): boolean;
   render(data: Data, input: z.output<Input>): string;
   hints?(data: Data, input: z.output<Input>): Hint[];

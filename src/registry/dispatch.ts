@@ -2,22 +2,20 @@ import { randomUUID } from 'node:crypto';
 import type { Caller, Progress } from '../platform/call-context.js';
 import { type ErrorKind, messageOf, ToolError } from '../platform/errors.js';
 import { log } from '../platform/log.js';
-import { defineService, type Services } from '../platform/services.js';
+import type { Services } from '../platform/services.js';
 import { despiteInterruptions } from '../platform/system-faults.js';
 import { anchoredHints } from '../sources/anchor-query.js';
 import { maskSecrets } from '../files/secrets.js';
 import { admission, Overload } from './admission.js';
-import { CHARS_PER_TOKEN, MAX_TOKENS, MIN_TOKENS } from './budget.js';
-import { formatHint, type Tool, type ToolContext } from './define-tool.js';
-import { fitData, fitText, type Outcome, overflowOf, roomForText } from './fit-reply.js';
+import { CHARS_PER_TOKEN, MAX_TOKENS } from './budget.js';
+import type { Tool, ToolContext } from './define-tool.js';
+import { type Budget, fit, type Fitted, roomForTool, type View } from './fit-reply.js';
 import { isRecord, readQuery, RESEARCH_FIELDS } from './read-query.js';
 import { redact } from './redact.js';
 import { trail } from './trail.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 const MAX_MESSAGE_CHARS = 2000;
-const MAX_REFITS = 3;
-const REFIT_MARGIN = 0.85;
 
 export interface CallOptions {
   services: Services;
@@ -35,21 +33,18 @@ export interface CallOptions {
   onProgress?(progress: Progress): void;
 }
 
-export interface Reply {
+export interface Reply extends Fitted {
   status: 'hasResults' | 'empty' | 'error';
   errorKind?: ErrorKind;
+  /** A failure's cause, and how to mend the call. */
+  message?: string;
   retryAfterSeconds?: number;
-  data: object;
-  /** The rendered answer with its hints; empty when the data form alone was asked for. */
-  text: string;
-  hints: string[];
   research: Record<string, string>;
+  /** The same answer for a text of at most so many characters. A failure has none. */
+  within?(limit: number): Fitted;
 }
 
 type Answer = Omit<Reply, 'research'>;
-
-/** A tool that remembers an answer gives the same object again. */
-const maskedResults = defineService({ create: () => new WeakMap<object, object>() });
 
 /** The one path of every call: validate, run, redact, budget, record. It never throws. */
 export async function dispatch(tool: Tool, query: unknown, options: CallOptions): Promise<Reply> {
@@ -83,66 +78,34 @@ function researchOf(query: unknown): Record<string, string> {
 }
 
 async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Promise<Answer> {
-  const remarks: string[] = [];
-  const { input, maxTokens } = readQuery(tool, query, (remark) => remarks.push(remark));
+  const warnings = new Set<string>();
+  const { input, maxTokens } = readQuery(tool, query, (remark) => warnings.add(remark));
   const limitFor = (tokens = MAX_TOKENS): number =>
     Math.min(tokens, Math.floor(MAX_TOKENS / (options.sharedBy ?? 1))) * CHARS_PER_TOKEN;
   const textLimit = limitFor(maxTokens ?? Math.max(tool.defaultTokens ?? MAX_TOKENS, tool.tokensFor?.(input) ?? 0));
-  const statusOf = ({ data }: Outcome): Answer['status'] => (tool.isEmpty(data) ? 'empty' : 'hasResults');
-  const runWithin = (maxChars: number): Promise<Outcome> => outcomeOf(tool, input, options, maxChars, remarks);
-  const textOf = ({ data, hints }: Outcome): string => fitText(tool.render(data, input), hints, textLimit);
-
-  if (options.form === 'text') {
-    const outcome = await runWithin(roomForText(textLimit));
-    return { status: statusOf(outcome), ...outcome, text: textOf(outcome) };
-  }
-  const room = roomForText(textLimit);
-  const outcome = await (tool.runsOnce ? runWithin(room) : refit(runWithin, room, limitFor(maxTokens)));
-  return {
-    status: statusOf(outcome),
-    ...fitData(outcome, limitFor(maxTokens)),
-    text: options.alwaysRender ? textOf(outcome) : '',
+  const budget: Budget = {
+    text: options.form === 'text' || options.alwaysRender ? textLimit : undefined,
+    data: options.form === 'data' ? limitFor(maxTokens) : undefined,
   };
-}
-
-/** JSON is longer than the text that a tool fits itself to. Given less room, it pages truly, which a cut cannot. */
-async function refit(runWithin: (maxChars: number) => Promise<Outcome>, room: number, limit: number): Promise<Outcome> {
-  const first = await runWithin(room);
-  let overflow = overflowOf(first, limit);
-  for (let refits = 0, maxChars = room; overflow > 1 && refits < MAX_REFITS; refits++) {
-    maxChars = Math.floor((maxChars * REFIT_MARGIN) / overflow);
-    if (maxChars < MIN_TOKENS) break;
-    const smaller = await runWithin(maxChars);
-    const left = overflowOf(smaller, limit);
-    if (left <= 1) return smaller;
-    if (left >= overflow) break;
-    overflow = left;
-  }
-  return first;
-}
-
-/** Runs the tool, and masks its data and hints. */
-async function outcomeOf(
-  tool: Tool,
-  input: Record<string, unknown>,
-  options: CallOptions,
-  maxChars: number,
-  remarks: string[],
-): Promise<Outcome> {
-  const warnings = new Set(remarks);
   let otherRoot: { name: string; path: string } | undefined;
   const result = await runInTime(tool, input, options, {
     services: options.services,
     caller: options.caller,
-    maxChars,
+    maxChars: roomForTool(textLimit, budget.data),
     reportProgress: (progress) => options.onProgress?.(progress),
     warn: (message) => warnings.add(message),
     noteOtherRoot: (root) => void (otherRoot = root),
   });
-  const masked = options.services.get(maskedResults);
-  const data = masked.get(result) ?? masked.set(result, redact(result)).get(result)!;
-  const hints = [...warnings, ...anchoredHints((asked) => tool.hints?.(data, asked) ?? [], input, otherRoot, options)];
-  return { data, hints: hints.map((hint) => maskSecrets(formatHint(hint))) };
+  const view: View = {
+    isEmpty: (data) => tool.isEmpty(data),
+    render: (data) => tool.render(data, input),
+    hints: (data) => [
+      ...warnings,
+      ...anchoredHints((asked) => tool.hints?.(data, asked) ?? [], input, otherRoot, options),
+    ],
+  };
+  const { isEmpty, ...fitted } = fit(result, view, budget);
+  return { status: isEmpty ? 'empty' : 'hasResults', ...fitted, within: (text) => fit(result, view, { text }) };
 }
 
 /** Answers at the deadline even if the tool is slow to notice its signal. */
@@ -177,5 +140,5 @@ function failure(error: unknown, services: Services): Answer {
   if (errorKind === 'internal') services.get(log).write('error', message, { stack: redact((error as Error)?.stack) });
   const text = errorKind === 'not_ready' ? message : `Error: ${message}`;
   const retryAfterSeconds = error instanceof Overload ? error.retryAfterSeconds : undefined;
-  return { status: 'error', errorKind, retryAfterSeconds, data: { error: message }, text, hints: [] };
+  return { status: 'error', errorKind, message, retryAfterSeconds, data: { error: message }, text, hints: [] };
 }

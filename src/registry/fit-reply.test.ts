@@ -1,5 +1,8 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openProject } from '../testing/project.js';
+import { fit } from './fit-reply.js';
+import { Sizes } from './sizes.js';
 
 const numbers = Array.from({ length: 60 }, (_, number) => number);
 
@@ -29,4 +32,18 @@ test('a script that pages through JSON with a small budget loses nothing', async
     charOffset += data.pagination.charLength;
   }
   expect(read).toBe(content);
+});
+
+test('a larger budget never shows fewer rows, and each form holds whole rows within its limit', () => {
+  const view = { isEmpty: () => false, render: ({ rows }: any) => rows.join('\n'), hints: () => [] };
+  const rowLists = fc.array(fc.stringMatching(/^[a-z" ]{1,40}$/), { minLength: 1, maxLength: 200, size: 'max' });
+  const form = fc.constantFrom('text', 'data');
+  const property = fc.property(rowLists, form, fc.integer({ min: 200, max: 4000 }), (rows, form, limit) => {
+    const sizes = new Sizes(rows.length, (count) => ({ rows: rows.slice(0, count) }));
+    const [smaller, larger] = [limit, limit * 2].map((chars) => fit(sizes, view, { [form]: chars }) as any);
+    expect(form === 'text' ? smaller.text.length : JSON.stringify(smaller.data).length).toBeLessThanOrEqual(limit);
+    expect(smaller.data).toEqual({ rows: rows.slice(0, smaller.data.rows.length) });
+    expect(larger.data.rows.length).toBeGreaterThanOrEqual(Math.min(rows.length, smaller.data.rows.length + 1));
+  });
+  fc.assert(property, { seed: 16, numRuns: 100 });
 });

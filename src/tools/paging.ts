@@ -1,14 +1,11 @@
 import { z } from 'zod';
-import { countWhile } from '../platform/collections.js';
+import { Sizes } from '../registry/sizes.js';
 
 export interface Pagination {
   currentPage: number;
   totalPages: number;
   hasMore: boolean;
 }
-
-/** The most that a page's heading takes, beside the path in it. */
-const HEADING_CHARS = 60;
 
 export const pageNumberField = z.int().min(1).default(1).describe('The page to show.');
 
@@ -27,18 +24,12 @@ export function describePage({ currentPage, totalPages }: Pagination): string {
   return totalPages > 1 ? `; page ${currentPage} of ${totalPages}` : '';
 }
 
-/** The largest count from 1 to `most` that fits, or 1. */
-export function mostThatFit(most: number, fits: (count: number) => boolean): number {
-  return fits(most)
-    ? most
-    : Math.max(
-        1,
-        countWhile(most, (position) => fits(position + 1)),
-      );
-}
-
-/** The page size, made smaller if the first page's rows would not fit. A later page must keep the size that led to it. */
-export function perPageWithin(rows: string[], perPage: number, page: number, maxChars: number): number {
-  const room = maxChars - HEADING_CHARS;
-  return page > 1 ? perPage : mostThatFit(perPage, (count) => rows.slice(0, count).join('\n').length <= room);
+/** A page of `rows` at each page size. Only the first can shrink: a later page must keep the size that led to it. */
+export function pageSizes<Data>(
+  rows: number,
+  perPage: number,
+  page: number,
+  at: (perPage: number) => Data,
+): Sizes<Data> {
+  return new Sizes(page > 1 ? 0 : Math.max(0, rows - 1), at).followedBy(Sizes.of(at(perPage)));
 }

@@ -12,14 +12,17 @@ export interface ShownLine {
   source: string;
   path: string;
   line: number;
-  /** Where its row starts in the reply's text. A reply that is cut before that no longer shows it. */
-  offset: number;
 }
 
-export interface ToolReply {
+export interface Shown {
   text: string;
   lines: ShownLine[];
+}
+
+export interface ToolReply extends Shown {
   failed: boolean;
+  /** The same reply in less room. A failure has no shorter form. */
+  within?(maxChars: number): Shown;
 }
 
 export interface Toolbox {

@@ -4,7 +4,6 @@ import { systemPrompt, userPrompt } from './prompt.js';
 import type { ShownLine, ToolReply } from './toolbox.js';
 
 const DROPPED = '[Dropped to make room. Call again if you need it.]';
-const CUT = '\n[Cut to make room.]';
 /** A shorter piece of a reply tells nothing. */
 const LEAST_REPLY_CHARS = 200;
 /** The tags or the message around a reply. */
@@ -33,16 +32,15 @@ function assistantMessage({ text, calls, reasoning }: Completion): object {
 }
 
 /** Gives each reply its text in turn, while there is room. */
-function fit(replies: ToolReply[], maxChars: number): Omit<View, 'messages'> & { texts: Map<ToolReply, string> } {
+function share(replies: ToolReply[], maxChars: number): Omit<View, 'messages'> & { texts: Map<ToolReply, string> } {
   const texts = new Map<ToolReply, string>();
   let room = maxChars - replies.length * WRAPPING_CHARS;
   const lines = replies.flatMap((reply) => {
-    const isWhole = reply.text.length <= room;
-    const end = isWhole ? reply.text.length : reply.text.lastIndexOf('\n', room);
-    if (!isWhole && end < LEAST_REPLY_CHARS) return [];
-    texts.set(reply, isWhole ? reply.text : reply.text.slice(0, end) + CUT);
-    room -= end;
-    return reply.lines.filter(({ offset }) => offset < end);
+    const shown = reply.text.length <= room ? reply : room >= LEAST_REPLY_CHARS && reply.within?.(room);
+    if (!shown) return [];
+    texts.set(reply, shown.text);
+    room -= shown.text.length;
+    return shown.lines;
   });
   return { texts, lines, whole: new Set(replies.filter((reply) => texts.get(reply) === reply.text)) };
 }
@@ -65,7 +63,7 @@ export class Transcript {
   forResearch(maxChars: number): View | undefined {
     const system = systemPrompt(this.sources, true);
     const said = JSON.stringify(this.#steps.map(({ completion }) => assistantMessage(completion)));
-    const { texts, ...shown } = fit(this.#byWorth(), maxChars - this.#overhead(system) - said.length);
+    const { texts, ...shown } = share(this.#byWorth(), maxChars - this.#overhead(system) - said.length);
     if (texts.size === 0) return undefined;
     const messages = [
       { role: 'system', content: system },
@@ -89,7 +87,7 @@ export class Transcript {
   forAnswer(maxChars: number): View | undefined {
     const system = systemPrompt(this.sources, false);
     const findings = this.#byWorth().filter(({ failed }) => !failed);
-    const { texts, ...shown } = fit(findings, maxChars - this.#overhead(system));
+    const { texts, ...shown } = share(findings, maxChars - this.#overhead(system));
     if (texts.size === 0) return undefined;
     const messages = [
       { role: 'system', content: system },

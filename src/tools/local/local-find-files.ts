@@ -1,6 +1,7 @@
 import { isAbsolute, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
+import type { Sizes } from '../../registry/sizes.js';
 import { credentialFilesIn, CREDENTIALS_NOTICE } from '../../files/credential-files.js';
 import { type Entry, readEntry } from '../../files/listing/entry.js';
 import { nameOf } from '../../files/paths.js';
@@ -19,7 +20,7 @@ import {
 import { count, flag } from '../fields.js';
 import { filterEntries, filterFields, kindOf } from './find-filters.js';
 import { nextQuery } from '../next-query.js';
-import { describePage, pageNumberField, pageOf, type Pagination, paginationOf, perPageWithin } from '../paging.js';
+import { describePage, pageNumberField, pageOf, type Pagination, pageSizes, paginationOf } from '../paging.js';
 import { remoteAddress } from './remote-address.js';
 
 const input = z.object({
@@ -119,7 +120,7 @@ export const localFindFiles = defineTool({
   input,
   aliases: { pattern: 'name', maxResults: 'limit' },
   example: { name: '*.test.ts', modifiedWithin: '7d' },
-  async run(query, context): Promise<FindResult> {
+  async run(query, context): Promise<Sizes<FindResult>> {
     const listed = await listFolder(query, query.maxDepth, context);
     const found = await filterEntries(candidatesOf(listed, query), query, listed);
     if (found.length === 0 && credentialFilesIn(listed.listing, listed.folder.relativePath).length > 0) {
@@ -135,19 +136,21 @@ export const localFindFiles = defineTool({
       ...((query.showFileLastModified || query.sortBy === 'modified') && { modified: modifiedOf(entry) }),
     }));
     const rows = page.map((file) => rowOf(file, start));
-    const filesPerPage = perPageWithin(rows, query.filesPerPage, query.filePageNumber, context.maxChars - start.length);
-    const span = rowsWithin(rows.slice(0, filesPerPage), query);
     const totalFiles = found.length;
-    return {
-      files: page.slice(span?.from, span?.to ?? filesPerPage),
-      totalFiles,
-      path: start,
-      cwd: listed.folder.root.path,
-      source: remoteAddress(listed.folder.root, listed.folder.relativePath),
-      pagination: { ...paginationOf(kept.length, filesPerPage, query.filePageNumber), filesPerPage, totalFiles },
-      ...(span && { charPagination: span.pagination }),
-      ...(totalFiles === 0 && { ignored: someOf(ignoredIn(listed, query.maxDepth)) || undefined }),
-    };
+    const ignored = totalFiles === 0 ? someOf(ignoredIn(listed, query.maxDepth)) || undefined : undefined;
+    return pageSizes(page.length, query.filesPerPage, query.filePageNumber, (filesPerPage) => {
+      const span = rowsWithin(rows.slice(0, filesPerPage), query);
+      return {
+        files: page.slice(span?.from, span?.to ?? filesPerPage),
+        totalFiles,
+        path: start,
+        cwd: listed.folder.root.path,
+        source: remoteAddress(listed.folder.root, listed.folder.relativePath),
+        pagination: { ...paginationOf(kept.length, filesPerPage, query.filePageNumber), filesPerPage, totalFiles },
+        ...(span && { charPagination: span.pagination }),
+        ignored,
+      };
+    });
   },
   isEmpty: ({ totalFiles }) => totalFiles === 0,
   render,

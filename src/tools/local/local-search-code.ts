@@ -1,11 +1,13 @@
+import { countWhile } from '../../platform/collections.js';
 import { ToolError } from '../../platform/errors.js';
 import { defineTool, formatHint, type Hint } from '../../registry/define-tool.js';
+import { Sizes } from '../../registry/sizes.js';
 import { pathWithin } from '../../files/location.js';
 import { PatternError } from '../../files/text-search/ripgrep.js';
 import { counted } from '../../platform/wording.js';
 import { describePassedOver, renderFolders, renderSnippets } from './hit-view.js';
 import { nextQuery } from '../next-query.js';
-import { describePage, mostThatFit, paginationOf } from '../paging.js';
+import { describePage, paginationOf } from '../paging.js';
 import { type SearchInput, searchInput, showsLines } from './search-fields.js';
 import {
   filesPerPageOf,
@@ -121,7 +123,7 @@ function explained(error: unknown, input: SearchInput): unknown {
 }
 
 /** Files give up matches first. Then a first page gets fewer files; a later one must keep the size that led to it. */
-function fitted(result: SearchResult, input: SearchInput, maxChars: number): SearchResult {
+function sizesOf(result: SearchResult, input: SearchInput): Sizes<SearchResult> {
   const paged = (fileCount: number, perFile: number): SearchResult => {
     const files = result.files.slice(0, fileCount);
     const kept = Math.min(result.totalFiles, input.maxFiles ?? Infinity);
@@ -132,16 +134,14 @@ function fitted(result: SearchResult, input: SearchInput, maxChars: number): Sea
       pagination: { ...result.pagination, ...smaller },
     };
   };
-  const fits = (data: SearchResult): boolean => {
-    const shown = data.files.reduce((sum, { matches }) => sum + matches.length, 0);
-    return shown <= (input.limit ?? Infinity) && render(data, input).length <= maxChars;
-  };
   const asked = matchesPerPageOf(input);
   const onPage = result.files.length;
-  if (input.matchPageNumber > 1) return paged(onPage, asked);
-  const fileCount = input.filePageNumber > 1 ? onPage : mostThatFit(onPage, (count) => fits(paged(count, 1)));
-  const perFile = mostThatFit(asked, (count) => fits(paged(fileCount, count)));
-  return paged(fileCount, perFile);
+  if (input.matchPageNumber > 1) return Sizes.of(paged(onPage, asked));
+  const shownWith = (perFile: number): number =>
+    result.files.reduce((sum, { matches }) => sum + Math.min(matches.length, perFile), 0);
+  const mostPerFile = countWhile(asked, (position) => shownWith(position + 1) <= (input.limit ?? Infinity));
+  const fewerFiles = new Sizes(input.filePageNumber > 1 ? 0 : Math.max(0, onPage - 1), (count) => paged(count, 1));
+  return fewerFiles.followedBy(new Sizes(Math.max(1, mostPerFile), (count) => paged(onPage, count)));
 }
 
 export const localSearchCode = defineTool({
@@ -153,7 +153,7 @@ export const localSearchCode = defineTool({
   example: { pattern: 'useState', include: ['*.tsx'] },
   async run(input, context) {
     const result = await searchPage(input, context).catch((error: unknown) => Promise.reject(explained(error, input)));
-    return fitted(result, input, context.maxChars);
+    return sizesOf(result, input);
   },
   isEmpty: ({ totalFiles }) => totalFiles === 0,
   render,

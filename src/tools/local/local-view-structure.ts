@@ -2,6 +2,7 @@ import { extname } from 'node:path';
 import { z } from 'zod';
 import { ToolError } from '../../platform/errors.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
+import type { Sizes } from '../../registry/sizes.js';
 import { withinTimeLimit } from '../../files/bounded-regex.js';
 import { canBeSlow, findGlob } from '../../files/globs.js';
 import type { Entry } from '../../files/listing/entry.js';
@@ -19,7 +20,7 @@ import {
 } from './entry-view.js';
 import { count, flag, list, text } from '../fields.js';
 import { nextQuery } from '../next-query.js';
-import { describePage, pageNumberField, pageOf, type Pagination, paginationOf, perPageWithin } from '../paging.js';
+import { describePage, pageNumberField, pageOf, type Pagination, pageSizes, paginationOf } from '../paging.js';
 import { remoteAddress } from './remote-address.js';
 
 const RECURSIVE_DEPTH = 5;
@@ -165,7 +166,7 @@ export const localViewStructure = defineTool({
   input,
   aliases: { showHidden: 'hidden' },
   example: { depth: 2, entriesPerPage: 100 },
-  async run(query, context): Promise<Structure> {
+  async run(query, context): Promise<Sizes<Structure>> {
     const listed = await listFolder(query, depthAsked(query), context);
     const { shown, hidden } = walk(listed, query);
     const entries = await filtered(shown, query);
@@ -174,34 +175,33 @@ export const localViewStructure = defineTool({
       rowOf(entry, listed.pathOf(entry), query),
     );
     const { absolutePath, root } = listed.folder;
-    const entriesPerPage = perPageWithin(
-      page,
-      query.entriesPerPage,
-      query.entryPageNumber,
-      context.maxChars - absolutePath.length,
-    );
-    const rows = page.slice(0, entriesPerPage);
-    const span = rowsWithin(rows, query);
-    const { charOffset, charLength, totalChars, hasMore: isPageCut } = span?.pagination ?? {};
     const files = entries.filter(({ type }) => type !== 'folder');
-    return {
+    const totals = {
       path: absolutePath,
       cwd: root.path,
       source: remoteAddress(root, listed.folder.relativePath),
-      structuredOutput: rows.slice(span?.from, span?.to).join('\n'),
       totalFiles: files.length,
       totalDirectories: entries.length - files.length,
       totalSize: files.reduce((sum, { type, size }) => sum + (type === 'file' ? size : 0), 0),
-      pagination: {
-        ...paginationOf(kept.length, entriesPerPage, query.entryPageNumber),
-        ...{ entriesPerPage, totalEntries: entries.length, charOffset, charLength, totalChars },
-      },
-      isPageCut,
       leftOut: {
         hidden: someOf(hidden.map(listed.pathOf)) || undefined,
         ignored: someOf(ignoredIn(listed, depthAsked(query))) || undefined,
       },
     };
+    return pageSizes(page.length, query.entriesPerPage, query.entryPageNumber, (entriesPerPage) => {
+      const rows = page.slice(0, entriesPerPage);
+      const span = rowsWithin(rows, query);
+      const { charOffset, charLength, totalChars, hasMore: isPageCut } = span?.pagination ?? {};
+      return {
+        ...totals,
+        structuredOutput: rows.slice(span?.from, span?.to).join('\n'),
+        pagination: {
+          ...paginationOf(kept.length, entriesPerPage, query.entryPageNumber),
+          ...{ entriesPerPage, totalEntries: entries.length, charOffset, charLength, totalChars },
+        },
+        isPageCut,
+      };
+    });
   },
   isEmpty: ({ pagination }) => pagination.totalEntries === 0,
   render,

@@ -1,10 +1,11 @@
 /** The outlines of a folder's files, a page at a time. */
 import { parseListed } from '../../snapshot/parse-file.js';
 import type { ToolContext } from '../../registry/define-tool.js';
+import { Sizes } from '../../registry/sizes.js';
 import type { Listing } from '../../files/listing/listing.js';
 import { isHidden } from '../../files/paths.js';
 import { type FileOutline, outlineOf, topLevel } from './outline.js';
-import { type Detail, detailThatFits, renderOutline } from './outline-text.js';
+import { type Detail, DETAILS, renderOutline } from './outline-text.js';
 
 const MAX_FILES = 200;
 const FILES_AT_ONCE = 8;
@@ -38,7 +39,7 @@ export async function outlineFolder(
   folder: string,
   offset: number,
   context: ToolContext,
-): Promise<FolderPage> {
+): Promise<Sizes<FolderPage>> {
   const { languageOf } = await import('../../languages/all.js');
   const project = { ...listing.projectConfig, root: listing.root };
   const listed = listing.files(folder).map(({ path }) => path);
@@ -55,18 +56,19 @@ export async function outlineFolder(
     for (const [position, path] of batch.entries()) {
       const file = outlineOf(path, parsed[position]!, languageOf(path, project));
       room -= renderOutline(brief(file), 'names').length + 1;
-      if (room > 0 || files.length === 0) files.push(file);
+      files.push(file);
     }
   }
 
-  const detail = detailThatFits(files, context.maxChars);
-  const end = offset + files.length;
-  return {
-    files: detail ? files : files.map(brief),
-    detail: detail ?? 'names',
+  const ignored = listing.omissions(folder).flatMap(({ path, reason }) => (reason === 'ignored' ? [path] : []));
+  const pageWith = (shown: FileOutline[], detail: Detail): FolderPage => ({
+    files: shown,
+    detail,
     total: paths.length,
-    nextOffset: end < paths.length ? end : undefined,
+    nextOffset: offset + shown.length < paths.length ? offset + shown.length : undefined,
     withoutOutline: listed.length - paths.length,
-    ignored: listing.omissions(folder).flatMap(({ path, reason }) => (reason === 'ignored' ? [path] : [])),
-  };
+    ignored,
+  });
+  const briefly = new Sizes(files.length, (count) => pageWith(files.slice(0, count).map(brief), 'names'));
+  return briefly.followedBy(Sizes.of(...DETAILS.map((detail) => pageWith(files, detail))));
 }

@@ -1,9 +1,9 @@
-/** Outlines as text, in the most detail that the budget allows. */
+/** Outlines as text, at each level of detail. */
 import { counted } from '../../platform/wording.js';
 import type { FileOutline, OutlineSymbol } from './outline.js';
 
-/** From most to least. `members` keeps the signatures of what has members, and lists the rest by name. */
-export const DETAILS = ['docs', 'signatures', 'members', 'names'] as const;
+/** From least to most. `members` keeps the signatures of what has members, and lists the rest by name. */
+export const DETAILS = ['names', 'members', 'signatures', 'docs'] as const;
 export type Detail = (typeof DETAILS)[number];
 
 const MAX_IMPORTS = 10;
@@ -62,9 +62,4 @@ export function renderOutline(file: FileOutline, detail: Detail): string {
 
 export function renderOutlines(files: FileOutline[], detail: Detail): string {
   return files.map((file) => renderOutline(file, detail)).join(detail === 'names' ? '\n' : '\n\n');
-}
-
-/** Undefined if even the names do not fit. */
-export function detailThatFits(files: FileOutline[], room: number): Detail | undefined {
-  return DETAILS.find((detail) => renderOutlines(files, detail).length <= room);
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { readParsed } from '../../snapshot/parse-file.js';
-import { countWhile } from '../../platform/collections.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
+import { Sizes } from '../../registry/sizes.js';
 import { locate } from '../../sources/locate.js';
 import { scanMarkdown } from '../../languages/markdown/outline.js';
 import { formatIdentifier } from '../../files/identifiers.js';
@@ -10,7 +10,7 @@ import type { Location } from '../../files/location.js';
 import { counted } from '../../platform/wording.js';
 import { type FolderPage, outlineFolder } from './folder-outline.js';
 import { importsOf, nest, outlineOf } from './outline.js';
-import { detailThatFits, renderOutline, renderOutlines } from './outline-text.js';
+import { type Detail, DETAILS, renderOutlines } from './outline-text.js';
 
 const MAX_IGNORED_NAMED = 5;
 
@@ -24,7 +24,7 @@ type Input = z.output<typeof input>;
 type Data = Partial<FolderPage> &
   Pick<FolderPage, 'files' | 'detail' | 'total'> & { isFolder: boolean; identifier?: string };
 
-async function outlineFile(location: Location, offset: number, context: ToolContext): Promise<Data> {
+async function outlineFile(location: Location, offset: number, context: ToolContext): Promise<Sizes<Data>> {
   const parsed = await readParsed(location, context);
   const symbols = parsed.facts?.symbols ?? [];
   // Only a skipped file has no facts to say its language.
@@ -32,22 +32,20 @@ async function outlineFile(location: Location, offset: number, context: ToolCont
     ? undefined
     : (await import('../../languages/all.js')).languageOf(location.relativePath);
   const whole = { ...outlineOf(location.relativePath, parsed, language), imports: importsOf(parsed) };
-  const upTo = (end: number): typeof whole => ({ ...whole, symbols: nest(symbols, offset, end) });
-  if (whole.language === 'markdown' && offset === 0 && parsed.facts && parsed.text) {
-    const all = scanMarkdown(parsed.text, { withBlocks: true });
-    const files = [{ ...whole, symbols: nest(all) }];
-    if (detailThatFits(files, context.maxChars) === 'docs')
-      return { isFolder: false, files, detail: 'docs', total: all.length };
-  }
-  const file = offset > 0 ? upTo(symbols.length) : whole;
-  const detail = detailThatFits([file], context.maxChars);
-  if (detail) return { isFolder: false, files: [file], detail, total: symbols.length };
-
-  const most = Math.min(symbols.length - offset, context.maxChars);
-  const count = countWhile(most, (more) => renderOutline(upTo(offset + more + 1), 'names').length <= context.maxChars);
-  const end = offset + Math.max(1, count);
-  const nextOffset = end < symbols.length ? end : undefined;
-  return { isFolder: false, files: [upTo(end)], detail: 'names', total: symbols.length, nextOffset };
+  const total = symbols.length;
+  const upTo = (end: number, detail: Detail): Data => ({
+    isFolder: false,
+    files: [{ ...whole, symbols: nest(symbols, offset, end) }],
+    detail,
+    total,
+    nextOffset: end < total ? end : undefined,
+  });
+  const inPart = new Sizes(Math.max(0, total - offset - 1), (count) => upTo(offset + count, 'names'));
+  const sizes = inPart.followedBy(new Sizes(DETAILS.length, (size) => upTo(total, DETAILS[size - 1]!)));
+  if (whole.language !== 'markdown' || offset > 0 || !parsed.facts || !parsed.text) return sizes;
+  const all = scanMarkdown(parsed.text, { withBlocks: true });
+  const files = [{ ...whole, symbols: nest(all) }];
+  return sizes.followedBy(Sizes.of<Data>({ isFolder: false, files, detail: 'docs', total: all.length }));
 }
 
 function render({ files, detail, total, isFolder }: Data, { offset }: Input): string {
@@ -93,13 +91,15 @@ export const smartOutline = defineTool({
   aliases: { file: 'file_path', identifier: 'file_path' },
   example: { file_path: 'src/cart.ts' },
   defaultTokens: 5000,
-  async run({ file_path, path, offset }, context): Promise<Data> {
+  async run({ file_path, path, offset }, context): Promise<Sizes<Data>> {
     const location = await locate(file_path, context, path ? await locate(path, context) : undefined);
     const listing = await listingOf(location, context);
     for (const problem of listing.projectConfig.problems) context.warn(problem);
     const identifier = formatIdentifier(location.root, location.relativePath);
-    if (!location.isFolder) return { identifier, ...(await outlineFile(location, offset, context)) };
-    return { isFolder: true, ...(await outlineFolder(listing, location.relativePath, offset, context)) };
+    if (!location.isFolder)
+      return (await outlineFile(location, offset, context)).map((file) => ({ identifier, ...file }));
+    const pages = await outlineFolder(listing, location.relativePath, offset, context);
+    return pages.map((page) => ({ isFolder: true, ...page }));
   },
   isEmpty: ({ files, total }) => total === 0 || files.length === 0,
   render,

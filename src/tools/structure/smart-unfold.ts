@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ToolError } from '../../platform/errors.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
+import { Sizes } from '../../registry/sizes.js';
 import { identify } from '../../sources/identify.js';
 import { locate } from '../../sources/locate.js';
 import { splitIdentifier } from '../../files/identifiers.js';
@@ -9,9 +10,6 @@ import { ignoredNote } from './missing-name.js';
 import { lineRange } from './outline-text.js';
 import { type Miss, type Place, unfold, type Unfolded } from './unfold.js';
 
-/** What a line's number takes in the text, and the most that the line itself does. */
-const NUMBER_CHARS = 7;
-const LINE_CHARS = 510;
 const OTHERS_AFTER_A_CUT = 3;
 
 const input = z.object({
@@ -24,20 +22,22 @@ const input = z.object({
 type Input = z.output<typeof input>;
 
 interface Data extends Unfolded {
-  /** Where the text stops for lack of room: before this line of the symbol at this position. */
+  /** Where the source stops for lack of room: before this line of the symbol at this position. */
   cut?: { position: number; line: number };
 }
 
-function cutFor(symbols: Unfolded['symbols'], maxChars: number): Data['cut'] {
-  let room = maxChars;
-  for (const [position, symbol] of symbols.entries()) {
-    room -= anchor(symbol).length + 2;
-    const fitting = symbol.source
-      .split('\n')
-      .findIndex((text) => (room -= Math.min(text.length, LINE_CHARS) + NUMBER_CHARS) < 0);
-    if (fitting >= 0) return { position, line: symbol.startLine + fitting };
-  }
-  return undefined;
+/** One size for each line of source. */
+function sizesOf(whole: Unfolded): Sizes<Data> {
+  const sources = whole.symbols.map(({ source }) => source.split('\n'));
+  const cuts = sources.flatMap((lines, position) => lines.map((_text, kept) => ({ position, kept })));
+  const inPart = new Sizes<Data>(Math.max(0, cuts.length - 1), (size) => {
+    const { position, kept } = cuts[size]!;
+    const symbols = whole.symbols.map((symbol, at) =>
+      at < position ? symbol : { ...symbol, source: at > position ? '' : sources[at]!.slice(0, kept).join('\n') },
+    );
+    return { ...whole, symbols, cut: { position, line: symbols[position]!.startLine + kept } };
+  });
+  return inPart.followedBy(Sizes.of(whole));
 }
 
 function anchor(place: Place): string {
@@ -56,8 +56,8 @@ function renderMiss({ name, path, near, listed, ignored }: Miss, problem: string
 
 function render({ symbols, others, otherCount, miss, problem, cut }: Data, { line }: Input): string {
   if (miss) return renderMiss(miss, problem, line);
-  const blocks = symbols.slice(0, cut && cut.position + 1).map((symbol, position) => {
-    const lines = symbol.source.split('\n', position === cut?.position ? cut.line - symbol.startLine : undefined);
+  const blocks = symbols.slice(0, cut && cut.position + 1).map((symbol) => {
+    const lines = symbol.source ? symbol.source.split('\n') : [];
     return `${anchor(symbol)}\n${numberLines(lines, symbol.startLine, { path: symbol.path })}`;
   });
   const count = symbols.length - blocks.length + otherCount;
@@ -101,7 +101,7 @@ export const smartUnfold = defineTool({
   aliases: { file: 'file_path', symbol: 'symbol_name', name: 'symbol_name', identifier: 'symbol_name' },
   example: { file_path: 'src/cart.ts', symbol_name: 'Cart.total' },
   defaultTokens: 8000,
-  async run({ file_path, symbol_name = '', line, path }, context): Promise<Data> {
+  async run({ file_path, symbol_name = '', line, path }, context): Promise<Sizes<Data>> {
     const identifier = identify(symbol_name, context);
     const name = identifier ? identifier.symbol : symbol_name || splitIdentifier(file_path ?? path ?? '')?.symbol;
     const base = path ? await locate(path, context) : undefined;
@@ -110,8 +110,7 @@ export const smartUnfold = defineTool({
       const example = '{"file_path":"src/cart.ts","symbol_name":"Cart.total"}';
       throw new ToolError('invalid', `Give "symbol_name", as in ${example}, or a file and a "line".`);
     }
-    const unfolded = await unfold(location, { name, line }, context);
-    return { ...unfolded, cut: cutFor(unfolded.symbols, context.maxChars) };
+    return sizesOf(await unfold(location, { name, line }, context));
   },
   isEmpty: ({ miss }) => miss !== undefined,
   render,

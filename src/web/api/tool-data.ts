@@ -9,7 +9,7 @@ import type { localSearchCode } from '../../tools/local/local-search-code.js';
 import type { smartSearch } from '../../tools/search/smart-search.js';
 import type { smartUnfold } from '../../tools/structure/smart-unfold.js';
 
-type DataOf<Tool extends { run(...args: never[]): unknown }> = Awaited<ReturnType<Tool['run']>>;
+type DataOf<Tool extends { render(...args: never[]): unknown }> = Parameters<Tool['render']>[0];
 
 export interface ToolData {
   explore: DataOf<typeof explore>;

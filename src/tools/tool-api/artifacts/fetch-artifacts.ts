@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
+import { Sizes } from '../../../registry/sizes.js';
 import { isCallable, type SymbolKind } from '../../../syntax/facts.js';
-import { fairShares } from '../../fair-shares.js';
 import { type Call, type CallPreview, callPreviewer } from './call-previews.js';
 import { element } from './markup.js';
 import {
@@ -16,8 +16,6 @@ import {
 import { type Range, readArtifact } from './read-artifact.js';
 
 const MAX_IDENTIFIERS = 50;
-/** What a line's number and break take in the text. */
-const NUMBER_CHARS = 8;
 const MAX_CONTINUATIONS = 3;
 
 const input = z.object({
@@ -70,23 +68,21 @@ function lineAt(
 
 function cutTo(artifact: Found, room: number): Found {
   const all = linesOf(artifact);
-  const lines = all.filter((line) => (room -= line.length + NUMBER_CHARS) >= 0);
+  const lines = all.filter((line) => (room -= line.length + 1) >= 0);
   const nextLine = lineAt(artifact, lines.length);
   const isWhole = lines.length === all.length && (nextLine === undefined || all.length === 0);
   return isWhole ? artifact : { ...artifact, content: lines.join('\n'), truncated: true, nextLine };
 }
 
-/** Small artifacts whole, and large ones in equal shares of the room that is left. */
-function fitted(artifacts: Data['artifacts'], maxChars: number): Data['artifacts'] {
-  const bare = render({
-    artifacts: artifacts.map((each) => (each.found ? { ...each, content: '', truncated: true } : each)),
-  });
-  const claims = artifacts.map((each) => (each.found ? each.content.length + linesOf(each).length * NUMBER_CHARS : 0));
-  const shares = fairShares(claims, Math.max(0, maxChars - bare.length));
-  return artifacts.map((each, at) => (each.found ? cutTo(each, shares[at]!) : each));
+/** Small artifacts whole, and large ones cut to the same length. */
+function sizesOf(artifacts: Data['artifacts']): Sizes<Data> {
+  const lengths = artifacts.map((each) => (each.found ? each.content.length + 1 : 0));
+  return new Sizes(Math.max(...lengths) + 1, (size) => ({
+    artifacts: artifacts.map((each) => (each.found ? cutTo(each, size - 1) : each)),
+  }));
 }
 
-async function run({ identifiers, data_source }: Input, context: ToolContext): Promise<Data> {
+async function run({ identifiers, data_source }: Input, context: ToolContext): Promise<Sizes<Data>> {
   const source = await sourceNamed(data_source, context);
   const preview = callPreviewer(context);
   async function fetchOne(identifier: string): Promise<Found | Unresolved> {
@@ -114,7 +110,7 @@ async function run({ identifiers, data_source }: Input, context: ToolContext): P
     const fetched = await fetchOne(identifier).catch(unresolvedBy);
     artifacts.push('reason' in fetched ? { identifier, found: false, content: null, ...fetched } : fetched);
   }
-  return { artifacts: fitted(artifacts, context.maxChars) };
+  return sizesOf(artifacts);
 }
 
 function renderCalls(name: string, count: number, calls: Call[]): string {

@@ -34,6 +34,9 @@ export interface TreeNode {
   omitted?: number;
 }
 
+/** The entries to show of each folder that is opened. */
+export type ChosenEntries = Map<string, Entry[]>;
+
 /** Where not all fit: folders before files, and what is hidden or is not source last. */
 function rank({ name, type }: Entry): number {
   const isSource = roleOfPath(type === 'folder' ? `${name}/` : name) === 'source' || /^readme/i.test(name);
@@ -41,12 +44,7 @@ function rank({ name, type }: Entry): number {
 }
 
 /** Level by level, so a deep folder never crowds out its siblings. With no depth, further levels must fit whole. */
-export function chooseEntries(
-  listing: Listing,
-  top: string,
-  maxNodes: number,
-  maxDepth?: number,
-): Map<string, Entry[]> {
+export function chooseEntries(listing: Listing, top: string, maxNodes: number, maxDepth?: number): ChosenEntries {
   const chosen = new Map<string, Entry[]>();
   for (let depth = 0, folders = [top], room = maxNodes; folders.length > 0 && room > 0; depth++) {
     const counts = folders.map((folder) => listing.children(folder).length);
@@ -66,6 +64,15 @@ export function chooseEntries(
   return chosen;
 }
 
+/** The tree with only the chosen entries. */
+export function pruned(node: TreeNode, chosen: ChosenEntries): TreeNode {
+  if (!node.children) return node;
+  const paths = new Set(chosen.get(node.path)?.map(({ path }) => path));
+  const kept = node.children.filter(({ path }) => paths.has(path)).map((child) => pruned(child, chosen));
+  const omitted = (node.omitted ?? 0) + node.children.length - kept.length || undefined;
+  return { ...node, children: kept.length > 0 ? kept : undefined, omitted };
+}
+
 function folderSummary(listing: Listing, path: string): string | undefined {
   const names = listing.children(path).flatMap(({ type, name }) => (type === 'file' ? name : []));
   return summaryOfFolder(names, (name) => maskSecrets(readSmallFile(join(listing.root, path, name)) ?? '', name));
@@ -75,7 +82,7 @@ export async function treeOf(
   root: Root,
   listing: Listing,
   top: string,
-  chosen: Map<string, Entry[]>,
+  chosen: ChosenEntries,
   context: CallContext,
 ): Promise<TreeNode> {
   const files: TreeNode[] = [];

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { graphOf } from '../../../graph/graphs.js';
 import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
+import { Sizes } from '../../../registry/sizes.js';
 import { type Relation, RELATIONS, Relationships } from '../../../features/relationships.js';
 import { nameParts } from '../../../syntax/lookup.js';
-import { fairShares } from '../../fair-shares.js';
 import { unfold } from '../../structure/unfold.js';
 import {
   dataSourceField,
@@ -82,24 +82,20 @@ function itemLine({ identifier, startLine, shortSummary, callSites = [], callSit
   return `  ${identifier} (line ${startLine}${at})${shortSummary && ` ${shortSummary}`}`;
 }
 
-/** Short groups whole, and long ones in equal shares of the room. */
-function fitted(groups: Pick<Group, 'type' | 'totalCount' | 'items'>[], maxChars: number): Group[] {
-  const size = (item: RelatedItem): number => itemLine(item).length + 1;
-  const shares = fairShares(
-    groups.map(({ items }) => items.reduce((sum, item) => sum + size(item), 0)),
-    maxChars,
+/** Short groups whole, and long ones cut to the same count. */
+function sizesOf(groups: Pick<Group, 'type' | 'totalCount' | 'items'>[]): Sizes<Group[]> {
+  return new Sizes(Math.max(0, ...groups.map(({ items }) => items.length)) + 1, (size) =>
+    groups.map(({ type, totalCount, items: all }) => {
+      const items = all.slice(0, size - 1);
+      return { type, totalCount, returnedCount: items.length, truncated: items.length < totalCount, items };
+    }),
   );
-  return groups.map(({ type, totalCount, items: all }, at) => {
-    let room = shares[at]!;
-    const items = all.filter((item) => (room -= size(item)) >= 0);
-    return { type, totalCount, returnedCount: items.length, truncated: items.length < totalCount, items };
-  });
 }
 
 async function run(
   { identifier, profile, max_count_per_type, data_source }: Input,
   context: ToolContext,
-): Promise<Data> {
+): Promise<Data | Sizes<Data>> {
   const empty = { sourceIdentifier: identifier, profile, found: true, relationships: [] };
   const artifact = await openArtifact(identifier, await sourceNamed(data_source, context), context);
   if ('reason' in artifact) return { ...empty, found: false, ...artifact };
@@ -127,11 +123,8 @@ async function run(
     Relation,
     number
   >;
-  const relationships = fitted(
-    groups.filter(({ isAsked }) => isAsked),
-    context.maxChars - 2 * identifier.length,
-  );
-  return { ...empty, relationships, availableRelationshipCounts: counts };
+  const sizes = sizesOf(groups.filter(({ isAsked }) => isAsked));
+  return sizes.map((relationships) => ({ ...empty, relationships, availableRelationshipCounts: counts }));
 }
 
 function render({ sourceIdentifier, found, reason, relationships }: Data): string {

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { ToolError } from '../../../platform/errors.js';
 import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
+import { Sizes } from '../../../registry/sizes.js';
 import { selectSource } from '../../../sources/data-sources.js';
 import { locate } from '../../../sources/locate.js';
 import { roleOfPath } from '../../../files/roles.js';
 import { listingOf } from '../../../files/listing/listings.js';
 import { nameOf, parentPath } from '../../../files/paths.js';
 import { counted, someOf } from '../../../platform/wording.js';
-import { chooseEntries, MAX_DEPTH, type TreeNode, treeOf } from './file-tree.js';
+import { chooseEntries, type ChosenEntries, MAX_DEPTH, pruned, type TreeNode, treeOf } from './file-tree.js';
 import { dataSourceField, sourceHolding } from './open-artifact.js';
 
 const MAX_NODES = 300;
@@ -52,7 +53,7 @@ function render({ tree, ignored }: Data, { output_depth = MAX_DEPTH }: Input): s
   );
 }
 
-async function run(query: Input, context: ToolContext): Promise<Data> {
+async function run(query: Input, context: ToolContext): Promise<Sizes<Data>> {
   const path = query.path?.trim().replace(/^\/$/, '');
   const location = await (path
     ? locate(path, context, await sourceHolding(path, query.data_source, context))
@@ -63,15 +64,15 @@ async function run(query: Input, context: ToolContext): Promise<Data> {
   const ignored = listing
     .omissions(top)
     .flatMap(({ path, reason }) => (reason === 'ignored' && parentPath(path) === top ? nameOf(path) : []));
-  // Fewer nodes keep the tree's shape, where a cut of the text would lose its last folders.
-  for (let maxNodes = query.max_nodes; ;) {
-    const tree = await treeOf(root, listing, top, chooseEntries(listing, top, maxNodes, query.max_depth), context);
+  const entriesWithin = (maxNodes: number): ChosenEntries => chooseEntries(listing, top, maxNodes, query.max_depth);
+  const whole = await treeOf(root, listing, top, entriesWithin(query.max_nodes), context);
+  const dataOf = (tree: TreeNode): Data => {
     const nodes = flatten(tree);
-    const data = { tree, nodeCount: nodes.length - 1, truncated: nodes.some(({ omitted }) => omitted), ignored };
-    const fitting = context.maxChars / render(data, query).length;
-    if (fitting >= 1 || data.nodeCount <= 1) return data;
-    maxNodes = Math.max(1, Math.floor(data.nodeCount * fitting * 0.95));
-  }
+    return { tree, nodeCount: nodes.length - 1, truncated: nodes.some(({ omitted }) => omitted), ignored };
+  };
+  // Fewer nodes keep the tree's shape, where a cut of the text would lose its last folders.
+  const smaller = new Sizes(query.max_nodes - 1, (maxNodes) => pruned(whole, entriesWithin(maxNodes)));
+  return smaller.followedBy(Sizes.of(whole)).map(dataOf);
 }
 
 function hints({ tree }: Data, query: Input): Hint[] {

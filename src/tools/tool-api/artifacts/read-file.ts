@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { CallContext } from '../../../platform/call-context.js';
 import { defineTool, type Hint } from '../../../registry/define-tool.js';
+import { Sizes } from '../../../registry/sizes.js';
 import { locateFile } from '../../../sources/locate.js';
 import { formatIdentifier, splitIdentifier } from '../../../files/identifiers.js';
 import type { Location } from '../../../files/location.js';
@@ -44,19 +45,22 @@ export const readFile = defineTool({
     const named = start_line || end_line ? undefined : await linesNamedBy(path, file, context);
     const { start, end } = named ?? { start: start_line ?? 1, end: end_line ?? Infinity };
     const range = { start, end: Math.min(end, start + MAX_LINES - 1) };
-    const room = { maxChars: context.maxChars - 2 * path.length, width: MAX_LINE_CHARS };
+    const room = { maxChars: context.maxChars, width: MAX_LINE_CHARS };
     const { lines, totalLines } = await readLines(textOfLocated(file, context), range, room);
-    const cut = lines.find(({ isCut }) => isCut);
-    return {
-      identifier: formatIdentifier(file.root, file.relativePath),
-      path: file.relativePath,
-      startLine: start,
-      endLine: start + lines.length - 1,
-      totalLines,
-      ...(named && { symbolEndLine: named.end }),
-      content: lines.map(({ text }) => text).join('\n'),
-      ...(cut && { longLine: { line: cut.number, path: file.absolutePath } }),
-    };
+    return new Sizes(lines.length, (count) => {
+      const shown = lines.slice(0, count);
+      const cut = shown.find(({ isCut }) => isCut);
+      return {
+        identifier: formatIdentifier(file.root, file.relativePath),
+        path: file.relativePath,
+        startLine: start,
+        endLine: start + count - 1,
+        totalLines,
+        ...(named && { symbolEndLine: named.end }),
+        content: shown.map(({ text }) => text).join('\n'),
+        ...(cut && { longLine: { line: cut.number, path: file.absolutePath } }),
+      };
+    });
   },
   isEmpty: ({ startLine, endLine }) => endLine < startLine,
   render({ identifier, startLine, endLine, totalLines, content }) {

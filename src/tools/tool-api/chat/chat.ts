@@ -59,7 +59,7 @@ async function research({ question, data_sources: names = [] }: Input, context: 
   const tools = new ModelTools(question, await selectSources(names, context), context);
   const room = model ? replyChars(model) : context.maxChars;
   const seed = await tools.dispatch(explore, { question }, room, context.signal);
-  if (seed.errorKind) throw new ToolError(seed.errorKind, (seed.data as { error: string }).error);
+  if (seed.errorKind) throw new ToolError(seed.errorKind, seed.message!);
   if (!model) return { ...NO_MODEL, evidence: evidenceOf(seed, question, context) };
 
   const task = { question, sources: tools.roots.map(({ name }) => name), seed: tools.forModel(seed), toolbox: tools };
@@ -102,7 +102,6 @@ export const chat = defineTool({
   aliases: { query: 'question', data_source: 'data_sources', path: 'data_sources' },
   example: { question: 'How is a failed request retried?' },
   openWorld: true,
-  runsOnce: true,
   defaultTokens: 5000,
   timeoutMs: (SEED_SECONDS + MAX_SECONDS) * 1000,
   run: research,

@@ -4,8 +4,9 @@ import { uniqueBy } from '../../../platform/collections.js';
 import { CHARS_PER_TOKEN, MIN_TOKENS } from '../../../registry/budget.js';
 import type { Tool } from '../../../registry/define-tool.js';
 import { dispatch, type Reply } from '../../../registry/dispatch.js';
+import type { Fitted } from '../../../registry/fit-reply.js';
 import { inputSchemaOf } from '../../../registry/input-schema.js';
-import type { Toolbox, ToolDefinition, ToolReply } from '../../../features/chat/toolbox.js';
+import type { Shown, Toolbox, ToolDefinition, ToolReply } from '../../../features/chat/toolbox.js';
 import type { Location, Root } from '../../../files/location.js';
 import { explore } from '../../explore/explore.js';
 import { smartUnfold } from '../../structure/smart-unfold.js';
@@ -65,7 +66,13 @@ export class ModelTools implements Toolbox {
   }
 
   forModel(reply: Reply): ToolReply {
-    return { text: reply.text, lines: shownLines(reply, this.roots[0]!.name), failed: reply.status === 'error' };
+    const shownOf = (fitted: Fitted): Shown => ({ text: fitted.text, lines: shownLines(fitted, this.roots[0]!.name) });
+    const { within } = reply;
+    return {
+      ...shownOf(reply),
+      failed: reply.status === 'error',
+      within: within && ((maxChars) => shownOf(within(maxChars))),
+    };
   }
 
   /** A search covers whole repositories by itself, so it has to be told of a folder. */

@@ -1,5 +1,5 @@
-// Which lines of which files a reply shows. Its data names the files, and its text, which may be cut, is what counts.
-import { groupBy } from '../../../platform/collections.js';
+// Which lines of which files a reply shows, from its data.
+import type { Fitted } from '../../../registry/fit-reply.js';
 import { isRecord } from '../../../registry/read-query.js';
 import type { ShownLine } from '../../../features/chat/toolbox.js';
 import { splitIdentifier } from '../../../files/identifiers.js';
@@ -11,14 +11,8 @@ const SOURCE_FIELDS = [
   ['lineNumber', 'lineText'],
   ['line', 'text'],
 ] as const;
-const NUMBERED_ROW = /^(?: {2}\S+ )?(\d+) ?[|>] ?(.*)/gm;
-/** Long lines are shown cut. */
-const COMPARED_CHARS = 40;
 
 type File = Pick<ShownLine, 'source' | 'path'>;
-type SourceLine = File & { line: number; text: string };
-
-const rowKey = (line: number | string, text: string): string => `${line} ${text.trim().slice(0, COMPARED_CHARS)}`;
 
 function fileOf({ resolvedIdentifier, identifier, dataSource, path }: Record<string, unknown>, around: File): File {
   // A path in another repository is written as an identifier.
@@ -39,24 +33,20 @@ function numbersIn(ranges: unknown): number[] {
   );
 }
 
-function sourceLinesOf(value: unknown, around: File): SourceLine[] {
+function sourceLinesOf(value: unknown, around: File): ShownLine[] {
   if (Array.isArray(value)) return value.flatMap((item) => sourceLinesOf(item, around));
   if (!isRecord(value)) return [];
   const file = fileOf(value, around);
   const own = SOURCE_FIELDS.flatMap(([numberField, textField]) => {
     const [first, source] = [value[numberField], value[textField]];
-    if (typeof first !== 'number' || typeof source !== 'string') return [];
+    if (typeof first !== 'number' || typeof source !== 'string' || !source) return [];
     const numbers = numbersIn(value.ranges);
-    return source.split('\n').map((text, at) => ({ ...file, line: numbers[at] ?? first + at, text }));
+    return source.split('\n').map((_text, at) => ({ ...file, line: numbers[at] ?? first + at }));
   });
   return [...own, ...sourceLinesOf(Object.values(value), file)];
 }
 
-/** `source` is the repository of the files for which the data names none. */
-export function shownLines({ data, text }: { data: object; text: string }, source: string): ShownLine[] {
-  const rows = groupBy(text.matchAll(NUMBERED_ROW), ([, line = '', shown = '']) => rowKey(line, shown));
-  return sourceLinesOf(data, { source, path: '' }).flatMap(({ text: code, ...place }) => {
-    const offset = rows.get(rowKey(place.line, code))?.shift()?.index;
-    return offset === undefined ? [] : [{ ...place, offset }];
-  });
+/** `source` is the repository of the files for which the data names none. A text that was cut blindly vouches for none. */
+export function shownLines({ data, isTextCut }: Fitted, source: string): ShownLine[] {
+  return isTextCut ? [] : sourceLinesOf(data, { source, path: '' });
 }

@@ -3,7 +3,7 @@ import { ToolError } from '../../../platform/errors.js';
 import { defineTool } from '../../../registry/define-tool.js';
 import { selectSource } from '../../../sources/data-sources.js';
 import { formatIdentifier } from '../../../files/identifiers.js';
-import { fitMap } from './fit-map.js';
+import { mapSizes } from './map-sizes.js';
 import { renderMap } from './map-text.js';
 
 export const getRepositoryOntology = defineTool({
@@ -19,9 +19,10 @@ export const getRepositoryOntology = defineTool({
     if (!folder.isFolder)
       throw new ToolError('invalid', `${source} is a file. Name a repository or a folder; smart_outline maps a file.`);
     const { mapOf } = await import('../../../features/map/maps.js');
-    const map = fitMap(await mapOf(folder, context), context.maxChars);
-    const largest = map.modules.length < map.totals.modules && map.modules.find(({ path }) => path !== map.path);
-    return { ...map, ...(largest && { closerLook: formatIdentifier(folder.root, largest.path) }) };
+    return mapSizes(await mapOf(folder, context), context.maxChars).map((map) => {
+      const largest = map.modules.length < map.totals.modules && map.modules.find(({ path }) => path !== map.path);
+      return { ...map, ...(largest && { closerLook: formatIdentifier(folder.root, largest.path) }) };
+    });
   },
   isEmpty: ({ files }) => files === 0,
   render: (map) => renderMap(map),

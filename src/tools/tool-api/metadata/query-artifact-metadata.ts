@@ -1,23 +1,17 @@
 import { z } from 'zod';
 import { defineTool, type Hint } from '../../../registry/define-tool.js';
+import { Sizes } from '../../../registry/sizes.js';
 import { type Cell, limits } from '../../../features/metadata/schema.js';
 import { selectSources } from '../../../sources/data-sources.js';
 import { counted } from '../../../platform/wording.js';
 
 const SEPARATOR = ' | ';
-const FOOTER_CHARS = 40;
 
 function lineOf(cells: Cell[]): string {
   const isPlain = (text: string): boolean => text !== '' && text !== 'NULL' && !/[\r\n]| \| /.test(text);
   return cells
     .map((cell) => (cell === null ? 'NULL' : typeof cell === 'string' && !isPlain(cell) ? JSON.stringify(cell) : cell))
     .join(SEPARATOR);
-}
-
-/** The first rows that print within the room, and at least one. */
-function rowsWithin(rows: Cell[][], room: number): Cell[][] {
-  let used = 0;
-  return rows.filter((row, at) => (used += lineOf(row).length + 1) <= room || at === 0);
 }
 
 export const queryArtifactMetadata = defineTool({
@@ -40,8 +34,10 @@ export const queryArtifactMetadata = defineTool({
     const sources = await selectSources(names, context);
     const { queryMetadata } = await import('../../../features/metadata/query.js');
     const { columns, rows: all, hasMore, cutCells } = await queryMetadata(statement, sources, context);
-    const rows = rowsWithin(all, context.maxChars - lineOf(columns).length - FOOTER_CHARS);
-    return { columns, rows, rowCount: rows.length, truncated: hasMore || rows.length < all.length, cutCells };
+    return new Sizes(all.length, (rowCount) => {
+      const truncated = hasMore || rowCount < all.length;
+      return { columns, rows: all.slice(0, rowCount), rowCount, truncated, cutCells };
+    });
   },
   isEmpty: ({ rows }) => rows.length === 0,
   render: ({ columns, rows, truncated }) =>

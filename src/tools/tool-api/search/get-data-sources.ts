@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { type IndexGlance, indexes } from '../../../snapshot/indexes.js';
 import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
+import { Sizes } from '../../../registry/sizes.js';
 import { descriptionOf } from '../../../features/sources/descriptions.js';
 import type { RankedSource } from '../../../features/sources/rank-sources.js';
 import { type DataSources, dataSourcesOf, type Repository } from '../../../sources/data-sources.js';
-import { mostThatFit } from '../../paging.js';
 import { repositories } from '../../not-searched.js';
 import { counted, someOf } from '../../../platform/wording.js';
 
@@ -103,7 +103,7 @@ function render({ data_sources: sources, total, message }: Data): string {
   return [total === 0 ? 'No data sources.' : count, ...sources.map(renderSource), message].filter(Boolean).join('\n');
 }
 
-async function run({ query, ready_only: readyOnly }: Input, context: ToolContext): Promise<Data> {
+async function run({ query, ready_only: readyOnly }: Input, context: ToolContext): Promise<Sizes<Data>> {
   const known = dataSourcesOf(context);
   const all = [...known.workspaces.map(workspaceOf), ...known.repositories.map((each) => repositoryOf(each, context))];
   const unusable = readyOnly ? all.filter(cannotAnswer).map(({ name, state }) => `${name} (${state})`) : [];
@@ -124,7 +124,7 @@ async function run({ query, ready_only: readyOnly }: Input, context: ToolContext
       message: [...notes, ...cut].join(' ') || undefined,
     };
   };
-  return cutTo(mostThatFit(candidates.length, (count) => render(cutTo(count)).length <= context.maxChars));
+  return new Sizes(candidates.length, cutTo);
 }
 
 function hints({ data_sources: [first], total }: Data, { query }: Input): Hint[] {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ToolError } from '../../../platform/errors.js';
 import { defineTool, formatHint, type Hint, type ToolContext } from '../../../registry/define-tool.js';
+import { Sizes } from '../../../registry/sizes.js';
 import { GLOB_SIGN } from '../../../search/scope.js';
 import { selectSources } from '../../../sources/data-sources.js';
 import { isUnder } from '../../../files/paths.js';
@@ -16,7 +17,7 @@ import {
   renderFolders,
   renderSnippets,
 } from '../../local/hit-view.js';
-import { mostThatFit } from '../../paging.js';
+import { countWhile } from '../../../platform/collections.js';
 import { describeNotSearched, type NotSearched, repositories } from '../../not-searched.js';
 import { counted, someOf } from '../../../platform/wording.js';
 import { placesOf } from '../../places.js';
@@ -154,22 +155,21 @@ function hints(data: GrepResult, query: Input): Hint[] {
 }
 
 /** Gives up lines of each file first, then files. */
-function fitted(whole: GrepResult, distribution: FolderCount[], maxChars: number): GrepResult {
+function sizesOf(whole: GrepResult, distribution: FolderCount[]): Sizes<GrepResult> {
   const cutTo = (files: number, lines: number): GrepResult => ({
     ...whole,
     results: whole.results.slice(0, files).map((file) => ({ ...file, matches: file.matches.slice(0, lines) })),
     ...(files < whole.totalFiles && { distribution }),
   });
-  const fits = (files: number, lines: number): boolean => render(cutTo(files, lines)).length <= maxChars;
-  const files = mostThatFit(whole.results.length, (count) => fits(count, LEAST_LINES_A_FILE));
-  const mostLines = Math.max(...whole.results.map(({ matches }) => matches.length));
-  return cutTo(
-    files,
-    mostThatFit(mostLines, (count) => fits(files, count)),
-  );
+  const files = whole.results.length;
+  const moreLines =
+    Math.max(LEAST_LINES_A_FILE, ...whole.results.map(({ matches }) => matches.length)) - LEAST_LINES_A_FILE;
+  return new Sizes(LEAST_LINES_A_FILE - 1, (lines) => cutTo(1, lines))
+    .followedBy(new Sizes(files, (count) => cutTo(count, LEAST_LINES_A_FILE)))
+    .followedBy(new Sizes(moreLines, (more) => cutTo(files, LEAST_LINES_A_FILE + more)));
 }
 
-async function grep(query: Input, context: ToolContext): Promise<GrepResult> {
+async function grep(query: Input, context: ToolContext): Promise<GrepResult | Sizes<GrepResult>> {
   const sources = await selectSources(query.data_sources, context);
   const places = await placesOf(sources, query.paths ?? [], context);
   const { searches, found, notSearched } = await grepPlaces(places, textQueryOf(query), context);
@@ -196,14 +196,13 @@ async function grep(query: Input, context: ToolContext): Promise<GrepResult> {
     Math.min(query.max_results ?? DEFAULT_FILES, Math.ceil(context.maxChars / LEAST_CHARS_A_FILE)),
   );
   const affordable = context.maxChars / LEAST_CHARS_A_LINE;
-  const share = mostThatFit(
+  const share = countWhile(
     Math.ceil(affordable),
-    (lines) => shown.reduce((sum, { count }) => sum + Math.min(count, lines), 0) <= affordable,
+    (lines) => shown.reduce((sum, { count }) => sum + Math.min(count, lines + 1), 0) <= affordable,
   );
-  return fitted(
+  return sizesOf(
     { results: await withMatches(shown, Math.max(share, LEAST_LINES_A_FILE), context), ...totals },
     isAcross ? busiestRepositories(found) : busiestFolders(found),
-    context.maxChars,
   );
 }
 

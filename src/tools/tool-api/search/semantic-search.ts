@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
+import { Sizes } from '../../../registry/sizes.js';
 import type { Hit } from '../../../search/hits.js';
 import type { Scope } from '../../../search/scope.js';
 import type { SourcesSearch } from '../../../search/search-sources.js';
@@ -11,7 +12,6 @@ import { formatIdentifier } from '../../../files/identifiers.js';
 import { type Location, pathWithin } from '../../../files/location.js';
 import { lineWindow } from '../../../files/numbered-source.js';
 import { flag, list } from '../../fields.js';
-import { mostThatFit } from '../../paging.js';
 import { describeNotSearched, type NotSearched, notSearched, repositories } from '../../not-searched.js';
 import { fromRoot } from '../../path-filter.js';
 import { relevantHits } from '../../search/results.js';
@@ -139,7 +139,7 @@ function hints({ results, filesSearched, absentWords }: Data, query: Input): Hin
   ];
 }
 
-async function run(query: Input, context: ToolContext): Promise<Data> {
+async function run(query: Input, context: ToolContext): Promise<Sizes<Data>> {
   const [sources, { searchSources }] = await Promise.all([
     selectSources(query.data_sources, context),
     import('../../../search/search-sources.js'),
@@ -156,7 +156,7 @@ async function run(query: Input, context: ToolContext): Promise<Data> {
     notSearched: notSearched(found, found.searched.length),
   };
   const cutTo = (count: number): Data => ({ results: results.slice(0, count), hasMore: count < hits.length, ...rest });
-  return cutTo(mostThatFit(results.length, (count) => render(cutTo(count)).length <= context.maxChars));
+  return new Sizes(results.length, cutTo);
 }
 
 export const semanticSearch = defineTool({

@@ -1,7 +1,6 @@
-import { countWhile, groupBy, uniqueBy } from '../../../platform/collections.js';
+import { groupBy, uniqueBy } from '../../../platform/collections.js';
 import type { MappedEntryPoint, RepositoryMap } from '../../../features/map/repository-map.js';
-
-import { renderMap } from './map-text.js';
+import { Sizes } from '../../../registry/sizes.js';
 
 /** How many of each are shown at a detail of 1. All grow and shrink together. */
 const SHARES = {
@@ -72,11 +71,7 @@ function atDetail(map: RepositoryMap, detail: number): RepositoryMap {
   };
 }
 
-/** As much of the map as prints within `maxChars`. */
-export function fitMap(map: RepositoryMap, maxChars: number): RepositoryMap {
-  const fits = (step: number): boolean => renderMap(atDetail(map, (step + 1) * DETAIL_STEP)).length <= maxChars;
-  return atDetail(
-    map,
-    Math.max(1, countWhile(Math.ceil(maxChars / CHARS_PER_DETAIL / DETAIL_STEP), fits)) * DETAIL_STEP,
-  );
+/** The map in ever more detail, up to what suits a reply of `maxChars`. */
+export function mapSizes(map: RepositoryMap, maxChars: number): Sizes<RepositoryMap> {
+  return new Sizes(Math.ceil(maxChars / CHARS_PER_DETAIL / DETAIL_STEP), (step) => atDetail(map, step * DETAIL_STEP));
 }
