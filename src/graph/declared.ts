@@ -1,7 +1,7 @@
 // What the graph names in one file, found without an index.
 import type { SymbolKind } from '../syntax/facts.js';
 import { type FileUses, Kind } from '../syntax/uses/facts.js';
-import { allRules } from '../languages/all-rules.js';
+import type { LanguageRules } from './model/rules.js';
 import { type Definition, SourceFile } from './model/source-file.js';
 
 export const DEFINING_KINDS = [Kind.Function, Kind.Type, Kind.Value, Kind.TypeAlias];
@@ -17,6 +17,7 @@ export function declaredAs(
   name: string,
   path: string,
   uses: FileUses | undefined,
+  allRules: LanguageRules[],
 ): { kind: SymbolKind; startLine: number; endLine: number }[] {
   const rules = uses && allRules.find(({ languages }) => languages.includes(uses.language));
   if (!rules) return [];

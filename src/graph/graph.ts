@@ -13,8 +13,8 @@ import { Edges } from './edges.js';
 import { type EntryPoint, EntryPoints } from './entry-points.js';
 import { Hierarchy } from './hierarchy.js';
 import { Imports } from './imports.js';
-import { allRules } from '../languages/all-rules.js';
 import { type GraphIndex, Project } from './model/project.js';
+import type { LanguageRules } from './model/rules.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
 import { distinct, isTypeLike } from './resolve/choose.js';
 import { Evaluator } from './resolve/evaluator.js';
@@ -39,6 +39,7 @@ export class Graph {
   /** `index` is the repository's own, and `reached` what the graph reads, which may hold others too. */
   constructor(
     readonly index: ProjectIndex,
+    allRules: LanguageRules[],
     previous?: Graph,
     reached: GraphIndex = index,
   ) {

@@ -31,7 +31,10 @@ export async function graphOf(
   name?: string,
   reach: Reach = {},
 ): Promise<Graph> {
-  const { Graph } = await import('./graph.js');
+  const [{ Graph }, allRules] = await Promise.all([
+    import('./graph.js'),
+    import('../languages/all.js').then(({ loadRules }) => loadRules()),
+  ]);
   const { root } = location;
   const { follows, seconds } = reach;
   const index = await indexOf(location, context, { seconds });
@@ -47,7 +50,7 @@ export async function graphOf(
   const slot = joined && follows;
   const current = (): Graph => {
     const known = open.get(slot);
-    if (known?.generation !== (joined ?? index).generation) open.set(slot, new Graph(index, known, joined));
+    if (known?.generation !== (joined ?? index).generation) open.set(slot, new Graph(index, allRules, known, joined));
     return open.get(slot)!;
   };
   if (current().project.size > MAX_SIZE) open.delete(slot);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { fixtures, printOutline } from '../testing/outlines.js';
-import { Extractor } from '../syntax/extract.js';
+import { Extractor } from './extractor.js';
 import { languageOf, languages } from './all.js';
 
 const extractor = new Extractor();

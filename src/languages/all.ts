@@ -1,28 +1,31 @@
+/** The one list of languages. */
 import { basename, extname } from 'node:path';
-import type { Language, ProjectLanguages } from '../syntax/language.js';
-import { bash } from './bash/outline.js';
-import { c, cpp } from './c/outline/outline.js';
-import { svelte, vue } from './components/outline.js';
-import { csharp } from './csharp/outline.js';
-import { dart } from './dart/outline.js';
-import { json, toml, yaml } from './data-files/outline.js';
-import { elixir } from './elixir/outline.js';
-import { go } from './go/outline.js';
-import { haskell } from './haskell/outline.js';
-import { java } from './java/outline.js';
-import { kotlin } from './kotlin/outline.js';
-import { lua } from './lua/outline.js';
-import { markdown } from './markdown/outline.js';
-import { php } from './php/outline.js';
-import { python } from './python/outline.js';
-import { ruby } from './ruby/outline.js';
-import { rust } from './rust/outline.js';
-import { scala } from './scala/outline.js';
-import { swift } from './swift/outline.js';
-import { javascript, tsx, typescript } from './typescript/outline.js';
-import { zig } from './zig/outline.js';
+import type { LanguageRules } from '../graph/model/rules.js';
+import type { ProjectLanguages } from '../syntax/language.js';
+import { bash } from './bash/language.js';
+import { c, cpp } from './c/language.js';
+import { svelte, vue } from './components/language.js';
+import { csharp } from './csharp/language.js';
+import { dart } from './dart/language.js';
+import { json, toml, yaml } from './data-files/language.js';
+import { elixir } from './elixir/language.js';
+import type { LanguageEntry } from './entry.js';
+import { go } from './go/language.js';
+import { haskell } from './haskell/language.js';
+import { java } from './java/language.js';
+import { kotlin } from './kotlin/language.js';
+import { lua } from './lua/language.js';
+import { markdown } from './markdown/language.js';
+import { php } from './php/language.js';
+import { python } from './python/language.js';
+import { ruby } from './ruby/language.js';
+import { rust } from './rust/language.js';
+import { scala } from './scala/language.js';
+import { swift } from './swift/language.js';
+import { javascript, tsx, typescript } from './typescript/language.js';
+import { zig } from './zig/language.js';
 
-export const languages: readonly Language[] = [
+export const languages: readonly LanguageEntry[] = [
   bash,
   c,
   cpp,
@@ -57,7 +60,7 @@ const byExtension = new Map(languages.flatMap((language) => language.extensions.
 const byFileName = new Map(languages.flatMap((language) => (language.fileNames ?? []).map((key) => [key, language])));
 
 /** By the file's name, else by the project's own extensions, else by a `#!` line. */
-export function builtInLanguage(path: string, project?: ProjectLanguages, text = ''): Language | undefined {
+export function builtInLanguage(path: string, project?: ProjectLanguages, text = ''): LanguageEntry | undefined {
   const extension = extname(path);
   const named = byFileName.get(basename(path)) ?? byExtension.get(extension.toLowerCase());
   if (named) return named;
@@ -74,4 +77,18 @@ export function languageOf(path: string, project?: ProjectLanguages): string | u
     builtInLanguage(path, project)?.id ??
     added.find(([id, { extensions }]) => !byId.has(id) && extensions.some((extension) => path.endsWith(extension)))?.[0]
   );
+}
+
+export const languageWithId = (id: string): LanguageEntry | undefined => byId.get(id);
+
+/** Whether the graph follows names in a language. */
+export const hasCallGraph = (id: string): boolean => 'rules' in (byId.get(id) ?? {});
+
+let rules: Promise<LanguageRules[]> | undefined;
+
+/** Languages that can call each other share their rules. */
+export function loadRules(): Promise<LanguageRules[]> {
+  return (rules ??= Promise.all(languages.flatMap((each) => ('rules' in each && each.rules?.()) || [])).then((all) => [
+    ...new Set(all),
+  ]));
 }

@@ -2,22 +2,21 @@
 import { readFile } from 'node:fs/promises';
 import type { Piscina } from 'piscina';
 import { bundledFile } from '../platform/package-info.js';
+import type { GrammarFile } from './language.js';
 
 /**
- * Each of these has a lexer that is one huge function. V8 would optimise it after a few tokens, for little gain. That
- * takes half a second for Bash or Kotlin. For Swift it takes over ten on Node.js 20, and 3 GB on 24.
+ * Some lexers are one huge function. V8 would optimise it after a few tokens, for little gain. That takes from half a
+ * second to over ten on Node.js 20, and up to 3 GB on 24.
  */
-const HUGE_LEXERS = new Set(['bash', 'kotlin', 'swift']);
-
 export class GrammarCompiler {
   /** It stays for as long as this thread does, since its modules would be optimised once it had gone. */
   #helper?: Promise<Piscina>;
 
   constructor(private readonly folder: string) {}
 
-  async compile(name: string): Promise<WebAssembly.Module> {
+  async compile({ name, hasHugeLexer }: GrammarFile): Promise<WebAssembly.Module> {
     const bytes = await readFile(`${this.folder}/${name}.wasm`);
-    if (!HUGE_LEXERS.has(name)) return WebAssembly.compile(bytes);
+    if (!hasHugeLexer) return WebAssembly.compile(bytes);
     this.#helper ??= import('piscina').then(
       ({ Piscina }) =>
         new Piscina({

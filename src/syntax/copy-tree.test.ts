@@ -33,7 +33,7 @@ function throughCopy(node: SyntaxNode | undefined, depth = 0): string[] {
 
 const parsed = fixtures.flatMap(({ path, source }) => {
   const language = builtInLanguage(path, undefined, source)!;
-  return 'scan' in language ? [] : [{ path, source, name: language.grammar ?? language.id }];
+  return 'scan' in language ? [] : [{ path, source, name: language.grammar.name }];
 });
 
 test.each(parsed)("the copy of $path, whole or damaged, equals the cursor's view", async ({ source, name }) => {

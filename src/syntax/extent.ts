@@ -1,16 +1,16 @@
 /** Where a definition begins: its wrappers, its decorators and the comments above it. */
-import { entryOf, type ParsedLanguage } from './language.js';
+import { entryOf, type Outline } from './language.js';
 import type { SyntaxNode } from './syntax-node.js';
 
 export const isComment = (node: SyntaxNode): boolean => node.sort === 'comment';
 
-export function isDecorator(node: SyntaxNode, { decorators }: ParsedLanguage): boolean {
+export function isDecorator(node: SyntaxNode, { decorators }: Outline): boolean {
   const rule = node.isNamed ? entryOf(decorators, node.type) : undefined;
   return rule === true || (rule?.test(node.text) ?? false);
 }
 
 /** `export const f = ...` is all `f`, but in `const a = 1, b = 2` each name has only its own part. */
-export function withWrappers(node: SyntaxNode, { wrappers }: ParsedLanguage): SyntaxNode {
+export function withWrappers(node: SyntaxNode, { wrappers }: Outline): SyntaxNode {
   let whole = node;
   while (whole.parent && wrappers?.includes(whole.parent.type)) {
     const isGroup = whole.parent.first?.next?.type === '(';
@@ -21,7 +21,7 @@ export function withWrappers(node: SyntaxNode, { wrappers }: ParsedLanguage): Sy
 }
 
 /** The first token that is no part of a decorator or a comment. */
-export function firstOwnToken(whole: SyntaxNode, language: ParsedLanguage): SyntaxNode {
+export function firstOwnToken(whole: SyntaxNode, language: Outline): SyntaxNode {
   let node = whole.first;
   while (node) {
     if (isComment(node) || isDecorator(node, language)) node = node.after(whole);

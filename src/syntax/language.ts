@@ -1,8 +1,11 @@
 /** What a language module declares. */
 import type { GrammarConfig } from '../files/listing/project-config.js';
+import type { Decisions } from './complexity.js';
 import type { SymbolFacts, SymbolKind } from './facts.js';
 import type { Lines } from './lines.js';
 import type { SyntaxNode } from './syntax-node.js';
+import type { TestConventions } from './tests.js';
+import type { UsesLanguage } from './uses/walker.js';
 
 export interface Definition {
   kind: SymbolKind;
@@ -31,14 +34,29 @@ interface FileMatch {
   fileNames?: readonly string[];
   /** For scripts without an extension: the programs that a `#!` line may name. */
   interpreters?: RegExp;
+  tests?: TestConventions;
 }
 
-/** A language that a tree-sitter grammar reads. */
+export interface GrammarFile {
+  /** Its name in dist/grammars. */
+  name: string;
+  /** The package, and the file in it, that the build copies. */
+  source: string;
+  /** Whether its lexer is one function of hundreds of kilobytes: see `GrammarCompiler`. */
+  hasHugeLexer?: boolean;
+}
+
+/** A language that a tree-sitter grammar reads. Its tables load when a file first needs them. */
 export interface ParsedLanguage extends FileMatch {
-  /** The name of its file in dist/grammars. Default: `id`. */
-  grammar?: string;
+  grammar: GrammarFile;
   /** The language to use instead for this text, such as C++ for a `.h` file. */
   dialect?(text: string, path: string): ParsedLanguage | undefined;
+  outline(): Promise<Outline>;
+  uses?(): Promise<UsesLanguage>;
+}
+
+/** How a language's tree becomes symbols. */
+export interface Outline {
   /** Blanks out what the grammar cannot read. Every offset and line must stay where it is. */
   prepare?(text: string): string;
   /** By node type. A function inside a type becomes a method. */
@@ -49,6 +67,8 @@ export interface ParsedLanguage extends FileMatch {
   decorators?: Readonly<Record<string, true | RegExp>>;
   /** By node type, labels such as `private:`. Each says whether the definitions after it are exported. */
   accessLabels?: Readonly<Record<string, (node: SyntaxNode) => boolean | undefined>>;
+  /** Where code can go two ways. Without it, functions have no complexity. */
+  decisions?: Decisions;
   /** Default: everything outside a function is. */
   isExported?(node: SyntaxNode, symbol: SymbolFacts, parent: SymbolFacts | undefined): boolean;
   /** Documentation that is not a comment above the definition. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Extractor } from './extract.js';
+import { Extractor } from '../languages/extractor.js';
 import { qualifiedName } from './facts.js';
 import { findByName, nearNames } from './lookup.js';
 

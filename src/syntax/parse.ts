@@ -3,7 +3,7 @@ import type { Tree } from 'web-tree-sitter';
 import { forgetComplexityAround } from './complexity.js';
 import { isCallable, isType } from './facts.js';
 import type { Grammar } from './grammar.js';
-import type { ParsedLanguage } from './language.js';
+import type { Outline } from './language.js';
 import type { Lines } from './lines.js';
 import { abandonedBrace, errorsIn, withoutBlocks } from './salvage.js';
 import { findSymbols, type TreeSymbols } from './symbols.js';
@@ -21,10 +21,12 @@ export interface ParsedFile extends TreeSymbols {
 }
 
 export interface Reader {
+  /** The name of the grammar. */
+  language: string;
   grammar: Grammar;
   /** The text as the grammar gets it. */
   prepared: string;
-  languageFor(tree: Tree): ParsedLanguage;
+  outlineFor(tree: Tree): Outline;
 }
 
 interface Attempt {
@@ -56,16 +58,20 @@ export function parse(
   return { parsed: best, errorLine };
 }
 
-function attemptParse({ grammar, prepared, languageFor }: Reader, text: string, lines: Lines): Attempt | undefined {
+function attemptParse(
+  { language, grammar, prepared, outlineFor }: Reader,
+  text: string,
+  lines: Lines,
+): Attempt | undefined {
   const tree = grammar.parse(prepared);
   if (!tree) return undefined;
   const root = grammar.copier.copy(tree, text);
   const errors = tree.rootNode.hasError ? errorsIn(root) : [];
-  const language = languageFor(tree);
+  const outline = outlineFor(tree);
   tree.delete();
-  const found = findSymbols(root, language, lines);
+  const found = findSymbols(root, outline, lines);
   const tooDeepAt = found.tooDeepAt ?? grammar.copier.tooDeepAt;
-  return { parsed: { language: language.grammar ?? language.id, root, ...found, tooDeepAt }, errors };
+  return { parsed: { language, root, ...found, tooDeepAt }, errors };
 }
 
 function definitionCount({ symbols }: ParsedFile): number {

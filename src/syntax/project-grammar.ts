@@ -10,7 +10,7 @@ import { codeOf } from '../platform/errors.js';
 import { signatureOf } from './describe.js';
 import type { SymbolKind } from './facts.js';
 import { Grammar } from './grammar.js';
-import { entryOf, type ParsedLanguage, type Rule } from './language.js';
+import { entryOf, type Outline, type Rule } from './language.js';
 import type { SyntaxNode } from './syntax-node.js';
 
 const MAX_FILE_BYTES = 32 * 2 ** 20;
@@ -115,7 +115,7 @@ export class ProjectGrammar {
   }
 
   /** The rules for one tree: what the query captures in it, or else what the names of the node types suggest. */
-  definitionsFor(tree: Tree): ParsedLanguage['definitions'] {
+  definitionsFor(tree: Tree): Outline['definitions'] {
     return this.query ? capturedDefinitions(this.query, tree) : guessedDefinitions(this.grammar.language.types);
   }
 

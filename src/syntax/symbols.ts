@@ -1,9 +1,9 @@
 /** Runs a language's rules over a tree, in one pass, and measures each definition that they find. */
-import { type Decision, decisionsByGrammar, hasBody } from './complexity.js';
+import { type Decision, hasBody } from './complexity.js';
 import { codeBetween, firstDocLine, shorten, signatureOf } from './describe.js';
 import { firstOwnToken, isComment, isDecorator, lastLineOf, leadOf, withWrappers } from './extent.js';
 import { isCallable, isType, qualifiedName, type SymbolFacts } from './facts.js';
-import { type Definition, entryOf, type ParsedLanguage, type Rule } from './language.js';
+import { type Definition, entryOf, type Outline, type Rule } from './language.js';
 import type { Lines } from './lines.js';
 import type { SyntaxNode } from './syntax-node.js';
 
@@ -19,7 +19,7 @@ export interface TreeSymbols {
   tooDeepAt?: number;
 }
 
-export function findSymbols(root: SyntaxNode, language: ParsedLanguage, lines: Lines): TreeSymbols {
+export function findSymbols(root: SyntaxNode, language: Outline, lines: Lines): TreeSymbols {
   const finder = new SymbolFinder(language, lines);
   for (let node = root.first; node; node = node.first ?? node.after()) if (node.isNamed) finder.visit(node);
   const { symbols, symbolOfNode, tooDeepAt } = finder;
@@ -48,9 +48,8 @@ class SymbolFinder implements TreeSymbols {
   readonly #open: { index: number; end: number }[] = [];
 
   constructor(
-    private readonly language: ParsedLanguage,
+    private readonly language: Outline,
     private readonly lines: Lines,
-    private readonly decisions = entryOf(decisionsByGrammar, language.grammar ?? language.id),
   ) {}
 
   visit(node: SyntaxNode): void {
@@ -68,10 +67,10 @@ class SymbolFinder implements TreeSymbols {
 
   #rulesFor(node: SyntaxNode): TypeRules | null {
     const { type } = node;
-    const { definitions, decorators, accessLabels } = this.language;
+    const { definitions, decorators, accessLabels, decisions } = this.language;
     const rule = entryOf(definitions, type);
     const label = entryOf(accessLabels, type);
-    const isDecision = entryOf(this.decisions, type);
+    const isDecision = entryOf(decisions, type);
     const matters = rule ?? label ?? isDecision ?? entryOf(decorators, type) ?? isComment(node);
     return matters ? { rule, label, isDecision } : null;
   }
@@ -149,7 +148,7 @@ class SymbolFinder implements TreeSymbols {
     const documentation = language.docstring?.(node, node.source.slice(lead.start, whole.start)) ?? lead.comment;
     const doc = documentation && firstDocLine(documentation);
     if (doc) symbol.doc = doc;
-    if (this.decisions && hasBody(symbol)) symbol.complexity = 1;
+    if (language.decisions && hasBody(symbol)) symbol.complexity = 1;
     symbol.exported = definition.exported ?? this.#access.get(whole.parent) ?? this.#isExported(node, symbol, around);
     return symbol;
   }

@@ -13,17 +13,8 @@ export interface TestConventions {
 }
 
 const NAMED_AS_TEST = /[._-](?:test|spec|test-d|e2e|cy)\.\w+$/;
-const COMMON = {
-  functionName: /^(?:test|Test|TEST|Example|Fuzz|Benchmark)/,
-  mark: /#\[[\w:]*test\b|@(?:Parameterized)?Test\b|\[(?:Fact|Theory|Test|TestMethod|TestCase)\b|^[ \t]*(?:TEST\w* ?\(|(?:SCENARIO|testCase|testProperty|it|describe)[( ]+["'])/m,
-};
-const CONVENTIONS: Record<string, TestConventions> = {
-  python: { requiredPath: /(?:^|\/)(?:test[^/]*|[^/]*_tests?)\.py$/, functionName: COMMON.functionName },
-  go: { requiredPath: /_test\.go$/, functionName: COMMON.functionName },
-  javascript: { mark: COMMON.mark },
-  typescript: { mark: COMMON.mark },
-  tsx: { mark: COMMON.mark },
-};
+/** For a language that a project adds. */
+const USUAL: TestConventions = { functionName: /^test/i };
 
 /** A test, or the module of them that Rust keeps in the file that they test. */
 export const isTestBlock = ({ kind, name }: Pick<SymbolFacts, 'kind' | 'name'>): boolean =>
@@ -41,10 +32,14 @@ export function isTestCode(path: string, line: number, symbols: readonly SymbolF
 }
 
 /** Tells a parsed file that a test runner would run from the fixtures and helpers that lie among such files. */
-export function isRunnableTest(path: string, { language, symbols }: FileFacts, read: () => string): boolean {
+export function isRunnableTest(
+  path: string,
+  { symbols }: FileFacts,
+  read: () => string,
+  { requiredPath, functionName, mark } = USUAL,
+): boolean {
   if (roleOfPath(path) !== 'test' || holdsFixtures(path)) return false;
-  const { requiredPath, functionName, mark }: TestConventions = CONVENTIONS[language] ?? COMMON;
   const hasTestFunction = symbols.some(({ kind, name }) => isCallable(kind) && functionName?.test(name));
-  if (requiredPath) return requiredPath.test(path) && hasTestFunction;
+  if (requiredPath) return requiredPath.test(path) && (hasTestFunction || mark?.test(read()) === true);
   return NAMED_AS_TEST.test(path) || hasTestFunction || symbols.some(isTestBlock) || mark?.test(read()) === true;
 }

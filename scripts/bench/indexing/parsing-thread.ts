@@ -6,7 +6,7 @@ import { decode } from '../../../src/store/workers/analyse.js';
 import { remembered } from '../../../src/platform/collections.js';
 import { bundledFile } from '../../../src/platform/package-info.js';
 import { GrammarCompiler } from '../../../src/syntax/compile-grammar.js';
-import { dialectOf } from '../../../src/syntax/extract.js';
+import { dialectOf } from '../../../src/languages/extractor.js';
 import { Grammar } from '../../../src/syntax/grammar.js';
 import { timeMs } from '../suite.js';
 import type { ParsingJob } from './bare-parsing.js';
@@ -21,10 +21,10 @@ async function parsingMs(path: string): Promise<number> {
   if (text === undefined || problem) return 0;
   const language = dialectOf(path, text);
   if (!language || 'scan' in language) return 0;
-  const name = language.grammar ?? language.id;
-  const grammar = await remembered(grammars, name, async () => Grammar.load(await compiler.compile(name)));
+  const { name } = language.grammar;
+  const grammar = await remembered(grammars, name, async () => Grammar.load(await compiler.compile(language.grammar)));
   // As the index gives it to the grammar. Raw text has more errors to recover from, which would raise the floor.
-  const prepared = language.prepare?.(text) ?? text;
+  const prepared = (await language.outline()).prepare?.(text) ?? text;
   return timeMs(() => grammar.parse(prepared)?.delete());
 }
 

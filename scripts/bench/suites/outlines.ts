@@ -5,7 +5,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { Extractor } from '../../../src/syntax/extract.js';
+import { Extractor } from '../../../src/languages/extractor.js';
 import { type FileFacts, isCallable, isType } from '../../../src/syntax/facts.js';
 import { languageOf } from '../../../src/languages/all.js';
 import { nameParts } from '../../../src/syntax/lookup.js';

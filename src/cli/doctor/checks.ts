@@ -69,9 +69,7 @@ export const checks: Check[] = [
     part: 'grammars',
     mend: 'Other languages still work. Install code-research again, or run "npm run build" in a checkout.',
     async run() {
-      const names = new Set(
-        languages.flatMap((language) => ('scan' in language ? [] : (language.grammar ?? language.id))),
-      );
+      const names = new Set(languages.flatMap((language) => ('scan' in language ? [] : language.grammar.name)));
       const broken: string[] = [];
       for (const name of names) {
         await readFile(bundledFile('grammars', `${name}.wasm`))

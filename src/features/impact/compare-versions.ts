@@ -1,7 +1,7 @@
 // What differs between two versions of a file, symbol by symbol. Comparing trees and not lines means that comments,
 // blank lines, line ends and the order of definitions make no difference.
 import { groupBy } from '../../platform/collections.js';
-import type { Extraction } from '../../syntax/extract.js';
+import type { Extraction } from '../../languages/extractor.js';
 import { isCallable, isType, qualifiedName, type SymbolFacts, type SymbolKind } from '../../syntax/facts.js';
 import { isInCode } from '../../syntax/symbols.js';
 import { isTestBlock } from '../../syntax/tests.js';

@@ -1,12 +1,11 @@
 // What a set of symbols touches: overrides, callers, routes, tests and distant dependents.
 import { type EntryPoint, EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
-import { allRules } from '../../languages/all-rules.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { remembered } from '../../platform/collections.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
-import { languageOf } from '../../languages/all.js';
+import { hasCallGraph, languageOf } from '../../languages/all.js';
 import { roleOfPath } from '../../files/roles.js';
 import { Pace } from '../../platform/pace.js';
 import { type Caller, callersOf, inReadingOrder, type Override, overrideTree } from './callers.js';
@@ -63,7 +62,7 @@ export interface Evidence {
 /** Whether the graph can tell what uses it. */
 export function isLinked({ project }: Graph, { exists, definition, path }: Subject): boolean {
   const language = project.file(path)?.uses.language ?? languageOf(path) ?? '';
-  return exists ? definition !== undefined : allRules.some(({ languages }) => languages.includes(language));
+  return exists ? definition !== undefined : hasCallGraph(language);
 }
 
 function effectsOf(graph: Graph, subject: Subject, mentions: Evidence['mentions']): Effects {

@@ -1,5 +1,5 @@
 // Parses text that no index holds, off the thread that serves requests.
-import { Extractor } from '../../syntax/extract.js';
+import { Extractor } from '../../languages/extractor.js';
 import type { ProjectLanguages } from '../../syntax/language.js';
 import { maskSecrets } from '../../files/secrets.js';
 import { compareOutlines, type Comparison, EMPTY_OUTLINE, type Outline, outlineOf } from './compare-versions.js';

@@ -1,13 +1,17 @@
 import type { ProjectIndex } from '../../snapshot/project-index.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
 import { roleOfPath } from '../../files/roles.js';
+import { languageWithId } from '../../languages/all.js';
 import { isRunnableTest, isTestBlock } from '../../syntax/tests.js';
 import { isParsedLanguage } from './parser.js';
 
 export function holdsRunnableTests(index: ProjectIndex, path: string): boolean {
   const file = roleOfPath(path) === 'test' && isParsedLanguage(index, path) ? index.file(path) : undefined;
   const facts = file && index.facts(file);
-  return facts !== undefined && isRunnableTest(path, facts, () => index.source(file!) ?? '');
+  return (
+    facts !== undefined &&
+    isRunnableTest(path, facts, () => index.source(file!) ?? '', languageWithId(facts.language)?.tests)
+  );
 }
 
 /** The tests that a source file holds beside its code, as in Rust and Zig. */

@@ -1,4 +1,5 @@
-import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import { always, isCase, statements } from '../../syntax/complexity.js';
+import type { Outline, Rule } from '../../syntax/language.js';
 
 const variable: Rule = (node) => {
   const declaration = node.parent?.type === 'declaration_command' ? node.parent : undefined;
@@ -6,11 +7,12 @@ const variable: Rule = (node) => {
   return { kind: /^(readonly|declare -\w*r)/.test(declaration?.text ?? '') ? 'constant' : 'variable' };
 };
 
-export const bash: ParsedLanguage = {
-  id: 'bash',
-  extensions: ['.sh', '.bash', '.zsh', '.ksh'],
-  fileNames: ['.bashrc', '.bash_profile', '.profile', '.zshrc'],
-  interpreters: /^(ba|da|z|k)?sh$/,
+export const bash: Outline = {
   definitions: { function_definition: 'function', variable_assignment: variable },
   wrappers: ['declaration_command'],
+  decisions: {
+    ...statements,
+    ...always('elif_clause c_style_for_statement ternary_expression list'),
+    case_item: isCase,
+  },
 };

@@ -1,4 +1,5 @@
-import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import { always, isCase, statements } from '../../syntax/complexity.js';
+import type { Outline, Rule } from '../../syntax/language.js';
 import { callable, each, hasModifier, lastBeforeNamesake } from '../../syntax/outline-rules.js';
 
 const fields: Rule = (node) => {
@@ -19,9 +20,7 @@ const operator: Rule = (node) => ({
   name: `operator ${(node.field('operator') ?? node.field('type'))?.text}`,
 });
 
-export const csharp: ParsedLanguage = {
-  id: 'csharp',
-  extensions: ['.cs', '.csx'],
+export const csharp: Outline = {
   definitions: {
     namespace_declaration: 'namespace',
     file_scoped_namespace_declaration: (node) => ({ kind: 'namespace', last: lastBeforeNamesake(node) }),
@@ -49,4 +48,10 @@ export const csharp: ParsedLanguage = {
     parent?.kind === 'class' || parent?.kind === 'struct'
       ? hasModifier(symbol, /\b(public|protected|internal)\b/)
       : !hasModifier(symbol, /\b(private|file)\b/),
+  decisions: {
+    ...statements,
+    ...always('foreach_statement do_statement conditional_expression catch_clause'),
+    switch_section: isCase,
+    switch_expression_arm: isCase,
+  },
 };

@@ -1,5 +1,6 @@
+import { always, isCase } from '../../syntax/complexity.js';
 import type { SymbolKind } from '../../syntax/facts.js';
-import type { Definition, ParsedLanguage, Rule } from '../../syntax/language.js';
+import type { Definition, Outline, Rule } from '../../syntax/language.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { each, testBlock } from '../../syntax/outline-rules.js';
 
@@ -41,9 +42,7 @@ const test: Rule = (node) => {
   return testBlock(title, title?.nextChild);
 };
 
-export const dart: ParsedLanguage = {
-  id: 'dart',
-  extensions: ['.dart'],
+export const dart: Outline = {
   definitions: {
     class_definition: (node) => ({ kind: 'class', nameNode: node.field('name') ?? node.find('identifier') }),
     extension_type_declaration: 'class',
@@ -84,4 +83,11 @@ export const dart: ParsedLanguage = {
   wrappers: WRAPPERS,
   decorators: { annotation: true },
   isExported: (_node, { name }) => !name.startsWith('_'),
+  decisions: {
+    ...always('if_statement for_statement while_statement do_statement if_element for_element conditional_expression'),
+    ...always('logical_and_operator logical_or_operator if_null_expression switch_statement_case'),
+    switch_expression_case: isCase,
+    // An `on` clause has no node of its own: every block of a `try` but the first handles an error.
+    block: (node) => node.parent?.type === 'try_statement' && node.parent.firstChild !== node,
+  },
 };

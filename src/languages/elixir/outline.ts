@@ -1,5 +1,5 @@
 import type { SymbolKind } from '../../syntax/facts.js';
-import type { Definition, ParsedLanguage, Rule } from '../../syntax/language.js';
+import type { Definition, Outline, Rule } from '../../syntax/language.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { isInCode } from '../../syntax/symbols.js';
 import { testBlock } from '../../syntax/outline-rules.js';
@@ -54,9 +54,7 @@ const attribute: Rule = (node, parent) => {
 
 const DOC_TEXT = /@(?:module|type)?doc\s+(?:~[sS])?"+([^"]*)/;
 
-export const elixir: ParsedLanguage = {
-  id: 'elixir',
-  extensions: ['.ex', '.exs'],
+export const elixir: Outline = {
   definitions: { call, unary_operator: attribute },
   decorators: { unary_operator: DECORATOR },
   docstring(node, lead) {

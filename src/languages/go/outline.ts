@@ -1,5 +1,6 @@
+import { always, statements } from '../../syntax/complexity.js';
 import type { SymbolKind } from '../../syntax/facts.js';
-import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import type { Outline, Rule } from '../../syntax/language.js';
 import { blank } from '../../syntax/lines.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 
@@ -26,9 +27,7 @@ const values =
     );
   };
 
-export const go: ParsedLanguage = {
-  id: 'go',
-  extensions: ['.go'],
+export const go: Outline = {
   prepare: (text) => text.replace(NUMBER_TABLE, blank),
   definitions: {
     function_declaration: (node) => ({ kind: 'function', isSignature: !node.field('body') }),
@@ -45,4 +44,5 @@ export const go: ParsedLanguage = {
   },
   wrappers: ['type_declaration', 'const_declaration', 'var_declaration'],
   isExported: (_node, { name }) => /^\p{Lu}/u.test(name),
+  decisions: { ...statements, ...always('expression_case type_case communication_case') },
 };

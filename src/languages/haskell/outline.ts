@@ -1,5 +1,5 @@
 import type { SymbolFacts, SymbolKind } from '../../syntax/facts.js';
-import type { Definition, ParsedLanguage, Rule } from '../../syntax/language.js';
+import type { Definition, Outline, Rule } from '../../syntax/language.js';
 import { blank } from '../../syntax/lines.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { each } from '../../syntax/outline-rules.js';
@@ -55,9 +55,7 @@ function markExports(symbols: SymbolFacts[], root: SyntaxNode): void {
   }
 }
 
-export const haskell: ParsedLanguage = {
-  id: 'haskell',
-  extensions: ['.hs'],
+export const haskell: Outline = {
   // The grammar passes over every `#else` branch, so the preprocessor's lines go and all branches stay.
   prepare: (text) => text.replace(/^#[ \t]*[a-z](?:.*\\\r?\n)*.*/gm, blank),
   definitions: {

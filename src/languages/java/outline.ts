@@ -1,4 +1,5 @@
-import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import { always, isCase, statements } from '../../syntax/complexity.js';
+import type { Outline, Rule } from '../../syntax/language.js';
 import { callable, each, hasModifier } from '../../syntax/outline-rules.js';
 
 const fields: Rule = (node) => {
@@ -8,9 +9,7 @@ const fields: Rule = (node) => {
   return each(names, isConstant ? 'constant' : 'property');
 };
 
-export const java: ParsedLanguage = {
-  id: 'java',
-  extensions: ['.java'],
+export const java: Outline = {
   definitions: {
     class_declaration: 'class',
     record_declaration: 'class',
@@ -27,4 +26,9 @@ export const java: ParsedLanguage = {
   },
   decorators: { annotation: true, marker_annotation: true },
   isExported: (_node, symbol) => !hasModifier(symbol, /\bprivate\b/),
+  decisions: {
+    ...statements,
+    ...always('enhanced_for_statement do_statement ternary_expression catch_clause'),
+    switch_label: isCase,
+  },
 };

@@ -1,5 +1,6 @@
+import { always, isCase, statements } from '../../syntax/complexity.js';
 import type { SymbolFacts, SymbolKind } from '../../syntax/facts.js';
-import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import type { Outline, Rule } from '../../syntax/language.js';
 import { blank } from '../../syntax/lines.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { isInCode } from '../../syntax/symbols.js';
@@ -45,9 +46,7 @@ function withoutUnknownSyntax(text: string): string {
     .replace(/\$\$+(?=")|(?<=^[ \t]{1,80})else if(?= [^(].*->)/gm, blank);
 }
 
-export const kotlin: ParsedLanguage = {
-  id: 'kotlin',
-  extensions: ['.kt', '.kts'],
+export const kotlin: Outline = {
   prepare: withoutUnknownSyntax,
   definitions: {
     class_declaration: (node) => ({ kind: kindOfClass(node), body: bodyOf(node) }),
@@ -66,4 +65,5 @@ export const kotlin: ParsedLanguage = {
   },
   decorators: { annotation: true },
   isExported: (_node, symbol) => !hasModifier(symbol, /\bprivate\b/),
+  decisions: { ...statements, ...always('if_expression do_while_statement catch_block'), when_entry: isCase },
 };

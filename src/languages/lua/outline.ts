@@ -1,4 +1,5 @@
-import type { Definition, ParsedLanguage, Rule } from '../../syntax/language.js';
+import { always, statements } from '../../syntax/complexity.js';
+import type { Definition, Outline, Rule } from '../../syntax/language.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { testBlock } from '../../syntax/outline-rules.js';
 
@@ -34,10 +35,7 @@ const test: Rule = (node) => {
   return isTest ? testBlock(title, title.nextChild) : undefined;
 };
 
-export const lua: ParsedLanguage = {
-  id: 'lua',
-  extensions: ['.lua'],
-  interpreters: /^lua/,
+export const lua: Outline = {
   definitions: {
     function_declaration: (node) => ({ kind: 'function', ...named(node.field('name')), body: bodyOf(node) }),
     assignment_statement: assignment,
@@ -46,4 +44,5 @@ export const lua: ParsedLanguage = {
   },
   wrappers: ['variable_declaration'],
   isExported: (_node, { signature }) => !signature.startsWith('local '),
+  decisions: { ...statements, ...always('elseif_statement repeat_statement') },
 };

@@ -1,7 +1,6 @@
 import { splitLines } from '../../files/text.js';
 import { signatureOf } from '../../syntax/describe.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
-import type { ScannedLanguage } from '../../syntax/language.js';
 import { entryAt } from '../../syntax/scanned.js';
 
 const FENCE = /^\s*(?:[-*] +)?(`{3,}(?=[^`]*$)|~{3,})/;
@@ -94,9 +93,3 @@ export function scanMarkdown(text: string, { withBlocks = false } = {}): SymbolF
   close(1, lines.length + 1);
   return symbols;
 }
-
-export const markdown: ScannedLanguage = {
-  id: 'markdown',
-  extensions: ['.md', '.mdx', '.markdown'],
-  scan: (text) => scanMarkdown(text),
-};

@@ -1,4 +1,5 @@
-import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import { always, statements } from '../../syntax/complexity.js';
+import type { Outline, Rule } from '../../syntax/language.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { each, hasModifier, lastBeforeNamesake, testBlock, unquoted } from '../../syntax/outline-rules.js';
 
@@ -15,10 +16,7 @@ const call: Rule = (node) => {
   return second?.type.endsWith('function') ? testBlock(first, second) : undefined;
 };
 
-export const php: ParsedLanguage = {
-  id: 'php',
-  extensions: ['.php', '.phtml'],
-  interpreters: /^php$/,
+export const php: Outline = {
   definitions: {
     namespace_definition: (node) => ({
       kind: 'namespace',
@@ -40,4 +38,9 @@ export const php: ParsedLanguage = {
   },
   decorators: { attribute_list: true },
   isExported: (_node, symbol) => !hasModifier(symbol, /\bprivate\b/),
+  decisions: {
+    ...statements,
+    ...always('else_if_clause foreach_statement do_statement conditional_expression catch_clause'),
+    ...always('case_statement match_conditional_expression'),
+  },
 };

@@ -1,4 +1,5 @@
-import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import { always, isCase } from '../../syntax/complexity.js';
+import type { Outline, Rule } from '../../syntax/language.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 
 function isOverload({ parent }: SyntaxNode): boolean {
@@ -21,10 +22,7 @@ const assigned: Rule = (node, parent) => {
     });
 };
 
-export const python: ParsedLanguage = {
-  id: 'python',
-  extensions: ['.py', '.pyi', '.pyw'],
-  interpreters: /^python[\d.]*$/,
+export const python: Outline = {
   definitions: {
     class_definition: 'class',
     function_definition: (node) => ({ kind: 'function', isSignature: isOverload(node) }),
@@ -38,5 +36,10 @@ export const python: ParsedLanguage = {
     const statement = node.field('body')?.firstChild;
     const string = statement?.type === 'expression_statement' ? statement.firstChild : statement;
     return string?.type === 'string' ? string.child('string_content')?.text : undefined;
+  },
+  decisions: {
+    ...always('if_statement elif_clause for_statement while_statement except_clause conditional_expression'),
+    ...always('boolean_operator for_in_clause if_clause'),
+    case_clause: isCase,
   },
 };

@@ -1,4 +1,5 @@
-import { type Definition, entryOf, type ParsedLanguage, type Rule } from '../../syntax/language.js';
+import { always, isShortCircuit } from '../../syntax/complexity.js';
+import { type Definition, entryOf, type Outline, type Rule } from '../../syntax/language.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { isInCode } from '../../syntax/symbols.js';
 import { testBlock, unquoted } from '../../syntax/outline-rules.js';
@@ -47,11 +48,7 @@ const constant: Rule = (node, parent) => {
   return { kind: isClass ? 'class' : 'constant', nameNode };
 };
 
-export const ruby: ParsedLanguage = {
-  id: 'ruby',
-  extensions: ['.rb', '.rake', '.gemspec', '.ru'],
-  fileNames: ['Rakefile', 'Gemfile'],
-  interpreters: /^ruby$/,
+export const ruby: Outline = {
   definitions: {
     class: scoped('class'),
     module: scoped('module'),
@@ -63,5 +60,10 @@ export const ruby: ParsedLanguage = {
   },
   accessLabels: {
     identifier: (node) => (node.parent?.type === 'body_statement' ? entryOf(ACCESS, node.text) : undefined),
+  },
+  decisions: {
+    ...always('if unless elsif while until for when in_clause rescue conditional'),
+    ...always('if_modifier unless_modifier while_modifier until_modifier rescue_modifier'),
+    binary: isShortCircuit,
   },
 };

@@ -1,4 +1,5 @@
-import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import { always, isCase, isShortCircuit } from '../../syntax/complexity.js';
+import type { Outline, Rule } from '../../syntax/language.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { isInCode } from '../../syntax/symbols.js';
 import { hasModifier } from '../../syntax/outline-rules.js';
@@ -25,9 +26,7 @@ const fn: Rule = (node, parent) => ({
   isSignature: !node.field('body'),
 });
 
-export const rust: ParsedLanguage = {
-  id: 'rust',
-  extensions: ['.rs'],
+export const rust: Outline = {
   // The grammar reads a macro's contents as bare tokens, but those of an `extern` block as items.
   prepare: (text) =>
     text.replace(ITEM_MACRO, (_, indent: string, name: string) => indent + 'extern'.padEnd(name.length)),
@@ -54,5 +53,11 @@ export const rust: ParsedLanguage = {
     if (symbol.kind === 'impl' || symbol.kind === 'macro') return true;
     if (parent?.kind === 'trait') return parent.exported;
     return hasModifier(symbol, /^pub\b/) || (parent?.kind === 'impl' && parent.signature.includes(' for '));
+  },
+  decisions: {
+    ...always('if_expression while_expression for_expression loop_expression let_chain'),
+    binary_expression: isShortCircuit,
+    let_declaration: (node) => node.field('alternative') !== undefined,
+    match_arm: isCase,
   },
 };

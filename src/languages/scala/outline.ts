@@ -1,4 +1,5 @@
-import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import { always, isCase, isShortCircuit } from '../../syntax/complexity.js';
+import type { Outline, Rule } from '../../syntax/language.js';
 import { callable, each, hasModifier, testBlock } from '../../syntax/outline-rules.js';
 
 const MEMBER_HOLDERS = /^(compilation_unit|template_body|with_template_body|enum_body)$/;
@@ -22,9 +23,7 @@ const test: Rule = (node) => {
   return isTest ? testBlock(title, node.field('arguments')) : undefined;
 };
 
-export const scala: ParsedLanguage = {
-  id: 'scala',
-  extensions: ['.scala', '.sc', '.sbt'],
+export const scala: Outline = {
   definitions: {
     class_definition: 'class',
     object_definition: 'class',
@@ -45,4 +44,9 @@ export const scala: ParsedLanguage = {
   },
   decorators: { annotation: true },
   isExported: (_node, symbol) => !hasModifier(symbol, /\bprivate\b(?!\[)/),
+  decisions: {
+    ...always('if_expression while_expression do_while_expression for_expression'),
+    infix_expression: isShortCircuit,
+    case_clause: isCase,
+  },
 };

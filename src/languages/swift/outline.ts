@@ -1,5 +1,6 @@
+import { always, isCase } from '../../syntax/complexity.js';
 import type { SymbolKind } from '../../syntax/facts.js';
-import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import type { Outline, Rule } from '../../syntax/language.js';
 import { blank } from '../../syntax/lines.js';
 import { callable, each, hasModifier, namedBy, unquoted } from '../../syntax/outline-rules.js';
 
@@ -31,9 +32,7 @@ function withoutUnknownSyntax(text: string): string {
     .replace(/(?<=\w\(|[:,=] |return )\(\)(?=[),]|$)/gm, '[]');
 }
 
-export const swift: ParsedLanguage = {
-  id: 'swift',
-  extensions: ['.swift'],
+export const swift: Outline = {
   prepare: withoutUnknownSyntax,
   definitions: {
     class_declaration: (node) => ({
@@ -59,4 +58,9 @@ export const swift: ParsedLanguage = {
   },
   decorators: { attribute: true },
   isExported: (_node, symbol) => !hasModifier(symbol, /\b(file)?private\b(?!\(set\))/),
+  decisions: {
+    ...always('if_statement guard_statement for_statement while_statement repeat_while_statement catch_block'),
+    ...always('ternary_expression conjunction_expression disjunction_expression nil_coalescing_expression'),
+    switch_entry: isCase,
+  },
 };

@@ -1,5 +1,6 @@
+import { always, statements } from '../../syntax/complexity.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
-import type { Definition, ParsedLanguage, Rule } from '../../syntax/language.js';
+import type { Definition, Outline, Rule } from '../../syntax/language.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { testBlock } from '../../syntax/outline-rules.js';
 
@@ -159,7 +160,7 @@ function markListedExports(symbols: SymbolFacts[], root: SyntaxNode): void {
   }
 }
 
-const shared: Omit<ParsedLanguage, 'id' | 'extensions'> = {
+export const javascript: Outline = {
   definitions: {
     function_declaration: 'function',
     generator_function_declaration: 'function',
@@ -192,10 +193,14 @@ const shared: Omit<ParsedLanguage, 'id' | 'extensions'> = {
   isExported: (node, symbol, parent) =>
     parent && parent.kind !== 'module' ? isPublicMember(symbol, parent) : isInExport(node),
   finish: markListedExports,
+  decisions: {
+    ...statements,
+    ...always('for_in_statement do_statement switch_case catch_clause ternary_expression'),
+  },
 };
 
 function isInExport({ parent }: SyntaxNode): boolean {
-  for (let holder = parent; holder && shared.wrappers?.includes(holder.type); holder = holder.parent) {
+  for (let holder = parent; holder && javascript.wrappers?.includes(holder.type); holder = holder.parent) {
     if (holder.type === 'export_statement') return true;
   }
   return false;
@@ -214,13 +219,4 @@ function separateSignatures(text: string): string {
 /** The grammar does not know `export type * from`, which names what `export * from` does. */
 const prepare = (text: string): string => separateSignatures(text).replace(/\b(export\s+)type(?=\s*\*)/g, '$1    ');
 
-export const typescript: ParsedLanguage = { ...shared, prepare, id: 'typescript', extensions: ['.ts', '.mts', '.cts'] };
-export const tsx: ParsedLanguage = { ...shared, prepare, id: 'tsx', extensions: ['.tsx'] };
-export const javascript: ParsedLanguage = {
-  ...shared,
-  id: 'javascript',
-  extensions: ['.js', '.jsx', '.mjs', '.cjs'],
-  interpreters: /^(node|deno|bun)$/,
-  // Flow's annotations are close enough to TypeScript's.
-  dialect: (text) => (text.slice(0, 1000).includes('@flow') ? { ...javascript, grammar: 'tsx' } : undefined),
-};
+export const typescript: Outline = { ...javascript, prepare };

@@ -1,5 +1,6 @@
+import { always, isCase, statements } from '../../syntax/complexity.js';
 import type { SymbolKind } from '../../syntax/facts.js';
-import type { ParsedLanguage, Rule } from '../../syntax/language.js';
+import type { Outline, Rule } from '../../syntax/language.js';
 import { callable, hasModifier, testBlock } from '../../syntax/outline-rules.js';
 
 const CONTAINERS: Record<string, SymbolKind> = {
@@ -24,9 +25,7 @@ const variable: Rule = (node) => {
     : undefined;
 };
 
-export const zig: ParsedLanguage = {
-  id: 'zig',
-  extensions: ['.zig'],
+export const zig: Outline = {
   definitions: {
     function_declaration: callable('function'),
     variable_declaration: variable,
@@ -36,4 +35,9 @@ export const zig: ParsedLanguage = {
   },
   isExported: (_node, symbol, parent) =>
     symbol.kind === 'property' ? (parent?.exported ?? true) : hasModifier(symbol, /^(pub|export)\b/),
+  decisions: {
+    ...statements,
+    ...always('if_expression for_expression while_expression catch_expression'),
+    switch_case: isCase,
+  },
 };

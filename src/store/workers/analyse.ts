@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { messageOf } from '../../platform/errors.js';
-import { Extractor } from '../../syntax/extract.js';
+import { Extractor } from '../../languages/extractor.js';
 import { maskSecrets } from '../../files/secrets.js';
 import { decodeText } from '../../files/text.js';
 import { type Content, MAX_PARSED_BYTES } from '../file-content.js';

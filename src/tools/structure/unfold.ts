@@ -77,7 +77,8 @@ async function unlistedIn(
   const chunk = linesOfChunk(name, facts.lineCount);
   if (chunk) return [{ ...named, kind: 'chunk', ...chunk }];
   const { declaredAs } = await import('../../graph/declared.js');
-  return declaredAs(name, path, facts.uses).map((declared) => ({ ...named, ...declared }));
+  const { loadRules } = await import('../../languages/all.js');
+  return declaredAs(name, path, facts.uses, await loadRules()).map((declared) => ({ ...named, ...declared }));
 }
 
 /** A file is parsed at once. In a folder, the index says which files define the name. */

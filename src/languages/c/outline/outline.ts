@@ -1,12 +1,11 @@
+import { always, isCase, statements } from '../../../syntax/complexity.js';
 import type { SymbolFacts, SymbolKind } from '../../../syntax/facts.js';
-import type { Definition, ParsedLanguage, Rule } from '../../../syntax/language.js';
+import type { Definition, Outline, Rule } from '../../../syntax/language.js';
 import { isInCode } from '../../../syntax/symbols.js';
 import { SyntaxNode } from '../../../syntax/syntax-node.js';
 import { hasModifier } from '../../../syntax/outline-rules.js';
 import { mendMacros } from './declarations.js';
 
-const CPP_IN_HEADER =
-  /^[ \t]*(?:namespace\s[\w:\s]{0,200}\{|template\s*<|(?:public|protected|private)\s*:|using\s+\w+|class\s[\w\s]{1,200}[:;{]|enum class\b|#\s*include\s*<[a-z_]+>)|\bstd::\w/m;
 const MACRO_CALL = /^((?:static\s+)?(?:const\s+)?(_*[A-Z][A-Z\d_]+)\s*\(\s*)("(?:[^"\\\n]|\\.)*"|\w+)(?:\s*,\s*(\w+))?/;
 const DEFINE = /^(#[ \t]*define[ \t]+)([\w$]+)(\()?/;
 
@@ -112,7 +111,7 @@ const record =
     return { kind, nameNode, owner: scopes.join('.') || undefined };
   };
 
-const shared: Omit<ParsedLanguage, 'id' | 'extensions'> = {
+export const c: Outline = {
   prepare: mendMacros,
   definitions: {
     comment: macro,
@@ -135,32 +134,9 @@ const shared: Omit<ParsedLanguage, 'id' | 'extensions'> = {
   isExported: (_node, symbol, parent) =>
     parent?.kind === 'struct' ||
     (parent?.kind !== 'class' && !hasModifier(symbol, /\bstatic\b(?! +(__always_)?inline)/)),
-};
-
-export const cpp: ParsedLanguage = {
-  ...shared,
-  id: 'cpp',
-  extensions: [
-    '.cpp',
-    '.cc',
-    '.cxx',
-    '.c++',
-    '.hpp',
-    '.hh',
-    '.hxx',
-    '.h++',
-    '.ipp',
-    '.inl',
-    '.tpp',
-    '.cppm',
-    '.cu',
-    '.cuh',
-  ],
-};
-
-export const c: ParsedLanguage = {
-  ...shared,
-  id: 'c',
-  extensions: ['.c', '.h'],
-  dialect: (text, path) => (!path.endsWith('.c') && CPP_IN_HEADER.test(text) ? cpp : undefined),
+  decisions: {
+    ...statements,
+    ...always('do_statement for_range_loop conditional_expression catch_clause'),
+    case_statement: isCase,
+  },
 };

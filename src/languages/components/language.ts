@@ -1,7 +1,7 @@
 /** Vue and Svelte files are read as their script blocks, with all else blanked so that lines stay true. */
-import type { ParsedLanguage } from '../../syntax/language.js';
 import { blank } from '../../syntax/lines.js';
-import { javascript } from '../typescript/outline.js';
+import type { ParsedEntry } from '../entry.js';
+import { javascript, tsx, typescript } from '../typescript/language.js';
 
 /** An attribute may hold `>`, as in `generic="T extends Map<K, V>"`. */
 const SCRIPT_OR_COMMENT =
@@ -22,15 +22,20 @@ function onlyScripts(text: string): string {
   return kept;
 }
 
-function component(id: string): ParsedLanguage {
-  const language = { ...javascript, id, extensions: [`.${id}`], grammar: 'javascript', prepare: onlyScripts };
+function component(id: string): ParsedEntry {
+  const language: ParsedEntry = {
+    ...javascript,
+    id,
+    extensions: [`.${id}`],
+    outline: async () => ({ ...(await javascript.outline()), prepare: onlyScripts }),
+  };
   return {
     ...language,
     interpreters: undefined,
     dialect(text) {
       const tags = scriptsOf(text).map(({ tag }) => tag);
       const lang = /\blang=["']?(tsx|ts|typescript)\b/.exec(tags.join())?.[1];
-      return lang ? { ...language, grammar: lang === 'tsx' ? 'tsx' : 'typescript' } : undefined;
+      return lang ? { ...language, grammar: (lang === 'tsx' ? tsx : typescript).grammar } : undefined;
     },
   };
 }

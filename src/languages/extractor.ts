@@ -3,22 +3,25 @@ import type { Tree } from 'web-tree-sitter';
 import { remembered } from '../platform/collections.js';
 import { messageOf } from '../platform/errors.js';
 import { bundledFile } from '../platform/package-info.js';
-import { GrammarCompiler } from './compile-grammar.js';
-import type { FileFacts } from './facts.js';
-import { Grammar } from './grammar.js';
-import type { Language, ParsedLanguage, ProjectLanguages } from './language.js';
-import { builtInLanguage, languageOf } from '../languages/all.js';
-import { Lines } from './lines.js';
-import { parse, type ParsedFile, type Reader } from './parse.js';
-import { findGrammarFiles, ProjectGrammar } from './project-grammar.js';
-import { extractUses } from './uses/extract.js';
-import { joinOutline } from './uses/join-outline.js';
+import { GrammarCompiler } from '../syntax/compile-grammar.js';
+import type { FileFacts } from '../syntax/facts.js';
+import { Grammar } from '../syntax/grammar.js';
+import type { Language, Outline, ParsedLanguage, ProjectLanguages } from '../syntax/language.js';
+import { builtInLanguage, languageOf } from './all.js';
+import { Lines } from '../syntax/lines.js';
+import { parse, type ParsedFile, type Reader } from '../syntax/parse.js';
+import { findGrammarFiles, ProjectGrammar } from '../syntax/project-grammar.js';
+import { type UsesLanguage, Walker } from '../syntax/uses/walker.js';
+import { joinOutline } from '../syntax/uses/join-outline.js';
 
 export interface Extraction {
   facts: FileFacts;
   /** Absent for a file that no grammar read. */
   parsed?: ParsedFile;
 }
+
+type FileReader = Reader & { uses?: UsesLanguage };
+type BuiltIn = (text: string) => FileReader;
 
 /** The built-in language that reads a file, such as C++ for some `.h` files. */
 export function dialectOf(path: string, text: string, project?: ProjectLanguages): Language | undefined {
@@ -28,7 +31,8 @@ export function dialectOf(path: string, text: string, project?: ProjectLanguages
 
 /** Keeps the grammars that it has loaded, so make one per thread. */
 export class Extractor {
-  readonly #builtIn = new Map<string, Promise<Grammar>>();
+  readonly #grammars = new Map<string, Promise<Grammar>>();
+  readonly #builtIn = new Map<string, Promise<BuiltIn>>();
   readonly #added = new Map<string, Promise<ProjectGrammar>>();
   readonly #compiler: GrammarCompiler;
 
@@ -47,9 +51,9 @@ export class Extractor {
       return skipped(facts, 'its lines end in CR alone; save it with LF or CRLF');
     if (language && 'scan' in language) return { facts: { ...facts, symbols: language.scan(text, lines) } };
 
-    let reader: Reader;
+    let reader: FileReader;
     try {
-      reader = await (language ? this.#builtInReader(language, text) : this.#addedReader(facts, project!, text));
+      reader = language ? (await this.#builtInReader(language))(text) : await this.#addedReader(facts, project!, text);
     } catch (error) {
       return skipped(facts, `the ${id} grammar did not load: ${messageOf(error)}`);
     }
@@ -57,17 +61,28 @@ export class Extractor {
     if (!result) return skipped(facts, 'parsing took too long');
     const { parsed, errorLine } = result;
     facts.symbols = parsed.symbols;
-    facts.uses = extractUses(parsed.root, parsed.language);
+    facts.uses = reader.uses && new Walker(parsed.language, reader.uses).walk(parsed.root);
     if (facts.uses) joinOutline(facts.uses, facts.symbols);
     if (parsed.tooDeepAt) facts.gap = { kind: 'partial', reason: 'nested too deeply', line: parsed.tooDeepAt };
     if (errorLine) facts.gap = { kind: 'partial', reason: 'syntax not understood', line: errorLine };
     return { facts, parsed };
   }
 
-  async #builtInReader(language: ParsedLanguage, text: string): Promise<Reader> {
-    const name = language.grammar ?? language.id;
-    const grammar = await remembered(this.#builtIn, name, async () => Grammar.load(await this.#compiler.compile(name)));
-    return { grammar, prepared: language.prepare?.(text) ?? text, languageFor: () => language };
+  #builtInReader(language: ParsedLanguage): Promise<BuiltIn> {
+    const { name } = language.grammar;
+    return remembered(this.#builtIn, `${language.id} ${name}`, async () => {
+      const loading = remembered(this.#grammars, name, async () =>
+        Grammar.load(await this.#compiler.compile(language.grammar)),
+      );
+      const [grammar, outline, uses] = await Promise.all([loading, language.outline(), language.uses?.()]);
+      return (text: string) => ({
+        language: name,
+        grammar,
+        prepared: outline.prepare?.(text) ?? text,
+        outlineFor: () => outline,
+        uses,
+      });
+    });
   }
 
   /** The first tree, of the whole text, also gives `facts` its imports. */
@@ -75,11 +90,11 @@ export class Extractor {
     const id = facts.language;
     const files = findGrammarFiles(root, id, grammars[id]!);
     const added = await remembered(this.#added, files.version, () => ProjectGrammar.load(files));
-    const languageFor = (tree: Tree): ParsedLanguage => {
+    const outlineFor = (tree: Tree): Outline => {
       facts.imports ??= added.importsIn(tree);
-      return { id, extensions: [], definitions: added.definitionsFor(tree) };
+      return { definitions: added.definitionsFor(tree) };
     };
-    return { grammar: added.grammar, prepared: text, languageFor };
+    return { language: id, grammar: added.grammar, prepared: text, outlineFor };
   }
 }
 

@@ -5,9 +5,9 @@ import { expect, test } from 'vitest';
 import { bundledFile } from '../platform/package-info.js';
 import { fixtures } from '../testing/outlines.js';
 import { temporaryFolder } from '../testing/project.js';
-import { Extractor } from './extract.js';
-import { qualifiedName, symbolAtLine } from './facts.js';
-import { findByName } from './lookup.js';
+import { Extractor } from './extractor.js';
+import { qualifiedName, symbolAtLine } from '../syntax/facts.js';
+import { findByName } from '../syntax/lookup.js';
 
 const extractor = new Extractor();
 const factsOf = async (path: string, text: string) => (await extractor.extract(path, text)).facts;

@@ -1,0 +1,11 @@
+import type { ParsedEntry } from '../entry.js';
+
+export const go: ParsedEntry = {
+  id: 'go',
+  extensions: ['.go'],
+  grammar: { name: 'go', source: '@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm' },
+  tests: { requiredPath: /_test\.go$/, functionName: /^(?:Test|Example|Fuzz|Benchmark)/ },
+  outline: async () => (await import('./outline.js')).go,
+  uses: async () => (await import('./uses/uses.js')).go,
+  rules: async () => (await import('./rules.js')).go,
+};

@@ -1,0 +1,12 @@
+import type { ParsedEntry } from '../entry.js';
+
+export const php: ParsedEntry = {
+  id: 'php',
+  extensions: ['.php', '.phtml'],
+  interpreters: /^php$/,
+  grammar: { name: 'php', source: '@vscode/tree-sitter-wasm/wasm/tree-sitter-php.wasm' },
+  tests: { functionName: /^test/, mark: /#\[(?:[\w\\]*\\)?Test\b|@test\b|^\s*(?:it|test|describe)\(\s*["']/m },
+  outline: async () => (await import('./outline.js')).php,
+  uses: async () => (await import('./uses.js')).php,
+  rules: async () => (await import('./rules.js')).php,
+};
