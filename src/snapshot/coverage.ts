@@ -1,12 +1,43 @@
+// The one account of what an index does not hold, and why. `gap-search.ts` looks for names there.
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { groupBy, tally } from '../platform/collections.js';
-import { isUnder } from '../files/paths.js';
-import type { Problem } from '../store/indexed-file.js';
+import { credentialFilesIn } from '../files/credential-files.js';
+import { readEntry } from '../files/listing/entry.js';
+import { Listing } from '../files/listing/listing.js';
+import { readSmallFile } from '../files/listing/small-files.js';
+import { pathWithin } from '../files/location.js';
+import { childPath, isHidden, isUnder, parentPath } from '../files/paths.js';
+import { type FileRole, roleOfPath } from '../files/roles.js';
+import { languages } from '../languages/all.js';
+import type { IndexedFile, Problem } from '../store/indexed-file.js';
+import { isDependency, isNamedAsSource } from '../store/skip-rules.js';
 import type { ProjectIndex } from './project-index.js';
+
+/** Compressed, so that no search could find a name in them. */
+const OPAQUE =
+  /\.(png|jpe?g|gif|webp|avif|ico|pdf|woff2?|[ot]tf|eot|mp[34]|ogg|wav|web[mp]|mov|zip|t?gz|bz2|xz|zst|7z|jar|whl)$/i;
+const KEY_STORE = /\.(pem|key|p8|p12|pfx|ppk|crt|cer|jks|keystore)$/i;
+const NOT_CODE: FileRole[] = ['docs', 'data', 'translation'];
+const NOT_CODE_FILE =
+  /\.(s?css|less|svg|map|lock|sum|snap|json|ya?ml|txt|md|rst|log|csv|po|[ao]|so|dll|exe|pyc|class|wasm)$/i;
+/** Copies of the project's own code, whose every call would be reported twice. */
+const BUILD_OUTPUT = /(^|\/)(dist|build|out|target|obj|coverage|__pycache__)(\/|$)/;
+/** The marks that tools leave in a cache and in a virtual environment. */
+const FOREIGN_FOLDER_MARKS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 
 export interface Gap {
   path: string;
   reason: string;
+  isFolder?: boolean;
+  /** Nothing can or may be read from it. */
+  isClosed?: boolean;
+  /** It may hold code that is neither vendored nor built. */
+  isOwnCode?: boolean;
 }
+
+/** `code` is what the graph and the outlines hold. `words` are those of any text file. */
+export type Reading = 'code' | 'words';
 
 /** How much of a folder an index holds, and what it lacks. */
 export interface Coverage extends Record<Problem['kind'], Gap[]> {
@@ -41,4 +72,88 @@ export function coverageOf(index: ProjectIndex, under: string): Coverage {
     if (reason === 'unreadable') coverage.skipped.push({ path, reason });
   }
   return { ...coverage, skipped: rarestFirst(coverage.skipped), partial: rarestFirst(coverage.partial) };
+}
+
+/** Templates, notebooks and languages that no grammar reads are code too. */
+export function mayBeCode(path: string): boolean {
+  if (isNamedAsSource(path) || path.endsWith('.ipynb')) return true;
+  return !NOT_CODE_FILE.test(path) && !NOT_CODE.includes(roleOfPath(path));
+}
+
+const isOwnCode = (path: string): boolean => mayBeCode(path) && roleOfPath(path) !== 'vendored';
+
+const parsedLanguages = new Set(languages.flatMap((language) => ('scan' in language ? [] : language.id)));
+
+function gapOf({ path, problem, language = '' }: Pick<IndexedFile, 'path' | 'problem' | 'language'>): Gap | undefined {
+  if (problem?.reason === 'binary' || problem?.reason === 'unreadable') {
+    // Source that reads as binary is in an encoding that a search would not match.
+    return { path, reason: problem.reason, isClosed: problem.reason === 'unreadable' || isNamedAsSource(path) };
+  }
+  if (!problem && parsedLanguages.has(language)) return undefined;
+  const reason = problem?.kind === 'skipped' ? problem.reason : problem ? 'partly parsed' : 'no parser';
+  return { path, reason, isOwnCode: isOwnCode(path) };
+}
+
+/** Each list lasts until something in it changes. */
+const known = new WeakMap<readonly object[], Gap[]>();
+
+function knownFor<Item extends object>(items: readonly Item[], gapsOf: (item: Item) => Gap[] | Gap | undefined): Gap[] {
+  return (
+    known.get(items) ??
+    known
+      .set(
+        items,
+        items.flatMap((item) => gapsOf(item) ?? []),
+      )
+      .get(items)!
+  );
+}
+
+/** The listed files that a reading does not cover in full. Installed packages are no part of the project. */
+export function unanalysedFiles(tree: ProjectIndex | Listing, reading: Reading): Gap[] {
+  const { top } = tree instanceof Listing ? tree : tree.listing;
+  const gaps = knownFor<Pick<IndexedFile, 'path' | 'problem' | 'language'>>(tree.files(), (file) => {
+    const isParsed = tree instanceof Listing && isNamedAsSource(file.path);
+    return isParsed || isDependency(file.path, top) || OPAQUE.test(file.path) ? undefined : gapOf(file);
+  });
+  return reading === 'code' ? gaps : gaps.filter(({ reason }) => reason !== 'no parser' && reason !== 'partly parsed');
+}
+
+function linkOut({ root, top }: Listing, path: string): Gap | undefined {
+  const absolutePath = join(root, path);
+  if (isDependency(path, top) || !existsSync(absolutePath)) return undefined;
+  if (pathWithin(root, realpathSync.native(absolutePath)) !== undefined) return undefined;
+  const isFolder = statSync(absolutePath).isDirectory();
+  return isFolder || mayBeCode(path) ? { path, isFolder, reason: 'links out of the root', isClosed: true } : undefined;
+}
+
+function emptySubmodules(listing: Listing, settings: string): Gap[] {
+  const named = (readSmallFile(join(listing.root, settings)) ?? '').matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm);
+  return [...named]
+    .map(([, path]) => childPath(parentPath(settings), path!))
+    .filter((path) => listing.entry(path)?.type === 'folder' && listing.children(path).length === 0)
+    .map((path) => ({ path, isFolder: true, reason: 'submodule not checked out', isClosed: true }));
+}
+
+/** What is on disk, or belongs there, and that the listing leaves out. Another worktree is another project. */
+export function unlistedPlaces(listing: Listing): Gap[] {
+  const { root, top } = listing;
+  const isForeign = (folder: string): boolean =>
+    FOREIGN_FOLDER_MARKS.some((mark) => existsSync(join(root, folder, mark)));
+  const omitted = knownFor(listing.omissions(), ({ path, isFolder, reason }): Gap | [] => {
+    if (reason === 'unreadable') return { path, isFolder, reason, isClosed: true };
+    if (reason !== 'ignored' || isDependency(path, top) || OPAQUE.test(path) || (isFolder && isForeign(path)))
+      return [];
+    // Ripgrep would follow a link that it is given, and wait on a pipe.
+    if (!isFolder && readEntry(root, path, '')?.type !== 'file') return [];
+    const isBuilt = BUILD_OUTPUT.test(path) || isHidden(path, top);
+    return { path, isFolder, reason, isOwnCode: !isBuilt && isOwnCode(isFolder ? `${path}/code` : path) };
+  });
+  const withheld = credentialFilesIn(listing, top)
+    .filter((path) => !KEY_STORE.test(path))
+    .map((path) => ({ path, reason: 'may hold credentials', isClosed: true }));
+  const missing = knownFor(listing.entries(), ({ path, name, type }) =>
+    type === 'link' ? linkOut(listing, path) : name === '.gitmodules' ? emptySubmodules(listing, path) : undefined,
+  );
+  return [...omitted, ...missing, ...withheld];
 }

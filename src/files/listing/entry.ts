@@ -8,6 +8,8 @@ export interface Entry {
   type: 'file' | 'folder' | 'link' | 'other';
   /** Its name starts with a dot and no `!` rule keeps it, so ripgrep passes over it without `--hidden`. */
   hidden: boolean;
+  /** Git's ignore rules match it or a folder above it, but git tracks it, or something in it. */
+  isForced?: boolean;
   size: number;
   mode: number;
   modifiedMs: number;

@@ -23,7 +23,7 @@ export interface Folder {
 export class FolderTree {
   protected readonly folders = new Map<string, Folder>();
   /** Lists of the whole tree, kept until it changes. */
-  protected whole: { entries?: Entry[]; files?: Entry[]; omissions?: Omission[] } = {};
+  protected whole: { entries?: Entry[]; files?: Entry[]; omissions?: Omission[]; forced?: Set<string> } = {};
 
   constructor(
     /** Absolute. */
@@ -63,8 +63,18 @@ export class FolderTree {
     return under === this.top ? (this.whole.files ??= list()) : list();
   }
 
-  omissions(under: string = this.top): Omission[] {
+  /** The files that only git's tracking brings in, and that ripgrep's walk therefore passes over. */
+  forcedFiles(): ReadonlySet<string> {
+    return (this.whole.forced ??= new Set(
+      this.entries()
+        .filter(({ isForced, path }) => isForced && !this.entry(parentPath(path))?.isForced)
+        .flatMap(({ path }) => this.files(path).map((file) => file.path)),
+    ));
+  }
+
+  omissions(under: string = this.top): readonly Omission[] {
     this.whole.omissions ??= [...this.folders.values()].flatMap(({ omitted }) => [...omitted.values()]);
+    if (under === this.top) return this.whole.omissions;
     return this.whole.omissions.filter(({ path }) => isUnder(parentPath(path), under));
   }
 

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import type { Environment } from '../../platform/environment.js';
-import { nameOf } from '../paths.js';
+import { nameOf, parentPath, pathBelow } from '../paths.js';
 import { asBytes, IgnoreFile } from './ignore-file.js';
 import { type ProjectConfig, readProjectConfig } from './project-config.js';
 import { PolledFiles, readSmallFile } from './small-files.js';
+import { TrackedFiles } from './tracked-files.js';
 
 /** Strongest first. Any rule of one kind beats every rule of the next, however deep. */
 const RULE_FILES = ['.rgignore', '.ignore', '.gitignore'];
@@ -37,6 +38,9 @@ export function isWorktree(folder: string): boolean {
   return gitFolder !== undefined && basename(dirname(gitFolder)) === 'worktrees';
 }
 
+/** `kept` by a `!` rule; `forced` if git's rules match it, but git tracks it or something in it. */
+type Verdict = 'ignored' | 'kept' | 'forced';
+
 /** The ignore rules of one tree, as ripgrep applies them when it is run there with `ripgrepFlags`. */
 export class IgnoreRules {
   readonly project: ProjectConfig;
@@ -44,13 +48,17 @@ export class IgnoreRules {
   readonly inherited: FolderRules;
   readonly ripgrepFlags: string[];
   readonly #polled = new PolledFiles();
+  /** By each repository's absolute folder, with forward slashes and a final one. */
+  readonly #repositories = new Map<string, TrackedFiles>();
   readonly #inRepository: boolean;
+  readonly #top: string;
   readonly #topBytes: string;
   readonly #projectRules: IgnoreFile;
   readonly #globalRules: IgnoreFile;
 
   constructor(top: string, environment: Environment, inherits: boolean) {
-    this.#topBytes = asBytes(withSlashes(top));
+    this.#top = withSlashes(top);
+    this.#topBytes = asBytes(this.#top);
     this.#inRepository = [...foldersAbove(top), top].some((folder) => existsSync(join(folder, '.git')));
     this.project = readProjectConfig(top, (path) => this.#polled.read(path));
     this.#projectRules = new IgnoreFile(withSlashes(top), this.project.ignore.join('\n'));
@@ -66,7 +74,7 @@ export class IgnoreRules {
 
   /** Whether a file outside the watched folders has changed these rules. */
   get areOutdated(): boolean {
-    return this.#polled.haveChanged();
+    return this.#polled.haveChanged() || [...this.#repositories.values()].some((tracked) => tracked.haveChanged());
   }
 
   /** The rules inside `folder`, which holds `names`, given those of its parent. */
@@ -74,21 +82,42 @@ export class IgnoreRules {
     if (!names.some((name) => RULE_NAMES.has(name))) return outer;
     const hasGit = names.includes('.git') && existsSync(join(folder, '.git'));
     const texts = RULE_FILES.map((name) => (names.includes(name) ? read(join(folder, name)) : undefined));
-    if (hasGit) texts.push(this.#polled.read(join(this.#commonGitFolder(folder), 'info', 'exclude')));
+    if (hasGit) {
+      const common = this.#commonGitFolder(folder);
+      texts.push(this.#polled.read(join(common, 'info', 'exclude')));
+      this.#repositories.set(
+        withSlashes(folder),
+        new TrackedFiles(linkedGitFolder(folder) ?? join(folder, '.git'), common),
+      );
+    }
     return outer.map((files, kind) => {
       const kept = hasGit && this.#inRepository && kind >= FIRST_GIT_KIND ? [] : files;
       return texts[kind] ? [new IgnoreFile(withSlashes(folder), texts[kind]), ...kept] : kept;
     });
   }
 
-  /** False only if a `!` rule keeps the entry. `path` is from the tree's top folder. */
-  ignores(rules: FolderRules, path: string, isFolder: boolean): boolean | undefined {
+  /** Undefined if no rule matches. `path` is from the tree's top folder. */
+  judge(rules: FolderRules, path: string, isFolder: boolean, isInForcedFolder: boolean): Verdict | undefined {
     const bytes = asBytes(path);
     const absolutePath = this.#topBytes + bytes;
     const name = nameOf(bytes);
-    if (this.#projectRules.ignores(absolutePath, name, isFolder)) return true;
-    const verdict = verdictOf(rules, absolutePath, name, isFolder);
-    return verdict ?? this.#globalRules.ignores(absolutePath, name, isFolder);
+    if (this.#projectRules.ignores(absolutePath, name, isFolder)) return 'ignored';
+    const inherits = isInForcedFolder && !this.#repositories.has(`${this.#top}${parentPath(path)}/`);
+    const isIgnored =
+      inherits ||
+      (verdictOf(rules, absolutePath, name, isFolder) ?? this.#globalRules.ignores(absolutePath, name, isFolder));
+    if (!isIgnored) return isIgnored === false ? 'kept' : undefined;
+    // The other kinds of rule file are written for search tools, and so hide tracked files too.
+    const isByGit = !verdictOf(rules.slice(0, FIRST_GIT_KIND), absolutePath, name, isFolder);
+    return isByGit && this.#isTracked(this.#top + path) ? 'forced' : 'ignored';
+  }
+
+  #isTracked(absolutePath: string): boolean {
+    for (let folder = parentPath(absolutePath); folder; folder = parentPath(folder)) {
+      const tracked = this.#repositories.get(`${folder}/`);
+      if (tracked) return tracked.has(pathBelow(folder, absolutePath));
+    }
+    return false;
   }
 
   /** Undefined if they ignore the tree itself: whoever names it wants to see inside. */

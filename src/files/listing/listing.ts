@@ -59,7 +59,7 @@ export class Listing extends FolderTree {
     return this.#rules.project;
   }
 
-  /** With these and `--hidden`, ripgrep run in the top folder sees these files, and those omitted for other reasons. */
+  /** With these and `--hidden`, ripgrep run in the top folder sees these files but the forced ones. */
   get ripgrepFlags(): string[] {
     return this.#rules.ripgrepFlags;
   }
@@ -155,7 +155,8 @@ export class Listing extends FolderTree {
     const reason = found && this.#applyRules(folder, found);
     this.#omit(folder, name, reason && { path, isFolder: found.type === 'folder', reason });
     const entry = reason ? undefined : found;
-    if (before && entry?.stamp === before.stamp && entry.hidden === before.hidden && !wasTouched) return before;
+    const isSame = before && entry?.stamp === before.stamp && entry.hidden === before.hidden;
+    if (isSame && entry.isForced === before.isForced && !wasTouched) return before;
 
     folder.sorted = undefined;
     this.whole = {};
@@ -174,16 +175,18 @@ export class Listing extends FolderTree {
     else omitted.delete(name);
   }
 
-  /** Returns why the entry is left out, if it is, and unhides a dot-entry that a rule keeps. */
+  /** Returns why the entry is left out, if it is, and marks one that a rule or git keeps. */
   #applyRules({ rules }: Folder, entry: Entry): Omission['reason'] | undefined {
     const { path, type } = entry;
     const isFolder = type === 'folder';
     if (isCredentialPath(path) || (isFolder && this.#ownFolders.has(path))) return 'credential';
     if (isFolder && isWorktree(`${this.root}/${path}`)) return 'worktree';
     const fromTop = this.top ? path.slice(this.top.length + 1) : path;
-    const isIgnored = this.options.includesIgnored ? undefined : this.#rules.ignores(rules, fromTop, isFolder);
-    if (isIgnored === false) entry.hidden = false;
-    return isIgnored ? 'ignored' : undefined;
+    if (this.options.includesIgnored) return undefined;
+    const verdict = this.#rules.judge(rules, fromTop, isFolder, this.entry(parentPath(path))?.isForced === true);
+    if (verdict === 'kept') entry.hidden = false;
+    if (verdict === 'forced') entry.isForced = true;
+    return verdict === 'ignored' ? verdict : undefined;
   }
 
   #remove(parent: Folder, { path, name, type }: Entry): void {

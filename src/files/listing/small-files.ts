@@ -14,7 +14,8 @@ export function readSmallFile(path: string): string | undefined {
   }
 }
 
-function stampAt(path: string): number {
+/** 0 if nothing is there. */
+export function stampAt(path: string): number {
   const seenAt = Date.now();
   try {
     const stats = statSync(path, { throwIfNoEntry: false });

@@ -1,11 +1,10 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import type { CallContext } from '../../platform/call-context.js';
-import { defineService } from '../../platform/services.js';
 import { credentialFilesIn, CREDENTIALS_NOTICE } from '../credential-files.js';
-import type { Entry } from '../listing/entry.js';
 import { childPath, parentPath } from '../paths.js';
 import type { Scope } from './scope.js';
 import { countIn, isBinaryFile, type Search } from './search.js';
+import { binaryFiles, warnOfEncodings } from './unmatchable.js';
 
 /** An empty search may spend this much on each kind of file that it passed over. */
 const BUDGET = { files: 100, bytes: 4_000_000 };
@@ -48,54 +47,39 @@ function withinBudget(filter: PassedOver['filter'], scope: Scope, paths: string[
   return suspects;
 }
 
-/** In a large tree, only a file's name can tell cheaply that it may be binary. */
-async function mayBeBinary(files: Entry[]): Promise<Entry[]> {
-  if (files.length <= BUDGET.files) return files;
-  const extensions = new Set((await import('binary-extensions')).default);
-  return files.filter(({ name }) => extensions.has(name.slice(name.lastIndexOf('.') + 1)));
-}
-
-/** An entry is replaced when its file changes. */
-const binaryEntries = defineService({ create: () => new WeakMap<Entry, boolean>() });
-
-function isBinary(scope: Scope, path: string, { services }: CallContext): boolean {
-  const [entry, known] = [scope.listing.entry(path), services.get(binaryEntries)];
-  const verdict = (entry && known.get(entry)) ?? isBinaryFile(scope.absolutePathOf(path));
-  if (entry) known.set(entry, verdict);
-  return verdict;
-}
-
-async function suspectsOf({ scope, query }: Search): Promise<Suspects[]> {
+async function suspectsOf({ scope, query }: Search, context: CallContext): Promise<Suspects[]> {
   const { listing, location, folder } = scope;
-  if (!location.isFolder) return [{ filter: 'binary', files: [location.relativePath], untried: [] }];
+  if (!location.isFolder) {
+    return [
+      { filter: 'binary', files: isBinaryFile(location.absolutePath) ? [location.relativePath] : [], untried: [] },
+    ];
+  }
   const entries = listing.entries(folder);
   const ignored = listing.omissions(folder).filter(({ reason }) => reason === 'ignored' || reason === 'worktree');
   const hidden = entries.filter((entry) => entry.hidden && !listing.isHiddenByDefault(parentPath(entry.path), folder));
-  const binary = (await mayBeBinary(entries.filter(({ type }) => type === 'file'))).filter(({ path }) =>
-    scope.holds(path),
-  );
   const pathsOf = (items: { path: string }[]): string[] => items.map(({ path }) => path);
   // Single files first, so that one huge folder does not use up the budget.
   const ignoredPaths = pathsOf(ignored.toSorted((a, b) => Number(a.isFolder) - Number(b.isFolder)));
   return [
     withinBudget('hidden', scope, query.hidden ? [] : pathsOf(hidden)),
     withinBudget('ignored', scope, query.noIgnore ? [] : ignoredPaths),
-    { ...withinBudget('binary', scope, query.binaryFiles === 'text' ? [] : pathsOf(binary)), untried: [] },
+    {
+      ...withinBudget('binary', scope, query.binaryFiles === 'text' ? [] : await binaryFiles(scope, context)),
+      untried: [],
+    },
   ];
 }
 
 /** For a search that found nothing: the filters that did keep a match from it, or may have. */
 export async function passedOver(search: Search, context: CallContext): Promise<PassedOver[]> {
   const { scope, query } = search;
-  const suspects = await suspectsOf(search);
-  for (const kind of suspects) {
-    if (kind.filter === 'binary') kind.files = kind.files.filter((path) => isBinary(scope, path, context));
-  }
+  const suspects = await suspectsOf(search, context);
   const tried = [...new Set(suspects.flatMap(({ files }) => files))];
   const counts = await countIn(scope, { ...query, binaryFiles: 'text' }, tried, { ...context, warn: () => undefined });
   const matching = new Set(counts.filter(({ count }) => count > 0).map(({ path }) => path));
   const withheld = scope.location.isFolder ? credentialFilesIn(scope.listing, scope.folder) : [];
   if (matching.size === 0 && withheld.some((path) => scope.passesGlobs(path))) context.warn(CREDENTIALS_NOTICE);
+  if (matching.size === 0) await warnOfEncodings(search, context);
   return suspects
     .map(({ filter, files, untried }) => ({ filter, matching: files.filter((path) => matching.has(path)), untried }))
     .filter((kind) => kind.matching.length + kind.untried.length > 0);

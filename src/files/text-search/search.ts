@@ -4,7 +4,7 @@ import { ToolError } from '../../platform/errors.js';
 import type { Listing } from '../listing/listing.js';
 import { listingOf } from '../listing/listings.js';
 import type { Location } from '../location.js';
-import { childPath } from '../paths.js';
+import { childPath, isUnder, parentPath } from '../paths.js';
 import { headOf } from '../reading/text-source.js';
 import { decodeText, unmarkedEncoding } from '../text.js';
 import type { Ground } from './drives.js';
@@ -77,6 +77,8 @@ export async function countIn(
 ): Promise<FileCount[]> {
   const counts: FileCount[] = [];
   const walked = !paths && scope instanceof Scope ? scope : undefined;
+  const forced = walked && !walked.filter.noIgnore ? walked.listing.forcedFiles() : new Set<string>();
+  let isForcedWalk = false;
   let brokenName = '';
   const onRecord = (record: string): void => {
     const end = record.indexOf('\0');
@@ -86,7 +88,8 @@ export async function countIn(
     brokenName = '';
     if (walked && path.includes('\ufffd') && !walked.listing.entry(path))
       context.warn(`Skipped ${path}: its name is not UTF-8.`);
-    else if (!walked || walked.holds(path)) counts.push({ path, count: parseInt(record.slice(end + 1), 10) });
+    else if (!walked || (walked.holds(path) && forced.has(path) === isForcedWalk))
+      counts.push({ path, count: parseInt(record.slice(end + 1), 10) });
   };
   const flags = [
     ...COUNT_FLAGS[pattern.counts ?? 'lines'],
@@ -96,7 +99,16 @@ export async function countIn(
     ...patternFlags(pattern),
   ];
   const files = paths?.map((path) => scope.fromFolder(path));
-  await runRipgrep({ folder: scope.absolutePathOf(scope.folder), flags, files, onRecord }, context);
+  const folder = scope.absolutePathOf(scope.folder);
+  await runRipgrep({ folder, flags, files, onRecord }, context);
+  // Ripgrep does not know what git tracks. Its folders are walked, since it treats a file that it is given otherwise.
+  isForcedWalk = true;
+  const forcedFolders = [...new Set([...forced].map(parentPath))].filter((each) => isUnder(each, scope.folder));
+  const shallow = [...flags, '--no-ignore', '--max-depth=1'];
+  await runRipgrep(
+    { folder, flags: shallow, files: forcedFolders.map((each) => scope.fromFolder(each)), onRecord },
+    context,
+  );
   return counts;
 }
 

@@ -1,0 +1,193 @@
+// Before a tool says "none", or gives a list as complete, it looks here for the name in what it did not analyse.
+import { join, sep } from 'node:path';
+import type { CallContext } from '../platform/call-context.js';
+import { Listing } from '../files/listing/listing.js';
+import { escapeRegex } from '../files/bounded-regex.js';
+import { isCredentialPath } from '../files/credential-files.js';
+import { lineWindow } from '../files/numbered-source.js';
+import { isUnder } from '../files/paths.js';
+import { type LineRange, lineBatches, showLines } from '../files/reading/lines.js';
+import { sourceOfFile } from '../files/reading/text-source.js';
+import { runRipgrep } from '../files/text-search/ripgrep.js';
+import { someOf } from '../platform/wording.js';
+import { requirementOf } from '../store/signatures/required-words.js';
+import { DEPENDENCY_FOLDERS } from '../store/skip-rules.js';
+import { type Gap, mayBeCode, type Reading, unanalysedFiles, unlistedPlaces } from './coverage.js';
+import type { ProjectIndex } from './project-index.js';
+
+/** Up to this many files are read at once. Among more, ripgrep first picks those that hold a name. */
+const FEW_FILES = 8;
+const MAX_READ_FILES = 60;
+const MAX_LINES_A_FILE = 50;
+const RIPGREP_MS = 1500;
+const LINE_CHARS = 100;
+const SHOWN = { lines: 3, code: 12, others: 3, unsearched: 6 };
+const WORD = '[\\p{L}\\p{M}\\p{Nd}\\p{Pc}]';
+
+export interface GapQuery {
+  names: string[];
+  /**
+   * Whether the tool is about to say "none". Then any spelling in any gap counts. Beside a list, only what looks like
+   * a use does, in code that is neither vendored nor built.
+   */
+  isNone: boolean;
+  /** What the tool has read: `code` by default. A search by `words` reads every text file, in any case. */
+  reads?: Reading;
+  /** A folder from the root. */
+  under?: string;
+  /** Whether the answer accounts for a line already. */
+  isKnown?(path: string, line: number, name: string): boolean;
+}
+
+/** The first line of a file that holds a name. */
+export interface Mention extends Gap {
+  name: string;
+  line: number;
+  text: string;
+}
+
+export interface GapFindings {
+  /** One for each file and name. Code comes first. */
+  mentions: Mention[];
+  /** What may hold a name and could not be looked at. */
+  unsearched: Gap[];
+}
+
+type Tree = ProjectIndex | Listing;
+
+const listingIn = (tree: Tree): Listing => (tree instanceof Listing ? tree : tree.listing);
+
+function patternOf({ names, isNone, reads }: GapQuery): RegExp {
+  const name = `(?:${names.map(escapeRegex).join('|')})(?!${WORD})`;
+  // A call, a member, a decorator or an element.
+  const use = `(?<!${WORD})${name}(?=!?\\s?\\()|(?<=[\\w)\\]?]\\.|::|->|[<@])${name}`;
+  return new RegExp(isNone ? `(?<!${WORD})${name}` : use, reads === 'words' ? 'giu' : 'gu');
+}
+
+/** The files that the index's signatures cannot rule out. It keeps none for a binary file. */
+function narrowed(tree: Tree, gaps: Gap[], { names, isNone }: GapQuery): Gap[] {
+  if (tree instanceof Listing || gaps.length === 0) return gaps;
+  const requirement = requirementOf(names.map(escapeRegex).join('|'), false);
+  // A failure is kept by the index, whose status reports it.
+  tree.signatures.load().catch(() => undefined);
+  if (!requirement || !tree.signatures.areLoaded) return gaps;
+  const ids = new Set(tree.signatures.candidates(requirement));
+  return gaps.filter(({ path, reason }) => ids.has(tree.file(path)!.id) || (isNone && /^(binary|over )/.test(reason)));
+}
+
+/** The files in and below `places` that spell a name. Folders that it has no time for are `unsearched`. */
+async function spelling(
+  { root }: Listing,
+  places: Gap[],
+  { names, reads }: GapQuery,
+  context: CallContext,
+): Promise<{ files: Gap[]; unsearched: Gap[] }> {
+  const byPath = new Map(places.map((place) => [place.path, place]));
+  const folders = places.filter(({ isFolder }) => isFolder);
+  const files: Gap[] = [];
+  const onRecord = (record: string): void => {
+    const path = record.slice('./'.length).replaceAll(sep, '/');
+    const place = byPath.get(path) ?? folders.find((folder) => isUnder(path, folder.path));
+    if (place && !isCredentialPath(path)) files.push({ path, reason: place.reason });
+  };
+  const flags = [
+    ...['--files-with-matches', '--fixed-strings', '--no-ignore', '--hidden'],
+    reads === 'words' ? '--ignore-case' : '--case-sensitive',
+    ...['.git', ...DEPENDENCY_FOLDERS].map((name) => `--glob=!${name}`),
+    ...names.map((name) => `--regexp=${name}`),
+  ];
+  const deadline = AbortSignal.timeout(RIPGREP_MS);
+  const limited = { ...context, signal: AbortSignal.any([context.signal, deadline]), warn: () => undefined };
+  const unsearched = await runRipgrep({ folder: root, flags, files: [...byPath.keys()], onRecord }, limited).then(
+    () => [],
+    (error: unknown) => {
+      if (!deadline.aborted) throw error;
+      const slow = folders.length > 0 ? folders : places;
+      return slow.map((place) => ({ ...place, reason: `${place.reason}, no time to search it` }));
+    },
+  );
+  return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), unsearched };
+}
+
+/** A name counts only if it is still there once secrets are masked. */
+async function mentionsIn(root: string, gap: Gap, query: GapQuery, { signal }: CallContext): Promise<Mention[]> {
+  const { path } = gap;
+  const pattern = patternOf(query);
+  const unknownIn = (text: string, line: number): RegExpExecArray[] =>
+    [...text.matchAll(pattern)].filter(([name]) => !query.isKnown?.(path, line, name));
+  const file = { absolutePath: join(root, path), relativePath: path };
+  const asText = sourceOfFile(file, signal);
+  const source = asText ?? sourceOfFile(file, signal, 'utf-8')!;
+  const ranges: LineRange[] = [];
+  for await (const lines of lineBatches(source)) {
+    for (const { text, number } of lines) {
+      const mayHold = query.reads === 'words' || query.names.some((name) => text.includes(name));
+      if (mayHold && unknownIn(text, number).length > 0) ranges.push({ start: number, end: number });
+    }
+    if (ranges.length >= MAX_LINES_A_FILE * query.names.length) break;
+  }
+  const mentions = new Map<string, Mention>();
+  for (const { text, number: line } of ranges.length > 0 ? await showLines(source, ranges, { width: Infinity }) : []) {
+    for (const { 0: name, index: around } of unknownIn(text, line)) {
+      if (mentions.has(name)) continue;
+      const shown = asText ? lineWindow(text, { around, width: LINE_CHARS, path }).trim() : '';
+      mentions.set(name, { ...gap, name, line, text: shown });
+    }
+  }
+  return [...mentions.values()];
+}
+
+/** Where some names are spelled in the gaps of an index. With a listing alone, a file's name tells if it is a gap. */
+export async function searchGaps(tree: Tree, query: GapQuery, context: CallContext): Promise<GapFindings> {
+  if (query.names.length === 0) return { mentions: [], unsearched: [] };
+  const listing = listingIn(tree);
+  const { isNone, reads = 'code', under = listing.top } = query;
+  const gaps = [...unanalysedFiles(tree, reads), ...unlistedPlaces(listing)].filter(
+    (gap) => isUnder(gap.path, under) && (isNone || gap.isOwnCode),
+  );
+  const open = gaps.filter(({ isClosed }) => !isClosed);
+  const [listed, ignored] = [
+    open.filter(({ reason }) => reason !== 'ignored'),
+    open.filter(({ reason }) => reason === 'ignored'),
+  ];
+  const places = [...narrowed(tree, listed, query), ...ignored];
+  const isFew =
+    places.length <= FEW_FILES && !places.some(({ isFolder, reason }) => isFolder || reason.startsWith('over '));
+  const { files, unsearched } = isFew
+    ? { files: places, unsearched: [] }
+    : await spelling(listing, places, query, context);
+  const code = files.filter(({ path }) => mayBeCode(path));
+  const ordered = isNone ? [...new Set([...code, ...files])] : code;
+  const most = MAX_READ_FILES + query.names.length;
+  const mentions: Mention[] = [];
+  for (const file of ordered.slice(0, most)) {
+    const found = await mentionsIn(listing.root, file, query, context).catch(
+      () => void context.signal.throwIfAborted(),
+    );
+    if (found) mentions.push(...found);
+    else unsearched.push({ path: file.path, reason: 'unreadable' });
+  }
+  const closed = gaps.filter(({ isClosed }) => isClosed);
+  return { mentions, unsearched: isNone ? [...closed, ...unsearched, ...ordered.slice(most)] : [] };
+}
+
+function describeMentions(mentions: Mention[]): string[] {
+  const code = mentions.filter(({ path }) => mayBeCode(path));
+  const placeOf = ({ path, line, reason }: Mention): string => `${path}:${line} (${reason})`;
+  const lines = [
+    ...code.slice(0, SHOWN.lines).map((each) => `${placeOf(each)}${each.text && `| ${each.text}`}`),
+    someOf(code.slice(SHOWN.lines).map(placeOf), SHOWN.code),
+    someOf(mentions.filter((each) => !code.includes(each)).map(placeOf), SHOWN.others),
+  ];
+  const names = someOf([...new Set(mentions.map(({ name }) => name))]);
+  return mentions.length > 0 ? [[`Not analysed, but holding ${names}:`, ...lines.filter(Boolean)].join('\n  ')] : [];
+}
+
+/** Adds to the reply what `searchGaps` finds, and nothing if it finds nothing. */
+export async function warnOfGaps(tree: Tree, query: GapQuery, context: CallContext): Promise<GapFindings> {
+  const findings = await searchGaps(tree, query, context);
+  for (const text of describeMentions(findings.mentions)) context.warn(text);
+  const places = findings.unsearched.map(({ path, isFolder, reason }) => `${path}${isFolder ? '/' : ''} (${reason})`);
+  if (places.length > 0) context.warn(`Not searched: ${someOf(places, SHOWN.unsearched)}.`);
+  return findings;
+}
