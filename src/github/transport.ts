@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import limitConcurrency from 'p-limit';
 import type { CallContext } from '../platform/call-context.js';
 import { ToolError } from '../platform/errors.js';
-import { HttpClient, type HttpReply, MEGABYTE, readBody, type Receiver } from '../platform/http-client.js';
+import { httpClient, type HttpReply, MEGABYTE, readBody, type Receiver } from '../platform/http-client.js';
 import { defineService, type Services } from '../platform/services.js';
 import { upstreams } from '../platform/upstreams.js';
 import { githubQuotas } from './quotas.js';
@@ -47,7 +47,7 @@ function resource(name: string, concurrency: number, limit = new RateLimit()): R
 /** Every request to GitHub: the token, the ETag cache, merging, and a queue, limit and breaker for each resource. */
 export class GitHubTransport {
   readonly apiUrl: string;
-  readonly #http: HttpClient;
+  readonly #timeoutMs: number;
   readonly #closing = new AbortController();
   readonly #core = resource('The GitHub API', 6);
   readonly #search = resource('GitHub search', 1);
@@ -64,10 +64,7 @@ export class GitHubTransport {
   constructor(private readonly services: Services) {
     const { variables } = services.environment;
     this.apiUrl = apiUrlOf(services.environment);
-    this.#http = new HttpClient(
-      variables,
-      Math.max(MIN_TIMEOUT_MS, Math.floor(Number(variables.REQUEST_TIMEOUT)) || DEFAULT_TIMEOUT_MS),
-    );
+    this.#timeoutMs = Math.max(MIN_TIMEOUT_MS, Math.floor(Number(variables.REQUEST_TIMEOUT)) || DEFAULT_TIMEOUT_MS);
   }
 
   /** Looked up again now and then, so that `gh auth login` needs no restart. */
@@ -91,9 +88,8 @@ export class GitHubTransport {
     return waitOutLimits(() => this.#send(this.#archives, exchange), context);
   }
 
-  async close(): Promise<void> {
+  close(): void {
     this.#closing.abort(new ToolError('cancelled', 'The server is stopping.'));
-    await this.#http.close();
   }
 
   /** A shared request runs on no caller's signal, so that one who leaves does not fail the others. */
@@ -141,7 +137,7 @@ export class GitHubTransport {
       return new RateLimited(token ? message : `${message} A token raises the limit. ${HOW_TO_SIGN_IN}`, limit.waitMs);
     };
     const attempt = async (): Promise<T> => {
-      const reply = await this.#http.get({ url, headers, upstream: name, signal });
+      const reply = await this.services.get(httpClient).send({ url, headers, upstream: name, signal, timeoutMs: this.#timeoutMs });
       const reason = reply.status >= 400 ? reasonIn(await readBody(reply), token) : undefined;
       this.services.get(githubQuotas).record(reply.headers);
       if (limit.record(reply, reason ?? '')) throw limited();

@@ -1,8 +1,7 @@
 import { unescape } from 'node:querystring';
 import type { CallContext } from '../platform/call-context.js';
 import { ToolError, UpstreamFault } from '../platform/errors.js';
-import { HttpClient, type HttpReply, readBody, type Receiver } from '../platform/http-client.js';
-import { defineService } from '../platform/services.js';
+import { httpClient, type HttpReply, readBody, type Receiver } from '../platform/http-client.js';
 import { upstreams } from '../platform/upstreams.js';
 import type { Endpoint } from './release.js';
 
@@ -18,11 +17,6 @@ export interface Document {
   url: string;
   type: string;
 }
-
-const registryHttp = defineService({
-  create: ({ environment }) => new HttpClient(environment.variables, TIMEOUT_MS),
-  close: (instance) => instance.close(),
-});
 
 export const registryName = (url: string): string => `The registry at ${new URL(url).host}`;
 
@@ -60,8 +54,8 @@ function request<T>(
   const upstream = registryName(url);
   const attempt = async (): Promise<T | undefined> => {
     const reply = await services
-      .get(registryHttp)
-      .get({ url, headers: { ...headers, ...(authorization && { authorization }) }, upstream, signal });
+      .get(httpClient)
+      .send({ url, headers: { ...headers, ...(authorization && { authorization }) }, upstream, signal, timeoutMs: TIMEOUT_MS });
     if (reply.status === 200) return read(reply);
     await readBody(reply);
     if (ABSENT_STATUSES.includes(reply.status)) return undefined;

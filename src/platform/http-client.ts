@@ -1,10 +1,17 @@
 import type { Dispatcher } from 'undici';
 import { codeOf, ToolError, UpstreamFault } from './errors.js';
 import { packageVersion } from './package-info.js';
+import { defineService } from './services.js';
 
 export interface HttpRequest {
   url: string;
-  headers: Record<string, string>;
+  method?: 'GET' | 'HEAD' | 'POST';
+  headers?: Record<string, string>;
+  body?: string;
+  /** By default, redirects are followed. */
+  redirect?: 'manual';
+  /** The longest silence. Zero sets no limit. */
+  timeoutMs: number;
   /** Who is asked, as a message would name them. */
   upstream: string;
   signal: AbortSignal;
@@ -23,34 +30,42 @@ export type Receiver = (reply: HttpReply) => Promise<void>;
 
 export const MEGABYTE = 2 ** 20;
 
+/** As curl takes it, with or without a scheme. */
+const proxyUrl = (value: string): string => (value && !value.includes('://') ? `http://${value}` : value);
+
 /**
- * GET requests through the user's proxy, if any. A redirect to another origin loses the `authorization` header.
- * A broken connection, or silence for `timeoutMs`, is an `UpstreamFault`.
+ * Every outside request, through the user's proxy if there is one. A redirect to another origin loses the
+ * `authorization` header. A broken connection, or silence for `timeoutMs`, is an `UpstreamFault`.
  */
-export class HttpClient {
+class HttpClient {
   #dispatcher?: Dispatcher;
 
-  constructor(
-    private readonly variables: NodeJS.ProcessEnv,
-    private readonly timeoutMs: number,
-  ) {}
+  constructor(private readonly variables: NodeJS.ProcessEnv) {}
 
-  async get(request: HttpRequest): Promise<HttpReply> {
-    const { fetch, EnvHttpProxyAgent } = await import('undici');
-    const variable = (name: string): string => this.variables[name] ?? this.variables[name.toUpperCase()] ?? '';
-    this.#dispatcher ??= new EnvHttpProxyAgent({
-      httpProxy: variable('http_proxy'),
-      httpsProxy: variable('https_proxy'),
-      noProxy: `localhost,127.0.0.1,${variable('no_proxy')}`,
-      headersTimeout: this.timeoutMs,
-      bodyTimeout: this.timeoutMs,
-    });
+  async send(request: HttpRequest): Promise<HttpReply> {
+    const { fetch } = await import('undici');
+    const { method, body: sent, redirect, signal, timeoutMs } = request;
+    const timeouts = { headersTimeout: timeoutMs, bodyTimeout: timeoutMs };
+    const dispatcher = (await this.#proxied()).compose(
+      (dispatch) => (options, handler) => dispatch({ ...options, ...timeouts }, handler),
+    );
     const { status, headers, url, body } = await fetch(request.url, {
       headers: { ...request.headers, 'user-agent': `code-research/${packageVersion}` },
-      signal: request.signal,
-      dispatcher: this.#dispatcher,
+      ...{ method, body: sent, redirect, signal, dispatcher },
     }).catch((error: unknown) => this.#fail(error, request));
     return { status, headers: new Headers([...headers]), url, chunks: this.#chunksOf(body ?? [], request) };
+  }
+
+  async #proxied(): Promise<Dispatcher> {
+    const { EnvHttpProxyAgent } = await import('undici');
+    const variable = (name: string): string => this.variables[name] ?? this.variables[name.toUpperCase()] ?? '';
+    const exempt = variable('no_proxy');
+    return (this.#dispatcher ??= new EnvHttpProxyAgent({
+      httpProxy: proxyUrl(variable('http_proxy')),
+      httpsProxy: proxyUrl(variable('https_proxy')),
+      // undici knows the wildcard only as the whole value.
+      noProxy: exempt.split(/[\s,]/).includes('*') ? '*' : `localhost,127.0.0.1,[::1],${exempt}`,
+    }));
   }
 
   async close(): Promise<void> {
@@ -65,18 +80,23 @@ export class HttpClient {
     }
   }
 
-  #fail(error: unknown, { upstream, signal }: HttpRequest): never {
+  #fail(error: unknown, { upstream, signal, timeoutMs }: HttpRequest): never {
     signal.throwIfAborted();
     // Only the cause is quoted: fetch's own messages can hold a header's value.
     const cause = (error as Error).cause as Error | undefined;
     if (/^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test(codeOf(cause) ?? '')) {
-      const message = `${upstream} sent nothing for ${this.timeoutMs / 1000} s. Try again in a minute.`;
+      const message = `${upstream} sent nothing for ${timeoutMs / 1000} s. Try again in a minute.`;
       throw new UpstreamFault(message, { kind: 'timeout' });
     }
     const reason = cause?.message || codeOf(cause) || 'its address or credentials are malformed';
     throw new UpstreamFault(`${upstream} cannot be reached (${reason}). Check the network, then try again.`);
   }
 }
+
+export const httpClient = defineService({
+  create: ({ environment }) => new HttpClient(environment.variables),
+  close: (instance) => instance.close(),
+});
 
 const MAX_BODY_BYTES = 100 * MEGABYTE;
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { codeOf, ToolError, UpstreamFault } from './errors.js';
-import { readBody } from './http-client.js';
+import { ToolError, UpstreamFault } from './errors.js';
+import { httpClient, type HttpReply, readBody } from './http-client.js';
 import type { Services } from './services.js';
 import { upstreams } from './upstreams.js';
 
@@ -15,7 +15,7 @@ export interface EndpointSettings {
   baseUrl: string;
   /** The variable that holds the key. */
   apiKeyVariable?: string;
-  /** For each attempt. */
+  /** The longest silence in an attempt. */
   timeoutMs?: number;
 }
 
@@ -71,35 +71,25 @@ export class ModelEndpoint {
   async #attempt(route: string, body: object, signal: AbortSignal): Promise<unknown> {
     if (this.#waitMs > 0) await sleep(this.#waitMs, undefined, { signal });
     this.#waitMs = 0;
-    const { response, text } = await this.#exchange(route, body, signal).catch((error: unknown) => {
-      signal.throwIfAborted();
-      if (error instanceof ToolError) throw error;
-      // Only the cause is quoted: fetch's own messages can hold the key or the address's password.
-      const { cause, name } = error as Error & { cause?: Error };
-      const reason = name === 'TimeoutError' ? 'timed out' : cause?.message || codeOf(cause);
-      throw new UpstreamFault(`${this.name} did not answer (${reason ?? 'its address or key is malformed'}).`);
-    });
-    const json = this.#parse(text);
-    const reported = errorSchema.safeParse(json).data?.error;
-    if (response.ok && reported === undefined) return json;
-    throw this.#failure(response, this.#masked(reported ?? text).slice(0, MAX_QUOTED_CHARS));
-  }
-
-  async #exchange(route: string, body: object, signal: AbortSignal): Promise<{ response: Response; text: string }> {
-    const { timeoutMs } = this.settings;
-    const response = await fetch(this.urlOf(route), {
+    const response = await this.services.get(httpClient).send({
+      url: this.urlOf(route),
       method: 'POST',
       headers: { 'content-type': 'application/json', ...(this.#key && { authorization: `Bearer ${this.#key}` }) },
       body: JSON.stringify(body),
       // The code goes where the user said, and nowhere else.
       redirect: 'manual',
-      signal: timeoutMs ? AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]) : signal,
+      upstream: this.name,
+      timeoutMs: this.settings.timeoutMs ?? 0,
+      signal,
     });
-    const bytes = response.body && (await readBody({ url: response.url, chunks: response.body }));
-    return { response, text: bytes?.toString() ?? '' };
+    const text = (await readBody(response)).toString();
+    const json = this.#parse(text);
+    const reported = errorSchema.safeParse(json).data?.error;
+    if (response.status < 300 && reported === undefined) return json;
+    throw this.#failure(response, this.#masked(reported ?? text).slice(0, MAX_QUOTED_CHARS));
   }
 
-  #failure({ status, headers }: Response, reason: string): ToolError {
+  #failure({ status, headers }: HttpReply, reason: string): ToolError {
     const answered = `${this.name} answered ${status}`;
     if (status >= 300 && status < 400) {
       return new ToolError('upstream', `${answered}, a redirect, which is never followed. Check "baseUrl".`);

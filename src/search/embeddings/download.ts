@@ -2,13 +2,14 @@ import { createWriteStream, existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { messageOf, ToolError } from '../../platform/errors.js';
+import { ToolError } from '../../platform/errors.js';
+import { httpClient, type HttpReply, type HttpRequest } from '../../platform/http-client.js';
 import { log } from '../../platform/log.js';
 import type { Services } from '../../platform/services.js';
 import { LAYOUT_HELP, LAYOUTS, type ModelLayout } from './model-files.js';
 
 const DEFAULT_HUB = 'https://huggingface.co';
-const DOWNLOAD_TIMEOUT_MS = 600_000;
+const TIMEOUT_MS = 60_000;
 
 /** The folder of a model from Hugging Face. It is fetched once, and appears whole or not at all. */
 export async function downloadedModel(
@@ -22,13 +23,11 @@ export async function downloadedModel(
   if (existsSync(folder)) return folder;
 
   const hub = (variables.HF_ENDPOINT || DEFAULT_HUB).replace(/\/+$/, '');
-  const deadline = AbortSignal.any([signal, AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS)]);
-  const request = (at: string, path: string, init?: RequestInit): Promise<Response> =>
-    fetch(`${hub}/${name}/resolve/${encodeURIComponent(at)}/${path}`, { ...init, signal: deadline }).catch(
-      (error: unknown) => {
-        throw new ToolError('upstream', `${hub} did not answer (${messageOf((error as Error).cause ?? error)}).`);
-      },
-    );
+  const headers = variables.HF_TOKEN ? { authorization: `Bearer ${variables.HF_TOKEN.trim()}` } : undefined;
+  const request = (at: string, path: string, options?: Partial<HttpRequest>): Promise<HttpReply> => {
+    const url = `${hub}/${name}/resolve/${encodeURIComponent(at)}/${path}`;
+    return services.get(httpClient).send({ url, headers, upstream: hub, timeoutMs: TIMEOUT_MS, signal, ...options });
+  };
 
   const { layout, commit = revision } = await findLayout(name, (path) =>
     request(revision, path, { method: 'HEAD', redirect: 'manual' }),
@@ -41,10 +40,10 @@ export async function downloadedModel(
       let response = await request(commit, path);
       // A mirror may name the commit and still serve only the branch.
       if (response.status === 404) response = await request(revision, path);
-      if (!response.ok || !response.body)
+      if (response.status !== 200)
         throw new ToolError('upstream', `${hub} answered ${response.status} for ${path} of ${name}.`);
       await mkdir(dirname(join(draft, path)), { recursive: true });
-      await pipeline(response.body, createWriteStream(join(draft, path)));
+      await pipeline(response.chunks, createWriteStream(join(draft, path)));
     }
     if (!existsSync(folder)) await rename(draft, folder);
     return folder;
@@ -55,11 +54,15 @@ export async function downloadedModel(
 
 async function findLayout(
   name: string,
-  probe: (path: string) => Promise<Response>,
+  probe: (path: string) => Promise<HttpReply>,
 ): Promise<{ layout: ModelLayout; commit?: string }> {
   for (const layout of LAYOUTS) {
     const { status, headers } = await probe(layout.weights);
     if (status < 400) return { layout, commit: headers.get('x-repo-commit') ?? undefined };
+    // The hub does not tell a model that is missing from one that is private.
+    if (status === 401) {
+      throw new ToolError('not_found', `The model hub has no public model ${name}. Check its name, or set HF_TOKEN.`);
+    }
     if (status !== 404) throw new ToolError('upstream', `The model hub answered ${status} for ${name}.`);
   }
   throw new ToolError('not_found', `The model hub has no model ${name} that holds ${LAYOUT_HELP}.`);
