@@ -1,8 +1,10 @@
 import { ToolError } from '../platform/errors.js';
 import type { Tool } from '../registry/define-tool.js';
+import { fieldMeantBy } from '../registry/field-names.js';
 import { type FieldSchema, inputSchemaOf } from '../registry/input-schema.js';
 import { allTools, findTool } from '../tools/catalog.js';
 import { table } from './output.js';
+import type { Flag } from './short-commands.js';
 
 export function describeTools(name: string | undefined, json?: boolean): string {
   if (name === undefined) {
@@ -18,6 +20,14 @@ export function describeTools(name: string | undefined, json?: boolean): string 
     inputSchema: inputSchemaOf(tool),
     example: tool.example,
   });
+}
+
+/** The flag for the field of a tool that a spelling such as `--max-depth` means, if there is one. */
+export function flagForField(toolName: string, flag: string): Flag[] {
+  const tool = findTool(toolName)!;
+  const field = fieldMeantBy(tool, flag.slice(2));
+  if (!field) return [];
+  return [[inputSchemaOf(tool).properties[field]!.type === 'boolean' ? flag : `${flag} <value>`, field]];
 }
 
 function describeTool(tool: Tool): string {

@@ -37,11 +37,33 @@ function commitAll(cwd: string) {
 }
 
 test.each(shortCommands)('"$usage" sets only fields that its tool has', ({ tool, flags = [], query }) => {
-  const fromFlags = flags.flatMap(([, field]) => (typeof field === 'string' ? field : [field('src'), field('npm:a')]));
-  const fromWords = [query(['a', 'b']), query([])].flat().flatMap(Object.keys);
+  const fromFlags = flags.flatMap(([, field]) =>
+    typeof field === 'string' ? field : ['src', 'npm:a', '!a'].flatMap((value) => Object.keys(field(value))),
+  );
+  const fromWords = [query(['a', 'b'], {})].flat().flatMap(Object.keys);
   expect(Object.keys(inputSchemaOf(findTool(tool)!).properties)).toEqual(
     expect.arrayContaining([...fromFlags, ...fromWords]),
   );
+});
+
+test("a short command takes its tool's fields, and grep the flags of grep and ripgrep", async () => {
+  const { run } = await openCli(FILES);
+  const cases: [args: string[], shown: RegExp, hidden?: RegExp][] = [
+    [['grep', '--regex', 'tax.ate'], /src\/cart.ts/],
+    [['grep', '-rnE', 'tax_?rate', '-i', '--color=never', '--include=*.py', '--include=*.md'], /tax.py/, /cart.ts/],
+    [['grep', '-e', 'cartTotal', '-e', '0\\.3', '-g', '!*.json'], /tax.py[^]*cart.ts|cart.ts[^]*tax.py/, /tax.ts/],
+    [['grep', '-A1', 'cartTotal', 'src', 'scripts'], /return taxRate[^]*No matches/],
+    [['grep', '--files-without-match', 'taxRate', '-t', 'py'], /tax.py/],
+    [['grep', 'cartTotal\\|tax_rate'], /"pattern":"cartTotal\|tax_rate"/],
+    [['read', 'src/cart.ts:2-3', 'scripts/tax.py'], /cart.ts:2-3 [^]*def tax_rate/, /import/],
+    [['read', 'src/cart.ts', '--match-string=import', '--matchStringContextLines', '0'], /import/, /cartTotal/],
+  ];
+  for (const [args, shown, hidden = /Ignored/] of cases) {
+    const { stdout, stderr } = await run(args);
+    expect(stdout + stderr, args.join(' ')).toMatch(shown);
+    expect(stdout, args.join(' ')).not.toMatch(hidden);
+  }
+  expect((await run(['read', 'src/cart.ts', '--nonesuch'])).stderr).toContain("unknown option '--nonesuch'");
 });
 
 test('every short command answers, and leaves the repository clean', async () => {

@@ -8,7 +8,7 @@ import { addSetupCommands } from './setup-commands.js';
 import { addToolCommands } from './tool-commands.js';
 
 /** Every call pays for what this loads, so commands import anything heavy only when they run. */
-export function runCli(app: Application, args: string[]): Promise<void> {
+export async function runCli(app: Application, args: string[]): Promise<void> {
   const program = new Command(basename(process.argv[1] ?? '', '.js'))
     .description('Small, current answers about code. Run it in a project; there is nothing to start or index first.')
     .version(packageVersion, '-v, --version')
@@ -18,7 +18,7 @@ export function runCli(app: Application, args: string[]): Promise<void> {
       subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`,
     });
 
-  addToolCommands(program.commandsGroup('Research:'), app, args[0]);
+  await addToolCommands(program.commandsGroup('Research:'), app, args);
   addServerCommands(program.commandsGroup('Server:'), app);
   addSetupCommands(program.commandsGroup('Set-up:').helpCommand(true), app);
   return runProgram(program, args.length > 0 ? args : ['--help']);

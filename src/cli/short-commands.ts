@@ -1,10 +1,11 @@
 import { isAbsolute } from 'node:path';
 import { ToolError } from '../platform/errors.js';
+import { grepCommand } from './grep-command.js';
 
 type Query = Record<string, unknown>;
 
-/** A flag as `--help` shows it, the tool's field that it sets, and what it means. */
-export type Flag = [flags: string, field: string | ((value: string) => string), description: string];
+/** A flag as `--help` shows it, the tool's field or fields that it sets, and its meaning. With none, it is not listed. */
+export type Flag = [flags: string, field: string | ((value: string) => Query), description?: string];
 
 /** A short way to call one tool. Values stay text, and the registry coerces and checks them. */
 export interface ShortCommand {
@@ -12,8 +13,8 @@ export interface ShortCommand {
   description: string;
   tool: string;
   flags?: Flag[];
-  /** Turns the command's words into a query, or into several to send together. */
-  query(words: string[]): Query | Query[];
+  /** Turns the command's words into a query, or into several to send together. `fields` are laid over each. */
+  query(words: string[], fields: Query): Query | Query[];
 }
 
 const path: Flag = [
@@ -24,7 +25,7 @@ const path: Flag = [
 // Inside this project it filters by the start of a path, which need not be a whole folder.
 const pathPrefix: Flag = [
   '--path <prefix>',
-  (value) => (isAbsolute(value) || /^(\.\.|~|\w+:)/.test(value) ? 'path' : 'prefix'),
+  (value) => ({ [isAbsolute(value) || /^(\.\.|~|\w+:)/.test(value) ? 'path' : 'prefix']: value }),
   'only paths that start so; also github:owner/repo, npm:name or pypi:name',
 ];
 const sources: Flag = ['--path <sources>', 'data_sources', 'sources, workspaces or folders, with commas'];
@@ -85,26 +86,7 @@ export const shortCommands: ShortCommand[] = [
     ],
     query: ([query, ...more]) => ({ query, also: more.length > 0 ? more : undefined }),
   },
-  {
-    usage: 'grep <pattern> [path]',
-    description: 'find exact text or a regex',
-    tool: 'localSearchCode',
-    flags: [
-      ['-F, --fixed-string', 'fixedString', 'take the pattern as plain text'],
-      ['-i, --ignore-case', 'caseInsensitive', 'ignore case (default: unless the pattern has a capital)'],
-      ['-s, --case-sensitive', 'caseSensitive', 'match case'],
-      ['-w, --word', 'wholeWord', 'match whole words'],
-      ['-l, --files-only', 'filesOnly', 'list the files, not the lines'],
-      ['-C, --context <n>', 'contextLines', 'lines to show around each match'],
-      ['--include <globs>', 'include', 'only these files, with commas'],
-      ['--exclude <globs>', 'exclude', 'not these files, with commas'],
-      ['--hidden', 'hidden', 'search hidden files too'],
-      ['--no-ignore', 'noIgnore', 'search ignored files too'],
-      ['--page <n>', 'filePageNumber', 'the page of files'],
-      path,
-    ],
-    query: ([pattern, path = '.']) => ({ pattern, path }),
-  },
+  grepCommand,
   {
     usage: 'outline <file-or-folder>',
     description: 'list symbols and signatures',
@@ -118,8 +100,8 @@ export const shortCommands: ShortCommand[] = [
     query: pairs,
   },
   {
-    usage: 'read <file>',
-    description: 'show a file, or some of its lines',
+    usage: 'read <files...>',
+    description: 'show files, or lines of them, as in cart.py:40-60',
     tool: 'localGetFileContent',
     flags: [
       ['--start-line <n>', 'startLine', 'the first line'],
@@ -127,7 +109,7 @@ export const shortCommands: ShortCommand[] = [
       ['--match <text>', 'matchString', 'only the lines around this text'],
       ['-C, --context <n>', 'matchStringContextLines', 'lines to show around each match'],
     ],
-    query: ([path]) => ({ path }),
+    query: (paths) => paths.map((path) => ({ path })),
   },
   {
     usage: 'find <name> [path]',

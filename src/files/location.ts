@@ -18,6 +18,8 @@ export interface Location {
   /** From the root, with forward slashes; empty for the root itself. */
   relativePath: string;
   isFolder: boolean;
+  /** The lines that the caller wrote after the path, as replies print a place. */
+  lines?: { start: number; end?: number };
 }
 
 /** The forward-slash path from `folder` to `target`, or undefined if the target lies outside. */

@@ -137,7 +137,9 @@ export class GitHubTransport {
       return new RateLimited(token ? message : `${message} A token raises the limit. ${HOW_TO_SIGN_IN}`, limit.waitMs);
     };
     const attempt = async (): Promise<T> => {
-      const reply = await this.services.get(httpClient).send({ url, headers, upstream: name, signal, timeoutMs: this.#timeoutMs });
+      const reply = await this.services
+        .get(httpClient)
+        .send({ url, headers, upstream: name, signal, timeoutMs: this.#timeoutMs });
       const reason = reply.status >= 400 ? reasonIn(await readBody(reply), token) : undefined;
       this.services.get(githubQuotas).record(reply.headers);
       if (limit.record(reply, reason ?? '')) throw limited();

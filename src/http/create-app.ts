@@ -33,6 +33,9 @@ const unknownRoute: RequestHandler = ({ method, path }, response) => {
   });
 };
 
+/** By the type of the body parser's error. */
+const CODES: Record<string, string> = { 'entity.parse.failed': 'INVALID_JSON', 'entity.too.large': 'BODY_TOO_LARGE' };
+
 function explain(error: { type?: string }): string {
   if (error.type === 'entity.too.large') return REQUEST_TOO_LARGE;
   const cause = maskSecrets(messageOf(error));
@@ -47,7 +50,7 @@ function reportErrors(state: ServerState): ErrorRequestHandler {
     const status = error instanceof ToolError ? statusOfErrorKind[error.kind] : (error.status ?? 500);
     const message = explain(error);
     state.services.get(log).write(status >= 500 ? 'error' : 'warn', message, { status });
-    sendFailure(response, status, 'INTERNAL_ERROR', message);
+    sendFailure(response, status, CODES[error.type ?? ''] ?? 'INTERNAL_ERROR', message);
   };
 }
 

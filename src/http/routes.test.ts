@@ -101,12 +101,12 @@ describe('requests that reach no tool', () => {
   });
 
   test.each([
-    ['{"pattern":', 400, 'not JSON'],
-    [JSON.stringify({ pattern: 'a'.repeat(MAX_REQUEST_BYTES) }), 413, 'limit of 8 MiB'],
-  ])('unreadable body %#', async (body, status, cause) => {
+    ['{"pattern":', 400, 'INVALID_JSON', 'not JSON'],
+    [JSON.stringify({ pattern: 'a'.repeat(MAX_REQUEST_BYTES) }), 413, 'BODY_TOO_LARGE', 'limit of 8 MiB'],
+  ])('unreadable body %#', async (body, status, code, cause) => {
     expect(await (await serveProject(files)).call('localSearchCode', body)).toMatchObject({
       status,
-      json: { success: false, error: { code: 'INTERNAL_ERROR', message: expect.stringContaining(cause) } },
+      json: { success: false, error: { code, message: expect.stringContaining(cause) } },
     });
   });
 });

@@ -55,7 +55,13 @@ function request<T>(
   const attempt = async (): Promise<T | undefined> => {
     const reply = await services
       .get(httpClient)
-      .send({ url, headers: { ...headers, ...(authorization && { authorization }) }, upstream, signal, timeoutMs: TIMEOUT_MS });
+      .send({
+        url,
+        headers: { ...headers, ...(authorization && { authorization }) },
+        upstream,
+        signal,
+        timeoutMs: TIMEOUT_MS,
+      });
     if (reply.status === 200) return read(reply);
     await readBody(reply);
     if (ABSENT_STATUSES.includes(reply.status)) return undefined;

@@ -10,6 +10,14 @@ export interface ToolContext extends CallContext {
 /** Advice that follows from a result, with the next call ready to send where there is one. */
 export type Hint = string | { text: string; tool: string; query: Record<string, unknown> };
 
+/** A query before validation. */
+export interface LooseFields {
+  /** The tool's own fields. */
+  given: Record<string, unknown>;
+  /** Uses up a field that the tool does not have. Its names are in lower case, without separators. */
+  take(...names: string[]): unknown;
+}
+
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Data extends object = object> {
   name: string;
   /** One or two short sentences: what it answers, and when it beats the alternatives. */
@@ -19,8 +27,12 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data extends obje
    * coerces strings, wraps a lone value in a list, clamps numbers to their range and adds `max_tokens`.
    */
   input: Input;
-  /** Other names that callers use for a field: `{ alias: 'field' }`. */
+  /** Other names that callers use for a field: `{ alias: 'field' }`. `field-names.ts` has those that suit any tool. */
   aliases?: Record<string, string>;
+  /** Turns fields of another shape into the tool's own. */
+  mend?(fields: LooseFields): void;
+  /** Its contract has it ignore every unknown field. Other tools refuse one that may change the answer. */
+  ignoresUnknownFields?: boolean;
   /** A call that works; shown in errors and in the reference. */
   example: z.input<Input>;
   /** Whether it reaches past this machine by its nature. */

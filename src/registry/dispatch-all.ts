@@ -2,7 +2,7 @@ import type { ErrorKind } from '../platform/errors.js';
 import type { Tool } from './define-tool.js';
 import { type CallOptions, dispatch, type Reply } from './dispatch.js';
 import { inputSchemaOf } from './input-schema.js';
-import { isRecord } from './read-query.js';
+import { isRecord, unstringified } from './read-query.js';
 
 export const MAX_QUERIES = 3;
 
@@ -13,7 +13,8 @@ export function queriesOf(tool: Tool, body: unknown = {}): unknown[] | undefined
   if (!('queries' in body) || 'queries' in properties) {
     return required && Object.keys(body).length === 0 ? undefined : [body];
   }
-  const { queries, ...shared } = body;
+  const { queries: sent, ...shared } = body;
+  const queries = unstringified(sent);
   if (!Array.isArray(queries) || queries.length === 0 || queries.length > MAX_QUERIES) return undefined;
   return queries.map((query: unknown) => (isRecord(query) ? { ...shared, ...query } : query));
 }

@@ -52,7 +52,7 @@ describe('input', () => {
   test('a clamped number and an unknown field each get a hint', async () => {
     expect(await caller()({ text: 'a', limit: 900, constructor: 1 })).toMatchObject({
       data: { limit: 50 },
-      hints: ['limit 900 is out of range; used 50.', 'Ignored "constructor": echo has no such field.'],
+      hints: ['Ignored "constructor": echo has no such field.', 'limit 900 is out of range; used 50.'],
     });
   });
 

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { ToolError } from '../platform/errors.js';
 import { formatHint, type Tool } from './define-tool.js';
+import { fieldMeantBy, mayChangeAnswer, plainName } from './field-names.js';
 import { type FieldSchema, inputSchemaOf } from './input-schema.js';
 
 export const RESEARCH_FIELDS = ['mainResearchGoal', 'researchGoal', 'reasoning'] as const;
@@ -10,6 +11,9 @@ const SILENT_FIELDS = new Set([...RESEARCH_FIELDS, 'id', 'sessionId', 'action', 
 
 /** Room to name every repository of a large workspace. */
 const MAX_LIST_ITEMS = 5000;
+const MAX_FIELDS = 200;
+/** Fields that hold one name or path, which a model may set in backticks as it would in prose. */
+const NAME_FIELD = /^(symbol_?name|file_path|paths?|uri|identifiers?)$/i;
 
 export interface ValidQuery {
   input: Record<string, unknown>;
@@ -23,14 +27,11 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** Mends what can be mended, telling `warn` of each change of meaning, then validates. */
 export function readQuery(tool: Tool, query: unknown, warn: (message: string) => void): ValidQuery {
   if (!isRecord(query)) throw invalidQuery(tool, 'A query must be a JSON object');
+  if (Object.keys(query).length > MAX_FIELDS) throw invalidQuery(tool, `A query holds at most ${MAX_FIELDS} fields`);
   const { properties } = inputSchemaOf(tool);
   const fields: Record<string, unknown> = {};
-  for (const [key, value] of Object.entries(query)) {
-    const name = (tool.aliases && Object.hasOwn(tool.aliases, key) && tool.aliases[key]) || key;
-    const schema = Object.hasOwn(properties, name) ? properties[name] : undefined;
-    if (value === null || value === undefined || (name !== key && name in query)) continue;
-    if (schema) fields[name] = coerce(name, value, schema, warn);
-    else if (!SILENT_FIELDS.has(key)) warn(`Ignored "${key.slice(0, 60)}": ${tool.name} has no such field.`);
+  for (const [name, value] of Object.entries(ownFields(tool, query, warn))) {
+    if (value !== undefined) fields[name] = coerce(name, value, properties[name]!, warn);
   }
   const { max_tokens: maxTokens, ...rest } = fields;
   if (maxTokens !== undefined && typeof maxTokens !== 'number')
@@ -38,6 +39,42 @@ export function readQuery(tool: Tool, query: unknown, warn: (message: string) =>
   const parsed = tool.input.safeParse(rest, { error: (issue) => (issue.input === undefined ? 'required' : undefined) });
   if (!parsed.success) throw invalidQuery(tool, parsed.error.issues.slice(0, 5).map(describeIssue).join('; '));
   return { input: parsed.data, maxTokens };
+}
+
+/** The query under the tool's own names. */
+function ownFields(
+  tool: Tool,
+  query: Record<string, unknown>,
+  warn: (message: string) => void,
+): Record<string, unknown> {
+  const given: Record<string, unknown> = {};
+  const unknown = new Map<string, unknown>();
+  for (const [key, value] of Object.entries(query)) {
+    if (value === null || value === undefined) continue;
+    const name = fieldMeantBy(tool, key);
+    if (name === key || (name && (query[name] ?? given[name]) === undefined)) given[name] = value;
+    else if (!SILENT_FIELDS.has(key) && !(name && isSameAs(name, key, value))) unknown.set(key, value);
+  }
+  function isSameAs(name: string, key: string, value: unknown): boolean {
+    return Object.hasOwn(tool.aliases ?? {}, key) || value === (query[name] ?? given[name]);
+  }
+  function take(...names: string[]): unknown {
+    const [key = '', value] = [...unknown].find(([each]) => names.includes(plainName(each))) ?? [];
+    unknown.delete(key);
+    return value;
+  }
+  tool.mend?.({ given, take });
+  // With nothing else to go by, a tool would answer about its default subject.
+  const isAllUnknown = Object.entries(given).every(([name, value]) => name === 'max_tokens' || value === undefined);
+  for (const [key, value] of unknown) {
+    const quoted = JSON.stringify(key.slice(0, 60));
+    if (!tool.ignoresUnknownFields && value && (isAllUnknown || mayChangeAnswer(tool, key))) {
+      const names = Object.keys(tool.input.shape).join(', ');
+      throw new ToolError('invalid', `${tool.name} cannot take ${quoted}. Its fields are ${names}.`);
+    }
+    warn(`Ignored ${quoted}: ${tool.name} has no such field.`);
+  }
+  return given;
 }
 
 function describeIssue({ path, message }: z.core.$ZodIssue): string {
@@ -65,9 +102,9 @@ function coerce(name: string, value: unknown, schema: FieldSchema, warn: (messag
     case 'boolean':
       return typeof value === 'string' && /^(true|false)$/i.test(value) ? value.toLowerCase() === 'true' : value;
     case 'string':
+      if (typeof value !== 'string') return typeof value === 'number' ? String(value) : value;
       // Half an emoji, left where a client cut a string, cannot be put in an address.
-      if (typeof value === 'string') return value.replace(/\p{Surrogate}/gu, '\ufffd');
-      return typeof value === 'number' ? String(value) : value;
+      return (NAME_FIELD.test(name) ? value.replace(/^`([^`]+)`$/, '$1') : value).replace(/\p{Surrogate}/gu, '\ufffd');
     case 'array': {
       const items = listOf(value).filter((item) => typeof item !== 'string' || item.trim());
       if (items.length > MAX_LIST_ITEMS) {
@@ -80,15 +117,20 @@ function coerce(name: string, value: unknown, schema: FieldSchema, warn: (messag
   }
 }
 
+/** Some clients send a list or an object as its JSON text. */
+export function unstringified(value: unknown): unknown {
+  try {
+    return typeof value === 'string' ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
 function listOf(value: unknown): unknown[] {
   if (Array.isArray(value)) return value;
   if (typeof value !== 'string') return [value];
-  try {
-    const parsed: unknown = JSON.parse(value);
-    if (Array.isArray(parsed)) return parsed;
-  } catch {
-    // Not JSON, so a comma list.
-  }
+  const parsed = unstringified(value);
+  if (Array.isArray(parsed)) return parsed;
   // An identifier may end in a parameter list.
   if (value.includes('::')) return [value];
   // A comma inside a glob's braces, as in *.{ts,js}, separates nothing.

@@ -131,8 +131,6 @@ describe('who sees which root', () => {
 });
 
 test.each([
-  ['src/cart.py:6-8', 'Leave ":6-8" out of the path'],
-  ['src/cart.py#L6', 'Leave "#L6" out of the path'],
   ['lib/cart.py', 'lib/cart.py does not exist. Of that name: web/lib/cart.py, src/cart.py.'],
   ['other.py', 'Check the spelling'],
 ])('a read of the missing path %s says how to mend it', async (path, advice) => {

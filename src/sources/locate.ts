@@ -17,14 +17,27 @@ import { goneMessage, onlySourceOf } from './workspaces.js';
 const MAX_NAMESAKES = 5;
 const MAX_PATH_CHARS = 4096;
 const MAX_LISTED_ROOTS = 8;
+/** As in `a.ts:6`, `a.ts:6-8`, `a.ts:6:12` and `a.ts#L6-L8`. */
+const LINES = /(?<=[^:])(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d{1,9})?$/;
 const ABOUT_PLACE: ErrorKind[] = ['invalid', 'forbidden', 'not_found'];
 
 /**
  * The one gate between a caller's text and the disk. `target` is a path, a `file://` URI, a source's name, a remote
  * source or an identifier; omitted, it is the caller's folder or the only root. A relative path starts at `base` if
- * one is given.
+ * one is given. It may end in lines.
  */
-export function locate(target: string | undefined, context: CallContext, base?: Location): Promise<Location> {
+export async function locate(target: string | undefined, context: CallContext, base?: Location): Promise<Location> {
+  const lines = LINES.exec(target ?? '');
+  if (!lines) return locatePath(target, context, base);
+  // A file may really have such a name.
+  return locatePath(target, context, base).catch(async (error: unknown) => {
+    if (!(error instanceof ToolError && ABOUT_PLACE.includes(error.kind))) throw error;
+    const file = await locatePath(lines.input.slice(0, lines.index), context, base);
+    return { ...file, lines: { start: Math.max(1, Number(lines[1])), end: Number(lines[2]) || undefined } };
+  });
+}
+
+function locatePath(target: string | undefined, context: CallContext, base?: Location): Promise<Location> {
   return locateAmongKnown(target, context, base).catch((error: unknown) => {
     // A source that has gone or moved may be the cause.
     const isAboutPlace = error instanceof ToolError && ABOUT_PLACE.includes(error.kind);
@@ -188,7 +201,7 @@ function admit(path: string, visible: Root[], context: CallContext, shown: strin
     throw new ToolError('forbidden', `${shown} may hold credentials, so no tool reads it.`);
   }
   if (!existsSync(absolutePath)) {
-    throw new ToolError('not_found', `${shown} does not exist. ${adviceOnMissing(absolutePath)}`);
+    throw new ToolError('not_found', `${shown} does not exist. Check the spelling, or search for its name.`);
   }
   const stats = statSync(absolutePath);
   if (!stats.isFile() && !stats.isDirectory()) {
@@ -196,14 +209,6 @@ function admit(path: string, visible: Root[], context: CallContext, shown: strin
   }
   if (!isCallersOwn(root, visible, context)) context.noteOtherRoot?.(root);
   return { root, absolutePath, relativePath, isFolder: stats.isDirectory() };
-}
-
-/** Replies name places as `path:line`, and callers send those back. */
-function adviceOnMissing(path: string): string {
-  const lines = /(?::\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?)$/.exec(path)?.[0];
-  return lines
-    ? `Leave "${lines}" out of the path: lines go in fields of their own.`
-    : 'Check the spelling, or search for its name.';
 }
 
 /** Whether a path from the top of this root leads back into it when the caller sends it. */

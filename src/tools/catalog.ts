@@ -11,7 +11,10 @@ import { searchTools } from './search/family.js';
 import { structureTools } from './structure/family.js';
 import { toolApiTools } from './tool-api/family.js';
 
-const research = [...githubTools, ...packageTools, ...localTools, ...lspTools];
+const research = [...githubTools, ...packageTools, ...localTools, ...lspTools].map((tool): Tool => ({
+  ...tool,
+  ignoresUnknownFields: true,
+}));
 const smart = [...searchTools, ...structureTools, ...graphTools, ...indexingTools];
 
 export const allTools: Tool[] = [...research, ...smart, ...toolApiTools, ...exploreTools, ...impactTools];

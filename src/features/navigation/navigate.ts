@@ -44,7 +44,12 @@ export async function navigate<T extends object>(
       `${query.uri} is empty, binary or over ${MAX_SOURCE_BYTES >> 20} MB. Name a source file.`,
     );
   }
-  const target = await findTarget(file, lines.of(file.absolutePath), query, context);
+  const target = await findTarget(
+    file,
+    lines.of(file.absolutePath),
+    { lineHint: file.lines?.start, ...query },
+    context,
+  );
   if (!target) return { errorType: 'symbol_not_found', searchRadius: SEARCH_RADIUS };
 
   const ask = async (navigator: Navigator, lspMode: Answered['lspMode']): Promise<T & Answered> => {

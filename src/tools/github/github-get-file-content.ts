@@ -6,6 +6,7 @@ import { defineTool } from '../../registry/define-tool.js';
 import { selectText } from '../../files/reading/select.js';
 import { sourceOfText } from '../../files/reading/text-source.js';
 import { excerptHints, renderExcerpt, selectionFields } from '../excerpt-view.js';
+import { lineRangeFrom } from '../line-fields.js';
 import { nextQuery } from '../next-query.js';
 import { githubTool, requiredRepositoryFields, text } from './fields.js';
 
@@ -22,6 +23,7 @@ export const githubGetFileContent = defineTool({
   description: 'Read a file on GitHub, exactly: a line range, the lines around a match, or page by page.',
   input,
   aliases: { ref: 'branch' },
+  mend: lineRangeFrom('startLine', 'endLine'),
   example: { owner: 'expressjs', repo: 'express', path: 'lib/express.js', matchString: 'createApplication' },
   async run(query, context) {
     const repository = repositoryOf(query);

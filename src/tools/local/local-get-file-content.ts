@@ -4,6 +4,7 @@ import { locateFile } from '../../sources/locate.js';
 import { pathWithin } from '../../files/location.js';
 import { selectText } from '../../files/reading/select.js';
 import { excerptHints, renderExcerpt, selectionFields } from '../excerpt-view.js';
+import { lineRangeFrom, linesAt } from '../line-fields.js';
 import { nextQuery } from '../next-query.js';
 import { textOfLocated } from '../read-located.js';
 
@@ -13,11 +14,17 @@ export const localGetFileContent = defineTool({
   name: 'localGetFileContent',
   description: 'Read a local file of any size, exactly: a line range, the lines around a match, or page by page.',
   input,
+  mend: lineRangeFrom('startLine', 'endLine'),
   example: { path: 'README.md', startLine: 1, endLine: 40 },
   async run({ path, ...selection }, context) {
     const file = await locateFile(path, context);
+    const lines = file.lines && linesAt(file.lines);
     const room = context.maxChars - file.absolutePath.length;
-    const excerpt = await selectText(textOfLocated(file, context), selection, room);
+    const excerpt = await selectText(
+      textOfLocated(file, context),
+      { startLine: lines?.start, endLine: lines?.end, ...selection },
+      room,
+    );
     return { path: file.absolutePath, cwd: file.root.path, ...excerpt };
   },
   isEmpty: ({ errorCode }) => errorCode !== undefined,

@@ -82,6 +82,11 @@ function emptyHints({ passedOver = [] }: SearchResult, input: SearchInput): Hint
       }),
     );
   }
+  if (!input.fixedString && input.pattern.includes('\\|')) {
+    hints.unshift(
+      again('Alternatives are joined by a bare |', input, { pattern: input.pattern.replaceAll('\\|', '|') }),
+    );
+  }
   const filters = (['include', 'exclude', 'excludeDir', 'type'] as const).filter((field) => input[field]?.length);
   if (filters.length > 0)
     hints.push(`Only files that pass ${filters.join(' and ')} were searched. Globs start at path.`);

@@ -101,11 +101,12 @@ export const smartUnfold = defineTool({
   aliases: { file: 'file_path', symbol: 'symbol_name', name: 'symbol_name', identifier: 'symbol_name' },
   example: { file_path: 'src/cart.ts', symbol_name: 'Cart.total' },
   defaultTokens: 8000,
-  async run({ file_path, symbol_name = '', line, path }, context): Promise<Sizes<Data>> {
+  async run({ file_path, symbol_name = '', line: givenLine, path }, context): Promise<Sizes<Data>> {
     const identifier = identify(symbol_name, context);
     const name = identifier ? identifier.symbol : symbol_name || splitIdentifier(file_path ?? path ?? '')?.symbol;
     const base = path ? await locate(path, context) : undefined;
     const location = await locate(identifier ? symbol_name : file_path, context, base);
+    const line = givenLine ?? location.lines?.start;
     if (!name && (!line || location.isFolder)) {
       const example = '{"file_path":"src/cart.ts","symbol_name":"Cart.total"}';
       throw new ToolError('invalid', `Give "symbol_name", as in ${example}, or a file and a "line".`);

@@ -7,6 +7,7 @@ import { formatIdentifier, splitIdentifier } from '../../../files/identifiers.js
 import type { Location } from '../../../files/location.js';
 import { numberLines } from '../../../files/numbered-source.js';
 import { readLines } from '../../../files/reading/select.js';
+import { lineRangeFrom, linesAt } from '../../line-fields.js';
 import { textOfLocated } from '../../read-located.js';
 import { unfold } from '../../structure/unfold.js';
 import { counted } from '../../../platform/wording.js';
@@ -22,12 +23,13 @@ const input = z.object({
   data_source: z.string().optional().describe('Another source or folder.'),
 });
 
-/** The lines of the symbol or chunk that an identifier names, if the file has it. */
+/** The lines that the path ends in, or those of the symbol or chunk that an identifier names. */
 async function linesNamedBy(
   path: string,
   file: Location,
   context: CallContext,
 ): Promise<{ start: number; end: number } | undefined> {
+  if (file.lines) return linesAt(file.lines);
   const name = splitIdentifier(path)?.symbol;
   const { symbols = [] } = name ? await unfold(file, { name }, context) : {};
   return symbols[0] && { start: symbols[0].startLine, end: Math.max(...symbols.map(({ endLine }) => endLine)) };
@@ -37,7 +39,7 @@ export const readFile = defineTool({
   name: 'read_file',
   description: 'Read numbered lines of a file. For one function or class, smart_unfold is smaller.',
   input,
-  aliases: { file_path: 'path' },
+  mend: lineRangeFrom('start_line', 'end_line'),
   example: { path: 'README.md', start_line: 1, end_line: 80 },
   defaultTokens: 15_000,
   async run({ path, start_line, end_line, data_source: source }, context) {

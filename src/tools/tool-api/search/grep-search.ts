@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { ToolError } from '../../../platform/errors.js';
-import { defineTool, formatHint, type Hint, type ToolContext } from '../../../registry/define-tool.js';
+import {
+  defineTool,
+  formatHint,
+  type Hint,
+  type LooseFields,
+  type ToolContext,
+} from '../../../registry/define-tool.js';
 import { Sizes } from '../../../registry/sizes.js';
 import { GLOB_SIGN } from '../../../search/scope.js';
 import { selectSources } from '../../../sources/data-sources.js';
@@ -64,6 +70,15 @@ const again = (text: string, query: Input, changes: Partial<Input>): Hint => ({
   tool: 'grep_search',
   query: { ...query, ...changes },
 });
+
+/** Other search tools have a switch for case. */
+function mend({ given, take }: LooseFields): void {
+  const isSensitive = take('casesensitive');
+  const ignoresCase = [take('ignorecase', 'caseinsensitive', 'i'), isSensitive === false].map(String).includes('true');
+  if (!ignoresCase || typeof given.query !== 'string' || !given.query.trim()) return;
+  given.query = `(?i)${String(given.regex) === 'true' ? given.query : escapeRegex(given.query)}`;
+  given.regex = true;
+}
 
 function textQueryOf({ query, regex, extensions = [], exclude_markdown: skipsMarkdown }: Input): TextQuery {
   return {
@@ -210,7 +225,8 @@ export const grepSearch = defineTool({
   name: 'grep_search',
   description: 'Find exact text or a regex in code and file names. Gives true totals and the symbol around each line.',
   input,
-  aliases: { pattern: 'query', path: 'paths', data_source: 'data_sources' },
+  aliases: { pattern: 'query', path: 'paths', data_source: 'data_sources', glob: 'paths', include: 'paths' },
+  mend,
   example: { query: 'retryDelayMs', extensions: ['ts'] },
   defaultTokens: DEFAULT_FILES * TOKENS_A_FILE,
   tokensFor: ({ max_results: files = 0 }) => files * TOKENS_A_FILE,
