@@ -1,29 +1,40 @@
 /** What an artifact calls, is called by, inherits from and is used in, each as another artifact. */
-import type { Doubt } from '../graph/edges.js';
+import {
+  type Direction,
+  type Edge,
+  type EdgeKind,
+  FLOW_KINDS,
+  isListed,
+  KEY_KINDS,
+  otherEnd,
+  type SymbolRef,
+} from '../graph/edge.js';
 import type { Graph } from '../graph/graph.js';
-import type { Definition, Site, SourceFile } from '../graph/model/source-file.js';
+import type { SourceFile } from '../graph/model/source-file.js';
 import { linesOfChunk } from '../syntax/chunks.js';
 import { Flag, Kind } from '../syntax/uses/facts.js';
-import { WHOLE_MODULE } from '../languages/typescript/uses/modules.js';
 import { Pace } from '../platform/pace.js';
 
 export const RELATIONS = ['outgoing_calls', 'incoming_calls', 'ancestors', 'descendants', 'references'] as const;
 
 export type Relation = (typeof RELATIONS)[number];
 
-/** The other end of an edge: a definition, or a line outside any, as in a test block or at the top of a file. */
-export type End = Definition | { file: SourceFile; line: number };
+const EDGES: Record<Relation, [Direction, readonly EdgeKind[]]> = {
+  outgoing_calls: ['out', FLOW_KINDS],
+  incoming_calls: ['in', FLOW_KINDS],
+  ancestors: ['out', ['extends', 'overrides']],
+  descendants: ['in', ['extends', 'overrides']],
+  references: ['in', ['reference', 'import', ...KEY_KINDS.filter((kind) => !FLOW_KINDS.includes(kind))]],
+};
 
-export interface Edge {
-  end: End;
-  site?: Site;
-  /** Why the graph is not sure of it. */
-  doubt?: Doubt;
+export interface Related extends Edge {
+  /** The artifact at its other end. */
+  end: SymbolRef;
 }
 
 /** A symbol, or a stretch of a file with all that is defined in it. */
 export class Relationships {
-  readonly #definitions: Definition[];
+  readonly #symbols: SymbolRef[];
   readonly #lines?: { startLine: number; endLine: number };
 
   constructor(
@@ -32,86 +43,51 @@ export class Relationships {
     private readonly symbol: string | undefined,
     private readonly signal: AbortSignal,
   ) {
-    this.#lines = symbol === undefined ? { startLine: 1, endLine: Infinity } : linesOfChunk(symbol, Infinity);
-    this.#definitions =
-      symbol === undefined || this.#lines ? this.#held() : graph.symbols.identifiedBy(file.path, symbol);
+    this.#lines = symbol === undefined ? { startLine: 0, endLine: Infinity } : linesOfChunk(symbol, Infinity);
+    this.#symbols = symbol === undefined || this.#lines ? this.#held() : graph.symbols.identifiedBy(file.path, symbol);
   }
 
   /** False for a symbol that the graph has no record of, such as a namespace. */
   get isKnown(): boolean {
-    return this.#lines !== undefined || this.#definitions.length > 0;
+    return this.#lines !== undefined || this.#symbols.length > 0;
   }
 
   /** Sure edges first, and among those, what is not in a test. */
-  async of(relation: Relation): Promise<Edge[]> {
-    const edges = relation === 'outgoing_calls' ? this.#outgoing() : await this.#eachDefinition(relation);
-    if (relation === 'references' && this.symbol === undefined)
-      edges.push(...this.graph.imports.importers(this.file).map((file) => ({ end: { file, line: 0 } })));
-    const rank = ({ doubt, end }: Edge): number => 2 * Number(!!doubt) + Number(this.graph.edges.isTestFile(end.file));
-    return edges.filter(({ end }) => !this.#holds(end)).sort((a, b) => rank(a) - rank(b));
+  async of(relation: Relation): Promise<Related[]> {
+    const { graph } = this;
+    const [direction, kinds] = EDGES[relation];
+    const isByLine = this.#lines && relation === 'outgoing_calls';
+    const top = this.symbol === undefined ? [this.file.top] : [];
+    const pace = new Pace(this.signal);
+    const found: Edge[][] = [];
+    for (const symbol of isByLine ? this.#owners() : [...this.#symbols, ...top])
+      found.push(await graph.edgesOf(symbol, direction, kinds, pace));
+    const rank = ({ why, end }: Related): number => 2 * Number(!!why) + Number(graph.guesses.isTestFile(end.file));
+    return found
+      .flat()
+      .filter((edge) => isListed(edge) && (!isByLine || this.#holds(edge.site)))
+      .map((edge) => ({ ...edge, end: graph.symbols.named(otherEnd(edge, direction)) }))
+      .filter(({ end, site }) => !this.#holds(direction === 'in' ? site : end))
+      .sort((a, b) => rank(a) - rank(b) || (isByLine ? a.site.line - b.site.line : 0));
   }
 
   /** What other code can call or extend, a module's unnamed export included. */
-  #held(): Definition[] {
-    const unnamed = this.file.definitionsNamed(WHOLE_MODULE).filter(({ kind }) => kind === Kind.Function);
+  #held(): SymbolRef[] {
+    const unnamed = this.file.top.allChildren().filter(({ kind, name }) => kind === Kind.Function && name[0] === '@');
     return [...this.graph.definitionsIn(this.file), ...unnamed].filter(
       (each) => this.#holds(each) && !each.has(Flag.Local) && !(each.isPlainData && each.isMember),
     );
   }
 
-  #holds({ file, line }: End): boolean {
-    return !!this.#lines && file === this.file && this.#lines.startLine <= line && line <= this.#lines.endLine;
+  /** The outermost symbols that have code in the stretch. */
+  #owners(): SymbolRef[] {
+    const owners = new Set(this.file.sites().flatMap((site) => (this.#holds(site) ? site.owner : [])));
+    const isInner = ({ parent }: SymbolRef): boolean =>
+      parent.kind !== Kind.File && (owners.has(parent) || isInner(parent));
+    return [...owners].filter((each) => !isInner(each));
   }
 
-  #outgoing(): Edge[] {
-    const { edges } = this.graph;
-    const all = this.#lines
-      ? [edges.calleesAt(this.file.sitesBetween(this.#lines.startLine, this.#lines.endLine))]
-      : this.#definitions.map((definition) => edges.callees(definition));
-    return all.flatMap(({ calls, possible }) => [
-      ...calls.map(({ site, target }) => ({ end: target, site })),
-      ...[...edges.dispatches(calls), ...possible].flatMap(({ site, why, targets }) =>
-        targets.map((end) => ({ end, site, doubt: why })),
-      ),
-    ]);
-  }
-
-  /** A common name is resolved in slices, between which other calls are served. */
-  async #eachDefinition(relation: Exclude<Relation, 'outgoing_calls'>): Promise<Edge[]> {
-    const { project, usages } = this.graph;
-    const pace = new Pace(this.signal);
-    const found: Edge[][] = [];
-    for (const definition of this.#definitions) {
-      for (const indexed of project.indexedMentioning(definition.name)) {
-        usages.prepare(indexed, definition.name);
-        if (pace.isDue) await pace.rest();
-      }
-      found.push(this.#edgesOf(definition, relation));
-    }
-    return found.flat();
-  }
-
-  #edgesOf(definition: Definition, relation: Exclude<Relation, 'outgoing_calls'>): Edge[] {
-    const { edges, hierarchy, usages } = this.graph;
-    const isType = definition.kind === Kind.Type;
-    const from = (site: Site, doubt?: Doubt): Edge => ({ end: site.enclosing ?? site, site, doubt });
-    switch (relation) {
-      case 'incoming_calls': {
-        const { calls, possible, widelyDispatched } = edges.callers(definition);
-        return [
-          ...calls.map((site) => from(site)),
-          ...possible.map(({ site, why }) => from(site, why)),
-          ...widelyDispatched.map(({ site }) => from(site, 'dispatch')),
-        ];
-      }
-      case 'ancestors':
-        return (isType ? hierarchy.ancestors(definition) : hierarchy.overridden(definition)).map((end) => ({ end }));
-      case 'descendants':
-        return (isType ? hierarchy.implementations(definition) : hierarchy.overrides(definition)).map((end) => ({
-          end,
-        }));
-      case 'references':
-        return usages.references(definition).flatMap((site) => (usages.resolve(site).isCall ? [] : from(site)));
-    }
+  #holds({ path, line }: { path: string; line: number }): boolean {
+    return !!this.#lines && path === this.file.path && this.#lines.startLine <= line && line <= this.#lines.endLine;
   }
 }

@@ -1,118 +1,73 @@
-// The edges that the code itself states: calls, other uses of names, imports and the type hierarchy.
-import type { Pace } from '../platform/pace.js';
+// The edges that the code states outright, calls aside: other uses of names, imports and the type hierarchy.
 import { Kind, Use } from '../syntax/uses/facts.js';
-import type { Certainty, Doubt, Edge, EdgeKind, EdgeReader, SymbolRef } from './edge.js';
+import { type Edge, edgeAt, type EdgeKind, type EdgeReader, type Spot, type SymbolRef } from './edge.js';
 import type { Graph } from './graph.js';
-import type { Site } from './model/source-file.js';
 
-const written = (kind: EdgeKind, site: Site, to: SymbolRef, certainty: Certainty = 'certain', why?: Doubt): Edge => ({
-  kind,
-  from: site.owner,
-  to,
-  site,
-  certainty,
-  why,
-});
-
-const declared = (kind: EdgeKind, from: SymbolRef, to: SymbolRef): Edge => ({
+const declared = (kind: EdgeKind, from: SymbolRef, to: SymbolRef, site: Spot = from): Edge => ({
   kind,
   from,
   to,
-  site: from,
+  site,
   certainty: 'certain',
 });
 
-/** The sites in a symbol, those of its closures and members included; for a file's top level, those in no symbol. */
-export function sitesIn(symbol: SymbolRef): Site[] {
-  const { file, kind, line, endLine } = symbol;
-  if (kind === Kind.File) return file.sites().filter(({ owner }) => owner === symbol);
-  // A value's own line holds its initialiser, which some languages record in the scope around it.
-  const isInside = ({ container }: Site): boolean =>
-    kind === Kind.Value || kind === Kind.Block || container.isWithin(symbol);
-  return file.sitesBetween(line, endLine).filter(isInside);
-}
-
-export const callEdges = (graph: Graph): EdgeReader => ({
-  kinds: ['call'],
-  async read(symbol, direction, _, pace) {
-    const { edges, usages } = graph;
-    if (direction === 'out') {
-      const { calls, possible } = edges.calleesAt(sitesIn(symbol));
-      return [
-        ...calls.map(({ site, target }) => ({ ...written('call', site, target), runs: edges.runBy(site, target) })),
-        ...[...edges.dispatches(calls), ...possible].flatMap(({ site, why, targets }) =>
-          targets.map((target) => written('call', site, target, 'possible', why)),
-        ),
-      ];
+export const importEdges = ({ imports }: Graph): EdgeReader => ({
+  kinds: ['import'],
+  async read({ kind, file }, direction, _, pace) {
+    if (kind !== Kind.File) return [];
+    if (direction === 'in') await imports.prepare(file, pace);
+    const edges: Edge[] = [];
+    for (const from of direction === 'in' ? imports.importers(file) : [file]) {
+      const all = imports.imports(from).files;
+      const some = direction === 'in' ? [all.find((each) => each.file === file) ?? { file, line: 1 }] : all;
+      for (const { file: to, line } of some)
+        edges.push(declared('import', from.top, to.top, { path: from.path, line, column: 0 }));
+      if (pace.isDue) await pace.rest();
     }
-    if (!symbol.name) return [];
-    await usages.prepareFor(symbol, pace);
-    const { calls, possible, widelyDispatched, passedClass, unlikely } = edges.callers(symbol);
-    return [
-      ...calls.map((site) => written('call', site, symbol)),
-      ...possible.map(({ site, why, via }) => ({ ...written('call', site, symbol, 'possible', why), via })),
-      ...widelyDispatched.map(({ site, via }) => ({ ...written('call', site, symbol, 'unlikely', 'dispatch'), via })),
-      ...passedClass.map((site) => written('call', site, symbol, 'unlikely', 'passed as a value')),
-      ...unlikely.map((site) => written('call', site, symbol, 'unlikely', 'unknown receiver')),
-    ];
+    return edges;
   },
 });
 
-function importEdges({ imports }: Graph, { file }: SymbolRef, isIncoming: boolean): Edge[] {
-  const edge = (from: SymbolRef, to: SymbolRef, line: number): Edge => ({
-    ...declared('import', from, to),
-    site: { path: from.path, line, column: 0 },
-  });
-  if (!isIncoming) return imports.imports(file).files.map((each) => edge(file.top, each.file.top, each.line));
-  return imports.importers(file).map((importer) => {
-    const line = imports.imports(importer).files.find((each) => each.file === file)?.line;
-    return edge(importer.top, file.top, line ?? 1);
-  });
-}
-
-export const useEdges = (graph: Graph): EdgeReader => ({
+export const useEdges = ({ usages }: Graph): EdgeReader => ({
   kinds: ['reference', 'import'],
   async read(symbol, direction, wanted, pace) {
-    const { usages } = graph;
     const isIncoming = direction === 'in';
-    const found = symbol.kind === Kind.File && wanted.includes('import') ? importEdges(graph, symbol, isIncoming) : [];
-    if (isIncoming ? !symbol.name : !wanted.includes('reference')) return found;
+    if (isIncoming ? !symbol.name : !wanted.includes('reference')) return [];
     if (isIncoming) await usages.prepareFor(symbol, pace);
-    for (const site of isIncoming ? usages.references(symbol) : sitesIn(symbol)) {
+    const edges: Edge[] = [];
+    for (const site of isIncoming ? usages.references(symbol) : symbol.sites()) {
       const { isCall, targets } = usages.resolve(site);
       if (isCall || (!isIncoming && site.use === Use.Import)) continue;
       for (const target of isIncoming ? [symbol] : targets)
-        found.push(written(site.use === Use.Import ? 'import' : 'reference', site, target));
+        edges.push(edgeAt(site.use === Use.Import ? 'import' : 'reference', site, target));
       if (pace.isDue) await pace.rest();
     }
-    return found;
+    return edges;
   },
 });
 
-async function below(graph: Graph, symbol: SymbolRef, pace: Pace): Promise<Edge[]> {
-  const { hierarchy, usages } = graph;
-  await usages.prepareFor(symbol, pace);
-  if (symbol.kind !== Kind.Type) return hierarchy.overrides(symbol).map((each) => declared('overrides', each, symbol));
-  return hierarchy.directImplementations(symbol).map((each) => declared('extends', each, symbol));
-}
-
-export const hierarchyEdges = (graph: Graph): EdgeReader => ({
-  kinds: ['extends', 'overrides', 'holds'],
+export const hierarchyEdges = ({ hierarchy }: Graph): EdgeReader => ({
+  kinds: ['extends', 'overrides'],
   async read(symbol, direction, wanted, pace) {
-    const { hierarchy } = graph;
-    if (direction === 'in') {
-      const holder = symbol.isMember ? hierarchy.holderOf(symbol) : undefined;
-      const isAsked = wanted.includes(symbol.kind === Kind.Type ? 'extends' : 'overrides');
-      return [
-        ...(holder ? [declared('holds', holder, symbol)] : []),
-        ...(isAsked ? await below(graph, symbol, pace) : []),
-      ];
-    }
-    if (symbol.kind !== Kind.Type)
-      return hierarchy.overridden(symbol).map((each) => declared('overrides', symbol, each));
-    return [
-      ...hierarchy.supertypes(symbol).map((each) => declared('extends', symbol, each)),
-      ...symbol.allChildren().flatMap((each) => (each.name ? declared('holds', symbol, each) : [])),
-    ];
+    const isType = symbol.kind === Kind.Type;
+    const kind = isType ? 'extends' : 'overrides';
+    if (!wanted.includes(kind)) return [];
+    if (direction === 'out')
+      return (isType ? hierarchy.ancestors(symbol) : hierarchy.overridden(symbol)).map((to) =>
+        declared(kind, symbol, to),
+      );
+    await hierarchy.prepare(symbol, pace);
+    const below = isType ? hierarchy.implementations(symbol) : hierarchy.overrides(symbol);
+    return below.map((from) => declared(kind, from, symbol));
+  },
+});
+
+export const memberEdges = ({ hierarchy }: Graph): EdgeReader => ({
+  kinds: ['holds'],
+  read(symbol, direction) {
+    const holder = direction === 'in' && symbol.isMember ? hierarchy.holderOf(symbol) : undefined;
+    const members = direction === 'out' && symbol.kind === Kind.Type ? symbol.allChildren() : [];
+    if (holder?.name) return [declared('holds', holder, symbol)];
+    return members.flatMap((member) => (member.name ? declared('holds', symbol, member) : []));
   },
 });

@@ -1,6 +1,6 @@
 // The one model of what joins two places in the code. `Graph.edgesOf` reads edges, and `walk` follows them.
 import type { Pace } from '../platform/pace.js';
-import type { Definition } from './model/source-file.js';
+import type { Definition, Site, Spot } from './model/source-file.js';
 
 /**
  * A symbol, or a file's top level, in a file of any language. There is one object for each, so identity compares
@@ -19,7 +19,7 @@ export type EdgeKind =
   | 'reference'
   /** From a file's top level to another's, or to the symbol that it names. */
   | 'import'
-  /** From a type to one that it extends or implements. */
+  /** From a type to each that it extends or implements, at any distance. */
   | 'extends'
   /** From a member to each that it overrides or implements, at any distance. */
   | 'overrides'
@@ -42,12 +42,7 @@ export type Doubt =
   /** Both ends spell one literal, and no framework says that it joins them. */
   | 'same literal';
 
-export interface Spot {
-  path: string;
-  line: number;
-  /** In UTF-16 units, from 0. */
-  column: number;
-}
+export type { Spot };
 
 export interface Edge {
   kind: EdgeKind;
@@ -60,11 +55,21 @@ export interface Edge {
   why?: Doubt;
   /** The member that a dispatched call names. */
   via?: SymbolRef;
-  /** What a call of a class runs: its constructor, if it has one. */
+  /** What a certain call runs: of a class, only its constructor; of a field, also the functions put in it. */
   runs?: SymbolRef[];
   /** The name of the key that makes it, such as `POST /notes/{}`. */
   key?: string;
 }
+
+export function edgeAt(kind: EdgeKind, site: Site, to: SymbolRef, why?: Doubt): Edge {
+  return { kind, from: site.owner, to, site, certainty: why ? 'possible' : 'certain', why };
+}
+
+/** Whether a full list has it. A call through a base does run this member at times, however many others share it. */
+export const isListed = ({ certainty, via }: Edge): boolean => certainty !== 'unlikely' || via !== undefined;
+
+/** `event notes.create`, or nothing for an edge that no key makes. */
+export const keyLabel = ({ kind, key }: { kind?: EdgeKind; key?: string }): string => (key ? `${kind} ${key}` : '');
 
 /** `in` finds the edges that end at a symbol, and `out` those that start in it. */
 export type Direction = 'in' | 'out';

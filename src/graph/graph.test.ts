@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkCalls, graphIn } from '../testing/check-calls.js';
+import { callersIn, checkCalls, graphIn } from '../testing/check-calls.js';
 import { openProject } from '../testing/project.js';
 import type { Graph } from './graph.js';
 
@@ -10,19 +10,15 @@ const place = ({ path, line }: { path: string; line: number }) => `${path}:${lin
 const names = (definitions: { qualifiedName: string }[]) => definitions.map(({ qualifiedName }) => qualifiedName);
 
 /** Every edge of the graph, asked for in the given direction, and listed in one order. */
-function edgesOf(graph: Graph, isReversed = false) {
+async function edgesOf(graph: Graph, isReversed = false) {
   const files = graph.project.loadAll(graph.index.files());
   const definitions = files.flatMap((file) => graph.definitionsIn(file));
-  const edges = (isReversed ? definitions.toReversed() : definitions).map((each) => {
-    const { calls, possible } = graph.edges.callers(each);
-    const links = [
-      calls,
-      possible.map(({ site }) => site),
-      graph.hierarchy.subtypes(each),
-      graph.hierarchy.overrides(each),
-    ];
-    return `${place(each)} ${each.name} ${links.map((list) => list.map(place)).join(' | ')}`;
-  });
+  const edges = [];
+  for (const each of isReversed ? definitions.toReversed() : definitions) {
+    const { calls, possible } = await callersIn(graph, each);
+    const links = [calls, possible, graph.hierarchy.subtypes(each), graph.hierarchy.overrides(each)];
+    edges.push(`${place(each)} ${each.name} ${links.map((list) => list.map(place)).join(' | ')}`);
+  }
   return [
     ...edges.sort(),
     ...files.map((file) => `${file.path} ${graph.imports.importers(file).map(({ path }) => path)}`),
@@ -73,7 +69,7 @@ test(
     await fc.assert(
       fc.asyncProperty(fc.array(edit, { minLength: 3, maxLength: 10 }), async (edits) => {
         for (const { path, version } of edits) {
-          edgesOf(await graphIn(edited));
+          await edgesOf(await graphIn(edited));
           if (version === 3) {
             delete files[path];
             rmSync(join(edited.root, path), { force: true });
@@ -83,7 +79,7 @@ test(
           }
         }
         const fresh = openProject(files);
-        expect(edgesOf(await graphIn(edited))).toEqual(edgesOf(await graphIn(fresh), true));
+        expect(await edgesOf(await graphIn(edited))).toEqual(await edgesOf(await graphIn(fresh), true));
         await fresh.services.close();
       }),
       { seed: 5, numRuns: 12 },

@@ -6,11 +6,12 @@ import type { Pace } from '../platform/pace.js';
 import { Field, Flag, Kind } from '../syntax/uses/facts.js';
 import { nameParts } from '../syntax/lookup.js';
 import { isUnder } from '../files/paths.js';
+import { Calls } from './calls.js';
 import { DEFINING_KINDS } from './declared.js';
 import type { Direction, Edge, EdgeKind, EdgeReader, SymbolRef } from './edge.js';
-import { callEdges, hierarchyEdges, useEdges } from './edge-readers.js';
-import { Edges } from './edges.js';
+import { hierarchyEdges, importEdges, memberEdges, useEdges } from './edge-readers.js';
 import { type EntryPoint, EntryPoints } from './entry-points.js';
+import { Guesses } from './guesses.js';
 import { Hierarchy } from './hierarchy.js';
 import { Imports } from './imports.js';
 import { type GraphIndex, Project } from './model/project.js';
@@ -18,6 +19,8 @@ import type { LanguageRules } from './model/rules.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
 import { distinct, isTypeLike } from './resolve/choose.js';
 import { Evaluator } from './resolve/evaluator.js';
+import { declaredMember } from './resolve/members.js';
+import { plainInstance } from './resolve/types.js';
 import { Symbols } from './symbols.js';
 import { Usages } from './usages.js';
 
@@ -26,12 +29,13 @@ export class Graph {
   readonly evaluator: Evaluator;
   readonly usages: Usages;
   readonly hierarchy: Hierarchy;
-  readonly edges: Edges;
+  readonly guesses: Guesses;
+  readonly calls = new Calls(this);
   readonly imports: Imports;
   readonly generation: GraphIndex['generation'];
   readonly symbols = new Symbols(this);
   /** Every source of edges. */
-  readonly #readers: EdgeReader[] = [callEdges(this), useEdges(this), hierarchyEdges(this)];
+  readonly #readers: EdgeReader[];
   readonly #entryPoints = new EntryPoints(this);
   readonly #definitions = new Map<string, Definition[]>();
   readonly #routes = new Map<Definition, EntryPoint[]>();
@@ -48,8 +52,9 @@ export class Graph {
     this.evaluator = new Evaluator(this.project);
     this.usages = new Usages(this.evaluator, () => this.imports);
     this.hierarchy = new Hierarchy(this.evaluator, this.usages);
-    this.edges = new Edges(this.evaluator, this.usages, this.hierarchy);
+    this.guesses = new Guesses(this.evaluator);
     this.imports = new Imports(this.evaluator, this.usages);
+    this.#readers = [this.calls, useEdges(this), importEdges(this), hierarchyEdges(this), memberEdges(this)];
   }
 
   /** The edges of some kinds that end at a symbol, or that start in it or in what it holds. */
@@ -76,13 +81,31 @@ export class Graph {
     const suffix = `.${parts.join('.')}`;
     const fitting = all.filter((each) => `.${each.qualifiedName}`.endsWith(suffix));
     if (fitting.length > 0 || parts.length < 2) return withoutPrototypes(fitting);
-    // The qualifier may be a module, package or namespace.
-    const qualifier = parts.at(-2) ?? '';
-    return all.filter(
-      (each) =>
-        !each.isMember &&
-        (each.parent.name.split('.').at(-1) === qualifier || each.path.split(/[/.]/).includes(qualifier)),
+    const placed = all.filter((each) => this.#isPlacedAt(each, parts));
+    return withoutPrototypes(placed.length > 0 ? placed : this.#inherited(parts, under));
+  }
+
+  /** Whether the parts before its qualified name end in its module, package or namespace. */
+  #isPlacedAt(definition: Definition, parts: string[]): boolean {
+    const own = definition.qualifiedName.split('.');
+    const qualifier = parts.at(-own.length - 1);
+    if (!qualifier || parts.slice(-own.length).join('.') !== definition.qualifiedName) return false;
+    const homes = [definition, this.hierarchy.holderOf(definition) ?? definition].flatMap((each) => {
+      const names = [each.path, each.file.uses.package ?? ''];
+      for (let outer = each.parent; outer.kind !== Kind.File; outer = outer.parent) names.push(outer.name);
+      return names.flatMap((name) => name.split(/[/.\\]/));
+    });
+    return homes.includes(qualifier);
+  }
+
+  /** `Note.make`, where a base of `Note` declares it. */
+  #inherited(parts: string[], under: string): Definition[] {
+    const types = this.definitions(parts.slice(0, -1).join('.'), under).filter(({ kind }) => kind === Kind.Type);
+    const members = types.map((type) =>
+      declaredMember(this.evaluator, plainInstance(this.evaluator, type), parts.at(-1)!),
     );
+    const found = members.flatMap((member) => (member.kind === 'named' ? distinct(member.definitions) : []));
+    return [...new Set(found)].filter(({ file }) => !file.isLibrary);
   }
 
   /** A file's definitions, all or those of one name: what can be called or referred to, without imports. */

@@ -1,5 +1,6 @@
 // Who extends, implements and overrides what.
 import { remembered } from '../platform/collections.js';
+import type { Pace } from '../platform/pace.js';
 import { Field, Flag, Kind, Use } from '../syntax/uses/facts.js';
 import { type Definition, inSourceOrder } from './model/source-file.js';
 import { type Instance, optionsOf, type Value } from './model/values.js';
@@ -15,6 +16,9 @@ function projectTypes(values: Value[]): Definition[] {
   return [...new Set(types)].filter(({ file }) => !file.isLibrary);
 }
 
+const canBeOverridden = ({ isMember, file, parent }: Definition): boolean =>
+  isMember && (!file.rules.dispatch || parent.has(Flag.Interface));
+
 export class Hierarchy {
   readonly #ancestors = new Map<Definition, Definition[]>();
   readonly #structural = new Map<string, Definition[]>();
@@ -26,6 +30,22 @@ export class Hierarchy {
     private readonly evaluator: Evaluator,
     private readonly usages: Usages,
   ) {}
+
+  /** Does the long part of `implementations` or `overrides` in slices, between which other calls are served. */
+  async prepare(definition: Definition, pace: Pace): Promise<void> {
+    const { project } = this.evaluator;
+    const types = new Set(definition.kind === Kind.Type ? [definition] : []);
+    for (const type of types) {
+      if (!this.#subtypes.has(type)) await this.usages.prepareFor(type, pace);
+      for (const subtype of this.subtypes(type)) types.add(subtype);
+    }
+    if (types.size > 0 || !canBeOverridden(definition) || this.#overrides.has(definition)) return;
+    for (const indexed of project.indexedMentioning(definition.name)) {
+      for (const each of project.load(indexed)?.definitionsNamed(definition.name) ?? [])
+        if (each.isMember && each.file.rules === definition.file.rules) this.isOverride(each, definition);
+      if (pace.isDue) await pace.rest();
+    }
+  }
 
   /** The type that a member belongs to, wherever it is written. */
   holderOf(member: Definition): Definition | undefined {
@@ -76,11 +96,6 @@ export class Hierarchy {
     return [...new Set([...this.descendants(type), ...implicit])].sort(inSourceOrder);
   }
 
-  /** Subtypes, and for a structural interface every type that has its methods. */
-  directImplementations(type: Definition): Definition[] {
-    return [...new Set([...this.subtypes(type), ...(type.has(Flag.Structural) ? this.#satisfying(type) : [])])];
-  }
-
   /** Whether a value of `type` can stand where `base` is asked for. */
   isSubtype(type: Definition, base: Definition): boolean {
     if (partsOf(this.evaluator, type).includes(base) || this.ancestors(type).includes(base)) return true;
@@ -89,7 +104,7 @@ export class Hierarchy {
 
   /** The members of its name in subtypes and implementations. */
   overrides(member: Definition): Definition[] {
-    if (!member.isMember || (member.file.rules.dispatch && !member.parent.has(Flag.Interface))) return [];
+    if (!canBeOverridden(member)) return [];
     return remembered(this.#overrides, member, () =>
       this.#namesakes(member).filter((each) => this.isOverride(each, member)),
     );

@@ -2,11 +2,13 @@
 import { extname } from 'node:path';
 import { remembered } from '../platform/collections.js';
 import { roleOfPath, subjectOfTest } from '../files/roles.js';
+import type { Pace } from '../platform/pace.js';
+import type { IndexedFile } from '../store/indexed-file.js';
 import { Kind, Op, Use } from '../syntax/uses/facts.js';
 import { escapeRegex } from '../files/bounded-regex.js';
 import { nameOf, parentPath } from '../files/paths.js';
 import { mountOf } from './model/mounts.js';
-import type { Site, SourceFile } from './model/source-file.js';
+import type { Definition, Site, SourceFile } from './model/source-file.js';
 import type { Evaluator } from './resolve/evaluator.js';
 import { subjectOf } from './resolve/sites.js';
 import type { Usages } from './usages.js';
@@ -18,6 +20,17 @@ export interface FileImports {
   external: string[];
   /** Specifiers that lead to no file that the index has parsed. */
   unresolved: string[];
+}
+
+/** What a file adds to its package. */
+function sharedBy(file: SourceFile): Definition[] {
+  const isScope = (kind: Kind): boolean => kind === Kind.File || kind === Kind.Namespace;
+  return file
+    .definitions()
+    .filter(
+      ({ name, kind, parent, isMember }) =>
+        name && isScope(parent.kind) && !isScope(kind) && kind !== Kind.Alias && !isMember,
+    );
 }
 
 export class Imports {
@@ -54,15 +67,26 @@ export class Imports {
     });
   }
 
+  /** Does the long part of `importers` in slices, between which other calls are served. */
+  async prepare(file: SourceFile, pace: Pace): Promise<void> {
+    if (this.#importers.has(file)) return;
+    const { project } = this.evaluator;
+    const sharesNames = this.#sharesNames(file);
+    for (const shared of sharesNames ? sharedBy(file) : []) await this.usages.prepareFor(shared, pace);
+    for (const indexed of this.#mayImport(file)) {
+      const importer = project.load(indexed);
+      if (importer && !sharesNames) this.imports(importer);
+      if (pace.isDue) await pace.rest();
+    }
+  }
+
   /** In path order. */
   importers(file: SourceFile): SourceFile[] {
     return remembered(this.#importers, file, () => {
-      const { project } = this.evaluator;
-      const stems = project.modules(file.rules).stemsOf(file);
-      const candidates = new Set(stems.flatMap((stem) => project.filesMentioning(stem, file.rules)));
+      const candidates = this.evaluator.project.loadAll(this.#mayImport(file), file.rules);
       const importers = this.#sharesNames(file)
-        ? [...this.#usersOf(file), ...[...candidates].filter((each) => this.#includes(each, file))]
-        : [...candidates].filter((each) => this.imports(each).files.some((imported) => imported.file === file));
+        ? [...this.#usersOf(file), ...candidates.filter((each) => this.#includes(each, file))]
+        : candidates.filter((each) => this.imports(each).files.some((imported) => imported.file === file));
       return [...new Set(importers)].filter((each) => each !== file).sort((a, b) => (a.path < b.path ? -1 : 1));
     });
   }
@@ -107,6 +131,18 @@ export class Imports {
       }));
   }
 
+  #mayImport(file: SourceFile): IndexedFile[] {
+    const { project } = this.evaluator;
+    return [
+      ...new Set(
+        project
+          .modules(file.rules)
+          .stemsOf(file)
+          .flatMap((stem) => project.indexedMentioning(stem)),
+      ),
+    ];
+  }
+
   #sharesNames({ rules }: SourceFile): boolean {
     return this.evaluator.project.modules(rules).packageOf !== undefined;
   }
@@ -117,13 +153,7 @@ export class Imports {
   }
 
   #usersOf(file: SourceFile): SourceFile[] {
-    const isShared = (kind: Kind): boolean => kind === Kind.File || kind === Kind.Namespace;
-    const declared = file
-      .definitions()
-      .filter(
-        (each) => isShared(each.parent.kind) && !isShared(each.kind) && each.kind !== Kind.Alias && !each.isMember,
-      );
-    return declared.flatMap((each) => this.usages.references(each).map((site) => site.file));
+    return sharedBy(file).flatMap((each) => this.usages.references(each).map((site) => site.file));
   }
 
   /** `from package import module`. */

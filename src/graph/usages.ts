@@ -11,7 +11,8 @@ import type { Evaluator } from './resolve/evaluator.js';
 import { type Resolution, resolveSite } from './resolve/sites.js';
 
 /** Importers name these exports as they please. */
-const UNNAMED_EXPORTS = ['default', '@exports'];
+const isUnnamedExport = ({ name, isMember }: Definition): boolean =>
+  !isMember && ['default', '@exports'].includes(name);
 
 /** The resolved sites of one name in one file. */
 interface Mentions {
@@ -46,6 +47,7 @@ export class Usages {
 
   /** Does the long part of a question about a definition's uses in slices, between which other calls are served. */
   async prepareFor(definition: Definition, pace: Pace): Promise<void> {
+    if (isUnnamedExport(definition)) return this.imports().prepare(definition.file, pace);
     for (const indexed of this.#filesReaching(definition)) {
       this.prepare(indexed, definition.name);
       if (pace.isDue) await pace.rest();
@@ -82,7 +84,7 @@ export class Usages {
   #placesOf(named: Definition): [SourceFile, string][] {
     const { file, name } = named;
     if (isConfined(named)) return [[file, name]];
-    if (UNNAMED_EXPORTS.includes(name) && !named.isMember)
+    if (isUnnamedExport(named))
       return this.imports()
         .importers(file)
         .map((importer) => [importer, 'default']);

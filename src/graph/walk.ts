@@ -96,20 +96,24 @@ export interface WalkOptions extends Partial<Route<SymbolRef, Edge>> {
   maxFiles?: number;
 }
 
+/** Affords symbols until their names are in so many files. */
+export function fileBudget({ project }: Graph, room = MAX_FILES): (symbol: SymbolRef) => boolean {
+  return ({ name }) => {
+    const files = name ? project.indexedMentioning(name).length : 0;
+    if (files > room) return false;
+    room -= files;
+    return true;
+  };
+}
+
 /** Unless `weigh` says otherwise, it follows the certain edges, level by level. */
 export function walk(graph: Graph, starts: SymbolRef[], options: WalkOptions): Promise<Walked> {
   const { direction, kinds } = options;
-  let room = options.maxFiles ?? MAX_FILES;
   return follow<SymbolRef, Edge>(starts, {
     edgesOf: ({ symbol }, pace) => graph.edgesOf(symbol, direction, kinds, pace),
     onward: (edge) => (direction === 'out' && edge.runs) || [otherEnd(edge, direction)],
     weigh: ({ certainty }) => Number(certainty === 'certain'),
-    affords({ name }) {
-      const files = direction === 'in' && name ? graph.project.indexedMentioning(name).length : 0;
-      if (files > room) return false;
-      room -= files;
-      return true;
-    },
+    affords: direction === 'in' ? fileBudget(graph, options.maxFiles) : undefined,
     ...options,
   });
 }

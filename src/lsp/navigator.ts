@@ -51,6 +51,8 @@ export interface Call {
   /** In the caller's file. */
   sites: Range[];
   guess?: string;
+  /** The event, route or other key that makes it, where it is no plain call. */
+  key?: string;
 }
 
 export interface Description {

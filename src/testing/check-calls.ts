@@ -1,5 +1,8 @@
 import { expect } from 'vitest';
+import type { Certainty, SymbolRef } from '../graph/edge.js';
+import type { Graph } from '../graph/graph.js';
 import { graphOf } from '../graph/graphs.js';
+import { Pace } from '../platform/pace.js';
 import { locate } from '../sources/locate.js';
 import { contextOf } from './indexed-project.js';
 import { openProject } from './project.js';
@@ -39,6 +42,13 @@ export async function graphIn({ services }: ReturnType<typeof openProject>) {
   return graphOf(await locate(undefined, context), context);
 }
 
+/** The sites of a symbol's calls, by how sure they are. */
+export async function callersIn(graph: Graph, symbol: SymbolRef) {
+  const edges = await graph.edgesOf(symbol, 'in', ['call'], new Pace());
+  const sites = (wanted: Certainty) => edges.filter(({ certainty }) => certainty === wanted).map(({ site }) => site);
+  return { calls: sites('certain'), possible: sites('possible') };
+}
+
 /**
  * Indexes marked files and checks the graph from both ends. Each marker stands right before a name:
  * - `def:x` labels a definition. Its callers must be exactly the sites marked for it.
@@ -74,11 +84,9 @@ export async function checkCalls(text: string) {
       ?.definitions()
       .find((each) => each.name && at(each) === at(marker));
     expect(definition, `a definition at ${at(marker)}`).toBeDefined();
-    const { calls, possible } = graph.edges.callers(definition!);
+    const { calls, possible } = await callersIn(graph, definition!);
     expect(calls.map(at).sort(), `calls of ${label}`).toEqual(marked('call', label).map(at).sort());
-    expect(possible.map(({ site }) => at(site)).sort(), `possible calls of ${label}`).toEqual(
-      marked('maybe', label).map(at).sort(),
-    );
+    expect(possible.map(at).sort(), `possible calls of ${label}`).toEqual(marked('maybe', label).map(at).sort());
     expect(graph.usages.references(definition!).map(at), `references to ${label}`).toEqual(
       expect.arrayContaining(marked('ref', label).map(at)),
     );

@@ -1,7 +1,8 @@
 // Asks the graph for the callers of every definition, and compares them with a compiler's.
 import type { Graph } from '../../../src/graph/graph.js';
-import type { Definition, Site } from '../../../src/graph/model/source-file.js';
+import { type Definition, Site } from '../../../src/graph/model/source-file.js';
 import { remembered } from '../../../src/platform/collections.js';
+import { Pace } from '../../../src/platform/pace.js';
 import { Flag } from '../../../src/syntax/uses/facts.js';
 import type { TrueCall, Truth } from './truth.js';
 
@@ -37,7 +38,7 @@ function bySite({ calls }: Truth): Map<string, TrueCall> {
   return sites;
 }
 
-export function score(graph: Graph, truth: Truth): Score {
+export async function score(graph: Graph, truth: Truth): Promise<Score> {
   const sites = bySite(truth);
   const isChecked = new Set(truth.files);
   const [found, foundPossible] = [new Set<string>(), new Set<string>()];
@@ -91,15 +92,16 @@ export function score(graph: Graph, truth: Truth): Score {
     remembered(called, name, () =>
       graph.project.filesMentioning(name).some((file) => file.sitesNamed(name).some((site) => site.isWrittenAsCall)),
     );
+  const pace = new Pace();
   const rules = new Set(truth.files.map((path) => graph.project.file(path)?.rules));
   for (const file of graph.project.loadAll(graph.index.files()).filter((each) => rules.has(each.rules))) {
     for (const definition of graph.definitionsIn(file)) {
       if (definition.isPlainData && definition.isMember && !isCalled(definition.name)) continue;
-      const { calls, possible } = graph.edges.callers(definition);
-      // Reading a getter runs it, but is no call to a compiler.
-      for (const site of calls) if (site.isWrittenAsCall) judge(site, definition);
-      for (const { site, why } of possible)
-        if (site.isWrittenAsCall || !definition.has(Flag.Getter)) judge(site, definition, why);
+      for (const { site, certainty, why } of await graph.edgesOf(definition, 'in', ['call'], pace)) {
+        // Reading a getter runs it, but is no call to a compiler.
+        const isCall = site instanceof Site && (site.isWrittenAsCall || (why && !definition.has(Flag.Getter)));
+        if (isCall && certainty !== 'unlikely') judge(site, definition, why);
+      }
     }
   }
 

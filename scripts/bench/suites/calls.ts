@@ -17,7 +17,7 @@ async function scoreCorpus(language: string, folder: string, keptHome?: string):
   const engines = openEngines(home);
   try {
     const { context } = await engines.open(folder);
-    return score(await graphOf(await locate(folder, context), context), truth);
+    return await score(await graphOf(await locate(folder, context), context), truth);
   } finally {
     await engines.close();
     if (!keptHome) rmSync(home, { recursive: true, force: true });

@@ -126,7 +126,7 @@ export class Ties {
   }
 
   #references(definition: Definition): Tie[] {
-    const { edges, usages } = this.codebase.graph;
+    const { usages, hierarchy } = this.codebase.graph;
     if (this.#isCommon(definition) || definition.has(Flag.Constructor)) {
       const sites = definition.file.sitesNamed(definition.name);
       const own = sites.filter((site) => usages.resolve(site).targets.includes(definition));
@@ -136,10 +136,12 @@ export class Ties {
       const reads = usages.references(definition).filter(({ use }) => use !== Use.Import);
       return reads.flatMap((site) => this.#tie(site, site, site.isWrittenAsCall));
     }
-    const { calls, possible } = edges.callers(definition);
+    const uses = (target: Definition): Site[] => usages.references(target).filter(({ use }) => use <= Use.Value);
     return [
-      ...calls.flatMap((site) => this.#tie(site, site, true)),
-      ...possible.flatMap(({ site, via }) => this.#tie(site, site, via !== undefined, via)),
+      ...uses(definition).flatMap((site) => this.#tie(site, site, usages.resolve(site).isCall)),
+      ...hierarchy
+        .overridden(definition)
+        .flatMap((via) => uses(via).flatMap((site) => this.#tie(site, site, true, via))),
     ];
   }
 

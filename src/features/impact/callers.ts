@@ -1,69 +1,78 @@
-// What one definition touches directly: its overrides, and the uses of it and of them.
-import { type Doubt, MAX_TRACED_NAMESAKES } from '../../graph/edges.js';
+// What one definition touches directly: its family, and the uses of it and of them.
+import { MAX_TRACED_NAMESAKES } from '../../graph/calls.js';
+import { type Edge, isListed, KEY_KINDS, type SymbolRef } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
-import { type Definition, inSourceOrder, type Site } from '../../graph/model/source-file.js';
+import { inSourceOrder } from '../../graph/model/source-file.js';
+import { walk } from '../../graph/walk.js';
 import { groupBy, uniqueBy } from '../../platform/collections.js';
-import { roleOfPath } from '../../files/roles.js';
-import { Kind, Use } from '../../syntax/uses/facts.js';
-
-export interface Caller {
-  site: Site;
-  /** Set for a guess. */
-  why?: Doubt;
-  /** The override that it calls, or the base member that a dispatched call names. */
-  via?: Definition;
-}
+import type { Pace } from '../../platform/pace.js';
+import { Flag, Kind } from '../../syntax/uses/facts.js';
 
 export interface Override {
-  definition: Definition;
+  definition: SymbolRef;
   /** 1 for one that overrides the symbol itself. */
   depth: number;
 }
 
 /** A member's overrides or a type's subtypes, each followed by its own. */
-export function overrideTree({ hierarchy }: Graph, root: Definition): Override[] {
-  const isType = root.kind === Kind.Type;
-  const all = new Set((isType ? hierarchy.implementations(root) : hierarchy.overrides(root)).toSorted(inSourceOrder));
+export async function overrideTree(graph: Graph, root: SymbolRef, pace: Pace): Promise<Override[]> {
+  const { hierarchy } = graph;
+  const edges = await graph.edgesOf(root, 'in', ['extends', 'overrides'], pace);
+  const all = new Set(edges.map(({ from }) => from).sort(inSourceOrder));
   const children = groupBy(all, (each) => {
-    const bases = isType ? hierarchy.supertypes(each) : hierarchy.overridden(each);
+    const bases = root.kind === Kind.Type ? hierarchy.supertypes(each) : hierarchy.overridden(each);
     return bases.find((base) => all.has(base)) ?? root;
   });
-  const below = (parent: Definition, depth: number): Override[] =>
+  const below = (parent: SymbolRef, depth: number): Override[] =>
     (children.get(parent) ?? []).flatMap((definition) => [{ definition, depth }, ...below(definition, depth + 1)]);
   return below(root, 1);
 }
 
-function usesOf(graph: Graph, definition: Definition): Caller[] {
-  const { calls, possible, widelyDispatched } = graph.edges.callers(definition);
-  // A type or a constant is depended on without being called.
-  const others = definition.kind === Kind.Function ? [] : graph.usages.references(definition);
-  return [
-    ...[...calls, ...others.filter(({ use }) => use !== Use.Import)].map((site) => ({ site })),
-    ...possible,
-    ...widelyDispatched.map((each) => ({ ...each, why: 'dispatch' as const })),
-  ];
+/**
+ * The members that must keep the same name and parameters as this one, its own overrides aside: what it overrides,
+ * what else overrides that, and so on. The nearest come first.
+ */
+export async function kinOf(graph: Graph, member: SymbolRef, signal: AbortSignal): Promise<SymbolRef[]> {
+  if (!member.isMember || member.kind === Kind.Type || member.has(Flag.Constructor)) return [];
+  const { visits } = await walk(graph, [member], {
+    direction: 'out',
+    kinds: ['overrides'],
+    maxDepth: Infinity,
+    maxVisits: Infinity,
+    signal,
+    async edgesOf({ symbol, by }, pace) {
+      const bases = await graph.edgesOf(symbol, 'out', ['overrides'], pace);
+      // The overrides of an override came with it.
+      return by?.from === symbol ? bases : [...bases, ...(await graph.edgesOf(symbol, 'in', ['overrides'], pace))];
+    },
+    onward: ({ from, to }) => [from, to],
+  });
+  const own = new Set([member, ...visits[0]!.edges.map(({ from }) => from)]);
+  return visits.map(({ symbol }) => symbol).filter((each) => !own.has(each));
+}
+
+/** A type or a constant is depended on without being called. */
+export function usesOf(graph: Graph, symbol: SymbolRef, pace: Pace): Promise<Edge[]> {
+  const others = symbol.kind === Kind.Function ? [] : (['reference'] as const);
+  return graph.edgesOf(symbol, 'in', ['call', ...others, ...KEY_KINDS], pace);
+}
+
+/** The uses of a symbol and of members of its family. `via` names the member that such a use reaches. */
+export async function callersOf(graph: Graph, root: SymbolRef, family: SymbolRef[], pace: Pace): Promise<Edge[]> {
+  const members = root.kind === Kind.Type ? [] : family;
+  const found = [await usesOf(graph, root, pace)];
+  for (const member of members.slice(0, MAX_TRACED_NAMESAKES)) found.push(await usesOf(graph, member, pace));
+  found.push(await graph.calls.byName(members.slice(MAX_TRACED_NAMESAKES), pace));
+  const edges = found.flat().filter(isListed);
+  return inReadingOrder(
+    graph,
+    edges.map((edge) => (edge.why || edge.to === root ? edge : { ...edge, via: edge.to })),
+  );
 }
 
 /** Certain ones first, and tests last among each. A line counts once. */
-export function callersOf(graph: Graph, root: Definition, overrides: Override[]): Caller[] {
-  const family = root.kind === Kind.Type ? [] : overrides.map(({ definition }) => definition);
-  const all = [
-    ...usesOf(graph, root),
-    ...family
-      .slice(0, MAX_TRACED_NAMESAKES)
-      .flatMap((via) => usesOf(graph, via).map((caller) => (caller.why ? caller : { ...caller, via }))),
-    ...[...graph.edges.callsByName(family.slice(MAX_TRACED_NAMESAKES))].flatMap(([via, sites]) =>
-      sites.map((site) => ({ site, via })),
-    ),
-  ];
-  return inReadingOrder(all);
-}
-
-export function inReadingOrder(callers: Caller[]): Caller[] {
-  const isTest = new Map(
-    [...new Set(callers.map(({ site }) => site.path))].map((path) => [path, roleOfPath(path) === 'test']),
-  );
-  const rank = ({ site, why }: Caller): number => 2 * Number(why !== undefined) + Number(isTest.get(site.path));
-  const sorted = callers.toSorted((a, b) => rank(a) - rank(b) || inSourceOrder(a.site, b.site));
+export function inReadingOrder({ guesses }: Graph, edges: Edge[]): Edge[] {
+  const rank = ({ from, why }: Edge): number => 2 * Number(why !== undefined) + Number(guesses.isTestFile(from.file));
+  const sorted = edges.toSorted((a, b) => rank(a) - rank(b) || inSourceOrder(a.site, b.site));
   return uniqueBy(sorted, ({ site }) => `${site.line} ${site.path}`);
 }

@@ -1,27 +1,35 @@
 // Uses that a removal or a move leaves with nothing to refer to.
 import { extname } from 'node:path';
+import { type Doubt, type Edge, edgeAt } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
-import { type Definition, inSourceOrder, nameIn, type Site, type SourceFile } from '../../graph/model/source-file.js';
+import { type Definition, nameIn, type Site, type SourceFile } from '../../graph/model/source-file.js';
 import { optionsOf } from '../../graph/model/values.js';
 import { subjectOf } from '../../graph/resolve/sites.js';
 import { languageOf } from '../../languages/all.js';
 import { type Expr, Field, Kind, Op, Use } from '../../syntax/uses/facts.js';
 import { nameOf, parentPath } from '../../files/paths.js';
-import type { Caller } from './callers.js';
 
-/** `path` is the file that the symbol was in. */
-export function danglingUses(graph: Graph, qualifiedName: string, path: string): Caller[] {
+interface Dangling {
+  site: Site;
+  why?: Doubt;
+}
+
+/** `path` is the file that the symbol was in, and the edges end at its top level. */
+export function danglingUses(graph: Graph, qualifiedName: string, path: string): Edge[] {
   const [name = '', holder] = qualifiedName.split('.').reverse();
   const old = graph.project.file(path);
   const files = graph.project.filesMentioning(name, old?.rules);
-  const judge = (site: Site): Caller[] => {
+  const judge = (site: Site): Dangling[] => {
     const { status } = graph.usages.resolve(site);
     if (status === 'resolved' || status === 'ambiguous' || site.use === Use.Write) return [];
     return holder ? asMember(graph, site, holder, path) : asTopLevel(graph, site, path);
   };
   const uses = files.flatMap((file) => file.sitesNamed(name).flatMap(judge));
   const renamed = uses.flatMap(({ site }) => (site.use === Use.Import ? usesUnderAlias(site) : []));
-  return [...uses, ...renamed].sort((a, b) => inSourceOrder(a.site, b.site));
+  const top = graph.symbols.at(path);
+  return [...uses, ...renamed].map(({ site, why }) =>
+    edgeAt(site.isWrittenAsCall ? 'call' : 'reference', site, top, why),
+  );
 }
 
 /** The member of a base type that the calls of a removed override now reach. */
@@ -31,14 +39,14 @@ export function inheritedInstead(graph: Graph, qualifiedName: string, path: stri
   return bases.flatMap((base) => base.children(name))[0];
 }
 
-function usesUnderAlias({ file, name, line }: Site): Caller[] {
+function usesUnderAlias({ file, name, line }: Site): Dangling[] {
   const isRename = (alias: Definition): boolean =>
     alias.line === line && alias.name !== name && nameIn(file, alias.get(Field.Type)) === name;
   const aliases = file.definitions(Kind.Alias).filter(isRename);
   return aliases.flatMap((alias) => file.sitesNamed(alias.name).map((site) => ({ site })));
 }
 
-function asMember(graph: Graph, site: Site, holderName: string, path: string): Caller[] {
+function asMember(graph: Graph, site: Site, holderName: string, path: string): Dangling[] {
   const { file } = site;
   const subject = subjectOf(site);
   const holders = graph.definitions(holderName).filter(({ kind }) => kind === Kind.Type);
@@ -57,7 +65,7 @@ function asMember(graph: Graph, site: Site, holderName: string, path: string): C
   return isUnknown && types.length === 0 && isTied ? [{ site, why: 'unknown receiver' }] : [];
 }
 
-function asTopLevel(graph: Graph, site: Site, path: string): Caller[] {
+function asTopLevel(graph: Graph, site: Site, path: string): Dangling[] {
   const { file } = site;
   const subject = subjectOf(site);
   const { status } = graph.usages.resolve(site);

@@ -1,22 +1,20 @@
 // Walks outwards from changed definitions through their callers, the strongest ties first.
+import type { Edge, Spot, SymbolRef } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
-import type { Definition, Site } from '../../graph/model/source-file.js';
+import { fileBudget, follow, type Step, trailOf } from '../../graph/walk.js';
 import { roleOfPath } from '../../files/roles.js';
+import { remembered } from '../../platform/collections.js';
 import { Kind } from '../../syntax/uses/facts.js';
-import { Pace } from '../../platform/pace.js';
-import { type Caller, callersOf } from './callers.js';
+import { callersOf } from './callers.js';
 
 const MAX_DEPTH = 4;
-const MAX_FOLLOWED = 300;
-/** How many files, summed over the names followed, may have their uses resolved. */
-const MAX_SEARCHED_FILES = 4000;
 /** What a tie keeps of its strength across a call, a guessed call, and the step from a member to its type. */
 const KEPT = { call: 0.5, guess: 0.25, holder: 0.2 };
 
 export interface Reached {
   /** The definition's, or the symbol's if none exists. */
   name: string;
-  definition?: Definition;
+  definition?: SymbolRef;
   /** The changed symbol that the walk began at. */
   origin: string;
   /** 0 for the symbol itself. */
@@ -26,83 +24,75 @@ export interface Reached {
   isCertain: boolean;
   /** Whether the way here leads through a type that merely holds the change. */
   isLoose: boolean;
-  callers: Caller[];
+  callers: Edge[];
 }
 
 interface Dependents {
   reached: Reached[];
   /** Definitions outside tests that call it through at least one other. */
-  distant: Definition[];
+  distant: SymbolRef[];
   /** False if the walk stopped at a limit. */
   isComplete: boolean;
 }
 
 type Seed = Pick<Reached, 'name' | 'definition' | 'callers'>;
-type Step = Omit<Reached, 'callers'> & { definition: Definition };
 
-/** The nearest definition around a site that other code can name. */
-function ownerOf({ enclosing }: Site): Definition | undefined {
-  let owner = enclosing;
-  for (let outer = owner?.parent; outer && outer.kind !== Kind.File; outer = outer.parent)
+/** The nearest symbol around an edge's start that other code can name. */
+function ownerOf({ kind, from }: Edge): SymbolRef | undefined {
+  let owner = from;
+  for (let outer = from.parent; kind !== 'holds' && outer.kind !== Kind.File; outer = outer.parent)
     if (outer.kind === Kind.Function && /^[^@]/.test(outer.name)) owner = outer;
-  return owner;
+  return owner.name ? owner : undefined;
 }
 
-function stepsFrom(graph: Graph, from: Reached, isInTest: (site: Site) => boolean): Step[] {
-  const { origin, depth, strength, isCertain, isLoose, definition } = from;
-  const onward = from.callers.filter(({ site }) => !isInTest(site));
-  // Each of many callers is less likely to be the one that tests go through.
-  const share = strength / Math.log2(2 + onward.length / 2);
-  const steps = onward.flatMap(({ site, why }): Step[] => {
-    const owner = ownerOf(site);
-    if (!owner) return [];
-    const tie = { strength: share * (why ? KEPT.guess : KEPT.call), isCertain: isCertain && !why, isLoose };
-    return [{ name: owner.qualifiedName, definition: owner, origin, depth: depth + 1, ...tie }];
-  });
-  const holder = definition?.isMember ? graph.hierarchy.holderOf(definition) : undefined;
-  if (!holder?.name) return steps;
-  const tie = { strength: strength * KEPT.holder, isCertain: false, isLoose: true };
-  return [...steps, { name: holder.qualifiedName, definition: holder, origin, depth: depth + 1, ...tie }];
-}
+const isUse = ({ kind }: Edge): boolean => kind !== 'holds';
+const isCertain = (step: Step<Seed>): boolean => trailOf(step).every((edge) => !edge.why && isUse(edge));
+const originOf = ({ previous, symbol }: Step<Seed>): string => (previous ? originOf(previous) : symbol.name);
 
 export async function dependentsOf(
   graph: Graph,
   seeds: Seed[],
-  isInTest: (site: Site) => boolean,
+  isInTest: (site: Spot) => boolean,
   signal: AbortSignal,
 ): Promise<Dependents> {
-  const start = { depth: 0, strength: 1, isCertain: true, isLoose: false };
-  const reached = seeds.map((seed): Reached => ({ ...seed, ...start, origin: seed.name }));
-  const done = new Set(seeds.map(({ definition }) => definition));
-  const waiting = new Map<Definition, Step>();
-  const depths = new Map(seeds.map(({ definition }) => [definition, 0]));
-  const offer = (from: Reached): void => {
-    for (const step of stepsFrom(graph, from, isInTest)) {
-      const { definition, strength, depth, isCertain } = step;
-      if (isCertain) depths.set(definition, Math.min(depth, depths.get(definition) ?? depth));
-      if (!done.has(definition) && strength > (waiting.get(definition)?.strength ?? 0)) waiting.set(definition, step);
-    }
-  };
-  reached.forEach(offer);
-  const pace = new Pace(signal);
-  let [isComplete, room] = [true, MAX_SEARCHED_FILES];
-  for (let followed = 0; waiting.size > 0 && followed < MAX_FOLLOWED; followed++) {
-    const step = [...waiting.values()].reduce((best, each) => (each.strength > best.strength ? each : best));
-    const { definition } = step;
-    waiting.delete(definition);
-    done.add(definition);
-    const files = step.depth <= MAX_DEPTH ? graph.project.indexedMentioning(definition.name).length : Infinity;
-    if (files > room) {
-      isComplete &&= !step.isCertain;
-      continue;
-    }
-    room -= files;
-    reached.push({ ...step, callers: callersOf(graph, definition, []) });
-    offer(reached.at(-1)!);
-    if (pace.isDue) await pace.rest();
+  const affords = fileBudget(graph);
+  const shares = new Map<Step<Seed>, number>();
+  const depths = new Map<SymbolRef | undefined, number>(seeds.map(({ definition }) => [definition, 0]));
+  const { visits, unread } = await follow<Seed, Edge>(seeds, {
+    async edgesOf({ symbol, depth }, pace) {
+      const { definition } = symbol;
+      if (depth > 0) symbol.callers = await callersOf(graph, definition!, [], pace);
+      const holder = definition ? await graph.edgesOf(definition, 'in', ['holds'], pace) : [];
+      return [...symbol.callers.filter(({ site }) => !isInTest(site)), ...holder];
+    },
+    onward: (edge) =>
+      [ownerOf(edge) ?? []].flat().map((each) => ({ name: each.qualifiedName, definition: each, callers: [] })),
+    weigh({ kind, why }, from) {
+      // Each of many callers is less likely to be the one that tests go through.
+      const share = remembered(shares, from, () => 1 / Math.log2(2 + from.edges.filter(isUse).length / 2));
+      return kind === 'holds' ? KEPT.holder : share * (why ? KEPT.guess : KEPT.call);
+    },
+    keyOf: (seed) => seed.definition ?? seed,
+    affords: ({ definition }) => affords(definition!),
+    maxDepth: MAX_DEPTH + 1,
+    signal,
+  });
+  for (const { edges, depth } of visits.filter(isCertain)) {
+    for (const owner of edges.filter((edge) => isUse(edge) && !edge.why).map(ownerOf))
+      depths.set(owner, Math.min(depth + 1, depths.get(owner) ?? Infinity));
   }
-  const distant = [...depths].flatMap(([each, depth]) =>
-    each && depth > 1 && roleOfPath(each.path) !== 'test' ? [each] : [],
-  );
-  return { reached, distant, isComplete: isComplete && ![...waiting.values()].some(({ isCertain }) => isCertain) };
+  return {
+    reached: visits.map((visit) => ({
+      ...visit.symbol,
+      origin: originOf(visit),
+      depth: visit.depth,
+      strength: visit.strength,
+      isCertain: isCertain(visit),
+      isLoose: !trailOf(visit).every(isUse),
+    })),
+    distant: [...depths].flatMap(([each, depth]) =>
+      each && depth > 1 && roleOfPath(each.path) !== 'test' ? each : [],
+    ),
+    isComplete: !unread.some(isCertain),
+  };
 }

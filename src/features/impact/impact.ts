@@ -1,14 +1,15 @@
 // What a set of symbols touches: overrides, callers, routes, tests and distant dependents.
 import { type EntryPoint, EntryPoints } from '../../graph/entry-points.js';
+import { type Edge, isListed, type Spot } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
-import type { Definition, Site } from '../../graph/model/source-file.js';
+import { type Definition, Site } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { remembered } from '../../platform/collections.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
 import { hasCallGraph, languageOf } from '../../languages/all.js';
 import { roleOfPath } from '../../files/roles.js';
 import { Pace } from '../../platform/pace.js';
-import { type Caller, callersOf, inReadingOrder, type Override, overrideTree } from './callers.js';
+import { callersOf, inReadingOrder, kinOf, type Override, overrideTree } from './callers.js';
 import type { ChangedSymbol, FileSummary } from './changed-symbols.js';
 import { danglingUses, inheritedInstead } from './dangling.js';
 import { dependentsOf, type Reached } from './dependents.js';
@@ -26,11 +27,14 @@ export interface Effects {
   /** The nearest member that it overrides, or that takes its place now that it is removed. */
   base?: Definition;
   overrides: Override[];
-  callers: Caller[];
+  callers: Edge[];
+  /** The rest of its family, where a change to its name or parameters is in question, and the uses of those alone. */
+  kin: Definition[];
+  kinCallers: Edge[];
   /** Calls of its name on unknown receivers, in files that show no tie to it. */
-  unlikely: Caller[];
+  unlikely: Edge[];
   /** Uses of what is no longer there. */
-  dangling: Caller[];
+  dangling: Edge[];
   /** Where the graph cannot follow it: the files that spell its name. */
   spelledIn?: string[];
 }
@@ -65,9 +69,27 @@ export function isLinked({ project }: Graph, { exists, definition, path }: Subje
   return exists ? definition !== undefined : hasCallGraph(language);
 }
 
-function effectsOf(graph: Graph, subject: Subject, mentions: Evidence['mentions']): Effects {
+async function effectsOf(
+  graph: Graph,
+  subject: Subject,
+  mentions: Evidence['mentions'],
+  signal: AbortSignal,
+): Promise<Effects> {
   const { definition, change, exists, qualifiedName, path, previousPath } = subject;
-  const overrides = definition ? overrideTree(graph, definition) : [];
+  const pace = new Pace(signal);
+  const overrides = definition ? await overrideTree(graph, definition, pace) : [];
+  const callers = definition
+    ? await callersOf(
+        graph,
+        definition,
+        overrides.map((each) => each.definition),
+        pace,
+      )
+    : [];
+  const kin = definition && (!change || change === 'signature') ? await kinOf(graph, definition, signal) : [];
+  const listed = new Set(callers.map(({ site }) => site));
+  const ofFamily = definition && kin.length > 0 ? await callersOf(graph, definition, kin, pace) : [];
+  const calls = definition ? await graph.edgesOf(definition, 'in', ['call'], pace) : [];
   const isGone = change === 'removed' && !exists;
   const left = isGone ? path : previousPath;
   return {
@@ -77,9 +99,14 @@ function effectsOf(graph: Graph, subject: Subject, mentions: Evidence['mentions'
       : definition && graph.hierarchy.overridden(definition)[0],
     spelledIn: isLinked(graph, subject) ? undefined : mentions.get(subject.name),
     overrides,
-    callers: definition ? callersOf(graph, definition, overrides) : [],
-    unlikely: definition ? inReadingOrder(graph.edges.callers(definition).unlikely.map((site) => ({ site }))) : [],
-    dangling: left ? inReadingOrder(danglingUses(graph, qualifiedName, left)) : [],
+    callers,
+    kin,
+    kinCallers: ofFamily.filter(({ site, to }) => to !== definition && !listed.has(site)),
+    unlikely: inReadingOrder(
+      graph,
+      calls.filter((edge) => !isListed(edge) && edge.why !== 'passed as a value'),
+    ),
+    dangling: left ? inReadingOrder(graph, danglingUses(graph, qualifiedName, left)) : [],
   };
 }
 
@@ -95,7 +122,8 @@ function routesTo(entryPoints: EntryPoints, reached: Reached[]): Route[] {
     if (isLoose || (!isCertain && depth > MAX_GUESSED_DEPTH)) continue;
     if (definition) add(entryPoints.of(definition), { handler: name, isCertain, strength });
     for (const { site, why } of callers)
-      add(entryPoints.inlineAround(site), { handler: '', isCertain: isCertain && !why, strength: strength / 2 });
+      if (site instanceof Site)
+        add(entryPoints.inlineAround(site), { handler: '', isCertain: isCertain && !why, strength: strength / 2 });
   }
   return [...routes.values()].sort((a, b) => Number(b.isCertain) - Number(a.isCertain));
 }
@@ -110,13 +138,13 @@ export async function impactOf(
   const pace = new Pace(signal);
   const effects: Effects[] = [];
   for (const subject of subjects) {
-    effects.push(effectsOf(graph, subject, evidence.mentions));
+    effects.push(await effectsOf(graph, subject, evidence.mentions, signal));
     if (pace.isDue) await pace.rest();
   }
   const verdicts = new Map<string, boolean>();
   const isTest = (path: string): boolean => remembered(verdicts, path, () => holdsRunnableTests(graph.index, path));
   const inline = new Map<string, SymbolFacts[]>();
-  const isInTest = ({ path, line }: Site): boolean =>
+  const isInTest = ({ path, line }: Spot): boolean =>
     isTest(path) ||
     remembered(inline, path, () => inlineTests(graph.index, path)).some(
       ({ startLine, endLine }) => startLine <= line && line <= endLine,

@@ -1,5 +1,6 @@
 // Accounts for every line that spells a name, so that nobody need search for it to be sure.
 import { join } from 'node:path';
+import type { Edge, Spot } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
 import type { IndexedFile } from '../../store/indexed-file.js';
@@ -14,7 +15,6 @@ import { Pace } from '../../platform/pace.js';
 import type { Root } from '../../files/location.js';
 import type { TextQuery } from '../../files/text-search/query.js';
 import type { FileCount } from '../../files/text-search/search.js';
-import type { Caller } from './callers.js';
 import type { Effects } from './impact.js';
 import { isParsedLanguage, proseOf } from './parser.js';
 
@@ -75,9 +75,14 @@ export async function occurrencesIn(
 ): Promise<Occurrences> {
   const result: Occurrences = { lines: [], unread: 0 };
   const pattern = new RegExp(`(?<!${WORD})${escapeRegex(name)}(?!${WORD})`, 'gu');
-  const callers = new Map(listed.flatMap((each) => each.callers).map((caller) => [caller.site, caller]));
+  const callers = new Map(
+    listed.flatMap((each) => [...each.kinCallers, ...each.callers]).map((caller) => [caller.site, caller]),
+  );
   const family = new Set(
-    listed.flatMap(({ subject, overrides }) => [subject, ...overrides].flatMap(({ definition }) => definition ?? [])),
+    listed.flatMap(({ subject, overrides, kin }) => [
+      ...[subject, ...overrides].flatMap(({ definition }) => definition ?? []),
+      ...kin,
+    ]),
   );
   const pace = new Pace(context.signal);
   let room = MAX_PARSED_CHARS;
@@ -112,13 +117,20 @@ function keepFirst(kinds: Map<number, OccurrenceKind>, line: number, kind: Occur
   if (!other || OCCURRENCE_KINDS.indexOf(kind) < OCCURRENCE_KINDS.indexOf(other)) kinds.set(line, kind);
 }
 
+/** Whether a use is known to mean another definition: the project's, a library's or a local variable. */
+function isNamesake({ usages, guesses }: Graph, site: Site): boolean {
+  const { status } = usages.resolve(site);
+  if (status === 'external') return !site.file.rules.forwardsCalls || !guesses.hasOpaqueReceiver(site);
+  return status !== 'unknown';
+}
+
 /** The lines that the index can explain. */
 function kindsByLine(
   graph: Graph,
   indexed: IndexedFile,
   name: string,
   family: Set<Definition>,
-  callers: Map<Site, Caller>,
+  callers: Map<Spot, Edge>,
 ): Map<number, OccurrenceKind> {
   const kinds = new Map<number, OccurrenceKind>();
   const file = graph.project.load(indexed);
@@ -128,17 +140,23 @@ function kindsByLine(
         kinds.set(symbol.nameLine, family.size > 0 ? 'namesake' : 'definition');
     return kinds;
   }
-  for (const { line, column, kind } of file.definitionsNamed(name)) {
+  for (const declared of file.definitionsNamed(name)) {
+    const { line, column, kind } = declared;
     const isOwn = graph.definitionsAt(file.path, line, column).some((each) => family.has(each));
-    keepFirst(kinds, line, !isOwn ? 'namesake' : kind === Kind.Alias ? 'import' : 'definition');
+    const isOther = kind !== Kind.Alias || graph.evaluator.named([declared]).kind !== 'unknown';
+    keepFirst(
+      kinds,
+      line,
+      isOwn ? (kind === Kind.Alias ? 'import' : 'definition') : isOther ? 'namesake' : 'unresolved',
+    );
   }
   for (const site of file.sitesNamed(name)) {
-    const { targets, status, isCall } = graph.usages.resolve(site);
+    const { targets, rivals, isCall } = graph.usages.resolve(site);
     const caller = callers.get(site);
     if (caller) keepFirst(kinds, site.line, caller.why ? 'possible' : isCall ? 'call' : 'use');
-    else if (targets.some((each) => family.has(each)))
+    else if ([...targets, ...rivals].some((each) => family.has(each)))
       keepFirst(kinds, site.line, site.use === Use.Import ? 'import' : 'reference');
-    else keepFirst(kinds, site.line, status === 'unknown' ? 'unresolved' : 'namesake');
+    else keepFirst(kinds, site.line, isNamesake(graph, site) ? 'namesake' : 'unresolved');
   }
   return kinds;
 }

@@ -1,13 +1,11 @@
 // Ranks test files by adding up what ties each to a change. The most telling tie is given as the reason.
 import type { EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
-import type { Site } from '../../graph/model/source-file.js';
+import type { Edge, Spot } from '../../graph/edge.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { groupBy, tally } from '../../platform/collections.js';
-import { Use } from '../../syntax/uses/facts.js';
 import { Pace } from '../../platform/pace.js';
 import { nameOf } from '../../files/paths.js';
-import type { Caller } from './callers.js';
 import type { Reached } from './dependents.js';
 import type { Evidence, Route, Subject } from './impact.js';
 import { type SimilarTest, similarTests } from './similar-tests.js';
@@ -51,7 +49,7 @@ interface Findings extends Evidence {
   graph: Graph;
   entryPoints: EntryPoints;
   isTest: (path: string) => boolean;
-  isInTest: (site: Site) => boolean;
+  isInTest: (site: Spot) => boolean;
   subjects: Subject[];
   reached: Reached[];
   routes: Route[];
@@ -95,8 +93,8 @@ function byCalls({ isInTest }: Findings, reached: Reached): Tie[] {
   });
 }
 
-function reasonOf({ name, origin, depth, isCertain, isLoose }: Reached, { site, why }: Caller): string {
-  const verb = site.use === Use.Call ? 'call' : 'use';
+function reasonOf({ name, origin, depth, isCertain, isLoose }: Reached, { kind, site, why }: Edge): string {
+  const verb = kind === 'call' ? 'call' : 'use';
   if (depth === 0) return `${why ? `may ${verb}` : `${verb}s`} ${name} at line ${site.line}`;
   if (isLoose && depth === 1) return `${why ? 'may use' : 'uses'} ${name}, which has ${origin}`;
   return `${isCertain && !why ? 'reaches' : 'may reach'} ${origin} through ${name}`;

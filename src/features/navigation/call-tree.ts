@@ -1,3 +1,4 @@
+import { follow, type Step } from '../../graph/walk.js';
 import { type Call, type Callable, comparePlaces, type Direction, distinct, keyOf } from '../../lsp/navigator.js';
 
 const MAX_EXPANDED = 100;
@@ -9,12 +10,6 @@ export interface TreeCall extends Call {
   depth: number;
   /** Whether it leads back to a function on the way here. */
   isCycle: boolean;
-}
-
-interface Branch {
-  callable: Callable;
-  depth: number;
-  trail: string[];
 }
 
 export interface CallTree {
@@ -30,23 +25,30 @@ export async function walkCalls(
   direction: Direction,
   maxDepth: number,
   isOwn: (callable: Callable) => boolean,
+  signal: AbortSignal,
 ): Promise<CallTree> {
-  const calls: TreeCall[] = [];
-  const seen = new Set([keyOf(start)]);
-  const branches: Branch[] = [{ callable: start, depth: 1, trail: [keyOf(start)] }];
-  for (let at = 0; at < Math.min(branches.length, MAX_EXPANDED); at++) {
-    const { callable: via, depth, trail } = branches[at]!;
-    const found = merged(await via.calls(direction), isOwn);
-    const rank = ({ guess, other }: Call): number => (guess ? 2 : 0) + (isOwn(other) ? 0 : 1);
-    for (const call of found.sort((a, b) => rank(a) - rank(b) || comparePlaces(a.other, b.other))) {
-      const key = keyOf(call.other);
-      calls.push({ ...call, via, depth, isCycle: trail.includes(key) });
-      if (depth === maxDepth || seen.has(key) || rank(call) > 0 || call.other.kind === 'module') continue;
-      seen.add(key);
-      branches.push({ callable: call.other, depth: depth + 1, trail: [...trail, key] });
-    }
-  }
-  return { calls, unfollowed: Math.max(0, branches.length - MAX_EXPANDED) };
+  const rank = ({ guess, other }: Call): number => (guess ? 2 : 0) + (isOwn(other) ? 0 : 1);
+  const { visits, unread } = await follow<Callable, Call>([start], {
+    edgesOf: async ({ symbol }) =>
+      merged(await symbol.calls(direction), isOwn).sort((a, b) => rank(a) - rank(b) || comparePlaces(a.other, b.other)),
+    onward: ({ other }) => [other],
+    weigh: (call) => Number(rank(call) === 0 && call.other.kind !== 'module'),
+    keyOf,
+    maxDepth,
+    maxVisits: MAX_EXPANDED - 1,
+    signal,
+  });
+  const passes = (step: Step<Callable, Call> | undefined, key: string): boolean =>
+    step !== undefined && (keyOf(step.symbol) === key || passes(step.previous, key));
+  const calls = visits.flatMap((visit) =>
+    visit.edges.map((call) => ({
+      ...call,
+      via: visit.symbol,
+      depth: visit.depth + 1,
+      isCycle: passes(visit, keyOf(call.other)),
+    })),
+  );
+  return { calls, unfollowed: unread.filter(({ depth }) => depth < maxDepth).length };
 }
 
 /** One entry for each function, with its sites in order. A library's overloads count as one. */
@@ -54,7 +56,7 @@ function merged(calls: Call[], isOwn: (callable: Callable) => boolean): Call[] {
   const byCallable = new Map<string, Call>();
   for (const call of calls) {
     const { guess, other } = call;
-    const key = `${guess} ${isOwn(other) ? keyOf(other) : `${other.name} ${other.path}`}`;
+    const key = `${guess} ${call.key} ${isOwn(other) ? keyOf(other) : `${other.name} ${other.path}`}`;
     const known = byCallable.get(key);
     if (known) known.sites.push(...call.sites);
     else byCallable.set(key, { ...call, sites: [...call.sites] });

@@ -1,7 +1,17 @@
 import { basename, join } from 'node:path';
+import {
+  type Direction,
+  type Edge,
+  type EdgeKind,
+  FLOW_KINDS,
+  isListed,
+  keyLabel,
+  otherEnd,
+  type Spot,
+} from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
 import { graphOf } from '../../graph/graphs.js';
-import type { Definition, Site } from '../../graph/model/source-file.js';
+import type { Definition } from '../../graph/model/source-file.js';
 import {
   type Call,
   type Callable,
@@ -16,6 +26,7 @@ import {
 } from '../../lsp/navigator.js';
 import type { SourceLines } from '../../lsp/source-lines.js';
 import type { CallContext } from '../../platform/call-context.js';
+import { Pace } from '../../platform/pace.js';
 import { Flag, Kind } from '../../syntax/uses/facts.js';
 import type { Location } from '../../files/location.js';
 import { Namesakes } from './namesakes.js';
@@ -27,7 +38,7 @@ export async function graphNavigator(
   context: CallContext,
 ): Promise<Navigator> {
   const graph = await graphOf(file, context, target.name);
-  return new GraphNavigator(file, graph, new Namesakes(file, graph.index, lines, context));
+  return new GraphNavigator(file, graph, new Namesakes(file, graph.index, lines, context), new Pace(context.signal));
 }
 
 function kindOf(definition: Definition): CallableKind {
@@ -47,6 +58,7 @@ class GraphNavigator implements Navigator {
     private readonly file: Location,
     private readonly graph: Graph,
     private readonly namesakes: Namesakes,
+    private readonly pace: Pace,
   ) {}
 
   async definitions(target: Target): Promise<Finding[]> {
@@ -60,13 +72,12 @@ class GraphNavigator implements Navigator {
     if (definitions.length === 0) {
       return this.namesakes.references(target, this.#standing(target) === 'local' ? 'file' : 'project');
     }
-    const { usages, edges } = this.graph;
+    const { usages } = this.graph;
+    const edges = await this.#edgesOf(definitions, 'in', ['reference', 'import', 'call']);
     const found = distinct<Finding>([
       ...definitions.map((definition) => ({ ...this.#placeOf(definition), isDefinition: true })),
-      ...definitions
-        .flatMap((each) => usages.references(each))
-        .map((site) => ({ ...this.#placeOf(site), isDefinition: false })),
-      ...definitions.flatMap((each) => edges.callers(each).possible).map(({ site, why }) => this.#guess(site, why)),
+      ...edges.filter(({ why }) => !why).map(({ site }) => ({ ...this.#placeOf(site), isDefinition: false })),
+      ...edges.filter((edge) => edge.why && isListed(edge)).map(({ site, why }) => this.#guess(site, why!)),
       ...definitions
         .flatMap((each) => usages.candidates(each))
         .filter((site) => usages.resolve(site).status === 'unknown')
@@ -76,11 +87,8 @@ class GraphNavigator implements Navigator {
   }
 
   async implementations(target: Target): Promise<Finding[]> {
-    const { hierarchy } = this.graph;
-    const found = this.#resolveOrSay(target).flatMap((each) =>
-      each.kind === Kind.Type ? hierarchy.implementations(each) : hierarchy.overrides(each),
-    );
-    return distinct(found.map((definition) => this.#placeOf(definition)));
+    const edges = await this.#edgesOf(this.#resolveOrSay(target), 'in', ['extends', 'overrides']);
+    return distinct(edges.map(({ from }) => this.#placeOf(from)));
   }
 
   async describe(target: Target): Promise<Description> {
@@ -104,34 +112,33 @@ class GraphNavigator implements Navigator {
       path,
       range,
       extent: { start: range.start, end: { line: Math.max(definition.endLine, range.end.line + 1), character: 0 } },
-      calls: async (direction) => (direction === 'incoming' ? this.#callers(definition) : this.#callees(definition)),
+      calls: (direction) => this.#calls(definition, direction === 'incoming' ? 'in' : 'out'),
     };
   }
 
-  #callers(definition: Definition): Call[] {
-    const { calls, possible, unlikely } = this.graph.edges.callers(definition);
-    const callFrom = (site: Site, guess?: string): Call => this.#call(site.enclosing ?? site.file.top, site, guess);
-    if (unlikely.length > 0) {
-      this.caveats.add(
-        `Not listed: ${unlikely.length} calls of some "${definition.name}" that show no tie to this one.`,
-      );
-    }
-    return [...calls.map((site) => callFrom(site)), ...possible.map(({ site, why }) => callFrom(site, why))];
-  }
-
-  #callees(definition: Definition): Call[] {
-    const { calls, possible, external } = this.graph.edges.callees(definition);
-    if (external.length > 0 || possible.some(({ targets }) => targets.length === 0)) {
+  async #calls(definition: Definition, direction: Direction): Promise<Call[]> {
+    const edges = await this.#edgesOf([definition], direction, FLOW_KINDS);
+    const unlisted = edges.filter((edge) => !isListed(edge) && edge.why !== 'passed as a value').length;
+    if (unlisted > 0)
+      this.caveats.add(`Not listed: ${unlisted} calls of some "${definition.name}" that show no tie to this one.`);
+    const loose = direction === 'out' ? this.graph.calls.looseIn(definition) : undefined;
+    if (loose?.external.length || loose?.unknown.length)
       this.caveats.add('Calls into libraries, and those that the graph cannot resolve, are not listed.');
-    }
-    return [
-      ...calls.map(({ site, target }) => this.#call(target, site)),
-      ...possible.flatMap(({ site, why, targets }) => targets.map((target) => this.#call(target, site, why))),
-    ];
+    return edges.filter(isListed).map((edge) => {
+      const other = otherEnd(edge, direction);
+      return {
+        other: this.#callableOf(other.name ? other : other.file.top),
+        sites: [this.#placeOf(edge.site).range],
+        guess: edge.why,
+        key: keyLabel(edge) || undefined,
+      };
+    });
   }
 
-  #call(other: Definition, site: Site, guess?: string): Call {
-    return { other: this.#callableOf(other), sites: [this.#placeOf(site).range], guess };
+  async #edgesOf(definitions: Definition[], direction: Direction, kinds: readonly EdgeKind[]): Promise<Edge[]> {
+    const found: Edge[][] = [];
+    for (const each of definitions) found.push(await this.graph.edgesOf(each, direction, kinds, this.pace));
+    return found.flat();
   }
 
   #resolve({ range: { start } }: Target): Definition[] {
@@ -156,11 +163,11 @@ class GraphNavigator implements Navigator {
     return status;
   }
 
-  #guess(site: Site, guess: string): Finding {
+  #guess(site: Spot, guess: string): Finding {
     return { ...this.#placeOf(site), isDefinition: false, guess };
   }
 
-  #placeOf({ path, line, column, name }: Definition | Site): Place {
+  #placeOf({ path, line, column, name = '' }: Spot & { name?: string }): Place {
     return { path: join(this.file.root.path, path), range: rangeAt(Math.max(0, line - 1), column, name.length) };
   }
 }

@@ -79,6 +79,8 @@ export interface LanguageRules {
   baseOrder?: 'shallowest';
   /** A dependency's function returns a project type only when it is told that type. */
   closedLibraries?: boolean;
+  /** An object can answer to names that its type does not declare, as a proxy does. */
+  forwardsCalls?: boolean;
   /** The method by which an object that a class holds decides what reading that field gives. */
   descriptor?: string;
   /** Type variables are declared apart from the functions that use them. */

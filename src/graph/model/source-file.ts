@@ -228,6 +228,27 @@ export class Definition {
     return own.length === others.length && own.every((name, at) => !name || !others[at] || name === others[at]);
   }
 
+  /** The functions that make one property with this getter, itself first. Anything else stands alone. */
+  get accessors(): Definition[] {
+    const twins = this.has(Flag.Getter) ? this.parent.children(this.name) : [];
+    return [this, ...twins.filter((each) => each !== this && each.kind === Kind.Function)];
+  }
+
+  /** The uses of names in it, its closures and members included; for the top, those in no symbol. In source order. */
+  sites(): Site[] {
+    const { file, kind } = this;
+    if (kind === Kind.File)
+      return file
+        .sites()
+        .filter(({ owner }) => owner === this)
+        .sort(inSourceOrder);
+    // A value's own line holds its initialiser, which some languages record in the scope around it.
+    const isByLine = kind === Kind.Value || kind === Kind.Block;
+    const sitesOf = (part: Definition): Site[] =>
+      file.sitesBetween(part.line, part.endLine).filter(({ container }) => isByLine || container.isWithin(part));
+    return this.accessors.flatMap(sitesOf).sort(inSourceOrder);
+  }
+
   /** Whether it is `outer` or lies in it. */
   isWithin(outer: Definition): boolean {
     return this === outer || (this.kind !== Kind.File && this.parent.isWithin(outer));
@@ -298,9 +319,13 @@ export class Site {
 
   /** Where its edges start: what encloses it, or else the test block or the file that it is in. */
   get owner(): Definition {
+    const { enclosing } = this;
+    // Uses of a property resolve to its getter.
+    if (enclosing?.isMember)
+      return enclosing.parent.children(enclosing.name).find((each) => each.has(Flag.Getter)) ?? enclosing;
     let block = this.container;
     while (block.kind !== Kind.File && block.index < 0) block = block.parent;
-    return this.enclosing ?? block;
+    return enclosing ?? block;
   }
 
   #get(field: SiteField): number {
@@ -308,7 +333,14 @@ export class Site {
   }
 }
 
+export interface Spot {
+  path: string;
+  line: number;
+  /** In UTF-16 units, from 0. */
+  column: number;
+}
+
 /** By path, then position. */
-export function inSourceOrder(a: Site | Definition, b: Site | Definition): number {
+export function inSourceOrder(a: Spot, b: Spot): number {
   return a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1;
 }

@@ -41,8 +41,9 @@ export function resolveSite(evaluator: Evaluator, site: Site): Resolution {
   const targets = inProject(choices.flatMap(({ chosen }) => chosen));
   const rivals = inProject(choices.flatMap(({ rivals }) => rivals)).filter((each) => !targets.includes(each));
   const receivers = named.flatMap(({ receiver }) => receiver ?? []);
-  const isCall =
-    use === Use.Call ? !isConversion(site, targets[0]) : use !== Use.Import && targets[0]?.has(Flag.Getter) === true;
+  // In its own class body, as in `@size.setter`, a property is an object and its getter does not run.
+  const isRead = use !== Use.Import && !(file.rules.memberScope === 'body' && file.op(subject) === Op.Name);
+  const isCall = use === Use.Call ? !isConversion(site, targets[0]) : isRead && targets[0]?.has(Flag.Getter) === true;
   if (targets.length + rivals.length > 0) {
     return { status: targets.length > 0 ? 'resolved' : 'ambiguous', targets, rivals, isCall, receivers };
   }

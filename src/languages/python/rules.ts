@@ -117,6 +117,7 @@ export const python: LanguageRules = {
   modules: pythonModules,
   sequence: 'list',
   memberScope: 'body',
+  forwardsCalls: true,
   descriptor: '__get__',
   freeTypeVariables: true,
   operators: {

@@ -56,6 +56,7 @@ function typescriptModules(project: Project): ModuleSystem {
 export const typescript: LanguageRules = {
   languages: ['typescript', 'tsx', 'javascript'],
   modules: typescriptModules,
+  forwardsCalls: true,
   sequence: 'Array',
   operators: { '@missing': ['@entry'] },
   library: {

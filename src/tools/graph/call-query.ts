@@ -52,6 +52,8 @@ export interface CallQuery {
   definitions: Definition[];
   miss?: Miss;
   limit: number;
+  depth: number;
+  signal: AbortSignal;
   /** Whether `path`, `prefix` and `file_pattern` let a file's results through. */
   shows(path: string): boolean;
 }
@@ -102,6 +104,8 @@ export async function readCallQuery(
     definitions,
     miss: definitions.length === 0 ? await missOf(graph, symbol, picked ?? topOf(location.root), context) : undefined,
     limit: input.max_results || DEFAULT_RESULTS,
+    depth: input.depth,
+    signal: context.signal,
     // The caller's own folder only picks among namesakes; a folder that is asked for also confines the results.
     shows: (path) =>
       (!input.path || !location.isFolder || isUnder(path, under)) &&

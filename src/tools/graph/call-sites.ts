@@ -1,12 +1,12 @@
 // Call sites as the tools report them.
-import type { Doubt } from '../../graph/edges.js';
+import type { Doubt, Edge, EdgeKind, Spot, SymbolRef } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
 import { identifierAt, shownPath } from '../../graph/model/mounts.js';
-import type { Definition, Site } from '../../graph/model/source-file.js';
 import type { Lines } from '../../syntax/lines.js';
 import type { Root } from '../../files/location.js';
 import { lineWindow } from '../../files/numbered-source.js';
-import { fairShares } from '../fair-shares.js';
+import type { CallQuery } from './call-query.js';
+import type { Traced } from './trace.js';
 
 const TEXT_WIDTH = 140;
 
@@ -27,6 +27,12 @@ export interface CallSite {
   symbol: string;
 }
 
+/** `key` is the route, event or other name that makes an edge of any kind but `call`. */
+export interface EdgeSite extends CallSite {
+  kind: EdgeKind;
+  key?: string;
+}
+
 export interface Target<Call extends CallSite, Possible extends CallSite> extends Place {
   /** 1 for what was asked about. */
   depth: number;
@@ -40,21 +46,19 @@ export interface Target<Call extends CallSite, Possible extends CallSite> extend
 }
 
 /** With the graph, the identifier tells overloads apart. */
-export function placeOf(definition: Definition, root: Root, graph: Graph): Place {
+export function placeOf(definition: SymbolRef, root: Root, graph: Graph): Place {
   const { qualifiedName, path, line } = definition;
   const name = graph.symbols.nameOf(definition);
   return {
     identifier: identifierAt(root, path, name),
-    name: qualifiedName || (name ?? ''),
+    name: qualifiedName || (name ?? 'top level'),
     path: shownPath(path),
-    line,
+    line: line || 1,
   };
 }
 
 /** Reads the lines of sites, each file once. */
-export function siteReader({
-  project,
-}: Graph): (site: Pick<Site, 'path' | 'line' | 'column'>, symbol: string) => CallSite {
+export function siteReader({ project }: Graph): (site: Spot, symbol: string) => CallSite {
   const sources = new Map<string, { text: string; lines: Lines }>();
   return ({ path, line, column }, symbol) => {
     if (!sources.has(path)) {
@@ -69,16 +73,14 @@ export function siteReader({
   };
 }
 
-/** Room for each target's calls and possible calls. Those that are certain come first, but leave the others a quarter. */
-export function shareRoom(
-  all: { calls: unknown[]; possible: unknown[] }[],
-  limit: number,
-): [calls: number, possible: number][] {
-  const [calls, possible] = [all.map((each) => each.calls.length), all.map((each) => each.possible.length)];
-  const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
-  const callShares = fairShares(calls, limit - Math.min(sum(possible), Math.floor(limit / 4)));
-  const possibleShares = fairShares(possible, limit - sum(callShares));
-  return callShares.map((share, at) => [share, possibleShares[at]!]);
+export const labelOf = ({ kind, key }: Edge): Pick<EdgeSite, 'kind' | 'key'> => ({ kind, key });
+
+export function totalsOf(
+  { symbol, depth, calls, possible, filteredOut }: Traced<unknown>,
+  { root, graph }: CallQuery,
+): Omit<Target<CallSite, CallSite>, 'calls' | 'possible'> {
+  const totals = { totalCalls: calls.length, totalPossible: possible.length, filteredOut };
+  return { ...placeOf(symbol, root, graph), depth: depth + 1, ...totals };
 }
 
 export function filterNote({ filteredOut }: Target<CallSite, CallSite>): string {
@@ -90,22 +92,4 @@ export function hiddenCount(targets: Target<CallSite, CallSite>[]): number {
     (sum, each) => sum + each.totalCalls + each.totalPossible - each.calls.length - each.possible.length,
     0,
   );
-}
-
-/** Walks outwards level by level, while there is room. `visit` reports one level and gives the next one's definitions. */
-export function byLevel<Found extends { calls: unknown[]; possible: unknown[] }>(
-  first: Definition[],
-  { depth, limit }: { depth: number; limit: number },
-  visit: (definitions: Definition[], depth: number, room: number) => { found: Found[]; next: Definition[] },
-): Found[] {
-  const seen = new Set(first);
-  const all: Found[] = [];
-  for (let level = 1, current = first, room = limit; level <= depth && current.length > 0; level++) {
-    // Later levels keep a share of the room, or a wide first level would leave nothing to follow.
-    const { found, next } = visit(current, level, level < depth ? Math.ceil(room * 0.6) : room);
-    all.push(...found);
-    room -= found.reduce((sum, each) => sum + each.calls.length + each.possible.length, 0);
-    current = next.filter((each) => !seen.has(each) && seen.add(each));
-  }
-  return all;
 }

@@ -64,7 +64,7 @@ test('callees are resolved, possible or external', async () => {
       ' external: round',
       'Depth 2:',
       'rate (src/tax.ts:1): 1 call',
-      '  2| return table(); -> table (src/tax.ts:4)',
+      '  2| return table(); -> table (:4)',
     ].join('\n'),
   );
 });

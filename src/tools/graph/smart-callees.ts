@@ -1,7 +1,10 @@
-import type { Callees } from '../../graph/edges.js';
-import type { Definition } from '../../graph/model/source-file.js';
+import { type Doubt, type Edge, FLOW_KINDS, keyLabel, type Spot } from '../../graph/edge.js';
+import { inSourceOrder, Site } from '../../graph/model/source-file.js';
+import { preferring } from '../../graph/resolve/choose.js';
+import type { Visit } from '../../graph/walk.js';
+import { groupBy, uniqueBy } from '../../platform/collections.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
-import { counted } from '../../platform/wording.js';
+import { counted, joined } from '../../platform/wording.js';
 import {
   callAliases,
   type CallInput,
@@ -13,24 +16,25 @@ import {
   renderMiss,
 } from './call-query.js';
 import {
-  byLevel,
-  type CallSite,
+  type EdgeSite,
   filterNote,
   hiddenCount,
+  labelOf,
   type Place,
   placeOf,
-  shareRoom,
   siteReader,
   type Target,
+  totalsOf,
 } from './call-sites.js';
+import { type Sorted, trace } from './trace.js';
 
 const MAX_TARGETS = 40;
 const MAX_CANDIDATES = 3;
 const MAX_EXTERNAL_NAMES = 30;
 
-type Possible = CallSite & { candidates: Place[]; totalCandidates: number };
+type Possible = EdgeSite & { candidates: Place[]; totalCandidates: number };
 
-interface CalleeTarget extends Target<CallSite & { target: Place }, Possible> {
+interface CalleeTarget extends Target<EdgeSite & { target: Place }, Possible> {
   /** The names that it calls in the standard library and in dependencies. */
   external: string[];
 }
@@ -43,80 +47,81 @@ interface Data {
   miss?: Miss;
 }
 
-function calleesIn(
-  { graph, shows }: CallQuery,
-  definition: Definition,
-): Callees & { definition: Definition; filteredOut: number } {
-  const { calls, possible, external } = graph.edges.callees(definition);
-  const dispatched = graph.edges.dispatches(calls);
-  return {
-    definition,
-    calls: calls.filter(({ target }) => shows(target.path)),
-    filteredOut: calls.filter(({ target }) => !shows(target.path)).length,
-    possible: [...dispatched, ...possible].filter(({ site, targets }) =>
-      [site, ...targets].some(({ path }) => shows(path)),
-    ),
-    external,
-  };
+/** One place that may call any of several definitions, or something that the graph cannot name. */
+interface Guess {
+  site: Spot;
+  why: Doubt;
+  edges: Edge[];
 }
 
-function findCallees(input: CallInput, query: CallQuery): Data {
+function sorted({ graph, shows }: CallQuery, visit: Visit): Sorted<Guess> {
+  const certain = visit.edges.filter(({ why }) => !why);
+  const calls = certain.filter(({ to }) => shows(to.path)).sort((a, b) => a.site.line - b.site.line);
+  const bySite = groupBy(
+    visit.edges.filter(({ certainty }) => certainty === 'possible'),
+    ({ site }) => site,
+  );
+  const guesses: Guess[] = [
+    ...[...bySite].map(([site, edges]) => ({ site, why: edges[0]!.why!, edges })),
+    ...graph.calls.looseIn(visit.symbol).unknown.map((each) => ({ ...each, edges: [] })),
+  ];
+  const possible = guesses
+    .filter(({ site, edges }) => shows(site.path) || edges.some(({ to }) => shows(to.path)))
+    .sort((a, b) => Number(a.why !== 'dispatch') - Number(b.why !== 'dispatch') || inSourceOrder(a.site, b.site));
+  return { ...visit, calls, possible, filteredOut: certain.length - calls.length };
+}
+
+async function findCallees(query: CallQuery): Promise<Data> {
   const { graph, root } = query;
   const read = siteReader(graph);
-  const functions = query.definitions.filter(({ isPlainData }) => !isPlainData);
-  const asked = functions.length > 0 ? functions : query.definitions;
-  const all = byLevel(asked, { depth: input.depth, limit: query.limit }, (definitions, depth, room) => {
-    const shown = definitions.slice(0, MAX_TARGETS).map((definition) => calleesIn(query, definition));
-    const shares = shareRoom(shown, room);
-    const next: Definition[] = [];
-    const found = shown.map(({ definition, calls, possible, external, filteredOut }, at): CalleeTarget => {
-      const [callRoom, possibleRoom] = shares[at]!;
-      next.push(...calls.slice(0, callRoom).flatMap(({ site, target }) => graph.edges.runBy(site, target)));
-      return {
-        ...placeOf(definition, root, graph),
-        depth,
-        calls: calls
-          .slice(0, callRoom)
-          .map(({ site, target }) => ({ ...read(site, target.qualifiedName), target: placeOf(target, root, graph) })),
-        possible: possible.slice(0, possibleRoom).map(({ site, why, targets }) => ({
-          ...read(site, site.name),
-          why,
-          candidates: targets.slice(0, MAX_CANDIDATES).map((each) => placeOf(each, root, graph)),
-          totalCandidates: targets.length,
-        })),
-        totalCalls: calls.length,
-        totalPossible: possible.length,
-        filteredOut,
-        external: [...new Set(external.map(({ name }) => name))],
-      };
-    });
-    return { found, next };
+  const asked = preferring(query.definitions, ({ isPlainData }) => !isPlainData);
+  const traced = await trace(query, asked.slice(0, MAX_TARGETS), {
+    direction: 'out',
+    kinds: [...FLOW_KINDS, 'inject'],
+    arrange: (level) => level.slice(0, MAX_TARGETS).map((visit) => sorted(query, visit)),
   });
+  const all = traced.map((each): CalleeTarget => ({
+    ...totalsOf(each, query),
+    calls: each.shown.calls.map((edge) => ({
+      ...read(edge.site, edge.to.qualifiedName),
+      ...labelOf(edge),
+      target: placeOf(edge.to, root, graph),
+    })),
+    possible: each.shown.possible.map(({ site, why, edges }) => ({
+      ...read(site, site instanceof Site ? site.name : ''),
+      ...(edges[0] ? labelOf(edges[0]) : { kind: 'call' }),
+      why,
+      candidates: edges.slice(0, MAX_CANDIDATES).map(({ to }) => placeOf(to, root, graph)),
+      totalCandidates: edges.length,
+    })),
+    external: [...new Set(graph.calls.looseIn(each.symbol).external.map(({ name }) => name))],
+  }));
   const deeper = all.filter(({ depth, totalCalls, totalPossible }) => depth > 1 && totalCalls + totalPossible > 0);
   return { targets: all.filter(({ depth }) => depth === 1), deeper, totalTargets: asked.length, miss: query.miss };
 }
 
-function anchor({ name, path, line }: Place): string {
-  return `${name} (${path}:${line})`;
+/** What is in the file at `home` needs no path. */
+function anchor({ name, path, line }: Place, home?: string): string {
+  return `${name} (${path === home ? '' : path}:${line})`;
 }
 
 /** One line of source, then all that it calls. A definition's place is given once. */
-function renderCalls({ calls }: CalleeTarget): string[] {
+function renderCalls({ calls, path }: CalleeTarget): string[] {
   const seen = new Set<string>();
-  const byLine = new Map<string, Set<string>>();
-  for (const { line, text, target } of calls) {
-    const key = `  ${line}| ${text}`;
-    const isNew = !seen.has(anchor(target));
-    seen.add(anchor(target));
-    const names = byLine.get(key) ?? new Set();
-    if (!names.has(anchor(target))) byLine.set(key, names.add(isNew ? anchor(target) : target.name));
-  }
-  return [...byLine].map(([source, names]) => `${source} -> ${[...names].join(', ')}`);
+  return [...groupBy(calls, ({ line, text }) => `  ${line}| ${text}`)].map(([source, onLine]) => {
+    const names = uniqueBy(onLine, ({ target }) => anchor(target)).map((call) => {
+      const isNew = seen.size < seen.add(anchor(call.target)).size;
+      return joined(': ', keyLabel(call), isNew ? anchor(call.target, path) : call.target.name);
+    });
+    return `${source} -> ${names.join(', ')}`;
+  });
 }
 
-function renderPossible({ line, symbol, why, candidates, totalCandidates }: CalleeTarget['possible'][number]): string {
-  const more = totalCandidates > candidates.length ? [`${totalCandidates - candidates.length} more`] : [];
-  return `  ${line}| ${symbol} (${why})${totalCandidates > 0 ? ` -> ${[...candidates.map(anchor), ...more].join(', ')}` : ''}`;
+function renderPossible(guess: CalleeTarget['possible'][number], home: string): string {
+  const { line, symbol, why, candidates, totalCandidates } = guess;
+  const more = totalCandidates - candidates.length;
+  const ends = joined(', ', ...candidates.map((each) => anchor(each, home)), more > 0 && `${more} more`);
+  return `  ${line}| ${keyLabel(guess) || symbol} (${why})${ends && ` -> ${ends}`}`;
 }
 
 function renderTarget(target: CalleeTarget): string[] {
@@ -131,7 +136,9 @@ function renderTarget(target: CalleeTarget): string[] {
   return [
     `${anchor(target)}: ${counts.filter(Boolean).join(', ')}`,
     ...renderCalls(target),
-    ...(possible.length > 0 ? [' possible:', ...new Set(possible.map(renderPossible))] : []),
+    ...(possible.length > 0
+      ? [' possible:', ...new Set(possible.map((each) => renderPossible(each, target.path)))]
+      : []),
     ...(hidden > 0 ? [`  and ${hidden} more`] : []),
     ...(names.length > 0 && target.depth === 1 ? [` external: ${names.join(', ')}`] : []),
   ];
@@ -173,8 +180,7 @@ export const smartCallees = defineTool({
   aliases: callAliases,
   example: { symbol_name: 'checkout', depth: 2 },
   async run(input, context): Promise<Data> {
-    const query = await readCallQuery(input, context, false, 'imports');
-    return findCallees(input, query);
+    return findCallees(await readCallQuery(input, context, false, 'imports'));
   },
   isEmpty: ({ targets }) => targets.every((each) => each.totalCalls + each.totalPossible + each.external.length === 0),
   render,

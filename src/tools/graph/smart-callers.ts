@@ -1,10 +1,12 @@
-import { type Callers, MAX_TRACED_NAMESAKES } from '../../graph/edges.js';
+import { MAX_TRACED_NAMESAKES } from '../../graph/calls.js';
+import { type Edge, KEY_KINDS, keyLabel } from '../../graph/edge.js';
 import type { EntryPoint } from '../../graph/entry-points.js';
 import { shownPath } from '../../graph/model/mounts.js';
-import type { Definition, Site } from '../../graph/model/source-file.js';
-import { tally } from '../../platform/collections.js';
+import type { Visit } from '../../graph/walk.js';
+import { groupBy, tally, uniqueBy } from '../../platform/collections.js';
+import { Pace } from '../../platform/pace.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
-import { counted, someOf } from '../../platform/wording.js';
+import { counted, joined, someOf } from '../../platform/wording.js';
 import {
   callAliases,
   type CallInput,
@@ -16,22 +18,23 @@ import {
   renderMiss,
 } from './call-query.js';
 import {
-  byLevel,
-  type CallSite,
+  type EdgeSite,
   filterNote,
   hiddenCount,
+  labelOf,
   type Place,
   placeOf,
-  shareRoom,
   siteReader,
   type Target,
+  totalsOf,
 } from './call-sites.js';
+import { type Sorted, trace } from './trace.js';
 import { unlikelyCalls } from './unlikely-calls.js';
 
 const MAX_BASES = 3;
 const MAX_LISTED_WITHOUT_SITES = 8;
 
-interface CallerTarget extends Target<CallSite, CallSite & { via?: string }> {
+interface CallerTarget extends Target<EdgeSite, EdgeSite & { via?: string }> {
   /** Members that it overrides along with many others, and how many of their calls may reach it. */
   through: (Place & { calls: number })[];
   /** How often a class that has calls is also passed as a value. These are not listed. */
@@ -50,74 +53,56 @@ interface Data {
   miss?: Miss;
 }
 
-type Found = Callers & { definition: Definition; filteredOut: number };
-
-function callersIn({ graph, shows }: CallQuery, definition: Definition): Found {
-  const { calls, possible, widelyDispatched, passedClass, unlikely } = graph.edges.callers(definition);
-  const shown = calls.filter(({ path }) => shows(path));
-  return {
-    definition,
-    calls: shown,
-    filteredOut: calls.length - shown.length,
-    possible: possible.filter(({ site }) => shows(site.path)),
-    widelyDispatched: widelyDispatched.filter(({ site }) => shows(site.path)),
-    passedClass: passedClass.filter(({ path }) => shows(path)),
-    unlikely: unlikely.filter(({ path }) => shows(path)),
-  };
-}
-
-/** The most called first. A field that only shares a function's name is noise, unless something calls it. */
-function ranked(query: CallQuery, definitions: Definition[]): Found[] {
-  const hasFunction = definitions.some(({ isPlainData }) => !isPlainData);
-  return query.graph.edges
-    .worthTracing(definitions)
-    .map((definition) => callersIn(query, definition))
-    .filter(({ definition, calls }) => calls.length > 0 || !hasFunction || !definition.isPlainData)
+/** The most called first. Calls in tests come last, and so give way where not all fit. */
+function arrange({ graph, shows }: CallQuery, level: Visit[]): Sorted<Edge>[] {
+  const isTest = ({ from }: Edge): number => Number(graph.guesses.isTestFile(from.file));
+  const hasFunction = level.some(({ symbol }) => !symbol.isPlainData);
+  const all = level.map((visit): Sorted<Edge> => {
+    const edges = visit.edges.filter(({ site }) => shows(site.path));
+    const calls = edges.filter(({ why }) => !why).sort((a, b) => isTest(a) - isTest(b));
+    const possible = edges.filter(({ certainty }) => certainty === 'possible');
+    return {
+      ...visit,
+      edges,
+      calls,
+      possible,
+      filteredOut: visit.edges.filter(({ why }) => !why).length - calls.length,
+    };
+  });
+  // A field that only shares a function's name is noise, unless something calls it.
+  return all
+    .filter(({ symbol, calls }) => calls.length > 0 || !hasFunction || !symbol.isPlainData)
     .sort((a, b) => b.calls.length - a.calls.length || b.possible.length - a.possible.length);
 }
 
-/** Calls in tests come last, and so give way where not all fit. */
-function firstCalls({ graph }: CallQuery, calls: Site[], room: number): Site[] {
-  const isTest = ({ file }: Site): boolean => graph.edges.isTestFile(file);
-  return [...calls.filter((site) => !isTest(site)), ...calls.filter(isTest)].slice(0, room);
-}
-
-function basesOf({ widelyDispatched }: Found, { root, graph }: CallQuery): CallerTarget['through'] {
-  const counts = tally(widelyDispatched.map(({ via }) => via));
-  return [...counts]
-    .map(([base, calls]) => ({ ...placeOf(base, root, graph), calls }))
-    .sort((a, b) => b.calls - a.calls);
-}
-
-function findCallers(input: CallInput, query: CallQuery): Data {
-  const { graph, root } = query;
+async function findCallers(query: CallQuery): Promise<Data> {
+  const { graph, root, definitions } = query;
   const readSite = siteReader(graph);
-  const read = (site: Site): CallSite => readSite(site, site.enclosing?.qualifiedName ?? '');
-  const asked = ranked(query, query.definitions);
-  const all = byLevel(query.definitions, { depth: input.depth, limit: query.limit }, (definitions, depth, room) => {
-    const shown = depth === 1 ? asked : ranked(query, definitions);
-    const shares = shareRoom(shown, room);
-    const calls = shown.map((each, at) => firstCalls(query, each.calls, shares[at]![0]));
-    const found = shown.map((each, at): CallerTarget => ({
-      ...placeOf(each.definition, root, graph),
-      depth,
-      calls: calls[at]!.map(read),
-      possible: each.possible
-        .slice(0, shares[at]![1])
-        .map(({ site, why, via }) => ({ ...read(site), why, via: via?.qualifiedName })),
-      totalCalls: each.calls.length,
-      totalPossible: each.possible.length,
-      filteredOut: each.filteredOut,
-      through: basesOf(each, query),
-      passedClass: each.passedClass.length,
-      unlikely: each.unlikely.length,
-      routes: graph.routesOf(each.definition).map((route) => ({ ...route, path: shownPath(route.path) })),
-    }));
-    return { found, next: calls.flat().flatMap((site) => site.enclosing ?? []) };
+  const read = (edge: Edge): EdgeSite => ({ ...readSite(edge.site, edge.from.qualifiedName), ...labelOf(edge) });
+  const traced = await trace(query, await graph.calls.worthTracing(definitions, new Pace(query.signal)), {
+    direction: 'in',
+    kinds: ['call', ...KEY_KINDS],
+    arrange: (level) => arrange(query, level),
+  });
+  const all = traced.map((each): CallerTarget => {
+    const unlisted = each.edges.filter(({ certainty }) => certainty === 'unlikely');
+    const passedClass = unlisted.filter(({ why }) => why === 'passed as a value').length;
+    const bases = unlisted.flatMap(({ via }) => via ?? []);
+    return {
+      ...totalsOf(each, query),
+      calls: each.shown.calls.map(read),
+      possible: each.shown.possible.map((edge) => ({ ...read(edge), why: edge.why!, via: edge.via?.qualifiedName })),
+      through: [...tally(bases)]
+        .map(([base, calls]) => ({ ...placeOf(base, root, graph), calls }))
+        .sort((a, b) => b.calls - a.calls),
+      passedClass,
+      unlikely: unlisted.length - passedClass - bases.length,
+      routes: graph.routesOf(each.symbol).map((route) => ({ ...route, path: shownPath(route.path) })),
+    };
   });
   const [targets, deeper] = [all.filter(({ depth }) => depth === 1), all.filter(({ depth }) => depth > 1)];
-  const untraced = Math.max(0, query.definitions.length - MAX_TRACED_NAMESAKES);
-  return { targets, deeper, totalTargets: asked.length + untraced, miss: query.miss };
+  const untraced = Math.max(0, definitions.length - MAX_TRACED_NAMESAKES);
+  return { targets, deeper, totalTargets: targets.length + untraced, miss: query.miss };
 }
 
 function isUncalled({ totalCalls, totalPossible, filteredOut, through, routes }: CallerTarget): boolean {
@@ -139,21 +124,25 @@ function heading(target: CallerTarget): string {
   return `${name} (${path}:${line}): ${counts.filter(Boolean).join(', ')}`;
 }
 
-function siteLine({ path, line, symbol, text }: CallSite): string {
-  return `  ${path}:${line}${symbol && ` ${symbol}`}| ${text}`;
+/** A path is not repeated from the line above. */
+function siteLines(sites: EdgeSite[]): string[] {
+  return uniqueBy(sites, ({ path, line, symbol }) => `${line} ${symbol} ${path}`).map(
+    ({ path, line, symbol, text }, at, all) =>
+      `  ${path === all[at - 1]?.path ? '' : path}:${line}${symbol && ` ${symbol}`}| ${text}`,
+  );
 }
 
 function renderTarget(target: CallerTarget): string[] {
-  const byReason = new Map<string, string[]>();
-  for (const site of target.possible) {
-    const title = ` possible (${site.why}${site.via ? ` through ${site.via}` : ''}):`;
-    byReason.set(title, [...(byReason.get(title) ?? []), siteLine(site)]);
-  }
+  const reasonOf = (site: CallerTarget['possible'][number]): string =>
+    `possible (${joined(', ', keyLabel(site), site.why)}${site.via ? ` through ${site.via}` : ''})`;
+  const groups = [...groupBy(target.calls, keyLabel)].sort(([a], [b]) => Number(!!a) - Number(!!b));
   const hidden = hiddenCount([target]);
   return [
     heading(target),
-    ...new Set(target.calls.map(siteLine)),
-    ...[...byReason].flatMap(([title, lines]) => [title, ...new Set(lines)]),
+    ...[...groups, ...groupBy(target.possible, reasonOf)].flatMap(([title, sites]) => [
+      ...(title ? [` ${title}:`] : []),
+      ...siteLines(sites),
+    ]),
     ...(hidden > 0 ? [`  and ${hidden} more`] : []),
   ];
 }
@@ -234,8 +223,7 @@ export const smartCallers = defineTool({
   aliases: callAliases,
   example: { symbol_name: 'Cart.total' },
   async run(input, context): Promise<Data> {
-    const query = await readCallQuery(input, context, true, 'imports and users');
-    return findCallers(input, query);
+    return findCallers(await readCallQuery(input, context, true, 'imports and users'));
   },
   isEmpty: ({ targets }) => targets.every(isUncalled),
   render,

@@ -1,8 +1,8 @@
 // Turns findings into a report, with lists as long as lets its text fit the budget.
+import type { Edge } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
 
 import { countWhile, tally } from '../../platform/collections.js';
-import type { Caller } from '../../features/impact/callers.js';
 import type { ChangedCode } from '../../features/impact/changed-symbols.js';
 import { type Effects, type Impact, isLinked } from '../../features/impact/impact.js';
 import { OCCURRENCE_KINDS, type OccurrenceKind, type Occurrences } from '../../features/impact/occurrences.js';
@@ -62,14 +62,16 @@ export function fitReport(findings: Findings, maxChars: number): Report {
 function report(findings: Findings, read: Reader, limits: Limits): Report {
   const { root, impact, totalSymbols, change, occurrences } = findings;
   const shown = impact.effects.slice(0, limits.symbols).map((effects, of) => {
-    const { subject, overrides, callers, dangling } = effects;
+    const { subject, overrides, kin, kinCallers, callers, dangling } = effects;
     const minor = Math.ceil(limits.list * MINOR_SHARE);
     const list =
       subject.change === 'body' || subject.change === 'added'
         ? Math.min(minor, Math.ceil(limits.extras / 2))
         : limits.list;
-    const describe = ({ site, why, via }: Caller): ReportedCaller => ({
-      ...read(site, site.enclosing?.qualifiedName ?? ''),
+    const describe = ({ kind, key, from, site, why, via }: Edge): ReportedCaller => ({
+      ...read(site, from.qualifiedName),
+      kind,
+      key,
       of,
       why,
       via: via?.qualifiedName,
@@ -85,12 +87,17 @@ function report(findings: Findings, read: Reader, limits: Limits): Report {
         .filter(({ why }) => why)
         .slice(0, Math.min(list, minor))
         .map(describe),
+      ...kinCallers.slice(0, minor).map((caller) => ({ ...describe(caller), isOfFamily: true })),
     ];
     const tree = overrides
       .slice(0, list)
       .map(({ definition, depth }) => ({ ...placeOf(definition, root, findings.graph), of, depth }));
-    const isCut = sites.length + tree.length < dangling.length + callers.length + overrides.length;
-    return { symbol: { ...symbolOf(effects, findings), isCut }, sites, tree };
+    const members = kin.slice(0, list).map((member) => placeOf(member, root, findings.graph));
+    const family = kin.length > 0 ? { members, total: kin.length, calls: kinCallers.length } : undefined;
+    const isCut =
+      sites.length + tree.length + members.length <
+      dangling.length + callers.length + overrides.length + kin.length + kinCallers.length;
+    return { symbol: { ...symbolOf(effects, findings), family, isCut }, sites, tree };
   });
   const { routes, tests, faintTests, dependents, effects } = impact;
   return {
@@ -144,7 +151,7 @@ function symbolOf(
   };
 }
 
-function unlikelyOf(callers: Caller[]): ReportedSymbol['unlikely'] {
+function unlikelyOf(callers: Edge[]): ReportedSymbol['unlikely'] {
   const places = callers
     .filter(({ site }) => roleOfPath(site.path) !== 'test')
     .slice(0, MAX_UNLIKELY_PLACES)

@@ -1,5 +1,6 @@
 import type { FileSummary } from '../../features/impact/changed-symbols.js';
 import type { OccurrenceKind } from '../../features/impact/occurrences.js';
+import { keyLabel } from '../../graph/edge.js';
 import { counted, joined } from '../../platform/wording.js';
 import { unlikelyCalls } from '../graph/unlikely-calls.js';
 import type {
@@ -65,11 +66,20 @@ function overrideLines(symbol: ReportedSymbol, overrides: ReportedOverride[]): s
   return [` ${title} (${shownOf(overrides.length, symbol.totals.overrides)}):`, ...lines];
 }
 
+function familyLines({ family }: ReportedSymbol): string[] {
+  if (!family) return [];
+  const members = family.members.map(
+    ({ name, path, line }, at, all) => `${name} ${path === all[at - 1]?.path ? '' : path}:${line}`,
+  );
+  return [` Must change with it (${shownOf(members.length, family.total)}): ${members.join(', ')}`];
+}
+
 function siteLines(title: string, total: number, symbol: ReportedSymbol, sites: ReportedCaller[]): string[] {
   if (sites.length === 0) return [];
-  const describe = ({ line, symbol: caller, why, via, text }: ReportedCaller): string => {
+  const describe = (site: ReportedCaller): string => {
+    const { line, symbol: caller, why, via, text } = site;
     const target = via && `${why ? 'through' : 'to'} ${shortName(via, symbol)}`;
-    const notes = joined(', ', why, target);
+    const notes = joined(', ', keyLabel(site), why, target);
     return `${line}${caller && ` ${caller}`}${notes && ` (${notes})`}| ${text}`;
   };
   const lines = runsOf(sites, ({ path }) => path).flatMap(([path, run]) => {
@@ -112,7 +122,7 @@ function heading(symbol: ReportedSymbol): string {
 function symbolLines({ overrides, callers }: Report, symbol: ReportedSymbol, at: number): string[] {
   const { change, signature, previousSignature, base, exists, spelledIn, role, totals } = symbol;
   const sites = callers.filter(({ of }) => of === at);
-  const standing = sites.filter(({ isDangling }) => !isDangling);
+  const standing = sites.filter(({ isDangling, isOfFamily }) => !isDangling && !isOfFamily);
   return [
     heading(symbol),
     ...(previousSignature
@@ -120,10 +130,13 @@ function symbolLines({ overrides, callers }: Report, symbol: ReportedSymbol, at:
       : change || !signature
         ? []
         : [` ${signature}`]),
-    ...(base ? [` ${exists ? 'Overrides' : 'Its calls now reach'} ${base.name} (${base.path}:${base.line})`] : []),
+    ...(base && symbol.family?.members[0]?.identifier !== base.identifier
+      ? [` ${exists ? 'Overrides' : 'Its calls now reach'} ${base.name} (${base.path}:${base.line})`]
+      : []),
     ...(change && spelledIn?.total
       ? [` Files with its name (${shownOf(spelledIn.files.length, spelledIn.total)}): ${spelledIn.files.join(', ')}`]
       : []),
+    ...familyLines(symbol),
     ...overrideLines(
       symbol,
       overrides.filter(({ of }) => of === at),
@@ -145,6 +158,12 @@ function symbolLines({ overrides, callers }: Report, symbol: ReportedSymbol, at:
       totals.possible,
       symbol,
       standing.filter(({ why }) => why),
+    ),
+    ...siteLines(
+      'Uses of the others',
+      symbol.family?.calls ?? 0,
+      symbol,
+      sites.filter(({ isOfFamily }) => isOfFamily),
     ),
     ...unlikelyLines(symbol),
   ];

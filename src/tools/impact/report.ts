@@ -1,11 +1,11 @@
 // The data of an answer. Lists may be cut short; the totals are whole.
-import type { Doubt } from '../../graph/edges.js';
+import type { Doubt } from '../../graph/edge.js';
 import type { FileSummary } from '../../features/impact/changed-symbols.js';
 import type { BrokenImport } from '../../features/impact/dangling.js';
 import type { Impact, Route, Subject } from '../../features/impact/impact.js';
 import type { OccurrenceKind } from '../../features/impact/occurrences.js';
 import type { Miss } from '../graph/call-query.js';
-import type { CallSite, Place } from '../graph/call-sites.js';
+import type { CallSite, EdgeSite, Place } from '../graph/call-sites.js';
 
 export interface ReportedSymbol
   extends Place, Pick<Subject, 'change' | 'signature' | 'previousSignature' | 'previousPath' | 'exists'> {
@@ -16,6 +16,8 @@ export interface ReportedSymbol
   spelledIn?: { files: string[]; total: number };
   /** The nearest member that it overrides, or that takes its place. */
   base?: Place;
+  /** The first of the other members that must keep its name and parameters, its overrides aside. */
+  family?: { members: Place[]; total: number; calls: number };
   /** In a diff: the calls of its name that show no tie to it, and where the first outside tests are. */
   unlikely?: { places: { path: string; line: number }[]; total: number };
   totals: { overrides: number; calls: number; possible: number; dangling: number };
@@ -24,11 +26,13 @@ export interface ReportedSymbol
 
 /** `of` is a position in `symbols`. */
 export type ReportedOverride = Place & { of: number; depth: number };
-export type ReportedCaller = CallSite & {
+export type ReportedCaller = EdgeSite & {
   of: number;
   why?: Doubt;
   via?: string;
   isDangling?: boolean;
+  /** It reaches only another member of the family. */
+  isOfFamily?: boolean;
   isInTest: boolean;
 };
 

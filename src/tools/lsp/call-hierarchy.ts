@@ -49,6 +49,7 @@ interface Edge {
   depth: number;
   isCycle?: true;
   guess?: string;
+  key?: string;
 }
 
 interface Hierarchy {
@@ -80,7 +81,7 @@ function itemOf(callable: Callable, excerpts: Excerpts, input: Input, shown = ca
   };
 }
 
-function edgeOf({ via, other, sites, depth, isCycle, guess }: TreeCall, excerpts: Excerpts, input: Input): Edge {
+function edgeOf({ via, other, sites, depth, isCycle, guess, key }: TreeCall, excerpts: Excerpts, input: Input): Edge {
   const caller = input.direction === 'incoming' ? other : via;
   return {
     fromRanges: sites,
@@ -89,6 +90,7 @@ function edgeOf({ via, other, sites, depth, isCycle, guess }: TreeCall, excerpts
     depth,
     isCycle: isCycle || undefined,
     guess,
+    key,
   };
 }
 
@@ -118,7 +120,7 @@ function renderCalls({ incomingCalls = [], outgoingCalls = [] }: Hierarchy, with
   ];
   return entries.flatMap(({ edge, item, heading, line }, at) => [
     ...(heading === entries[at - 1]?.heading ? [] : [heading]),
-    `  ${line}${edge.isCycle ? '  [cycle]' : ''}${renderGuess(edge.guess)}`,
+    `  ${line}${edge.key ? `  [${edge.key}]` : ''}${edge.isCycle ? '  [cycle]' : ''}${renderGuess(edge.guess)}`,
     ...(withContext && item.content ? [item.content] : []),
   ]);
 }
@@ -133,7 +135,8 @@ export const lspCallHierarchy = defineTool({
     ask(input, context, async (navigator, target, excerpts): Promise<Hierarchy> => {
       const { direction, depth } = input;
       const start = await navigator.callable(target);
-      const tree = start && (await walkCalls(start, direction, depth, ({ path }) => !excerpts.isLibrary(path)));
+      const tree =
+        start && (await walkCalls(start, direction, depth, ({ path }) => !excerpts.isLibrary(path), context.signal));
       if (tree?.unfollowed)
         context.warn(
           `Cut short: ${counted(tree.unfollowed, 'function')} not followed. Start from one of those listed.`,

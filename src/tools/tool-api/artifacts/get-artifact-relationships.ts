@@ -71,11 +71,11 @@ interface Data extends Partial<Unresolved> {
 
 function itemLine({ identifier, startLine, shortSummary, callSites = [], callSiteCount = 0 }: RelatedItem): string {
   const [file] = /^.*?::.*?(?=::|$)/.exec(identifier) ?? [''];
-  const sites = callSites.map(({ position, why }, at) => {
+  const sites = callSites.map(({ position, why, key }, at) => {
     const [path, line] = position.split(/:(?=\d+$)/) as [string, string];
     const isKnownFile =
       file === path || file.endsWith(`::${path}`) || callSites[at - 1]?.position.startsWith(`${path}:`);
-    return `${isKnownFile ? line : position}${why ? ` (possible: ${why})` : ''}`;
+    return `${isKnownFile ? line : position}${key ? ` (${key})` : ''}${why ? ` (possible: ${why})` : ''}`;
   });
   if (callSiteCount > sites.length) sites.push(`${callSiteCount - sites.length} more`);
   const at = sites.length > 0 ? `; at ${sites.join(', ')}` : '';

@@ -1,12 +1,12 @@
 /** Edges of the graph as the artifacts at their other ends. */
-import type { Doubt } from '../../../graph/edges.js';
-import type { SymbolRef } from '../../../graph/edge.js';
+import { type Doubt, keyLabel, type SymbolRef } from '../../../graph/edge.js';
 import type { Graph } from '../../../graph/graph.js';
 import { identifierAt, shownPath, withoutMount } from '../../../graph/model/mounts.js';
-import { remembered } from '../../../platform/collections.js';
-import type { Edge, End } from '../../../features/relationships.js';
+import { groupBy, remembered, uniqueBy } from '../../../platform/collections.js';
+import type { Related } from '../../../features/relationships.js';
 import { signatureOf } from '../../../syntax/describe.js';
 import { summaryOfFile, summaryOfSymbol } from '../../../syntax/summary.js';
+import { Kind } from '../../../syntax/uses/facts.js';
 import type { Root } from '../../../files/location.js';
 
 const MAX_CALL_SITES = 5;
@@ -27,56 +27,41 @@ export interface RelatedItem {
   filePath: string;
   startLine: number;
   shortSummary: string;
-  /** `confidence` and `why` mark a site that only may be such a call. */
-  callSites?: { position: string; confidence?: number; why?: Doubt }[];
+  /** `confidence` and `why` mark a site that only may be such a call. `key` is the event or route that makes one. */
+  callSites?: { position: string; confidence?: number; why?: Doubt; key?: string }[];
   callSiteCount?: number;
-}
-
-interface Related {
-  end: End;
-  symbol: SymbolRef;
-  edges: Edge[];
 }
 
 /** One item for each artifact, in the order of its first edge. Only the first `limit` are described. */
 export function relatedItems(
   graph: Graph,
   home: Root,
-  edges: Edge[],
+  edges: Related[],
   limit: number,
 ): { items: RelatedItem[]; total: number } {
-  const symbols = new Map<End, SymbolRef>();
-  const related = new Map<string, Related>();
-  for (const edge of edges) {
-    const { end } = edge;
-    const symbol = remembered(symbols, end, () =>
-      'qualifiedName' in end ? graph.symbols.named(end) : graph.symbols.around(end.file.path, end.line),
-    );
-    remembered(related, identifierAt(home, end.file.path, graph.symbols.nameOf(symbol)), () => ({
-      end,
-      symbol,
-      edges: [],
-    })).edges.push(edge);
-  }
+  const names = new Map<SymbolRef, string>();
+  const related = groupBy(edges, ({ end }) =>
+    remembered(names, end, () => identifierAt(home, end.path, graph.symbols.nameOf(end))),
+  );
   const items = [...related].slice(0, limit).map(([identifier, each]) => ({ identifier, ...describe(graph, each) }));
   return { items, total: related.size };
 }
 
-function describe(graph: Graph, { end, symbol, edges }: Related): Omit<RelatedItem, 'identifier'> {
-  const { path } = end.file;
-  const sites = new Map<string, Doubt | undefined>();
-  for (const { site, doubt } of edges) {
-    const position = site && `${shownPath(site.path)}:${site.line}`;
-    if (position && !sites.has(position)) sites.set(position, doubt);
-  }
-  const callSites = [...sites]
-    .slice(0, MAX_CALL_SITES)
-    .map(([position, why]) => ({ position, ...(why && { confidence: CONFIDENCE[why], why }) }));
+function describe(graph: Graph, edges: Related[]): Omit<RelatedItem, 'identifier'> {
+  const { end } = edges[0]!;
+  // The hierarchy and a whole file's imports are facts about the artifact, and about no line in it.
+  const written = edges.filter(({ site, from, to }) => site !== from && to.kind !== Kind.File);
+  const sites = uniqueBy(written, ({ site }) => `${site.line} ${site.path}`);
+  const callSites = sites.slice(0, MAX_CALL_SITES).map((edge) => ({
+    position: `${shownPath(edge.site.path)}:${edge.site.line}`,
+    ...(edge.why && { confidence: CONFIDENCE[edge.why], why: edge.why }),
+    ...(edge.key && { key: keyLabel(edge) }),
+  }));
   return {
-    filePath: withoutMount(path),
-    startLine: symbol.line || 1,
-    shortSummary: summaryOf(graph, path, symbol),
-    ...(sites.size > 0 && { callSites, callSiteCount: sites.size }),
+    filePath: withoutMount(end.path),
+    startLine: end.line || 1,
+    shortSummary: summaryOf(graph, end.path, end),
+    ...(sites.length > 0 && { callSites, callSiteCount: sites.length }),
   };
 }
 
