@@ -10,7 +10,7 @@ const layers = [
   ['registry'],
   ['features'],
   ['search'],
-  ['snapshot', 'store', 'lsp', 'sources', 'frameworks', 'languages', 'graph', 'syntax', 'manifests'],
+  ['snapshot', 'store', 'lsp', 'sources', 'frameworks', 'languages', 'graph', 'model', 'syntax', 'manifests'],
   ['github', 'packages'],
   ['files'],
   ['platform'],

@@ -3,7 +3,7 @@ import { locate } from '../sources/locate.js';
 import { contextOf } from '../testing/indexed-project.js';
 import { type Files, openProject } from '../testing/project.js';
 import { EntryPoints } from './entry-points.js';
-import { graphOf } from './graphs.js';
+import { graphOf } from '../snapshot/graphs.js';
 import { annotatedRoutes } from './route-syntax.js';
 
 /** Every route of every named function and class, and of the anonymous handlers that call `inline`. */

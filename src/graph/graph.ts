@@ -1,6 +1,6 @@
 // The call graph of one generation of an index. Nothing is linked ahead of time: an edge is worked out when it is
 // asked for, so the graph of an updated index is the graph of a fresh one.
-import type { ProjectIndex } from '../snapshot/project-index.js';
+import type { Snapshot } from '../model/snapshot.js';
 import { remembered } from '../platform/collections.js';
 import type { Pace } from '../platform/pace.js';
 import { Field, Flag, Kind } from '../syntax/uses/facts.js';
@@ -14,7 +14,7 @@ import { type EntryPoint, EntryPoints } from './entry-points.js';
 import { Guesses } from './guesses.js';
 import { Hierarchy } from './hierarchy.js';
 import { Imports } from './imports.js';
-import { type GraphIndex, Project } from './model/project.js';
+import { Project } from './model/project.js';
 import type { LanguageRules } from './model/rules.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
 import { distinct, isTypeLike } from './resolve/choose.js';
@@ -32,7 +32,7 @@ export class Graph {
   readonly guesses: Guesses;
   readonly calls = new Calls(this);
   readonly imports: Imports;
-  readonly generation: GraphIndex['generation'];
+  readonly generation: number;
   readonly symbols = new Symbols(this);
   /** Every source of edges. */
   readonly #readers: EdgeReader[];
@@ -40,15 +40,13 @@ export class Graph {
   readonly #definitions = new Map<string, Definition[]>();
   readonly #routes = new Map<Definition, EntryPoint[]>();
 
-  /** `index` is the repository's own, and `reached` what the graph reads, which may hold others too. */
   constructor(
-    readonly index: ProjectIndex,
+    readonly index: Snapshot,
     allRules: LanguageRules[],
     previous?: Graph,
-    reached: GraphIndex = index,
   ) {
-    this.generation = reached.generation;
-    this.project = new Project(reached, allRules, previous?.project);
+    this.generation = index.generation;
+    this.project = new Project(index, allRules, previous?.project);
     this.evaluator = new Evaluator(this.project);
     this.usages = new Usages(this.evaluator, () => this.imports);
     this.hierarchy = new Hierarchy(this.evaluator, this.usages);

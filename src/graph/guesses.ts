@@ -5,7 +5,6 @@ import { remembered } from '../platform/collections.js';
 import { splitWords } from '../syntax/terms/words.js';
 import { Flag, Kind, Op, Use } from '../syntax/uses/facts.js';
 import type { Doubt } from './edge.js';
-import { foreignTo } from './model/mounts.js';
 import type { Definition, Site, SourceFile } from './model/source-file.js';
 import { optionsOf } from './model/values.js';
 import { distinct } from './resolve/choose.js';
@@ -52,7 +51,7 @@ export class Guesses {
     const { file } = site;
     const holder = holderOf(this.evaluator, definition);
     if (file === definition.file || (holder?.name && file.mentions(holder.name))) return true;
-    if (foreignTo(file.path, definition.path)) return false;
+    if (file.tree !== definition.file.tree) return false;
     if (this.isTestFile(definition.file) || this.#isLibraryName(site)) return false;
     return parentPath(file.path) === parentPath(definition.path) || this.#isRare(site);
   }
@@ -96,7 +95,7 @@ export class Guesses {
 
   #isRare(site: Site): boolean {
     let near = 0;
-    return !this.#namesakesOf(site).some(({ path }) => !foreignTo(site.path, path) && ++near > FEW_NAMESAKES);
+    return !this.#namesakesOf(site).some(({ file }) => file.tree === site.file.tree && ++near > FEW_NAMESAKES);
   }
 
   #namesakesOf({ name, file: { rules } }: Site): Definition[] {

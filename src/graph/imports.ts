@@ -3,12 +3,11 @@ import { extname } from 'node:path';
 import { remembered } from '../platform/collections.js';
 import { roleOfPath, subjectOfTest } from '../files/roles.js';
 import type { Pace } from '../platform/pace.js';
-import type { IndexedFile } from '../store/indexed-file.js';
+import type { FileRef } from '../model/tree.js';
 import { Kind, Op, Use } from '../syntax/uses/facts.js';
 import { escapeRegex } from '../files/bounded-regex.js';
 import { nameOf, parentPath } from '../files/paths.js';
-import { mountOf } from './model/mounts.js';
-import type { Definition, Site, SourceFile } from './model/source-file.js';
+import { type Definition, inPathOrder, type Site, type SourceFile } from './model/source-file.js';
 import type { Evaluator } from './resolve/evaluator.js';
 import { subjectOf } from './resolve/sites.js';
 import type { Usages } from './usages.js';
@@ -87,7 +86,7 @@ export class Imports {
       const importers = this.#sharesNames(file)
         ? [...this.#usersOf(file), ...candidates.filter((each) => this.#includes(each, file))]
         : candidates.filter((each) => this.imports(each).files.some((imported) => imported.file === file));
-      return [...new Set(importers)].filter((each) => each !== file).sort((a, b) => (a.path < b.path ? -1 : 1));
+      return [...new Set(importers)].filter((each) => each !== file).sort(inPathOrder);
     });
   }
 
@@ -105,10 +104,10 @@ export class Imports {
       file ? project.file(other)?.rules === file.rules : other.endsWith(extension);
     // Far quicker than the tests above, on every file of a large project.
     const mayBeNamed = new RegExp(escapeRegex(stem), 'i');
-    const named = project.index
+    const named = project.tree
       .files()
       .filter((each) => mayBeNamed.test(each.path))
-      .flatMap((each) => (!mountOf(each.path) && (isNamed(each.path) || holdsName(each.path)) ? [each.path] : []));
+      .flatMap((each) => (isNamed(each.path) || holdsName(each.path) ? [each.path] : []));
     const tests = [...new Set([...named, ...importers])].filter(
       (each) => roleOfPath(each) === 'test' && isRelated(each),
     );
@@ -131,7 +130,7 @@ export class Imports {
       }));
   }
 
-  #mayImport(file: SourceFile): IndexedFile[] {
+  #mayImport(file: SourceFile): FileRef[] {
     const { project } = this.evaluator;
     return [
       ...new Set(
@@ -143,8 +142,8 @@ export class Imports {
     ];
   }
 
-  #sharesNames({ rules }: SourceFile): boolean {
-    return this.evaluator.project.modules(rules).packageOf !== undefined;
+  #sharesNames(file: SourceFile): boolean {
+    return this.evaluator.project.modulesOf(file).packageOf !== undefined;
   }
 
   #includes(importer: SourceFile, file: SourceFile): boolean {

@@ -99,7 +99,7 @@ export class Symbols {
       remembered(this.#outlined, path, () => {
         const { uses } = new Tables('');
         joinOutline(uses, this.outline(path));
-        return new SourceFile(path, uses, NO_RULES);
+        return new SourceFile(path, uses, NO_RULES, this.graph.index.file(path));
       })
     );
   }

@@ -1,6 +1,6 @@
 // Finds the sites that refer to a definition: the index names the files that mention a name, and each site of that
 // name in them is resolved.
-import type { IndexedFile } from '../store/indexed-file.js';
+import type { FileRef } from '../model/tree.js';
 import { remembered } from '../platform/collections.js';
 import type { Pace } from '../platform/pace.js';
 import { Field, Flag, Kind, Op } from '../syntax/uses/facts.js';
@@ -39,7 +39,7 @@ export class Usages {
   }
 
   /** Resolves the sites of a name in one file ahead of a question about it. */
-  prepare(indexed: IndexedFile, name: string): void {
+  prepare(indexed: FileRef, name: string): void {
     const file = this.evaluator.project.load(indexed);
     if (file && !this.#mentions.get(name)?.has(file))
       for (const site of this.#mentionsIn(file, name).sites) this.resolve(site);
@@ -92,10 +92,10 @@ export class Usages {
   }
 
   /** Those that mention its name and can see it. Empty if only its own file can. */
-  #filesReaching(named: Definition): IndexedFile[] {
+  #filesReaching(named: Definition): FileRef[] {
     if (isConfined(named) || !named.name) return [];
     const { project } = this.evaluator;
-    const { canReach } = project.modules(named.file.rules);
+    const { canReach } = project.modulesOf(named.file);
     return project.indexedMentioning(named.name).filter(({ path }) => canReach?.(path, named) ?? true);
   }
 

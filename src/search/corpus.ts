@@ -1,23 +1,17 @@
-import type { IndexedFile } from '../store/indexed-file.js';
-import type { PostingList } from '../store/terms/posting-list.js';
-import type { ProjectIndex } from '../snapshot/project-index.js';
-import type { TermSnapshot } from '../store/terms/term-reader.js';
+import type { FileRef } from '../model/tree.js';
+import type { PostingList } from '../model/posting-list.js';
+import type { Snapshot } from '../model/snapshot.js';
+import type { Terms } from '../model/terms.js';
 import { subjectOfPath } from '../syntax/terms/subject.js';
 import { compoundOf, keyOf, splitWords, stem } from '../syntax/terms/words.js';
 import { bestOf } from './best-of.js';
 import { filterOf, type Scope } from './scope.js';
 import { supersededFolders, versionFolderOf } from './superseded.js';
 
-/** What the ranker reads of one repository's index, or of several as one. */
-export interface Searchable extends Pick<ProjectIndex, 'generation' | 'fileById' | 'facts' | 'source'> {
-  /** With several: the name of the one that holds a file. */
-  repositoryOf?(file: IndexedFile): string;
-}
-
 /** The files of a scope, by their slots in a snapshot, and what is known of them before any query. */
 export class Corpus {
   /** Undefined at the slots that are out of scope. */
-  readonly files: (IndexedFile | undefined)[];
+  readonly files: (FileRef | undefined)[];
   /** Each file's length over the average, or 0 if it is out of scope. */
   readonly relativeLengths: Float32Array;
   readonly isSuperseded: boolean[];
@@ -25,19 +19,22 @@ export class Corpus {
   readonly #centralities = new Map<number, number>();
 
   constructor(
-    readonly index: Searchable,
-    readonly terms: TermSnapshot,
+    readonly index: Snapshot,
+    readonly terms: Terms,
     scope: Scope,
   ) {
     const accepts = filterOf(scope);
     // One repository's `v2/` does not supersede another's `v1/`.
-    const pathOf = (file: IndexedFile): string =>
-      index.repositoryOf ? `${index.repositoryOf(file).replaceAll('/', ':')}:/${file.path}` : file.path;
+    const pathOf = (file: FileRef): string => {
+      const name = index.locationOf(file)?.root.name;
+      return name ? `${name.replaceAll('/', ':')}:/${file.path}` : file.path;
+    };
     const paths: string[] = [];
     let total = 0;
-    this.files = terms.documents.map(({ fileId, length, role }) => {
-      const file = index.fileById(fileId);
-      if (!file || !accepts(file, role, index.repositoryOf?.(file))) return undefined;
+    this.files = terms.documents.map((document) => {
+      const { length, role } = document;
+      const file = terms.fileOf(document);
+      if (!file || !accepts(file, role, index.locationOf(file)?.root.name)) return undefined;
       paths.push(pathOf(file));
       total += length + 1;
       return file;

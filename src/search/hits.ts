@@ -1,17 +1,17 @@
 // From ranked files to the symbols and passages that a caller sees.
-import type { IndexedFile } from '../store/indexed-file.js';
+import type { FileRef } from '../model/tree.js';
 import { qualifiedName, type SymbolFacts, symbolAtLine, type SymbolKind } from '../syntax/facts.js';
 import type { FileRole } from '../files/roles.js';
 import { PATH_UNIT } from '../syntax/terms/marks.js';
 import { PASSAGE_LINES, unitOfSymbol } from '../syntax/terms/units.js';
 import { nameOf } from '../files/paths.js';
-import type { Searchable } from './corpus.js';
+import type { Snapshot } from '../model/snapshot.js';
 import type { RankedFile } from './rank-files.js';
 import { type UnitScore, unscored } from './unit-scores.js';
 import { FILE } from './weights.js';
 
 export interface Hit {
-  file: IndexedFile;
+  file: FileRef;
   role: FileRole;
   /** The position in the file's symbols, or -1 for a passage. */
   symbolIndex: number;
@@ -37,7 +37,7 @@ const SURE_DEFINITION = 0.25;
  * The best units of all files. Each further unit of a file keeps `nextUnit` of the score, which spreads the hits
  * over files; 1 does not spread them.
  */
-export function topHits(index: Searchable, files: RankedFile[], limit: number, nextUnit = FILE.nextUnit): Hit[] {
+export function topHits(index: Snapshot, files: RankedFile[], limit: number, nextUnit = FILE.nextUnit): Hit[] {
   // With this many files, a unit that scores below the last of them cannot be a hit.
   const floor = files[limit - 1]?.score ?? 0;
   const scored: { ranked: RankedFile; unit: UnitScore; score: number }[] = [];
@@ -57,7 +57,7 @@ export function topHits(index: Searchable, files: RankedFile[], limit: number, n
     .map(({ ranked, unit, score }) => hitOf(index, ranked, unit, score));
 }
 
-function hitOf(index: Searchable, { file, role }: RankedFile, unit: UnitScore, score: number): Hit {
+function hitOf(index: Snapshot, { file, role }: RankedFile, unit: UnitScore, score: number): Hit {
   const { symbols = [], lineCount = 1 } = index.facts(file) ?? {};
   const symbol = symbols[unit.unit - 1];
   const { startLine, endLine } = symbol ?? linesOfPassage(unit.unit, symbols, lineCount);

@@ -1,5 +1,5 @@
 // Fuses a model's sense of similarity with the ranking by words.
-import type { IndexedFile } from '../store/indexed-file.js';
+import type { FileRef } from '../model/tree.js';
 import type { RankedFile } from './rank-files.js';
 import type { Corpus } from './corpus.js';
 import { bestUnitFirst, unscored } from './unit-scores.js';
@@ -7,8 +7,8 @@ import { UNIT } from './weights.js';
 
 /** Cosines between a query and the code. They are missing for what has no vector. */
 export interface Meaning {
-  ofFile(file: IndexedFile): number | undefined;
-  ofUnits(file: IndexedFile): Map<number, number>;
+  ofFile(file: FileRef): number | undefined;
+  ofUnits(file: FileRef): Map<number, number>;
 }
 
 /** How many files join the candidates for their meaning alone. */

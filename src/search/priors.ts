@@ -13,7 +13,8 @@ export function priorsOf(
     const { role } = corpus.terms.documents[slot]!;
     const isOtherLanguage =
       languages.length > 0 && role !== 'docs' && !languages.includes(corpus.files[slot]!.language ?? '');
-    const isInNamed = repositories.length > 0 && repositories.includes(corpus.index.repositoryOf!(corpus.files[slot]!));
+    const isInNamed =
+      repositories.length > 0 && repositories.includes(corpus.index.locationOf(corpus.files[slot]!)!.root.name);
     return (
       (isInNamed ? PRIOR.namedRepository : 1) *
       (roles.includes(role) ? PRIOR.askedRole : ROLE_WEIGHTS[role]) *

@@ -1,5 +1,5 @@
 // Ranks the files of a corpus: a cheap pass over all, then a close look at the best.
-import type { IndexedFile } from '../store/indexed-file.js';
+import type { FileRef } from '../model/tree.js';
 import type { FileRole } from '../files/roles.js';
 import { subjectOfPath } from '../syntax/terms/subject.js';
 import { type Evidence, nameCoverage } from './evidence.js';
@@ -12,7 +12,7 @@ import { scoreUnits, type UnitScore } from './unit-scores.js';
 import { type Signal, SIGNAL_WEIGHTS, type Signals } from './weights.js';
 
 export interface RankedFile {
-  file: IndexedFile;
+  file: FileRef;
   role: FileRole;
   /** `prior` times the weighted sum of `signals`. */
   score: number;

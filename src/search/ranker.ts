@@ -1,11 +1,12 @@
 // The ranker's front door.
 import { LRUCache } from 'lru-cache';
-import type { TermReader, TermSnapshot } from '../store/terms/term-reader.js';
+import type { Snapshot } from '../model/snapshot.js';
+import type { Terms } from '../model/terms.js';
 import { type Evidence, gatherEvidence } from './evidence.js';
 import type { Meaning } from './meaning.js';
 import type { Query } from './query.js';
 import { type RankedFile, rankFiles } from './rank-files.js';
-import { Corpus, type Searchable } from './corpus.js';
+import { Corpus } from './corpus.js';
 import type { Scope } from './scope.js';
 
 /** How many files get the close look. More changes the first ten too seldom to be worth the time. */
@@ -25,15 +26,12 @@ export interface Ranking {
 export class Ranker {
   readonly #corpora = new LRUCache<string, Corpus>({ max: CACHED_SCOPES });
   #generation = -1;
-  #terms?: TermSnapshot;
+  #terms?: Terms;
 
-  constructor(
-    readonly index: Searchable,
-    private readonly readTerms: TermReader['read'],
-  ) {}
+  constructor(readonly index: Snapshot) {}
 
   rank(query: Query, scope: Scope, limit: number, meaning?: Meaning): Ranking {
-    return this.readTerms((terms) => {
+    return this.index.readTerms((terms) => {
       const corpus = this.#corpusOf(terms, scope);
       const evidence = gatherEvidence(query, corpus);
       const candidates = Math.max(limit, evidence.isLookup ? LOOKUP_CANDIDATE_FILES : CANDIDATE_FILES);
@@ -42,7 +40,7 @@ export class Ranker {
     });
   }
 
-  #corpusOf(terms: TermSnapshot, scope: Scope): Corpus {
+  #corpusOf(terms: Terms, scope: Scope): Corpus {
     if (terms !== this.#terms || this.index.generation !== this.#generation) this.#corpora.clear();
     [this.#terms, this.#generation] = [terms, this.index.generation];
     const key = JSON.stringify(scope);

@@ -1,4 +1,4 @@
-import type { IndexedFile } from '../store/indexed-file.js';
+import type { FileRef } from '../model/tree.js';
 import type { FileRole } from '../files/roles.js';
 import { globsMatcher } from '../files/globs.js';
 import { isUnder } from '../files/paths.js';
@@ -26,7 +26,7 @@ export interface Scope {
   roles?: FileRole[];
 }
 
-export function filterOf(scope: Scope): (file: IndexedFile, role: FileRole, repository?: string) => boolean {
+export function filterOf(scope: Scope): (file: FileRef, role: FileRole, repository?: string) => boolean {
   const { under = '', prefix = '', filePattern = '', exclude = [], languages, roles } = scope;
   const parts = filePattern.toLowerCase().split('*').filter(Boolean);
   const { paths, endings, otherEndings } = scope;

@@ -1,15 +1,13 @@
 // The search engine's front door. Import it with `await import()`: it loads the stemmer and the index.
 import { LRUCache } from 'lru-cache';
-import type { IndexedFile } from '../store/indexed-file.js';
-import type { ProjectIndex } from '../snapshot/project-index.js';
-import { TermReader } from '../store/terms/term-reader.js';
+import type { FileRef } from '../model/tree.js';
+import type { Snapshot } from '../model/snapshot.js';
 import type { CallContext } from '../platform/call-context.js';
 import { defineService } from '../platform/services.js';
 import { splitLines } from '../files/text.js';
 import { meaningOf } from './embeddings/embeddings.js';
 import { type Hit, topHits } from './hits.js';
 import { LineMatcher, type MatchedLine } from './matched-lines.js';
-import type { Meaning } from './meaning.js';
 import { analyseQuery, type Query } from './query.js';
 import { Ranker, type Ranking } from './ranker.js';
 import type { Scope } from './scope.js';
@@ -34,15 +32,15 @@ export interface Search extends Ranking {
   /** Best first. */
   hits: Hit[];
   /** The file's current lines; undefined if it changed this instant. */
-  linesOf(file: IndexedFile): readonly string[] | undefined;
+  linesOf(file: FileRef): readonly string[] | undefined;
   /** The lines of a hit that hold the query's words, best first. */
   matchedLines(hit: Hit): MatchedLine[];
 }
 
 const searchCaches = defineService({
   create: () => ({
-    rankers: new WeakMap<ProjectIndex, Ranker>(),
-    lines: new LRUCache<IndexedFile, string[]>({
+    rankers: new WeakMap<Snapshot, Ranker>(),
+    lines: new LRUCache<FileRef, string[]>({
       maxSize: CACHED_LINES_BYTES,
       sizeCalculation: (lines, file) => file.size + lines.length * BYTES_A_LINE + BYTES_A_FILE,
     }),
@@ -50,41 +48,24 @@ const searchCaches = defineService({
 });
 
 export async function search(
-  index: ProjectIndex,
+  index: Snapshot,
   asked: string | Query,
   options: SearchOptions,
   context: CallContext,
 ): Promise<Search> {
-  const { rankers } = context.services.get(searchCaches);
-  if (!rankers.has(index)) {
-    const reader = new TermReader(index.database);
-    rankers.set(index, new Ranker(index, (action) => index.guarded(() => reader.read(action))));
-  }
-  const query = typeof asked === 'string' ? analyseQuery(asked) : asked;
-  return searchWith(
-    rankers.get(index)!,
-    query,
-    { ...options, ...(await meaningOf(index, query.text, context)) },
-    context,
-  );
-}
-
-export function searchWith(
-  ranker: Ranker,
-  query: Query,
-  options: SearchOptions & { mode: SearchMode; meaning?: Meaning },
-  context: CallContext,
-): Search {
   const caches = context.services.get(searchCaches);
-  const { index } = ranker;
-  const { mode, meaning } = options;
+  if (!caches.rankers.has(index)) caches.rankers.set(index, new Ranker(index));
+  const ranker = caches.rankers.get(index)!;
+  const query = typeof asked === 'string' ? analyseQuery(asked) : asked;
+  // Vectors are kept for a home repository alone.
+  const { mode, meaning } = index.hasHome ? await meaningOf(index.home, query.text, context) : { mode: 'fts' as const };
   const ranking = ranker.rank(query, options.scope ?? {}, options.limit, meaning);
   const matcher = new LineMatcher(ranking);
 
-  const checked = new Map<IndexedFile, string[] | undefined>();
-  function linesOf(file: IndexedFile): string[] | undefined {
+  const checked = new Map<FileRef, string[] | undefined>();
+  function linesOf(file: FileRef): string[] | undefined {
     if (!checked.has(file)) {
-      const source = index.source(file);
+      const source = index.text(file);
       if (source !== undefined && !caches.lines.has(file)) caches.lines.set(file, splitLines(source));
       checked.set(file, source === undefined ? undefined : (caches.lines.get(file) ?? splitLines(source)));
     }

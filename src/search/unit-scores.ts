@@ -1,5 +1,5 @@
 // The second pass: which symbols and passages of one candidate file answer the query.
-import type { TermDocument } from '../store/terms/term-reader.js';
+import type { TermDocument } from '../model/terms.js';
 import { isCallable, type SymbolFacts } from '../syntax/facts.js';
 import { codeCount, commentCount, IN_NAME, IN_SIGNATURE, PATH_UNIT } from '../syntax/terms/marks.js';
 import { unitOfSymbol, unpackLength } from '../syntax/terms/units.js';

@@ -1,6 +1,6 @@
 // The forms in which a query's word may appear in one project's code.
-import type { PostingList } from '../store/terms/posting-list.js';
-import type { TermSnapshot } from '../store/terms/term-reader.js';
+import type { PostingList } from '../model/posting-list.js';
+import type { Terms } from '../model/terms.js';
 import { compoundOf, keyOf, stem as stemOf } from '../syntax/terms/words.js';
 import type { QueryWord } from './query.js';
 import { ABBREVIATIONS, SYNONYMS } from './vocabulary.js';
@@ -18,7 +18,7 @@ export interface Form {
   postings: PostingList;
 }
 
-function formsOfTerms(terms: TermSnapshot, weighted: [term: string, weight: number][]): Form[] {
+function formsOfTerms(terms: Terms, weighted: [term: string, weight: number][]): Form[] {
   const best = new Map<string, number>();
   for (const [term, weight] of weighted) best.set(term, Math.max(weight, best.get(term) ?? 0));
   return [...best]
@@ -27,14 +27,14 @@ function formsOfTerms(terms: TermSnapshot, weighted: [term: string, weight: numb
 }
 
 /** "connection pool" may be `connectionPool` or `connectionpool`. */
-export function formsOfJoined(terms: TermSnapshot, words: string[]): Form[] {
+export function formsOfJoined(terms: Terms, words: string[]): Form[] {
   return formsOfTerms(terms, [
     [compoundOf(words), 1],
     [stemOf(words.join('')), 1],
   ]);
 }
 
-export function formsOfWord(terms: TermSnapshot, word: QueryWord, isExact: boolean): Form[] {
+export function formsOfWord(terms: Terms, word: QueryWord, isExact: boolean): Form[] {
   const { text, stem, isFiller } = word;
   const own: [string, number][] = [
     [stem, 1],
@@ -52,7 +52,7 @@ export function formsOfWord(terms: TermSnapshot, word: QueryWord, isExact: boole
 }
 
 /** `conn` and `connect` for "connector": the more of the word is left, the likelier it is meant. */
-function shortenedForms(terms: TermSnapshot, { text, stem }: QueryWord): [string, number][] {
+function shortenedForms(terms: Terms, { text, stem }: QueryWord): [string, number][] {
   const forms: [string, number][] = [];
   for (let length = MIN_PREFIX; length < stem.length; length++) {
     const term = text.slice(0, length);
@@ -62,7 +62,7 @@ function shortenedForms(terms: TermSnapshot, { text, stem }: QueryWord): [string
 }
 
 /** `authenticate` for "auth", `kmalloc` for "alloc". The shortest come first, as the closest. */
-function longerForms(terms: TermSnapshot, stem: string): [string, number][] {
+function longerForms(terms: Terms, stem: string): [string, number][] {
   if (stem.length < MIN_PREFIX) return [];
   const { nameWords } = terms;
   const needle = stem.length < MIN_INFIX ? `\n${stem}` : stem;
@@ -82,4 +82,4 @@ function longerForms(terms: TermSnapshot, stem: string): [string, number][] {
   return forms;
 }
 
-const isInNames = (terms: TermSnapshot, term: string): boolean => terms.postings(keyOf(term)).isInNames;
+const isInNames = (terms: Terms, term: string): boolean => terms.postings(keyOf(term)).isInNames;

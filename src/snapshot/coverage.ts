@@ -10,9 +10,9 @@ import { pathWithin } from '../files/location.js';
 import { childPath, isHidden, isUnder, parentPath } from '../files/paths.js';
 import { type FileRole, roleOfPath } from '../files/roles.js';
 import { languages } from '../languages/all.js';
-import type { IndexedFile, Problem } from '../store/indexed-file.js';
+import type { FileRef, Problem } from '../model/tree.js';
 import { isDependency, isNamedAsSource } from '../store/skip-rules.js';
-import type { ProjectIndex } from './project-index.js';
+import type { Snapshot } from '../model/snapshot.js';
 
 /** Compressed, so that no search could find a name in them. */
 const OPAQUE =
@@ -60,7 +60,7 @@ function rarestFirst(gaps: Gap[]): Gap[] {
   return [...groupByReason(gaps).values()].sort((a, b) => a.length - b.length).flat();
 }
 
-export function coverageOf(index: ProjectIndex, under: string): Coverage {
+export function coverageOf(index: Snapshot, under: string): Coverage {
   const coverage: Coverage = { files: 0, symbols: 0, skipped: [], partial: [] };
   for (const { path, symbols, problem } of index.files()) {
     if (!isUnder(path, under)) continue;
@@ -84,7 +84,7 @@ const isOwnCode = (path: string): boolean => mayBeCode(path) && roleOfPath(path)
 
 const parsedLanguages = new Set(languages.flatMap((language) => ('scan' in language ? [] : language.id)));
 
-function gapOf({ path, problem, language = '' }: Pick<IndexedFile, 'path' | 'problem' | 'language'>): Gap | undefined {
+function gapOf({ path, problem, language = '' }: Pick<FileRef, 'path' | 'problem' | 'language'>): Gap | undefined {
   if (problem?.reason === 'binary' || problem?.reason === 'unreadable') {
     // Source that reads as binary is in an encoding that a search would not match.
     return { path, reason: problem.reason, isClosed: problem.reason === 'unreadable' || isNamedAsSource(path) };
@@ -110,9 +110,10 @@ function knownFor<Item extends object>(items: readonly Item[], gapsOf: (item: It
 }
 
 /** The listed files that a reading does not cover in full. Installed packages are no part of the project. */
-export function unanalysedFiles(tree: ProjectIndex | Listing, reading: Reading): Gap[] {
+export function unanalysedFiles(tree: Snapshot | Listing, reading: Reading): Gap[] {
   const { top } = tree instanceof Listing ? tree : tree.listing;
-  const gaps = knownFor<Pick<IndexedFile, 'path' | 'problem' | 'language'>>(tree.files(), (file) => {
+  const files = (tree instanceof Listing ? tree : tree.home).files();
+  const gaps = knownFor<Pick<FileRef, 'path' | 'problem' | 'language'>>(files, (file) => {
     const isParsed = tree instanceof Listing && isNamedAsSource(file.path);
     return isParsed || isDependency(file.path, top) || OPAQUE.test(file.path) ? undefined : gapOf(file);
   });

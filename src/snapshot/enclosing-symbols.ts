@@ -2,7 +2,7 @@ import type { CallContext } from '../platform/call-context.js';
 import { qualifiedName, symbolAtLine } from '../syntax/facts.js';
 import { languageOf } from '../languages/all.js';
 import type { Listing } from '../files/listing/listing.js';
-import { digests } from './digests/digests.js';
+import { heldTrees } from './held-trees.js';
 import { indexes } from './indexes.js';
 import { parseListed } from './parse-file.js';
 
@@ -18,7 +18,7 @@ export async function enclosingSymbols(
 ): Promise<(string | undefined)[]> {
   const entry = listing.entry(path);
   const index = context.services.peek(indexes)?.peek(listing)?.settledIndex(listing);
-  const kept = index ?? context.services.peek(digests)?.peek(listing);
+  const kept = index ?? context.services.peek(heldTrees)?.peek(listing);
   const file = kept?.file(path);
   const isIndexed = file !== undefined && file.stamp === entry?.stamp;
   const isWorthParsing =

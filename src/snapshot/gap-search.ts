@@ -10,10 +10,9 @@ import { type LineRange, lineBatches, showLines } from '../files/reading/lines.j
 import { sourceOfFile } from '../files/reading/text-source.js';
 import { runRipgrep } from '../files/text-search/ripgrep.js';
 import { someOf } from '../platform/wording.js';
-import { requirementOf } from '../store/signatures/required-words.js';
 import { DEPENDENCY_FOLDERS } from '../store/skip-rules.js';
 import { type Gap, mayBeCode, type Reading, unanalysedFiles, unlistedPlaces } from './coverage.js';
-import type { ProjectIndex } from './project-index.js';
+import type { Snapshot } from '../model/snapshot.js';
 
 /** Up to this many files are read at once. Among more, ripgrep first picks those that hold a name. */
 const FEW_FILES = 8;
@@ -53,9 +52,9 @@ export interface GapFindings {
   unsearched: Gap[];
 }
 
-type Tree = ProjectIndex | Listing;
+type Scanned = Snapshot | Listing;
 
-const listingIn = (tree: Tree): Listing => (tree instanceof Listing ? tree : tree.listing);
+const listingIn = (tree: Scanned): Listing => (tree instanceof Listing ? tree : tree.listing);
 
 function patternOf({ names, isNone, reads }: GapQuery): RegExp {
   const name = `(?:${names.map(escapeRegex).join('|')})(?!${WORD})`;
@@ -65,14 +64,11 @@ function patternOf({ names, isNone, reads }: GapQuery): RegExp {
 }
 
 /** The files that the index's signatures cannot rule out. It keeps none for a binary file. */
-function narrowed(tree: Tree, gaps: Gap[], { names, isNone }: GapQuery): Gap[] {
+function narrowed(tree: Scanned, gaps: Gap[], { names, isNone }: GapQuery): Gap[] {
   if (tree instanceof Listing || gaps.length === 0) return gaps;
-  const requirement = requirementOf(names.map(escapeRegex).join('|'), false);
-  // A failure is kept by the index, whose status reports it.
-  tree.signatures.load().catch(() => undefined);
-  if (!requirement || !tree.signatures.areLoaded) return gaps;
-  const ids = new Set(tree.signatures.candidates(requirement));
-  return gaps.filter(({ path, reason }) => ids.has(tree.file(path)!.id) || (isNone && /^(binary|over )/.test(reason)));
+  const mayMatch = tree.home.mayMatch(names.map(escapeRegex).join('|'));
+  if (!mayMatch) return gaps;
+  return gaps.filter(({ path, reason }) => mayMatch(tree.file(path)!) || (isNone && /^(binary|over )/.test(reason)));
 }
 
 /** The files in and below `places` that spell a name. Folders that it has no time for are `unsearched`. */
@@ -138,7 +134,7 @@ async function mentionsIn(root: string, gap: Gap, query: GapQuery, { signal }: C
 }
 
 /** Where some names are spelled in the gaps of an index. With a listing alone, a file's name tells if it is a gap. */
-export async function searchGaps(tree: Tree, query: GapQuery, context: CallContext): Promise<GapFindings> {
+export async function searchGaps(tree: Scanned, query: GapQuery, context: CallContext): Promise<GapFindings> {
   if (query.names.length === 0) return { mentions: [], unsearched: [] };
   const listing = listingIn(tree);
   const { isNone, reads = 'code', under = listing.top } = query;
@@ -184,7 +180,7 @@ function describeMentions(mentions: Mention[]): string[] {
 }
 
 /** Adds to the reply what `searchGaps` finds, and nothing if it finds nothing. */
-export async function warnOfGaps(tree: Tree, query: GapQuery, context: CallContext): Promise<GapFindings> {
+export async function warnOfGaps(tree: Scanned, query: GapQuery, context: CallContext): Promise<GapFindings> {
   const findings = await searchGaps(tree, query, context);
   for (const text of describeMentions(findings.mentions)) context.warn(text);
   const places = findings.unsearched.map(({ path, isFolder, reason }) => `${path}${isFolder ? '/' : ''} (${reason})`);

@@ -76,9 +76,9 @@ describe('freshness', () => {
     const link = join(root, '..', 'link.ts');
     fs.linkSync(join(root, 'a.ts'), link);
     const current = await index();
-    expect(current.source(current.file('a.ts')!)).toBe(fn('first'));
+    expect(current.text(current.file('a.ts')!)).toBe(fn('first'));
     fs.writeFileSync(link, fn('other'));
-    expect(current.source(current.file('a.ts')!)).toBeUndefined();
+    expect(current.text(current.file('a.ts')!)).toBeUndefined();
     expect(await definers('other')).toEqual(['a.ts']);
   });
 
@@ -92,7 +92,7 @@ describe('freshness', () => {
   test('an idle index is closed, and comes back without parsing', async () => {
     const { index, call } = openIndexedProject({ 'a.ts': fn('a') });
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-    const { closed } = await index();
+    const { closed } = (await index()).home;
     vi.runAllTimers();
     vi.useRealTimers();
     expect(closed.aborted).toBe(true);
@@ -165,9 +165,9 @@ describe('what an index covers', () => {
       'a.ts': `export const key = '${token}';\n`,
     });
     const current = await index();
-    const said = JSON.stringify([contentOf(current), current.files().map((file) => current.source(file))]);
+    const said = JSON.stringify([contentOf(current), current.files().map((file) => current.text(file))]);
     await restart();
-    const stored = fs.readFileSync(join(current.folder, 'index.sqlite'), 'latin1');
+    const stored = fs.readFileSync(join(current.home.cacheFolder, 'index.sqlite'), 'latin1');
     expect(stored).toContain('app.yaml');
     expect(said + stored).not.toMatch(/envsecret|k9xq|zq7x/);
   });

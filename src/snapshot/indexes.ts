@@ -7,10 +7,11 @@ import type { Listing } from '../files/listing/listing.js';
 import { folderOf, listingOf, listings } from '../files/listing/listings.js';
 import type { Location } from '../files/location.js';
 import type { IndexKeeper } from './keeper.js';
-import type { ProjectIndex } from './project-index.js';
+import type { StoredTree } from './stored-tree.js';
 import { indexSettings } from '../store/settings.js';
 import { isDependency } from '../store/skip-rules.js';
 import { workerPool } from '../store/workers/pool.js';
+import type { Snapshot } from '../model/snapshot.js';
 
 const IDLE_MS = 30 * 60_000;
 /** Each holds four files open, and 1,024 is a common limit for a process. */
@@ -91,7 +92,7 @@ class Indexes {
   async borrow<Result>(
     listing: Listing,
     suspects: string[],
-    read: (index: ProjectIndex) => Promise<Result>,
+    read: (index: StoredTree) => Promise<Result>,
   ): Promise<Result> {
     const open = await this.#opened(listing, (lent) => Object.assign(lent, { borrowers: lent.borrowers + 1 }));
     try {
@@ -162,18 +163,18 @@ interface WaitOptions {
 }
 
 /**
- * The complete index that covers a location, caught up with the disk. It starts one if need be. If that takes too
+ * The snapshot of the one tree that covers a location, caught up with the disk. It starts one if need be. If that takes too
  * long it fails with how far the build is, and the build goes on.
  */
-export async function indexOf(location: Location, context: CallContext, wait: WaitOptions = {}): Promise<ProjectIndex> {
+export async function snapshotOf(location: Location, context: CallContext, wait: WaitOptions = {}): Promise<Snapshot> {
   const startedAt = Date.now();
   context.services.get(workerPool).warmUp();
   const listing = await indexedListingOf(location, context);
   const keeper = await context.services.get(indexes).keeperOf(listing);
   const { signal, services } = context;
   let ticker: NodeJS.Timeout | undefined;
-  return new Promise<ProjectIndex>((resolve, reject) => {
-    keeper.catchUp(listing, wait.rebuild).then(resolve, reject);
+  return new Promise<Snapshot>((resolve, reject) => {
+    keeper.catchUp(listing, wait.rebuild).then((tree) => resolve(tree.snapshot), reject);
     const deadline = startedAt + (wait.seconds ?? indexSettings(services).waitSeconds) * 1000;
     ticker = setInterval(() => {
       const { done = 0, total = 0, percent = 0 } = keeper.report ?? {};
@@ -184,3 +185,6 @@ export async function indexOf(location: Location, context: CallContext, wait: Wa
     }, PROGRESS_MS);
   }).finally(() => clearInterval(ticker));
 }
+
+// Forwards to the new name until its last users have moved.
+export const indexOf = snapshotOf;

@@ -9,8 +9,8 @@ import { cache, type CacheEntry } from '../files/cache/cache.js';
 import { readEntry } from '../files/listing/entry.js';
 import type { Listing } from '../files/listing/listing.js';
 import { Passes } from '../platform/passes.js';
-import { ProjectIndex } from './project-index.js';
-import { connect, discardStores, fingerprintOf, seal, sealForGood, unseal } from '../store/store.js';
+import { recentReads, StoredTree } from './stored-tree.js';
+import { discardStores, fingerprintOf, seal, sealForGood, unseal } from '../store/store.js';
 import { update, type UpdateProgress } from './update.js';
 import { WORKER_FILE, workerPool } from '../store/workers/pool.js';
 
@@ -41,7 +41,7 @@ function languageSettings({ root, top, projectConfig: { extensions, grammars } }
 
 /** Opens one tree's index, keeps it up with the listing, and rebuilds it when it cannot be trusted. */
 export class IndexKeeper {
-  index?: ProjectIndex;
+  index?: StoredTree;
   /** The running update, or else the last one that had work. */
   report?: UpdateReport;
   error?: string;
@@ -64,13 +64,13 @@ export class IndexKeeper {
   }
 
   /** The index if no worker is writing to it and it was parsed with today's settings. It may lag the listing. */
-  settledIndex(listing: Listing): ProjectIndex | undefined {
+  settledIndex(listing: Listing): StoredTree | undefined {
     const isUsable = !this.isUpdating && !this.#isDamaged() && this.#settings === languageSettings(listing);
     return isUsable ? this.index : undefined;
   }
 
   /** Resolves once the index holds all that `listing` does. */
-  catchUp(listing: Listing, rebuild = false): Promise<ProjectIndex> {
+  catchUp(listing: Listing, rebuild = false): Promise<StoredTree> {
     this.listing = listing;
     this.#mustRebuild ||= rebuild;
     return this.#passes.next();
@@ -82,8 +82,8 @@ export class IndexKeeper {
     this.#isClosed = true;
     this.#closeIndex();
     await this.#passes.finished();
-    if (index && isDamaged) discardStores(dirname(index.folder));
-    else if (index) sealForGood(index.folder);
+    if (index && isDamaged) discardStores(dirname(index.cacheFolder));
+    else if (index) sealForGood(index.cacheFolder);
     this.#entry?.release();
   }
 
@@ -91,10 +91,10 @@ export class IndexKeeper {
   #isDamaged(): boolean {
     const { index } = this;
     if (!index) return false;
-    return index.isDamaged || (!this.isUpdating && fingerprintOf(index.folder) !== this.#fingerprint);
+    return index.isDamaged || (!this.isUpdating && fingerprintOf(index.cacheFolder) !== this.#fingerprint);
   }
 
-  async #pass(): Promise<ProjectIndex> {
+  async #pass(): Promise<StoredTree> {
     const settings = languageSettings(this.listing);
     this.#mustRebuild ||= this.#isDamaged();
     if (this.#mustRebuild || settings !== this.#settings) this.#closeIndex();
@@ -128,7 +128,7 @@ export class IndexKeeper {
     this.#entry = undefined;
   }
 
-  #startOver(error: unknown, settings: string, report: UpdateReport): Promise<ProjectIndex> {
+  #startOver(error: unknown, settings: string, report: UpdateReport): Promise<StoredTree> {
     if (this.#isClosed) throw error;
     this.services.get(log).write('warn', `Rebuilding ${this.key}: ${messageOf(error)}`);
     this.#closeIndex();
@@ -138,18 +138,18 @@ export class IndexKeeper {
     return this.#update(settings, Object.assign(report, { done: 0, percent: 0, parsed: 0 }));
   }
 
-  async #update(settings: string, report: UpdateReport): Promise<ProjectIndex> {
+  async #update(settings: string, report: UpdateReport): Promise<StoredTree> {
     const wasOpen = this.index !== undefined;
     const index = this.index ?? (await this.#open(settings));
     index.listing = this.listing;
-    unseal(index.folder);
+    unseal(index.cacheFolder);
     await update(index, this.services.get(workerPool), report);
-    this.#fingerprint = seal(index.folder);
+    this.#fingerprint = seal(index.cacheFolder);
     if (report.parsed > (wasOpen ? FILES_BEFORE_TRIM : 0)) void this.services.get(cache).trim();
     return index;
   }
 
-  async #open(settings: string): Promise<ProjectIndex> {
+  async #open(settings: string): Promise<StoredTree> {
     this.#throwIfClosed();
     // A store has one writing process. Another server on the same cache keeps its own, which starts as a copy.
     for (let slot = 0; !this.#entry; slot++) {
@@ -164,7 +164,7 @@ export class IndexKeeper {
       rebuild,
     });
     this.#throwIfClosed();
-    const index = new ProjectIndex(this.listing, connect(folder), folder);
+    const index = new StoredTree(this.listing, folder, this.services.get(recentReads));
     this.index = index;
     this.#settings = settings;
     await index.load();

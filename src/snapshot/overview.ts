@@ -3,7 +3,7 @@ import type { Services } from '../platform/services.js';
 import { maskSecrets } from '../files/secrets.js';
 import { coverageOf, type Gap, groupByReason } from './coverage.js';
 import { indexes } from './indexes.js';
-import type { ProjectIndex } from './project-index.js';
+import type { Snapshot } from '../model/snapshot.js';
 
 const MAX_LISTED_PER_REASON = 100;
 
@@ -48,13 +48,13 @@ export function progressOf(root: string, services: Services): IndexProgress {
 export function contentsOf(root: string, services: Services): IndexContents | undefined {
   const { index, isUpdating } = services.get(indexes).watch(root) ?? {};
   if (!index || isUpdating) return undefined;
-  const { files, symbols, skipped, partial } = coverageOf(index, '');
-  const languages = languagesOf(index);
+  const { files, symbols, skipped, partial } = coverageOf(index.snapshot, '');
+  const languages = languagesOf(index.snapshot);
   const bytes = languages.reduce((sum, each) => sum + each.bytes, 0);
   return { files, symbols, bytes, languages, skipped: groupGaps(skipped), partial: groupGaps(partial) };
 }
 
-function languagesOf(index: ProjectIndex): IndexContents['languages'] {
+function languagesOf(index: Snapshot): IndexContents['languages'] {
   const totals = new Map<string, IndexContents['languages'][number]>();
   for (const { language = 'text', size, problem } of index.files()) {
     if (problem?.kind === 'skipped') continue;

@@ -7,7 +7,7 @@ import { listingOf } from '../files/listing/listings.js';
 import type { ProjectConfig } from '../files/listing/project-config.js';
 import type { Location } from '../files/location.js';
 import { indexes } from './indexes.js';
-import type { ProjectIndex } from './project-index.js';
+import type { StoredTree } from './stored-tree.js';
 import { workerPool } from '../store/workers/pool.js';
 import { type ParsedFile, treeOf } from '../store/workers/tasks.js';
 
@@ -23,15 +23,15 @@ const recentlyParsed = defineService({ create: () => new LRUCache<string, Rememb
 
 type Context = Pick<CallContext, 'services'>;
 
-function openIndexOf(listing: Listing, { services }: Context): ProjectIndex | undefined {
+function openIndexOf(listing: Listing, { services }: Context): StoredTree | undefined {
   return services.peek(indexes)?.peek(listing)?.settledIndex(listing);
 }
 
 /** What an index holds on a file, if that is what the disk holds. */
-function fromIndex(index: ProjectIndex | undefined, path: string, withUses: boolean): ParsedFile | undefined {
+function fromIndex(index: StoredTree | undefined, path: string, withUses: boolean): ParsedFile | undefined {
   const file = index?.file(path);
   if (!index || !file?.language) return undefined;
-  const text = index.source(file);
+  const text = index.text(file);
   const facts = index.facts(file);
   if (text === undefined || !facts) return undefined;
   return { text, facts: withUses ? { ...facts, uses: index.uses(file) } : facts, problem: file.problem };

@@ -37,7 +37,7 @@ describe('a store that cannot be trusted is rebuilt', () => {
     const before = await index();
     const expected = contentOf(before);
     await restart();
-    damage(before.folder, join(before.folder, 'index.sqlite'));
+    damage(before.home.cacheFolder, join(before.home.cacheFolder, 'index.sqlite'));
     expect((await call('smart_index')).data.parsed).toBe(2);
     expect(contentOf(await index())).toEqual(expected);
   });
@@ -58,14 +58,14 @@ describe('a store that cannot be trusted is rebuilt', () => {
     ['changed where SQLite cannot tell', misspell],
   ])('%s while open', async (_, damage) => {
     const { index, text } = openIndexedProject(SHOP);
-    damage((await index()).folder);
+    damage((await index()).home.cacheFolder);
     expect(await text('smart_outline', { file_path: 'cart.ts' })).toContain('total');
     expect(await text('smart_callers', { symbol_name: 'total' })).toContain('pay');
   });
 
   test('changed while open, and not asked again before the server stops', async () => {
     const { index, restart, text } = openIndexedProject(SHOP);
-    misspell((await index()).folder);
+    misspell((await index()).home.cacheFolder);
     await restart();
     expect(await text('smart_callers', { symbol_name: 'total' })).toContain('pay');
   });
@@ -99,7 +99,7 @@ test('a second server on the same cache writes to a copy of its own', async () =
   const first = await index();
   const other = otherServices(root, services.environment.variables);
   const second = await indexAt(other);
-  expect(second.folder).not.toBe(first.folder);
+  expect(second.home.cacheFolder).not.toBe(first.home.cacheFolder);
   expect(second.generation).toBe(0);
   write({ 'a.ts': 'export function renamed() {}\n' });
   const [mine, theirs] = await Promise.all([index(), indexAt(other)]);

@@ -1,7 +1,7 @@
 import type { Entry } from '../files/listing/entry.js';
 import { Pace } from '../platform/pace.js';
-import type { IndexedFile } from '../store/indexed-file.js';
-import type { ProjectIndex } from './project-index.js';
+import type { StoredFile } from '../store/stored-file.js';
+import type { StoredTree } from './stored-tree.js';
 import type { WorkerPool } from '../store/workers/pool.js';
 import { type BatchResult, treeOf } from '../store/workers/tasks.js';
 
@@ -25,13 +25,13 @@ export interface UpdateProgress {
 
 interface Work {
   stale: Entry[];
-  deleted: IndexedFile[];
+  deleted: StoredFile[];
 }
 
 const costOf = ({ size }: Entry): number => Math.min(size, MAX_BATCH_BYTES) + FILE_COST_BYTES;
 const costOfAll = (entries: Entry[]): number => entries.reduce((sum, entry) => sum + costOf(entry), 0);
 
-function workFor(paths: Iterable<string>, index: ProjectIndex): Work {
+function workFor(paths: Iterable<string>, index: StoredTree): Work {
   const work: Work = { stale: [], deleted: [] };
   for (const path of paths) {
     const entry = index.listing.entry(path);
@@ -42,7 +42,7 @@ function workFor(paths: Iterable<string>, index: ProjectIndex): Work {
   return work;
 }
 
-async function compareAll(index: ProjectIndex): Promise<string[]> {
+async function compareAll(index: StoredTree): Promise<string[]> {
   const { listing } = index;
   const pace = new Pace(index.closed);
   const differing: string[] = [];
@@ -77,16 +77,21 @@ async function inLanes<Item>(items: Generator<Item>, width: number, run: (item: 
   for (const lane of await Promise.allSettled(lanes)) if (lane.status === 'rejected') throw lane.reason;
 }
 
-async function store(index: ProjectIndex, pool: WorkerPool, { stale, deleted }: Work): Promise<BatchResult> {
-  const files = stale.map(({ path }) => ({ path, id: index.idFor(path), hash: index.file(path)?.hash }));
-  const task = { tree: treeOf(index.listing), folder: index.folder, files, deletedIds: deleted.map(({ id }) => id) };
+async function store(index: StoredTree, pool: WorkerPool, { stale, deleted }: Work): Promise<BatchResult> {
+  const files = stale.map(({ path }) => ({ path, id: index.idFor(path), hash: index.file(path)?.content }));
+  const task = {
+    tree: treeOf(index.listing),
+    folder: index.cacheFolder,
+    files,
+    deletedIds: deleted.map(({ id }) => id),
+  };
   const result = await pool.indexBatch(task, index.closed);
   index.apply(result, deleted);
   return result;
 }
 
 /** Brings an index up to its listing. It reads only what changed, and parses only what differs. */
-export async function update(index: ProjectIndex, pool: WorkerPool, progress: UpdateProgress): Promise<void> {
+export async function update(index: StoredTree, pool: WorkerPool, progress: UpdateProgress): Promise<void> {
   const { listing, listingVersion, suspects } = index;
   const { version } = listing;
   const changes = listingVersion === undefined ? undefined : listing.changesSince(listingVersion);

@@ -1,4 +1,4 @@
-import { hash as digest } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { stampOf } from '../files/listing/entry.js';
 import { maskSecrets } from '../files/secrets.js';
@@ -7,8 +7,6 @@ import { decodeText } from '../files/text.js';
 export const MAX_PARSED_BYTES = 2 * 2 ** 20;
 const MAX_READ_BYTES = 128 * 2 ** 20;
 const HEAD_BYTES = 8192;
-/** Few enough that a number holds them exactly. */
-const HASH_DIGITS = 12;
 // The path was a plain file when it was listed; by now it may be a link out of the root, or a pipe.
 const OPEN_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
@@ -16,7 +14,7 @@ export interface Content {
   /** Only the start, if the file is huge or a large binary one. */
   bytes: Buffer;
   size: number;
-  hash: number;
+  hash: string;
   stamp: number;
 }
 
@@ -38,7 +36,7 @@ export function readContent(absolutePath: string): Content | undefined {
     if (!stats.isFile()) return undefined;
     const bytes = readBytes(handle, stats.size);
     const size = stats.size > MAX_PARSED_BYTES ? Math.max(stats.size, bytes.length) : bytes.length;
-    const hash = parseInt(digest('sha1', bytes).slice(0, HASH_DIGITS), 16) + size;
+    const hash = createHash('sha256').update(`${size}\n`).update(bytes).digest('base64url');
     return { bytes, size, hash, stamp: stampOf(stats, seenAt) };
   } catch {
     return undefined;

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import type { Certainty, SymbolRef } from '../graph/edge.js';
 import type { Graph } from '../graph/graph.js';
-import { graphOf } from '../graph/graphs.js';
+import { graphOf } from '../snapshot/graphs.js';
 import { Pace } from '../platform/pace.js';
 import { locate } from '../sources/locate.js';
 import { contextOf } from './indexed-project.js';

@@ -1,5 +1,5 @@
-import { indexOf } from '../snapshot/indexes.js';
-import type { ProjectIndex } from '../snapshot/project-index.js';
+import { snapshotOf } from '../snapshot/indexes.js';
+import type { Snapshot } from '../model/snapshot.js';
 import type { CallContext } from '../platform/call-context.js';
 import { readEnvironment } from '../platform/environment.js';
 import { Services } from '../platform/services.js';
@@ -15,7 +15,7 @@ export function contextOf(services: Services, overrides: Partial<CallContext> = 
 
 export async function indexAt(services: Services, path?: string, overrides?: Partial<CallContext>) {
   const context = contextOf(services, overrides);
-  return indexOf(await locate(path, context), context);
+  return snapshotOf(await locate(path, context), context);
 }
 
 /** Another server's services on the same root, with a cache of their own unless `variables` name one. */
@@ -27,11 +27,11 @@ export function otherServices(root: string, variables = isolatedVariables()) {
 }
 
 /** All that an index says, without the ids that depend on its history. */
-export function contentOf(index: ProjectIndex) {
+export function contentOf(index: Snapshot) {
   const pathsOf = (files: { path: string }[]) => files.map(({ path }) => path);
   return index.files().map((file) => ({
     path: file.path,
-    hash: file.hash,
+    content: file.content,
     problem: file.problem,
     facts: index.facts(file),
     uses: index.uses(file),

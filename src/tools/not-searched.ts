@@ -1,12 +1,10 @@
-import type { Readiness } from '../snapshot/digests/digests.js';
+import type { LeftOut } from '../snapshot/held-trees.js';
 import { ToolError } from '../platform/errors.js';
 import { counted } from '../platform/wording.js';
 
 const NAMED = 8;
 const MOST_LISTED = 100;
 const MAX_ERROR_CHARS = 200;
-
-type LeftOut = Omit<Readiness, 'members'>;
 
 /** The repositories that an answer about several does not cover. The lists stop at 100; the counts are true. */
 export interface NotSearched extends LeftOut {

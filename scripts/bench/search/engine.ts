@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { indexOf } from '../../../src/snapshot/indexes.js';
-import type { ProjectIndex } from '../../../src/snapshot/project-index.js';
+import { snapshotOf } from '../../../src/snapshot/indexes.js';
+import type { Snapshot } from '../../../src/model/snapshot.js';
 import type { CallContext } from '../../../src/platform/call-context.js';
 import { readEnvironment } from '../../../src/platform/environment.js';
 import { Services } from '../../../src/platform/services.js';
@@ -9,7 +9,7 @@ import { locate } from '../../../src/sources/locate.js';
 import { roots } from '../../../src/sources/roots.js';
 
 export interface Engine {
-  index: ProjectIndex;
+  index: Snapshot;
   context: CallContext;
 }
 
@@ -34,8 +34,8 @@ export function openEngines(
   return {
     async open(folder) {
       services.get(roots).serve(folder);
-      const index = await indexOf(await locate(folder, context), context, { seconds: 3600 });
-      while ((await embeddingState(index, context)) === 'building') await sleep(200);
+      const index = await snapshotOf(await locate(folder, context), context, { seconds: 3600 });
+      while ((await embeddingState(index.home, context)) === 'building') await sleep(200);
       return { index, context };
     },
     close: () => services.close(),

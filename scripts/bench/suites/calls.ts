@@ -4,7 +4,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { graphOf } from '../../../src/graph/graphs.js';
+import { graphOf } from '../../../src/snapshot/graphs.js';
 import { locate } from '../../../src/sources/locate.js';
 import { type Score, score } from '../calls/score.js';
 import { truthOf } from '../calls/truth.js';

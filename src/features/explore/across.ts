@@ -1,5 +1,5 @@
 // Answers a question about several repositories: one ranking over all picks those worth exploring.
-import type { Readiness } from '../../snapshot/digests/digests.js';
+import type { LeftOut } from '../../snapshot/held-trees.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { uniqueBy } from '../../platform/collections.js';
 import type { Hit } from '../../search/hits.js';
@@ -22,7 +22,7 @@ const ROOM_POWER = 4;
 /** What a repository's name adds to an answer, for each character of it: about one heading in 300 characters. */
 const NAME_COST = 1 / 300;
 
-export interface AnswerAcross extends Omit<Readiness, 'members'> {
+export interface AnswerAcross extends LeftOut {
   answer: Answer;
   searchedCount: number;
 }

@@ -1,8 +1,8 @@
 // The project as one question sees it: pieces of files, and how they map to the call graph.
 import type { Graph } from '../../graph/graph.js';
 import type { Definition } from '../../graph/model/source-file.js';
-import type { IndexedFile } from '../../store/indexed-file.js';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { FileRef } from '../../model/tree.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import { remembered } from '../../platform/collections.js';
 import { defineService, type Services } from '../../platform/services.js';
 import type { Hit } from '../../search/hits.js';
@@ -17,7 +17,7 @@ import type { Place } from './answer.js';
 const PASSAGE_REACH = 10;
 
 /** The files that define or mention a name. A graph lasts until the index changes, and so do these. */
-const lookUps = defineService({ create: () => new WeakMap<Graph, Map<string, IndexedFile[]>>() });
+const lookUps = defineService({ create: () => new WeakMap<Graph, Map<string, FileRef[]>>() });
 
 /** A symbol or a passage. There is one object for each, so identity compares them. */
 export type Piece = Pick<Hit, 'file' | 'role' | 'symbolIndex' | 'symbol' | 'name' | 'kind' | 'startLine' | 'endLine'>;
@@ -40,11 +40,11 @@ export function placeOf({ file, name, kind, startLine, endLine }: Piece): Place 
 }
 
 export class Codebase {
-  readonly index: ProjectIndex;
+  readonly index: Snapshot;
   readonly #pieces = new Map<string | SymbolFacts, Piece>();
-  readonly #roles = new Map<IndexedFile, FileRole>();
-  readonly #lines = new Map<IndexedFile, string[]>();
-  readonly #lookUps: Map<string, IndexedFile[]>;
+  readonly #roles = new Map<FileRef, FileRole>();
+  readonly #lines = new Map<FileRef, string[]>();
+  readonly #lookUps: Map<string, FileRef[]>;
 
   constructor(
     readonly graph: Graph,
@@ -56,24 +56,24 @@ export class Codebase {
     this.#lookUps = all.get(graph)!;
   }
 
-  filesDefining(name: string): IndexedFile[] {
+  filesDefining(name: string): FileRef[] {
     return remembered(this.#lookUps, `defining ${name}`, () => this.index.filesDefining(name));
   }
 
-  filesMentioning(name: string): IndexedFile[] {
+  filesMentioning(name: string): FileRef[] {
     return remembered(this.#lookUps, `mentioning ${name}`, () => this.index.filesMentioning(name));
   }
 
   /** Blank for a file that changed this instant. */
-  linesOf(file: IndexedFile): readonly string[] {
-    return remembered(this.#lines, file, () => splitLines(this.index.source(file) ?? ''));
+  linesOf(file: FileRef): readonly string[] {
+    return remembered(this.#lines, file, () => splitLines(this.index.text(file) ?? ''));
   }
 
-  symbolsOf(file: IndexedFile): readonly SymbolFacts[] {
+  symbolsOf(file: FileRef): readonly SymbolFacts[] {
     return this.index.facts(file)?.symbols ?? [];
   }
 
-  roleOf(file: IndexedFile): FileRole {
+  roleOf(file: FileRef): FileRole {
     return remembered(this.#roles, file, () => roleOfPath(file.path));
   }
 
@@ -85,7 +85,7 @@ export class Codebase {
   }
 
   /** A field stands for its type, and an overload's signature for the body that follows it. */
-  pieceOfSymbol(file: IndexedFile, symbolIndex: number): Piece {
+  pieceOfSymbol(file: FileRef, symbolIndex: number): Piece {
     const symbols = this.symbolsOf(file);
     const symbol = symbols[symbolIndex]!;
     if (isMember(symbol)) return this.pieceOfSymbol(file, symbol.parent);
@@ -100,19 +100,19 @@ export class Codebase {
     return this.#pieces.get(symbol)!;
   }
 
-  pieceAt(file: IndexedFile, line: number): Piece {
+  pieceAt(file: FileRef, line: number): Piece {
     const at = symbolAtLine(this.symbolsOf(file), line);
     if (at >= 0) return this.pieceOfSymbol(file, at);
     const { lineCount = line } = this.index.facts(file) ?? {};
     return this.#passage(file, Math.max(1, line - PASSAGE_REACH), Math.min(lineCount, line + PASSAGE_REACH));
   }
 
-  wholeFile(file: IndexedFile): Piece {
+  wholeFile(file: FileRef): Piece {
     return this.#passage(file, 1, this.index.facts(file)?.lineCount ?? 1);
   }
 
   /** The symbols of a file that pass a test. */
-  piecesIn(file: IndexedFile, isWanted: (symbol: SymbolFacts) => boolean): Piece[] {
+  piecesIn(file: FileRef, isWanted: (symbol: SymbolFacts) => boolean): Piece[] {
     const pieces = this.symbolsOf(file).flatMap((symbol, at) => (isWanted(symbol) ? this.pieceOfSymbol(file, at) : []));
     return [...new Set(pieces)];
   }
@@ -143,8 +143,8 @@ export class Codebase {
     );
   }
 
-  #passage(file: IndexedFile, startLine: number, endLine: number): Piece {
-    const key = `${file.id}:${startLine}:${endLine}`;
+  #passage(file: FileRef, startLine: number, endLine: number): Piece {
+    const key = `${file.path}:${startLine}:${endLine}`;
     if (!this.#pieces.has(key)) {
       const name = nameOf(file.path);
       this.#pieces.set(key, { file, role: this.roleOf(file), symbolIndex: -1, name, kind: 'text', startLine, endLine });

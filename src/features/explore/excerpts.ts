@@ -1,5 +1,5 @@
 // Turns chosen pieces into spans of source, within the room that there is. No line is shown twice.
-import type { IndexedFile } from '../../store/indexed-file.js';
+import type { FileRef } from '../../model/tree.js';
 import { remembered } from '../../platform/collections.js';
 import { isCallable, symbolAtLine, type SymbolFacts } from '../../syntax/facts.js';
 import { lineWindow } from '../../files/numbered-source.js';
@@ -25,7 +25,7 @@ const PROSE_RUN_ON = 20;
 export class Excerpts {
   readonly spans: Span[] = [];
   readonly pieces: Piece[] = [];
-  readonly #shown = new Map<IndexedFile, Set<number>>();
+  readonly #shown = new Map<FileRef, Set<number>>();
 
   constructor(
     private readonly findings: Findings,
@@ -70,7 +70,7 @@ export class Excerpts {
     return true;
   }
 
-  #shownIn(file: IndexedFile): Set<number> {
+  #shownIn(file: FileRef): Set<number> {
     return remembered(this.#shown, file, () => new Set());
   }
 

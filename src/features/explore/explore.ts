@@ -1,5 +1,5 @@
 // Answers a question about a project in one go. Import it with `await import()`: it loads the ranker and the graph.
-import { graphOf } from '../../graph/graphs.js';
+import { graphOf } from '../../snapshot/graphs.js';
 import type { CallContext } from '../../platform/call-context.js';
 import type { Location } from '../../files/location.js';
 import { Allowance } from './allowance.js';

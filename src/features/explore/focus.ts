@@ -1,5 +1,5 @@
 // The languages and the package that a question confines itself to.
-import type { IndexedFile } from '../../store/indexed-file.js';
+import type { FileRef } from '../../model/tree.js';
 import { LANGUAGE_WORDS } from '../../search/vocabulary.js';
 import { roleOfPath } from '../../files/roles.js';
 import { isUnder } from '../../files/paths.js';
@@ -21,7 +21,7 @@ interface Focus {
   strip(text: string): string;
 }
 
-export function focusOf(text: string, allFiles: readonly IndexedFile[], under: string): Focus {
+export function focusOf(text: string, allFiles: readonly FileRef[], under: string): Focus {
   const mentioned = LANGUAGE_WORDS.filter(([, pattern]) => pattern.test(text));
   const [phrase = '', name, path] = PACKAGE.exec(text) ?? [];
   const folder = (name ?? path)?.replace(/^@[\w-]+\/|\/$/g, '');
@@ -33,7 +33,7 @@ export function focusOf(text: string, allFiles: readonly IndexedFile[], under: s
     return share >= MIN_LANGUAGE_SHARE || (share > 0 && SIDE.test(text.slice(index + word.length)));
   });
   const languages = named.map(([ids]) => ids);
-  const isInFolder = ({ path, language }: IndexedFile): boolean =>
+  const isInFolder = ({ path, language }: FileRef): boolean =>
     `/${path}`.toLowerCase().includes(`/${folder!.toLowerCase()}/`) &&
     (named.length === 0 || languages.flat().includes(language!)) &&
     roleOfPath(path) === 'source';
@@ -51,8 +51,8 @@ function without(language: RegExp, text: string): string {
   return found ? text.slice(0, found.index) + text.slice(found.index + found[0].length).replace(SIDE, '') : text;
 }
 
-export const isCode = ({ language = 'text' }: IndexedFile): boolean => !NOT_CODE.has(language);
-const symbolsIn = (files: IndexedFile[]): number => files.reduce((sum, { symbols }) => sum + symbols, 0);
+export const isCode = ({ language = 'text' }: FileRef): boolean => !NOT_CODE.has(language);
+const symbolsIn = (files: FileRef[]): number => files.reduce((sum, { symbols }) => sum + symbols, 0);
 
 /** Prose has no language of its own, but `dotnet/README.md` is not about Python. */
 export function isAboutOtherLanguage(path: string, ids: string[]): boolean {

@@ -1,5 +1,5 @@
 // Finds the frames of a stack trace in the project, though its paths come from another machine or version.
-import type { IndexedFile } from '../../store/indexed-file.js';
+import type { FileRef } from '../../model/tree.js';
 import { symbolAtLine } from '../../syntax/facts.js';
 import { isUnder } from '../../files/paths.js';
 import { bareName, type Codebase } from './codebase.js';
@@ -40,7 +40,7 @@ function isCredible({ piece, isNamed, isStale }: FramePin, { path, name = '' }: 
   return isNamed || shared > 1 || !path.includes('/') || !piece.file.path.includes('/');
 }
 
-function pinOf({ line, name = '' }: Frame, file: IndexedFile, codebase: Codebase): FramePin | undefined {
+function pinOf({ line, name = '' }: Frame, file: FileRef, codebase: Codebase): FramePin | undefined {
   const symbols = codebase.symbolsOf(file);
   const wanted = name.match(/[\w$]+[?!]?/g)?.at(-1);
   const atLine = { piece: codebase.pieceAt(file, line), line, isStale: false };
@@ -54,9 +54,9 @@ function pinOf({ line, name = '' }: Frame, file: IndexedFile, codebase: Codebase
 }
 
 /** The files whose paths end most like the frame's, with how many names they share. */
-function filesEndingLike(path: string, files: readonly IndexedFile[]): { files: IndexedFile[]; shared: number } {
+function filesEndingLike(path: string, files: readonly FileRef[]): { files: FileRef[]; shared: number } {
   const names = path.split('/').reverse();
-  let best = { files: [] as IndexedFile[], shared: 1 };
+  let best = { files: [] as FileRef[], shared: 1 };
   for (const file of files) {
     if (!file.path.endsWith(names[0]!)) continue;
     const own = file.path.split('/').reverse();

@@ -1,5 +1,5 @@
 // The places that a question points at outright by a name.
-import type { IndexedFile } from '../../store/indexed-file.js';
+import type { FileRef } from '../../model/tree.js';
 import type { Query, QueryName } from '../../search/query.js';
 import { findByName } from '../../syntax/lookup.js';
 import { stemsOf } from '../../syntax/terms/words.js';
@@ -32,7 +32,7 @@ export function namePins({ search }: Found, codebase: Codebase): Map<QueryName, 
   return new Map(sure.map((name) => [name, definitionsOf(name, files, codebase).slice(0, MAX_NAMESAKES)]));
 }
 
-function definitionsOf({ name, qualifier }: QueryName, files: IndexedFile[], codebase: Codebase): Piece[] {
+function definitionsOf({ name, qualifier }: QueryName, files: FileRef[], codebase: Codebase): Piece[] {
   const named = (wanted: string): Piece[] =>
     files.flatMap((file) =>
       findByName(codebase.symbolsOf(file), wanted).best.map((at) => codebase.pieceOfSymbol(file, at)),

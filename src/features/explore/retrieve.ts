@@ -59,7 +59,7 @@ export class Retriever {
     const scores = new Map<string, [Piece, number]>();
     for (const hit of hits) {
       // Docs that are kept for each version repeat their sections.
-      const key = hit.kind === 'section' ? `${nameOf(hit.file.path)}#${hit.name}` : `${hit.file.id}:${hit.startLine}`;
+      const key = hit.kind === 'section' ? `${nameOf(hit.file.path)}#${hit.name}` : `${hit.file.path}:${hit.startLine}`;
       if (!scores.has(key)) scores.set(key, [this.codebase.pieceOfHit(hit), hit.score]);
     }
     return { ...found, hits, relevance: ranked(scores.values()) };

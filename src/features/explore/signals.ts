@@ -1,6 +1,6 @@
 // Ranks pieces of code. Their own words come first; then the best matches, and the docs and tests that match, vouch
 // for code whose words are not the question's.
-import type { IndexedFile } from '../../store/indexed-file.js';
+import type { FileRef } from '../../model/tree.js';
 import { remembered } from '../../platform/collections.js';
 import type { Query } from '../../search/query.js';
 import { subjectOfPath } from '../../syntax/terms/subject.js';
@@ -23,7 +23,7 @@ const ADD_ON = /(?<=^|\/)(?:contrib|plugins|addons|extras)\/[^/.]+/;
 const piecesOf = (ties: Tie[]): Piece[] => ties.map(({ piece }) => piece);
 
 /** What a file is about, which it shares with its tests and its page in the docs. */
-function topicOf({ path }: IndexedFile): string {
+function topicOf({ path }: FileRef): string {
   return stemsOf(subjectOfPath(path))
     .filter((term) => term !== 'test' && term !== 'spec')
     .join();
@@ -31,7 +31,7 @@ function topicOf({ path }: IndexedFile): string {
 
 export class Candidates {
   readonly #signals = new Map<Piece, Signals>();
-  readonly #fileScores: Map<IndexedFile, number>;
+  readonly #fileScores: Map<FileRef, number>;
   readonly #unranked: number;
 
   constructor(
@@ -89,7 +89,7 @@ export class Candidates {
       this.#vouch('named', weight, piecesOf(ties.namedIn(passage)));
     }
     const topics = new Map([...prose].reverse().map(([{ file }, weight]) => [topicOf(file), weight]));
-    const votes = new Map<IndexedFile, number>();
+    const votes = new Map<FileRef, number>();
     for (const [{ file }, { named = 0 }] of this.#signals) votes.set(file, named + (votes.get(file) ?? 0));
     const namesakes = new Map([...votes.keys()].map((file) => [file, topics.get(topicOf(file))]));
     for (const [{ file }, signals] of this.#signals) {

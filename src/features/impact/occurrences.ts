@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Edge, Spot } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
 import type { Definition, Site } from '../../graph/model/source-file.js';
-import type { IndexedFile } from '../../store/indexed-file.js';
+import type { FileRef } from '../../model/tree.js';
 import { searchWithIndex } from '../../snapshot/narrowing/indexed-search.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { countWhile } from '../../platform/collections.js';
@@ -88,7 +88,7 @@ export async function occurrencesIn(
   let room = MAX_PARSED_CHARS;
   for (const [position, { path, count }] of files.entries()) {
     const file = position < MAX_READ_FILES ? graph.index.file(path) : undefined;
-    const text = file && file.problem?.kind !== 'skipped' ? graph.index.source(file) : undefined;
+    const text = file && file.problem?.kind !== 'skipped' ? graph.index.text(file) : undefined;
     const lines = new Lines(text ?? '');
     const spots = [...(text ?? '').matchAll(pattern)].map(({ index: offset }) => {
       const line = lines.lineAt(offset);
@@ -127,7 +127,7 @@ function isNamesake({ usages, guesses }: Graph, site: Site): boolean {
 /** The lines that the index can explain. */
 function kindsByLine(
   graph: Graph,
-  indexed: IndexedFile,
+  indexed: FileRef,
   name: string,
   family: Set<Definition>,
   callers: Map<Spot, Edge>,

@@ -1,5 +1,5 @@
 // Tests that speak of the same things as a change. They are found where no call leads, as through HTTP or a command.
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { search } from '../../search/search.js';
 
@@ -15,13 +15,13 @@ export interface SimilarTest {
   share: number;
 }
 
-export async function similarTests(index: ProjectIndex, words: string[], context: CallContext): Promise<SimilarTest[]> {
+export async function similarTests(index: Snapshot, words: string[], context: CallContext): Promise<SimilarTest[]> {
   const text = [...new Set(words)].slice(0, MAX_WORDS).join(' ');
   if (!text) return [];
   const { files, evidence } = await search(index, text, { limit: 1, scope: { roles: ['test'] } }, context);
   const rarestFirst = evidence.words.toSorted((a, b) => b.share - a.share).map(({ label }) => label.toLowerCase());
   return files.slice(0, MAX_TESTS).map(({ file, score }) => {
-    const content = `${file.path} ${index.source(file)}`.toLowerCase();
+    const content = `${file.path} ${index.text(file)}`.toLowerCase();
     const held = rarestFirst.filter((word) => content.includes(word));
     return { path: file.path, words: held.slice(0, MAX_SHOWN_WORDS), share: score / files[0]!.score };
   });

@@ -1,6 +1,6 @@
 // The files and types that the rest of the code leans on.
 import type { Definition } from '../../graph/model/source-file.js';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import { groupBy } from '../../platform/collections.js';
 import { qualifiedName } from '../../syntax/facts.js';
 import { summaryOfFile } from '../../syntax/summary.js';
@@ -35,7 +35,7 @@ function rankFiles(sources: CodeFile[], importers: Tally<CodeFile>, { uses }: Li
   return scores.ranked();
 }
 
-function describeType(type: Definition, users: number, index: ProjectIndex, root: Root): CentralCode['centralTypes'] {
+function describeType(type: Definition, users: number, index: Snapshot, root: Root): CentralCode['centralTypes'] {
   const { path, line } = type;
   const symbols = index.facts(index.file(path)!)?.symbols ?? [];
   const at = symbols.findIndex(({ name, nameLine }) => name === type.name && nameLine === line);
@@ -44,7 +44,7 @@ function describeType(type: Definition, users: number, index: ProjectIndex, root
   return [{ name, kind: symbols[at]!.kind, path, line, identifier: formatIdentifier(root, path, name), users }];
 }
 
-export function centralCodeOf(sources: CodeFile[], links: Links, index: ProjectIndex, root: Root): CentralCode {
+export function centralCodeOf(sources: CodeFile[], links: Links, index: Snapshot, root: Root): CentralCode {
   const importers = new Tally<CodeFile>();
   for (const used of links.uses.values()) for (const file of used) importers.add(file);
   const files = rankFiles(sources, importers, links)
@@ -55,7 +55,7 @@ export function centralCodeOf(sources: CodeFile[], links: Links, index: ProjectI
     centralFiles: files.map((file) => ({
       path: file.path,
       importers: importers.of(file),
-      summary: summaryOfFile(file.path, index.source(file.indexed) ?? '', index.facts(file.indexed)?.symbols),
+      summary: summaryOfFile(file.path, index.text(file.indexed) ?? '', index.facts(file.indexed)?.symbols),
     })),
     centralTypes: files
       .flatMap(({ path }) => typesIn.get(path)?.slice(0, TYPES_PER_FILE) ?? [])

@@ -1,7 +1,7 @@
 // Joins the census, the packages and the graph's links into one ranked map.
 import type { Graph } from '../../graph/graph.js';
 import type { Definition } from '../../graph/model/source-file.js';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import { groupBy } from '../../platform/collections.js';
 import { summaryOfFolder } from '../../syntax/summary.js';
 import type { Root } from '../../files/location.js';
@@ -52,7 +52,7 @@ function byImportance<Part extends { files: CodeFile[] }>(dependencies: Map<Part
   return scores.ranked();
 }
 
-function folderSummaries(index: ProjectIndex): (folder: string) => string | undefined {
+function folderSummaries(index: Snapshot): (folder: string) => string | undefined {
   // The manifests have been parsed already, and their descriptions come first.
   const byFolder = groupBy(index.files(), ({ path }) => parentPath(path));
   const namesIn = (folder: string): string[] =>
@@ -60,7 +60,7 @@ function folderSummaries(index: ProjectIndex): (folder: string) => string | unde
   return (folder) =>
     summaryOfFolder(namesIn(folder), (name) => {
       const file = index.file(childPath(folder, name));
-      return file && index.source(file);
+      return file && index.text(file);
     });
 }
 

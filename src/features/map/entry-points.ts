@@ -34,7 +34,7 @@ const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]+$/, '');
 function sourceOf({ file, specifier }: Entry, { manifest, files }: Package, { project }: Graph): string | undefined {
   if (specifier) {
     const from = project.load(files[0]!.indexed);
-    const module = from && project.modules(from.rules).resolve(specifier, from);
+    const module = from && project.modulesOf(from).resolve(specifier, from);
     return module?.kind === 'module' && module.file && !module.file.isLibrary ? module.path : undefined;
   }
   if (file === undefined) return undefined;
@@ -70,7 +70,7 @@ function commandsByPlace(sources: CodeFile[], subject: Subject): MappedEntryPoin
     if (nameOf(path) === '__main__.py')
       return [{ kind: 'command', name: `python -m ${pythonName(parentPath(path), subject)}`, path }];
     const isScript =
-      /(?:^|\/)(?:bin|exe)\/[^/]+$|(?:^|\/)manage\.py$/.test(path) && subject.index.source(indexed)?.startsWith('#!');
+      /(?:^|\/)(?:bin|exe)\/[^/]+$|(?:^|\/)manage\.py$/.test(path) && subject.index.text(indexed)?.startsWith('#!');
     return isScript ? [{ kind: 'command', name: nameOf(path), path }] : [];
   });
 }

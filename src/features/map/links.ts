@@ -45,7 +45,7 @@ function mainPartOf(definition: Definition, { project }: Graph): Definition {
  * files, the graph works them out from every use of every name, at several times the cost of the first uses.
  */
 function tellingImports(file: SourceFile, { project, imports }: Graph): SourceFile[] | undefined {
-  if (file.uses.language === 'rust' || project.modules(file.rules).packageOf) return undefined;
+  if (file.uses.language === 'rust' || project.modulesOf(file).packageOf) return undefined;
   return imports.imports(file).files.map((each) => each.file);
 }
 

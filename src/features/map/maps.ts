@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Graph } from '../../graph/graph.js';
-import { graphOf } from '../../graph/graphs.js';
+import { graphOf } from '../../snapshot/graphs.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { defineService } from '../../platform/services.js';
 import { Pace } from '../../platform/pace.js';
@@ -28,7 +28,7 @@ const memory = defineService({
 
 async function draw({ root, relativePath: under }: Location, graph: Graph, codeFiles: CodeFiles): Promise<Drawing> {
   // Callers share a drawing, so it stops with the index and not with the first of them.
-  const subject = { index: graph.index, under, rootName: basename(root.path), pace: new Pace(graph.index.closed) };
+  const subject = { index: graph.index, under, rootName: basename(root.path), pace: new Pace(graph.index.home.closed) };
   const census = await takeCensus(subject, codeFiles);
   return { map: await drawMap(census, graph, root, subject), unreadManifests: census.unreadManifests };
 }

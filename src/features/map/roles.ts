@@ -1,4 +1,4 @@
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import { type FileRole, roleOfPath, tellingPath } from '../../files/roles.js';
 import { childPath, pathBelow } from '../../files/paths.js';
 
@@ -14,7 +14,7 @@ const SIDE_ROLES: [FileRole, RegExp][] = [
 ];
 
 /** What a file is for, to someone who looks at the folder `under`: a sample that is mapped on its own is source. */
-export function roleWithin(under: string, path: string, index: ProjectIndex): FileRole {
+export function roleWithin(under: string, path: string, index: Snapshot): FileRole {
   const seen = pathBelow(under, path);
   const role = roleOfPath(seen, (other) => index.file(childPath(under, other)) !== undefined);
   if (role !== 'source') return role;

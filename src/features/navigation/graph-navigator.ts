@@ -10,7 +10,7 @@ import {
   type Spot,
 } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
-import { graphOf } from '../../graph/graphs.js';
+import { graphOf } from '../../snapshot/graphs.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import {
   type Call,

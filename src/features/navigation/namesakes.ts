@@ -1,5 +1,5 @@
 import { extname, join } from 'node:path';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import { filesMentioning } from '../../lsp/mentions.js';
 import { type Finding, keyOf, type Place, rangeAt, type Target } from '../../lsp/navigator.js';
 import type { SourceLines } from '../../lsp/source-lines.js';
@@ -15,7 +15,7 @@ const MAX_FILES_READ = 500;
 export class Namesakes {
   constructor(
     private readonly file: Location,
-    private readonly index: ProjectIndex,
+    private readonly index: Snapshot,
     private readonly lines: SourceLines,
     private readonly context: CallContext,
   ) {}

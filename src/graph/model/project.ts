@@ -1,71 +1,99 @@
-import type { IndexedFile } from '../../store/indexed-file.js';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { FileRef, Tree } from '../../model/tree.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import { remembered } from '../../platform/collections.js';
 import { Lines } from '../../syntax/lines.js';
 import { isUnder, nameOf, parentPath } from '../../files/paths.js';
 import { libraryUses } from './library.js';
-import { mountOf } from './mounts.js';
 import type { LanguageRules, ModuleSystem } from './rules.js';
 import { type Definition, SourceFile } from './source-file.js';
 import { type Module, UNKNOWN, type Value } from './values.js';
 
-/** One repository's index, or several joined. */
-export interface GraphIndex extends Pick<
-  ProjectIndex,
-  'listing' | 'files' | 'file' | 'filesDefining' | 'filesMentioning' | 'facts' | 'uses' | 'source'
-> {
-  readonly generation: number | string;
-  /** The paths of the packages that repositories get from one another. */
-  readonly published?: ReadonlySet<string>;
+declare module './values.js' {
+  interface Module {
+    tree?: Tree;
+  }
+  interface Namespace {
+    tree?: Tree;
+  }
 }
 
-/** The files of one generation of an index, decoded as they are asked for. */
-export class Project {
+/** What the projects of one snapshot have read between them. */
+class Reads {
   /** How many integers the decoded files hold. */
   size = 0;
-  readonly #files = new Map<IndexedFile, SourceFile | undefined>();
-  readonly #libraries = new Map<LanguageRules, SourceFile>();
+  readonly projects = new Map<Tree, Project>();
+  readonly files = new Map<FileRef, SourceFile | undefined>();
+  readonly libraries = new Map<LanguageRules, SourceFile>();
+  readonly defining = new Map<string, FileRef[]>();
+  readonly mentioning = new Map<string, FileRef[]>();
+  readonly lines = new Map<string, Lines>();
+
+  keep(indexed: FileRef, file: SourceFile | undefined): void {
+    this.files.set(indexed, file);
+    if (file) this.size += file.uses.expressions.length + file.uses.sites.length + file.uses.declarations.length;
+  }
+}
+
+/**
+ * One generation of a snapshot as seen from one of its repositories, whose files are decoded as they are asked for.
+ * Paths are that repository's; the home project also takes addresses. Names are looked up in every repository.
+ */
+export class Project {
   readonly #moduleSystems = new Map<LanguageRules, ModuleSystem>();
-  readonly #defining = new Map<string, IndexedFile[]>();
-  readonly #mentioning = new Map<string, IndexedFile[]>();
-  readonly #lines = new Map<string, Lines>();
   #folders?: Set<string>;
 
   /** `previous` hands on the files that have not changed. */
   constructor(
-    readonly index: GraphIndex,
+    readonly index: Snapshot,
     private readonly allRules: LanguageRules[],
     previous?: Project,
+    readonly tree: Tree = index.home,
+    private readonly reads = new Reads(),
   ) {
+    reads.projects.set(tree, this);
     if (!previous) return;
-    for (const [indexed, file] of previous.#files) if (index.file(indexed.path) === indexed) this.#keep(indexed, file);
-    for (const [rules, library] of previous.#libraries) this.#libraries.set(rules, library);
+    for (const [indexed, file] of previous.reads.files)
+      if (index.file(file?.path ?? indexed.path) === indexed) reads.keep(indexed, file);
+    for (const [rules, library] of previous.reads.libraries) reads.libraries.set(rules, library);
+  }
+
+  get size(): number {
+    return this.reads.size;
+  }
+
+  /** The project of the repository that holds a file, a module or a namespace. */
+  of({ tree = this.tree }: { tree?: Tree }): Project {
+    if (tree === this.tree) return this;
+    return this.reads.projects.get(tree) ?? new Project(this.index, this.allRules, undefined, tree, this.reads);
   }
 
   /** Undefined for a file that is missing, was skipped, or is in a language with no rules. */
   file(path: string): SourceFile | undefined {
-    const indexed = this.index.file(path);
+    const indexed = this.#find(path);
     return indexed && this.load(indexed);
   }
 
-  load(indexed: IndexedFile): SourceFile | undefined {
-    if (!this.#files.has(indexed)) {
+  load(indexed: FileRef): SourceFile | undefined {
+    if (!this.reads.files.has(indexed)) {
       const uses = this.index.uses(indexed);
       const rules = uses && this.allRules.find(({ languages }) => languages.includes(uses.language));
-      this.#keep(indexed, uses && rules && new SourceFile(indexed.path, uses, rules));
+      this.reads.keep(indexed, uses && rules && new SourceFile(this.index.addressOf(indexed), uses, rules, indexed));
     }
-    return this.#files.get(indexed);
+    return this.reads.files.get(indexed);
   }
 
   moduleAt(path: string | undefined): Module | Value {
     const file = path === undefined ? undefined : this.file(path);
-    return file ? { kind: 'module', path: file.path, file } : UNKNOWN;
+    return file ? { kind: 'module', path: file.localPath, file, tree: file.tree } : UNKNOWN;
   }
 
   /** The files of one language that have a symbol of this name, in all folders or in one. */
   filesDefining(name: string, rules?: LanguageRules, folder?: string): SourceFile[] {
-    const all = remembered(this.#defining, name, () => this.index.filesDefining(name));
-    return this.loadAll(folder === undefined ? all : all.filter(({ path }) => isDirectlyIn(path, folder)), rules);
+    const all = remembered(this.reads.defining, name, () => this.index.filesDefining(name));
+    return this.loadAll(
+      folder === undefined ? all : all.filter(({ source, path }) => source === this.tree && isDirectlyIn(path, folder)),
+      rules,
+    );
   }
 
   definitionsNamed(name: string, rules: LanguageRules): Definition[] {
@@ -77,27 +105,40 @@ export class Project {
   }
 
   /** Like `filesMentioning`, before any file is decoded. */
-  indexedMentioning(name: string): IndexedFile[] {
-    return remembered(this.#mentioning, name, () => this.index.filesMentioning(name));
+  indexedMentioning(name: string): FileRef[] {
+    return remembered(this.reads.mentioning, name, () => this.index.filesMentioning(name));
   }
 
-  loadAll(indexed: readonly IndexedFile[], rules?: LanguageRules): SourceFile[] {
-    return indexed.flatMap((each) => this.load(each) ?? []).filter((file) => !rules || file.rules === rules);
+  /** Of other repositories, only the files that an import can reach: elsewhere a shared name is no tie. */
+  loadAll(indexed: readonly FileRef[], rules?: LanguageRules): SourceFile[] {
+    const isReached = (file: SourceFile): boolean => file.tree === this.tree || file.rules.crossesRepositories === true;
+    return indexed
+      .flatMap((each) => this.load(each) ?? [])
+      .filter((file) => (!rules || file.rules === rules) && isReached(file));
   }
 
-  /** Whether an import in the file at `from` can lead to the package at `path`. */
-  canImport(from: string, path: string): boolean {
-    return mountOf(from) === mountOf(path) || this.index.published?.has(path) === true;
+  /** The paths of the packages that other repositories may import from this one. */
+  get published(): readonly string[] {
+    return this.index.members.find(({ tree }) => tree === this.tree)?.published ?? [];
+  }
+
+  /** What a specifier names among the packages that the other repositories publish. */
+  importFromOthers(specifier: string, rules: LanguageRules): Value | undefined {
+    for (const member of this.index.members) {
+      const found = member.tree === this.tree ? undefined : this.of(member).modules(rules).exported?.(specifier);
+      if (found) return found;
+    }
+    return undefined;
   }
 
   has(path: string): boolean {
-    return this.index.file(path) !== undefined;
+    return this.#find(path) !== undefined;
   }
 
   hasFolder(path: string): boolean {
     if (!this.#folders) {
       const folders = (this.#folders = new Set(['']));
-      for (const file of this.index.files()) {
+      for (const file of this.tree.files()) {
         for (let folder = parentPath(file.path); !folders.has(folder); folder = parentPath(folder)) folders.add(folder);
       }
     }
@@ -106,36 +147,45 @@ export class Project {
 
   /** The paths of the files with one of these names, such as manifests. */
   pathsNamed(name: RegExp): string[] {
-    return this.index.files().flatMap(({ path }) => (name.test(nameOf(path)) ? [path] : []));
+    return this.tree.files().flatMap(({ path }) => (name.test(nameOf(path)) ? [path] : []));
   }
 
   text(path: string): string | undefined {
-    const indexed = this.index.file(path);
-    return indexed && this.index.source(indexed);
+    const indexed = this.#find(path);
+    return indexed && this.index.text(indexed);
   }
 
   /** The line starts of a file, whose `text` the caller has. */
   linesOf(path: string, text: string): Lines {
-    return text ? remembered(this.#lines, path, () => new Lines(text)) : new Lines(text);
+    return text ? remembered(this.reads.lines, path, () => new Lines(text)) : new Lines(text);
   }
 
   modules(rules: LanguageRules): ModuleSystem {
-    return remembered(this.#moduleSystems, rules, () => rules.modules(this));
+    return remembered(this.#moduleSystems, rules, () => {
+      const own = rules.modules(this);
+      const resolve = own.resolve.bind(own);
+      own.resolve = (specifier, from) =>
+        this.of(from) === this ? resolve(specifier, from) : this.modulesOf(from).resolve(specifier, from);
+      return own;
+    });
+  }
+
+  modulesOf(file: SourceFile): ModuleSystem {
+    return this.of(file).modules(file.rules);
   }
 
   library(rules: LanguageRules): SourceFile {
-    return remembered(this.#libraries, rules, () => new SourceFile('', libraryUses(rules.library), rules, true));
+    return remembered(this.reads.libraries, rules, () => new SourceFile('', libraryUses(rules.library), rules));
   }
 
-  #keep(indexed: IndexedFile, file: SourceFile | undefined): void {
-    this.#files.set(indexed, file);
-    if (file) this.size += file.uses.expressions.length + file.uses.sites.length + file.uses.declarations.length;
+  #find(path: string): FileRef | undefined {
+    return this.tree === this.index.home ? this.index.file(path) : this.tree.file(path);
   }
 }
 
 /** A folder and those above it, nearest first, down to the top of its repository. */
 export function foldersUp(folder: string): string[] {
-  return folder === mountOf(folder) ? [folder] : [folder, ...foldersUp(parentPath(folder))];
+  return folder === '' ? [folder] : [folder, ...foldersUp(parentPath(folder))];
 }
 
 function isDirectlyIn(path: string, folder: string): boolean {

@@ -18,6 +18,8 @@ export interface WrittenCall {
 export interface ModuleSystem {
   /** A module or namespace; `EXTERNAL` for a dependency; `UNKNOWN` for a file that is missing. */
   resolve(specifier: string, from: SourceFile): Value;
+  /** What another repository gets by importing this, if it lies in a package that the project publishes. */
+  exported?(specifier: string): Value | undefined;
   /** Names that every importer of a file mentions: the last segments of the specifiers that reach it. */
   stemsOf(file: SourceFile): string[];
   /** The namespace that a file's top-level names belong to. Without it, each file is a module. */
@@ -53,6 +55,8 @@ export interface LanguageRules {
   /** The language ids of its files. */
   languages: string[];
   modules(project: Project): ModuleSystem;
+  /** Its imports can lead to the other repositories of a workspace, by `ModuleSystem.exported`. */
+  crossesRepositories?: boolean;
   /** The parts of the standard library that project values pass through. */
   library: LibrarySpec;
   /** The library type whose members a tuple has. */

@@ -3,6 +3,7 @@ import { groupBy } from '../../platform/collections.js';
 import { type Expr, Field, type FileUses, Flag, Kind, Op, SiteField, Use } from '../../syntax/uses/facts.js';
 import { Column } from './column.js';
 import type { LanguageRules } from './rules.js';
+import type { FileRef, Tree } from '../../model/tree.js';
 
 const FEW_NAMESAKES = 16;
 
@@ -15,13 +16,23 @@ export class SourceFile {
   #declaredIds?: Map<string, number[]>;
   #namesakesByParent?: Map<string, Map<Definition, Definition[]>>;
 
+  /** Whether it describes the language's standard library, and is no file of the project. */
+  readonly isLibrary: boolean;
+  readonly tree?: Tree;
+  /** From the root of its own repository. */
+  readonly localPath: string;
+
   constructor(
+    /** Its address in the snapshot; empty for a library. */
     readonly path: string,
     readonly uses: FileUses,
     readonly rules: LanguageRules,
-    /** Whether it describes the language's standard library, and is no file of the project. */
-    readonly isLibrary = false,
-  ) {}
+    ref?: FileRef,
+  ) {
+    this.isLibrary = path === '';
+    this.tree = ref?.source;
+    this.localPath = ref?.path ?? path;
+  }
 
   op(expr: Expr): Op {
     return this.uses.expressions[expr * 3] ?? Op.Unknown;
@@ -342,5 +353,10 @@ export interface Spot {
 
 /** By path, then position. */
 export function inSourceOrder(a: Spot, b: Spot): number {
-  return a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1;
+  return a.path === b.path ? a.line - b.line || a.column - b.column : inPathOrder(a, b);
+}
+
+/** The home repository's files come first. */
+export function inPathOrder(a: { path: string }, b: { path: string }): number {
+  return Number(a.path.includes('::')) - Number(b.path.includes('::')) || (a.path < b.path ? -1 : 1);
 }

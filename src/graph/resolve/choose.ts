@@ -70,5 +70,5 @@ export function nearest(project: Project, definitions: Definition[], from: Sourc
   if (definitions.length < 2) return definitions;
   const bodies = distinct(preferring(definitions, (each) => !each.has(Flag.Signature)));
   const own = preferring(bodies, ({ file }) => file === from);
-  return own.length > 1 ? (project.modules(from.rules).prefer?.(own, from) ?? own) : own;
+  return own.length > 1 ? (project.modulesOf(from).prefer?.(own, from) ?? own) : own;
 }

@@ -61,7 +61,7 @@ function inScope(evaluator: Evaluator, scope: Definition, name: string, wantsTyp
 function inFile(evaluator: Evaluator, top: Definition, name: string): Value {
   const { file } = top;
   const { rules } = file;
-  const modules = evaluator.project.modules(rules);
+  const modules = evaluator.project.modulesOf(file);
   const own = top.children(name).filter((each) => !each.has(Flag.ExportOnly) && !each.isMember);
   const isShared =
     (rules.prototypes ?? rules.overloads) && own.every((each) => !each.has(Flag.Private) && each.kind !== Kind.Alias);
@@ -109,7 +109,7 @@ export function moduleMember(
   const found =
     holder.kind === 'module' ? declaredIn(evaluator, holder, name) : inNamespace(evaluator, holder, name, rules);
   if (isKnown(found)) return found;
-  const other = evaluator.project.modules(rules).missingMember?.(holder, name, evaluator) ?? UNKNOWN;
+  const other = evaluator.project.of(holder).modules(rules).missingMember?.(holder, name, evaluator) ?? UNKNOWN;
   if (isKnown(other) || holder.kind !== 'module' || !holder.file) return other;
   const { file } = holder;
   return file.top.list(Field.Bases).some((expr) => evaluator.evaluate(file, expr).kind === 'external')
@@ -119,19 +119,21 @@ export function moduleMember(
 
 /** The namespace that a file or a namespace block adds to; undefined where each file keeps its names to itself. */
 export function namespaceOf(evaluator: Evaluator, scope: Definition): Namespace | undefined {
-  if (scope.kind === Kind.File) return evaluator.project.modules(scope.file.rules).packageOf?.(scope.file);
+  if (scope.kind === Kind.File) return evaluator.project.modulesOf(scope.file).packageOf?.(scope.file);
   const outer = scope.kind === Kind.Namespace ? namespaceOf(evaluator, scope.parent) : undefined;
   return outer && { ...outer, path: [outer.path, scope.name].filter(Boolean).join('.') };
 }
 
-function inNamespace(evaluator: Evaluator, { path, folder }: Namespace, name: string, rules: LanguageRules): Value {
+function inNamespace(evaluator: Evaluator, namespace: Namespace, name: string, rules: LanguageRules): Value {
+  const { path, folder } = namespace;
   return evaluator.lookUpOnce(`${rules.languages[0]} ${path}`, name, () => {
-    const modules = evaluator.project.modules(rules);
+    const project = evaluator.project.of(namespace);
+    const modules = project.modules(rules);
     const isInside = (each: Definition): boolean =>
       !each.has(Flag.Local) &&
       (!each.has(Flag.Private) || modules.isIncluded?.(each.file) === true) &&
       homeOf(evaluator, each)?.path === path;
-    const defining = evaluator.project.filesDefining(name, rules, folder);
+    const defining = project.filesDefining(name, rules, folder);
     const files = new Set([...defining, ...(modules.alsoDefining?.(name) ?? [])]);
     return evaluator.named([...files].flatMap((file) => file.definitionsNamed(name).filter(isInside)));
   });
@@ -158,8 +160,7 @@ function namespaceChild(evaluator: Evaluator, block: Definition, name: string): 
   const shared = namespaceOf(evaluator, block);
   const own = block.children(name).filter((each) => !each.isMember);
   const { file } = block;
-  const isPrivate =
-    own.some((each) => each.has(Flag.Private)) && !evaluator.project.modules(file.rules).isIncluded?.(file);
+  const isPrivate = own.some((each) => each.has(Flag.Private)) && !evaluator.project.modulesOf(file).isIncluded?.(file);
   const found = shared && !isPrivate ? inNamespace(evaluator, shared, name, file.rules) : UNKNOWN;
   return isKnown(found) ? found : evaluator.named(own);
 }

@@ -113,7 +113,7 @@ export function partsOf(evaluator: Evaluator, type: Definition): Definition[] {
     const shared = type.has(Flag.Private) ? undefined : namespaceOf(evaluator, type.parent);
     const found = shared ? evaluator.member(shared, type.name, rules) : UNKNOWN;
     const twins = found.kind === 'named' ? found.definitions : type.parent.children(type.name);
-    const more = evaluator.project.modules(rules).partsOf?.(type, evaluator) ?? [];
+    const more = evaluator.project.modulesOf(type.file).partsOf?.(type, evaluator) ?? [];
     const types = [...new Set([type, ...twins, ...more])].filter(({ kind }) => kind === Kind.Type);
     return ofArity(types, arityOf(type));
   });
@@ -123,7 +123,7 @@ export function partsOf(evaluator: Evaluator, type: Definition): Definition[] {
 export function basesOf(evaluator: Evaluator, { definition, env }: Instance): Value[] {
   const flatten = (base: Value): Value[] =>
     base.kind === 'intersection' || base.kind === 'union' ? base.parts.flatMap(flatten) : [base];
-  const blocks = evaluator.project.modules(definition.file.rules).extensionsOf?.(definition, evaluator) ?? [];
+  const blocks = evaluator.project.modulesOf(definition.file).extensionsOf?.(definition, evaluator) ?? [];
   return [...blocks, ...partsOf(evaluator, definition)].flatMap((part) =>
     evaluator.values(part.file, part.get(Field.Bases), env).flatMap(flatten),
   );

@@ -21,7 +21,7 @@ function cModules(project: Project): ModuleSystem {
   const included = new Map<string, boolean>();
   /** Headers, and the few source files that others include. */
   const isIncluded = (path: string): boolean =>
-    !isSource(path) || remembered(included, path, () => project.index.filesMentioning(nameOf(path)).length > 0);
+    !isSource(path) || remembered(included, path, () => project.tree.filesMentioning(nameOf(path)).length > 0);
 
   function resolve(specifier: string, from: SourceFile): Value {
     if (specifier === GLOBAL_NAMESPACE) return GLOBAL;
@@ -114,7 +114,7 @@ function cModules(project: Project): ModuleSystem {
     stemsOf: ({ path }) => [nameOf(path)],
     isIncluded: ({ path }) => isIncluded(path),
     alsoDefining: (name) => project.filesMentioning(unlisted(name), c),
-    missingMember: (_holder, name) => (project.index.filesDefining(name).length > 0 ? UNKNOWN : EXTERNAL),
+    missingMember: (_holder, name) => (project.tree.filesDefining(name).length > 0 ? UNKNOWN : EXTERNAL),
     canCoexist: (a, b) => canCoexist(a.path, b.path),
     canReach: (path, definition) =>
       !definition.has(Flag.Private) || path === definition.path || isIncluded(definition.path),

@@ -1,7 +1,6 @@
 import { Field, Kind, Op } from '../../syntax/uses/facts.js';
 import { goPackageName } from './uses/definitions.js';
 import { childPath, nameOf, parentPath } from '../../files/paths.js';
-import { foreignTo } from '../../graph/model/mounts.js';
 import type { Project } from '../../graph/model/project.js';
 import type { LanguageRules, ModuleSystem } from '../../graph/model/rules.js';
 import type { Definition, SourceFile } from '../../graph/model/source-file.js';
@@ -22,29 +21,42 @@ function goModules(project: Project): ModuleSystem {
   }));
   modules.sort((a, b) => b.prefix.length - a.prefix.length);
 
-  function resolve(importPath: string, from: SourceFile): Value {
-    const folders = [
-      ...modules.flatMap(({ folder, prefix }) => {
-        if (!project.canImport(from.path, folder)) return [];
-        if (importPath === prefix) return [folder];
-        return !prefix || importPath.startsWith(`${prefix}/`)
-          ? [childPath(folder, importPath.slice((prefix && prefix.length + 1) || 0))]
-          : [];
-      }),
-      ...modules
-        .filter(({ folder }) => !foreignTo(from.path, folder) && from.path.startsWith(folder))
-        .map(({ folder }) => childPath(folder, `vendor/${importPath}`)),
-    ];
+  /** `path` is an address, which tells two repositories' folders of one name apart. */
+  function packageIn(folder: string, suffix = ''): Namespace {
+    const { tree, index } = project;
+    return { kind: 'namespace', path: index.addressOf({ source: tree, path: folder }) + suffix, folder, tree };
+  }
+
+  function foldersFor(importPath: string, among: typeof modules): string[] {
+    return among.flatMap(({ folder, prefix }) => {
+      if (importPath === prefix) return [folder];
+      return !prefix || importPath.startsWith(`${prefix}/`)
+        ? [childPath(folder, importPath.slice((prefix && prefix.length + 1) || 0))]
+        : [];
+    });
+  }
+
+  function firstPackage(folders: string[]): Namespace | undefined {
     const folder = folders.find((each) => project.hasFolder(each));
-    if (folder !== undefined) return { kind: 'namespace', path: folder, folder };
+    return folder === undefined ? undefined : packageIn(folder);
+  }
+
+  function resolve(importPath: string, from: SourceFile): Value {
+    const vendored = modules
+      .filter(({ folder }) => from.localPath.startsWith(folder))
+      .map(({ folder }) => childPath(folder, `vendor/${importPath}`));
+    const found =
+      firstPackage(foldersFor(importPath, modules)) ??
+      project.importFromOthers(importPath, go) ??
+      firstPackage(vendored);
+    if (found) return found;
     return LIBRARY_PACKAGES.test(importPath) ? { kind: 'module', path: '', file: project.library(go) } : EXTERNAL;
   }
 
   /** Commands and external tests share a folder with the package that others import. */
-  function packageOf({ path, uses }: SourceFile): Namespace {
-    const folder = parentPath(path);
+  function packageOf({ localPath, uses }: SourceFile): Namespace {
     const isApart = uses.package === 'main' || uses.package?.endsWith('_test');
-    return { kind: 'namespace', path: isApart ? `${folder}#${uses.package}` : folder, folder };
+    return packageIn(parentPath(localPath), isApart ? `#${uses.package}` : '');
   }
 
   /** A package may have another name than its path suggests. */
@@ -52,10 +64,8 @@ function goModules(project: Project): ModuleSystem {
     if (project.library(go).mentions(name)) return undefined;
     const imports = from.definitions(Kind.Alias).filter((alias) => from.op(alias.get(Field.Type)) === Op.Module);
     const packages = imports.map((alias) => evaluator.named([alias])).filter((each) => each.kind === 'namespace');
-    const isNamedSo = ({ folder }: Namespace): boolean => {
-      const file = project.index
-        .files()
-        .find(({ path }) => parentPath(path) === folder && /(?<!_test)\.go$/.test(path));
+    const isNamedSo = ({ folder, tree = project.tree }: Namespace): boolean => {
+      const file = tree.files().find(({ path }) => parentPath(path) === folder && /(?<!_test)\.go$/.test(path));
       return file !== undefined && project.load(file)?.uses.package === name;
     };
     return packages.filter(({ folder = '' }) => !from.sitesNamed(goPackageName(folder)).length).find(isNamedSo);
@@ -63,19 +73,28 @@ function goModules(project: Project): ModuleSystem {
 
   return {
     resolve,
+    exported: (importPath) =>
+      firstPackage(
+        foldersFor(
+          importPath,
+          modules.filter(({ folder }) => project.published.includes(folder)),
+        ),
+      ),
     packageOf,
     unboundName,
     stemsOf: () => [],
     canCoexist,
     prefer: (rivals, from) => preferring(rivals, ({ file }) => isBuiltWith(file, from)),
     canReach: (path: string, { name, file }: Definition) =>
-      (/^\p{Lu}/u.test(name) && !nameOf(file.path).endsWith('_test.go')) || parentPath(path) === parentPath(file.path),
+      (/^\p{Lu}/u.test(name) && !nameOf(file.path).endsWith('_test.go')) ||
+      parentPath(path) === parentPath(file.localPath),
   };
 }
 
 export const go: LanguageRules = {
   languages: ['go'],
   modules: goModules,
+  crossesRepositories: true,
   extensions: 'folder',
   converts: true,
   dispatch: 'interfaces',

@@ -2,7 +2,6 @@ import { basename } from 'node:path';
 import { remembered } from '../../platform/collections.js';
 import { RELATIVE_STEM } from './uses/definitions.js';
 import { childPath, isUnder, nameOf, parentPath } from '../../files/paths.js';
-import { foreignTo, mountOf } from '../../graph/model/mounts.js';
 import { foldersUp, type Project } from '../../graph/model/project.js';
 import type { LanguageRules, ModuleSystem } from '../../graph/model/rules.js';
 import type { SourceFile } from '../../graph/model/source-file.js';
@@ -44,40 +43,40 @@ function pythonModules(project: Project): ModuleSystem {
       (each) => project.has(each),
     );
     if (file) return project.moduleAt(file);
-    return project.hasFolder(path) ? { kind: 'module', path: childPath(path, '__init__.py') } : UNKNOWN;
+    return project.hasFolder(path)
+      ? { kind: 'module', path: childPath(path, '__init__.py'), tree: project.tree }
+      : UNKNOWN;
   }
+
+  const below = (folder: string, path: string[]): Value => moduleAt([folder, ...path].filter(Boolean).join('/'));
+  const rootsHolding = (top: string): string[] =>
+    remembered(rootsByName, top, () => sourceRoots.filter((root) => !isPackage(root) && isKnown(below(root, [top]))));
 
   function resolve(specifier: string, from: SourceFile): Value {
     const dots = /^\.*/.exec(specifier)?.[0].length ?? 0;
     const segments = specifier.slice(dots).split('.').filter(Boolean);
-    const around = foldersUp(parentPath(from.path));
-    const below = (folder: string, path: string[]): Value => moduleAt([folder, ...path].filter(Boolean).join('/'));
+    const around = foldersUp(parentPath(from.localPath));
     if (dots > 0) return around[dots - 1] === undefined ? UNKNOWN : below(around[dots - 1]!, segments);
     const [top = ''] = segments;
     if (!project.has('os.py') && LIBRARY_MODULES.test(specifier))
       return { kind: 'module', path: '', file: project.library(python) };
     if (!project.has('os.py') && STANDARD_MODULES.has(top)) return EXTERNAL;
-    if (isPackage('') && !mountOf(from.path) && top === basename(project.index.listing.root))
-      return below('', segments.slice(1));
+    if (isPackage('') && top === basename(project.tree.listing.root)) return below('', segments.slice(1));
 
-    const roots = remembered(rootsByName, top, () =>
-      sourceRoots.filter((root) => !isPackage(root) && isKnown(below(root, [top]))),
+    const nearFirst = rootsHolding(top).toSorted(
+      (a, b) => sharedLength(b, from.localPath) - sharedLength(a, from.localPath),
     );
-    const nearFirst = roots
-      .filter((root) => !foreignTo(from.path, root))
-      .sort((a, b) => sharedLength(b, from.path) - sharedLength(a, from.path));
     const found = [...around.filter((folder) => !isPackage(folder)), ...nearFirst].map((root) => below(root, segments));
     const modules = found.filter((each) => each.kind === 'module');
     // A bare folder may only share a dependency's name, so a module with a file wins, and a folder must hold Python.
     const own = modules.find(({ file }) => file);
-    const foreign = roots.filter((root) => foreignTo(from.path, root) && isPublished(root, segments));
-    return own ?? foreign.map((root) => below(root, segments)).find(isKnown) ?? modules.find(holdsPython) ?? EXTERNAL;
+    return own ?? project.importFromOthers(specifier, python) ?? modules.find(holdsPython) ?? EXTERNAL;
   }
 
   /** Whether a module is in a package that other repositories may import, or is a namespace above one. */
   function isPublished(sourceRoot: string, segments: string[]): boolean {
     const path = childPath(sourceRoot, segments.join('/'));
-    return [...(project.index.published ?? [])].some(
+    return project.published.some(
       (each) => each.length > sourceRoot.length && (isUnder(path, each) || isUnder(each, path)),
     );
   }
@@ -86,16 +85,21 @@ function pythonModules(project: Project): ModuleSystem {
     const folder = `${parentPath(path)}/`;
     return (
       sourceRoots.includes(parentPath(parentPath(path))) &&
-      project.index.files().some((file) => file.path.startsWith(folder) && file.path.endsWith('.py'))
+      project.tree.files().some((file) => file.path.startsWith(folder) && file.path.endsWith('.py'))
     );
   }
 
   return {
     resolve,
-    stemsOf({ path }) {
+    exported(specifier) {
+      const segments = specifier.split('.');
+      const roots = rootsHolding(segments[0]!).filter((root) => isPublished(root, segments));
+      return roots.map((root) => below(root, segments)).find(isKnown);
+    },
+    stemsOf({ localPath: path }) {
       const stem = nameOf(path).replace(/\.pyi?$/, '');
       return stem === '__init__'
-        ? [nameOf(parentPath(path)) || basename(project.index.listing.root), RELATIVE_STEM]
+        ? [nameOf(parentPath(path)) || basename(project.tree.listing.root), RELATIVE_STEM]
         : [stem];
     },
     /** A submodule, or a name that only the stub declares because the module makes it at run time. */
@@ -115,6 +119,7 @@ function pythonModules(project: Project): ModuleSystem {
 export const python: LanguageRules = {
   languages: ['python'],
   modules: pythonModules,
+  crossesRepositories: true,
   sequence: 'list',
   memberScope: 'body',
   forwardsCalls: true,

@@ -2,7 +2,6 @@
 import { posix } from 'node:path';
 import { remembered } from '../../platform/collections.js';
 import { childPath, nameOf, parentPath } from '../../files/paths.js';
-import { foreignTo } from '../../graph/model/mounts.js';
 import { foldersUp, type Project } from '../../graph/model/project.js';
 
 interface Package {
@@ -46,16 +45,15 @@ export class Crates {
     return foldersUp(parentPath(path)).flatMap((folder) => this.#packages.get(folder) ?? [])[0];
   }
 
-  /** The root file of the project's library that the file at `from` knows by this name. */
-  library(written: string, from: string): string | undefined {
-    const own = this.packageOf(from);
-    const workspace = foldersUp(own?.folder ?? '').map((folder) => this.#packages.get(folder)?.renamed.get(written));
-    const name = workspace.find(Boolean) ?? written;
-    const named = [...this.#packages.values()].filter(
-      (each) => each.name === name && this.project.has(each.library) && this.project.canImport(from, each.folder),
-    );
-    return (named.find((each) => each === own) ?? named.find((each) => !foreignTo(from, each.folder)) ?? named[0])
-      ?.library;
+  /** The name of the library that the file at `from` knows by this one. */
+  unrenamed(written: string, from: string): string {
+    const folders = foldersUp(this.packageOf(from)?.folder ?? '');
+    return folders.map((folder) => this.#packages.get(folder)?.renamed.get(written)).find(Boolean) ?? written;
+  }
+
+  /** The project's packages that have a library of this name. */
+  librariesNamed(name: string): Package[] {
+    return [...this.#packages.values()].filter((each) => each.name === name && this.project.has(each.library));
   }
 
   /** The file that `mod` declares. `specifier` is `./name`, after any inline modules, or what `#[path]` gives. */
@@ -75,7 +73,7 @@ export class Crates {
       const usual = [`${folder}.rs`, ...['mod.rs', 'lib.rs', 'main.rs'].map((name) => childPath(folder, name))];
       const declares = (other: string): boolean => this.#modulesOf(other).includes(path);
       if (/^(?:lib|main)\.rs$/.test(nameOf(path)) && !this.project.has(childPath(folder, 'mod.rs'))) return undefined;
-      const mentioning = (): string[] => this.project.index.filesMentioning(stemOf(path)).map((each) => each.path);
+      const mentioning = (): string[] => this.project.tree.filesMentioning(stemOf(path)).map((each) => each.path);
       return (
         usual.find(declares) ??
         mentioning()

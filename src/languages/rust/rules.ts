@@ -30,17 +30,24 @@ class RustModules implements ModuleSystem {
   }
 
   resolve(specifier: string, from: SourceFile): Value {
-    const [crates, { path }] = [this.#crates, from];
+    const [crates, { localPath: path }] = [this.#crates, from];
     if (specifier === 'self') return this.project.moduleAt(path);
     if (specifier === 'super') return this.project.moduleAt(crates.parent(path));
     if (specifier === 'crate') return this.project.moduleAt(crates.root(path));
     if (specifier.startsWith('./')) return this.project.moduleAt(crates.child(specifier, path));
-    const library = crates.library(specifier, path);
-    if (/^(?:std|core|alloc)$/.test(specifier) && !library) return STANDARD;
-    return library ? this.project.moduleAt(library) : EXTERNAL;
+    const name = crates.unrenamed(specifier, path);
+    const named = crates.librariesNamed(name);
+    const own = named.find((each) => each === crates.packageOf(path)) ?? named[0];
+    if (own) return this.project.moduleAt(own.library);
+    return this.project.importFromOthers(name, rust) ?? (/^(?:std|core|alloc)$/.test(specifier) ? STANDARD : EXTERNAL);
   }
 
-  stemsOf({ path }: SourceFile): string[] {
+  exported(name: string): Value | undefined {
+    const found = this.#crates.librariesNamed(name).find(({ folder }) => this.project.published.includes(folder));
+    return found && this.project.moduleAt(found.library);
+  }
+
+  stemsOf({ localPath: path }: SourceFile): string[] {
     const own = this.#crates.packageOf(path);
     return [stemOf(path), 'super', ...(this.#crates.parent(path) ? [] : ['crate', own?.name ?? ''])];
   }
@@ -129,10 +136,10 @@ class RustModules implements ModuleSystem {
 
   /** The macros of a name, in all crates or in that of one file. */
   #macros(name: string, from?: SourceFile): Definition[] {
-    const root = from && this.#crates.root(from.path);
+    const root = from && this.#crates.root(from.localPath);
     const files = this.project
       .filesDefining(name, rust)
-      .filter(({ path }) => !from || this.#crates.root(path) === root);
+      .filter(({ tree, localPath }) => !from || (tree === from.tree && this.#crates.root(localPath) === root));
     return files.flatMap((file) =>
       file.definitionsNamed(name).filter((each) => isMacro(each) && each.parent.kind !== Kind.Function),
     );
@@ -159,6 +166,7 @@ function traitOf(block: Definition, evaluator: Evaluator): Definition | undefine
 export const rust: LanguageRules = {
   languages: ['rust'],
   modules: (project) => new RustModules(project),
+  crossesRepositories: true,
   library: rustLibrary,
   sequence: 'tuple',
   fieldsApart: true,

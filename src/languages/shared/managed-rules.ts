@@ -62,7 +62,7 @@ export function foreignTypes(rules: LanguageRules): ModuleSystem['foreignType'] 
   const known = new Map<string, Definition | undefined>();
   // Type arguments pass through its base, so that `Box<Cart>` is not taken to hold nothing of the project.
   const describe = (name: string): Definition | undefined =>
-    new SourceFile('', libraryUses({ [`${name}<A, B, C>: external<A, B, C>`]: {} }), rules, true).top.children(name)[0];
+    new SourceFile('', libraryUses({ [`${name}<A, B, C>: external<A, B, C>`]: {} }), rules).top.children(name)[0];
   return (name) => (TYPE_NAME.test(name) ? remembered(known, name, () => describe(name)) : undefined);
 }
 

@@ -14,7 +14,7 @@ export function packageFinder(project: Project): (path: string) => Namespace | u
   const known = new Map<string, Namespace | undefined>();
   return (path) =>
     remembered(known, path, () =>
-      !path || project.index.filesMentioning(packageMark(path)).length > 0 ? { kind: 'namespace', path } : undefined,
+      !path || project.tree.filesMentioning(packageMark(path)).length > 0 ? { kind: 'namespace', path } : undefined,
     );
 }
 
@@ -34,8 +34,8 @@ export function closest<Rival extends { path: string }>(rivals: Rival[], from: S
   return rivals.filter((_, at) => shared[at] === most);
 }
 
-export function pathsByName({ index }: Project): Map<string, string[]> {
-  const paths = index.files().map(({ path }) => path);
+export function pathsByName({ tree }: Project): Map<string, string[]> {
+  const paths = tree.files().map(({ path }) => path);
   return groupBy(paths, nameOf);
 }
 

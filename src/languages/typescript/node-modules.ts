@@ -4,10 +4,10 @@ import { parse } from 'jsonc-parser';
 import { remembered } from '../../platform/collections.js';
 import { moduleStem } from './uses/module-stem.js';
 import { childPath, nameOf, parentPath } from '../../files/paths.js';
-import { foreignTo, mountOf } from '../../graph/model/mounts.js';
 import { foldersUp, type Project } from '../../graph/model/project.js';
 import type { SourceFile } from '../../graph/model/source-file.js';
 import { EXTERNAL, UNKNOWN, type Value } from '../../graph/model/values.js';
+import type { LanguageRules } from '../../graph/model/rules.js';
 
 type Json = Record<string, unknown>;
 
@@ -60,10 +60,13 @@ export class NodeModules {
   #configs?: string[];
   #packages?: Map<unknown, string[]>;
 
-  constructor(private readonly project: Project) {}
+  constructor(
+    private readonly project: Project,
+    private readonly rules: LanguageRules,
+  ) {}
 
   resolve(written: string, from: SourceFile): Value {
-    const folder = parentPath(from.path);
+    const folder = parentPath(from.localPath);
     const specifier = written.replace(/\?.*/, '');
     return remembered(this.#resolved, `${folder}\0${specifier}`, () => {
       if (/^\.\.?(?:\/|$)/.test(specifier)) return this.project.moduleAt(this.#fileAt(join(folder, specifier)));
@@ -71,11 +74,21 @@ export class NodeModules {
       const file =
         this.#first(around.flatMap((each) => mapped(this.#aliasesIn(each), specifier))) ??
         this.#inWorkspace(specifier, around);
-      return file ? this.project.moduleAt(file) : /^(?:[@~]\/|#)/.test(specifier) ? UNKNOWN : EXTERNAL;
+      if (file) return this.project.moduleAt(file);
+      if (/^(?:[@~]\/|#)/.test(specifier)) return UNKNOWN;
+      const isOwn = this.#foldersOf(splitPackage(specifier)[0]).length > 0;
+      return (isOwn ? undefined : this.project.importFromOthers(specifier, this.rules)) ?? EXTERNAL;
     });
   }
 
-  stemsOf({ path }: SourceFile): string[] {
+  exported(specifier: string): Value | undefined {
+    const [name, subpath] = splitPackage(specifier);
+    const folders = this.#foldersOf(name).filter((folder) => this.project.published.includes(folder));
+    const file = this.#first(folders.flatMap((folder) => this.#entryPoints(folder, subpath)));
+    return file === undefined ? undefined : this.project.moduleAt(file);
+  }
+
+  stemsOf({ localPath: path }: SourceFile): string[] {
     const exact = [
       ...this.#allConfigs().flatMap((config) => this.#pathMapOf(config)),
       ...foldersUp(parentPath(path)).flatMap((folder) => this.#namesOfPackage(folder)),
@@ -155,13 +168,13 @@ export class NodeModules {
       const [name, rest] = splitPackage(base);
       const paths = base.startsWith('.')
         ? [join(parentPath(config), base)]
-        : this.#foldersOf(name, config).map((folder) => join(folder, rest));
+        : this.#foldersOf(name).map((folder) => join(folder, rest));
       return paths.flatMap((path) => [path, `${path}.json`, childPath(path, 'tsconfig.json')]);
     });
     return [config, ...bases.reverse().flatMap((base) => this.#withBases(base, seen))];
   }
 
-  #foldersOf(packageName: string, from: string): string[] {
+  #foldersOf(packageName: string): string[] {
     if (!this.#packages) {
       this.#packages = new Map();
       for (const path of this.project.pathsNamed(/^package\.json$/)) {
@@ -169,21 +182,16 @@ export class NodeModules {
       }
     }
     // An ignore rule for build output can hide a manifest, and then the folder's name has to do.
-    const usual = childPath(mountOf(from), `packages/${packageName}`);
+    const usual = `packages/${packageName}`;
     const isHidden = this.project.hasFolder(usual) && !this.project.has(`${usual}/package.json`);
-    const named = this.#packages.get(packageName) ?? [];
-    const own = named.filter((folder) => !foreignTo(from, folder));
-    if (own.length > 0) return own;
-    return isHidden ? [usual] : named.filter((folder) => this.project.canImport(from, folder));
+    return this.#packages.get(packageName) ?? (isHidden ? [usual] : []);
   }
 
   #inWorkspace(specifier: string, around: string[]): string | undefined {
     const [name, subpath] = splitPackage(specifier);
     // Of namesakes, the one least deep below a folder that the importer is in, and then the deeper such folder.
     const distance = (folder: string): number => foldersUp(folder).findIndex((each) => around.includes(each));
-    const folders = this.#foldersOf(name, around[0]!).toSorted(
-      (a, b) => distance(a) - distance(b) || b.length - a.length,
-    );
+    const folders = this.#foldersOf(name).toSorted((a, b) => distance(a) - distance(b) || b.length - a.length);
     return this.#first(folders.flatMap((folder) => this.#entryPoints(folder, subpath)));
   }
 

@@ -1,6 +1,5 @@
 import { Flag, Kind } from '../../syntax/uses/facts.js';
 import { GLOBAL_BLOCK, WHOLE_MODULE } from './uses/modules.js';
-import { foreignTo } from '../../graph/model/mounts.js';
 import type { Project } from '../../graph/model/project.js';
 import type { LanguageRules, ModuleSystem } from '../../graph/model/rules.js';
 import type { Definition, SourceFile } from '../../graph/model/source-file.js';
@@ -10,7 +9,7 @@ import { declaredIn } from '../../graph/resolve/scopes.js';
 import { NodeModules } from './node-modules.js';
 
 function typescriptModules(project: Project): ModuleSystem {
-  const paths = new NodeModules(project);
+  const paths = new NodeModules(project, typescript);
 
   /** Declared for all files, or at the top of a script where `from` is a script of the same language. */
   function unboundName(name: string, from: SourceFile, evaluator: Evaluator): Value | undefined {
@@ -23,7 +22,7 @@ function typescriptModules(project: Project): ModuleSystem {
     };
     const declared = project.definitionsNamed(name, typescript);
     const globals = declared.filter(
-      (each) => isGlobal(each) && !foreignTo(from.path, each.path) && !each.has(Flag.Local | Flag.Interface),
+      (each) => isGlobal(each) && each.file.tree === from.tree && !each.has(Flag.Local | Flag.Interface),
     );
     return globals.length > 0 ? evaluator.named(globals) : undefined;
   }
@@ -32,7 +31,9 @@ function typescriptModules(project: Project): ModuleSystem {
   function partsOf(type: Definition, evaluator: Evaluator): Definition[] {
     const declared = project.definitionsNamed(type.name, typescript);
     return declared.filter(({ parent, file }) => {
-      const module = /^["']/.test(parent.name) ? paths.resolve(parent.name.slice(1, -1), file) : UNKNOWN;
+      const module = /^["']/.test(parent.name)
+        ? project.modulesOf(file).resolve(parent.name.slice(1, -1), file)
+        : UNKNOWN;
       const exported = module.kind === 'module' ? declaredIn(evaluator, module, type.name) : UNKNOWN;
       return exported.kind === 'named' && exported.definitions.includes(type);
     });
@@ -40,6 +41,7 @@ function typescriptModules(project: Project): ModuleSystem {
 
   return {
     resolve: (specifier, from) => paths.resolve(specifier, from),
+    exported: (specifier) => paths.exported(specifier),
     stemsOf: (file) => paths.stemsOf(file),
     unboundName,
     partsOf,
@@ -56,6 +58,7 @@ function typescriptModules(project: Project): ModuleSystem {
 export const typescript: LanguageRules = {
   languages: ['typescript', 'tsx', 'javascript'],
   modules: typescriptModules,
+  crossesRepositories: true,
   forwardsCalls: true,
   sequence: 'Array',
   operators: { '@missing': ['@entry'] },

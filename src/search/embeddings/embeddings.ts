@@ -1,6 +1,6 @@
 // Embeddings as the rest of the server sees them. Nothing here waits for a download or a build.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { Tree } from '../../model/tree.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { messageOf } from '../../platform/errors.js';
 import { defineService, type Services } from '../../platform/services.js';
@@ -26,7 +26,7 @@ export async function openModel(
 
 /** The model that one set of settings chose, and the vectors made with it. */
 class ChosenModel {
-  readonly #vectors = new Map<ProjectIndex, IndexVectors>();
+  readonly #vectors = new Map<Tree, IndexVectors>();
   readonly #stop = new AbortController();
   #model?: Promise<EmbeddingModel>;
   #queryFailure?: Failure;
@@ -37,7 +37,7 @@ class ChosenModel {
   ) {}
 
   /** Sets them catching up with the index. Undefined if the settings have changed meanwhile. */
-  async vectorsOf(index: ProjectIndex): Promise<IndexVectors | undefined> {
+  async vectorsOf(index: Tree): Promise<IndexVectors | undefined> {
     const { IndexVectors } = await import('./index-vectors.js');
     if (this.#stop.signal.aborted || index.closed.aborted) return undefined;
     for (const [other, { isClosed }] of this.#vectors) if (isClosed) this.#vectors.delete(other);
@@ -96,7 +96,7 @@ function chosenModel(services: Services): ChosenModel | undefined {
 
 /** Starts or continues the build. Without an index there is nothing to embed yet. */
 export async function embeddingState(
-  index: ProjectIndex | undefined,
+  index: Tree | undefined,
   { services, warn }: CallContext,
 ): Promise<'off' | 'building' | 'ready'> {
   const chosen = chosenModel(services);
@@ -111,11 +111,7 @@ export type MeaningOfQuery =
   { mode: 'hybrid'; meaning: Meaning } | { mode: 'fts' | 'fts-fallback'; meaning?: undefined };
 
 /** How close each file and unit is to a query, if that can be known now. If not, a warning says why. */
-export async function meaningOf(
-  index: ProjectIndex,
-  text: string,
-  { services, warn }: CallContext,
-): Promise<MeaningOfQuery> {
+export async function meaningOf(index: Tree, text: string, { services, warn }: CallContext): Promise<MeaningOfQuery> {
   try {
     const chosen = chosenModel(services);
     const vectors = await chosen?.vectorsOf(index);

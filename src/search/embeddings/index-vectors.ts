@@ -1,5 +1,4 @@
-import type { IndexedFile } from '../../store/indexed-file.js';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { FileRef, Tree } from '../../model/tree.js';
 import { Pace } from '../../platform/pace.js';
 import { type Failure, failureOf, isRecent } from './failure.js';
 import type { EmbeddingModel } from './model.js';
@@ -7,7 +6,7 @@ import { TEXTS_VERSION, type UnitText, unitTexts } from './unit-texts.js';
 import { VectorStore } from './vector-store.js';
 
 interface PendingFile {
-  file: IndexedFile;
+  file: FileRef;
   texts: UnitText[];
 }
 
@@ -23,7 +22,7 @@ export class IndexVectors {
   readonly #stop = new AbortController();
 
   constructor(
-    private readonly index: ProjectIndex,
+    private readonly index: Tree,
     private readonly openModel: () => Promise<EmbeddingModel>,
   ) {
     index.closed.addEventListener('abort', () => this.close(), { signal: this.#stop.signal });
@@ -80,19 +79,23 @@ export class IndexVectors {
   async #openStore(model: EmbeddingModel): Promise<VectorStore> {
     const [probe] = await model.embed(['dimension'], this.#stop.signal);
     this.#stop.signal.throwIfAborted();
-    const store = (this.#store = new VectorStore(this.index.folder, `${TEXTS_VERSION} ${model.id}`, probe!.length));
+    const store = (this.#store = new VectorStore(
+      this.index.cacheFolder,
+      `${TEXTS_VERSION} ${model.id}`,
+      probe!.length,
+    ));
     await store.load(new Pace(this.#stop.signal));
     return store;
   }
 
-  async *#batches(stale: IndexedFile[], total: number, size: number): AsyncGenerator<PendingFile[]> {
+  async *#batches(stale: FileRef[], total: number, size: number): AsyncGenerator<PendingFile[]> {
     const pace = new Pace(this.#stop.signal);
     let [batch, count] = [[] as PendingFile[], 0];
     for (const [position, file] of stale.entries()) {
       if (pace.isDue) await pace.rest();
       this.#stop.signal.throwIfAborted();
       this.percent = Math.floor((100 * (total - stale.length + position)) / total);
-      const source = this.index.source(file);
+      const source = this.index.text(file);
       if (source === undefined) continue;
       const texts = unitTexts(file.path, source, this.index.facts(file) ?? { symbols: [] });
       if (batch.length > 0 && (count + texts.length > size || batch.length >= size)) {

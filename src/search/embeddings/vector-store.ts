@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
-import type { IndexedFile } from '../../store/indexed-file.js';
+import type { FileRef } from '../../model/tree.js';
 import type { Database } from '../../store/part.js';
 import type { Pace } from '../../platform/pace.js';
 import { meanOf, quantise, similarity, type Vector } from './vectors.js';
@@ -12,7 +12,7 @@ const MAX_RESIDENT_BYTES = 48_000_000;
 
 const SCHEMA = `PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
   CREATE TABLE IF NOT EXISTS model (identity TEXT);
-  CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, hash INTEGER, mean BLOB, units TEXT, vectors BLOB)`;
+  CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, hash TEXT, mean BLOB, units TEXT, vectors BLOB)`;
 
 const asVector = (bytes: Uint8Array): Vector => new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length);
 
@@ -37,7 +37,7 @@ function open(path: string, identity: string): Database {
 export class VectorStore {
   readonly #database: Database;
   readonly #sql;
-  readonly #files = new Map<string, { hash: number; mean?: Vector }>();
+  readonly #files = new Map<string, { hash: string; mean?: Vector }>();
 
   constructor(
     folder: string,
@@ -54,7 +54,7 @@ export class VectorStore {
   }
 
   async load(pace: Pace): Promise<void> {
-    type Row = { path: string; hash: number; mean: Uint8Array | null };
+    type Row = { path: string; hash: string; mean: Uint8Array | null };
     for (
       let rows = this.#sql.after.all('') as Row[];
       rows.length > 0;
@@ -65,11 +65,11 @@ export class VectorStore {
     }
   }
 
-  has({ path, hash }: IndexedFile): boolean {
+  has({ path, content: hash }: FileRef): boolean {
     return this.#files.get(path)?.hash === hash;
   }
 
-  put({ path, hash }: IndexedFile, units: number[], vectors: Float32Array[]): void {
+  put({ path, content: hash }: FileRef, units: number[], vectors: Float32Array[]): void {
     const mean = units.length > 0 ? quantise(meanOf(vectors)) : undefined;
     const packed = new Int8Array(vectors.length * this.dimension);
     vectors.forEach((vector, position) => packed.set(quantise(vector), position * this.dimension));
@@ -86,12 +86,12 @@ export class VectorStore {
   }
 
   /** Undefined if this version of the file has no mean in memory. */
-  fileSimilarity(query: Float32Array, { path, hash }: IndexedFile): number | undefined {
+  fileSimilarity(query: Float32Array, { path, content: hash }: FileRef): number | undefined {
     const known = this.#files.get(path);
     return known?.hash === hash && known.mean ? similarity(query, known.mean) : undefined;
   }
 
-  unitSimilarities(query: Float32Array, { path, hash }: IndexedFile): Map<number, number> {
+  unitSimilarities(query: Float32Array, { path, content: hash }: FileRef): Map<number, number> {
     const row = this.#sql.units.get(path, hash) as { units: string; vectors: Uint8Array | null } | undefined;
     if (!row?.vectors) return new Map();
     const vectors = asVector(row.vectors);
@@ -103,7 +103,7 @@ export class VectorStore {
     this.#database.close();
   }
 
-  #remember(path: string, hash: number, mean?: Vector): void {
+  #remember(path: string, hash: string, mean?: Vector): void {
     const hasRoom = this.#files.get(path)?.mean || this.#files.size * this.dimension < MAX_RESIDENT_BYTES;
     this.#files.set(path, { hash, mean: hasRoom ? mean : undefined });
   }

@@ -2,11 +2,10 @@ import { join } from 'node:path';
 import type { CallContext } from '../../platform/call-context.js';
 import type { Listing } from '../../files/listing/listing.js';
 import { isUnder } from '../../files/paths.js';
-import type { Digest } from '../digests/digest.js';
-import { digests } from '../digests/digests.js';
+import { heldTrees } from '../held-trees.js';
 import { readContent } from '../../store/file-content.js';
 import { indexes } from '../indexes.js';
-import type { ProjectIndex } from '../project-index.js';
+import type { StoredTree } from '../stored-tree.js';
 import { sign, UNKNOWN_CONTENT } from '../../store/signatures/grams.js';
 import { type Requirement, requirementOf } from '../../store/signatures/required-words.js';
 import { SignatureTable } from '../../store/signatures/signature-table.js';
@@ -56,12 +55,7 @@ function changedCandidates(listing: Listing, paths: Set<string>, requirement: Re
   }));
 }
 
-function narrow(
-  index: ProjectIndex | Digest,
-  listing: Listing,
-  under: string,
-  requirement: Requirement,
-): string[] | undefined {
+function narrow(index: StoredTree, listing: Listing, under: string, requirement: Requirement): string[] | undefined {
   const changes = index.listingVersion === undefined ? undefined : listing.changesSince(index.listingVersion);
   if (!changes) return undefined;
   const changed = new Set(
@@ -96,15 +90,20 @@ export function candidateFiles(
 }
 
 /** `candidateFiles` for one of many repositories, whose indexes cannot all be open. */
-export function candidatesByDigest(
+export function candidatesOfHeld(
   listing: Listing,
   under: string,
   { pattern, isRegex }: TextPattern,
   { services }: Context,
 ): string[] | undefined {
-  const [open, kept] = [services.get(indexes), services.get(digests)];
-  const digest = kept.peek(listing);
-  const isWanted = digest || open.countSearch(listing) >= SEARCHES_BEFORE_INDEXING || open.isStored(listing);
+  const [open, kept] = [services.get(indexes), services.get(heldTrees)];
+  const tree = kept.peek(listing);
+  const isWanted = tree || open.countSearch(listing) >= SEARCHES_BEFORE_INDEXING || open.isStored(listing);
   if (isWanted && !open.watch(listing.root)?.error) kept.catchUp(listing).catch(() => undefined);
-  return digest && narrow(digest, listing, under, requirementOf(pattern, !isRegex) ?? ANY_TEXT);
+  return tree?.signatures.areLoaded
+    ? narrow(tree, listing, under, requirementOf(pattern, !isRegex) ?? ANY_TEXT)
+    : undefined;
 }
+
+// Forwards to the new name until its last users have moved.
+export const candidatesByDigest = candidatesOfHeld;

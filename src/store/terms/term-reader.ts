@@ -1,73 +1,33 @@
-import { LRUCache } from 'lru-cache';
-import { FILE_ROLES, type FileRole } from '../../files/roles.js';
+import { FILE_ROLES } from '../../files/roles.js';
 import type { Database } from '../part.js';
-import { PostingList, type SegmentEntries, type SlotTable } from './posting-list.js';
+import type { SegmentEntries } from '../../model/posting-list.js';
+import { type TermDocument, Terms } from '../../model/terms.js';
+import type { FileRef } from '../../model/tree.js';
 import { blockId, blockOf, findEntries } from './segment.js';
-
-const CACHED_POSTING_BYTES = 96_000_000;
-
-/** One version of one file. */
-export interface TermDocument {
-  id: number;
-  fileId: number;
-  role: FileRole;
-  length: number;
-  unitLengths: Uint8Array;
-}
 
 interface SegmentRow {
   id: number;
   firstDocument: number;
+  lastDocument: number;
   blockBits: number;
 }
 
 type DocumentRow = Omit<TermDocument, 'role'> & { role: number };
 
-/** The terms as of one commit. A new object stands for each commit, so it can key a cache. */
-export class TermSnapshot {
-  readonly #slots: SlotTable;
-  readonly #lists = new LRUCache<number, PostingList>({
-    maxSize: CACHED_POSTING_BYTES,
-    sizeCalculation: (list) => list.size,
-  });
-  #nameWords?: string;
-
-  constructor(
-    /** A document's position here is its slot. */
-    readonly documents: readonly TermDocument[],
-    private readonly stored: { entriesOf(key: number): SegmentEntries[]; nameWords(): string },
-  ) {
-    const firstId = documents[0]?.id ?? 0;
-    const slots = new Int32Array((documents.at(-1)?.id ?? 0) - firstId + 1).fill(-1);
-    documents.forEach(({ id }, slot) => (slots[id - firstId] = slot));
-    this.#slots = { firstId, slots };
-  }
-
-  postings(key: number): PostingList {
-    let list = this.#lists.get(key);
-    if (!list) {
-      list = new PostingList(this.stored.entriesOf(key), this.#slots);
-      this.#lists.set(key, list);
-    }
-    return list;
-  }
-
-  /** The stems of all names, sorted, each between two line breaks. Some may be of names that are gone. */
-  get nameWords(): string {
-    return (this.#nameWords ??= `\n${this.stored.nameWords()}\n`);
-  }
-}
-
 /** Reads the term tables of one index, on the thread that serves requests. */
 export class TermReader {
   readonly #sql;
   #stamp = '';
-  #snapshot?: TermSnapshot;
+  #terms?: Terms;
 
-  constructor(private readonly database: Database) {
+  constructor(
+    private readonly database: Database,
+    private readonly fileById: (id: number) => FileRef | undefined,
+  ) {
     this.#sql = {
       segments: database.prepare(`SELECT json_group_array(json_object('id', id, 'firstDocument', first_document,
-        'blockBits', block_bits, 'live', live_documents) ORDER BY first_document) AS json FROM term_segments`),
+        'lastDocument', last_document, 'blockBits', block_bits, 'live', live_documents)
+        ORDER BY first_document) AS json FROM term_segments`),
       documentIds: database.prepare('SELECT json_group_array(id) AS json FROM term_documents'),
       documentsAfter: database.prepare(`SELECT id, file AS fileId, role, length, unit_lengths AS unitLengths
         FROM term_documents WHERE id > ? ORDER BY id`),
@@ -77,7 +37,7 @@ export class TermReader {
   }
 
   /** Runs `action` in one read transaction, so that a merge cannot take blocks from under it. */
-  read<Result>(action: (snapshot: TermSnapshot) => Result): Result {
+  read<Result>(action: (terms: Terms) => Result): Result {
     this.database.exec('SAVEPOINT terms');
     try {
       return action(this.#current());
@@ -86,17 +46,20 @@ export class TermReader {
     }
   }
 
-  #current(): TermSnapshot {
+  #current(): Terms {
     const { json } = this.#sql.segments.get() as { json: string };
-    if (!this.#snapshot || json !== this.#stamp) {
+    if (!this.#terms || json !== this.#stamp) {
       const segments = JSON.parse(json) as SegmentRow[];
-      this.#snapshot = new TermSnapshot(this.#liveDocuments(), {
+      this.#terms = new Terms({
+        documents: this.#liveDocuments(),
+        ids: { first: segments[0]?.firstDocument ?? 0, last: segments.at(-1)?.lastDocument ?? 0 },
+        fileOf: ({ fileId }) => this.fileById(fileId),
         entriesOf: (key) => segments.flatMap((segment) => this.#entriesIn(segment, key) ?? []),
         nameWords: () => (this.#sql.nameWords.get() as { words: string | null }).words ?? '',
       });
       this.#stamp = json;
     }
-    return this.#snapshot;
+    return this.#terms;
   }
 
   #entriesIn({ id, firstDocument, blockBits }: SegmentRow, key: number): SegmentEntries | undefined {
@@ -105,9 +68,9 @@ export class TermReader {
     return bytes && { firstDocument, bytes };
   }
 
-  /** Loads only the documents that are new since the last snapshot. */
+  /** Loads only the documents that are new since the last read. */
   #liveDocuments(): TermDocument[] {
-    const known = this.#snapshot?.documents ?? [];
+    const known = this.#terms?.documents ?? [];
     const live = new Set(JSON.parse((this.#sql.documentIds.get() as { json: string }).json) as number[]);
     const added = this.#sql.documentsAfter.all(known.at(-1)?.id ?? 0) as unknown as DocumentRow[];
     return [

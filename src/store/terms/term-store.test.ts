@@ -8,7 +8,7 @@ import { TermReader } from './term-reader.js';
 function openStore() {
   const database = new DatabaseSync(':memory:');
   database.exec(termsPart.schema);
-  const reader = new TermReader(database);
+  const reader = new TermReader(database, () => undefined);
   return {
     commit(changes: Map<number, string | null>) {
       const writer = termsPart.openWriter(database);

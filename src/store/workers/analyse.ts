@@ -4,7 +4,7 @@ import { Extractor } from '../../languages/extractor.js';
 import { maskSecrets } from '../../files/secrets.js';
 import { decodeText } from '../../files/text.js';
 import { type Content, MAX_PARSED_BYTES } from '../file-content.js';
-import type { Problem } from '../indexed-file.js';
+import type { Problem } from '../../model/tree.js';
 import { isMinified } from '../skip-rules.js';
 import type { FileTask, ParsedFile, Tree } from './tasks.js';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { readContent } from '../file-content.js';
-import { FILES_SCHEMA } from '../indexed-file.js';
+import { FILES_SCHEMA } from '../stored-file.js';
 import { SIGNATURES_SCHEMA } from '../signatures/signatures.js';
 import { parts } from '../parts.js';
 import { prepareStore } from '../store.js';

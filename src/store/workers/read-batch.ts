@@ -23,12 +23,12 @@ function draftOf(tree: Tree, file: BatchFile, position: number, content: Content
   const { id, path } = file;
   const reason = reasonToSkipPath(path, tree.top);
   const decoded: ParsedFile = reason ? { problem: skipped(reason) } : decode(file, content);
-  const { size = 0, hash = 0, stamp = NaN } = content ?? {};
+  const { size = 0, hash = '', stamp = NaN } = content ?? {};
   const clean = decoded.isClean ? 1 : 0;
   return {
     position,
     decoded,
-    row: { id, path, size, hash, stamp, clean, language: null, symbols: 0, problem: null, reason: null },
+    row: { id, path, size, content: hash, stamp, clean, language: null, symbols: 0, problem: null, reason: null },
     signed: content ? sign(content.bytes, size) : UNKNOWN_CONTENT,
   };
 }

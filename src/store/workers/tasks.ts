@@ -1,7 +1,8 @@
 import type { Listing } from '../../files/listing/listing.js';
 import type { ProjectConfig } from '../../files/listing/project-config.js';
 import type { FileFacts } from '../../syntax/facts.js';
-import type { FileRow, Problem } from '../indexed-file.js';
+import type { Problem } from '../../model/tree.js';
+import type { FileRow } from '../stored-file.js';
 import type { Signed } from '../signatures/grams.js';
 import type { StoreRequest } from '../store.js';
 
@@ -32,7 +33,7 @@ export interface FilesTask<File extends FileTask> {
 export interface BatchFile extends FileTask {
   id: number;
   /** Of the stored version. */
-  hash?: number;
+  hash?: string;
 }
 
 export interface BatchTask extends FilesTask<BatchFile> {

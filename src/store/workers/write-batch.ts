@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { FileRow } from '../indexed-file.js';
+import type { FileRow } from '../stored-file.js';
 import type { Signed } from '../signatures/grams.js';
 import type { Database } from '../part.js';
 import { parts } from '../parts.js';
@@ -36,7 +36,7 @@ function write(database: Database, { records, restamped, deletedIds }: Batch): v
     for (const writer of writers) writer.remove(id);
   }
   const insertFile = database.prepare(
-    'INSERT INTO files VALUES (:id, :path, :size, :hash, :stamp, :clean, :language, :symbols, :problem, :reason)',
+    'INSERT INTO files VALUES (:id, :path, :size, :content, :stamp, :clean, :language, :symbols, :problem, :reason)',
   );
   const insertSignature = database.prepare('INSERT INTO signatures VALUES (?, ?, ?)');
   for (const { row, signed, partRows } of records.toSorted((a, b) => a.row.id - b.row.id)) {

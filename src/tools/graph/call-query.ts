@@ -1,8 +1,7 @@
 // What `smart_callers` and `smart_callees` share: their input, and finding the definitions that it names.
 import { z } from 'zod';
 import type { Graph } from '../../graph/graph.js';
-import { graphOf, type Reach } from '../../graph/graphs.js';
-import { mountOf, shownPath } from '../../graph/model/mounts.js';
+import { graphOf, type Reach } from '../../snapshot/graphs.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import { preferring } from '../../graph/resolve/choose.js';
 import { ToolError } from '../../platform/errors.js';
@@ -87,13 +86,13 @@ export async function readCallQuery(
   const all =
     identifier && picked?.isFolder === false
       ? graph.symbols.identifiedBy(picked.relativePath, symbol)
-      : preferring(graph.definitions(symbol, picked?.relativePath), ({ path }) => !mountOf(path));
+      : preferring(graph.definitions(symbol, picked?.relativePath), ({ file }) => file.tree === graph.index.home);
   const inScope = all.filter(({ path }) => isUnder(path, under) && path.startsWith(prefix));
   const definitions = inScope.length > 0 ? inScope : all;
   const pattern = input.file_pattern?.toLowerCase().replaceAll('*', '') ?? '';
   const partial = graph.project.indexedMentioning(name).filter(({ problem }) => problem);
   if (partial.length > 0 && resolvesUses) {
-    const paths = partial.slice(0, MAX_NAMED_FILES).map(({ path }) => shownPath(path));
+    const paths = partial.slice(0, MAX_NAMED_FILES).map(({ path }) => path);
     context.warn(
       `Calls may be missing from files that were only partly parsed (${partial.length}): ${paths.join(', ')}.`,
     );
@@ -110,7 +109,7 @@ export async function readCallQuery(
     shows: (path) =>
       (!input.path || !location.isFolder || isUnder(path, under)) &&
       path.startsWith(prefix) &&
-      shownPath(path).toLowerCase().includes(pattern),
+      path.toLowerCase().includes(pattern),
   };
 }
 

@@ -1,7 +1,6 @@
 // Call sites as the tools report them.
 import type { Doubt, Edge, EdgeKind, Spot, SymbolRef } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
-import { identifierAt, shownPath } from '../../graph/model/mounts.js';
 import type { Lines } from '../../syntax/lines.js';
 import type { Root } from '../../files/location.js';
 import { lineWindow } from '../../files/numbered-source.js';
@@ -50,9 +49,9 @@ export function placeOf(definition: SymbolRef, root: Root, graph: Graph): Place 
   const { qualifiedName, path, line } = definition;
   const name = graph.symbols.nameOf(definition);
   return {
-    identifier: identifierAt(root, path, name),
+    identifier: graph.index.identifierAt(root, path, name),
     name: qualifiedName || (name ?? 'top level'),
-    path: shownPath(path),
+    path,
     line: line || 1,
   };
 }
@@ -69,7 +68,7 @@ export function siteReader({ project }: Graph): (site: Spot, symbol: string) => 
     const whole = text.slice(lines.startOf(line), lines.startOf(line + 1)).trimEnd();
     const code = whole.trimStart();
     const around = column - (whole.length - code.length);
-    return { path: shownPath(path), line, column, text: lineWindow(code, { around, width: TEXT_WIDTH, path }), symbol };
+    return { path, line, column, text: lineWindow(code, { around, width: TEXT_WIDTH, path }), symbol };
   };
 }
 

@@ -1,7 +1,6 @@
 import { MAX_TRACED_NAMESAKES } from '../../graph/calls.js';
 import { type Edge, KEY_KINDS, keyLabel } from '../../graph/edge.js';
 import type { EntryPoint } from '../../graph/entry-points.js';
-import { shownPath } from '../../graph/model/mounts.js';
 import type { Visit } from '../../graph/walk.js';
 import { groupBy, tally, uniqueBy } from '../../platform/collections.js';
 import { Pace } from '../../platform/pace.js';
@@ -97,7 +96,7 @@ async function findCallers(query: CallQuery): Promise<Data> {
         .sort((a, b) => b.calls - a.calls),
       passedClass,
       unlikely: unlisted.length - passedClass - bases.length,
-      routes: graph.routesOf(each.symbol).map((route) => ({ ...route, path: shownPath(route.path) })),
+      routes: graph.routesOf(each.symbol).map((route) => ({ ...route, path: route.path })),
     };
   });
   const [targets, deeper] = [all.filter(({ depth }) => depth === 1), all.filter(({ depth }) => depth > 1)];

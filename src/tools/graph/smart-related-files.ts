@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { graphOf } from '../../graph/graphs.js';
-import { shownPath } from '../../graph/model/mounts.js';
+import { graphOf } from '../../snapshot/graphs.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { locate, locateFile } from '../../sources/locate.js';
 import { isUnder } from '../../files/paths.js';
@@ -48,8 +47,7 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
     (each) => isShown(each) && !testPaths.has(each.path),
   );
   const limit = query.max_results || DEFAULT_RESULTS;
-  const listed = <Item extends { path: string }>(items: Item[]): Item[] =>
-    items.slice(0, limit).map((item) => ({ ...item, path: shownPath(item.path) }));
+  const listed = <Item>(items: Item[]): Item[] => items.slice(0, limit);
   return {
     path,
     isAnalysed: file !== undefined,

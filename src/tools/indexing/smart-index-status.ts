@@ -38,7 +38,7 @@ export const smartIndexStatus = defineTool({
   async run({ path, list, offset }, context): Promise<Status> {
     const location = await locate(path, context);
     const state = await stateOf(location, context);
-    const embeddings = await embeddingState(state.status === 'done' ? state.index : undefined, context);
+    const embeddings = await embeddingState(state.status === 'done' ? state.index.home : undefined, context);
     const common = { path: location.absolutePath, percent: 0, embeddings };
     if (state.status !== 'done') return { ...common, ...state };
     const coverage = coverageOf(state.index, location.relativePath);

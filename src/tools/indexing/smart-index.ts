@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { coverageOf } from '../../snapshot/coverage.js';
-import { indexes, indexOf } from '../../snapshot/indexes.js';
+import { indexes, snapshotOf } from '../../snapshot/indexes.js';
 import { defineTool } from '../../registry/define-tool.js';
 import { embeddingState } from '../../search/embeddings/embeddings.js';
 import { locate } from '../../sources/locate.js';
@@ -28,7 +28,7 @@ export const smartIndex = defineTool({
   async run({ path, force, wait_seconds }, context) {
     const startedAt = performance.now();
     const location = await locate(path, context);
-    const index = await indexOf(location, context, { seconds: wait_seconds, rebuild: force });
+    const index = await snapshotOf(location, context, { seconds: wait_seconds, rebuild: force });
     const report = context.services.get(indexes).peek(index.listing)?.report;
     const ranNow = report !== undefined && (report.endedAt ?? Infinity) > startedAt;
     const coverage = coverageOf(index, location.relativePath);
@@ -37,7 +37,7 @@ export const smartIndex = defineTool({
       path: location.absolutePath,
       ...summarize(coverage),
       parsed: ranNow ? report.parsed : 0,
-      embeddings: await embeddingState(index, context),
+      embeddings: await embeddingState(index.home, context),
       deleted: ranNow ? report.deleted : 0,
       skipped: coverage.skipped.slice(0, MAX_LISTED),
       seconds: Math.round(performance.now() - startedAt) / 1000,

@@ -41,7 +41,7 @@ export function mergeHits(searches: Search[]): MergedHit[] {
   const merged = new Map<string, MergedHit>();
   for (const search of searches) {
     for (const hit of relevantHits(search)) {
-      const key = `${hit.file.id}:${hit.symbolIndex}:${hit.startLine}`;
+      const key = `${hit.file.path}:${hit.symbolIndex}:${hit.startLine}`;
       const known = merged.get(key);
       const best = known && known.hit.score >= hit.score ? known : { hit, search };
       merged.set(key, { ...best, queries: (known?.queries ?? 0) + 1 });

@@ -1,6 +1,6 @@
 // What to tell a caller whose name matched nothing in a folder.
 import { posix } from 'node:path';
-import { indexOf } from '../../snapshot/indexes.js';
+import { snapshotOf } from '../../snapshot/indexes.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
 import { nameParts } from '../../syntax/lookup.js';
@@ -17,7 +17,7 @@ export const namesOf = (symbols: SymbolFacts[]): string[] => symbols.map((_, ind
 
 /** The files that define a part of the name, such as its class, come first. */
 export async function namesInFolder(name: string, folder: Location, context: CallContext): Promise<string[]> {
-  const index = await indexOf(folder, context);
+  const index = await snapshotOf(folder, context);
   return [...new Set([...nameParts(name).flatMap((part) => index.filesDefining(part)), ...index.files()])]
     .filter(({ path }) => isUnder(path, folder.relativePath))
     .slice(0, MAX_FILES_FOR_NEAR_NAMES)

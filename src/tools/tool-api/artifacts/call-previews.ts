@@ -1,5 +1,5 @@
 /** The first few calls from and to a function, which `fetch_artifacts` shows beside its source. */
-import { graphOf } from '../../../graph/graphs.js';
+import { graphOf } from '../../../snapshot/graphs.js';
 import type { CallContext } from '../../../platform/call-context.js';
 import { ToolError } from '../../../platform/errors.js';
 import { Relationships } from '../../../features/relationships.js';

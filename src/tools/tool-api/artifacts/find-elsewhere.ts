@@ -1,4 +1,4 @@
-import { indexOf } from '../../../snapshot/indexes.js';
+import { snapshotOf } from '../../../snapshot/indexes.js';
 import type { CallContext } from '../../../platform/call-context.js';
 import { ToolError } from '../../../platform/errors.js';
 import { topOf } from '../../../sources/data-sources.js';
@@ -13,7 +13,7 @@ const WAIT_SECONDS = 0;
 
 /** The identifiers that a symbol has anywhere in a source, as after its file was moved. */
 export async function findElsewhere(symbol: string, root: Root, context: CallContext): Promise<string[]> {
-  const index = await indexOf(topOf(root), context, { seconds: WAIT_SECONDS }).catch((error: unknown) => {
+  const index = await snapshotOf(topOf(root), context, { seconds: WAIT_SECONDS }).catch((error: unknown) => {
     if (!(error instanceof ToolError) || error.kind !== 'not_ready') throw error;
   });
   if (!index) return [];

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { graphOf } from '../../../graph/graphs.js';
+import { graphOf } from '../../../snapshot/graphs.js';
 import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
 import { Sizes } from '../../../registry/sizes.js';
 import { type Relation, RELATIONS, Relationships } from '../../../features/relationships.js';

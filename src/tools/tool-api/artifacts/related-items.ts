@@ -1,7 +1,6 @@
 /** Edges of the graph as the artifacts at their other ends. */
 import { type Doubt, keyLabel, type SymbolRef } from '../../../graph/edge.js';
 import type { Graph } from '../../../graph/graph.js';
-import { identifierAt, shownPath, withoutMount } from '../../../graph/model/mounts.js';
 import { groupBy, remembered, uniqueBy } from '../../../platform/collections.js';
 import type { Related } from '../../../features/relationships.js';
 import { signatureOf } from '../../../syntax/describe.js';
@@ -41,7 +40,7 @@ export function relatedItems(
 ): { items: RelatedItem[]; total: number } {
   const names = new Map<SymbolRef, string>();
   const related = groupBy(edges, ({ end }) =>
-    remembered(names, end, () => identifierAt(home, end.path, graph.symbols.nameOf(end))),
+    remembered(names, end, () => graph.index.identifierAt(home, end.path, graph.symbols.nameOf(end))),
   );
   const items = [...related].slice(0, limit).map(([identifier, each]) => ({ identifier, ...describe(graph, each) }));
   return { items, total: related.size };
@@ -53,12 +52,12 @@ function describe(graph: Graph, edges: Related[]): Omit<RelatedItem, 'identifier
   const written = edges.filter(({ site, from, to }) => site !== from && to.kind !== Kind.File);
   const sites = uniqueBy(written, ({ site }) => `${site.line} ${site.path}`);
   const callSites = sites.slice(0, MAX_CALL_SITES).map((edge) => ({
-    position: `${shownPath(edge.site.path)}:${edge.site.line}`,
+    position: `${edge.site.path}:${edge.site.line}`,
     ...(edge.why && { confidence: CONFIDENCE[edge.why], why: edge.why }),
     ...(edge.key && { key: keyLabel(edge) }),
   }));
   return {
-    filePath: withoutMount(end.path),
+    filePath: end.file.localPath,
     startLine: end.line || 1,
     shortSummary: summaryOf(graph, end.path, end),
     ...(sites.length > 0 && { callSites, callSiteCount: sites.length }),

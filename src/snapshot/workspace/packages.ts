@@ -1,8 +1,7 @@
 // Which repository of a workspace provides a package, and which use it.
 import { extname } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import type { IndexedFile } from '../../store/indexed-file.js';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { FileRef, Tree } from '../../model/tree.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { remembered } from '../../platform/collections.js';
 import { defineService } from '../../platform/services.js';
@@ -22,8 +21,8 @@ const memory = defineService({
   create: () => ({
     manifests: new LRUCache<string, Manifests>({ max: MAX_REMEMBERED }),
     searches: new LRUCache<string, boolean>({ max: MAX_REMEMBERED }),
-    imports: new WeakMap<IndexedFile, string[][]>(),
-    importsOfIndex: new WeakMap<ProjectIndex, { generation: number; imports: string[][] }>(),
+    imports: new WeakMap<FileRef, string[][]>(),
+    importsOfIndex: new WeakMap<Tree, { generation: number; imports: string[][] }>(),
   }),
 });
 
@@ -61,7 +60,7 @@ export class WorkspacePackages {
   }
 
   /** The repositories that provide what this one imports, beginning with the imports of the file at `first`. */
-  async providersOf(root: Root, index: ProjectIndex, first?: string): Promise<Root[]> {
+  async providersOf(root: Root, index: Tree, first?: string): Promise<Root[]> {
     const declared = ecosystems
       .filter(({ packagesOf }) => !packagesOf)
       .flatMap((ecosystem) =>
@@ -105,7 +104,7 @@ export class WorkspacePackages {
 }
 
 /** For each distinct import in an index, the packages that it may lie in. */
-async function importsOf(index: ProjectIndex, { services, signal }: CallContext): Promise<string[][]> {
+async function importsOf(index: Tree, { services, signal }: CallContext): Promise<string[][]> {
   const { imports, importsOfIndex } = services.get(memory);
   const { generation } = index;
   const known = importsOfIndex.get(index);
@@ -121,7 +120,7 @@ async function importsOf(index: ProjectIndex, { services, signal }: CallContext)
   return [...all.values()];
 }
 
-function importsIn(index: ProjectIndex, file: IndexedFile): string[][] {
+function importsIn(index: Tree, file: FileRef): string[][] {
   const ecosystem = ecosystems.find(({ extensions }) => extensions.includes(extname(file.path).slice(1)));
   const uses = ecosystem?.packagesOf && index.uses(file);
   if (!uses) return [];

@@ -1,6 +1,6 @@
-import { countWhile } from '../../platform/collections.js';
-import { ByteReader } from '../../syntax/terms/bytes.js';
-import { codeCount, commentCount, IN_NAME, PATH_UNIT } from '../../syntax/terms/marks.js';
+import { countWhile } from '../platform/collections.js';
+import { ByteReader } from '../syntax/terms/bytes.js';
+import { codeCount, commentCount, IN_NAME, PATH_UNIT } from '../syntax/terms/marks.js';
 
 /** A key's entries in one segment. */
 export interface SegmentEntries {

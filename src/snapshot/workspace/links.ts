@@ -1,7 +1,7 @@
 // Picks the few repositories of a workspace that a question about one of them needs, and opens their indexes.
 import { existsSync } from 'node:fs';
-import { indexOf } from '../../snapshot/indexes.js';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import { snapshotOf } from '../indexes.js';
+import type { Tree } from '../../model/tree.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
 import { topOf } from '../../sources/data-sources.js';
@@ -25,7 +25,7 @@ export interface Question extends Reach {
 
 export class Links {
   /** Those that are ready, the home repository aside. */
-  readonly indexes = new Map<Root, ProjectIndex>();
+  readonly trees = new Map<Root, Tree>();
   readonly #tried: Set<Root>;
   readonly #deadline: number;
 
@@ -41,14 +41,14 @@ export class Links {
   }
 
   /** What the home repository imports, and what that imports, the nearest to the file at `path` first. */
-  async openProviders(index: ProjectIndex, path: string): Promise<void> {
+  async openProviders(index: Tree, path: string): Promise<void> {
     let room = MAX_LINKED;
     for (let level = [this.home]; level.length > 0 && room > 0;) {
       const found = await Promise.all(
         level.map((root) =>
           root === this.home
             ? this.packages.providersOf(root, index, path)
-            : this.packages.providersOf(root, this.indexes.get(root)!),
+            : this.packages.providersOf(root, this.trees.get(root)!),
         ),
       );
       const isWanted = (root: Root): number => Number(root.path === this.reach.also?.path);
@@ -104,14 +104,14 @@ export class Links {
       roots.map(async (root) => {
         this.#tried.add(root);
         try {
-          this.indexes.set(root, await indexOf(topOf(root), this.context, { seconds }));
+          this.trees.set(root, (await snapshotOf(topOf(root), this.context, { seconds })).home);
         } catch (error) {
           if (!(error instanceof ToolError) || error.kind !== 'not_ready') throw error;
           this.context.warn(`Not ready: ${root.name} is still being indexed, so it is left out. Call again shortly.`);
         }
       }),
     );
-    return roots.filter((root) => this.indexes.has(root));
+    return roots.filter((root) => this.trees.has(root));
   }
 
   #warnOfRest(what: string, rest: Root[]): void {

@@ -1,0 +1,295 @@
+import { setMaxListeners } from 'node:events';
+import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { readEntry } from '../files/listing/entry.js';
+import type { Listing } from '../files/listing/listing.js';
+import { Snapshot } from '../model/snapshot.js';
+import type { Terms } from '../model/terms.js';
+import type { FileRef, Tree } from '../model/tree.js';
+import { countWhile } from '../platform/collections.js';
+import { Interruption, messageOf, ToolError } from '../platform/errors.js';
+import { Pace } from '../platform/pace.js';
+import { defineService } from '../platform/services.js';
+import { readContent, textOf } from '../store/file-content.js';
+import { type NameRole, tokenOf } from '../store/names-part.js';
+import { type PackedOutline, unpackOutline, unpackUses } from '../store/packing.js';
+import type { Database } from '../store/part.js';
+import { requirementOf } from '../store/signatures/required-words.js';
+import { Signatures } from '../store/signatures/signatures.js';
+import { connect } from '../store/store.js';
+import { fileOfRow, type FileRow, type StoredFile } from '../store/stored-file.js';
+import { TermReader } from '../store/terms/term-reader.js';
+import type { BatchResult } from '../store/workers/tasks.js';
+import type { FileFacts } from '../syntax/facts.js';
+import { HeldTerms } from './held-terms.js';
+
+const ROWS_PER_READ = 500;
+/** For more changed files than this, the list is sorted anew. */
+const MAX_SPLICED = 50;
+const CACHED_SYMBOLS = 300_000;
+const CACHED_TEXT_CHARS = 16 * 2 ** 20;
+
+const byPath = (a: StoredFile, b: StoredFile): number => (a.path < b.path ? -1 : 1);
+
+/** What was read last, of all trees together. */
+export const recentReads = defineService({
+  create: () => ({
+    facts: new LRUCache<StoredFile, FileFacts>({ maxSize: CACHED_SYMBOLS }),
+    texts: new LRUCache<StoredFile, string>({ maxSize: CACHED_TEXT_CHARS }),
+  }),
+});
+
+interface Held {
+  listingVersion: number;
+  generation: number;
+  terms: HeldTerms;
+  outlines: Map<StoredFile, PackedOutline>;
+}
+
+/** A tree on disk with its store, for reading on the request thread. Only workers write to the store. */
+export class StoredTree implements Tree {
+  generation = 0;
+  listingVersion?: number;
+  isDamaged = false;
+  /** Files found to differ from their facts without an event, as after a write through a hard link. */
+  readonly suspects = new Set<string>();
+  readonly signatures: Signatures;
+  readonly #database: Database;
+  readonly #select: Record<'outline' | 'uses' | 'names', ReturnType<Database['prepare']>>;
+  readonly #byPath = new Map<string, StoredFile>();
+  readonly #byId = new Map<number, StoredFile>();
+  /** Of versions that an update has replaced, for as long as a call still holds one. */
+  readonly #replacedFacts = new WeakMap<StoredFile, FileFacts>();
+  readonly #closing = new AbortController();
+  #snapshot?: Snapshot;
+  #termReader?: TermReader;
+  #held?: Held;
+  #sorted?: StoredFile[];
+  #lastId = 0;
+
+  constructor(
+    public listing: Listing,
+    readonly cacheFolder: string,
+    private readonly recent: ReturnType<typeof recentReads.create>,
+  ) {
+    const database = (this.#database = connect(cacheFolder));
+    this.#select = {
+      outline: database.prepare('SELECT outline FROM outlines WHERE id = ?'),
+      uses: database.prepare('SELECT json, integers FROM uses WHERE id = ?'),
+      names: database.prepare('SELECT json_group_array(rowid) AS ids FROM names WHERE names MATCH ?'),
+    };
+    // Each worker's batch listens.
+    setMaxListeners(0, this.closed);
+    this.signatures = new Signatures(database, this.closed);
+  }
+
+  get closed(): AbortSignal {
+    return this.#closing.signal;
+  }
+
+  /** Of this tree alone. What is worked out from it is kept by this object, and so goes when the store closes. */
+  get snapshot(): Snapshot {
+    return (this.#snapshot ??= new Snapshot([{ tree: this }]));
+  }
+
+  get heldPostings(): HeldTerms | undefined {
+    return this.#held?.terms;
+  }
+
+  files(): readonly StoredFile[] {
+    return (this.#sorted ??= [...this.#byPath.values()].sort(byPath));
+  }
+
+  file(path: string): StoredFile | undefined {
+    return this.#byPath.get(path);
+  }
+
+  fileById(id: number): StoredFile | undefined {
+    return this.#byId.get(id);
+  }
+
+  facts(file: StoredFile): FileFacts | undefined {
+    if (!file.language) return undefined;
+    const known = this.recent.facts.get(file) ?? this.#replacedFacts.get(file);
+    if (known) return known;
+    const held = this.#held?.outlines.get(file);
+    const facts = held
+      ? unpackOutline(held)
+      : this.#guarded(() => {
+          const row = this.#select.outline.get(file.id);
+          return row && unpackOutline(row.outline);
+        });
+    if (facts) this.recent.facts.set(file, facts, { size: facts.symbols.length + 1 });
+    return facts;
+  }
+
+  uses({ id }: StoredFile): FileFacts['uses'] {
+    return this.#guarded(() => {
+      const row = this.#select.uses.get(id);
+      return row && unpackUses([row.json, row.integers]);
+    });
+  }
+
+  filesDefining(name: string): StoredFile[] {
+    return this.#filesWith('defines', name);
+  }
+
+  filesMentioning(name: string): StoredFile[] {
+    return this.#filesWith('mentions', name);
+  }
+
+  text(file: StoredFile): string | undefined {
+    // A watch misses writes through a hard link or a memory map, so what is shown is checked against the disk.
+    const { root } = this.listing;
+    const { texts } = this.recent;
+    if (texts.has(file) && readEntry(root, file.path, '')?.stamp === file.stamp) return texts.get(file);
+    const content = readContent(join(root, file.path));
+    if (content?.hash !== file.content) {
+      this.suspects.add(file.path);
+      return undefined;
+    }
+    file.stamp = content.stamp;
+    const text = content.bytes.length === content.size ? textOf(content, file.path, file.isClean) : undefined;
+    if (text) texts.set(file, text, { size: text.length });
+    return text;
+  }
+
+  mayMatch(pattern: string): ((file: FileRef) => boolean) | undefined {
+    const requirement = requirementOf(pattern, false);
+    // A failure is kept by the index, whose status reports it.
+    this.signatures.load().catch(() => undefined);
+    if (!requirement || !this.signatures.areLoaded) return undefined;
+    const ids = new Set(this.signatures.candidates(requirement));
+    return ({ path }) => ids.has(this.#byPath.get(path)?.id ?? 0);
+  }
+
+  readTerms<Result>(read: (terms: Terms) => Result): Result {
+    return this.#guarded(() =>
+      (this.#termReader ??= new TermReader(this.#database, (id) => this.#byId.get(id))).read(read),
+    );
+  }
+
+  async load(): Promise<void> {
+    const select = this.#database.prepare(`SELECT * FROM files WHERE id > ? ORDER BY id LIMIT ${ROWS_PER_READ}`);
+    const pace = new Pace(this.closed);
+    for (let rows: FileRow[]; (rows = select.all(this.#lastId) as FileRow[]).length > 0;) {
+      for (const row of rows) this.#put(row);
+      this.#lastId = rows.at(-1)!.id;
+      if (pace.isDue) await pace.rest();
+    }
+  }
+
+  /** Whether what `hold` read is of this version of the listing or a later one. */
+  holds(listingVersion: number): boolean {
+    const held = this.#held;
+    return held?.generation === this.generation && held.listingVersion >= listingVersion && this.suspects.size === 0;
+  }
+
+  /** Reads terms, outlines and signatures into memory, where they outlast `close`. `earlier` hands on what it can. */
+  async hold(earlier?: StoredTree): Promise<void> {
+    const { generation, listingVersion = 0 } = this;
+    const files = new Map(this.#byId);
+    const before = earlier?.cacheFolder === this.cacheFolder ? earlier : undefined;
+    const known = before && before.#held;
+    // A connection of its own, whose transaction can span the rests.
+    const database = connect(this.cacheFolder);
+    try {
+      database.exec('BEGIN');
+      const pace = new Pace(this.closed);
+      const terms = await HeldTerms.read(database, files, known?.terms, pace);
+      const select = database.prepare('SELECT outline FROM outlines WHERE id = ?');
+      const outlines: Held['outlines'] = new Map();
+      for (const file of files.values()) {
+        const same = before?.file(file.path);
+        const kept = same?.content === file.content ? known?.outlines.get(same) : undefined;
+        if (file.language) outlines.set(file, kept ?? select.get(file.id)?.outline);
+        if (pace.isDue) await pace.rest();
+      }
+      await this.signatures.load();
+      this.#held = { listingVersion, generation, terms, outlines };
+    } catch (error) {
+      this.#guarded(() => {
+        throw error;
+      });
+    } finally {
+      database.close();
+    }
+  }
+
+  idFor(path: string): number {
+    return this.#byPath.get(path)?.id ?? ++this.#lastId;
+  }
+
+  /** Takes in what a worker has committed. */
+  apply({ written, restamped }: BatchResult, deleted: StoredFile[]): void {
+    for (const { id, path } of deleted) {
+      this.#forget(path);
+      this.#byPath.delete(path);
+      this.#byId.delete(id);
+      this.signatures.delete(id);
+    }
+    for (const { row, signed } of written) {
+      this.#forget(row.path);
+      this.#put(row);
+      this.signatures.set(row.id, signed);
+    }
+    for (const { id, stamp } of restamped) this.#byId.get(id)!.stamp = stamp;
+    if (written.length + deleted.length === 0) return;
+    const paths = [...deleted, ...written.map(({ row }) => row)].map(({ path }) => path);
+    this.#sorted = this.#sorted && paths.length <= MAX_SPLICED ? this.#spliced(this.#sorted, paths) : undefined;
+    this.generation++;
+  }
+
+  close(): void {
+    this.#closing.abort(new Interruption('The index was closed or rebuilt during the call.'));
+    this.#database.close();
+    this.#snapshot = this.#termReader = undefined;
+    for (const cache of Object.values(this.recent))
+      for (const file of [...cache.keys()]) if (file.source === this) cache.delete(file);
+  }
+
+  /** A copy, since a caller may be going through the old list. */
+  #spliced(old: StoredFile[], paths: string[]): StoredFile[] {
+    const sorted = old.slice();
+    for (const path of paths) {
+      const at = countWhile(sorted.length, (position) => sorted[position]!.path < path);
+      const file = this.#byPath.get(path);
+      sorted.splice(at, sorted[at]?.path === path ? 1 : 0, ...(file ? [file] : []));
+    }
+    return sorted;
+  }
+
+  /** Or the caches would fill up with old versions of the files that change most. */
+  #forget(path: string): void {
+    const file = this.#byPath.get(path);
+    if (!file) return;
+    const facts = this.recent.facts.peek(file);
+    if (facts) this.#replacedFacts.set(file, facts);
+    this.recent.facts.delete(file);
+    this.recent.texts.delete(file);
+  }
+
+  #put(row: FileRow): void {
+    const file = fileOfRow(row, this);
+    this.#byPath.set(file.path, file);
+    this.#byId.set(file.id, file);
+  }
+
+  #filesWith(role: NameRole, name: string): StoredFile[] {
+    const ids = this.#guarded(() => JSON.parse(this.#select.names.get(tokenOf(role, name)).ids) as number[]);
+    return ids.flatMap((id) => this.#byId.get(id) ?? []).sort(byPath);
+  }
+
+  /** Every read of the store goes through this: a failure marks it for a rebuild. */
+  #guarded<Result>(read: () => Result): Result {
+    this.closed.throwIfAborted();
+    try {
+      return read();
+    } catch (error) {
+      // A caller's mistake says nothing about the store.
+      if (error instanceof ToolError) throw error;
+      this.isDamaged = true;
+      throw new Interruption(`The index is damaged (${messageOf(error)}), and will be rebuilt.`);
+    }
+  }
+}
