@@ -96,7 +96,9 @@ export class ModelEndpoint {
     }
     // Its message may quote a part of the key.
     if (status === 401) return new ToolError('upstream', `${answered}. Check "apiKeyVariable" and the key in it.`);
-    if (status >= 400 && status < 500 && status !== 429) return new EndpointRefusal(status, `${answered}: ${reason}`);
+    // Ollama answers 500 when it has cut the question off a prompt that was too long.
+    const isRefusal = status < 500 ? status >= 400 && status !== 429 : reason.includes('no user query found');
+    if (isRefusal) return new EndpointRefusal(status, `${answered}: ${reason}`);
     const seconds = Number(headers.get('retry-after')) || 0;
     if (seconds > MAX_RETRY_AFTER_SECONDS) {
       return new ToolError('rate_limited', `${answered}, and asks for a wait of ${seconds} s: ${reason}`);

@@ -13,10 +13,11 @@ export interface ToolCall {
 export interface Completion {
   text: string;
   calls: ToolCall[];
-  /** Some servers refuse a later request that lacks it. */
-  reasoning?: string;
+  /** The model's thinking, in the server's own fields. Some refuse a later request that lacks it. */
+  reasoning: Record<string, unknown>;
   isCut: boolean;
   tokens?: number;
+  promptTokens?: number;
 }
 
 const querySchema = z.record(z.string(), z.unknown());
@@ -31,13 +32,15 @@ const choiceSchema = z.object({
   finish_reason: z.string().nullish(),
   message: z.object({
     content: z.union([z.string(), partsSchema.transform((parts) => parts.map(({ text }) => text).join(''))]).nullish(),
-    reasoning_content: z.string().nullish(),
+    reasoning_content: z.unknown().optional(),
+    reasoning: z.unknown().optional(),
+    reasoning_details: z.unknown().optional(),
     tool_calls: z.array(callSchema).nullish(),
   }),
 });
 const replySchema = z.object({
   choices: z.tuple([choiceSchema], z.unknown()),
-  usage: z.object({ total_tokens: z.number().positive() }).optional().catch(undefined),
+  usage: z.object({ total_tokens: z.number().positive().optional(), prompt_tokens: z.number().optional() }).optional().catch(undefined),
 });
 const writtenCallSchema = z.union([
   z.object({ name: z.string(), arguments: z.unknown().nonoptional() }),
@@ -95,8 +98,9 @@ export function readCompletion(reply: unknown, step: number): Completion | undef
       query: queryOf(given),
       extras,
     })),
-    reasoning: message.reasoning_content ?? undefined,
+    reasoning: Object.fromEntries(Object.entries(message).filter(([name, value]) => name.startsWith('reasoning') && value !== null)),
     isCut: finish === 'length',
     tokens: parsed.usage?.total_tokens,
+    promptTokens: parsed.usage?.prompt_tokens,
   };
 }

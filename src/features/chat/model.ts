@@ -12,7 +12,11 @@ const CHARS_PER_MODEL_TOKEN = 3;
 const REPLY_SHARE = 0.25;
 const LEAST_CONTEXT_TOKENS = 500;
 
-const TOO_LONG = /context[ _](size|length|window)|(prompt|input) is too long|too many tokens/i;
+const TOO_LONG = /context[ _](size|length|window)|(prompt|input) is too long|too many tokens|no user query found/i;
+/** No tokenizer packs source tighter, so a count that implies more is that of a shortened prompt. */
+const MOST_CHARS_PER_TOKEN = 6.5;
+/** No server's context is smaller. A lower count is wrong, or leaves out cached tokens. */
+const LEAST_CUT_PROMPT_TOKENS = 1000;
 const TOO_LARGE_STATUS = 413;
 const BAD_REQUEST_STATUSES = [400, 422];
 
@@ -64,7 +68,12 @@ export class ChatModel {
       }
       this.requests += 1;
       this.tokens += completion.tokens ?? tokensOf([body, completion]);
-      return completion;
+      const { promptTokens = 0 } = completion;
+      const isShortened =
+        promptTokens >= LEAST_CUT_PROMPT_TOKENS &&
+        JSON.stringify([messages, body.tools]).length > promptTokens * MOST_CHARS_PER_TOKEN;
+      // Ollama drops the oldest messages, the question first, and answers as if nothing were amiss.
+      return isShortened && this.#shrinkTo(promptTokens) ? undefined : completion;
     } catch (error) {
       if (error instanceof EndpointRefusal && this.#adapt(error, tools.length > 0, tokensOf(body))) return;
       throw error;
@@ -73,11 +82,7 @@ export class ChatModel {
 
   /** Each change can be made only so often, so the retries end. */
   #adapt({ status, message }: EndpointRefusal, hadTools: boolean, sentTokens: number): boolean {
-    if (status === TOO_LARGE_STATUS || TOO_LONG.test(message)) {
-      this.#contextTokens = Math.floor(Math.min(sentTokens, this.#contextTokens * (1 - REPLY_SHARE)));
-      this.warn('The model\'s context is smaller than "contextTokens", so it was shown less. Make the two agree.');
-      return this.#contextTokens >= LEAST_CONTEXT_TOKENS;
-    }
+    if (status === TOO_LARGE_STATUS || TOO_LONG.test(message)) return this.#shrinkTo(sentTokens);
     if (message.includes('max_completion_tokens') && this.#replyLimitField === 'max_tokens') {
       this.#replyLimitField = 'max_completion_tokens';
       return true;
@@ -87,6 +92,12 @@ export class ChatModel {
     this.takesTools = false;
     this.warn(`The model went without tools. ${message}`);
     return true;
+  }
+
+  #shrinkTo(tokens: number): boolean {
+    this.#contextTokens = Math.floor(Math.min(tokens, this.#contextTokens * (1 - REPLY_SHARE)));
+    this.warn('The model\'s context is smaller than "contextTokens", so it was shown less. Make the two agree.');
+    return this.#contextTokens >= LEAST_CONTEXT_TOKENS;
   }
 
   #tokensForOneOf(requests: number): number {

@@ -28,7 +28,8 @@ function callMessage({ id, name, query, extras }: ToolCall): object {
 }
 
 function assistantMessage({ text, calls, reasoning }: Completion): object {
-  return { role: 'assistant', content: text, reasoning_content: reasoning, tool_calls: calls.map(callMessage) };
+  // Some gateways refuse an empty text beside calls.
+  return { role: 'assistant', content: text || null, ...reasoning, tool_calls: calls.map(callMessage) };
 }
 
 /** Gives each reply its text in turn, while there is room. */

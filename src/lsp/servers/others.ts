@@ -19,7 +19,6 @@ const rows: Row[] = [
   ['OCAML', 'ocaml', '.ml .mli', 'ocamllsp', 'opam install ocaml-lsp-server'],
   ['CLOJURE', 'clojure', '.clj .cljs .cljc', 'clojure-lsp', 'brew install clojure-lsp'],
   ['SVELTE', 'svelte', '.svelte', 'svelteserver --stdio', 'npm install -g svelte-language-server'],
-  ['VUE', 'vue', '.vue', 'vue-language-server --stdio', 'npm install -g @vue/language-server'],
   ['TOML', 'toml', '.toml', 'taplo lsp stdio', 'cargo install taplo-cli --features lsp'],
   ['GRAPHQL', 'graphql', '.graphql .gql', 'graphql-lsp server -m stream', 'npm install -g graphql-language-service-cli'],
   ['TERRAFORM', 'terraform', '.tf', 'terraform-ls serve', 'brew install terraform-ls'],

@@ -447,3 +447,32 @@ describe('the key', () => {
     expect([(await ask()).error, requests]).toEqual([expect.stringMatching(error), []]);
   });
 });
+
+describe('servers with ways of their own', () => {
+  const readNotes = calls('read_file', { path: 'notes.txt' });
+  const size = ({ messages, tools }: any) => JSON.stringify([messages, tools]).length;
+
+  test('one that silently shortens a prompt is asked again with less, and its first answer is not used', async () => {
+    const likeOllama = (body: any) => {
+      const usage = { prompt_tokens: Math.min(2048, Math.ceil(size(body) / 4)) };
+      return completion({ content: size(body) > 2048 * 5 ? 'A guess.' : ANSWER }, { usage });
+    };
+    const { text } = await open([readNotes, likeOllama]);
+    expect(await text('chat', { question })).toMatch(/It sums the prices[^]*context is smaller/);
+  });
+
+  test('one that fails for want of the question is sent less', async () => {
+    const turn = (body: any) => (size(body) > 12_000 ? refuses(500, 'no user query found in messages') : says(ANSWER));
+    expect((await (await open([readNotes, turn])).ask()).answer).toBe(ANSWER);
+  });
+
+  test.each([{ reasoning: 'Look first.' }, { reasoning_details: [{ type: 'reasoning.encrypted', data: 'x' }] }])(
+    'thinking in %j is sent back, beside no empty text',
+    async (thinking) => {
+      const first = completion({ content: '', tool_calls: [toolCall('read_file', readShip)], ...thinking });
+      const { ask, bodies } = await open([first, says(ANSWER)]);
+      await ask();
+      expect(bodies[1].messages[2]).toMatchObject({ content: null, ...thinking });
+    },
+  );
+});
