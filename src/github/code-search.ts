@@ -3,7 +3,15 @@ import { isCredentialPath } from '../files/credential-files.js';
 import { lineWindow } from '../files/numbered-source.js';
 import type { GitHub } from './client.js';
 import { fullName, optionalRepository, type Repository, repositoryOf } from './names.js';
-import { type Paging, type SearchPage, searchPageOf, searchParameters, SearchQuery } from './search-query.js';
+import { searchUnderCurrentName } from './renamed.js';
+import {
+  MAX_RESULTS,
+  type Paging,
+  type SearchPage,
+  searchPageOf,
+  searchParameters,
+  SearchQuery,
+} from './search-query.js';
 import { HOW_TO_SIGN_IN } from './settings.js';
 
 export interface CodeSearch extends Partial<Repository>, Paging {
@@ -20,20 +28,24 @@ export interface CodeHits extends SearchPage {
   repositoryContext?: Repository;
 }
 
-export async function searchCode({ octokit, transport, context }: GitHub, search: CodeSearch): Promise<CodeHits> {
+export async function searchCode(github: GitHub, search: CodeSearch): Promise<CodeHits> {
+  const { octokit, transport, context } = github;
   const { keywordsToSearch, extension, filename, path, language, match } = search;
-  const query = new SearchQuery().terms(keywordsToSearch);
-  if (query.size === 0) throw new ToolError('invalid', 'keywordsToSearch holds no word to search for.');
-  query.within(match && [match]).scope(search);
-  query.values({ extension: extension?.replace(/^\*?\./, ''), filename, path, language });
+  const terms = (): SearchQuery => new SearchQuery().terms(keywordsToSearch);
+  if (terms().size === 0) throw new ToolError('invalid', 'keywordsToSearch holds no word to search for.');
   if (!(await transport.token())) {
     const source = `github:${fullName(optionalRepository(search) ?? { owner: 'OWNER', repo: 'REPO' })}`;
     const instead = `Without one, search a single repository: localSearchCode or explore with path "${source}".`;
     throw new ToolError('forbidden', `GitHub code search needs a token. ${HOW_TO_SIGN_IN} ${instead}`);
   }
-  const { data } = await octokit.search.code({
-    ...searchParameters(query, search),
-    mediaType: { format: 'text-match' },
+  // Unlike the other searches, this one refuses a page that reaches past the last result that GitHub gives.
+  const reachable = MAX_RESULTS - (MAX_RESULTS % search.limit);
+  const { data } = await searchUnderCurrentName(github, search, (scope) => {
+    const query = terms()
+      .within(match && [match])
+      .scope(scope);
+    query.values({ extension: extension?.replace(/^\*?\./, ''), filename, path, language });
+    return octokit.search.code({ ...searchParameters(query, search, reachable), mediaType: { format: 'text-match' } });
   });
   const readable = data.items.filter((item) => !isCredentialPath(item.path));
   if (readable.length < data.items.length) {
@@ -46,5 +58,5 @@ export async function searchCode({ octokit, transport, context }: GitHub, search
   });
   const [only, ...others] = new Set(files.map(({ repo }) => repo));
   const repositoryContext = only && others.length === 0 ? repositoryOf({ repo: only }) : undefined;
-  return { files, repositoryContext, ...searchPageOf(data, search) };
+  return { files, repositoryContext, ...searchPageOf(data, search, reachable) };
 }

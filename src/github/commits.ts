@@ -3,6 +3,7 @@ import { changedFileOf, type DiffPage, type DiffPosition, MAX_LISTED_FILES, page
 import type { GitHub } from './client.js';
 import { cleanPath, type Repository, repositoryOf } from './names.js';
 import { shorten, sizeOf } from './portions.js';
+import { searchUnderCurrentName } from './renamed.js';
 import {
   paginationOf,
   type Paging,
@@ -45,6 +46,8 @@ interface RawCommit {
 
 type Commits = SearchPage & { commits: Commit[] };
 
+const hasNext = ({ link = '' }: { link?: string }): boolean => link.includes('rel="next"');
+
 export function commitOf(
   { sha, html_url: url, author, commit }: RawCommit,
   repository: Repository,
@@ -72,7 +75,7 @@ export async function readCommit(
   let reply = await octokit.repos.getCommit(parameters);
   const commit = commitOf(reply.data, repository, room / 4);
   const files = [...(reply.data.files ?? [])];
-  for (let page = 2; reply.headers.link?.includes('rel="next"') && files.length < MAX_LISTED_FILES; page++) {
+  for (let page = 2; hasNext(reply.headers) && files.length < MAX_LISTED_FILES; page++) {
     reply = await octokit.repos.getCommit({ ...parameters, page });
     files.push(...(reply.data.files ?? []));
   }
@@ -88,10 +91,10 @@ export async function readCommit(
 
 /** GitHub's search knows messages but no paths or branches; a repository's history knows the reverse. */
 export function findCommits(github: GitHub, search: CommitSearch): Promise<Commits> {
-  const needsSearch = search.query || !search.repo || search.order === 'asc' || search.sort === 'author-date';
-  if (!needsSearch) return listHistory(github, search);
-  if (!search.path && !search.branch) return searchMessages(github, search);
-  const problem = 'path and branch need owner and repo, and GitHub cannot combine them with query, sort or order';
+  if (!search.query && search.repo) return listHistory(github, search);
+  if (!search.path && !search.branch)
+    return searchUnderCurrentName(github, search, (renamed) => searchMessages(github, renamed));
+  const problem = 'path and branch need owner and repo, and GitHub cannot combine them with query';
   throw new ToolError('invalid', `${problem}. Drop one or the other.`);
 }
 
@@ -112,7 +115,7 @@ async function searchMessages({ octokit }: GitHub, search: CommitSearch): Promis
   return { commits, ...searchPageOf(data, search) };
 }
 
-async function listHistory({ octokit }: GitHub, search: CommitSearch): Promise<Commits> {
+async function listHistory({ octokit, context }: GitHub, search: CommitSearch): Promise<Commits> {
   const { path, branch, author, committer, since, until, limit, page } = search;
   const repository = repositoryOf(search);
   const filters = {
@@ -124,12 +127,42 @@ async function listHistory({ octokit }: GitHub, search: CommitSearch): Promise<C
     since: since && `${since}T00:00:00Z`,
     until: until && `${until}T23:59:59Z`,
   };
-  const { data, headers } = await octokit.repos.listCommits({ ...filters, per_page: limit, page });
-  let total = (page - 1) * limit + data.length;
-  if (headers.link?.includes('rel="next"') || (page > 1 && data.length === 0)) {
-    // No total is given, but with one commit a page the last page's number is the total.
-    const single = await octokit.repos.listCommits({ ...filters, per_page: 1 });
-    total = Number(/[?&]page=(\d+)[^>]*>; rel="last"/.exec(single.headers.link ?? '')?.[1] ?? single.data.length);
+  const list = (per_page: number, number?: number): ReturnType<typeof octokit.repos.listCommits> =>
+    octokit.repos.listCommits({ ...filters, per_page, page: number });
+  const pageOf = (raw: RawCommit[], total: number): Commits => ({
+    commits: raw.map((commit) => commitOf(commit, repository)),
+    pagination: paginationOf(total, search),
+  });
+  // No total is given, but with one commit a page the last page's number is the total. GitHub may not name that page.
+  async function count(): Promise<number | undefined> {
+    const { data, headers } = await list(1);
+    const last = /[?&]page=(\d+)[^>]*>; rel="last"/.exec(headers.link ?? '')?.[1];
+    return last ? Number(last) : hasNext(headers) ? undefined : data.length;
   }
-  return { commits: data.map((commit) => commitOf(commit, repository)), pagination: paginationOf(total, search) };
+  if (search.sort === 'author-date') context.warn('With no query, commits are in the order of the history.');
+
+  if (search.order === 'asc') {
+    const total = await count();
+    if (total === undefined)
+      throw new ToolError('too_large', 'GitHub cannot find the start of this history. Give "until".');
+    // The history comes newest first, so the wanted commits lie across two of its pages.
+    const end = Math.max(0, total - (page - 1) * limit);
+    const start = Math.max(0, end - limit);
+    const numbers = new Set(end > 0 ? [Math.floor(start / limit) + 1, Math.ceil(end / limit)] : []);
+    const pages = await Promise.all([...numbers].map((number) => list(limit, number)));
+    const offset = start % limit;
+    return pageOf(
+      pages
+        .flatMap(({ data }) => data)
+        .slice(offset, offset + end - start)
+        .reverse(),
+      total,
+    );
+  }
+  const { data, headers } = await list(limit, page);
+  const seen = (page - 1) * limit + data.length;
+  if (!hasNext(headers) && (page === 1 || data.length > 0)) return pageOf(data, seen);
+  const total = await count();
+  if (total === undefined) context.warn('GitHub gives no total for this history, which may be far longer.');
+  return pageOf(data, total ?? seen + Number(hasNext(headers)));
 }

@@ -4,6 +4,7 @@ import type { GitHub } from './client.js';
 import { loginOf } from './comments.js';
 import { type Repository, repositoryOf } from './names.js';
 import { shorten } from './portions.js';
+import { searchUnderCurrentName } from './renamed.js';
 import { type Paging, type SearchPage, searchPageOf, searchParameters, SearchQuery, sortOf } from './search-query.js';
 
 /** The part of a description that a list of hits shows. */
@@ -77,6 +78,11 @@ export function threadOf(raw: RawThread, repository: Repository, bodyRoom: numbe
   };
 }
 
+/** Where an issue is now, which after a transfer or a rename is not where it was asked for. */
+export function repositoryHolding({ repository_url: url }: { repository_url: string }): Repository {
+  return repositoryOf({ repo: url.split('/').slice(-2).join('/') });
+}
+
 function filtersOf(search: IssueSearch): SearchQuery {
   const pick = (names: readonly (keyof IssueSearch)[]): Record<string, string> =>
     Object.fromEntries(names.map((name) => [name, search[name] as string]));
@@ -91,24 +97,25 @@ function filtersOf(search: IssueSearch): SearchQuery {
 }
 
 export async function searchThreads(
-  { octokit, context }: GitHub,
+  github: GitHub,
   kind: 'issue' | 'pull-request',
   search: IssueSearch,
 ): Promise<SearchPage & { hits: { hit: Hit; repository: Repository }[] }> {
-  const query = filtersOf(search);
-  const isListing = query.size === 0;
-  if (query.scope(search).size === 0) throw new ToolError('invalid', 'Give a url, a repository, a query or a filter.');
-  if (isListing) context.warn('With no filter, only open ones are listed; state "closed" lists the rest.');
-  query.flags({ [`is:${kind}`]: true, 'state:open': isListing });
+  const isListing = filtersOf(search).size === 0;
+  if (filtersOf(search).scope(search).size === 0)
+    throw new ToolError('invalid', 'Give a url, a repository, a query or a filter.');
+  if (isListing) github.context.warn('With no filter, only open ones are listed; state "closed" lists the rest.');
   const sort = sortOf(search.sort ?? (search.query ? undefined : 'created'));
-  const { data } = await octokit.search.issuesAndPullRequests({
-    ...searchParameters(query, search),
-    sort,
-    order: search.order,
+  const { data } = await searchUnderCurrentName(github, search, (scope) => {
+    const query = filtersOf(search)
+      .scope(scope)
+      .flags({ [`is:${kind}`]: true, 'state:open': isListing });
+    return github.octokit.search.issuesAndPullRequests({
+      ...searchParameters(query, search),
+      sort,
+      order: search.order,
+    });
   });
-  const hits = data.items.map((hit) => ({
-    hit,
-    repository: repositoryOf({ repo: hit.repository_url.split('/').slice(-2).join('/') }),
-  }));
+  const hits = data.items.map((hit) => ({ hit, repository: repositoryHolding(hit) }));
   return { hits, ...searchPageOf(data, search) };
 }

@@ -1,8 +1,15 @@
 import { ToolError } from '../platform/errors.js';
 import type { GitHub } from './client.js';
 import { type CommentPage, issueComments, pageOfComments } from './comments.js';
-import { type IssueSearch, PREVIEW_CHARS, searchThreads, type Thread, threadOf } from './issue-search.js';
-import type { Repository } from './names.js';
+import {
+  type IssueSearch,
+  PREVIEW_CHARS,
+  repositoryHolding,
+  searchThreads,
+  type Thread,
+  threadOf,
+} from './issue-search.js';
+import { fullName, type Repository } from './names.js';
 import { sizeOf } from './portions.js';
 import type { SearchPage } from './search-query.js';
 
@@ -34,8 +41,12 @@ export async function readIssue(
       `#${number} is a pull request. Give githubSearchPullRequests the url ${data.html_url}`,
     );
   }
+  const holder = data.repository_url.includes('/repos/') ? repositoryHolding(data) : repository;
+  if (data.number !== number || fullName(holder).toLowerCase() !== fullName(repository).toLowerCase()) {
+    github.context.warn(`${fullName(repository)}#${number} is now ${fullName(holder)}#${data.number}.`);
+  }
   const bodyRoom = options.startComment > 1 ? 0 : room * (options.withComments && data.comments > 0 ? 0.4 : 0.8);
-  const issue = { ...threadOf(data, repository, bodyRoom), stateReason: data.state_reason ?? undefined };
+  const issue = { ...threadOf(data, holder, bodyRoom), stateReason: data.state_reason ?? undefined };
   return withDiscussion(github, issue, options, room);
 }
 

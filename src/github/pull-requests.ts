@@ -11,6 +11,7 @@ import type { SearchPage } from './search-query.js';
 
 /** In a list of hits, a few paths are enough to tell what a pull request touches. */
 const LISTED_FILES_CHARS = 800;
+const MAX_LISTED_COMMITS = 250;
 
 export interface PullRequestOptions extends FileOptions {
   withComments?: boolean;
@@ -82,6 +83,8 @@ export async function readPullRequest(
   };
   const share = (ofFirstPage: number): number => (room - sizeOf(pull)) * (isFirstPage ? ofFirstPage : 1);
   if (isFirstPage ? options.withCommits : startCommit > 1) {
+    if (data.commits > MAX_LISTED_COMMITS)
+      github.context.warn(`GitHub lists only the first ${MAX_LISTED_COMMITS} of the ${data.commits} commits.`);
     Object.assign(pull, await pageOfCommits(github, key, startCommit, share(1 / 4)));
   }
   if (isFirstPage ? options.withComments : startComment > 1) {
@@ -92,7 +95,11 @@ export async function readPullRequest(
   }
   if (startComment > 1 || startCommit > 1) return pull;
   const filesRoom = Math.min(share(1), isListed && options.type === 'metadata' ? LISTED_FILES_CHARS : Infinity);
-  return { ...pull, ...(await pageOfFiles(github, key, data.changed_files, options, filesRoom)) };
+  const files = await pageOfFiles(github, key, data.changed_files, options, filesRoom).catch((error: unknown) => {
+    if (!(error instanceof ToolError) || !isFirstPage) throw error;
+    github.context.warn(`The files of #${number} could not be read. ${error.message}`);
+  });
+  return { ...pull, ...files };
 }
 
 export async function searchPullRequests(

@@ -31,6 +31,10 @@ export function refusalOf(
   url: string,
   token?: GitHubToken,
 ): ToolError {
+  // One diff that is too much for GitHub says nothing about its health, so it must not open the breaker.
+  if (status >= 500 && /\/pulls\/\d+\/files$/.test(new URL(url).pathname)) {
+    return new ToolError('upstream', `${upstream} could not make this diff (HTTP ${status}).`);
+  }
   if (status >= 500) return new UpstreamFault(`${upstream} is failing (HTTP ${status}). Try again in a minute.`);
   if (status === 401) {
     const problem = token ? `rejected the token from ${token.origin} (${reason})` : 'needs a token';

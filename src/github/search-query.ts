@@ -1,7 +1,7 @@
 import { ToolError } from '../platform/errors.js';
 import { fullName, optionalRepository, type Repository } from './names.js';
 
-const MAX_RESULTS = 1000;
+export const MAX_RESULTS = 1000;
 const PLAIN_TERM = /^(?!(AND|OR|NOT)$)[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u;
 const PLAIN_VALUE = /^[\w@.][\w@./[\]-]*$/;
 const RANGE = /^(?:[<>]=?)?\d[\dTZ:+-]*$|^(?:\*|\d[\dTZ:+-]*)\.\.(?:\*|\d[\dTZ:+-]*)$/;
@@ -94,8 +94,9 @@ export interface SearchPage {
 export function searchParameters(
   query: SearchQuery,
   { limit, page }: Paging,
+  reachable = MAX_RESULTS,
 ): { q: string; per_page: number; page: number } {
-  if ((page - 1) * limit >= MAX_RESULTS) {
+  if ((page - 1) * limit >= reachable) {
     throw new ToolError('invalid', `GitHub gives only the first ${MAX_RESULTS} results of a search. Narrow it.`);
   }
   return { q: query.toString(), per_page: limit, page };
@@ -106,8 +107,12 @@ export function paginationOf(total: number, { limit, page }: Paging, reachable: 
   return { currentPage: page, totalPages, hasMore: page < totalPages, perPage: limit, totalMatches: total };
 }
 
-export function searchPageOf(reply: { total_count: number; incomplete_results: boolean }, paging: Paging): SearchPage {
-  const pagination = paginationOf(reply.total_count, paging, Math.min(reply.total_count, MAX_RESULTS));
+export function searchPageOf(
+  reply: { total_count: number; incomplete_results: boolean },
+  paging: Paging,
+  reachable = MAX_RESULTS,
+): SearchPage {
+  const pagination = paginationOf(reply.total_count, paging, Math.min(reply.total_count, reachable));
   return { pagination, ...(reply.incomplete_results && { incomplete: true }) };
 }
 

@@ -4,7 +4,8 @@ import type { Environment } from '../platform/environment.js';
 import { ToolError } from '../platform/errors.js';
 
 const PUBLIC_API = 'https://api.github.com';
-const TOKEN_VARIABLES = ['OCTOCODE_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN'];
+/** As for `gh`, these are for Enterprise Server, and the plain ones for github.com and ghe.com. */
+const ENTERPRISE_VARIABLES = ['GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN'];
 const GH_TIMEOUT_MS = 5000;
 
 export const HOW_TO_SIGN_IN = 'Run "gh auth login", or set GITHUB_TOKEN and restart the server.';
@@ -29,7 +30,8 @@ export function webHostOf(environment: Environment): string {
 
 export async function findGitHubToken(environment: Environment): Promise<GitHubToken | undefined> {
   const { variables, homeFolder } = environment;
-  for (const origin of TOKEN_VARIABLES) {
+  const isServer = !/^github\.com$|\.ghe\.com$/.test(webHostOf(environment));
+  for (const origin of ['OCTOCODE_TOKEN', ...(isServer ? ENTERPRISE_VARIABLES : []), 'GH_TOKEN', 'GITHUB_TOKEN']) {
     const value = variables[origin]?.trim();
     if (value) return { value, origin };
   }

@@ -95,6 +95,10 @@ async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Pr
     reportProgress: (progress) => options.onProgress?.(progress),
     warn: (message) => warnings.add(message),
     noteOtherRoot: (root) => void (otherRoot = root),
+  }).catch((error: unknown) => {
+    // A caveat, such as the version that was read, may be why something is not there.
+    if (!(error instanceof ToolError) || error.kind !== 'not_found') throw error;
+    throw new ToolError('not_found', [error.message, ...warnings].join(' '));
   });
   const view: View = {
     isEmpty: (data) => tool.isEmpty(data),

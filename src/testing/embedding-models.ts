@@ -55,7 +55,10 @@ export async function embeddingEndpoint() {
     const body = (await json(request)) as { input: string[]; model: string };
     state.requests.push({ ...body, authorization: request.headers.authorization });
     await state.gate;
-    const data = body.input.map((text, index) => ({ index: index || undefined, embedding: vectorOf(text.split(/\W+/), state.dimension) }));
+    const data = body.input.map((text, index) => ({
+      index: index || undefined,
+      embedding: vectorOf(text.split(/\W+/), state.dimension),
+    }));
     // The order of `data` is not promised, only its `index`, which Gemini leaves out where it is 0.
     response
       .writeHead(request.url === '/v1/embeddings' ? state.status : 404)

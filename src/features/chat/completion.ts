@@ -40,7 +40,10 @@ const choiceSchema = z.object({
 });
 const replySchema = z.object({
   choices: z.tuple([choiceSchema], z.unknown()),
-  usage: z.object({ total_tokens: z.number().positive().optional(), prompt_tokens: z.number().optional() }).optional().catch(undefined),
+  usage: z
+    .object({ total_tokens: z.number().positive().optional(), prompt_tokens: z.number().optional() })
+    .optional()
+    .catch(undefined),
 });
 const writtenCallSchema = z.union([
   z.object({ name: z.string(), arguments: z.unknown().nonoptional() }),
@@ -98,7 +101,9 @@ export function readCompletion(reply: unknown, step: number): Completion | undef
       query: queryOf(given),
       extras,
     })),
-    reasoning: Object.fromEntries(Object.entries(message).filter(([name, value]) => name.startsWith('reasoning') && value !== null)),
+    reasoning: Object.fromEntries(
+      Object.entries(message).filter(([name, value]) => name.startsWith('reasoning') && value !== null),
+    ),
     isCut: finish === 'length',
     tokens: parsed.usage?.total_tokens,
     promptTokens: parsed.usage?.prompt_tokens,

@@ -8,7 +8,9 @@ import type { EmbeddingModel } from './model.js';
 const REQUEST_TIMEOUT_MS = 120_000;
 
 // Gemini leaves out an index of 0.
-const replySchema = z.object({ data: z.array(z.object({ index: z.int().default(0), embedding: z.array(z.number()).min(1) })) });
+const replySchema = z.object({
+  data: z.array(z.object({ index: z.int().default(0), embedding: z.array(z.number()).min(1) })),
+});
 
 /** An OpenAI-compatible `/embeddings` endpoint. */
 export function endpointModel(baseUrl: string, settings: EmbeddingSettings, services: Services): EmbeddingModel {

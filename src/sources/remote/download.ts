@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallContext, Progress } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
 import { type HttpReply, MEGABYTE } from '../../platform/http-client.js';
-import { someOf } from '../../platform/wording.js';
+import { counted, someOf } from '../../platform/wording.js';
 import { publish } from './entry-layout.js';
 import { type Limits, overLimit } from './limits.js';
 import type { Archive } from './origins.js';
@@ -43,9 +43,15 @@ export async function downloadSource(job: Job): Promise<string[]> {
     await archive.download((reply) => save(reply, file, job), signal);
     const { size } = await stat(file);
     report({ message: `Unpacking ${archive.source}`, done: size + 1 });
-    const leftOut = await unpack(file, unpacked, archive, limits, signal);
-    publish(entryFolder, unpacked, { key, source: archive.source, leftOut: leftOut.slice(0, MAX_RECORDED_PATHS) });
-    return leftOut.length === 0 ? archive.caveats : [...archive.caveats, describeLeftOut(archive, leftOut)];
+    const { leftOut, lacking } = await unpack(file, unpacked, archive, limits, signal);
+    const { source } = archive;
+    const gaps = lacking?.length ? describeLacking(source, lacking) : undefined;
+    publish(entryFolder, unpacked, { key, source, leftOut: leftOut.slice(0, MAX_RECORDED_PATHS), gaps });
+    return [
+      ...archive.caveats,
+      ...(leftOut.length > 0 ? [describeLeftOut(archive, leftOut)] : []),
+      ...(lacking ? [] : [`GitHub did not list the files of ${source}, so those marked export-ignore may be missing.`]),
+    ];
   } finally {
     await rm(draft, { recursive: true, force: true });
   }
@@ -66,6 +72,12 @@ export async function waitFor(download: Download, seconds: number, context: Call
 
 function describeLeftOut({ source }: Archive, paths: string[]): string {
   return `Skipped in ${source}, as links or unsafe names: ${someOf(paths)}.`;
+}
+
+function describeLacking(source: string, paths: string[]): string {
+  const tops = [...new Set(paths.map((path) => path.replace(/\/.*/s, '/')))];
+  const cause = `${source} lacks ${counted(paths.length, 'file')} that GitHub leaves out of its archives`;
+  return `${cause} (in ${someOf(tops, 6)}). githubGetFileContent reads them.`;
 }
 
 /** What a killed server left behind. */

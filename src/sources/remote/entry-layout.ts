@@ -7,7 +7,13 @@ import { readSmallFile } from '../../files/listing/small-files.js';
 const FILES_FOLDER = 'remote-source';
 const RECORD_FILE = 'source.json';
 
-const recordSchema = z.object({ key: z.string(), source: z.string(), leftOut: z.array(z.string()) });
+const recordSchema = z.object({
+  key: z.string(),
+  source: z.string(),
+  leftOut: z.array(z.string()),
+  /** What every reply about the source must say of the files that it lacks. */
+  gaps: z.string().optional(),
+});
 
 export type SourceRecord = z.output<typeof recordSchema>;
 

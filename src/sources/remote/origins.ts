@@ -1,5 +1,6 @@
+import { type ArchiveFiles, fillArchiveGaps } from '../../github/archive-gaps.js';
 import { downloadTarball, resolveCommit } from '../../github/archives.js';
-import { connectToGitHub } from '../../github/client.js';
+import { connectToGitHub, type GitHub } from '../../github/client.js';
 import { repositoryOf } from '../../github/names.js';
 import { apiUrlOf } from '../../github/settings.js';
 import { downloadArchive } from '../../packages/registry-client.js';
@@ -19,11 +20,13 @@ export interface Archive {
   /** What whoever first reads it should know. */
   caveats: string[];
   download(receive: Receiver, signal: AbortSignal): Promise<void>;
+  /** Adds what the archive leaves out. Returns the paths that are still lacking, or undefined if they are unknown. */
+  complete?(files: ArchiveFiles, signal: AbortSignal): Promise<string[] | undefined>;
 }
 
 /** Where a source comes from: the same name at another registry or host is another source. */
 export async function originOf({ kind, name }: SourceSpec, environment: Environment): Promise<string> {
-  if (kind === 'github') return apiUrlOf(environment);
+  if (kind === 'github') return `${apiUrlOf(environment)}/repos`;
   if (kind === 'npm') return new (await import('../../packages/npm-settings.js')).NpmRegistry(environment, name).url;
   const { pipIndexes } = await import('../../packages/pip-settings.js');
   return pipIndexes(environment)
@@ -38,14 +41,14 @@ export function findArchive(spec: SourceSpec, context: CallContext): Promise<Arc
 async function repositoryArchive(spec: SourceSpec, context: CallContext): Promise<Archive> {
   const repository = repositoryOf({ repo: spec.name });
   const sha = await resolveCommit(await connectToGitHub(context), repository, spec.version);
+  const connect = (signal: AbortSignal): Promise<GitHub> =>
+    connectToGitHub({ ...context, signal, reportProgress() {} });
   return {
     source: formatSpec({ ...spec, version: sha }),
     fileName: `${sha}.tar.gz`,
     caveats: [],
-    async download(receive, signal) {
-      const github = await connectToGitHub({ ...context, signal, reportProgress() {} });
-      await downloadTarball(github, repository, sha, receive);
-    },
+    download: async (receive, signal) => downloadTarball(await connect(signal), repository, sha, receive),
+    complete: async (files, signal) => fillArchiveGaps(await connect(signal), repository, sha, files),
   };
 }
 

@@ -24,6 +24,7 @@ export interface RemoteRoot extends Root {
 
 interface OpenSource {
   root: RemoteRoot;
+  gaps?: string;
   entry: CacheEntry;
   idle: NodeJS.Timeout;
   /** When each caller last used it. */
@@ -68,6 +69,7 @@ class RemoteSources {
     const source = this.#open.get(key);
     source?.idle.refresh();
     source?.usedAt.set(callerKey(context.caller), performance.now());
+    if (source?.gaps) context.warn(source.gaps);
     return source?.root;
   }
 
@@ -107,7 +109,7 @@ class RemoteSources {
     if (!path || !record || this.#open.has(key)) return entry.release();
     const root = { name: record.source, path, trusted: false, leftOut: record.leftOut };
     const idle = setTimeout(() => this.#release(key), IN_USE_MS).unref();
-    this.#open.set(key, { root, entry, idle, usedAt: new Map() });
+    this.#open.set(key, { root, gaps: record.gaps, entry, idle, usedAt: new Map() });
   }
 
   #release(key: string): void {

@@ -20,6 +20,8 @@ const UNSAFE_SEGMENT = process.platform === 'win32' ? /^\.\.$|[\0:]|[. ]$/ : /^\
 /** Writes an archive's entries, one after the other, as plain files below one folder and within the limits. */
 class TreeWriter {
   readonly leftOut: string[] = [];
+  /** Of every entry, written or left out. */
+  readonly paths = new Set<string>();
   #files = 0;
   #bytes = 0;
   #descriptor?: number;
@@ -41,6 +43,7 @@ class TreeWriter {
     const all = entryPath.split(/[/\\]/).filter((segment) => segment && segment !== '.');
     // All archives but wheels hold one top folder.
     const segments = fileName.endsWith('.whl') || all.length === 1 ? all : all.slice(1);
+    this.paths.add(segments.join('/'));
     const isSafe = !all.some((name) => UNSAFE_SEGMENT.test(name) || STEERING_NAME.test(name));
     if (isPlainFile && isSafe && !/^[/\\]/.test(entryPath)) this.#descriptor = create(join(this.folder, ...segments));
     if (this.#descriptor === undefined) this.leftOut.push(segments.join('/'));
@@ -116,19 +119,33 @@ async function unpackZip(file: string, writer: TreeWriter, signal: AbortSignal):
   }
 }
 
-/** Returns the paths that were left out: links, devices, and names that are unsafe or would steer the tools. */
+export interface Unpacked {
+  /** Links, devices, and names that are unsafe or would steer the tools. */
+  leftOut: string[];
+  /** The source's files that neither the archive nor its origin gave. Undefined if they are unknown. */
+  lacking?: string[];
+}
+
 export async function unpack(
   file: string,
   folder: string,
   archive: Archive,
   limits: Limits,
   signal: AbortSignal,
-): Promise<string[]> {
+): Promise<Unpacked> {
   const writer = new TreeWriter(folder, archive, limits);
   mkdirSync(folder);
   try {
     await (/\.(whl|zip)$/.test(archive.fileName) ? unpackZip : unpackTar)(file, writer, signal);
-    return writer.leftOut;
+    const add = (path: string, content: Uint8Array): void => {
+      writer.begin(`top/${path}`, content.length, true);
+      writer.write(content);
+    };
+    const lacking = archive.complete
+      ? await archive.complete({ has: (path) => writer.paths.has(path), add }, signal)
+      : [];
+    signal.throwIfAborted();
+    return { leftOut: writer.leftOut, lacking };
   } catch (error) {
     if (error instanceof ToolError) throw error;
     throw new ToolError('upstream', `The archive of ${archive.source} cannot be unpacked: ${messageOf(error)}`);
