@@ -16,7 +16,7 @@ export function localRunner(services: Services, isOwner: boolean): ToolRunner {
     const replies = await dispatchAll(tool, queries, {
       ...controls,
       services,
-      caller: { isOwner, folder: isOwner ? call.folder : undefined, label: call.label ?? 'CLI' },
+      caller: { isOwner, ...(isOwner && { folder: call.folder, gitIndex: call.gitIndex }), label: call.label ?? 'CLI' },
       form: call.json ? 'data' : 'text',
     });
     return {

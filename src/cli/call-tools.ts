@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Application } from './application.js';
 import { print } from './output.js';
 import { progressBar } from './progress-bar.js';
@@ -15,9 +16,11 @@ export async function callTools(
   options: CallOptions,
 ): Promise<void> {
   const { json, folder = process.cwd() } = options;
+  // Under `git commit -a`, a hook's staged files are in an index of the commit's own.
+  const gitIndex = process.env.GIT_INDEX_FILE && resolve(process.env.GIT_INDEX_FILE);
   const bar = progressBar(process.stderr);
   await app.withTools(async (run) => {
-    const calls = bodies.map((body) => run({ tool, body, folder, json }, { onProgress: bar.show }));
+    const calls = bodies.map((body) => run({ tool, body, folder, gitIndex, json }, { onProgress: bar.show }));
     const results = await Promise.all(calls).finally(bar.clear);
     results.forEach(({ text, errorKind }, position) => {
       if (errorKind) process.exitCode = 1;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { ToolError } from '../platform/errors.js';
 import { grepCommand } from './grep-command.js';
@@ -43,6 +44,15 @@ const line: Flag = ['--line <n>', 'lineHint', 'the line where the symbol appears
 function pairs(words: string[]): Query[] {
   if (words.length % 2 === 1) throw new ToolError('invalid', `Name a symbol to unfold after ${words.at(-1)}.`);
   return words.flatMap((word, at) => (at % 2 === 0 ? [{ file_path: word, symbol_name: words[at + 1] }] : []));
+}
+
+/** A file, a file and a symbol in it, a symbol, or else a query. */
+function historySubject(words: string[]): Query {
+  const [first = '', second] = words;
+  const isFile = /^(?:github|npm|pypi):/.test(first) || existsSync(first.replace(/:\d+(?:-\d+)?$/, ''));
+  if (isFile && words.length <= 2) return { file_path: first, symbol_name: second };
+  const isSymbol = words.length === 1 && /^[\p{L}_$][\p{L}\d_$.:#]*$|::/u.test(first) && !/^[\da-f]{7,}$/.test(first);
+  return isSymbol ? { symbol_name: first } : { query: words.join(' ') };
 }
 
 export const shortCommands: ShortCommand[] = [
@@ -161,6 +171,17 @@ export const shortCommands: ShortCommand[] = [
     tool: 'impact',
     flags: [['--diff <change>', 'diff', 'working (default), staged, a commit or a range'], path],
     query: ([symbol_name]) => (symbol_name ? { symbol_name } : { diff: 'working' }),
+  },
+  {
+    usage: 'history [subject...]',
+    description: 'show when and why a symbol, file[:lines] or topic changed',
+    tool: 'history',
+    flags: [
+      ['-S, --text <text>', (text) => ({ query: `"${text}"` }), 'the commits that added or removed this text'],
+      ['--file <file>', 'file_path', 'the file that defines the symbol, or to search in'],
+      path,
+    ],
+    query: historySubject,
   },
   {
     usage: 'definition <file> <symbol>',

@@ -10,7 +10,7 @@ import { readBlobs, readDiff } from './git.js';
 
 type Project = Pick<ReturnType<typeof openProject>, 'root' | 'services'>;
 
-const open = ({ root, services }: Project) => Git.open('git', root, contextOf(services));
+const open = async ({ root, services }: Project) => (await Git.open(root, contextOf(services)))!;
 const code = (name: string) => `export function ${name}() {\n  const value = '${name}';\n  return value.length;\n}\n`;
 
 async function listed(project: Project, change: string) {
@@ -84,7 +84,7 @@ test('a root below the top sees only its own files, by its own paths', async () 
 
 test('no repository, no commits yet, and a folder that the repository ignores', async () => {
   const project = openProject({ 'a.ts': '1', 'b.ts': '2' });
-  await expect(open(project)).rejects.toThrow('is not in a git repository');
+  expect(await open(project)).toBeUndefined();
   const { git } = gitIn(dirname(project.root));
   git('init');
   git('add', 'app/a.ts');

@@ -1,7 +1,7 @@
 // Which files a change touches, and what they held. Only git's plumbing is used, which no user setting reshapes.
 import { ToolError } from '../platform/errors.js';
 import { isCredentialPath } from './credential-files.js';
-import type { Git } from './git-process.js';
+import { fieldsOf, type Git } from './git-process.js';
 
 const DIFF_FLAGS = '--raw --numstat -z -M --relative --no-ext-diff --no-textconv --ignore-submodules=dirty'.split(' ');
 const FORMS = 'Give working, staged, a commit, a range such as main...HEAD, or the URL of a pull request.';
@@ -44,7 +44,7 @@ export async function readDiff(git: Git, change: string): Promise<GitDiff> {
 type Listed = Omit<GitDiff, 'withheld'>;
 
 async function uncommitted(git: Git, change: 'working' | 'staged'): Promise<Listed> {
-  const head = (await findCommit(git, 'HEAD')) ?? (await emptyTree(git));
+  const head = git.layout.head ?? (await emptyTree(git));
   if (change === 'staged') return { label: 'Staged change', files: await diff(git, ['diff-index', '--cached', head]) };
   const [tracked, others] = await Promise.all([
     diff(git, ['diff-index', head]),
@@ -104,11 +104,7 @@ async function parentOf(git: Git, commit: string): Promise<string> {
 }
 
 async function emptyTree(git: Git): Promise<string> {
-  return (await git.run(['hash-object', '-t', 'tree', '--stdin'])).toString().trim();
-}
-
-function fieldsOf(output: Buffer): string[] {
-  return output.toString().split('\0').slice(0, -1);
+  return (await git.run(['hash-object', '-t', 'tree', '--stdin'], '')).toString().trim();
 }
 
 async function diff(git: Git, [command, ...args]: string[]): Promise<GitFile[]> {
@@ -140,20 +136,37 @@ function versionOf(mode: string, id: string): Version | undefined {
   return /^0+$/.test(id) ? 'disk' : { blob: id };
 }
 
-/** The blobs that this clone has and that are no larger than `maxBytes`. */
-export async function readBlobs(git: Git, ids: string[], maxBytes: number): Promise<Map<string, Buffer>> {
-  const blobs = new Map<string, Buffer>();
-  if (ids.length === 0) return blobs;
-  const described = (await git.run(['cat-file', '--batch-check'], `${[...new Set(ids)].join('\n')}\n`)).toString();
-  const wanted = [...described.matchAll(/^(\w+) blob (\d+)$/gm)].filter(([, , size]) => Number(size) <= maxBytes);
-  const output = await git.run(['cat-file', '--batch'], wanted.map(([, id]) => `${id}\n`).join(''));
-  let at = 0;
-  for (const [header, id, size] of wanted) {
-    const start = at + header.length + 1;
-    blobs.set(id!, output.subarray(start, start + Number(size)));
-    at = start + Number(size) + 1;
+/**
+ * Blobs by their ids or as `commit:path`. Those are left out that this clone lacks, that are larger than `maxBytes`,
+ * or that come after `maxTotal` bytes.
+ */
+export async function readBlobs(
+  git: Git,
+  names: string[],
+  maxBytes: number,
+  maxTotal = Infinity,
+): Promise<Map<string, Buffer>> {
+  const asked = [...new Set(names)].filter((name) => !/[\r\n]/.test(name));
+  if (asked.length === 0) return new Map();
+  // A partial clone stops at the first blob that it lacks.
+  const { output: described } = await git.attempt(['cat-file', '--batch-check'], `${asked.join('\n')}\n`);
+  const sizes = new Map<string, number>();
+  const ids = new Map<string, string>();
+  for (const [at, line] of described.toString().split('\n').entries()) {
+    const [, id, size] = /^(\w+) blob (\d+)$/.exec(line) ?? [];
+    if (!id || Number(size) > maxBytes || (!sizes.has(id) && (maxTotal -= Number(size)) < 0)) continue;
+    sizes.set(id, Number(size));
+    ids.set(asked[at]!, id);
   }
-  return blobs;
+  const output = await git.run(['cat-file', '--batch'], [...sizes.keys()].map((id) => `${id}\n`).join(''));
+  const blobs = new Map<string, Buffer>();
+  let at = 0;
+  for (const [id, size] of sizes) {
+    const start = output.indexOf('\n', at) + 1;
+    blobs.set(id, output.subarray(start, start + size));
+    at = start + size + 1;
+  }
+  return new Map([...ids].map(([name, id]) => [name, blobs.get(id)!]));
 }
 
 /** The files of each of the latest commits that lead to `head`, newest first. Empty if the clone lacks their trees. */

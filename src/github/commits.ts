@@ -26,6 +26,8 @@ export interface CommitSearch extends Partial<Repository>, Paging {
   until?: string;
   sort?: 'author-date' | 'committer-date' | 'best-match';
   order: 'asc' | 'desc';
+  /** How much of each message to keep. */
+  messageChars?: number;
 }
 
 export interface Commit extends Repository, Partial<DiffPage> {
@@ -111,7 +113,9 @@ async function searchMessages({ octokit }: GitHub, search: CommitSearch): Promis
   if (query.size === 0) throw new ToolError('invalid', 'Give a query, or owner and repo.');
   const sort = sortOf(search.sort ?? (search.query && order === 'desc' ? undefined : 'committer-date'));
   const { data } = await octokit.search.commits({ ...searchParameters(query, search), sort, order });
-  const commits = data.items.map((item) => commitOf(item, repositoryOf({ repo: item.repository.full_name })));
+  const commits = data.items.map((item) =>
+    commitOf(item, repositoryOf({ repo: item.repository.full_name }), search.messageChars),
+  );
   return { commits, ...searchPageOf(data, search) };
 }
 
@@ -130,7 +134,7 @@ async function listHistory({ octokit, context }: GitHub, search: CommitSearch): 
   const list = (per_page: number, number?: number): ReturnType<typeof octokit.repos.listCommits> =>
     octokit.repos.listCommits({ ...filters, per_page, page: number });
   const pageOf = (raw: RawCommit[], total: number): Commits => ({
-    commits: raw.map((commit) => commitOf(commit, repository)),
+    commits: raw.map((commit) => commitOf(commit, repository, search.messageChars)),
     pagination: paginationOf(total, search),
   });
   // No total is given, but with one commit a page the last page's number is the total. GitHub may not name that page.

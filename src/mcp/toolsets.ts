@@ -23,11 +23,14 @@ function titleOf({ name }: Tool): string {
 }
 
 export function definitionOf(tool: Tool): McpTool {
+  const schema = inputSchemaOf(tool);
+  // Its name says enough, and a model reads every definition on every turn.
+  const budget = { ...schema.properties.max_tokens, description: undefined };
   return {
     name: tool.name,
     title: titleOf(tool),
     description: tool.description,
-    inputSchema: { ...inputSchemaOf(tool) },
+    inputSchema: { ...schema, properties: { ...schema.properties, max_tokens: budget } },
     annotations: {
       readOnlyHint: true,
       destructiveHint: false,

@@ -9,9 +9,9 @@ export function gitIn(cwd: string) {
   const env = { ...process.env, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
   const git = (...args: string[]) =>
     execFileSync('git', [...IDENTITY, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trim();
-  const commit = () => {
+  const commit = (message = 'Step') => {
     git('add', '--all');
-    git('commit', '--quiet', '--allow-empty', '--message', 'Step');
+    git('commit', '--quiet', '--allow-empty', '--message', message);
     return git('rev-parse', 'HEAD');
   };
   return { git, commit };

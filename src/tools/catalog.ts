@@ -2,6 +2,7 @@ import type { Tool } from '../registry/define-tool.js';
 import { exploreTools } from './explore/family.js';
 import { githubTools } from './github/family.js';
 import { graphTools } from './graph/family.js';
+import { historyTools } from './history/family.js';
 import { impactTools } from './impact/family.js';
 import { indexingTools } from './indexing/family.js';
 import { localTools } from './local/family.js';
@@ -17,11 +18,19 @@ const research = [...githubTools, ...packageTools, ...localTools, ...lspTools].m
 }));
 const smart = [...searchTools, ...structureTools, ...graphTools, ...indexingTools];
 
-export const allTools: Tool[] = [...research, ...smart, ...toolApiTools, ...exploreTools, ...impactTools];
+export const allTools: Tool[] = [
+  ...research,
+  ...smart,
+  ...toolApiTools,
+  ...exploreTools,
+  ...impactTools,
+  ...historyTools,
+];
 
 const CORE_NAMES = [
   'explore',
   'impact',
+  'history',
   'smart_search',
   'smart_outline',
   'smart_unfold',

@@ -7,6 +7,8 @@ export interface ToolCall {
   body: unknown;
   /** Where relative paths start. It counts only in the owner's calls. */
   folder?: string;
+  /** `GIT_INDEX_FILE`, made absolute. It counts only in the owner's calls. */
+  gitIndex?: string;
   /** Who calls, for the trail. */
   label?: string;
   json?: boolean;

@@ -5,13 +5,12 @@ import { parsePatch } from '../../github/patch-lines.js';
 import type { PullRequestChange } from '../../github/pull-request-files.js';
 import { MAX_PARSED_BYTES, readContent } from '../../store/file-content.js';
 import type { ProjectIndex } from '../../snapshot/project-index.js';
-import { findExecutables } from '../../platform/executables.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
 import { defineService } from '../../platform/services.js';
 import { isRemoteTarget } from '../../sources/remote/spec.js';
 import { Git } from '../../files/git-process.js';
-import { findCommit, type GitFile, readBlobs, readDiff, recentCommits, type Version } from '../../files/git.js';
+import { type GitFile, readBlobs, readDiff, recentCommits, type Version } from '../../files/git.js';
 import type { Location } from '../../files/location.js';
 import { childPath, parentPath } from '../../files/paths.js';
 import { decodeText, splitLines } from '../../files/text.js';
@@ -46,9 +45,10 @@ export async function localChange(diff: string, location: Location, context: Cal
   if (isRemoteTarget(root.name)) {
     throw new ToolError('invalid', `${root.name} has no history here. Give symbol_name, or a pull request's URL.`);
   }
-  const [executable] = await findExecutables(['git'], context.services.environment);
-  if (!executable) throw new ToolError('unavailable', 'git is not on PATH. Install it, or give symbol_name.');
-  const git = await Git.open(executable, isFolder ? absolutePath : dirname(absolutePath), context);
+  const folder = isFolder ? absolutePath : dirname(absolutePath);
+  const git = await Git.open(folder, context);
+  if (!git)
+    throw new ToolError('invalid', `${folder} is not in a git repository, so it has no diff. Give symbol_name.`);
   const [{ files, ...rest }, history] = await Promise.all([readDiff(git, diff), historyOf(git, location, context)]);
   const fromRoot = (path: string): string => childPath(isFolder ? relativePath : parentPath(relativePath), path);
   return {
@@ -64,7 +64,7 @@ export async function localChange(diff: string, location: Location, context: Cal
 }
 
 async function historyOf(git: Git, { absolutePath }: Location, { services }: CallContext): Promise<string[][]> {
-  const head = await findCommit(git, 'HEAD');
+  const { head } = git.layout;
   if (!head) return [];
   const known = services.get(histories);
   const key = `${head} ${absolutePath}`;

@@ -1,5 +1,6 @@
 // Parses text that no index holds, off the thread that serves requests.
 import { Extractor } from '../../languages/extractor.js';
+import type { SymbolFacts } from '../../syntax/facts.js';
 import type { ProjectLanguages } from '../../syntax/language.js';
 import { maskSecrets } from '../../files/secrets.js';
 import { compareOutlines, type Comparison, EMPTY_OUTLINE, type Outline, outlineOf } from './compare-versions.js';
@@ -29,6 +30,10 @@ export async function compare(task: Task & { before: string; after: string }): P
 export async function prose({ path, text, languages }: Task & { text: string }): Promise<Prose[] | undefined> {
   const { parsed } = await extractor.extract(path, text, languages);
   return parsed && proseIn(parsed.root, parsed.language);
+}
+
+export async function symbols({ path, text, languages }: Task & { text: string }): Promise<SymbolFacts[]> {
+  return (await extractor.extract(path, maskSecrets(text, path), languages)).facts.symbols;
 }
 
 // Piscina loads the default export when it starts a thread.

@@ -7,6 +7,8 @@ import { defineService } from '../../platform/services.js';
 import { workerThread } from '../../platform/worker-thread.js';
 import type { ProjectLanguages } from '../../syntax/language.js';
 import { languageOf, languages } from '../../languages/all.js';
+import type { Listing } from '../../files/listing/listing.js';
+import type { SymbolFacts } from '../../syntax/facts.js';
 import type { Comparison } from './compare-versions.js';
 import type { Prose } from './prose.js';
 
@@ -21,7 +23,7 @@ const parser = defineService({
   close: ({ thread }) => thread.destroy(),
 });
 
-function languagesOf({ listing }: ProjectIndex): ProjectLanguages {
+function languagesOf({ listing }: { listing: Listing }): ProjectLanguages {
   const { extensions, grammars } = listing.projectConfig;
   return { extensions, grammars, root: join(listing.root, listing.top) };
 }
@@ -47,6 +49,16 @@ export function compareVersions(
   context: CallContext,
 ): Promise<Comparison | undefined> {
   return run('compare', { ...versions, languages: languagesOf(index) }, context);
+}
+
+/** The outline of a file as some commit had it. */
+export async function symbolsOfVersion(
+  listing: Listing,
+  path: string,
+  text: string,
+  context: CallContext,
+): Promise<SymbolFacts[]> {
+  return (await run<SymbolFacts[]>('symbols', { path, text, languages: languagesOf({ listing }) }, context)) ?? [];
 }
 
 export async function proseOf(

@@ -1,0 +1,190 @@
+// The commits that changed a symbol or some lines. `git log -L` does the walk. It stops where code moves, and
+// strays into a neighbour where a diff lines up badly, so at such commits it is started again from the right lines.
+import { type Excerpt, parsePatches } from '../../files/git-patches.js';
+import { diffLines, isChanged } from '../../files/line-diff.js';
+import { decodeText, splitLines } from '../../files/text.js';
+import { Pace } from '../../platform/pace.js';
+import { joined } from '../../platform/wording.js';
+import { readContent } from '../../store/file-content.js';
+import { followFile } from './follow-file.js';
+import { gistOf, isFormattingOnly, wholePattern } from './likeness.js';
+import { type Arrival, type Origin, originOf } from './origin.js';
+import { HEADER_FORMAT, readHeader, type Repository } from './repository.js';
+import { dayOf, newestFirst, NO_TRAIL, type Span, type Touch, type Trail } from './trail.js';
+
+const MAX_RESTARTS = 25;
+const COMMENT_OR_DECORATOR = /^\s*(?:\/[/*]|\*|#|--|@\w+(?:[.(].*)?$)/;
+
+/** Lines of the file on disk. */
+export interface Lines extends Span {
+  /** From the repository's top. */
+  path: string;
+  /** Of the symbol that they are, without its type's. */
+  name?: string;
+}
+
+/** Lines as a commit has them. */
+interface Anchor extends Lines {
+  commit: string;
+  /** The line that declares the symbol. */
+  heading?: string;
+}
+
+type Step = Arrival & { time: number; parents: string[] };
+
+const spanOf = ({ startLine, lines }: Excerpt): Span => ({ startLine, endLine: startLine + lines.length - 1 });
+
+function headingIn(lines: string[], name: string): string | undefined {
+  const pattern = wholePattern(name);
+  const holding = lines.filter((line) => pattern.test(line));
+  return holding.find((line) => !COMMENT_OR_DECORATOR.test(line)) ?? holding[0];
+}
+
+/** Without the blank lines and lone brackets at its ends, which a diff may give to either neighbour. */
+function coreOf(lines: string[]): string {
+  return lines.slice(Math.max(0, lines.findIndex(gistOf)), lines.findLastIndex(gistOf) + 1).join('\n');
+}
+
+export async function followLines(repository: Repository, onDisk: Lines, absolutePath: string): Promise<Trail> {
+  const { anchor: first, uncommitted } = await atHead(repository, onDisk, absolutePath);
+  const trail: Trail = { touches: [], passedOver: 0, uncommitted };
+  let anchor = first;
+  for (let restarts = 0; anchor && restarts < MAX_RESTARTS; restarts++)
+    anchor = await extend(repository, trail, anchor);
+  if (anchor) trail.gap = { kind: 'limit', since: dayOf(trail.touches.at(-1)?.time ?? 0) };
+  if (trail.gap?.kind === 'partial' && trail.touches.length === 0)
+    return { ...(await followFile(repository, onDisk.path)), introducedBy: undefined, gap: { kind: 'partial' } };
+  return first ? { ...trail, touches: newestFirst(trail.touches) } : { ...NO_TRAIL, uncommitted };
+}
+
+/** The same lines in the last commit. */
+async function atHead(
+  repository: Repository,
+  lines: Lines,
+  absolutePath: string,
+): Promise<Pick<Trail, 'uncommitted'> & { anchor?: Anchor }> {
+  const { git, head } = repository;
+  const committed = async (path: string): Promise<Buffer | undefined> => {
+    const { isOk, output } = await git.attempt(['cat-file', 'blob', `${head}:${path}`]);
+    return isOk ? output : undefined;
+  };
+  const own = await committed(lines.path);
+  const path = own ? lines.path : await repository.formerPath(lines.path);
+  const bytes = own ?? (path === undefined ? undefined : await committed(path));
+  const [before = [], after = []] = [bytes, readContent(absolutePath)?.bytes].map((each) =>
+    splitLines((each && decodeText(each)) ?? ''),
+  );
+  const all = diffLines(before, after);
+  const from = all.findIndex(({ newLine }) => newLine >= lines.startLine);
+  const to = all.findLastIndex(({ sign, newLine }) => sign !== '-' && newLine <= lines.endLine);
+  // Lines that were deleted just above count only if they were replaced.
+  const within = all.slice(from, to + 1).filter(({ sign }) => sign !== '+');
+  const isReplaced = all.find(({ sign, newLine }) => sign !== '-' && newLine === lines.startLine)?.sign === '+';
+  const old = isReplaced ? within : within.slice(within.findIndex(({ sign }) => sign === ' '));
+  if (path === undefined || !old.some(({ text }) => text.trim())) return { uncommitted: 'new' };
+  const heading =
+    lines.name &&
+    headingIn(
+      old.map(({ text }) => text),
+      lines.name,
+    );
+  const span = { startLine: old[0]!.oldLine, endLine: old.at(-1)!.oldLine };
+  const isEdited = isReplaced || old.some(isChanged) || old.length <= lines.endLine - lines.startLine;
+  return {
+    anchor: { commit: head, path, ...span, ...(heading && { name: lines.name, heading }) },
+    uncommitted: isEdited ? 'changed' : undefined,
+  };
+}
+
+/** Adds the commits of one walk to the trail, and returns where the next one starts. */
+async function extend(repository: Repository, trail: Trail, anchor: Anchor): Promise<Anchor | undefined> {
+  const { commit, path, startLine, endLine } = anchor;
+  const outcome = await repository.walk([HEADER_FORMAT, '--patch', '-M', `-L${startLine},${endLine}:${path}`, commit]);
+  const commits = parsePatches(outcome.output).slice(0, outcome.isCut ? -1 : undefined);
+  const pace = new Pace(repository.context.signal);
+  let { name, heading } = anchor;
+  let isBranched = false;
+  let last: Step | undefined;
+  for (const { header, files } of commits) {
+    if (pace.isDue) await pace.rest();
+    const commit = readHeader(header);
+    isBranched ||= commit.parents.length > 1;
+    const file = files.find(({ hunks }) => hunks.length > 0);
+    if (!file?.path || commit.parents.length > 1) continue;
+    const hunk = file.hunks.find(({ after }) => !name || headingIn(after.lines, name));
+    if (!hunk) continue;
+    const step: Step = (last = { ...commit, ...hunk, path: file.path, previousPath: file.previousPath, name });
+    if (repository.shown(step.path) === undefined) return void (trail.gap = { kind: 'outside' });
+    const own = name && (step.after.lines.includes(heading!) ? heading : headingIn(step.after.lines, name));
+    const kept = name && own ? keptHeading(step, name, own) : undefined;
+    const isContinued = name ? kept !== undefined : step.before.lines.some(gistOf);
+    heading = kept ?? heading;
+    // On a history that has branched, starting again here would lose the other branch.
+    if (isContinued && (isBranched || !kept || !hasStrayed(step, kept))) {
+      record(repository, trail, step);
+      continue;
+    }
+    const { origin, source } = step.parents.length > 0 ? await originOf(repository, step) : {};
+    if (!origin && !isContinued) {
+      const from = source && repository.shown(source);
+      trail.gap = repository.gapOf({ ...outcome, isOk: true, isCut: false }, step);
+      trail.introducedBy = trail.gap ? undefined : step.sha;
+      trail.touches.push({ ...touchOf(step), before: undefined, note: from && `taken out of ${from}` });
+      return undefined;
+    }
+    if (origin && repository.shown(origin.path) === undefined) {
+      trail.touches.push({ ...touchOf(step), previousPath: undefined, before: undefined });
+      return void (trail.gap = { kind: 'outside' });
+    }
+    record(repository, trail, step, origin);
+    if (!origin) continue;
+    name = origin.name;
+    heading = name && headingIn(origin.lines, name);
+    if (!heading) name = undefined;
+    const isOnTrack = origin.path === step.previousPath && coreOf(origin.lines) === coreOf(step.before.lines);
+    if (!isOnTrack) return { ...origin, commit: step.parents[0]!, name, heading };
+  }
+  trail.gap = repository.gapOf(outcome, last) ?? repository.horizonGap;
+  // Code that a merge itself wrote has no commit of its own.
+  const oldest = commits.at(-1) && readHeader(commits.at(-1)!.header);
+  if (!trail.gap && oldest) {
+    if (oldest.sha !== trail.touches.at(-1)?.sha) trail.touches.push({ sha: oldest.sha, time: oldest.time });
+    trail.introducedBy = oldest.sha;
+  }
+  return undefined;
+}
+
+/** The line that declared the symbol before a commit, if it plainly did. */
+function keptHeading({ before }: Step, name: string, heading: string): string | undefined {
+  if (before.lines.includes(heading)) return heading;
+  const pattern = wholePattern(name);
+  const openingOf = (line: string): string => gistOf(line.slice(0, line.search(pattern)));
+  const earlier = headingIn(before.lines, name);
+  return earlier && openingOf(heading) && openingOf(earlier) === openingOf(heading) ? earlier : undefined;
+}
+
+/** Whether the lines before a commit take in another declaration, beside the symbol's. */
+function hasStrayed({ before, after }: Step, heading: string): boolean {
+  const depth = heading.search(/\S/);
+  const outermost = ({ lines }: Excerpt): number =>
+    lines.filter((line) => line.search(/\S/) <= depth && /^\s*\w/.test(line)).length;
+  return outermost(before) > outermost(after);
+}
+
+function touchOf({ sha, time, path, previousPath, before, after }: Step): Touch {
+  return { sha, time, path, previousPath, before: spanOf(before), after: spanOf(after) };
+}
+
+function record(repository: Repository, trail: Trail, step: Step, origin?: Origin): void {
+  const previousPath = origin?.path ?? step.previousPath;
+  const note = joined(
+    ', ',
+    origin?.name !== undefined && origin.name !== step.name && `renamed from ${origin.title}`,
+    previousPath !== step.path && `moved from ${repository.shown(previousPath ?? '') ?? 'elsewhere'}`,
+  );
+  const [before, after] = [coreOf((origin ?? step.before).lines), coreOf(step.after.lines)];
+  if (!note && before === after) return;
+  if (!note && (repository.isIgnored(step.sha) || isFormattingOnly(before, after, step.path))) trail.passedOver++;
+  else
+    trail.touches.push({ ...touchOf(step), previousPath, ...(origin && { before: origin }), note: note || undefined });
+}

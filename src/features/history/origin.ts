@@ -1,0 +1,138 @@
+// Where lines came from that git takes for new: they may have been moved or renamed in the same commit.
+import { type Excerpt, type FilePatch, parsePatches } from '../../files/git-patches.js';
+import { listingOf } from '../../files/listing/listings.js';
+import { splitLines } from '../../files/text.js';
+import { qualifiedName } from '../../syntax/facts.js';
+import { symbolsOfVersion } from '../impact/parser.js';
+import { gistOf, likeness, wholePattern } from './likeness.js';
+import { HEADER_FORMAT, type Repository } from './repository.js';
+import type { Span } from './trail.js';
+
+/** A line with fewer letters and digits could be from anywhere. */
+const MIN_GIST = 8;
+const MAX_PARSED_FILES = 3;
+/** How much of the lines another file must have lost to be their source, with and without the name. */
+const MIN_SHARE = { named: 0.3, unnamed: 0.6 };
+/** How alike an earlier symbol must be. */
+const MIN_LIKENESS = { sameName: 0.3, samePlace: 0.5, other: 0.7 };
+
+/** Lines as a commit left them, and what git holds that they were. */
+export interface Arrival {
+  sha: string;
+  path: string;
+  previousPath?: string;
+  before: Excerpt;
+  after: Excerpt;
+  /** The name of the symbol that they are. */
+  name?: string;
+}
+
+export interface Origin extends Span {
+  path: string;
+  lines: string[];
+  name?: string;
+  /** With its type's name. */
+  title?: string;
+}
+
+/** A file that lost lines in the commit. */
+interface Loser {
+  path: string;
+  /** By line number. */
+  lost: Map<number, string>;
+  /** Of the lines that arrived. */
+  share: number;
+}
+
+function loserOf({ previousPath, hunks }: FilePatch, gists: Set<string>): Loser {
+  const lost = new Map(hunks.flatMap(({ before }) => before.lines.map((text, at) => [before.startLine + at, text])));
+  const shared = new Set([...lost.values()].map(gistOf).filter((gist) => gists.has(gist)));
+  return { path: previousPath!, lost, share: shared.size / (gists.size || 1) };
+}
+
+/** `source` is a file that they were taken from, though they were no symbol of their own there. */
+export async function originOf(
+  repository: Repository,
+  arrival: Arrival,
+): Promise<{ origin?: Origin; source?: string }> {
+  const flags = [HEADER_FORMAT, '--patch', '--unified=0', '--no-renames', '--diff-filter=MD'];
+  const { output } = await repository.show([arrival.sha], flags);
+  const files = parsePatches(output)[0]?.files.filter(({ previousPath }) => previousPath) ?? [];
+  const gists = new Set(arrival.after.lines.map(gistOf).filter(({ length }) => length >= MIN_GIST));
+  const losers = files.map((file) => loserOf(file, gists)).sort((a, b) => b.share - a.share);
+  const best = gists.size > 1 && losers[0] && losers[0].share >= MIN_SHARE.unnamed ? losers[0] : undefined;
+  if (!arrival.name) return { origin: best && linesLost(best, gists) };
+  const added = new Set(files.flatMap(({ hunks }) => hunks.flatMap(({ after }) => after.lines)));
+  return {
+    origin: await earlierSymbol(repository, { ...arrival, name: arrival.name }, losers, added),
+    source: best?.path,
+  };
+}
+
+/** The run of lost lines that holds most of those that arrived, less its ends that hold none. */
+function linesLost({ path, lost }: Loser, gists: Set<string>): Origin {
+  const runs: number[][] = [];
+  for (const [line, text] of lost) {
+    if (!lost.has(line - 1)) runs.push([]);
+    if (gists.has(gistOf(text))) runs.at(-1)!.push(line);
+  }
+  const run = runs.reduce((longest, each) => (each.length > longest.length ? each : longest));
+  const [startLine, endLine] = [run[0]!, run.at(-1)!];
+  const lines = Array.from({ length: endLine - startLine + 1 }, (_, at) => lost.get(startLine + at)!);
+  return { path, startLine, endLine, lines };
+}
+
+async function earlierSymbol(
+  repository: Repository,
+  { sha, previousPath, before, after, name }: Arrival & { name: string },
+  losers: Loser[],
+  added: Set<string>,
+): Promise<Origin | undefined> {
+  const pattern = wholePattern(name);
+  const promise = ({ path, lost, share }: Loser): number =>
+    share +
+    MIN_SHARE.named * Number([...lost.values()].some((text) => pattern.test(text))) +
+    Number(path === previousPath && before.lines.some(gistOf));
+  const suspects = losers
+    .map((loser) => ({ ...loser, promise: promise(loser) }))
+    .filter((loser) => loser.promise >= MIN_SHARE.named)
+    .sort((a, b) => b.promise - a.promise)
+    .slice(0, MAX_PARSED_FILES);
+  if (suspects.length === 0) return undefined;
+  const { location, context } = repository;
+  const [texts, listing] = await Promise.all([
+    repository.texts(suspects.map(({ path }) => `${sha}^:${path}`)),
+    listingOf(location, context),
+  ]);
+  const candidates: (Origin & { score: number })[] = [];
+  for (const { path, lost } of suspects) {
+    const text = texts.get(`${sha}^:${path}`) ?? '';
+    const all = splitLines(text);
+    const symbols = await symbolsOfVersion(listing, path, text, context);
+    for (const [at, symbol] of symbols.entries()) {
+      const { leadLine: startLine, endLine, nameLine } = symbol;
+      const isSameName = symbol.name === name;
+      const isSamePlace =
+        path === previousPath && nameLine >= before.startLine && nameLine < before.startLine + before.lines.length;
+      const heading = lost.get(nameLine);
+      // One of another name that lives on is a sibling, however alike.
+      const isGone = heading !== undefined && (isSameName || !added.has(heading));
+      if (!isGone && !(isSameName && isSamePlace)) continue;
+      const lines = all.slice(startLine - 1, endLine);
+      const alike = likeness({ lines, name: symbol.name }, { lines: after.lines, name });
+      const score = alike + Number(isSameName) + Number(isSameName && path === previousPath) / 2;
+      const needed = isSameName ? MIN_LIKENESS.sameName : isSamePlace ? MIN_LIKENESS.samePlace : MIN_LIKENESS.other;
+      if (alike >= needed || (isSameName && isSamePlace))
+        candidates.push({
+          path,
+          startLine,
+          endLine,
+          lines,
+          name: symbol.name,
+          title: qualifiedName(symbols, at),
+          score,
+        });
+    }
+  }
+  return candidates.sort((a, b) => b.score - a.score)[0];
+}
