@@ -24,3 +24,9 @@ export function isUnder(path: string, folder: string): boolean {
 export function isHidden(path: string, under = ''): boolean {
   return under ? path.includes('/.', under.length) : path.startsWith('.') || path.includes('/.');
 }
+
+/** What a file is imported as: `tax` for `tax.ts` and for `tax/index.ts`. */
+export function stemOf(path: string): string {
+  const stem = nameOf(path).replace(/(?<=.)\.[^.]*$/, '');
+  return (/^(?:index|__init__|mod)$/.test(stem) && nameOf(parentPath(path))) || stem;
+}

@@ -12,7 +12,8 @@ import { runRipgrep } from '../files/text-search/ripgrep.js';
 import { someOf } from '../platform/wording.js';
 import { DEPENDENCY_FOLDERS } from '../store/skip-rules.js';
 import { type Gap, mayBeCode, type Reading, unanalysedFiles, unlistedPlaces } from './coverage.js';
-import type { Snapshot } from '../model/snapshot.js';
+import { openIndexOf } from './parse-file.js';
+import { Snapshot } from '../model/snapshot.js';
 
 /** Up to this many files are read at once. Among more, ripgrep first picks those that hold a name. */
 const FEW_FILES = 8;
@@ -53,6 +54,12 @@ export interface GapFindings {
 }
 
 type Scanned = Snapshot | Listing;
+
+/** The listing's index if that is open, so that nothing waits for one. */
+export function indexOrListing(listing: Listing, context: CallContext): Scanned {
+  const tree = openIndexOf(listing, context);
+  return tree ? new Snapshot([{ tree }]) : listing;
+}
 
 const listingIn = (tree: Scanned): Listing => (tree instanceof Listing ? tree : tree.listing);
 
@@ -133,9 +140,7 @@ async function mentionsIn(root: string, gap: Gap, query: GapQuery, { signal }: C
   return [...mentions.values()];
 }
 
-/** Where some names are spelled in the gaps of an index. With a listing alone, a file's name tells if it is a gap. */
-export async function searchGaps(tree: Scanned, query: GapQuery, context: CallContext): Promise<GapFindings> {
-  if (query.names.length === 0) return { mentions: [], unsearched: [] };
+async function searchTree(tree: Scanned, query: GapQuery, context: CallContext): Promise<GapFindings> {
   const listing = listingIn(tree);
   const { isNone, reads = 'code', under = listing.top } = query;
   const gaps = [...unanalysedFiles(tree, reads), ...unlistedPlaces(listing)].filter(
@@ -165,6 +170,24 @@ export async function searchGaps(tree: Scanned, query: GapQuery, context: CallCo
   }
   const closed = gaps.filter(({ isClosed }) => isClosed);
   return { mentions, unsearched: isNone ? [...closed, ...unsearched, ...ordered.slice(most)] : [] };
+}
+
+/**
+ * Where some names are spelled in the gaps of a snapshot, by address. With a listing alone, a file's name tells if it
+ * is a gap.
+ */
+export async function searchGaps(scanned: Scanned, query: GapQuery, context: CallContext): Promise<GapFindings> {
+  if (query.names.length === 0) return { mentions: [], unsearched: [] };
+  const findings = await searchTree(scanned, query, context);
+  if (scanned instanceof Listing || query.under) return findings;
+  for (const { tree } of scanned.members.slice(1)) {
+    const addressOf = (path: string): string => scanned.addressOf({ source: tree, path });
+    const isKnown: GapQuery['isKnown'] = (path, ...rest) => query.isKnown?.(addressOf(path), ...rest) === true;
+    const { mentions, unsearched } = await searchTree(new Snapshot([{ tree }]), { ...query, isKnown }, context);
+    findings.mentions.push(...mentions.map((each) => ({ ...each, path: addressOf(each.path) })));
+    findings.unsearched.push(...unsearched.map((each) => ({ ...each, path: addressOf(each.path) })));
+  }
+  return findings;
 }
 
 function describeMentions(mentions: Mention[]): string[] {

@@ -23,7 +23,8 @@ const recentlyParsed = defineService({ create: () => new LRUCache<string, Rememb
 
 type Context = Pick<CallContext, 'services'>;
 
-function openIndexOf(listing: Listing, { services }: Context): StoredTree | undefined {
+/** The listing's index, if it is open and up to date. */
+export function openIndexOf(listing: Listing, { services }: Context): StoredTree | undefined {
   return services.peek(indexes)?.peek(listing)?.settledIndex(listing);
 }
 

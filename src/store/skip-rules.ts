@@ -20,6 +20,11 @@ export function isNamedAsSource(path: string): boolean {
   return language !== undefined && !('scan' in language);
 }
 
+/** Source may be larger than data. A header of that size is a generated table. */
+export function maxParsedBytes(path: string): number {
+  return (isNamedAsSource(path) && !path.endsWith('.h') ? 4 : 2) * 2 ** 20;
+}
+
 /** Whether `path` is in installed packages that no ignore rule hides. `top` is the indexed folder. */
 export function isDependency(path: string, top: string): boolean {
   return DEPENDENCY_FOLDER.test(path.slice(top.length));

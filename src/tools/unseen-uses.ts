@@ -1,9 +1,16 @@
+// `warnOfGaps` as each kind of tool needs it.
+import { listingOf } from '../files/listing/listings.js';
+import type { Location } from '../files/location.js';
 import type { Graph } from '../graph/graph.js';
 import type { Site } from '../graph/model/source-file.js';
 import type { CallContext } from '../platform/call-context.js';
-import { type GapFindings, type GapQuery, warnOfGaps } from '../snapshot/gap-search.js';
+import { type GapFindings, type GapQuery, indexOrListing, warnOfGaps } from '../snapshot/gap-search.js';
 
-/** `warnOfGaps` for an answer from the graph, which does account for some lines of a partly parsed file. */
+const MAX_WORDS = 8;
+/** Past this many repositories, looking would take longer than the search. */
+const MAX_PLACES = 4;
+
+/** For an answer from the graph, which does account for some lines of a partly parsed file. */
 export function warnOfUnseenUses(graph: Graph, query: GapQuery, context: CallContext): Promise<GapFindings> {
   // The part that was not parsed may hold the import that an unresolved use lacks.
   const isSettled = (site: Site): boolean => !query.isNone || graph.usages.resolve(site).status === 'resolved';
@@ -16,4 +23,35 @@ export function warnOfUnseenUses(graph: Graph, query: GapQuery, context: CallCon
     );
   };
   return warnOfGaps(graph.index, { ...query, isKnown }, context);
+}
+
+interface Searched {
+  question: string;
+  isNone: boolean;
+  /** The question's words that no indexed file holds. */
+  absentWords: string[];
+  /** The names that it is about to call undefined. */
+  undefinedNames?: string[];
+}
+
+/** For a ranked search. Where it has results, only the question's identifiers are looked for. */
+export async function warnOfUnseenWords(places: Location[], searched: Searched, context: CallContext): Promise<void> {
+  const { question, isNone, absentWords, undefinedNames = [] } = searched;
+  const isAbsent = (word: string): boolean =>
+    absentWords.some((each) => word.toLowerCase().includes(each.toLowerCase()));
+  const words = [...new Set(question.match(/[\p{L}\p{N}_]+/gu))].filter(
+    (word) => isAbsent(word) && (isNone || /[\p{L}\p{N}]_|\p{Ll}\p{Lu}/u.test(word)) && !undefinedNames.includes(word),
+  );
+  if (words.length + undefinedNames.length === 0) return;
+  if (places.length > MAX_PLACES) {
+    if (isNone)
+      context.warn('Ignored and skipped files were not searched. A search of one repository tries those too.');
+    return;
+  }
+  for (const place of places) {
+    const listing = await listingOf(place, context);
+    const [tree, under] = [indexOrListing(listing, context), place.relativePath];
+    await warnOfGaps(tree, { names: words.slice(0, MAX_WORDS), isNone: true, reads: 'words', under }, context);
+    await warnOfGaps(tree, { names: undefinedNames.slice(0, MAX_WORDS), isNone: true, under }, context);
+  }
 }

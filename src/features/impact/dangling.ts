@@ -1,5 +1,4 @@
 // Uses that a removal or a move leaves with nothing to refer to.
-import { extname } from 'node:path';
 import { type Doubt, type Edge, edgeAt } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
 import { type Definition, nameIn, type Site, type SourceFile } from '../../graph/model/source-file.js';
@@ -7,7 +6,7 @@ import { optionsOf } from '../../graph/model/values.js';
 import { subjectOf } from '../../graph/resolve/sites.js';
 import { languageOf } from '../../languages/all.js';
 import { type Expr, Field, Kind, Op, Use } from '../../syntax/uses/facts.js';
-import { nameOf, parentPath } from '../../files/paths.js';
+import { parentPath, stemOf } from '../../files/paths.js';
 
 interface Dangling {
   site: Site;
@@ -85,12 +84,6 @@ function asTopLevel(graph: Graph, site: Site, path: string): Dangling[] {
   const isNeighbour = file.uses.package !== undefined && parentPath(file.path) === parentPath(path);
   if (file.path === path || isNeighbour || importsFile(graph, file, path)) return [{ site }];
   return status === 'unknown' ? [{ site, why: 'unresolved import' }] : [];
-}
-
-/** What a file is imported as: `tax` for `tax.ts` and for `tax/index.ts`. */
-function stemOf(path: string): string {
-  const stem = nameOf(path).slice(0, -extname(path).length || undefined);
-  return /^(?:index|__init__|mod)$/.test(stem) ? nameOf(parentPath(path)) : stem;
 }
 
 function lastSegmentOf(specifier: string): string | undefined {

@@ -8,6 +8,7 @@ import { WORKSPACE_PREFIX } from '../../sources/stored-sources.js';
 import type { Location } from '../../files/location.js';
 import { describeNotSearched, type NotSearched, notSearched } from '../not-searched.js';
 import { placesOf } from '../places.js';
+import { warnOfUnseenWords } from '../unseen-uses.js';
 import { counted, someOf } from '../../platform/wording.js';
 import { answerText, fullPath } from './answer-text.js';
 
@@ -69,13 +70,17 @@ export const explore = defineTool({
   defaultTokens: 4000,
   async run({ question, path, data_sources: names = [] }, context): Promise<Data> {
     const places = await placesToExplore(path, names, context);
+    const accountedFor = async (answer: Answer): Promise<Answer> => {
+      await warnOfUnseenWords(places, { ...answer, question, isNone: answer.evidence === 'none' }, context);
+      return answer;
+    };
     if (places.length === 1) {
       const engine = await import('../../features/explore/explore.js');
-      return engine.explore(question, places[0]!, context.maxChars, context);
+      return accountedFor(await engine.explore(question, places[0]!, context.maxChars, context));
     }
     const { exploreAcross } = await import('../../features/explore/across.js');
     const { answer, searchedCount, ...leftOut } = await exploreAcross(question, places, context.maxChars, context);
-    return { ...answer, notSearched: notSearched(leftOut, searchedCount) };
+    return { ...(await accountedFor(answer)), notSearched: notSearched(leftOut, searchedCount) };
   },
   isEmpty: ({ evidence }: Data) => evidence === 'none',
   render: (data: Data) => [...describeNotSearched(data.notSearched), answerText(data)].join('\n'),

@@ -13,7 +13,8 @@ import { nameParts, nearNames } from '../../syntax/lookup.js';
 import type { Location, Root } from '../../files/location.js';
 import { isUnder } from '../../files/paths.js';
 import { fromRoot } from '../path-filter.js';
-import { ignoredNote, ignoredUnder, namesInFolder } from '../structure/missing-name.js';
+import { namesInFolder } from '../structure/missing-name.js';
+import { warnOfUnseenUses } from '../unseen-uses.js';
 import { counted } from '../../platform/wording.js';
 
 const DEFAULT_RESULTS = 40;
@@ -41,8 +42,6 @@ export interface Miss {
   near: string[];
   /** How many files use the name all the same, as they would a library's. */
   usedIn: number;
-  /** What ignore rules kept out of the search. */
-  ignored?: string;
 }
 
 export interface CallQuery {
@@ -90,13 +89,6 @@ export async function readCallQuery(
   const inScope = all.filter(({ path }) => isUnder(path, under) && path.startsWith(prefix));
   const definitions = inScope.length > 0 ? inScope : all;
   const pattern = input.file_pattern?.toLowerCase().replaceAll('*', '') ?? '';
-  const partial = graph.project.indexedMentioning(name).filter(({ problem }) => problem);
-  if (partial.length > 0 && resolvesUses) {
-    const paths = partial.slice(0, MAX_NAMED_FILES).map(({ path }) => path);
-    context.warn(
-      `Calls may be missing from files that were only partly parsed (${partial.length}): ${paths.join(', ')}.`,
-    );
-  }
   return {
     graph,
     root: location.root,
@@ -119,6 +111,8 @@ async function missOf(graph: Graph, symbol: string, searched: Location, context:
   const unsupported = index
     .filesDefining(name)
     .filter((each) => !project.load(each) && isUnder(each.path, searched.relativePath));
+  if (unsupported.length === 0)
+    await warnOfUnseenUses(graph, { names: [name], isNone: true, under: searched.relativePath }, context);
   const namesakes = graph.definitions(name).map((each) => each.qualifiedName);
   const near = nearNames([...new Set([...namesakes, ...(await namesInFolder(symbol, searched, context))])], name);
   return {
@@ -127,11 +121,10 @@ async function missOf(graph: Graph, symbol: string, searched: Location, context:
     // A heading or a key has no callers to ask for.
     near: near.filter((each) => graph.definitions(each).length > 0),
     usedIn: index.filesMentioning(name).length,
-    ignored: await ignoredUnder(searched, context),
   };
 }
 
-export function renderMiss({ name, unsupported, near, usedIn, ignored }: Miss, { file_path }: CallInput): string {
+export function renderMiss({ name, unsupported, near, usedIn }: Miss, { file_path }: CallInput): string {
   if (unsupported.length > 0)
     return `Unknown: ${name} is in ${unsupported.join(', ')}, whose language has no call graph.`;
   const lines = [`No definition of ${JSON.stringify(name)} in ${file_path ?? 'the project'}.`];
@@ -139,7 +132,6 @@ export function renderMiss({ name, unsupported, near, usedIn, ignored }: Miss, {
   const isDefinedElsewhere = near.some((each) => nameParts(each).at(-1) === nameParts(name).at(-1));
   if (usedIn > 0 && !isDefinedElsewhere)
     lines.push(`The name is used in ${counted(usedIn, 'file')}, so it may be a library's.`);
-  if (ignored) lines.push(ignoredNote(ignored));
   return lines.join('\n');
 }
 

@@ -200,11 +200,11 @@ test('a test whose name holds the name of a file is its last likely test', async
 });
 
 test.each(['smart_callers', 'smart_callees', 'impact'])(
-  '%s meets a typo with near names and what was ignored',
+  '%s meets a typo with near names, and no word of ignored files that lack it',
   async (tool) => {
     const { text } = openProject({ ...SHOP, '.gitignore': 'made/\n', 'made/a.ts': '', 'notes.md': '# chekcouts\n' });
     const reply = await text(tool, { symbol_name: 'chekcout' });
-    expect(reply).toContain('\nNear names: checkout\nNot searched: what ignore rules hide (made');
+    expect(reply).toContain('\nNear names: checkout\nhint: Nearest');
     expect(reply).toContain('"symbol_name":"checkout"');
   },
 );

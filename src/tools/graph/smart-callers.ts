@@ -28,6 +28,7 @@ import {
   totalsOf,
 } from './call-sites.js';
 import { type Sorted, trace } from './trace.js';
+import { warnOfUnseenUses } from '../unseen-uses.js';
 import { unlikelyCalls } from './unlikely-calls.js';
 
 const MAX_BASES = 3;
@@ -222,7 +223,15 @@ export const smartCallers = defineTool({
   aliases: callAliases,
   example: { symbol_name: 'Cart.total' },
   async run(input, context): Promise<Data> {
-    return findCallers(await readCallQuery(input, context, true, 'imports and users'));
+    const query = await readCallQuery(input, context, true, 'imports and users');
+    const data = await findCallers(query);
+    const names = [...new Set(query.definitions.map(({ name }) => name))];
+    await warnOfUnseenUses(
+      query.graph,
+      { names, isNone: data.targets.every(({ totalCalls }) => totalCalls === 0) },
+      context,
+    );
+    return data;
   },
   isEmpty: ({ targets }) => targets.every(isUncalled),
   render,

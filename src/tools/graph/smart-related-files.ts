@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { graphOf } from '../../snapshot/graphs.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { locate, locateFile } from '../../sources/locate.js';
-import { isUnder } from '../../files/paths.js';
+import { isUnder, stemOf } from '../../files/paths.js';
+import { warnOfUnseenUses } from '../unseen-uses.js';
 import { fromRoot } from '../path-filter.js';
 
 const DEFAULT_RESULTS = 40;
@@ -46,6 +47,8 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
   const importers = (file ? graph.imports.importers(file) : []).filter(
     (each) => isShown(each) && !testPaths.has(each.path),
   );
+  if (file && graph.imports.importers(file).length === 0)
+    await warnOfUnseenUses(graph, { names: [stemOf(path)], isNone: true }, context);
   const limit = query.max_results || DEFAULT_RESULTS;
   const listed = <Item>(items: Item[]): Item[] => items.slice(0, limit);
   return {

@@ -9,7 +9,7 @@ import type { ToolContext } from '../../registry/define-tool.js';
 import { type Change, changeOfPullRequest, localChange } from '../../features/impact/change.js';
 import { changedCode, today } from '../../features/impact/changed-symbols.js';
 import { brokenImports } from '../../features/impact/dangling.js';
-import { impactOf, isLinked } from '../../features/impact/impact.js';
+import { type Effects, impactOf, isLinked } from '../../features/impact/impact.js';
 import { subjectsByOutline, subjectsOf } from '../../features/impact/named-symbols.js';
 import { filesSpelling, occurrencesIn } from '../../features/impact/occurrences.js';
 import { locate } from '../../sources/locate.js';
@@ -17,6 +17,7 @@ import { listingOf } from '../../files/listing/listings.js';
 import { type Location, pathWithin } from '../../files/location.js';
 import { isUnder } from '../../files/paths.js';
 import { callInput, readCallQuery } from '../graph/call-query.js';
+import { warnOfUnseenUses } from '../unseen-uses.js';
 import { fitReport } from './fit-report.js';
 import type { ImpactInput } from './impact.js';
 import { EMPTY_REPORT, type Report } from './report.js';
@@ -35,6 +36,7 @@ export async function symbolReport(input: ImpactInput, context: ToolContext): Pr
   const files = await filesSpelling(graph, root, name, context);
   const mentions = new Map([[name, files.map(({ path }) => path)]]);
   const impact = await impactOf(graph, subjects, { mentions }, context);
+  await warnOfUnseenEffects(graph, impact.effects, context);
   const lines = await occurrencesIn(graph, files, name, impact.effects, context);
   return fitReport(
     { graph, root, impact, totalSymbols: all.length, occurrences: { name, ...lines } },
@@ -62,11 +64,24 @@ export async function diffReport(input: ImpactInput, context: ToolContext): Prom
       (await filesSpelling(graph, root, name, context)).map(({ path }) => path),
     );
   const impact = await impactOf(graph, subjects, { files, mentions, history: change.history }, context);
+  await warnOfUnseenEffects(
+    graph,
+    impact.effects.filter(({ subject }) => subject.change !== 'added'),
+    context,
+  );
   const left = files.flatMap(({ status, path, previousPath }) => (status === 'removed' ? path : (previousPath ?? [])));
   const { label, withheld } = change;
   const isPast = diff !== 'working' && !isPullRequestUrl(diff);
   const summary = { label, withheld, isPast, files, symbols, brokenImports: brokenImports(graph, left) };
   return fitReport({ graph, root, impact, totalSymbols: symbols.length, change: summary }, context.maxChars);
+}
+
+/** A name that is said to have no use is looked for everywhere, and the others only as uses in code. */
+async function warnOfUnseenEffects(graph: Graph, effects: Effects[], context: ToolContext): Promise<void> {
+  for (const isNone of [true, false]) {
+    const some = effects.filter(({ callers, dangling }) => isNone === (callers.length + dangling.length === 0));
+    await warnOfUnseenUses(graph, { names: [...new Set(some.map(({ subject }) => subject.name))], isNone }, context);
+  }
 }
 
 function pageOf<Item>(all: Item[], { offset = 0 }: ImpactInput, size: number): Item[] {

@@ -147,10 +147,10 @@ describe('the reply', () => {
     expect(text.length).toBeLessThan(300);
   });
 
-  test('says that a one-line bundle was not searched', async () => {
+  test('shows the line of a bundle that holds the word', async () => {
     const project = openProject({ 'a.ts': 'export {};\n', 'bundle.js': `${'var a=1;'.repeat(250_000)}needle()` });
     expect(await project.text('smart_search', { query: 'needle' })).toMatch(
-      /^No match.*\nhint: Not searched: 1 minified.*grep_search/,
+      /^No match.*\n.*\n {2}bundle\.js:1 \(minified\)\| .*needle\(\)/,
     );
   });
 

@@ -11,6 +11,7 @@ import { locate } from '../../sources/locate.js';
 import type { Location } from '../../files/location.js';
 import { numberLines } from '../../files/numbered-source.js';
 import { fromRoot } from '../path-filter.js';
+import { warnOfUnseenWords } from '../unseen-uses.js';
 import { counted } from '../../platform/wording.js';
 import { mergeHits, type Result, resultOf } from './results.js';
 
@@ -133,7 +134,10 @@ export const smartSearch = defineTool({
   example: { query: 'retry delay' },
   async run(query, context): Promise<Data> {
     const location = await locate(query.path, context);
-    return searchIndex(await indexOf(location, context), location, query, context);
+    const data = await searchIndex(await indexOf(location, context), location, query, context);
+    const question = [query.query, ...(query.also ?? [])].join(' ');
+    await warnOfUnseenWords([location], { ...data, question, isNone: data.results.length === 0 }, context);
+    return data;
   },
   isEmpty: ({ results }) => results.length === 0,
   render,

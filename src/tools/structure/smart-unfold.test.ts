@@ -93,7 +93,7 @@ test('a miss offers near names, or else the symbols that there are', async () =>
 test('a miss in a folder names what ignore rules hid there, and naming that finds the symbol', async () => {
   const { unfold } = open({ '.gitignore': 'gen/\n', 'api/gen/a.py': 'def made(): pass\n', 'web/b.py': 'x = 1\n' });
   for (const folder of [undefined, 'api']) {
-    expect(await unfold(folder, 'made')).toContain('Not searched: what ignore rules hide (api/gen/).');
+    expect(await unfold(folder, 'made')).toContain('api/gen/a.py:1 (ignored)| def made(): pass');
   }
   expect(await unfold('web', 'made')).not.toContain('ignore');
   expect(await unfold('api/gen/', 'made')).toContain('1| def made(): pass');
@@ -103,7 +103,7 @@ test.each(['a.py', ''])('after a miss in "%s" of another root, the wider search 
   const { unfold, services } = open({});
   const other = temporaryFolder({ 'a.py': 'x = 1\n' });
   services.get(roots).serve(other);
-  expect(await unfold(join(other, path), 'zebra')).toContain(`"zebra","path":"${basename(other)}"}`);
+  expect(await unfold(join(other, path), 'zebra')).toContain(`"zebra","path":"${basename(other)}::."}`);
 });
 
 test('a miss in a file that was skipped or partly parsed does not claim that the symbol is absent', async () => {

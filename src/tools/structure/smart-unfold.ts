@@ -6,7 +6,6 @@ import { identify } from '../../sources/identify.js';
 import { locate } from '../../sources/locate.js';
 import { splitIdentifier } from '../../files/identifiers.js';
 import { numberLines } from '../../files/numbered-source.js';
-import { ignoredNote } from './missing-name.js';
 import { lineRange } from './outline-text.js';
 import { type Miss, type Place, unfold, type Unfolded } from './unfold.js';
 
@@ -44,13 +43,12 @@ function anchor(place: Place): string {
   return `${place.path}:${lineRange(place)} ${place.kind} ${place.name}${place.form ? ` [${place.form}]` : ''}`;
 }
 
-function renderMiss({ name, path, near, listed, ignored }: Miss, problem: string | undefined, line?: number): string {
+function renderMiss({ name, path, near, listed }: Miss, problem: string | undefined, line?: number): string {
   if (problem?.startsWith('skipped')) return `Cannot tell what ${path} defines. It was ${problem}.`;
   const wanted = name ? `named ${JSON.stringify(name)}` : `at line ${line}`;
   const lines = [`No symbol ${wanted} in ${path || 'the project'}${problem ? `, which was only ${problem}` : ''}.`];
   if (near.length > 0) lines.push(`Near names: ${near.join(', ')}`);
   if (listed) lines.push(`It has: ${listed}`);
-  if (ignored) lines.push(`${ignoredNote(ignored)} To look there, name it as file_path.`);
   return lines.join('\n');
 }
 
@@ -75,7 +73,7 @@ function hintAfterMiss({ name, near, isFolder, identifier }: Miss, problem: stri
   if (!name) return { text: 'See its symbols', tool: 'smart_outline', query: { file_path, path } };
   if (problem) return { text: 'Read its text', tool: 'read_file', query: { path: identifier } };
   // A wider search with no path would go to the caller's project, whichever source the miss was in.
-  const [source] = identifier.split('::');
+  const source = `${identifier.split('::')[0]}::.`;
   return isFolder
     ? { text: 'Search by words', tool: 'smart_search', query: { query: name, path: path ?? source } }
     : {

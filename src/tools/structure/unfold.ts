@@ -1,5 +1,6 @@
 /** Finds the symbols that a name or a line points to, with their source. */
 import { indexOf } from '../../snapshot/indexes.js';
+import { warnOfGaps } from '../../snapshot/gap-search.js';
 import { readParsed } from '../../snapshot/parse-file.js';
 import type { ParsedFile } from '../../store/workers/tasks.js';
 import type { CallContext } from '../../platform/call-context.js';
@@ -11,7 +12,7 @@ import { findByName, type NameMatches, nameParts, nearNames } from '../../syntax
 import { formatIdentifier } from '../../files/identifiers.js';
 import type { Location, Root } from '../../files/location.js';
 import { isUnder } from '../../files/paths.js';
-import { ignoredUnder, namesInFolder, namesOf } from './missing-name.js';
+import { namesInFolder, namesOf } from './missing-name.js';
 import { describeProblem, nest } from './outline.js';
 import { nameList } from './outline-text.js';
 
@@ -43,8 +44,6 @@ export interface Miss {
   near: string[];
   /** The file's symbols, if none is near and they are few. */
   listed: string;
-  /** What ignore rules kept out of a folder's search. */
-  ignored?: string;
 }
 
 export interface Unfolded {
@@ -138,8 +137,11 @@ async function missOf(
   const { root, relativePath: path, isFolder } = location;
   const near = name ? nearNames(isFolder ? await namesInFolder(name, location, context) : namesOf(symbols), name) : [];
   const listed = near.length === 0 && symbols.length <= MAX_LISTED ? nameList(nest(symbols)) : '';
-  const ignored = await ignoredUnder(location, context);
-  return { name, path, identifier: formatIdentifier(root, path), isFolder, near, listed, ignored };
+  if (name && isFolder) {
+    const names = nameParts(name).slice(-1);
+    await warnOfGaps(await indexOf(location, context), { names, isNone: true, under: path }, context);
+  }
+  return { name, path, identifier: formatIdentifier(root, path), isFolder, near, listed };
 }
 
 export async function unfold(location: Location, wanted: Wanted, context: CallContext): Promise<Unfolded> {
@@ -153,8 +155,9 @@ export async function unfold(location: Location, wanted: Wanted, context: CallCo
   });
   const isVague = found.length > MAX_FILES;
   const others = [...(isVague ? found.flatMap(({ best }) => best) : []), ...found.flatMap(({ others }) => others)];
+  const symbols = isVague ? [] : found.flatMap(({ file, best }) => withSources(best, file));
   return {
-    symbols: isVague ? [] : found.flatMap(({ file, best }) => withSources(best, file)),
+    symbols,
     others: others.slice(0, MAX_OTHERS),
     otherCount: others.length,
     miss: found.length === 0 ? await missOf(wanted.name, location, only?.symbols ?? [], context) : undefined,

@@ -4,6 +4,7 @@ import { defineTool, type Hint, type ToolContext } from '../../../registry/defin
 import { Sizes } from '../../../registry/sizes.js';
 import { type Relation, RELATIONS, Relationships } from '../../../features/relationships.js';
 import { nameParts } from '../../../syntax/lookup.js';
+import { warnOfUnseenUses } from '../../unseen-uses.js';
 import { unfold } from '../../structure/unfold.js';
 import {
   dataSourceField,
@@ -123,6 +124,8 @@ async function run(
     Relation,
     number
   >;
+  const isNone = counts.incoming_calls + counts.descendants + counts.references === 0;
+  if (name) await warnOfUnseenUses(graph, { names: [name], isNone }, context);
   const sizes = sizesOf(groups.filter(({ isAsked }) => isAsked));
   return sizes.map((relationships) => ({ ...empty, relationships, availableRelationshipCounts: counts }));
 }

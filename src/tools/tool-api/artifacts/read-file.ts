@@ -21,6 +21,7 @@ const input = z.object({
   start_line: z.int().min(1).optional().describe('First line.'),
   end_line: z.int().min(1).optional().describe('Last line; 1,000 at most per call.'),
   data_source: z.string().optional().describe('Another source or folder.'),
+  encoding: z.string().trim().max(40).optional().describe('If not UTF-8, such as gbk.'),
 });
 
 /** The lines that the path ends in, or those of the symbol or chunk that an identifier names. */
@@ -42,13 +43,13 @@ export const readFile = defineTool({
   mend: lineRangeFrom('start_line', 'end_line'),
   example: { path: 'README.md', start_line: 1, end_line: 80 },
   defaultTokens: 15_000,
-  async run({ path, start_line, end_line, data_source: source }, context) {
+  async run({ path, start_line, end_line, data_source: source, encoding }, context) {
     const file = await locateFile(path, context, await sourceHolding(path, source, context));
     const named = start_line || end_line ? undefined : await linesNamedBy(path, file, context);
     const { start, end } = named ?? { start: start_line ?? 1, end: end_line ?? Infinity };
     const range = { start, end: Math.min(end, start + MAX_LINES - 1) };
     const room = { maxChars: context.maxChars, width: MAX_LINE_CHARS };
-    const { lines, totalLines } = await readLines(textOfLocated(file, context), range, room);
+    const { lines, totalLines } = await readLines(textOfLocated(file, context, encoding), range, room);
     return new Sizes(lines.length, (count) => {
       const shown = lines.slice(0, count);
       const cut = shown.find(({ isCut }) => isCut);

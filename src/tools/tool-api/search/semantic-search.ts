@@ -13,6 +13,7 @@ import { type Location, pathWithin } from '../../../files/location.js';
 import { lineWindow } from '../../../files/numbered-source.js';
 import { flag, list } from '../../fields.js';
 import { describeNotSearched, type NotSearched, notSearched, repositories } from '../../not-searched.js';
+import { warnOfUnseenWords } from '../../unseen-uses.js';
 import { fromRoot } from '../../path-filter.js';
 import { relevantHits } from '../../search/results.js';
 import { counted, someOf } from '../../../platform/wording.js';
@@ -155,6 +156,7 @@ async function run(query: Input, context: ToolContext): Promise<Sizes<Data>> {
     absentWords: found.evidence.absentWords,
     notSearched: notSearched(found, found.searched.length),
   };
+  await warnOfUnseenWords(sources, { ...rest, question: query.question, isNone: hits.length === 0 }, context);
   const cutTo = (count: number): Data => ({ results: results.slice(0, count), hasMore: count < hits.length, ...rest });
   return new Sizes(results.length, cutTo);
 }
