@@ -2,10 +2,12 @@
 import type { Location } from '../../files/location.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
+import { stemsOf } from '../../syntax/terms/words.js';
 import { type Commit, readCommits } from './commits.js';
 import { followFile, followFolder } from './follow-file.js';
 import { followLines } from './follow-lines.js';
 import { wholePattern } from './likeness.js';
+import { withoutTrailers } from './messages.js';
 import { findByQuery } from './queries.js';
 import { Repository } from './repository.js';
 import type { Span, Trail } from './trail.js';
@@ -15,6 +17,8 @@ export interface Subject {
   /** Of the file, and the name of the symbol that they are. */
   lines?: Span & { name?: string };
   query?: string;
+  /** A question, whose words decide which commits have first claim to room. */
+  about?: string;
 }
 
 export interface Page {
@@ -56,7 +60,26 @@ export async function historyOf(
   if (first && !chosen.includes(first)) chosen.push(first);
   if (first && trail.literal && !hunks.includes(first)) hunks.push(first);
   const holding = trail.literal ? wholePattern(trail.literal) : undefined;
-  const commits = await readCommits(repository, chosen, { hunks, holding });
+  const read = await readCommits(repository, chosen, { hunks, holding });
+  const commits = subject.about ? nearestFirst(read, subject.about) : read;
   const ageOf = ({ sha }: Commit): number => touches.findIndex((touch) => touch.sha === sha);
   return { ...trail, commits: commits.map((commit) => ({ ...commit, age: ageOf(commit) })), total: touches.length };
+}
+
+/** A word counts by how few of the commits have it. One in a line that a commit only rewrote does not count. */
+function nearestFirst(commits: Commit[], question: string): Commit[] {
+  const stems = commits.map(({ subject, body, hunk }) => {
+    const signed = (sign: string): string[] => stemsOf(hunk?.lines.filter((line) => line[0] === sign).join(' ') ?? '');
+    const removed = new Set(signed('-'));
+    return new Set([
+      ...stemsOf(`${subject} ${withoutTrailers(body)}`),
+      ...signed('+').filter((stem) => !removed.has(stem)),
+    ]);
+  });
+  const weights = [...new Set(stemsOf(question))].map((stem) => ({
+    stem,
+    weight: 1 / stems.filter((own) => own.has(stem)).length,
+  }));
+  const scores = stems.map((own) => weights.reduce((sum, { stem, weight }) => sum + (own.has(stem) ? weight : 0), 0));
+  return [...commits.keys()].sort((a, b) => scores[b]! - scores[a]!).map((at) => commits[at]!);
 }

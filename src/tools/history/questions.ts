@@ -18,7 +18,7 @@ import { parseRemoteTarget } from '../../sources/remote/spec.js';
 import { nameParts } from '../../syntax/lookup.js';
 import { unfold } from '../structure/unfold.js';
 import type { HistoryInput } from './history.js';
-import { type Asked, type Report, reportSizes } from './report.js';
+import { type Asked, placeText, type Report, reportSizes } from './report.js';
 
 /** The least room that a commit, and a hunk, can take. */
 const CHARS = { commit: 110, hunk: 230 };
@@ -30,7 +30,7 @@ interface Question extends Omit<Asked, 'offset'> {
   subject: Subject;
 }
 
-export function pageFor(maxChars: number, offset = 0): Page {
+function pageFor(maxChars: number, offset = 0): Page {
   const commits = Math.min(MAX_COMMITS, Math.ceil(maxChars / CHARS.commit));
   return { offset, commits, hunks: Math.ceil(maxChars / CHARS.hunk) };
 }
@@ -82,9 +82,6 @@ async function questionOf(input: HistoryInput, context: ToolContext): Promise<Qu
   const lines = { startLine, endLine };
   return { location, subject: { lines }, title: placeText(place, lines), topic: '' };
 }
-
-const placeText = (path: string, { startLine, endLine }: NonNullable<Subject['lines']>): string =>
-  `${path}:${startLine}${endLine > startLine ? `-${endLine}` : ''}`;
 
 function byQuery(location: Location, query: string): Question {
   const title = joined(' in ', /^["'`]/.test(query) ? query : `"${query}"`, location.relativePath);

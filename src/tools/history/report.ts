@@ -2,6 +2,7 @@
 import type { Commit } from '../../features/history/commits.js';
 import type { History } from '../../features/history/history.js';
 import { tellingPart } from '../../features/history/messages.js';
+import type { Span } from '../../features/history/trail.js';
 import { lineWindow } from '../../files/numbered-source.js';
 import { Sizes } from '../../registry/sizes.js';
 
@@ -32,6 +33,7 @@ export interface Report extends Omit<History, 'commits'> {
 
 type Limits = Record<'commits' | 'whys' | 'whyChars' | 'hunks' | 'hunkLines' | 'files', number>;
 
+const LEAST: Limits = { commits: 1, whys: 0, whyChars: 200, hunks: 0, hunkLines: 4, files: 2 };
 /** What more room goes to, in order. */
 // prettier-ignore
 const GROWTH: [keyof Limits, number[]][] = [
@@ -44,7 +46,7 @@ const GROWTH: [keyof Limits, number[]][] = [
 
 const LADDER = GROWTH.reduce<Limits[]>(
   (ladder, [field, values]) => [...ladder, ...values.map((value) => ({ ...ladder.at(-1)!, [field]: value }))],
-  [{ commits: 1, whys: 0, whyChars: 200, hunks: 0, hunkLines: 4, files: 2 }],
+  [LEAST],
 );
 
 export interface Asked extends Pick<Report, 'title' | 'namesakes'> {
@@ -53,7 +55,19 @@ export interface Asked extends Pick<Report, 'title' | 'namesakes'> {
   offset: number;
 }
 
-export function reportSizes(history: History, { topic, offset, ...asked }: Asked): Sizes<Report> {
+export const placeText = (path: string, { startLine, endLine }: Span): string =>
+  `${path}:${startLine}${endLine > startLine ? `-${endLine}` : ''}`;
+
+export function reportSizes(history: History, asked: Asked): Sizes<Report> {
+  const within = reporter(history, asked);
+  return new Sizes(LADDER.length, (size) => within(LADDER[size - 1]!));
+}
+
+export function briefReport(history: History, asked: Asked): Report {
+  return { ...reporter(history, asked)({ ...LEAST, commits: 2, whys: 2, hunks: 2, files: 4 }), next: undefined };
+}
+
+function reporter(history: History, { topic, offset, ...asked }: Asked): (limits: Limits) => Report {
   const { introducedBy, bestMatch, total, literal } = history;
   const whys = new Map<string, string>();
   const describe = (found: History['commits'][number], at: number, limits: Limits): ReportedCommit => {
@@ -73,8 +87,7 @@ export function reportSizes(history: History, { topic, offset, ...asked }: Asked
       hunk: hunk && place < limits.hunks ? shortHunk(hunk, limits.hunkLines, literal) : undefined,
     };
   };
-  return new Sizes(LADDER.length, (size) => {
-    const limits = LADDER[size - 1]!;
+  return (limits) => {
     const last = history.commits.at(-1);
     // One that was added to the page out of turn does not count as seen.
     const inTurn = last && last.sha === introducedBy && offset + history.commits.length < total ? -1 : undefined;
@@ -89,7 +102,7 @@ export function reportSizes(history: History, { topic, offset, ...asked }: Asked
         .map(({ commit }) => commit),
       next: offset + shown.length < total ? offset + page.length : undefined,
     };
-  });
+  };
 }
 
 /** A cut keeps lines of both signs, since what was there says little without what came. */
