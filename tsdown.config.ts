@@ -1,5 +1,6 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { defineConfig, type UserConfig } from 'tsdown';
+import { extractorVersions } from './scripts/extractor-versions.js';
 import { grammarFiles } from './scripts/grammar-files.js';
 import { pageFiles } from './scripts/page-files.js';
 
@@ -59,7 +60,12 @@ const workerFiles = readdirSync('src', { recursive: true, encoding: 'utf8' })
   .sort();
 
 // Built apart, or each worker would load the whole catalog for the few modules that it shares.
-const workers = defineConfig({ ...forNode, entry: workerFiles, outputOptions: { entryFileNames } });
+const workers = defineConfig({
+  ...forNode,
+  entry: workerFiles,
+  outputOptions: { entryFileNames },
+  hooks: { 'build:done': () => writeFileSync('dist/extractors.json', JSON.stringify(extractorVersions())) },
+});
 
 const page = defineConfig({
   entry: 'src/web/main.tsx',

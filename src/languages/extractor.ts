@@ -1,7 +1,7 @@
 /** The one way from a file's text to its facts. */
 import type { Tree } from 'web-tree-sitter';
 import { remembered } from '../platform/collections.js';
-import { messageOf } from '../platform/errors.js';
+import { messageOf, ToolError } from '../platform/errors.js';
 import { bundledFile } from '../platform/package-info.js';
 import { GrammarCompiler } from '../syntax/compile-grammar.js';
 import type { FileFacts } from '../syntax/facts.js';
@@ -14,8 +14,12 @@ import { findGrammarFiles, ProjectGrammar } from '../syntax/project-grammar.js';
 import { type UsesLanguage, Walker } from '../syntax/uses/walker.js';
 import { joinOutline } from '../syntax/uses/join-outline.js';
 
+/** Why the same text may give other facts another time. */
+export type Failure = 'failed' | 'slow';
+
 export interface Extraction {
   facts: FileFacts;
+  failure?: Failure;
   /** Absent for a file that no grammar read. */
   parsed?: ParsedFile;
 }
@@ -40,7 +44,7 @@ export class Extractor {
     this.#compiler = new GrammarCompiler(grammarFolder);
   }
 
-  /** Whatever the text holds, the result is facts: `gap` says what could not be read. */
+  /** Whatever the text holds, the result is facts: `gap` says what could not be read. It throws if no parser can run. */
   async extract(path: string, text: string, project?: ProjectLanguages): Promise<Extraction> {
     const lines = new Lines(text);
     const language = dialectOf(path, text, project);
@@ -55,10 +59,11 @@ export class Extractor {
     try {
       reader = language ? (await this.#builtInReader(language))(text) : await this.#addedReader(facts, project!, text);
     } catch (error) {
-      return skipped(facts, `the ${id} grammar did not load: ${messageOf(error)}`);
+      if (error instanceof ToolError) throw error;
+      return skipped(facts, `the ${id} grammar did not load: ${messageOf(error)}`, 'failed');
     }
     const result = parse(reader, text, lines);
-    if (!result) return skipped(facts, 'parsing took too long');
+    if (!result) return skipped(facts, 'parsing took too long', 'slow');
     const { parsed, errorLine } = result;
     facts.symbols = parsed.symbols;
     facts.uses = reader.uses && new Walker(parsed.language, reader.uses).walk(parsed.root);
@@ -98,6 +103,6 @@ export class Extractor {
   }
 }
 
-function skipped(facts: FileFacts, reason: string): Extraction {
-  return { facts: { ...facts, gap: { kind: 'skipped', reason } } };
+function skipped(facts: FileFacts, reason: string, failure?: Failure): Extraction {
+  return { facts: { ...facts, gap: { kind: 'skipped', reason } }, failure };
 }

@@ -25,7 +25,8 @@ export async function enclosingSymbols(
     entry !== undefined &&
     entry.size <= MAX_UNINDEXED_BYTES &&
     languageOf(path, { ...listing.projectConfig, root: listing.root }) !== undefined;
-  const [parsed] = !isIndexed && isWorthParsing ? await parseListed(listing, [path], context) : [];
+  // Text search works on a machine where the parser does not.
+  const [parsed] = !isIndexed && isWorthParsing ? await parseListed(listing, [path], context).catch(() => []) : [];
   const symbols = (isIndexed ? kept!.facts(file) : parsed?.facts)?.symbols ?? [];
   return lines.map((line) => qualifiedName(symbols, symbolAtLine(symbols, line)) || undefined);
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, ToolError } from '../platform/errors.js';
 import { log } from '../platform/log.js';
 import { bundledFile, packageVersion } from '../platform/package-info.js';
@@ -10,12 +11,18 @@ import { readEntry } from '../files/listing/entry.js';
 import type { Listing } from '../files/listing/listing.js';
 import { Passes } from '../platform/passes.js';
 import { recentReads, StoredTree } from './stored-tree.js';
-import { discardStores, fingerprintOf, seal, sealForGood, unseal } from '../store/store.js';
+import { repositoryAround } from './repository.js';
+import { discardStores } from '../store/connection.js';
+import { FACTS_LAYOUT } from '../store/facts/facts-store.js';
+import { fingerprintOf, seal, sealForGood, unseal } from '../store/seal.js';
+import { REFUSAL } from '../store/workers/tasks.js';
 import { update, type UpdateProgress } from './update.js';
 import { WORKER_FILE, workerPool } from '../store/workers/pool.js';
 
-/** An update of fewer files grows the cache too little to be worth measuring it. */
+/** Fewer files grow the cache too little to be worth measuring it. */
 const FILES_BEFORE_TRIM = 50;
+/** The most of the cache that one repository's unused facts may take. */
+const SPARE_SHARE = 0.1;
 /** By its words, since an error loses its code on the way from a worker. */
 const CANNOT_WRITE = /disk is full|disk I\/O error|readonly database|ENOSPC|EDQUOT|EROFS/;
 
@@ -24,11 +31,12 @@ interface UpdateReport extends UpdateProgress {
   endedAt?: number;
 }
 
-/** The bundle names its chunks by their content, so this changes with any code that a worker runs. */
+/** The bundle names its chunks by their content, so this changes with any code or grammar that a worker runs. */
 const codeVersion = defineService({
   create: () =>
     `${packageVersion} ${createHash('sha1')
       .update(readFileSync(bundledFile(WORKER_FILE)))
+      .update(readFileSync(bundledFile('extractors.json')))
       .digest('hex')}`,
 });
 
@@ -39,6 +47,9 @@ function languageSettings({ root, top, projectConfig: { extensions, grammars } }
   return JSON.stringify([extensions, grammars, entries.map((entry) => [entry?.size, entry?.modifiedMs])]);
 }
 
+const factsKeyOf = (repository: string): string => `facts ${FACTS_LAYOUT} of ${repository}`;
+const isRefusal = (error: unknown): boolean => (error as Error).cause === REFUSAL;
+
 /** Opens one tree's index, keeps it up with the listing, and rebuilds it when it cannot be trusted. */
 export class IndexKeeper {
   index?: StoredTree;
@@ -46,9 +57,13 @@ export class IndexKeeper {
   report?: UpdateReport;
   error?: string;
   #entry?: CacheEntry;
+  #factsEntry?: CacheEntry;
+  /** How many more files may be written before the cache is trimmed. */
+  #untilTrim = 1;
   #settings?: string;
   /** Of the store, as the last update left it. */
   #fingerprint?: string;
+  #trimming?: Promise<void>;
   #mustRebuild = false;
   #isClosed = false;
   readonly #passes = new Passes(() => this.#pass());
@@ -82,9 +97,10 @@ export class IndexKeeper {
     this.#isClosed = true;
     this.#closeIndex();
     await this.#passes.finished();
+    await this.#trimming;
     if (index && isDamaged) discardStores(dirname(index.cacheFolder));
-    else if (index) sealForGood(index.cacheFolder);
-    this.#entry?.release();
+    else if (index) sealForGood(index.stores);
+    this.#releaseEntries();
   }
 
   /** Whether a read has failed, or something other than our workers has written to the store. */
@@ -100,7 +116,7 @@ export class IndexKeeper {
     if (this.#mustRebuild || settings !== this.#settings) this.#closeIndex();
     if (this.index?.listingVersion === this.listing.version && this.index.suspects.size === 0) return this.index;
 
-    const report: UpdateReport = { total: 0, done: 0, percent: 0, parsed: 0, deleted: 0, startedAt: performance.now() };
+    const report: UpdateReport = { total: 0, done: 0, percent: 0, parsed: 0, reused: 0, deleted: 0, startedAt: performance.now() };
     this.report = report;
     this.error = undefined;
     try {
@@ -108,7 +124,9 @@ export class IndexKeeper {
     } catch (error) {
       this.#closeIndex();
       if (this.#isClosed) throw error;
-      throw this.#giveUp(messageOf(error));
+      if (!isRefusal(error)) throw this.#giveUp(messageOf(error));
+      this.error = messageOf(error);
+      throw error;
     } finally {
       report.endedAt = performance.now();
     }
@@ -118,35 +136,51 @@ export class IndexKeeper {
     const place = this.#entry?.folder ?? this.services.environment.cacheFolder;
     const advice = `Free some space for ${place}, or set CODE_RESEARCH_HOME to a folder on another disk`;
     this.error = CANNOT_WRITE.test(cause) ? `the cache cannot be written (${cause}). ${advice}` : cause;
-    this.#dropStore();
+    this.#dropStore(cause);
     return new ToolError('unavailable', `Indexing failed: ${this.error}. Text search and file outlines still work.`);
   }
 
-  #dropStore(): void {
+  #dropStore(cause: string): void {
     if (this.#entry) discardStores(this.#entry.folder);
+    if (this.#factsEntry && CANNOT_WRITE.test(cause)) discardStores(this.#factsEntry.folder);
+    this.#releaseEntries();
+  }
+
+  #releaseEntries(): void {
     this.#entry?.release();
-    this.#entry = undefined;
+    this.#factsEntry?.release();
+    this.#entry = this.#factsEntry = undefined;
   }
 
   #startOver(error: unknown, settings: string, report: UpdateReport): Promise<StoredTree> {
-    if (this.#isClosed) throw error;
+    if (this.#isClosed || isRefusal(error)) throw error;
     this.services.get(log).write('warn', `Rebuilding ${this.key}: ${messageOf(error)}`);
     this.#closeIndex();
-    this.#dropStore();
+    this.#dropStore(messageOf(error));
     if (CANNOT_WRITE.test(messageOf(error))) this.services.get(cache).moveToStandIn(error);
     this.#mustRebuild = true;
-    return this.#update(settings, Object.assign(report, { done: 0, percent: 0, parsed: 0 }));
+    return this.#update(settings, Object.assign(report, { done: 0, percent: 0, parsed: 0, reused: 0 }));
   }
 
   async #update(settings: string, report: UpdateReport): Promise<StoredTree> {
-    const wasOpen = this.index !== undefined;
     const index = this.index ?? (await this.#open(settings));
     index.listing = this.listing;
     unseal(index.cacheFolder);
     await update(index, this.services.get(workerPool), report);
     this.#fingerprint = seal(index.cacheFolder);
-    if (report.parsed > (wasOpen ? FILES_BEFORE_TRIM : 0)) void this.services.get(cache).trim();
+    if ((this.#untilTrim -= report.parsed + report.reused) <= 0) this.#trimming = this.#trim(index);
     return index;
+  }
+
+  async #trim({ stores: { facts } }: StoredTree): Promise<void> {
+    this.#untilTrim = FILES_BEFORE_TRIM;
+    const { services } = this;
+    try {
+      await services.get(workerPool).collect({ facts, mostSpareBytes: services.get(cache).maxBytes * SPARE_SHARE });
+    } catch (error) {
+      services.get(log).write('warn', `Unused facts not collected: ${messageOf(error)}`);
+    }
+    void services.get(cache).trim();
   }
 
   async #open(settings: string): Promise<StoredTree> {
@@ -155,16 +189,20 @@ export class IndexKeeper {
     for (let slot = 0; !this.#entry; slot++) {
       this.#entry = await this.services.get(cache).claim(slot ? `${this.key}\0${slot}` : this.key, 'exclusive');
     }
+    const { root, top } = this.listing;
+    const repository = repositoryAround(join(root, top));
+    // It is refused only for the moment that another process takes to evict it.
+    while (!(this.#factsEntry ??= await this.services.get(cache).claim(factsKeyOf(repository.name), 'shared'))) await sleep(10);
     const rebuild = this.#mustRebuild;
     this.#mustRebuild = false;
-    const folder = await this.services.get(workerPool).prepare({
+    const stores = await this.services.get(workerPool).prepare({
       entry: this.#entry.folder,
-      seedEntry: this.services.get(cache).folderOf(this.key),
-      version: `${this.services.get(codeVersion)} ${settings}`,
+      factsEntry: this.#factsEntry.folder,
+      version: JSON.stringify([this.services.get(codeVersion), settings, repository.folder]),
       rebuild,
     });
     this.#throwIfClosed();
-    const index = new StoredTree(this.listing, folder, this.services.get(recentReads));
+    const index = new StoredTree(this.listing, stores, rebuild, this.services.get(recentReads));
     this.index = index;
     this.#settings = settings;
     await index.load();

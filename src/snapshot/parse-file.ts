@@ -9,7 +9,7 @@ import type { Location } from '../files/location.js';
 import { indexes } from './indexes.js';
 import type { StoredTree } from './stored-tree.js';
 import { workerPool } from '../store/workers/pool.js';
-import { type ParsedFile, treeOf } from '../store/workers/tasks.js';
+import { type ParsedFile, folderToRead } from '../store/workers/tasks.js';
 
 const CACHED_CHARS = 8 * 2 ** 20;
 
@@ -51,7 +51,7 @@ async function parseInWorker(listing: Listing, path: string, context: Context): 
   const config = listing.projectConfig;
   const known = recent.get(key);
   if (known?.stamp === stamp && known.config === config) return known.parsed;
-  const parsed = await context.services.get(workerPool).parseFile(treeOf(listing), path);
+  const parsed = await context.services.get(workerPool).parseFile(folderToRead(listing), path);
   recent.set(key, { stamp, config, parsed }, { size: (parsed.text?.length ?? 0) + key.length });
   return parsed;
 }

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
@@ -7,10 +7,15 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { bundledFile } from '../platform/package-info.js';
 import { contentOf, indexAt, openIndexedProject, otherServices } from '../testing/indexed-project.js';
 import { temporaryFolder } from '../testing/project.js';
-import { seal, withConnection } from '../store/store.js';
+import { storesIn, withConnection } from '../store/connection.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { seal } from '../store/seal.js';
+import type { StoredTree } from './stored-tree.js';
 import { WORKER_FILE, WorkerPool, workerPool } from '../store/workers/pool.js';
 
 const FILES = { 'a.ts': 'export function a() {}\n', 'b.ts': 'export function b() { a(); }\n' };
+
+const factsOf = ({ home }: Snapshot) => (home as StoredTree).stores.facts;
 
 function overwrite(path: string, from: number) {
   fs.writeFileSync(path, fs.readFileSync(path).fill(0x5a, from));
@@ -26,11 +31,11 @@ describe('a store that cannot be trusted is rebuilt', () => {
     ],
     [
       'of another version',
-      (folder) => (withConnection(folder, (store) => store.exec("UPDATE meta SET version = '0'")), seal(folder)),
+      (folder) => (withConnection({ store: folder }, (store) => store.exec("UPDATE meta SET version = '0'")), seal(folder)),
     ],
     [
       'altered while stopped',
-      (folder) => withConnection(folder, (store) => store.exec('DELETE FROM outlines; PRAGMA wal_checkpoint')),
+      (folder) => withConnection({ store: folder }, (store) => store.exec('DELETE FROM term_documents; PRAGMA wal_checkpoint')),
     ],
   ])('%s', async (_, damage) => {
     const { index, restart, call } = openIndexedProject(FILES);
@@ -38,7 +43,7 @@ describe('a store that cannot be trusted is rebuilt', () => {
     const expected = contentOf(before);
     await restart();
     damage(before.home.cacheFolder, join(before.home.cacheFolder, 'index.sqlite'));
-    expect((await call('smart_index')).data.parsed).toBe(2);
+    expect((await call('smart_index')).data).toMatchObject({ parsed: 0, reused: 2 });
     expect(contentOf(await index())).toEqual(expected);
   });
 
@@ -48,7 +53,7 @@ describe('a store that cannot be trusted is rebuilt', () => {
       cwd: folder,
     });
   const misspell = edit(
-    `fs.writeFileSync(file, fs.readFileSync(file, 'latin1').replaceAll('total', 'wrong'), 'latin1')`,
+    `fs.existsSync(file) && fs.writeFileSync(file, fs.readFileSync(file, 'latin1').replaceAll('total', 'wrong'), 'latin1')`,
   );
   const SHOP = { 'cart.ts': 'export function total() {}\nexport function pay() { total(); }\n' };
 
@@ -63,6 +68,20 @@ describe('a store that cannot be trusted is rebuilt', () => {
     expect(await text('smart_callers', { symbol_name: 'total' })).toContain('pay');
   });
 
+  test.each([
+    ['cut short', edit('fs.existsSync(file) && fs.truncateSync(file, fs.statSync(file).size >> 1)')],
+    ['filled with garbage', edit('fs.existsSync(file) && fs.writeFileSync(file, fs.readFileSync(file).fill(90, 100))')],
+    ['changed where SQLite cannot tell', misspell],
+    ['evicted', (folder: string) => fs.rmSync(join(folder, '..'), { recursive: true })],
+  ])("the repository's facts, %s while stopped", async (_, damage) => {
+    const { index, restart, text } = openIndexedProject(SHOP);
+    const facts = factsOf(await index());
+    await restart();
+    damage(facts);
+    expect(await text('smart_callers', { symbol_name: 'total' })).toContain('pay');
+    expect(await text('smart_outline', { file_path: 'cart.ts' })).toContain('total');
+  });
+
   test('changed while open, and not asked again before the server stops', async () => {
     const { index, restart, text } = openIndexedProject(SHOP);
     misspell((await index()).home.cacheFolder);
@@ -73,7 +92,7 @@ describe('a store that cannot be trusted is rebuilt', () => {
   test('a read that fails in mid-call', async () => {
     const { index, call } = openIndexedProject(SHOP);
     const before = await index();
-    vi.spyOn(before, 'uses').mockImplementation(() => before.guarded(() => JSON.parse('garbage')));
+    withConnection({ facts: factsOf(before) }, (store) => store.exec("UPDATE uses SET json = '{}'"));
     expect((await call('smart_callers', { symbol_name: 'total' })).data.targets[0].calls).toHaveLength(1);
     expect(await index()).not.toBe(before);
   });
@@ -116,7 +135,7 @@ test('a cache that cannot be written still gives an index', async () => {
 test('an index killed midway is finished, not taken for whole', async () => {
   const callers = Array.from({ length: 300 }, (_, file) => [
     `f${file}.ts`,
-    `function f() {${'target();\n'.repeat(400)}}`,
+    `function f(n = ${file}) {${'target();\n'.repeat(400)}}`,
   ]);
   const { root, services, call, definers } = openIndexedProject(Object.fromEntries(callers));
   const { variables, cacheFolder } = services.environment;
@@ -128,18 +147,31 @@ test('an index killed midway is finished, not taken for whole', async () => {
   const exited = once(child, 'exit');
   onTestFinished(() => void child.kill('SIGKILL'));
   function storedFiles() {
-    const store = fs.readdirSync(cacheFolder, { recursive: true }).find((path) => String(path).endsWith('-wal'));
-    return withConnection(
-      join(cacheFolder, String(store), '..'),
-      (db) => db.prepare('SELECT id FROM files').all().length,
-    );
+    const entries = join(cacheFolder, 'entries');
+    const entry = fs.readdirSync(entries).find((name) => !/^\.|lock$/.test(name) && !fs.existsSync(join(entries, name, 'gate')));
+    return withConnection({ store: storesIn(join(entries, entry!))[0]! }, (db) => db.prepare('SELECT id FROM files').all().length, true);
   }
   await vi.waitFor(() => expect(storedFiles()).toBeGreaterThan(0), { interval: 5, timeout: 50_000 });
   child.kill('SIGKILL');
   await exited;
   const stored = storedFiles();
-  expect((await call('smart_index')).data).toMatchObject({ files: 300, parsed: 300 - stored });
+  const { data } = await call('smart_index');
+  expect(data).toMatchObject({ files: 300 });
+  expect(data.parsed + data.reused).toBe(300 - stored);
   expect(await definers('f')).toHaveLength(300);
+});
+
+test.runIf(process.platform === 'linux')('with too little virtual memory the parser refuses, and stores nothing', async () => {
+  const { root, services, call } = openIndexedProject(FILES);
+  const limited = (...args: string[]) => {
+    const command = ['-c', 'ulimit -v 8000000; exec "$@" 2>&1', 'sh', process.execPath, bundledFile('code-research.js')];
+    const env = { ...services.environment.variables, CODE_RESEARCH_SERVER: 'off' };
+    return spawnSync('sh', [...command, ...args], { cwd: root, env, encoding: 'utf8' }).stdout;
+  };
+  expect(limited('call', 'smart_callers', '{"symbol_name":"a"}')).toContain('ulimit -v');
+  expect(limited('call', 'smart_outline', '{"file_path":"a.ts"}')).toContain('ulimit -v');
+  expect(limited('call', 'grep_search', '{"query":"function b"}')).toContain('b.ts');
+  expect((await call('smart_index')).data).toMatchObject({ files: 2, symbols: 2, parsed: 2 });
 });
 
 test('a file that crashes or hangs a worker costs that file alone', async () => {
@@ -160,14 +192,14 @@ test('a file that crashes or hangs a worker costs that file alone', async () => 
         return openSync(path, ...rest);
       };
       syncBuiltinESMExports();
-      export const { prepare, indexBatch } = await import('${pathToFileURL(bundledFile(WORKER_FILE))}');`,
+      export const { prepare, collect, indexBatch } = await import('${pathToFileURL(bundledFile(WORKER_FILE))}');`,
   });
   const pool = new WorkerPool({ workers: 2, fileSeconds: 3, waitSeconds: 60 }, join(folder, 'faulty.mjs'));
   const create = vi.spyOn(workerPool, 'create').mockReturnValue(pool);
   onTestFinished(() => create.mockRestore());
-  const { call, definers } = openIndexedProject({
+  const { call, definers, restart } = openIndexedProject({
     ...FILES,
-    'crash.ts': 'x',
+    'crash.ts': 'function survivor() {}',
     'hang.ts': 'x',
     'bystander.ts': 'function bystander() {}',
     'z.ts': 'function z() {}',
@@ -177,4 +209,8 @@ test('a file that crashes or hangs a worker costs that file alone', async () => 
     { path: 'hang.ts', reason: 'took over 3 s' },
   ]);
   for (const name of ['a', 'bystander', 'z']) expect(await definers(name)).toEqual([`${name}.ts`]);
+  // The crash may have been the machine's fault, so the next start tries again.
+  create.mockRestore();
+  await restart();
+  expect(await definers('survivor')).toEqual(['crash.ts']);
 });

@@ -12,11 +12,12 @@ import { Pace } from '../platform/pace.js';
 import { defineService } from '../platform/services.js';
 import { readContent, textOf } from '../store/file-content.js';
 import { type NameRole, tokenOf } from '../store/names-part.js';
-import { type PackedOutline, unpackOutline, unpackUses } from '../store/packing.js';
+import { type PackedOutline, unpackOutline, unpackUses } from '../store/facts/packing.js';
 import type { Database } from '../store/part.js';
 import { requirementOf } from '../store/signatures/required-words.js';
 import { Signatures } from '../store/signatures/signatures.js';
-import { connect } from '../store/store.js';
+import { connect, type Stores } from '../store/connection.js';
+import { FactsTable } from '../store/facts/facts-table.js';
 import { fileOfRow, type FileRow, type StoredFile } from '../store/stored-file.js';
 import { TermReader } from '../store/terms/term-reader.js';
 import type { BatchResult } from '../store/workers/tasks.js';
@@ -43,7 +44,8 @@ interface Held {
   listingVersion: number;
   generation: number;
   terms: HeldTerms;
-  outlines: Map<StoredFile, PackedOutline>;
+  /** By the id of the facts. */
+  outlines: Map<number, PackedOutline>;
 }
 
 /** A tree on disk with its store, for reading on the request thread. Only workers write to the store. */
@@ -55,11 +57,10 @@ export class StoredTree implements Tree {
   readonly suspects = new Set<string>();
   readonly signatures: Signatures;
   readonly #database: Database;
-  readonly #select: Record<'outline' | 'uses' | 'names', ReturnType<Database['prepare']>>;
+  readonly #facts: FactsTable;
+  readonly #selectNamed: ReturnType<Database['prepare']>;
   readonly #byPath = new Map<string, StoredFile>();
   readonly #byId = new Map<number, StoredFile>();
-  /** Of versions that an update has replaced, for as long as a call still holds one. */
-  readonly #replacedFacts = new WeakMap<StoredFile, FileFacts>();
   readonly #closing = new AbortController();
   #snapshot?: Snapshot;
   #termReader?: TermReader;
@@ -69,18 +70,21 @@ export class StoredTree implements Tree {
 
   constructor(
     public listing: Listing,
-    readonly cacheFolder: string,
+    readonly stores: Stores,
+    /** Whether it replaces a store that was not trusted, so that its first update parses every file. */
+    readonly isRebuilt: boolean,
     private readonly recent: ReturnType<typeof recentReads.create>,
   ) {
-    const database = (this.#database = connect(cacheFolder));
-    this.#select = {
-      outline: database.prepare('SELECT outline FROM outlines WHERE id = ?'),
-      uses: database.prepare('SELECT json, integers FROM uses WHERE id = ?'),
-      names: database.prepare('SELECT json_group_array(rowid) AS ids FROM names WHERE names MATCH ?'),
-    };
+    const database = (this.#database = connect(stores));
+    this.#facts = new FactsTable(database);
+    this.#selectNamed = database.prepare('SELECT json_group_array(rowid) AS ids FROM names WHERE names MATCH ?');
     // Each worker's batch listens.
     setMaxListeners(0, this.closed);
     this.signatures = new Signatures(database, this.closed);
+  }
+
+  get cacheFolder(): string {
+    return this.stores.store;
   }
 
   get closed(): AbortSignal {
@@ -109,25 +113,19 @@ export class StoredTree implements Tree {
   }
 
   facts(file: StoredFile): FileFacts | undefined {
-    if (!file.language) return undefined;
-    const known = this.recent.facts.get(file) ?? this.#replacedFacts.get(file);
-    if (known) return known;
-    const held = this.#held?.outlines.get(file);
-    const facts = held
-      ? unpackOutline(held)
-      : this.#guarded(() => {
-          const row = this.#select.outline.get(file.id);
-          return row && unpackOutline(row.outline);
-        });
-    if (facts) this.recent.facts.set(file, facts, { size: facts.symbols.length + 1 });
+    const id = file.factsId;
+    if (id === undefined) return undefined;
+    let facts = this.recent.facts.get(file);
+    if (!facts) {
+      facts = unpackOutline(this.#held?.outlines.get(id) ?? this.#guarded(() => this.#facts.outline(id)));
+      this.recent.facts.set(file, facts, { size: facts.symbols.length + 1 });
+    }
     return facts;
   }
 
-  uses({ id }: StoredFile): FileFacts['uses'] {
-    return this.#guarded(() => {
-      const row = this.#select.uses.get(id);
-      return row && unpackUses([row.json, row.integers]);
-    });
+  uses({ factsId }: StoredFile): FileFacts['uses'] {
+    const packed = factsId === undefined ? undefined : this.#guarded(() => this.#facts.uses(factsId));
+    return packed && unpackUses(packed);
   }
 
   filesDefining(name: string): StoredFile[] {
@@ -189,20 +187,16 @@ export class StoredTree implements Tree {
   async hold(earlier?: StoredTree): Promise<void> {
     const { generation, listingVersion = 0 } = this;
     const files = new Map(this.#byId);
-    const before = earlier?.cacheFolder === this.cacheFolder ? earlier : undefined;
-    const known = before && before.#held;
+    const known = earlier?.cacheFolder === this.cacheFolder ? earlier.#held : undefined;
     // A connection of its own, whose transaction can span the rests.
-    const database = connect(this.cacheFolder);
+    const database = connect({ store: this.stores.store });
     try {
       database.exec('BEGIN');
       const pace = new Pace(this.closed);
       const terms = await HeldTerms.read(database, files, known?.terms, pace);
-      const select = database.prepare('SELECT outline FROM outlines WHERE id = ?');
       const outlines: Held['outlines'] = new Map();
-      for (const file of files.values()) {
-        const same = before?.file(file.path);
-        const kept = same?.content === file.content ? known?.outlines.get(same) : undefined;
-        if (file.language) outlines.set(file, kept ?? select.get(file.id)?.outline);
+      for (const { factsId: id } of files.values()) {
+        if (id !== undefined) outlines.set(id, known?.outlines.get(id) ?? this.#facts.outline(id));
         if (pace.isDue) await pace.rest();
       }
       await this.signatures.load();
@@ -228,14 +222,13 @@ export class StoredTree implements Tree {
       this.#byId.delete(id);
       this.signatures.delete(id);
     }
+    const paths = deleted.map(({ path }) => path);
     for (const { row, signed } of written) {
-      this.#forget(row.path);
-      this.#put(row);
+      paths.push(this.#put(row).path);
       this.signatures.set(row.id, signed);
     }
     for (const { id, stamp } of restamped) this.#byId.get(id)!.stamp = stamp;
-    if (written.length + deleted.length === 0) return;
-    const paths = [...deleted, ...written.map(({ row }) => row)].map(({ path }) => path);
+    if (paths.length === 0) return;
     this.#sorted = this.#sorted && paths.length <= MAX_SPLICED ? this.#spliced(this.#sorted, paths) : undefined;
     this.generation++;
   }
@@ -263,20 +256,20 @@ export class StoredTree implements Tree {
   #forget(path: string): void {
     const file = this.#byPath.get(path);
     if (!file) return;
-    const facts = this.recent.facts.peek(file);
-    if (facts) this.#replacedFacts.set(file, facts);
     this.recent.facts.delete(file);
     this.recent.texts.delete(file);
   }
 
-  #put(row: FileRow): void {
+  #put(row: FileRow): StoredFile {
     const file = fileOfRow(row, this);
+    this.#forget(file.path);
     this.#byPath.set(file.path, file);
     this.#byId.set(file.id, file);
+    return file;
   }
 
   #filesWith(role: NameRole, name: string): StoredFile[] {
-    const ids = this.#guarded(() => JSON.parse(this.#select.names.get(tokenOf(role, name)).ids) as number[]);
+    const ids = this.#guarded(() => JSON.parse(this.#selectNamed.get(tokenOf(role, name)).ids) as number[]);
     return ids.flatMap((id) => this.#byId.get(id) ?? []).sort(byPath);
   }
 

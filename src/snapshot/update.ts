@@ -3,7 +3,7 @@ import { Pace } from '../platform/pace.js';
 import type { StoredFile } from '../store/stored-file.js';
 import type { StoredTree } from './stored-tree.js';
 import type { WorkerPool } from '../store/workers/pool.js';
-import { type BatchResult, treeOf } from '../store/workers/tasks.js';
+import { type BatchResult, folderToRead } from '../store/workers/tasks.js';
 
 // A batch is one transaction: large ones are cheaper to write, small ones keep every worker busy to the end.
 const MIN_BATCH_BYTES = 100_000;
@@ -18,8 +18,9 @@ export interface UpdateProgress {
   done: number;
   /** Of those files' bytes. */
   percent: number;
-  /** Files whose content was new. */
+  /** Files whose content was new to the repository, and those whose facts it had from another branch or tree. */
   parsed: number;
+  reused: number;
   deleted: number;
 }
 
@@ -80,8 +81,9 @@ async function inLanes<Item>(items: Generator<Item>, width: number, run: (item: 
 async function store(index: StoredTree, pool: WorkerPool, { stale, deleted }: Work): Promise<BatchResult> {
   const files = stale.map(({ path }) => ({ path, id: index.idFor(path), hash: index.file(path)?.content }));
   const task = {
-    tree: treeOf(index.listing),
-    folder: index.cacheFolder,
+    folder: folderToRead(index.listing),
+    stores: index.stores,
+    reparses: index.isRebuilt && index.listingVersion === undefined,
     files,
     deletedIds: deleted.map(({ id }) => id),
   };
@@ -103,9 +105,10 @@ export async function update(index: StoredTree, pool: WorkerPool, progress: Upda
 
   if (deleted.length > 0) await store(index, pool, { stale: [], deleted });
   await inLanes(batchesOf(stale, totalCost, pool.width), pool.width, async (batch) => {
-    const { written } = await store(index, pool, { stale: batch, deleted: [] });
+    const { parsed, reused } = await store(index, pool, { stale: batch, deleted: [] });
     progress.done += batch.length;
-    progress.parsed += written.length;
+    progress.parsed += parsed;
+    progress.reused += reused;
     progress.percent += (100 * costOfAll(batch)) / totalCost;
   });
   index.listingVersion = version;

@@ -1,6 +1,5 @@
-import { factsPart } from './facts-part.js';
 import { namesPart } from './names-part.js';
 import type { IndexPart } from './part.js';
 import { termsPart } from './terms/part.js';
 
-export const parts: IndexPart<unknown>[] = [factsPart, namesPart, termsPart];
+export const parts: IndexPart<unknown>[] = [namesPart, termsPart];

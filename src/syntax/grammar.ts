@@ -1,5 +1,6 @@
 /** The tree-sitter runtime and its grammars. */
 import type * as TreeSitter from 'web-tree-sitter';
+import { messageOf, ToolError } from '../platform/errors.js';
 import { TreeCopier } from './copy-tree.js';
 
 const PARSE_TIME_LIMIT_MS = 10_000;
@@ -14,9 +15,22 @@ interface Runtime {
 // web-tree-sitter keeps one instance per thread, so the memory that it was given is kept the same way.
 let runtime: Promise<Runtime> | undefined;
 
+/** V8 reserves about 10 GB of addresses around it, though it uses few of them. */
+export function parserMemory(): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory(MEMORY_PAGES);
+  } catch (error) {
+    throw new ToolError(
+      'unavailable',
+      `The parser could not get its memory (${messageOf(error)}). Lift any limit on virtual memory ("ulimit -v"), or set ` +
+        'NODE_OPTIONS=--disable-wasm-trap-handler, and restart the server. Text search and reading still work.',
+    );
+  }
+}
+
 async function startRuntime(): Promise<Runtime> {
   const library = await import('web-tree-sitter');
-  const memory = new WebAssembly.Memory(MEMORY_PAGES);
+  const memory = parserMemory();
   await library.Parser.init({ wasmMemory: memory });
   return { library, memory };
 }

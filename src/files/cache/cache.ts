@@ -71,6 +71,10 @@ export class Cache {
     this.#folder = join(cacheFolder, 'entries');
   }
 
+  get maxBytes(): number {
+    return this.config.section('cache', settingsSchema).maxMegabytes * 2 ** 20;
+  }
+
   /** Where the entry for `key` is or would be. Without a claim, it may be evicted at any moment. */
   folderOf(key: string): string {
     return join(this.#folder, nameOf(key));
@@ -146,7 +150,7 @@ export class Cache {
   }
 
   async #evict(): Promise<void> {
-    const limit = this.config.section('cache', settingsSchema).maxMegabytes * 2 ** 20;
+    const limit = this.maxBytes;
     const entries = await this.#usage();
     let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
     for (const { folder, bytes } of entries.sort((a, b) => a.usedMs - b.usedMs)) {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import type { Environment } from '../../platform/environment.js';
+import { commonGitFolder, linkedGitFolder } from '../git-folders.js';
 import { nameOf, parentPath, pathBelow } from '../paths.js';
 import { asBytes, IgnoreFile } from './ignore-file.js';
 import { type ProjectConfig, readProjectConfig } from './project-config.js';
@@ -24,12 +25,6 @@ const withSlashes = (folder: string): string => `${folder.replaceAll(sep, '/').r
 function foldersAbove(folder: string): string[] {
   const parent = dirname(folder);
   return parent === folder ? [] : [...foldersAbove(parent), parent];
-}
-
-/** Where a `.git` file points, if the folder has one. */
-function linkedGitFolder(folder: string): string | undefined {
-  const target = readSmallFile(join(folder, '.git'))?.match(/^gitdir: (.+?)\r?$/m)?.[1];
-  return target && resolve(folder, target);
 }
 
 /** A second checkout of a repository. A submodule is not one. */
@@ -83,7 +78,7 @@ export class IgnoreRules {
     const hasGit = names.includes('.git') && existsSync(join(folder, '.git'));
     const texts = RULE_FILES.map((name) => (names.includes(name) ? read(join(folder, name)) : undefined));
     if (hasGit) {
-      const common = this.#commonGitFolder(folder);
+      const common = commonGitFolder(folder);
       texts.push(this.#polled.read(join(common, 'info', 'exclude')));
       this.#repositories.set(
         withSlashes(folder),
@@ -133,12 +128,6 @@ export class IgnoreRules {
       if (existsSync(join(next, '.git'))) isIgnored = false;
     }
     return isIgnored ? undefined : rules;
-  }
-
-  #commonGitFolder(folder: string): string {
-    const linked = this.#inRepository ? linkedGitFolder(folder) : undefined;
-    const common = linked && readSmallFile(join(linked, 'commondir'))?.trim();
-    return linked && common ? resolve(linked, common) : join(folder, '.git');
   }
 
   #readGlobalRules({ homeFolder, variables }: Environment): string {

@@ -1,26 +1,33 @@
 import { join } from 'node:path';
+import { messageOf, ToolError } from '../../platform/errors.js';
+import { collectFacts } from '../facts/facts-store.js';
 import { readContent } from '../file-content.js';
-import { FILES_SCHEMA } from '../stored-file.js';
-import { SIGNATURES_SCHEMA } from '../signatures/signatures.js';
-import { parts } from '../parts.js';
-import { prepareStore } from '../store.js';
+import { prepareStores } from '../prepare.js';
 import { analyse, decode } from './analyse.js';
 import { readBatch } from './read-batch.js';
-import type { Tasks } from './tasks.js';
+import { REFUSAL, type Tasks } from './tasks.js';
 import { writeBatch } from './write-batch.js';
 
-export const prepare: Tasks['prepare'] = (request) =>
-  prepareStore(request, [FILES_SCHEMA, SIGNATURES_SCHEMA, ...parts.map(({ schema }) => schema)]);
+/** An error loses its class on the way from a worker, and keeps its cause. */
+function passOn(error: unknown): never {
+  throw error instanceof ToolError ? new Error(messageOf(error), { cause: REFUSAL }) : error;
+}
+
+export const prepare: Tasks['prepare'] = prepareStores;
+
+export const collect: Tasks['collect'] = ({ facts, mostSpareBytes }) => collectFacts(facts, mostSpareBytes);
 
 export const indexBatch: Tasks['indexBatch'] = async (task) => {
-  const { records, restamped } = await readBatch(task);
-  writeBatch(task.folder, { records, restamped, deletedIds: task.deletedIds });
-  return { written: records.map(({ row, signed }) => ({ row, signed })), restamped };
+  const { records, restamped } = await readBatch(task).catch(passOn);
+  writeBatch(task.stores, { records, restamped, deletedIds: task.deletedIds });
+  const reused = records.filter(({ facts }) => facts?.isReused).length;
+  const parsed = records.filter(({ partRows }) => partRows).length - reused;
+  return { written: records.map(({ row, signed }) => ({ row, signed })), restamped, parsed, reused };
 };
 
-export const parseFile: Tasks['parseFile'] = ({ tree, files: [file], cursor }) => {
+export const parseFile: Tasks['parseFile'] = ({ folder, files: [file], cursor }) => {
   Atomics.store(cursor, 0, 0);
-  return analyse(tree, file!.path, decode(file!, readContent(join(tree.root, file!.path))));
+  return analyse(folder, file!.path, decode(file!, readContent(join(folder.root, file!.path)))).catch(passOn);
 };
 
 // Piscina loads the default export when it starts a thread.

@@ -1,17 +1,20 @@
 import type { Piscina } from 'piscina';
-import { ToolError } from '../../platform/errors.js';
+import { messageOf, ToolError } from '../../platform/errors.js';
 import { bundledFile } from '../../platform/package-info.js';
 import { defineService } from '../../platform/services.js';
 import { type IndexSettings, indexSettings } from '../settings.js';
-import type { StoreRequest } from '../store.js';
+import type { Stores } from '../connection.js';
+import type { StoreRequest } from '../prepare.js';
 import {
   type BatchResult,
   type BatchTask,
+  CRASHED,
   type FilesTask,
   type FileTask,
+  type Folder,
   type ParsedFile,
+  REFUSAL,
   type Tasks,
-  type Tree,
 } from './tasks.js';
 
 export const WORKER_FILE = 'index.worker.js';
@@ -45,8 +48,12 @@ export class WorkerPool {
     this.#open().catch(() => undefined);
   }
 
-  async prepare(request: StoreRequest): Promise<string> {
+  async prepare(request: StoreRequest): Promise<Stores> {
     return (await this.#open()).run(request, { name: 'prepare' });
+  }
+
+  async collect(task: Parameters<Tasks['collect']>[0]): Promise<void> {
+    return (await this.#open()).run(task, { name: 'collect' });
   }
 
   /** After an abort the worker stores the files that it has done, and then this rejects. */
@@ -63,8 +70,8 @@ export class WorkerPool {
     }
   }
 
-  parseFile(tree: Tree, path: string): Promise<ParsedFile> {
-    return this.#runOverFiles('parseFile', { tree, files: [{ path }] });
+  parseFile(folder: Folder, path: string): Promise<ParsedFile> {
+    return this.#runOverFiles('parseFile', { folder, files: [{ path }] });
   }
 
   async close(): Promise<void> {
@@ -101,11 +108,12 @@ export class WorkerPool {
       try {
         return await pool.run({ ...task, cursor }, { name, signal: hang.signal });
       } catch (error) {
+        if ((error as Error).cause === REFUSAL) throw new ToolError('unavailable', messageOf(error), { cause: REFUSAL });
         const position = Atomics.load(cursor, 0);
         const culprit = task.files[position];
         if (hang.signal.aborted || failedAt.has(position)) {
           if (!culprit || culprit.fault) throw error;
-          culprit.fault = hang.signal.aborted ? `took over ${this.settings.fileSeconds} s` : 'crashed the parser';
+          culprit.fault = hang.signal.aborted ? `took over ${this.settings.fileSeconds} s` : CRASHED;
         }
         failedAt.add(position);
       } finally {

@@ -1,16 +1,20 @@
 // A batch goes through each step as a whole. File by file, the parser would push the code and tables of every other
 // step out of the processor's caches.
 import { join } from 'node:path';
+import { pathBelow } from '../../files/paths.js';
+import { FactsTable, packFacts, unpackFacts } from '../facts/facts-table.js';
+import { factsKey } from '../facts/key.js';
 import { type Content, readContent } from '../file-content.js';
-import { sign, UNKNOWN_CONTENT } from '../signatures/grams.js';
 import type { SourceFile } from '../part.js';
 import { parts } from '../parts.js';
+import { sign, UNKNOWN_CONTENT } from '../signatures/grams.js';
 import { reasonToSkipPath } from '../skip-rules.js';
-import { analyse, decode, skipped } from './analyse.js';
-import type { BatchFile, BatchResult, BatchTask, ParsedFile, Tree } from './tasks.js';
+import { analyse, decode, problemOf, skipped } from './analyse.js';
+import { connectionTo } from './connections.js';
+import type { BatchFile, BatchResult, BatchTask, Folder, ParsedFile } from './tasks.js';
 import type { Batch, FileRecord } from './write-batch.js';
 
-/** A file whose content is new, on its way to the store. */
+/** A file whose content is new to its tree, on its way to the store. */
 interface Draft extends FileRecord {
   /** In the batch. */
   position: number;
@@ -19,27 +23,45 @@ interface Draft extends FileRecord {
   source?: SourceFile;
 }
 
-function draftOf(tree: Tree, file: BatchFile, position: number, content: Content | undefined): Draft {
+function draftOf(folder: Folder, file: BatchFile, position: number, content: Content | undefined): Draft {
   const { id, path } = file;
-  const reason = reasonToSkipPath(path, tree.top);
+  const reason = reasonToSkipPath(path, folder.top);
   const decoded: ParsedFile = reason ? { problem: skipped(reason) } : decode(file, content);
   const { size = 0, hash = '', stamp = NaN } = content ?? {};
-  const clean = decoded.isClean ? 1 : 0;
+  const unparsed = { facts: null, language: null, symbols: 0, problem: null, reason: null, retry: 0 };
   return {
     position,
     decoded,
-    row: { id, path, size, content: hash, stamp, clean, language: null, symbols: 0, problem: null, reason: null },
+    row: { id, path: pathBelow(folder.top, path), size, content: hash, stamp, clean: decoded.isClean ? 1 : 0, ...unparsed },
     signed: content ? sign(content.bytes, size) : UNKNOWN_CONTENT,
   };
 }
 
-async function parse(tree: Tree, draft: Draft): Promise<void> {
+/** From the repository's store if `known` has them, and else by parsing. */
+async function withFacts(folder: Folder, draft: Draft, known: FactsTable | undefined): Promise<ParsedFile> {
+  const { row, decoded } = draft;
+  const { text } = decoded;
+  if (text === undefined || decoded.problem) return decoded;
+  const key = factsKey(row.path, text, folder.languages);
+  draft.facts = key && known?.find(key);
+  if (draft.facts) {
+    const facts = unpackFacts(draft.facts);
+    return { text, facts, problem: problemOf(facts) };
+  }
+  const parsed = await analyse(folder, row.path, decoded);
+  draft.facts = parsed.facts && packFacts(parsed.facts, parsed.failure ? undefined : key);
+  return parsed;
+}
+
+async function complete(folder: Folder, draft: Draft, known: FactsTable | undefined): Promise<void> {
   const { row } = draft;
-  const { text, facts, problem } = await analyse(tree, row.path, draft.decoded);
+  const { text, facts, problem, failure } = await withFacts(folder, draft, known);
   row.language = facts?.language ?? null;
   row.symbols = facts?.symbols.length ?? 0;
   row.problem = problem?.kind ?? null;
   row.reason = problem?.reason ?? null;
+  // One that ran out of time would hold up every start.
+  row.retry = failure === 'failed' ? 1 : 0;
   if (text === undefined || problem?.kind === 'skipped') return;
   const source = (draft.source = { path: row.path, text, facts });
   draft.partRows = parts.map((part) => (part.canWait ? undefined : part.extract(source)));
@@ -54,21 +76,23 @@ function finish({ source, partRows }: Draft): void {
 }
 
 /** All that is to be stored for a batch's files. If it is told to stop, for those that it has parsed. */
-export async function readBatch({ tree, files, cursor, stop }: BatchTask): Promise<Omit<Batch, 'deletedIds'>> {
+export async function readBatch(task: BatchTask): Promise<Omit<Batch, 'deletedIds'>> {
+  const { folder, files, cursor, stop } = task;
   const drafts: Draft[] = [];
   const restamped: BatchResult['restamped'] = [];
   for (const [position, file] of files.entries()) {
     if (Atomics.load(stop, 0) === 1) break;
     Atomics.store(cursor, 0, position);
-    const content = readContent(join(tree.root, file.path));
+    const content = readContent(join(folder.root, file.path));
     if (content && content.hash === file.hash) restamped.push({ id: file.id, stamp: content.stamp });
-    else drafts.push(draftOf(tree, file, position, content));
+    else drafts.push(draftOf(folder, file, position, content));
   }
+  const known = task.reparses ? undefined : new FactsTable(connectionTo(task.stores));
   const records: Draft[] = [];
   for (const draft of drafts) {
     if (Atomics.load(stop, 0) === 1) break;
     Atomics.store(cursor, 0, draft.position);
-    await parse(tree, draft);
+    await complete(folder, draft, known);
     records.push(draft);
   }
   for (const draft of records) {

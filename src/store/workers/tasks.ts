@@ -1,20 +1,27 @@
+import { join } from 'node:path';
 import type { Listing } from '../../files/listing/listing.js';
-import type { ProjectConfig } from '../../files/listing/project-config.js';
+import type { Failure } from '../../languages/extractor.js';
 import type { FileFacts } from '../../syntax/facts.js';
+import type { ProjectLanguages } from '../../syntax/language.js';
 import type { Problem } from '../../model/tree.js';
 import type { FileRow } from '../stored-file.js';
 import type { Signed } from '../signatures/grams.js';
-import type { StoreRequest } from '../store.js';
+import type { Stores } from '../connection.js';
+import type { StoreRequest } from '../prepare.js';
 
-/** The tree that files are read from. */
-export interface Tree {
+/** The `cause` of a worker's error that is the machine's fault, and neither a file's nor the store's. */
+export const REFUSAL = 'refusal';
+export const CRASHED = 'crashed the parser';
+
+/** Where files are read from. */
+export interface Folder {
   root: string;
   top: string;
-  config: ProjectConfig;
+  languages: ProjectLanguages;
 }
 
-export function treeOf({ root, top, projectConfig }: Listing): Tree {
-  return { root, top, config: projectConfig };
+export function folderToRead({ root, top, projectConfig }: Listing): Folder {
+  return { root, top, languages: { ...projectConfig, root: join(root, top) } };
 }
 
 export interface FileTask {
@@ -25,7 +32,7 @@ export interface FileTask {
 
 /** A task over files. The worker keeps the position of the file that it is parsing in `cursor`, or else -1. */
 export interface FilesTask<File extends FileTask> {
-  tree: Tree;
+  folder: Folder;
   files: File[];
   cursor: Int32Array;
 }
@@ -37,7 +44,9 @@ export interface BatchFile extends FileTask {
 }
 
 export interface BatchTask extends FilesTask<BatchFile> {
-  folder: string;
+  stores: Stores;
+  /** Whether to pass over the facts that the repository's store has. */
+  reparses: boolean;
   deletedIds: number[];
   /** Set to 1 to have the worker store what it has and return. */
   stop: Int32Array;
@@ -47,6 +56,9 @@ export interface BatchResult {
   written: { row: FileRow; signed: Signed }[];
   /** Files whose content is as stored. */
   restamped: { id: number; stamp: number }[];
+  /** Of the written files. The rest were skipped. */
+  parsed: number;
+  reused: number;
 }
 
 export interface ParsedFile {
@@ -56,11 +68,13 @@ export interface ParsedFile {
   isClean?: boolean;
   facts?: FileFacts;
   problem?: Problem;
+  failure?: Failure;
 }
 
 /** The worker's exports. */
 export interface Tasks {
-  prepare(request: StoreRequest): string;
+  prepare(request: StoreRequest): Stores;
+  collect(task: { facts: string; mostSpareBytes: number }): void;
   indexBatch(task: BatchTask): Promise<BatchResult>;
   parseFile(task: FilesTask<FileTask>): Promise<ParsedFile>;
 }

@@ -1,14 +1,16 @@
-import { LRUCache } from 'lru-cache';
+import type { Stores } from '../connection.js';
+import { FactsTable, type PackedFacts } from '../facts/facts-table.js';
 import type { FileRow } from '../stored-file.js';
 import type { Signed } from '../signatures/grams.js';
 import type { Database } from '../part.js';
 import { parts } from '../parts.js';
-import { connect } from '../store.js';
+import { connectionTo } from './connections.js';
 import type { BatchResult } from './tasks.js';
 
 export interface FileRecord {
   row: FileRow;
   signed: Signed;
+  facts?: PackedFacts;
   /** One for each part; none for a skipped file. */
   partRows?: unknown[];
 }
@@ -19,27 +21,25 @@ export interface Batch {
   deletedIds: number[];
 }
 
-// Kept between batches: the binding holds a closed connection's files until its statements are garbage collected.
-const connections = new LRUCache<string, Database>({
-  max: 4,
-  memoMethod: connect,
-  dispose: (database) => database.close(),
-});
-
 function write(database: Database, { records, restamped, deletedIds }: Batch): void {
   const writers = parts.map((part) => part.openWriter(database));
-  const deleteFile = database.prepare('DELETE FROM files WHERE id = ?');
+  const factsTable = new FactsTable(database);
+  const deleteFile = database.prepare('DELETE FROM files WHERE id = ? RETURNING facts');
   const deleteSignature = database.prepare('DELETE FROM signatures WHERE id = ?');
   for (const id of [...deletedIds, ...records.map(({ row }) => row.id)]) {
-    if (deleteFile.run(id).changes === 0) continue;
+    const [old] = deleteFile.all(id) as Pick<FileRow, 'facts'>[];
+    if (!old) continue;
+    if (old.facts) factsTable.release(old.facts);
     deleteSignature.run(id);
     for (const writer of writers) writer.remove(id);
   }
   const insertFile = database.prepare(
-    'INSERT INTO files VALUES (:id, :path, :size, :content, :stamp, :clean, :language, :symbols, :problem, :reason)',
+    `INSERT INTO files
+    VALUES (:id, :path, :size, :content, :stamp, :clean, :facts, :language, :symbols, :problem, :reason, :retry)`,
   );
   const insertSignature = database.prepare('INSERT INTO signatures VALUES (?, ?, ?)');
-  for (const { row, signed, partRows } of records.toSorted((a, b) => a.row.id - b.row.id)) {
+  for (const { row, signed, facts, partRows } of records.toSorted((a, b) => a.row.id - b.row.id)) {
+    row.facts = facts ? factsTable.put(facts) : null;
     insertFile.run(row);
     insertSignature.run(row.id, Number(signed.needsWalk), signed.signature);
     partRows?.forEach((partRow, position) => writers[position]!.insert(row.id, partRow));
@@ -50,8 +50,8 @@ function write(database: Database, { records, restamped, deletedIds }: Batch): v
 }
 
 /** One transaction, so that a file is stored whole or not at all. Writing a batch twice does no harm. */
-export function writeBatch(store: string, batch: Batch): void {
-  const database = connections.memo(store);
+export function writeBatch(stores: Stores, batch: Batch): void {
+  const database = connectionTo(stores);
   database.exec('BEGIN IMMEDIATE');
   try {
     write(database, batch);

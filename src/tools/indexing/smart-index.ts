@@ -37,6 +37,7 @@ export const smartIndex = defineTool({
       path: location.absolutePath,
       ...summarize(coverage),
       parsed: ranNow ? report.parsed : 0,
+      reused: ranNow ? report.reused : 0,
       embeddings: await embeddingState(index.home, context),
       deleted: ranNow ? report.deleted : 0,
       skipped: coverage.skipped.slice(0, MAX_LISTED),
@@ -47,7 +48,7 @@ export const smartIndex = defineTool({
   render: (data) =>
     [
       `Indexed ${data.path}: ${data.files} files, ${data.symbols} symbols ` +
-        `(${data.parsed} new or changed, ${data.deleted} deleted, ${data.seconds.toFixed(1)} s)`,
+        `(${data.parsed} parsed, ${data.reused ? `${data.reused} known by content, ` : ''}${data.deleted} deleted, ${data.seconds.toFixed(1)} s)`,
       ...gapLines(data),
     ].join('\n'),
   hints: (data, { path }) => gapHints(data, path),

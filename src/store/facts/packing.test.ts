@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Extractor } from '../languages/extractor.js';
+import { Extractor } from '../../languages/extractor.js';
 import { packOutline, packUses, unpackOutline, unpackUses } from './packing.js';
 
 test.each([1, 1500])('the facts of %i classes come back as they were', async (count) => {

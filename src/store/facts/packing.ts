@@ -1,7 +1,7 @@
 /** Facts as stored. Plain JSON would be four times the size, and compressing that took a quarter of the parse time. */
 import { deflateSync, inflateSync } from 'node:zlib';
-import type { FileFacts, SymbolFacts } from '../syntax/facts.js';
-import type { FileUses } from '../syntax/uses/facts.js';
+import type { FileFacts, SymbolFacts } from '../../syntax/facts.js';
+import type { FileUses } from '../../syntax/uses/facts.js';
 
 /** Only generated files give this much, and those compress well. */
 const MIN_COMPRESSED_CHARS = 100_000;
