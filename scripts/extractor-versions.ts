@@ -30,7 +30,9 @@ export function extractorVersions(read: Read = (path) => readFileSync(path, 'utf
   const runtime = JSON.parse(read('node_modules/web-tree-sitter/package.json')).version;
   const versionOf = (entries: string[]): string => {
     const sources = withImports([...SHARED, ...entries], read).map(read);
-    const grammars = grammarFiles.filter(({ rename }) => sources.some((source) => source.includes(`name: '${rename.replace('.wasm', '')}'`)));
+    const grammars = grammarFiles.filter(({ rename }) =>
+      sources.some((source) => source.includes(`name: '${rename.replace('.wasm', '')}'`)),
+    );
     const hash = createHash('sha256').update(runtime).update(sources.join('\0').replaceAll('\r', ''));
     for (const { from } of grammars) hash.update(readFileSync(from));
     return hash.digest('base64url');

@@ -1,4 +1,4 @@
-import type { ProjectIndex } from '../snapshot/project-index.js';
+import type { Snapshot } from '../model/snapshot.js';
 import { foldersUp } from '../graph/model/project.js';
 import { countWhile } from '../platform/collections.js';
 import { childPath, nameOf, parentPath, pathBelow } from '../files/paths.js';
@@ -32,7 +32,7 @@ export function byPrecedence(a: FoundManifest, b: FoundManifest): number {
   return foldersUp(a.folder).length - foldersUp(b.folder).length || kinds.indexOf(a.kind) - kinds.indexOf(b.kind);
 }
 
-function placeOf(path: string, index: ProjectIndex, rootName: string): ManifestPlace {
+function placeOf(path: string, index: Snapshot, rootName: string): ManifestPlace {
   const folder = parentPath(path);
   return {
     fileName: nameOf(path),
@@ -50,9 +50,9 @@ function placeOf(path: string, index: ProjectIndex, rootName: string): ManifestP
 }
 
 /** Undefined for a file that cannot be read or parsed. */
-export function readManifest(path: string, index: ProjectIndex, rootName: string): FoundManifest | undefined {
+export function readManifest(path: string, index: Snapshot, rootName: string): FoundManifest | undefined {
   const kind = manifestKindOf(path)!;
-  const text = index.source(index.file(path)!);
+  const text = index.text(index.file(path)!);
   if (text === undefined) return undefined;
   try {
     return { ...kind.read(text, placeOf(path, index, rootName)), path, folder: parentPath(path), kind };

@@ -116,7 +116,15 @@ export class IndexKeeper {
     if (this.#mustRebuild || settings !== this.#settings) this.#closeIndex();
     if (this.index?.listingVersion === this.listing.version && this.index.suspects.size === 0) return this.index;
 
-    const report: UpdateReport = { total: 0, done: 0, percent: 0, parsed: 0, reused: 0, deleted: 0, startedAt: performance.now() };
+    const report: UpdateReport = {
+      total: 0,
+      done: 0,
+      percent: 0,
+      parsed: 0,
+      reused: 0,
+      deleted: 0,
+      startedAt: performance.now(),
+    };
     this.report = report;
     this.error = undefined;
     try {
@@ -192,7 +200,8 @@ export class IndexKeeper {
     const { root, top } = this.listing;
     const repository = repositoryAround(join(root, top));
     // It is refused only for the moment that another process takes to evict it.
-    while (!(this.#factsEntry ??= await this.services.get(cache).claim(factsKeyOf(repository.name), 'shared'))) await sleep(10);
+    while (!(this.#factsEntry ??= await this.services.get(cache).claim(factsKeyOf(repository.name), 'shared')))
+      await sleep(10);
     const rebuild = this.#mustRebuild;
     this.#mustRebuild = false;
     const stores = await this.services.get(workerPool).prepare({

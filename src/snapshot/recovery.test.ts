@@ -31,11 +31,15 @@ describe('a store that cannot be trusted is rebuilt', () => {
     ],
     [
       'of another version',
-      (folder) => (withConnection({ store: folder }, (store) => store.exec("UPDATE meta SET version = '0'")), seal(folder)),
+      (folder) => (
+        withConnection({ store: folder }, (store) => store.exec("UPDATE meta SET version = '0'")),
+        seal(folder)
+      ),
     ],
     [
       'altered while stopped',
-      (folder) => withConnection({ store: folder }, (store) => store.exec('DELETE FROM term_documents; PRAGMA wal_checkpoint')),
+      (folder) =>
+        withConnection({ store: folder }, (store) => store.exec('DELETE FROM term_documents; PRAGMA wal_checkpoint')),
     ],
   ])('%s', async (_, damage) => {
     const { index, restart, call } = openIndexedProject(FILES);
@@ -148,8 +152,14 @@ test('an index killed midway is finished, not taken for whole', async () => {
   onTestFinished(() => void child.kill('SIGKILL'));
   function storedFiles() {
     const entries = join(cacheFolder, 'entries');
-    const entry = fs.readdirSync(entries).find((name) => !/^\.|lock$/.test(name) && !fs.existsSync(join(entries, name, 'gate')));
-    return withConnection({ store: storesIn(join(entries, entry!))[0]! }, (db) => db.prepare('SELECT id FROM files').all().length, true);
+    const entry = fs
+      .readdirSync(entries)
+      .find((name) => !/^\.|lock$/.test(name) && !fs.existsSync(join(entries, name, 'gate')));
+    return withConnection(
+      { store: storesIn(join(entries, entry!))[0]! },
+      (db) => db.prepare('SELECT id FROM files').all().length,
+      true,
+    );
   }
   await vi.waitFor(() => expect(storedFiles()).toBeGreaterThan(0), { interval: 5, timeout: 50_000 });
   child.kill('SIGKILL');
@@ -161,18 +171,27 @@ test('an index killed midway is finished, not taken for whole', async () => {
   expect(await definers('f')).toHaveLength(300);
 });
 
-test.runIf(process.platform === 'linux')('with too little virtual memory the parser refuses, and stores nothing', async () => {
-  const { root, services, call } = openIndexedProject(FILES);
-  const limited = (...args: string[]) => {
-    const command = ['-c', 'ulimit -v 8000000; exec "$@" 2>&1', 'sh', process.execPath, bundledFile('code-research.js')];
-    const env = { ...services.environment.variables, CODE_RESEARCH_SERVER: 'off' };
-    return spawnSync('sh', [...command, ...args], { cwd: root, env, encoding: 'utf8' }).stdout;
-  };
-  expect(limited('call', 'smart_callers', '{"symbol_name":"a"}')).toContain('ulimit -v');
-  expect(limited('call', 'smart_outline', '{"file_path":"a.ts"}')).toContain('ulimit -v');
-  expect(limited('call', 'grep_search', '{"query":"function b"}')).toContain('b.ts');
-  expect((await call('smart_index')).data).toMatchObject({ files: 2, symbols: 2, parsed: 2 });
-});
+test.runIf(process.platform === 'linux')(
+  'with too little virtual memory the parser refuses, and stores nothing',
+  async () => {
+    const { root, services, call } = openIndexedProject(FILES);
+    const limited = (...args: string[]) => {
+      const command = [
+        '-c',
+        'ulimit -v 8000000; exec "$@" 2>&1',
+        'sh',
+        process.execPath,
+        bundledFile('code-research.js'),
+      ];
+      const env = { ...services.environment.variables, CODE_RESEARCH_SERVER: 'off' };
+      return spawnSync('sh', [...command, ...args], { cwd: root, env, encoding: 'utf8' }).stdout;
+    };
+    expect(limited('call', 'smart_callers', '{"symbol_name":"a"}')).toContain('ulimit -v');
+    expect(limited('call', 'smart_outline', '{"file_path":"a.ts"}')).toContain('ulimit -v');
+    expect(limited('call', 'grep_search', '{"query":"function b"}')).toContain('b.ts');
+    expect((await call('smart_index')).data).toMatchObject({ files: 2, symbols: 2, parsed: 2 });
+  },
+);
 
 test('a file that crashes or hangs a worker costs that file alone', async () => {
   // The real worker, on a disk where one file kills the thread twice, one stalls it, and one is in hand at a death.

@@ -12,7 +12,11 @@ import { repositoryAround } from './repository.js';
 import type { StoredTree } from './stored-tree.js';
 
 const fn = (name: string, body = '') => `export function ${name}() { ${body} }\n`;
-const FILES = { 'a.ts': fn('alpha'), 'b.ts': `import { alpha } from './a';\n${fn('beta', 'alpha();')}`, 'c.py': 'def c(): pass\n' };
+const FILES = {
+  'a.ts': fn('alpha'),
+  'b.ts': `import { alpha } from './a';\n${fn('beta', 'alpha();')}`,
+  'c.py': 'def c(): pass\n',
+};
 
 function withWorktree(files: Files = FILES) {
   const repository = openRepository(files);
@@ -79,7 +83,9 @@ test('the same text has other facts in another language, and force parses it aga
 });
 
 test('two servers that write at once, in two worktrees, each end as a fresh index', async () => {
-  const many = Object.fromEntries(Array.from({ length: 120 }, (_, at) => [`f${at}.ts`, fn(`f${at}`, 'g();'.repeat(200))]));
+  const many = Object.fromEntries(
+    Array.from({ length: 120 }, (_, at) => [`f${at}.ts`, fn(`f${at}`, 'g();'.repeat(200))]),
+  );
   const { root, second, services } = withWorktree(many);
   const other = otherServices(second, services.environment.variables);
   const both = () => Promise.all([indexAt(services, root), indexAt(other)]);

@@ -1,13 +1,26 @@
 // Finds or makes the stores of a tree.
 import { join } from 'node:path';
-import { createStore, DATABASE_FILE, discardStores, newFolderIn, type Stores, storesIn, withConnection } from './connection.js';
+import {
+  createStore,
+  DATABASE_FILE,
+  discardStores,
+  newFolderIn,
+  type Stores,
+  storesIn,
+  withConnection,
+} from './connection.js';
 import { enrol, factsStoreIn, treesOf } from './facts/facts-store.js';
 import { parts } from './parts.js';
 import { sealOf, unseal } from './seal.js';
 import { SIGNATURES_SCHEMA } from './signatures/signatures.js';
 import { FILES_SCHEMA } from './stored-file.js';
 
-const SCHEMA = ['CREATE TABLE meta (version TEXT)', FILES_SCHEMA, SIGNATURES_SCHEMA, ...parts.map(({ schema }) => schema)];
+const SCHEMA = [
+  'CREATE TABLE meta (version TEXT)',
+  FILES_SCHEMA,
+  SIGNATURES_SCHEMA,
+  ...parts.map(({ schema }) => schema),
+];
 const LOST_FACTS = 'SELECT 1 FROM files WHERE facts NOT NULL AND facts NOT IN (SELECT id FROM contents) LIMIT 1';
 /** The next update then reads these files as new. */
 const RETRY_FAILURES = "UPDATE files SET stamp = NULL, content = '' WHERE retry";
@@ -45,7 +58,9 @@ function copySibling(facts: string, entry: string, version: string): string | un
     try {
       const copy = join(store, DATABASE_FILE);
       withConnection({ store: sibling }, (database) => database.prepare('VACUUM store INTO ?').run(copy), true);
-      withConnection({ store }, (database) => database.exec('PRAGMA journal_mode = WAL; UPDATE files SET stamp = NULL'));
+      withConnection({ store }, (database) =>
+        database.exec('PRAGMA journal_mode = WAL; UPDATE files SET stamp = NULL'),
+      );
     } catch {
       continue;
     }

@@ -14,7 +14,11 @@ function megabytesIn(folder: string): number {
 }
 
 async function* measure(source: string, scratch: string): AsyncIterable<Row> {
-  const [first, second, home] = ['first', 'second', 'home'].map((name) => join(scratch, name)) as [string, string, string];
+  const [first, second, home] = ['first', 'second', 'home'].map((name) => join(scratch, name)) as [
+    string,
+    string,
+    string,
+  ];
   execFileSync('git', ['clone', '--quiet', '--shared', source, first]);
   const git = (...args: string[]): unknown => execFileSync('git', args, { cwd: first });
   git('worktree', 'add', '--quiet', '--detach', second, `HEAD~${COMMITS_AWAY}`);
@@ -22,7 +26,9 @@ async function* measure(source: string, scratch: string): AsyncIterable<Row> {
   const times: number[] = [];
   for (const [name, folder] of Object.entries({ first, second })) {
     const product = await start(folder);
-    times.push(await timeMs(() => product.text('smart_search', { query: 'retry a failed request' })).finally(product.stop));
+    times.push(
+      await timeMs(() => product.text('smart_search', { query: 'retry a failed request' })).finally(product.stop),
+    );
     yield { measure: `First search in the ${name} worktree`, unit: 'ms', ours: times.at(-1)! };
     yield { measure: `Cache after the ${name} worktree`, unit: 'MiB', ours: megabytesIn(home) };
   }

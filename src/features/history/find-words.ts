@@ -6,7 +6,7 @@ import { pathWithin } from '../../files/location.js';
 import { isUnder } from '../../files/paths.js';
 import { Pace } from '../../platform/pace.js';
 import { search } from '../../search/search.js';
-import { indexOf } from '../../snapshot/indexes.js';
+import { snapshotOf } from '../../snapshot/indexes.js';
 import { stemsOf } from '../../syntax/terms/words.js';
 import { followLines } from './follow-lines.js';
 import { withoutTrailers } from './messages.js';
@@ -113,7 +113,7 @@ async function symbolsAbout(
   stems: string[],
 ): Promise<{ title: string; named: string[]; trail: Trail }[]> {
   const { location, context, git } = repository;
-  const { hits } = await search(await indexOf(location, context), text, { limit: 12 }, context);
+  const { hits } = await search(await snapshotOf(location, context), text, { limit: 12 }, context);
   const symbols = hits.flatMap(({ file, symbol, name: title, role }) => {
     const absolutePath = join(location.root.path, file.path);
     const path = pathWithin(git.layout.top, absolutePath);

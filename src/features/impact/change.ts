@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { parsePatch } from '../../github/patch-lines.js';
 import type { PullRequestChange } from '../../github/pull-request-files.js';
 import { MAX_PARSED_BYTES, readContent } from '../../store/file-content.js';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
 import { defineService } from '../../platform/services.js';
@@ -104,13 +104,13 @@ function undo(patch: string, after: string): string {
 }
 
 /** `head` is the index of the code as the pull request leaves it. */
-export function changeOfPullRequest({ title, files }: PullRequestChange, head: ProjectIndex): Change {
+export function changeOfPullRequest({ title, files }: PullRequestChange, head: Snapshot): Change {
   const open = files.filter(({ patchMissing }) => patchMissing !== 'may hold credentials');
   const byPath = new Map(open.map((file) => [file.path, file]));
   const textsOf = ({ path, status }: ChangedFile): Texts | undefined => {
     const { patch, patchMissing } = byPath.get(path)!;
     const indexed = head.file(path);
-    const after = status === 'removed' ? '' : indexed && head.source(indexed);
+    const after = status === 'removed' ? '' : indexed && head.text(indexed);
     if (after === undefined || (patchMissing && status !== 'added')) return undefined;
     return { before: status === 'added' ? '' : patch ? undo(patch, after) : after, after };
   };

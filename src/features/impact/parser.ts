@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import type { IndexedFile } from '../../store/indexed-file.js';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { FileRef } from '../../model/tree.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { defineService } from '../../platform/services.js';
 import { workerThread } from '../../platform/worker-thread.js';
@@ -18,7 +18,7 @@ const CACHED_RANGES = 200_000;
 const parser = defineService({
   create: () => ({
     thread: workerThread('impact.worker.js', IDLE_THREAD_MS),
-    prose: new LRUCache<IndexedFile, Prose[]>({ maxSize: CACHED_RANGES }),
+    prose: new LRUCache<FileRef, Prose[]>({ maxSize: CACHED_RANGES }),
   }),
   close: ({ thread }) => thread.destroy(),
 });
@@ -29,7 +29,7 @@ function languagesOf({ listing }: { listing: Listing }): ProjectLanguages {
 }
 
 /** Whether a file, which need not exist, is in a programming language that a grammar reads. */
-export function isParsedLanguage(index: ProjectIndex, path: string): boolean {
+export function isParsedLanguage(index: Snapshot, path: string): boolean {
   const id = index.file(path)?.language ?? languageOf(path, languagesOf(index)) ?? 'text';
   return id !== 'text' && !languages.some((language) => language.id === id && 'scan' in language);
 }
@@ -44,7 +44,7 @@ async function run<Result>(name: string, task: object, { services, signal }: Cal
 }
 
 export function compareVersions(
-  index: ProjectIndex,
+  index: Snapshot,
   versions: { path: string; before: string; after: string },
   context: CallContext,
 ): Promise<Comparison | undefined> {
@@ -62,8 +62,8 @@ export async function symbolsOfVersion(
 }
 
 export async function proseOf(
-  index: ProjectIndex,
-  file: IndexedFile,
+  index: Snapshot,
+  file: FileRef,
   text: string,
   context: CallContext,
 ): Promise<Prose[] | undefined> {

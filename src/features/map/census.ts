@@ -1,7 +1,7 @@
 // Sorts a folder's files into source, tests and manifests.
 import { foldersUp } from '../../graph/model/project.js';
-import type { IndexedFile } from '../../store/indexed-file.js';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { FileRef } from '../../model/tree.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import { remembered } from '../../platform/collections.js';
 import { isType } from '../../syntax/facts.js';
 import type { FileRole } from '../../files/roles.js';
@@ -14,7 +14,7 @@ import { roleWithin } from './roles.js';
 export interface CodeFile {
   path: string;
   language: string;
-  indexed: IndexedFile;
+  indexed: FileRef;
   lines: number;
   /** The names of its classes, structs and the like. */
   types: string[];
@@ -25,17 +25,17 @@ export interface CodeFile {
 export interface Census {
   fileCount: number;
   sources: CodeFile[];
-  tests: IndexedFile[];
+  tests: FileRef[];
   /** Outside tests and samples, by precedence. */
   manifests: FoundManifest[];
   unreadManifests: string[];
 }
 
 /** Kept for each version of a file, so that a map after an edit reads only that file's outline. */
-export type CodeFiles = WeakMap<IndexedFile, CodeFile>;
+export type CodeFiles = WeakMap<FileRef, CodeFile>;
 
 export interface Subject {
-  index: ProjectIndex;
+  index: Snapshot;
   /** The folder to map. */
   under: string;
   rootName: string;
@@ -46,7 +46,7 @@ const isSource = (role: FileRole): boolean => role === 'source' || role === 'leg
 
 export const linesIn = (files: CodeFile[]): number => files.reduce((sum, { lines }) => sum + lines, 0);
 
-function describe(indexed: IndexedFile, index: ProjectIndex): CodeFile {
+function describe(indexed: FileRef, index: Snapshot): CodeFile {
   const { lineCount = 0, symbols = [] } = index.facts(indexed) ?? {};
   return {
     path: indexed.path,
@@ -59,7 +59,7 @@ function describe(indexed: IndexedFile, index: ProjectIndex): CodeFile {
 }
 
 async function readManifests(
-  files: IndexedFile[],
+  files: FileRef[],
   { index, under, rootName, pace }: Subject,
 ): Promise<Pick<Census, 'manifests' | 'unreadManifests'>> {
   const [manifests, unreadManifests]: [FoundManifest[], string[]] = [[], []];
@@ -80,7 +80,7 @@ export async function takeCensus(subject: Subject, known: CodeFiles): Promise<Ce
   const found = await readManifests(files, subject);
   const projects = new Set(found.manifests.filter(({ name }) => name).map(({ folder }) => folder));
   const isCode = new Map<string, boolean>();
-  const [sources, tests, others]: [IndexedFile[], IndexedFile[], IndexedFile[]] = [[], [], []];
+  const [sources, tests, others]: [FileRef[], FileRef[], FileRef[]] = [[], [], []];
   for (const file of files) {
     if (pace.isDue) await pace.rest();
     const { path, language } = file;

@@ -40,7 +40,8 @@ export function factsStoreIn(entry: string, isDoubted: boolean): string {
   try {
     gate.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
     const last = storesIn(entry).at(-1);
-    const facts = last && isUsable(last, isDoubted) ? last : createStore(entry, SCHEMA, 'PRAGMA auto_vacuum = INCREMENTAL');
+    const facts =
+      last && isUsable(last, isDoubted) ? last : createStore(entry, SCHEMA, 'PRAGMA auto_vacuum = INCREMENTAL');
     discardStores(entry, facts);
     return facts;
   } finally {
@@ -91,7 +92,9 @@ export function collectFacts(facts: string, mostSpareBytes: number): void {
     let room = Math.min(Math.max(usedBytes, leastSpare), mostSpareBytes);
     const surplus = rows.filter(({ id, bytes }) => !used.has(id) && (room -= bytes) < 0).map(({ id }) => id);
     for (const table of ['contents', 'outlines', 'uses'])
-      database.prepare(`DELETE FROM ${table} WHERE id IN (SELECT value FROM json_each(?))`).run(JSON.stringify(surplus));
+      database
+        .prepare(`DELETE FROM ${table} WHERE id IN (SELECT value FROM json_each(?))`)
+        .run(JSON.stringify(surplus));
     database.exec('PRAGMA facts.incremental_vacuum; COMMIT');
   });
 }

@@ -108,7 +108,8 @@ export class WorkerPool {
       try {
         return await pool.run({ ...task, cursor }, { name, signal: hang.signal });
       } catch (error) {
-        if ((error as Error).cause === REFUSAL) throw new ToolError('unavailable', messageOf(error), { cause: REFUSAL });
+        if ((error as Error).cause === REFUSAL)
+          throw new ToolError('unavailable', messageOf(error), { cause: REFUSAL });
         const position = Atomics.load(cursor, 0);
         const culprit = task.files[position];
         if (hang.signal.aborted || failedAt.has(position)) {

@@ -32,7 +32,15 @@ function draftOf(folder: Folder, file: BatchFile, position: number, content: Con
   return {
     position,
     decoded,
-    row: { id, path: pathBelow(folder.top, path), size, content: hash, stamp, clean: decoded.isClean ? 1 : 0, ...unparsed },
+    row: {
+      id,
+      path: pathBelow(folder.top, path),
+      size,
+      content: hash,
+      stamp,
+      clean: decoded.isClean ? 1 : 0,
+      ...unparsed,
+    },
     signed: content ? sign(content.bytes, size) : UNKNOWN_CONTENT,
   };
 }

@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import { isPullRequestUrl } from '../../github/names.js';
 import { pullRequestChange } from '../../github/pull-request-files.js';
 import type { Graph } from '../../graph/graph.js';
-import { graphOf } from '../../graph/graphs.js';
+import { graphOf } from '../../snapshot/graphs.js';
 import { ToolError } from '../../platform/errors.js';
 import type { ToolContext } from '../../registry/define-tool.js';
 import { type Change, changeOfPullRequest, localChange } from '../../features/impact/change.js';

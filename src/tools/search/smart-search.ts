@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { countByReason, coverageOf } from '../../snapshot/coverage.js';
-import { indexOf } from '../../snapshot/indexes.js';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import { snapshotOf } from '../../snapshot/indexes.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import type { Scope } from '../../search/scope.js';
@@ -101,7 +101,7 @@ function hints({ results, filesSearched, absentWords, skipped = {} }: Data, { qu
   return [...advice, { text: 'Read one', tool: 'smart_unfold', query: { file_path: file, symbol_name: best.name } }];
 }
 
-async function searchIndex(index: ProjectIndex, location: Location, query: Input, context: CallContext): Promise<Data> {
+async function searchIndex(index: Snapshot, location: Location, query: Input, context: CallContext): Promise<Data> {
   const { search } = await import('../../search/search.js');
   const limit = query.max_results || DEFAULT_RESULTS;
   const options = { scope: scopeOf(query, location), limit: limit + 1 };
@@ -134,7 +134,7 @@ export const smartSearch = defineTool({
   example: { query: 'retry delay' },
   async run(query, context): Promise<Data> {
     const location = await locate(query.path, context);
-    const data = await searchIndex(await indexOf(location, context), location, query, context);
+    const data = await searchIndex(await snapshotOf(location, context), location, query, context);
     const question = [query.query, ...(query.also ?? [])].join(' ');
     await warnOfUnseenWords([location], { ...data, question, isNone: data.results.length === 0 }, context);
     return data;

@@ -1,5 +1,5 @@
 /** Finds the symbols that a name or a line points to, with their source. */
-import { indexOf } from '../../snapshot/indexes.js';
+import { snapshotOf } from '../../snapshot/indexes.js';
 import { warnOfGaps } from '../../snapshot/gap-search.js';
 import { readParsed } from '../../snapshot/parse-file.js';
 import type { ParsedFile } from '../../store/workers/tasks.js';
@@ -90,12 +90,12 @@ async function candidatesFor(name: string, location: Location, context: CallCont
       { path: location.relativePath, symbols, unlisted, problem: describeProblem(parsed), read: () => parsed.text },
     ];
   }
-  const index = await indexOf(location, context);
+  const index = await snapshotOf(location, context);
   const spellings = [name, nameParts(name).at(-1) ?? name];
   return [...new Set(spellings.flatMap((spelling) => index.filesDefining(spelling)))]
     .filter(({ path }) => isUnder(path, location.relativePath))
     .sort((a, b) => (a.path < b.path ? -1 : 1))
-    .map((file) => ({ path: file.path, symbols: index.facts(file)?.symbols ?? [], read: () => index.source(file) }));
+    .map((file) => ({ path: file.path, symbols: index.facts(file)?.symbols ?? [], read: () => index.text(file) }));
 }
 
 function matchesIn(symbols: SymbolFacts[], { name, line = 0, withImpls }: Wanted): NameMatches {
@@ -139,7 +139,7 @@ async function missOf(
   const listed = near.length === 0 && symbols.length <= MAX_LISTED ? nameList(nest(symbols)) : '';
   if (name && isFolder) {
     const names = nameParts(name).slice(-1);
-    await warnOfGaps(await indexOf(location, context), { names, isNone: true, under: path }, context);
+    await warnOfGaps(await snapshotOf(location, context), { names, isNone: true, under: path }, context);
   }
   return { name, path, identifier: formatIdentifier(root, path), isFolder, near, listed };
 }
