@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { isCredentialPath } from './credential-files.js';
+import { isCredentialFolder, isCredentialPath } from './credential-files.js';
 import { lineWindow } from './numbered-source.js';
 import { maskedSlice, maskSecrets } from './secrets.js';
 
@@ -54,6 +54,49 @@ describe('masked', () => {
     ['a.ts', 'const url = "postgres://app:«p@ss9»@db/main?access_token=«k9x»&a=1";'],
     ['a.ts', `headers.set("Authorization", "Bearer «${filler(24)}»")`],
     ['a.md', '12| password: «k9x»'],
+    // Wrapped by a formatter.
+    ['a.ts', 'const apiKey =\n  "«hunter»";\nconst next = "plain";'],
+    ['a.ts', 'const apiKey = // rotated\r\n  "«first»" +\r\n  "«second»";'],
+    ['a.py', 'SECRET_KEY = (\n    "«first»"\n    "«second»"\n)\nDEBUG = "plain"'],
+    ['a.py', 'PASSWORD = \\\n    "«hunter»"\nSECRET = """\n  «first»\n  «second»\n"""'],
+    ['a.json', '{"password":\n  "«hunter»", "user": "plain"}'],
+    ['a.yml', 'password:\n  «hunter»\nuser: plain'],
+    ['a.rs', 'const API_KEY: &str =\n    "«hunter»";\nlet password = String::from("«hunter»");'],
+    ['a.ts', 'const secret = process.env.JWT_SECRET\n  ?? "«hunter»";'],
+    // Files of variables, whatever they are called.
+    ...['.dev.vars', '.flaskenv', 'env.list', '.env~', 'deploy.list', 'notes'].map((path) => [
+      path,
+      'HOST=db\nDB_PASSWORD=«hun;t(er»\n',
+    ]),
+    // Columns.
+    ['accessKeys.csv', `Access key ID,Secret access key\r\n«AKIA${filler(16).toUpperCase()}»,«${filler(40)}»\r\n`],
+    ['users.tsv', 'name\tpassword\trole\nann\t"«hunter»"\tadmin\nbob\t«k9x»\tguest'],
+    ['a.sql', "INSERT INTO users (id, password, role) VALUES (f(1, 2), '«hunter»', 'admin'),\n (2, '«k9x»', 'guest');"],
+    // Names.
+    ['a.py', `STRIPE_KEY = "«${filler(12)}»"\nAZURE_OPENAI_KEY = "«${'0a1b2c3d'.repeat(4)}»"`],
+    ['a.py', `DB_PASSWORD_STAGING = "«hunter»"\nDB_PASSWORD_TOKYO = "«${filler(12)}»"`],
+    ['a.py', 'API_KEYS = [\n  "«first»",  # ours\n  "«second»",\n]\nHOSTS = ["plain"]'],
+    ['a.yml', `api_keys:\n  - «${filler(12)}»\n  - "«${filler(14)}»"\nhosts:\n  - db1`],
+    ['a.json', '{"Jwt":{"Issuer":"plain","Key":"«a long signing phrase»"}}'],
+    ['a.ts', `const options = { key: "«${filler(32)}»" };`],
+    ['a.py', 'PASSPHRASE = "«Correct horse battery staple»"\nlogin(password="«correct horse battery»")'],
+    ['a.py', `SECRET_KEY = '«${filler(20)}$(a)%(b)s{}${filler(9)}»'`],
+    // Side by side.
+    ['a.php', "define( 'DB_PASSWORD', '«hunter»' );\ndefine( 'DB_HOST', 'plain' );"],
+    ['a.java', 'props.put("password","«hunter»");\nMap.of(\n  "password",\n  "«hunter22»");'],
+    ['build.gradle', 'storePassword "«hunter»"\nkeyAlias "plain"'],
+    ['Info.plist', '<key>APIKey</key>\n\t<string>«hunter»</string>\n<key>Name</key><string>plain</string>'],
+    ['a.xml', `<add value="«hunter»" key="Password"/><string name="api_key">«${filler(12)}»</string>`],
+    ['a.tf', 'variable "db_password" {\n  type = string\n  default = "«hunter»"\n}'],
+    ['a.ts', 'spawn("db", ["--password", "«hunter»", "--host", "plain"]);'],
+    // Connection strings, SQL and commands.
+    ['a.go', 'sql.Open("postgres", "host=db password=«hunter» sslmode=disable")'],
+    ['a.sql', "CREATE ROLE app WITH PASSWORD '«hun''ter»';\ncreate user b identified by '«hunter»';"],
+    ['a.py', `run("ALTER USER app WITH PASSWORD '«hunter»'")`],
+    ['a.sh', "mysql -u root -p«hunter» app\nmysqldump -p'«two words»' app\nsshpass -p «hunter» ssh db"],
+    ['a.md', 'curl -s \\\n  -u ann:«hunter» https://example.com'],
+    ['a.sh', 'PGPASSWORD=«hunter» psql -h db -f migrate.sql\n: "${DB_PASSWORD:-«hunter»}"'],
+    ['a.yml', 'run: PGPASSWORD=«hunter» psql -h db'],
   ])('%s: %j', (path, marked) => {
     const masked = maskSecrets(marked.replace(/[«»]/g, ''), path);
     expect(masked.replace(/\[REDACTED-[A-Z-]+\]/g, '«»')).toBe(marked.replace(/«.*?»/g, '«»'));
@@ -85,6 +128,15 @@ test.each([
   ['a.yml', 'password: ${{ secrets.DB }}\nid-token: write\nsecret: true\npassword:\n  type: string\npassword: *db'],
   ['a.txt', '/home/dev/code/linux/drivers/staging/media/deprecated/mi/Kconfig'],
   ['a.txt', '/Users/Dana/Documents/Projects/Storefront/Sources/Views/Checkout'],
+  ['a.sh', 'PGPASSWORD=$PW psql -h db -f migrate.sql\nmysql -u root -p app\ncurl -u "$USER:$PW" host'],
+  ['a.sh', 'docker run --name mysql -p3306:3306 mysql\nTOKEN=$(cat file) run\nread -p "Password: " pw'],
+  ['a.yml', 'existingSecret: postgres-credentials\nsecretName: tls\nsecrets:\n  - database\nkey: cache-v2-linux'],
+  ['a.ts', 'const ERR_WEAK_PASSWORD = "auth/too-weak", API_KEY = "x-goog-api-key", CACHE_KEY = "users:v2";'],
+  ['a.ts', 'pick("username", "password", "email"); const type = hide ? "password" : "plain";'],
+  ['a.ts', 'const password = read("database"), secret = { "kind": "opaque" }; log("the password ", a, "is set");'],
+  ['a.py', 'if not password:\n    "Nothing to check"\npassword = None\n"plain"'],
+  ['a.html', '<label id="password">Kennwort</label><input name="password" type="password">'],
+  ['a.csv', 'key,token\nhome.title,identifier'],
   ['locales/de.yml', 'password: Kennwort'],
   ['a.html', '<a class="token" href="#/s9Alamofire22String">'],
   ['package.json', '"next-auth": "5.0.0-beta.25"'],
@@ -123,9 +175,15 @@ test.each([
   ...['.env', 'a/.env.production', 'prod.env', '.git/config', '.ssh/config', '.aws/credentials', '.config/gcloud/a.db'],
   ...['id_ed25519', 'tls/server.key', 'a.P12', '.npmrc', '.docker/config.json', 'credentials.json', 'secrets.yaml'],
   ...['secrets/db.txt', '.zsh_history', 'main.tfstate', 'wallet.dat', 'core.4211'],
+  ...['.dev.vars', '.env~', 'id_rsa.bak', 'secrets.yaml.orig', 'app/secrets/rotate-key'],
 ])('%s holds credentials', (path) => expect(isCredentialPath(path)).toBe(true));
 
 test.each([
   ...['core/a.py', 'private/a.ts', 'secrets.py', 'secrets/vault.go', 'credentials.ts', '.env.example', 'src/env.ts'],
   ...['.github/ci.yml', '.gitignore', 'id_rsa.pub', 'keys.ts', 'core', 'config/.env.local.sample', 'dump.py'],
 ])('%s is ordinary', (path) => expect(isCredentialPath(path)).toBe(false));
+
+test('the patterns of files do not apply to folders', () => {
+  const folders = ['app/api/secrets/rotate-key', 'Acme.Key', '.env', '.ssh', '.aws/sso'];
+  expect(folders.filter(isCredentialFolder)).toEqual(['.ssh', '.aws/sso']);
+});

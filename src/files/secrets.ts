@@ -1,20 +1,40 @@
+import { findInColumns } from './secret-kinds/columns.js';
+import { findCommandPasswords } from './secret-kinds/command-lines.js';
+import { formatOf } from './secret-kinds/formats.js';
 import { findNamedValues } from './secret-kinds/named-values.js';
 import { findPrivateKeys } from './secret-kinds/private-keys.js';
 import { findProviderTokens } from './secret-kinds/provider-tokens.js';
 import type { Secret } from './secret-kinds/secret.js';
 import { findWebCredentials } from './secret-kinds/web-credentials.js';
 
+/** Raise it with any change to what is masked: facts that were cut from masked text are stored under it. */
+const MASKING_VERSION = 2;
 const SHORTEST_SECRET_TEXT = 'pwd=k9x'.length;
 
 /** How far from a cut the text is looked at: enough for a whole private key. */
 export const MASKING_MARGIN = 8192;
 
-function findSecrets(text: string, path?: string): Secret[] {
+/** Equal for two paths if the same text is masked alike under both. */
+export const maskingFormatOf = (path: string): string => `${MASKING_VERSION}:${formatOf(path)}`;
+
+/** In order, and none touching the next. */
+export function findSecrets(text: string, path?: string): Secret[] {
   if (text.length < SHORTEST_SECRET_TEXT) return [];
-  return findProviderTokens(text)
-    .concat(findPrivateKeys(text), findWebCredentials(text), findNamedValues(text, path))
-    .sort((a, b) => a.start - b.start);
+  const format = formatOf(path);
+  const found = findProviderTokens(text)
+    .concat(findPrivateKeys(text), findWebCredentials(text), findCommandPasswords(text))
+    .concat(findNamedValues(text, format), findInColumns(text, format));
+  const merged: Secret[] = [];
+  for (const secret of found.sort((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && secret.start <= last.end) last.end = Math.max(last.end, secret.end);
+    else merged.push(secret);
+  }
+  return merged;
 }
+
+export const markOf = ({ kind }: Secret): string => `[REDACTED-${kind}]`;
+export const holdsMark = (text: string): boolean => text.includes('[REDACTED-');
 
 /** `text.slice(start, end)`, with every secret masked that reaches into it. */
 export function maskedSlice(text: string, start: number, end: number, path?: string): string {
@@ -24,7 +44,7 @@ export function maskedSlice(text: string, start: number, end: number, path?: str
   for (const secret of findSecrets(text.slice(offset, end + MASKING_MARGIN), path)) {
     const [from, to] = [secret.start + offset, secret.end + offset];
     if (to <= shownTo || Math.max(from, shownTo) >= end) continue;
-    if (from >= shownTo || masked === '') masked += `${text.slice(shownTo, from)}[REDACTED-${secret.kind}]`;
+    masked += text.slice(shownTo, from) + markOf(secret);
     shownTo = to;
   }
   return masked + text.slice(shownTo, end);

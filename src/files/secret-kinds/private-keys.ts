@@ -1,4 +1,4 @@
-import { wordsOf } from './placeholders.js';
+import { wordsOf } from './value-shapes.js';
 import { longRunFinder, matchAt, matchesOf, type Secret } from './secret.js';
 
 const KIND = 'PRIVATE-KEY';
@@ -13,6 +13,8 @@ const MIN_RUN = 16;
 const LINE_WIDTHS = [64, 70, 76];
 const LINE_OPENING = /(?<=(?:^|\n)[^A-Za-z\n]{0,80})/y;
 const LINE_CLOSING = /(?:\\[rn]|[^\w\n]){0,12}(?:\n|$)/y;
+/** How base64 starts for a PNG, JPEG, GIF or PDF file, and for a certificate. */
+const PUBLIC_DATA = /iVBORw0KGg|\/9j\/|R0lGOD|JVBERi0|MII..[DTjz]CC/y;
 const longRunsIn = longRunFinder(/[A-Za-z0-9+/=]/, Math.min(...LINE_WIDTHS));
 
 /** The lines of a key from `offset` on. A short run counts only as a last line, so that code nearby is left alone. */
@@ -46,9 +48,13 @@ function isPublicArmour(line: RegExpExecArray | undefined, edge: 'BEGIN' | 'END'
 /** Key lines whose BEGIN line is out of view. Those under the armour of something public are left alone. */
 function findBareLines(text: string, armour: RegExpExecArray[]): Secret[] {
   const found: Secret[] = [];
-  let passed = 0;
+  let [passed, publicEnd] = [0, 0];
   for (const [start, end] of longRunsIn(text)) {
-    if (start < (found.at(-1)?.end ?? 0)) continue;
+    if (start < Math.max(publicEnd, found.at(-1)?.end ?? 0)) continue;
+    if (matchAt(PUBLIC_DATA, text, start)) {
+      publicEnd = keyLinesFrom(text, end).at(-1)?.end ?? end;
+      continue;
+    }
     while ((armour[passed]?.index ?? Infinity) < start) passed++;
     const isPublic = isPublicArmour(armour[passed - 1], 'BEGIN') || isPublicArmour(armour[passed], 'END');
     if (isPublic || !looksLikeKeyLine(text, start, end)) continue;

@@ -1,4 +1,4 @@
-import { isPlaceholder, looksGenerated } from './placeholders.js';
+import { isPlaceholder, looksGenerated } from './value-shapes.js';
 import { matchesOf, type Secret } from './secret.js';
 
 // The last @ ends the password, which may hold others.
