@@ -1,16 +1,7 @@
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf, ToolError } from '../../platform/errors.js';
+import { replaceFile } from '../../platform/replace-file.js';
 import { type ConfigFormat, type EntryPath, type Settings, tryParse } from './config-format.js';
 import { jsoncFormat } from './jsonc-format.js';
 import { tomlFormat } from './toml-format.js';
@@ -62,15 +53,4 @@ function split(settings: Settings, [serversKey, name]: EntryPath): { entry?: Set
   const { [serversKey]: servers, ...rest } = structuredClone(settings);
   const { [name]: entry, ...otherServers } = (servers ?? {}) as Record<string, Settings | undefined>;
   return { entry, others: [rest, otherServers] };
-}
-
-/** In one step, through a link if it is one, and with the permissions that it had. */
-function replaceFile(file: string, text: string): void {
-  const exists = existsSync(file);
-  const target = exists ? realpathSync(file) : file;
-  const draft = `${target}.${process.pid}.tmp`;
-  mkdirSync(dirname(target), { recursive: true });
-  writeFileSync(draft, text, { mode: 0o600 });
-  if (exists) chmodSync(draft, statSync(target).mode);
-  renameSync(draft, target);
 }

@@ -1,6 +1,6 @@
 import { posix, win32 } from 'node:path';
 
-export const HOST_NAMES = ['claude', 'codex', 'opencode', 'cursor', 'vscode'] as const;
+export const HOST_NAMES = ['claude', 'codex', 'opencode', 'cursor', 'vscode', 'gemini', 'windsurf', 'zed', 'claude-desktop'] as const;
 export type HostName = (typeof HOST_NAMES)[number];
 
 export interface Machine {
@@ -18,11 +18,14 @@ export interface Host {
   configFiles: string[];
   /** The top-level key that holds MCP servers. */
   serversKey: string;
-  skillsFolder: string;
+  /** Absent for an agent that is given no skills. */
+  skillsFolder?: string;
   /** The fields that say what to run. Every install sets them. */
   launchFields(command: string[]): Record<string, unknown>;
   /** Set on a new entry only, and the user's to change afterwards. */
   initialFields?: Record<string, unknown>;
+  /** What else the user must do. */
+  advice?: string;
 }
 
 // Codex gives an MCP server only a few of its variables, and those that the entry names.
@@ -36,7 +39,10 @@ export const CODEX_VARIABLES = [
   'GITHUB_API_URL',
 ];
 
-const stdioFields = ([command, ...args]: string[]): Record<string, unknown> => ({ type: 'stdio', command, args });
+const ADD_SOURCES = 'It may not say which project is open: name yours with "code-research sources add <folder>".';
+
+const plainFields = ([command, ...args]: string[]): Record<string, unknown> => ({ command, args });
+const stdioFields = (command: string[]): Record<string, unknown> => ({ type: 'stdio', ...plainFields(command) });
 
 export function hostsOn({ platform, homeFolder, variables }: Machine): Record<HostName, Host> {
   const { join } = platform === 'win32' ? win32 : posix;
@@ -50,6 +56,14 @@ export function hostsOn({ platform, homeFolder, variables }: Machine): Record<Ho
   const opencode = join(xdgConfig, 'opencode');
   const cursor = join(homeFolder, '.cursor');
   const vscode = join(applicationData[platform] ?? xdgConfig, 'Code', 'User');
+  const gemini = join(variables.GEMINI_CLI_HOME || homeFolder, '.gemini');
+  const windsurf = join(homeFolder, '.codeium', 'windsurf');
+  const zedFolders: Partial<Record<NodeJS.Platform, string>> = {
+    win32: join(applicationData.win32!, 'Zed'),
+    darwin: join(homeFolder, '.config', 'zed'),
+  };
+  const zed = zedFolders[platform] ?? join(variables.FLATPAK_XDG_CONFIG_HOME || xdgConfig, 'zed');
+  const claudeDesktop = join(applicationData[platform] ?? xdgConfig, 'Claude');
   return {
     claude: {
       title: 'Claude Code',
@@ -65,7 +79,7 @@ export function hostsOn({ platform, homeFolder, variables }: Machine): Record<Ho
       configFiles: [join(codex, 'config.toml')],
       serversKey: 'mcp_servers',
       skillsFolder: join(homeFolder, '.agents', 'skills'),
-      launchFields: ([command, ...args]) => ({ command, args }),
+      launchFields: plainFields,
       initialFields: { env_vars: CODEX_VARIABLES },
     },
     opencode: {
@@ -92,6 +106,38 @@ export function hostsOn({ platform, homeFolder, variables }: Machine): Record<Ho
       serversKey: 'servers',
       skillsFolder: join(homeFolder, '.copilot', 'skills'),
       launchFields: stdioFields,
+    },
+    gemini: {
+      title: 'Gemini CLI',
+      folder: gemini,
+      configFiles: [join(gemini, 'settings.json')],
+      serversKey: 'mcpServers',
+      skillsFolder: join(gemini, 'skills'),
+      launchFields: plainFields,
+    },
+    windsurf: {
+      title: 'Windsurf',
+      folder: windsurf,
+      configFiles: [join(windsurf, 'mcp_config.json')],
+      serversKey: 'mcpServers',
+      skillsFolder: join(windsurf, 'skills'),
+      launchFields: plainFields,
+      advice: ADD_SOURCES,
+    },
+    zed: {
+      title: 'Zed',
+      folder: zed,
+      configFiles: [join(zed, 'settings.json')],
+      serversKey: 'context_servers',
+      launchFields: plainFields,
+    },
+    'claude-desktop': {
+      title: 'Claude Desktop',
+      folder: claudeDesktop,
+      configFiles: [join(claudeDesktop, 'claude_desktop_config.json')],
+      serversKey: 'mcpServers',
+      launchFields: plainFields,
+      advice: ADD_SOURCES,
     },
   };
 }

@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, lstatSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { bundledFile, packageFolder, packageVersion } from '../../platform/package-info.js';
 import { runBin } from '../../testing/cli.js';
-import { type Files, temporaryFolder } from '../../testing/project.js';
+import { type Files, temporaryFolder, writeFiles } from '../../testing/project.js';
 import { CODEX_VARIABLES, HOST_NAMES, hostsOn } from './hosts.js';
 import { install, uninstall } from './install.js';
 
@@ -17,6 +17,7 @@ function openHome(files: Files = {}) {
   return {
     machine: { platform: 'linux' as const, homeFolder, variables },
     read: (path: string) => readFileSync(join(homeFolder, path), 'utf8'),
+    write: (more: Files) => writeFiles(homeFolder, more),
     has: (path: string) => existsSync(join(homeFolder, path)),
     run: (...words: string[]) => runBin(words, { cwd: homeFolder, variables }),
   };
@@ -36,7 +37,11 @@ test('each agent gets the entry in its own format, and the skills in its own fol
   expect(parse(read('.codex/config.toml'))).toEqual({
     mcp_servers: { 'code-research': { command: node, args, env_vars: CODEX_VARIABLES } },
   });
-  const skillFolders = ['.claude', '.agents', '.config/opencode', '.cursor', '.copilot'].map(
+  const plain = { 'code-research': { command: node, args } };
+  for (const file of ['.gemini/settings.json', '.codeium/windsurf/mcp_config.json', '.config/Claude/claude_desktop_config.json'])
+    expect(JSON.parse(read(file))).toEqual({ mcpServers: plain });
+  expect(JSON.parse(read('.config/zed/settings.json'))).toEqual({ context_servers: plain });
+  const skillFolders = ['.claude', '.agents', '.config/opencode', '.cursor', '.copilot', '.gemini', '.codeium/windsurf'].map(
     (host) => `${host}/skills`,
   );
   const skills = skillFolders.flatMap((folder) =>
@@ -84,6 +89,74 @@ test("a second install changes nothing, and keeps the chosen toolset and the use
   expect(read('.claude/skills/do/SKILL.md')).toBe('mine');
 });
 
+const SKILL = '.claude/skills/code-research/SKILL.md';
+const settingsWith = (entry: object) => JSON.stringify({ mcpServers: { 'code-research': entry } });
+
+test('a skill that the user has edited is kept and named, unless forced', () => {
+  const { machine, read, write, has } = openHome();
+  install(['claude'], {}, machine);
+  const edited = `${read(SKILL)}Always answer in French.\n`;
+  write({ [SKILL]: edited });
+  for (const act of [install, uninstall])
+    expect(act(['claude'], {}, machine)[0]!.text).toMatch(/kept yours .*code-research.SKILL\.md \(you have edited it/);
+  expect([read(SKILL), has('.claude/skills/do')]).toEqual([edited, false]);
+  uninstall(['claude'], { force: true }, machine);
+  expect(has(SKILL)).toBe(false);
+});
+
+test('what version 0.2.0 installed is upgraded and uninstalled, but not once it is edited', () => {
+  const released = readFileSync(join(packageFolder, 'src/testing/released-skill.txt'), 'utf8');
+  const entry = { type: 'stdio', command: '/old/bin/node', args: ['/old/dist/code-research.js', 'mcp'], env: {} };
+  const files = { [SKILL]: released, '.claude.json': settingsWith(entry) };
+  const [upgraded, removed, edited] = [openHome(files), openHome(files), openHome({ [SKILL]: `${released}Mine.` })];
+  install(['claude'], {}, upgraded.machine);
+  expect(upgraded.read(SKILL) + upgraded.read('.claude.json')).not.toContain('/old/');
+  uninstall(['claude'], {}, removed.machine);
+  expect([removed.has(SKILL), removed.read('.claude.json')]).toEqual([false, '{}']);
+  install(['claude'], {}, edited.machine);
+  expect(edited.read(SKILL)).toBe(`${released}Mine.`);
+});
+
+test.each([{ command: 'npx', args: ['code-research', 'mcp'] }, { type: 'http', url: 'http://localhost:1987/mcp' }])(
+  "the user's own entry is kept and named, unless forced: %j",
+  (entry) => {
+    const { machine, read } = openHome({ '.claude.json': settingsWith(entry) });
+    for (const act of [install, uninstall])
+      expect(act(['claude'], {}, machine)[0]!.text).toMatch(/kept yours .*\.claude\.json .*install did not write it/);
+    expect(read('.claude.json')).toBe(settingsWith(entry));
+    install(['claude'], { force: true }, machine);
+    expect(JSON.parse(read('.claude.json')).mcpServers['code-research']).toEqual({ type: 'stdio', command: node, args });
+  },
+);
+
+test('what the user added to our entry survives an upgrade, and keeps it from being removed', () => {
+  const ownNode = join(temporaryFolder({ node: '' }), 'node');
+  const entry = { type: 'stdio', command: ownNode, args: [...args, '--toolset', 'all', '/code'], env: { A: 'b' } };
+  const { machine, read } = openHome({ '.claude.json': settingsWith(entry) });
+  install(['claude'], { toolset: 'smart' }, machine);
+  expect(uninstall(['claude'], {}, machine)[0]!.text).toContain('you have changed its arguments, env');
+  expect(JSON.parse(read('.claude.json')).mcpServers['code-research']).toEqual({
+    ...entry,
+    args: [...args, '/code', '--toolset', 'smart'],
+  });
+});
+
+test('a link stays a link, even a dangling one, and a linked skill is left alone', () => {
+  const { machine, read, has } = openHome({ 'dotfiles/do/SKILL.md': readOurs('skills/do/SKILL.md'), '.claude/skills/a': '' });
+  const at = (path: string) => join(machine.homeFolder, path);
+  symlinkSync('dotfiles/claude.json', at('.claude.json'));
+  symlinkSync(at('dotfiles/do'), at('.claude/skills/do'), 'junction');
+  install(['claude'], {}, machine);
+  expect([lstatSync(at('.claude.json')).isSymbolicLink(), read('dotfiles/claude.json')]).toEqual([true, expect.stringContaining('code-research')]);
+  uninstall(['claude'], {}, machine);
+  expect(read('dotfiles/do/SKILL.md')).toBe(readOurs('skills/do/SKILL.md'));
+
+  const unmounted = { ...machine, variables: { CLAUDE_CONFIG_DIR: at('dotfiles') } };
+  symlinkSync(at('drive/claude.json'), at('dotfiles/.claude.json'));
+  expect(install(['claude'], {}, unmounted)[0]!.text).toMatch(/untouched: it links into .*drive, which is missing/);
+  expect(has('drive')).toBe(false);
+});
+
 test('with no name it takes the agents that it finds, and one broken config stops only its own', async () => {
   const { run, read, has } = openHome({
     '.cursor/mcp.json': '{ broken',
@@ -112,11 +185,15 @@ test("settings follow each platform's rules, and the agents' own variables", () 
   expect(windows.opencode.configFiles).toContain('C:\\Users\\A B\\.config\\opencode\\opencode.json');
   expect(windows.claude.skillsFolder).toBe('C:\\Users\\A B\\.claude\\skills');
 
+  expect(windows.zed.configFiles).toEqual(['D:\\Roaming\\Zed\\settings.json']);
+  expect(windows['claude-desktop'].configFiles).toEqual(['D:\\Roaming\\Claude\\claude_desktop_config.json']);
+
   const mac = hostsOn({
     platform: 'darwin',
     homeFolder: '/Users/a',
-    variables: { CLAUDE_CONFIG_DIR: '/c', CODEX_HOME: '/x' },
+    variables: { CLAUDE_CONFIG_DIR: '/c', CODEX_HOME: '/x', GEMINI_CLI_HOME: '/g', XDG_CONFIG_HOME: '/xdg' },
   });
+  expect([mac.zed.folder, mac.gemini.folder]).toEqual(['/Users/a/.config/zed', '/g/.gemini']);
   expect(mac.vscode.configFiles).toEqual(['/Users/a/Library/Application Support/Code/User/mcp.json']);
   expect([mac.claude.configFiles, mac.codex.configFiles]).toEqual([['/c/.claude.json'], ['/x/config.toml']]);
 });

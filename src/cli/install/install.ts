@@ -1,16 +1,20 @@
 import { existsSync, realpathSync } from 'node:fs';
 import which from 'which';
 import { messageOf, ToolError } from '../../platform/errors.js';
+import { isLink } from '../../platform/links.js';
 import { bundledFile } from '../../platform/package-info.js';
 import { editEntry, formatOf } from './config-file.js';
 import type { EntryPath, Settings } from './config-format.js';
+import { changedFields, commandFor, isOurs } from './entry.js';
 import { type Host, HOST_NAMES, type HostName, hostsOn, type Machine } from './hosts.js';
-import { installSkill, removeEmptySkillFolders, skillsIn, uninstallSkill } from './skills.js';
+import { installSkill, removeEmptySkillFolders, type Skill, type SkillOutcome, skillsIn, uninstallSkill } from './skills.js';
 
 export interface InstallOptions {
   /** Show what would change, and change nothing. */
   print?: boolean;
   toolset?: string;
+  /** Replace or remove an entry of the user's, and give up edits to our skills. */
+  force?: boolean;
 }
 
 export interface Report {
@@ -18,10 +22,12 @@ export interface Report {
   isError: boolean;
 }
 
+const NOT_OURS = 'install did not write it';
+
 export function install(names: HostName[], options: InstallOptions, machine: Machine): Report[] {
-  const cli = [stableNodePath(machine), bundledFile('code-research.js')];
+  const cli: [string, string] = [stableNodePath(machine), bundledFile('code-research.js')];
   const fieldsFor = (host: Host, entry?: Settings): Settings => ({
-    ...host.launchFields([...cli, 'mcp', ...(options.toolset ? ['--toolset', options.toolset] : mcpFlagsOf(entry))]),
+    ...host.launchFields(commandFor(entry, cli, options.toolset)),
     ...(!entry && host.initialFields),
   });
   return forEachHost(names, machine, (host, file, path) => {
@@ -30,11 +36,15 @@ export function install(names: HostName[], options: InstallOptions, machine: Mac
       const snippet = formatOf(file).setFields('', path, fieldsFor(host));
       return [`Add to ${file}:`, snippet, ...skills.map((skill) => row('skill', skill.file))];
     }
-    const changed = editEntry(file, path, (entry) => fieldsFor(host, entry));
+    if (options.force) editEntry(file, path, (entry) => (entry && isOurs(entry) ? {} : undefined));
+    let isKept = false;
+    const changed = editEntry(file, path, (entry) => ((isKept = entry ? !isOurs(entry) : false) ? {} : fieldsFor(host, entry)));
     return [
-      row(changed ? 'written' : 'unchanged', file),
-      ...skills.map((skill) => row(installSkill(skill, cli), skill.file)),
-      ...(changed ? [`  Restart ${host.title} to load the tools.`] : []),
+      isKept
+        ? row('kept yours', file, `${path.join('.')}: ${NOT_OURS}; --force replaces it`)
+        : row(changed ? 'written' : 'unchanged', file),
+      ...skills.map((skill) => skillRow(skill, installSkill(skill, cli, options.force))),
+      ...(changed ? [`  Restart ${host.title} to load the tools.${host.advice ? ` ${host.advice}` : ''}`] : []),
     ];
   });
 }
@@ -42,16 +52,32 @@ export function install(names: HostName[], options: InstallOptions, machine: Mac
 export function uninstall(names: HostName[], options: InstallOptions, machine: Machine): Report[] {
   return forEachHost(names, machine, (host, file, path) => {
     const skills = skillsIn(host.skillsFolder);
-    if (options.print)
-      return [`Remove ${path.join('.')} from ${file}`, ...skills.map((skill) => row('skill', skill.file))];
-    const changed = editEntry(file, path, () => undefined);
-    const skillRows = skills.map((skill) => row(uninstallSkill(skill), skill.file));
+    if (options.print) {
+      const rows = skills.map((skill) => row('skill', skill.file));
+      return [`Remove ${path.join('.')} from ${file}`, ...rows, ...(options.force ? [] : ['What you have changed stays.'])];
+    }
+    let reason: string | undefined;
+    const changed = editEntry(file, path, (entry) => {
+      reason = entry && !options.force ? reasonToKeep(entry, host) : undefined;
+      return reason ? {} : undefined;
+    });
+    const skillRows = skills.map((skill) => skillRow(skill, uninstallSkill(skill, options.force)));
     removeEmptySkillFolders(host);
-    return [changed ? row('edited', `${file} (removed ${path.join('.')})`) : row('not there', file), ...skillRows];
+    if (reason) return [row('kept yours', file, `${path.join('.')}: ${reason}; --force removes it`), ...skillRows];
+    return [changed ? row('edited', file, `removed ${path.join('.')}`) : row('not there', file), ...skillRows];
   });
 }
 
-const row = (outcome: string, file: string): string => `  ${outcome.padEnd(10)}  ${file}`;
+function reasonToKeep(entry: Settings, host: Host): string | undefined {
+  if (!isOurs(entry)) return NOT_OURS;
+  const fields = changedFields(entry, host);
+  return fields.length > 0 ? `you have changed its ${fields.join(', ')}` : undefined;
+}
+
+const row = (outcome: string, file: string, note?: string): string =>
+  `  ${outcome.padEnd(10)}  ${file}${note ? ` (${note})` : ''}`;
+
+const skillRow = ({ file }: Skill, { outcome, reason }: SkillOutcome): string => row(outcome, file, reason);
 
 /** One host's broken settings do not stop the others. */
 function forEachHost(
@@ -65,7 +91,7 @@ function forEachHost(
     throw new ToolError('not_found', `Found no agent's settings. Name one: ${HOST_NAMES.join(', ')}.`);
   return chosen.map((name) => {
     const host = hosts[name];
-    const file = host.configFiles.reduceRight((later, earlier) => (existsSync(earlier) ? earlier : later));
+    const file = host.configFiles.reduceRight((later, earlier) => (existsSync(earlier) || isLink(earlier) ? earlier : later));
     try {
       return { text: [host.title, ...act(host, file, [host.serversKey, 'code-research'])].join('\n'), isError: false };
     } catch (error) {
@@ -76,12 +102,6 @@ function forEachHost(
 
 function isPresent({ folder, configFiles }: Host): boolean {
   return [folder, ...configFiles].some((path) => existsSync(path));
-}
-
-/** What the user has put after `mcp` in an entry, which a second install keeps. */
-function mcpFlagsOf(entry: Settings = {}): string[] {
-  const words = [entry.command, entry.args ?? []].flat().map(String);
-  return words.includes('mcp') ? words.slice(words.indexOf('mcp') + 1) : [];
 }
 
 /**
