@@ -210,6 +210,16 @@ test('doctor passes on a sound install without showing a token, and names a miss
   expect(noModel.stdout).toMatch(/^FAILED +embedding model .*must hold tokenizer/m);
   writeFiles(app.environment.configFolder, { 'config.json': '{' });
   expect((await run(['doctor'])).stdout).toMatch(/^FAILED +config .*config\.json must hold one JSON object/m);
+});
+
+test('doctor leaves the server as it found it', async () => {
+  const { run } = await openCli(FILES);
+  const off = await run(['doctor'], { variables: { CODE_RESEARCH_SERVER: 'off' } });
+  expect(off.stdout).toMatch(/^off +server /m);
+  await run(['doctor']);
+  expect((await run(['stop'])).stdout).not.toContain('Stopped');
+  await run(['search', 'taxRate']);
+  await run(['doctor']);
   expect((await run(['stop'])).stdout).toContain('Stopped');
 });
 

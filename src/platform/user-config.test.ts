@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
@@ -33,4 +33,18 @@ test('a broken file is named, and never overwritten', () => {
 
 test('a wrong section is named', () => {
   expect(() => configOf('{"size":"big"}').section('size', z.number())).toThrow(/Mend "size" in .*config\.json/);
+});
+
+test('an empty file is an empty config', () => {
+  const config = configOf('\n');
+  expect(config.section('size', z.number().default(3))).toBe(3);
+  config.save('size', 4);
+  expect(config.section('size', z.number())).toBe(4);
+});
+
+test.runIf(existsSync('/dev/full'))('a full disk is named, and leaves the config as it was and no draft', () => {
+  const config = configOf('{"size":1}');
+  symlinkSync('/dev/full', `${config.path}.${process.pid}.tmp`);
+  expect(() => config.save('size', 2)).toThrow(`Nothing was changed in ${config.path}: the disk is full.`);
+  expect([readdirSync(join(config.path, '..')), config.section('size', z.number())]).toEqual([['config.json'], 1]);
 });

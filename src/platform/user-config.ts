@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, ToolError } from './errors.js';
+import { replaceFile } from './replace-file.js';
 import { defineService } from './services.js';
 
 const FORMAT_VERSION = 1;
@@ -46,12 +47,11 @@ export class UserConfig {
       throw new ToolError('invalid', `${problem} Nothing was changed. Upgrade code-research.`);
     }
     const text = `${JSON.stringify({ version, ...kept, ...change() }, null, 2)}\n`;
-    // People link their config into a repository of dotfiles.
-    const file = existsSync(this.path) ? realpathSync.native(this.path) : this.path;
-    const draft = `${file}.${process.pid}.tmp`;
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, text, { mode: 0o600, flush: true });
-    renameSync(draft, file);
+    try {
+      replaceFile(this.path, text);
+    } catch (error) {
+      throw new ToolError('unavailable', `Nothing was changed in ${this.path}: ${messageOf(error)}.`, { cause: error });
+    }
     this.#stamp = '';
   }
 
@@ -68,7 +68,7 @@ export class UserConfig {
 
   #parse(): Sections {
     try {
-      return z.looseObject({}).parse(JSON.parse(new TextDecoder().decode(readFileSync(this.path))));
+      return z.looseObject({}).parse(JSON.parse(new TextDecoder().decode(readFileSync(this.path)).trim() || '{}'));
     } catch (error) {
       throw new ToolError('invalid', `${this.path} must hold one JSON object in UTF-8: ${messageOf(error)}`);
     }

@@ -105,8 +105,14 @@ export const checks: Check[] = [
     part: 'server',
     mend: 'Until that is mended, each command runs in its own process, which is slower.',
     async run({ environment }, app) {
-      const { url, pid, version } = await app.start();
-      return ok(`${version} at ${url}, pid ${pid}; logs in ${environment.logFolder}`);
+      if (environment.variables.CODE_RESEARCH_SERVER === 'off')
+        return off('CODE_RESEARCH_SERVER is off, so each command runs in its own process.');
+      const logs = `logs in ${environment.logFolder}`;
+      const running = await app.status();
+      if (running) return ok(`${running.version} at ${running.url}, pid ${running.pid}; ${logs}`);
+      const { version, url } = await app.start();
+      await app.stop({});
+      return ok(`${version} started at ${url}, and was stopped again; ${logs}`);
     },
   },
   {
