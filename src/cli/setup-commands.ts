@@ -23,7 +23,7 @@ function addInstallCommand(program: Command, { environment }: Application, actio
     .command(action)
     .addArgument(new Argument('[agent...]', 'default: each one found on this machine').choices(HOST_NAMES))
     .option('--print', 'show what would change, and change nothing')
-    .option('--force', "also an entry named code-research that you wrote or changed, and skills that you edited")
+    .option('--force', 'also an entry named code-research that you wrote or changed, and skills that you edited')
     .action(async (names, options) => {
       if (options.toolset) (await import('../mcp/toolsets.js')).selectTools(options.toolset);
       const installer = await import('./install/install.js');

@@ -18,8 +18,8 @@ export interface RemoteFile {
   lastModifiedBy?: string;
 }
 
-export function refuseCredentials(path: string): void {
-  if (isCredentialPath(path)) throw new ToolError('forbidden', `${path} may hold credentials, so no tool reads it.`);
+export function refuseCredentials(path: string, holdsCredentials = isCredentialPath): void {
+  if (holdsCredentials(path)) throw new ToolError('forbidden', `${path} may hold credentials, so no tool reads it.`);
 }
 
 export async function readRemoteFile(

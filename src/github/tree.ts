@@ -1,5 +1,5 @@
 import { ToolError } from '../platform/errors.js';
-import { isCredentialPath } from '../files/credential-files.js';
+import { isCredentialFolder, isCredentialPath } from '../files/credential-files.js';
 import { type GitHub, isMissing } from './client.js';
 import { refuseCredentials } from './contents.js';
 import { cleanPath, fullName, type Repository } from './names.js';
@@ -68,7 +68,7 @@ export async function listTree(
   options: { branch?: string; path: string; depth: number },
 ): Promise<Tree> {
   const path = cleanPath(options.path);
-  refuseCredentials(path);
+  refuseCredentials(path, isCredentialFolder);
   const walk = new TreeWalk(github, repository);
   const branch = await existingBranch(github, repository, walk, options.branch && cleanPath(options.branch));
   let sha = branch;
@@ -81,7 +81,10 @@ export async function listTree(
   }
   const all = await walk.descend(sha, options.depth);
   const entries = all
-    .filter((entry) => !isCredentialPath(path ? `${path}/${entry.path}` : entry.path))
+    .filter(
+      (entry) =>
+        !(entry.type === 'blob' ? isCredentialPath : isCredentialFolder)(path ? `${path}/${entry.path}` : entry.path),
+    )
     .map((entry) => ({ path: entry.path, isFolder: entry.type !== 'blob' }));
   if (entries.length < all.length)
     github.context.warn(`Skipped ${all.length - entries.length} that may hold credentials.`);

@@ -1,4 +1,5 @@
 import { extname } from 'node:path';
+import { holdsMark } from '../files/secrets.js';
 import type { Client } from './client.js';
 import { readSource } from './source-lines.js';
 import { uriOf } from './uris.js';
@@ -14,6 +15,7 @@ export class Documents {
   constructor(
     private readonly client: Client,
     private readonly languageIds: Record<string, string>,
+    private readonly root: string,
   ) {}
 
   isOpen(path: string): boolean {
@@ -24,9 +26,9 @@ export class Documents {
     return extname(path).toLowerCase() in this.languageIds;
   }
 
-  /** Gives the server the file as it is on disk now. */
+  /** Gives the server the file as it is on disk now, masked. */
   open(path: string): void {
-    const text = readSource(path);
+    const text = readSource(path, this.root);
     if (text === undefined) return this.#close(path);
     const known = this.#open.get(path);
     this.#open.delete(path);
@@ -35,6 +37,8 @@ export class Documents {
       const languageId = this.languageIds[extname(path).toLowerCase()];
       const textDocument = { uri: uriOf(path), version: ++this.#version, languageId, text };
       this.client.notify('textDocument/didOpen', { textDocument });
+      // It may have read the secrets already.
+      if (holdsMark(text)) this.#sendChange(path, text);
     } else if (known !== text) this.#sendChange(path, text);
   }
 

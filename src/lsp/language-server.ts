@@ -62,7 +62,7 @@ export class LanguageServer {
     private version: number,
   ) {
     this.kind = project.server.kind;
-    this.documents = new Documents(client, this.kind.languageIds);
+    this.documents = new Documents(client, this.kind.languageIds, project.root.path);
     this.#setupStamps = (setup.dependsOn ?? []).map((path) => [path, stampOf(path)]);
   }
 

@@ -8,8 +8,10 @@ import type {
 } from 'vscode-languageserver-protocol';
 import type { Listing } from '../files/listing/listing.js';
 import { pathWithin } from '../files/location.js';
+import type { CallContext } from '../platform/call-context.js';
 import type { LanguageServer } from './language-server.js';
 import { type Direction, distinct, type Place, type Range } from './navigator.js';
+import { SecretsInView } from './secrets-in-view.js';
 import type { SourceLines } from './source-lines.js';
 import { pathOf, uriOf } from './uris.js';
 
@@ -28,12 +30,16 @@ export interface ItemCall {
 
 /** The protocol's requests, one to one, with their several forms of answer made into one. */
 export class Requests {
+  readonly #secrets: SecretsInView;
+
   constructor(
     private readonly server: LanguageServer,
     private readonly listing: Listing,
     private readonly lines: SourceLines,
-    private readonly signal: AbortSignal,
-  ) {}
+    private readonly context: CallContext,
+  ) {
+    this.#secrets = new SecretsInView(server.documents, listing, context);
+  }
 
   isInRoot(path: string): boolean {
     return pathWithin(this.listing.root, path) !== undefined;
@@ -51,7 +57,11 @@ export class Requests {
       .map(({ path, range }) => ({ path, range }));
   }
 
-  async places(question: 'definition' | 'references' | 'implementation', at: Place): Promise<Located[]> {
+  async places(
+    question: 'definition' | 'references' | 'implementation',
+    at: Place,
+    isRepeat = false,
+  ): Promise<Located[]> {
     const more = question === 'references' ? { context: { includeDeclaration: true } } : {};
     const answer = await this.#ask<Location | (Location | LocationLink)[]>(question, at, more);
     const places = [answer ?? []].flat().flatMap((found) => {
@@ -63,6 +73,8 @@ export class Requests {
       return path ? [{ path, range, extent }] : [];
     });
     for (const path of new Set(places.map((place) => place.path))) this.server.follow(path, this.listing);
+    if (!isRepeat && (await this.#secrets.maskFiles(places.map(({ path }) => path))))
+      return this.places(question, at, true);
     return distinct(places);
   }
 
@@ -72,24 +84,34 @@ export class Requests {
     return parts.join('\n').trim();
   }
 
+  /** A hover that is to be shown. */
+  async maskedHover(at: Place): Promise<string> {
+    const text = await this.hover(at);
+    return text && (await this.#secrets.maskSourcesOf(text)) ? this.hover(at) : text;
+  }
+
   async callItem(at: Place): Promise<CallHierarchyItem | undefined> {
     return (await this.#ask<CallHierarchyItem[]>('prepareCallHierarchy', at))?.[0];
   }
 
   async calls(item: CallHierarchyItem, direction: Direction): Promise<ItemCall[]> {
     this.#open(pathOf(item.uri));
-    const calls = await this.server.client.request<(CallHierarchyIncomingCall | CallHierarchyOutgoingCall)[]>(
-      `callHierarchy/${direction}Calls`,
-      { item },
-      this.signal,
-    );
-    return (calls ?? []).map((call) => ({ item: 'from' in call ? call.from : call.to, sites: call.fromRanges }));
+    const ask = async (): Promise<ItemCall[]> => {
+      const calls = await this.server.client.request<(CallHierarchyIncomingCall | CallHierarchyOutgoingCall)[]>(
+        `callHierarchy/${direction}Calls`,
+        { item },
+        this.context.signal,
+      );
+      return (calls ?? []).map((call) => ({ item: 'from' in call ? call.from : call.to, sites: call.fromRanges }));
+    };
+    const calls = await ask();
+    return (await this.#secrets.maskFiles(calls.flatMap((call) => pathOf(call.item.uri) ?? []))) ? ask() : calls;
   }
 
   #ask<Result>(question: string, { path, range }: Place, more: object = {}): Promise<Result | null> {
     this.#open(path);
     const params = { textDocument: { uri: uriOf(path) }, position: range.start, ...more };
-    return this.server.client.request<Result>(`textDocument/${question}`, params, this.signal);
+    return this.server.client.request<Result>(`textDocument/${question}`, params, this.context.signal);
   }
 
   #open(path: string | undefined): void {

@@ -42,7 +42,7 @@ export class ServerNavigator implements Navigator {
     context: CallContext,
   ) {
     this.engine = server.kind.name;
-    this.#requests = new Requests(server, project.listing, lines, context.signal);
+    this.#requests = new Requests(server, project.listing, lines, context);
     this.#whole = new WholeProject(server, project, context);
     this.#search = new ReferenceSearch(server, project.root.path, this.#requests, this.#whole, lines);
   }
@@ -87,7 +87,7 @@ export class ServerNavigator implements Navigator {
   }
 
   async describe(target: Target): Promise<Description> {
-    const text = await this.#requests.hover(target);
+    const text = await this.#requests.maskedHover(target);
     if (!text) throw this.#unknown(target);
     return { text, definitions: await this.#requests.definitions(target) };
   }

@@ -1,11 +1,13 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
+import { resolveLinks } from './links.js';
 
 /** What the process was given from outside. Engines read this, never `process.env`. */
 export interface Environment {
   variables: NodeJS.ProcessEnv;
   homeFolder: string;
+  /** These three have their links resolved, as roots do, so that a root which holds one is known to. */
   configFolder: string;
   cacheFolder: string;
   logFolder: string;
@@ -19,9 +21,9 @@ export function readEnvironment(variables: NodeJS.ProcessEnv = process.env): Env
   return {
     variables,
     homeFolder: (process.platform === 'win32' ? variables.USERPROFILE : variables.HOME) || homedir(),
-    configFolder: resolve(config),
-    cacheFolder: resolve(cache),
-    logFolder: resolve(log),
+    configFolder: resolveLinks(resolve(config)),
+    cacheFolder: resolveLinks(resolve(cache)),
+    logFolder: resolveLinks(resolve(log)),
   };
 }
 

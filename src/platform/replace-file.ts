@@ -16,7 +16,8 @@ const CAUSES: Record<string, string> = {
  */
 export function replaceFile(file: string, text: string): void {
   const target = targetOf(file);
-  if (isLink(file) && !existsSync(dirname(target))) throw new Error(`it links into ${dirname(target)}, which is missing`);
+  if (isLink(file) && !existsSync(dirname(target)))
+    throw new Error(`it links into ${dirname(target)}, which is missing`);
   const draft = `${target}.${process.pid}.tmp`;
   try {
     mkdirSync(dirname(target), { recursive: true, mode: 0o700 });

@@ -1,10 +1,11 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { CallContext } from '../platform/call-context.js';
 import { type ErrorKind, messageOf, ToolError } from '../platform/errors.js';
 import { userConfig } from '../platform/user-config.js';
-import { isCredentialPath } from '../files/credential-files.js';
+import { resolveLinks } from '../platform/links.js';
+import { isCredentialFolder, isCredentialPath } from '../files/credential-files.js';
 import { parseIdentifier, splitIdentifier } from '../files/identifiers.js';
 import { listingOf } from '../files/listing/listings.js';
 import { type Location, pathWithin, type Root } from '../files/location.js';
@@ -197,7 +198,9 @@ function admit(path: string, visible: Root[], context: CallContext, shown: strin
   }
   const relativePath = pathWithin(root.path, absolutePath) ?? '';
   const isOwnConfig = pathWithin(context.services.environment.configFolder, absolutePath)?.includes('/') === false;
-  if (isOwnConfig || isCredentialPath(relativePath)) {
+  const isOpenFolder = (): boolean =>
+    !isCredentialFolder(relativePath) && existsSync(absolutePath) && statSync(absolutePath).isDirectory();
+  if (isOwnConfig || (isCredentialPath(relativePath) && !isOpenFolder())) {
     throw new ToolError('forbidden', `${shown} may hold credentials, so no tool reads it.`);
   }
   if (!existsSync(absolutePath)) {
@@ -217,12 +220,6 @@ function isCallersOwn(root: Root, visible: Root[], { caller }: CallContext): boo
   return caller.folder
     ? rootHolding(caller.folder, visible)?.path === root.path
     : visible.every(({ path }) => path === root.path);
-}
-
-/** Resolves links as far as the path exists. */
-function resolveLinks(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(resolveLinks(dirname(path)), basename(path));
 }
 
 function describeRoots(visible: Root[]): string {

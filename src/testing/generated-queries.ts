@@ -72,3 +72,19 @@ export function queriesFor(tool: Tool, vocabulary: Vocabulary): fc.Arbitrary<obj
     .tuple(fc.array(sound, { maxLength: 4 }), fc.array(faulty, { maxLength: 2 }))
     .map((changes) => ({ ...tool.example, ...Object.fromEntries(changes.flat()) }));
 }
+
+/** The tool's example with some fields replaced by valid values, most often those that the vocabulary knows. */
+export function soundQueriesFor(tool: Tool, vocabulary: Vocabulary): fc.Arbitrary<object> {
+  const fields = Object.entries(inputSchemaOf(tool).properties).filter(
+    ([name, { type, enum: choices }]) =>
+      choices || !['string', 'array'].includes(type ?? '') || vocabulary.some(([field]) => field.test(name)),
+  );
+  const entries = fields.map(([name, schema]) => ({
+    weight: name in tool.example ? 8 : 1,
+    arbitrary: fc.tuple(fc.constant(name), valid(name, schema, vocabulary)),
+  }));
+  if (entries.length === 0) return fc.constant(tool.example);
+  return fc
+    .array(fc.oneof(...entries), { maxLength: 4 })
+    .map((changes) => ({ ...tool.example, ...Object.fromEntries(changes) }));
+}

@@ -4,7 +4,8 @@ import { getBOMEncoding, normalizeEncoding } from '@exodus/bytes/encoding-lite.j
 import type { CallContext } from '../platform/call-context.js';
 import { ToolError } from '../platform/errors.js';
 import type { Location } from '../files/location.js';
-import { headOf, sourceOfFile, sourceOfText, type TextSource } from '../files/reading/text-source.js';
+import { sourceOfFile, sourceOfText, type TextSource } from '../files/reading/text-source.js';
+import { headOf } from '../files/reading/written-text.js';
 import { decodeText } from '../files/text.js';
 import { isOfUnknownEncoding, notUtf8Notice } from '../files/text-search/unmatchable.js';
 import { MAX_PARSED_BYTES } from '../store/file-content.js';

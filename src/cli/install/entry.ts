@@ -23,7 +23,12 @@ const withoutToolset = (flags: string[]): string[] =>
 export function commandFor(entry: Settings | undefined, [node, script]: [string, string], toolset?: string): string[] {
   const [oldNode, oldScript, , ...flags] = commandOf(entry ?? {});
   const keepsNode = oldNode !== undefined && oldScript === script && existsSync(oldNode);
-  return [keepsNode ? oldNode : node, script, 'mcp', ...(toolset ? [...withoutToolset(flags), '--toolset', toolset] : flags)];
+  return [
+    keepsNode ? oldNode : node,
+    script,
+    'mcp',
+    ...(toolset ? [...withoutToolset(flags), '--toolset', toolset] : flags),
+  ];
 }
 
 /** The fields of an entry of ours that the user has added or changed. */

@@ -1,6 +1,16 @@
 import { posix, win32 } from 'node:path';
 
-export const HOST_NAMES = ['claude', 'codex', 'opencode', 'cursor', 'vscode', 'gemini', 'windsurf', 'zed', 'claude-desktop'] as const;
+export const HOST_NAMES = [
+  'claude',
+  'codex',
+  'opencode',
+  'cursor',
+  'vscode',
+  'gemini',
+  'windsurf',
+  'zed',
+  'claude-desktop',
+] as const;
 export type HostName = (typeof HOST_NAMES)[number];
 
 export interface Machine {

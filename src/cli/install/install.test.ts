@@ -38,12 +38,22 @@ test('each agent gets the entry in its own format, and the skills in its own fol
     mcp_servers: { 'code-research': { command: node, args, env_vars: CODEX_VARIABLES } },
   });
   const plain = { 'code-research': { command: node, args } };
-  for (const file of ['.gemini/settings.json', '.codeium/windsurf/mcp_config.json', '.config/Claude/claude_desktop_config.json'])
+  for (const file of [
+    '.gemini/settings.json',
+    '.codeium/windsurf/mcp_config.json',
+    '.config/Claude/claude_desktop_config.json',
+  ])
     expect(JSON.parse(read(file))).toEqual({ mcpServers: plain });
   expect(JSON.parse(read('.config/zed/settings.json'))).toEqual({ context_servers: plain });
-  const skillFolders = ['.claude', '.agents', '.config/opencode', '.cursor', '.copilot', '.gemini', '.codeium/windsurf'].map(
-    (host) => `${host}/skills`,
-  );
+  const skillFolders = [
+    '.claude',
+    '.agents',
+    '.config/opencode',
+    '.cursor',
+    '.copilot',
+    '.gemini',
+    '.codeium/windsurf',
+  ].map((host) => `${host}/skills`);
   const skills = skillFolders.flatMap((folder) =>
     ['code-research', 'make-plan', 'do'].map((name) => `${folder}/${name}`),
   );
@@ -117,17 +127,17 @@ test('what version 0.2.0 installed is upgraded and uninstalled, but not once it 
   expect(edited.read(SKILL)).toBe(`${released}Mine.`);
 });
 
-test.each([{ command: 'npx', args: ['code-research', 'mcp'] }, { type: 'http', url: 'http://localhost:1987/mcp' }])(
-  "the user's own entry is kept and named, unless forced: %j",
-  (entry) => {
-    const { machine, read } = openHome({ '.claude.json': settingsWith(entry) });
-    for (const act of [install, uninstall])
-      expect(act(['claude'], {}, machine)[0]!.text).toMatch(/kept yours .*\.claude\.json .*install did not write it/);
-    expect(read('.claude.json')).toBe(settingsWith(entry));
-    install(['claude'], { force: true }, machine);
-    expect(JSON.parse(read('.claude.json')).mcpServers['code-research']).toEqual({ type: 'stdio', command: node, args });
-  },
-);
+test.each([
+  { command: 'npx', args: ['code-research', 'mcp'] },
+  { type: 'http', url: 'http://localhost:1987/mcp' },
+])("the user's own entry is kept and named, unless forced: %j", (entry) => {
+  const { machine, read } = openHome({ '.claude.json': settingsWith(entry) });
+  for (const act of [install, uninstall])
+    expect(act(['claude'], {}, machine)[0]!.text).toMatch(/kept yours .*\.claude\.json .*install did not write it/);
+  expect(read('.claude.json')).toBe(settingsWith(entry));
+  install(['claude'], { force: true }, machine);
+  expect(JSON.parse(read('.claude.json')).mcpServers['code-research']).toEqual({ type: 'stdio', command: node, args });
+});
 
 test('what the user added to our entry survives an upgrade, and keeps it from being removed', () => {
   const ownNode = join(temporaryFolder({ node: '' }), 'node');
@@ -142,12 +152,18 @@ test('what the user added to our entry survives an upgrade, and keeps it from be
 });
 
 test('a link stays a link, even a dangling one, and a linked skill is left alone', () => {
-  const { machine, read, has } = openHome({ 'dotfiles/do/SKILL.md': readOurs('skills/do/SKILL.md'), '.claude/skills/a': '' });
+  const { machine, read, has } = openHome({
+    'dotfiles/do/SKILL.md': readOurs('skills/do/SKILL.md'),
+    '.claude/skills/a': '',
+  });
   const at = (path: string) => join(machine.homeFolder, path);
   symlinkSync('dotfiles/claude.json', at('.claude.json'));
   symlinkSync(at('dotfiles/do'), at('.claude/skills/do'), 'junction');
   install(['claude'], {}, machine);
-  expect([lstatSync(at('.claude.json')).isSymbolicLink(), read('dotfiles/claude.json')]).toEqual([true, expect.stringContaining('code-research')]);
+  expect([lstatSync(at('.claude.json')).isSymbolicLink(), read('dotfiles/claude.json')]).toEqual([
+    true,
+    expect.stringContaining('code-research'),
+  ]);
   uninstall(['claude'], {}, machine);
   expect(read('dotfiles/do/SKILL.md')).toBe(readOurs('skills/do/SKILL.md'));
 

@@ -7,7 +7,14 @@ import { editEntry, formatOf } from './config-file.js';
 import type { EntryPath, Settings } from './config-format.js';
 import { changedFields, commandFor, isOurs } from './entry.js';
 import { type Host, HOST_NAMES, type HostName, hostsOn, type Machine } from './hosts.js';
-import { installSkill, removeEmptySkillFolders, type Skill, type SkillOutcome, skillsIn, uninstallSkill } from './skills.js';
+import {
+  installSkill,
+  removeEmptySkillFolders,
+  type Skill,
+  type SkillOutcome,
+  skillsIn,
+  uninstallSkill,
+} from './skills.js';
 
 export interface InstallOptions {
   /** Show what would change, and change nothing. */
@@ -38,7 +45,10 @@ export function install(names: HostName[], options: InstallOptions, machine: Mac
     }
     if (options.force) editEntry(file, path, (entry) => (entry && isOurs(entry) ? {} : undefined));
     let isKept = false;
-    const changed = editEntry(file, path, (entry) => ((isKept = entry ? !isOurs(entry) : false) ? {} : fieldsFor(host, entry)));
+    const changed = editEntry(file, path, (entry) => {
+      isKept = entry !== undefined && !isOurs(entry);
+      return isKept ? {} : fieldsFor(host, entry);
+    });
     return [
       isKept
         ? row('kept yours', file, `${path.join('.')}: ${NOT_OURS}; --force replaces it`)
@@ -54,7 +64,11 @@ export function uninstall(names: HostName[], options: InstallOptions, machine: M
     const skills = skillsIn(host.skillsFolder);
     if (options.print) {
       const rows = skills.map((skill) => row('skill', skill.file));
-      return [`Remove ${path.join('.')} from ${file}`, ...rows, ...(options.force ? [] : ['What you have changed stays.'])];
+      return [
+        `Remove ${path.join('.')} from ${file}`,
+        ...rows,
+        ...(options.force ? [] : ['What you have changed stays.']),
+      ];
     }
     let reason: string | undefined;
     const changed = editEntry(file, path, (entry) => {
@@ -91,7 +105,9 @@ function forEachHost(
     throw new ToolError('not_found', `Found no agent's settings. Name one: ${HOST_NAMES.join(', ')}.`);
   return chosen.map((name) => {
     const host = hosts[name];
-    const file = host.configFiles.reduceRight((later, earlier) => (existsSync(earlier) || isLink(earlier) ? earlier : later));
+    const file = host.configFiles.reduceRight((later, earlier) =>
+      existsSync(earlier) || isLink(earlier) ? earlier : later,
+    );
     try {
       return { text: [host.title, ...act(host, file, [host.serversKey, 'code-research'])].join('\n'), isError: false };
     } catch (error) {

@@ -7,6 +7,7 @@ import type { ProjectIndex } from '../../snapshot/project-index.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
 import { isInTestBlock } from '../../syntax/tests.js';
 import { Op } from '../../syntax/uses/facts.js';
+import type { SizeOf } from '../../snapshot/shown-sizes.js';
 import { formatIdentifier } from '../../files/identifiers.js';
 import type { Root } from '../../files/location.js';
 import { nameOf, parentPath } from '../../files/paths.js';
@@ -28,7 +29,7 @@ function withAncestors(symbols: SymbolFacts[], symbol: SymbolFacts): SymbolFacts
   return parent ? [symbol, ...withAncestors(symbols, parent)] : [symbol];
 }
 
-export function fileRows(file: IndexedFile, root: Root, index: ProjectIndex): Row<'files'>[] {
+export function fileRows(file: IndexedFile, root: Root, index: ProjectIndex, sizeOf: SizeOf): Row<'files'>[] {
   const { lineCount = null, symbols = [] } = index.facts(file) ?? {};
   return [
     {
@@ -37,7 +38,7 @@ export function fileRows(file: IndexedFile, root: Root, index: ProjectIndex): Ro
       name: nameOf(file.path),
       folder: parentPath(file.path),
       extension: posix.extname(file.path),
-      bytes: file.size,
+      bytes: sizeOf({ path: file.path, size: file.size, type: 'file' }),
       lines: lineCount,
       symbol_count: symbols.filter(isCode).length,
       complexity: symbols.reduce((sum, { complexity = 0 }) => sum + complexity, 0) || null,

@@ -5,6 +5,7 @@ import type { IndexedFile } from '../../store/indexed-file.js';
 import { indexedListingOf, indexOf } from '../../snapshot/indexes.js';
 import type { ProjectIndex } from '../../snapshot/project-index.js';
 import type { CallContext } from '../../platform/call-context.js';
+import { shownSizes } from '../../snapshot/shown-sizes.js';
 import { remembered } from '../../platform/collections.js';
 import { ToolError } from '../../platform/errors.js';
 import { siblingsOf } from '../../sources/workspaces.js';
@@ -63,9 +64,10 @@ async function rowSourceOf(entity: EntityName, source: Location, context: CallCo
     return { index: graph.index, rowsOf, versionOf };
   }
   const index = await indexOf(source, context);
+  const sizeOf = shownSizes(index.listing, context);
   return {
     index,
-    rowsOf: (file) => (entity === 'files' ? fileRows : symbolRows)(file, source.root, index),
+    rowsOf: (file) => (entity === 'files' ? fileRows : symbolRows)(file, source.root, index, sizeOf),
     versionOf: ({ hash, size, language, symbols }) => `${hash} ${size} ${language} ${symbols}`,
   };
 }

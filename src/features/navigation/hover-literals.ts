@@ -1,12 +1,12 @@
-// A constant's type is its value, and a type travels. The hover of `const copy = imported` repeats a masked secret
-// without the name that gave it away, or a value from wherever on this machine a repository cares to point.
+// A constant's type is its value, and a type travels. A hover may repeat a value from wherever on this machine a
+// repository cares to point, or a secret of a library, whose files a server reads unmasked.
 import { join } from 'node:path';
 import { searchWithIndex } from '../../snapshot/narrowing/indexed-search.js';
-import { readSource } from '../../lsp/source-lines.js';
+import { readSource, readWritten } from '../../lsp/source-lines.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { topOf } from '../../sources/data-sources.js';
-import type { Root } from '../../files/location.js';
-import { maskSecrets } from '../../files/secrets.js';
+import { pathWithin, type Root } from '../../files/location.js';
+import { holdsMark } from '../../files/secrets.js';
 
 /** Quoted text, or a number long enough to be a code. */
 const LITERAL = /"(?:[^"\\\n]|\\.)*"|(?<!\w)'(?:[^'\\\n]|\\.)*'|\b\d{4,}/g;
@@ -19,12 +19,13 @@ type Verdict = 'shown' | 'masked' | 'absent';
 const valueOf = (literal: string): string => (/^\d/.test(literal) ? literal : literal.slice(1, -1));
 
 /** What a reader of some files would see of a value. Each file is read once. */
-function judgeOf(): (value: string, paths: string[]) => Verdict {
+function judgeOf(root: Root): (value: string, paths: string[]) => Verdict {
   const texts = new Map<string, { raw: string; masked: string }>();
   return (value, paths) => {
     for (const path of paths.filter((each) => !texts.has(each))) {
-      const raw = readSource(path) ?? '';
-      texts.set(path, { raw, masked: maskSecrets(raw, path) });
+      const masked = readSource(path, root.path) ?? '';
+      const isInRoot = pathWithin(root.path, path) !== undefined;
+      texts.set(path, { raw: isInRoot ? masked : (readWritten(path) ?? ''), masked });
     }
     const holders = paths.map((path) => texts.get(path)!).filter(({ raw }) => raw.includes(value));
     if (holders.length === 0) return 'absent';
@@ -49,10 +50,11 @@ export async function withoutHiddenLiterals(
   root: Root,
   context: CallContext,
 ): Promise<string> {
-  const judge = judgeOf();
+  const judge = judgeOf(root);
   const hidden = new Set<string>();
   let searches = 0;
   for (const value of new Set(hover.match(LITERAL)?.map(valueOf))) {
+    if (holdsMark(value)) continue;
     let verdict = judge(value, paths);
     if (verdict === 'absent' && searches++ < MAX_SEARCHES)
       verdict = judge(value, await filesHolding(value, root, context));

@@ -37,7 +37,7 @@ export async function navigate<T extends object>(
   question: Question<T>,
 ): Promise<Navigation<T>> {
   const file = await locateFile(query.uri, context);
-  const lines = new SourceLines();
+  const lines = new SourceLines(file.root.path);
   if (lines.of(file.absolutePath).length === 0) {
     throw new ToolError(
       'invalid',

@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Environment } from '../../platform/environment.js';
 import { Interruption, ToolError } from '../../platform/errors.js';
-import { isCredentialPath } from '../credential-files.js';
+import { isCredentialFolder, isCredentialPath } from '../credential-files.js';
 import { pathWithin } from '../location.js';
 import { childPath, nameOf, parentPath } from '../paths.js';
 import { type Change, ChangeFeed } from './change-feed.js';
@@ -179,7 +179,7 @@ export class Listing extends FolderTree {
   #applyRules({ rules }: Folder, entry: Entry): Omission['reason'] | undefined {
     const { path, type } = entry;
     const isFolder = type === 'folder';
-    if (isCredentialPath(path) || (isFolder && this.#ownFolders.has(path))) return 'credential';
+    if (isFolder ? isCredentialFolder(path) || this.#ownFolders.has(path) : isCredentialPath(path)) return 'credential';
     if (isFolder && isWorktree(`${this.root}/${path}`)) return 'worktree';
     const fromTop = this.top ? path.slice(this.top.length + 1) : path;
     if (this.options.includesIgnored) return undefined;

@@ -1,6 +1,4 @@
 import { lineWindow } from '../numbered-source.js';
-import { linesThatDecide } from '../secret-kinds/named-values.js';
-import { maskedSlice, maskSecrets } from '../secrets.js';
 import type { TextSource } from './text-source.js';
 
 /** The rest of a longer line is passed over, which bounds memory. */
@@ -29,7 +27,7 @@ export interface ShowOptions {
   focusOf?(line: Line): number | undefined;
 }
 
-/** The source's lines, unmasked, a block's worth at a time. */
+/** The source's lines, a block's worth at a time. */
 export async function* lineBatches(source: TextSource): AsyncIterable<Line[]> {
   let open: Line = { number: 1, offset: 0, text: '' };
   let passed = 0;
@@ -61,37 +59,28 @@ export function mergeRanges(ranges: LineRange[]): LineRange[] {
   return merged;
 }
 
-/** Neighbouring lines are masked together, since one can give away the next. */
-function show(lines: Line[], path: string, { width, focusOf }: ShowOptions): Line[] {
-  const masked = maskSecrets(lines.map(({ text }) => text).join('\n'), path).split('\n');
-  return lines.map((line, position) => {
-    const text = masked[position]!;
-    if (text.length <= width) return { ...line, text };
-    const focus = focusOf?.(line) ?? 0;
-    const around = text === line.text ? focus : maskedSlice(line.text, 0, focus, path).length;
-    // The copy lets go of the block that the window was cut from.
-    return { ...line, isCut: true, text: structuredClone(lineWindow(text, { around, width, path })) };
-  });
+function cutToSize(line: Line, path: string, { width, focusOf }: ShowOptions): Line {
+  if (line.text.length <= width) return line;
+  // The copy lets go of the block that the window was cut from.
+  return {
+    ...line,
+    isCut: true,
+    text: structuredClone(lineWindow(line.text, { around: focusOf?.(line), width, path })),
+  };
 }
 
-/** The lines in some ranges, given in order, masked and cut to size. It reads no further than the last. */
+/** The lines in some ranges, given in order, cut to size. It reads no further than the last. */
 export async function showLines(source: TextSource, ranges: LineRange[], options: ShowOptions): Promise<Line[]> {
-  const margin = linesThatDecide(source.path);
   const wanted = mergeRanges(ranges);
   const shown: Line[] = [];
-  let above: Line[] = [];
-  for await (const batch of lineBatches(source)) {
-    const lines = above.concat(batch);
-    const first = lines[0]?.number ?? 1;
-    const fresh = first + above.length;
+  for await (const lines of lineBatches(source)) {
+    const first = lines[0]?.number;
+    if (first === undefined) continue;
     for (const { start, end } of wanted) {
-      const from = Math.max(start, fresh);
-      if (from > end || from >= first + lines.length) continue;
-      const run = lines.slice(Math.max(0, from - margin - first), end + 1 - first);
-      for (const line of show(run, source.path, options)) if (line.number >= from) shown.push(line);
+      for (const line of lines.slice(Math.max(0, start - first), Math.max(0, end + 1 - first)))
+        shown.push(cutToSize(line, source.path, options));
     }
     if (first + lines.length > (wanted.at(-1)?.end ?? 0)) break;
-    above = lines.slice(-margin);
   }
   return shown;
 }

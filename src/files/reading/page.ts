@@ -1,4 +1,3 @@
-import { maskedSlice, MASKING_MARGIN } from '../secrets.js';
 import type { LineRange } from './lines.js';
 import type { TextSource } from './text-source.js';
 
@@ -10,7 +9,7 @@ export interface CharPagination {
   totalPages: number;
   hasMore: boolean;
   charOffset: number;
-  /** The next page starts at `charOffset + charLength`. Offsets count the text before masking. */
+  /** The next page starts at `charOffset + charLength`. Offsets count the masked text. */
   charLength: number;
   totalChars: number;
   byteOffset: number;
@@ -38,9 +37,8 @@ export interface Page {
   pagination: CharPagination;
 }
 
-/** The page's surroundings, and the sizes that one pass over the text finds. */
+/** The page's text, and the sizes that one pass over the text finds. */
 interface Scan {
-  before: string;
   /** From the page's start to past its end. */
   ahead: string;
   startLine: number;
@@ -80,9 +78,9 @@ async function scan(
   source: TextSource,
   { range, charOffset, charLength, maxChars }: Omit<PageRequest, 'keepsLinesWhole'>,
 ): Promise<Scan> {
-  const wanted = Math.min(charLength, maxChars) + MASKING_MARGIN;
+  const wanted = Math.min(charLength, maxChars) + 1;
   const startLine = range?.start ?? 1;
-  const found: Scan = { before: '', ahead: '', startLine, byteOffset: 0, totalLines: 0, totalChars: 0, totalBytes: 0 };
+  const found: Scan = { ahead: '', startLine, byteOffset: 0, totalLines: 0, totalChars: 0, totalBytes: 0 };
   let line = 1;
   let passed = '';
   let selectedEnd = '';
@@ -94,7 +92,6 @@ async function scan(
       found.ahead += block.slice(0, wanted - found.ahead.length);
     } else if (found.totalChars + selected.length > charOffset) {
       const at = from + charOffset - found.totalChars;
-      found.before = lastOf(MASKING_MARGIN, passed, block.slice(0, at));
       found.ahead = block.slice(at, at + wanted);
       found.startLine = line + countLineBreaks(block.slice(0, at));
       found.byteOffset = found.totalBytes + Buffer.byteLength(block.slice(from, at));
@@ -102,7 +99,7 @@ async function scan(
     found.totalChars += selected.length;
     found.totalBytes += Buffer.byteLength(selected);
     selectedEnd = lastOf(2, selectedEnd, selected);
-    passed = lastOf(MASKING_MARGIN, passed, block);
+    passed = lastOf(1, passed, block);
     line += breaks;
   }
   const dropped = range ? (/\r?\n$/.exec(selectedEnd)?.[0].length ?? 0) : 0;
@@ -122,19 +119,17 @@ function lengthWithin(ahead: string, limit: number, keepsLinesWhole: boolean): n
 
 /** One page of a text or of a range of its lines, in one pass and with bounded memory. */
 export async function readPage(source: TextSource, request: PageRequest): Promise<Page> {
-  const { before, ahead, startLine, byteOffset, totalLines, totalChars, totalBytes } = await scan(source, request);
+  const { ahead, startLine, byteOffset, totalLines, totalChars, totalBytes } = await scan(source, request);
   const { charOffset, charLength, maxChars, keepsLinesWhole } = request;
   const left = Math.max(0, totalChars - charOffset);
-  const contentOf = (length: number): string =>
-    maskedSlice(before + ahead, before.length, before.length + length, source.path);
 
   let limit = Math.min(charLength, maxChars);
   let length = left <= limit ? left : lengthWithin(ahead, limit, keepsLinesWhole);
-  let content = contentOf(length);
+  let content = ahead.slice(0, length);
   while (length > 2 && costOf(content) > maxChars) {
     limit = Math.max(1, Math.floor((length * maxChars) / costOf(content)));
     length = lengthWithin(ahead, limit, true);
-    content = contentOf(length);
+    content = ahead.slice(0, length);
   }
   const currentPage = Math.ceil(charOffset / limit) + 1;
   // A line break at the very end of a range is followed by one more line, an empty one.
@@ -152,7 +147,7 @@ export async function readPage(source: TextSource, request: PageRequest): Promis
       charLength: length,
       totalChars,
       byteOffset,
-      byteLength: Buffer.byteLength(ahead.slice(0, length)),
+      byteLength: Buffer.byteLength(content),
       totalBytes,
     },
   };

@@ -2,7 +2,7 @@ import { ToolError } from '../../platform/errors.js';
 import { callersRegex, escapeRegex, withinTimeLimit } from '../bounded-regex.js';
 import { type Line, lineBatches, type LineRange, MAX_LINE_CHARS, mergeRanges, showLines } from './lines.js';
 import { type CharPagination, costOf, countLines, type PageRequest, readPage } from './page.js';
-import { sourceOfText, type TextSource } from './text-source.js';
+import { sourceOfMasked, type TextSource } from './text-source.js';
 
 const DEFAULT_PAGE_CHARS = 10_000;
 /** A shorter text that is shown whole has no `pagination`. */
@@ -91,7 +91,7 @@ async function selectMatches(source: TextSource, selection: Selection, request: 
     const gap = line.number - gapStart;
     return gap > 0 ? [{ number: gapStart, text: `... ${gap} lines omitted ...` }, line] : [line];
   });
-  const joined = sourceOfText(`${rows.map(({ text }) => text).join('\n')}\n`, source.path);
+  const joined = sourceOfMasked(`${rows.map(({ text }) => text).join('\n')}\n`, source.path);
   const page = await selectPage(joined, { ...request, range: { start: 1, end: rows.length } });
   if (page.errorCode) return { ...page, totalLines };
   const [startLine, endLine] = [page.startLine, page.endLine].map((row) => rows[row! - 1]!.number);

@@ -11,7 +11,10 @@ const FILES: [Format, RegExp][] = [
   ['code', new RegExp(`\\.(?:${CODE_EXTENSIONS.replace(/\s/g, '')})$`, 'i')],
   ['yaml', /\.ya?ml$/i],
   ['table', /\.[ct]sv$/i],
-  ['shell', /\.(?:(?:ba|z|k)?sh|fish|bat|cmd|mk)$|^(?:docker|container|make|just|proc)file|^\.(?:\w*shrc|\w*profile)$/i],
+  [
+    'shell',
+    /\.(?:(?:ba|z|k)?sh|fish|bat|cmd|mk)$|^(?:docker|container|make|just|proc)file|^\.(?:\w*shrc|\w*profile)$/i,
+  ],
   ['settings', /\.(?:ini|cfg|co?nf|config|properties|toml|service|vars|xcconfig)$|^(?:\.?\w*rc|config)$|env(?:$|\.)/i],
 ];
 

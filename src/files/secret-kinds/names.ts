@@ -40,7 +40,8 @@ function suspicionOfNoun(word: string, before = ''): Suspicion | undefined {
   if (SURE_NOUN.test(word)) return 'sure';
   const [, joined, noun] = NOUN.exec(word) ?? [];
   if (!noun) return undefined;
-  const owners = noun === 'key' ? KEY_OWNERS : noun === 'token' ? TOKEN_OWNERS : noun[0] === 'p' ? PASS_OWNERS : undefined;
+  const owners =
+    noun === 'key' ? KEY_OWNERS : noun === 'token' ? TOKEN_OWNERS : noun[0] === 'p' ? PASS_OWNERS : undefined;
   if (owners?.has(joined || before)) return 'sure';
   // "bypass" and "monkey".
   if (joined) return noun === 'token' ? 'likely' : noun === 'key' ? 'faint' : undefined;
@@ -56,7 +57,9 @@ function judge(text: string): Name | undefined {
   const own = suspicionOfNoun(words[at]!, words[at - 1])!;
   // In `config.cache.password` only the last part can change the subject.
   const lastPart = wordsOf(text.slice(text.lastIndexOf('.') + 1));
-  const isAboutOne = lastPart.slice(0, -1).some((word, position) => TOPICS.has(word) && (position === 0 || own !== 'sure'));
+  const isAboutOne = lastPart
+    .slice(0, -1)
+    .some((word, position) => TOPICS.has(word) && (position === 0 || own !== 'sure'));
   const isConstant = !/[a-z]/.test(text);
   const isOtherKey = own === 'likely' && /^keys?$/.test(words[at]!) && !isConstant;
   const isDoubtful = isAboutOne || after.length > 0;

@@ -20,13 +20,16 @@ const SPACE = String.raw`(?:\s|\\\r?\n|(?<=\s)(?:\/\/|# )[^\n]{0,200}\n|\/\*[^*]
 const sticky = (source: string, flags = ''): RegExp => new RegExp(source, `y${flags}`);
 
 /** What may stand between a name and its sign: the end of a quoted key, an array's brackets or a type. */
-const AFTER_NAME = /\??: ?[&A-Za-z][\w.<>[\]?'& |]{0,40}?(?=\s=(?!>))|\[\d*\]| (?:\[\])?(?:string|byte)| As String|(?:\\?["'`])?[\])}]?/;
+const AFTER_NAME =
+  /\??: ?[&A-Za-z][\w.<>[\]?'& |]{0,40}?(?=\s=(?!>))|\[\d*\]| (?:\[\])?(?:string|byte)| As String|(?:\\?["'`])?[\])}]?/;
 const SIGN = sticky(
   String.raw`(?:${AFTER_NAME.source})(?:[ \t]{0,40}|\s{1,80}(?=[=|?]))(=>|<-|[!=]==?|(?:[:?+]|\|\||\?\?)?=(?!~)|:-(?=\S+\})|:(?!:)|\|\||\?\?|or\b|\?:)[ \t]{0,40}`,
 );
 const GAP = sticky(SPACE);
 /** A bracket, or a call or a type around a literal. */
-const OPENER = sticky(String.raw`(?:new |[&@]|\[\])?([A-Za-z_](?:[\w.!]|::){0,60}(?:<[\w, ]{1,40}>)?(?:\[\])? ?)?([([{])${SPACE}`);
+const OPENER = sticky(
+  String.raw`(?:new |[&@]|\[\])?([A-Za-z_](?:[\w.!]|::){0,60}(?:<[\w, ]{1,40}>)?(?:\[\])? ?)?([([{])${SPACE}`,
+);
 /** Calls that only wrap their argument, where others look it up. */
 const WRAPPER = /(?:str(?:ing)?|bytes?|secret|from|of|vec!|list|array|set|new|encode|decode|\[\]) ?$/i;
 const JOINT = sticky(String.raw`${SPACE}([+.,]?)${SPACE}`);
@@ -36,14 +39,17 @@ const MAX_ITEMS = 100;
 /** `<password>x<`, and a name and a value that are two fields or elements side by side. */
 const ELEMENT = /(?: [^<>\n]{0,100})?>\s{0,80}(?:<!\[CDATA\[)?(?=[^\s<])/y;
 const ELEMENT_TEXT = /[^<\r\n]{0,4096}?[^<\s](?=\]\]>|\s{0,80}<\/)/y;
-const NEXT_ELEMENT = /(?:<\/(?:key|name|param-name)>|["'][^<>\n]{0,80}>)\s{0,200}<(?:string|value|param-value)>|["']>/iy;
+const NEXT_ELEMENT =
+  /(?:<\/(?:key|name|param-name)>|["'][^<>\n]{0,80}>)\s{0,200}<(?:string|value|param-value)>|["']>/iy;
 const IS_FIELD = /(?<=(?:name|key|id|variable)["']?\s?[=: ] ?["']?)/iy;
-const VALUE_FIELD = /["']?(?:,| \{)?\s{1,200}(?:(?:type|description)\s*[=:][^\n>]{1,100}?\s{1,80}){0,2}["']?(?:value|default)["']?\s{0,20}[=:] ?/iy;
+const VALUE_FIELD =
+  /["']?(?:,| \{)?\s{1,200}(?:(?:type|description)\s*[=:][^\n>]{1,100}?\s{1,80}){0,2}["']?(?:value|default)["']?\s{0,20}[=:] ?/iy;
 const FIELD_BEFORE = /(?<=value=["']([^"'\n]{1,256})(["']\s{1,80}(?:name|key)=["']))/iy;
 const NEXT_ARGUMENT = sticky(String.raw`\\?["']${SPACE},${SPACE}(?:default ?[=:] ?)?`);
 const CALLEE = /(?<=(\w{1,40})\s?\(\s{0,80}["'])/y;
 /** Calls that take a name and then its value. */
-const SETTER = /^(?:define|put|set|add|with|get|fetch|header|config)(?:string|header|value|param\w*|default|ordefault|extra|option)?$|env|property/i;
+const SETTER =
+  /^(?:define|put|set|add|with|get|fetch|header|config)(?:string|header|value|param\w*|default|ordefault|extra|option)?$|env|property/i;
 const BLOCK_SCALAR = /[|>][+-]?(?=[ \t]*\r?\n)/y;
 /** An alias, a tag, a collection, a formula or a call. */
 const NOT_A_LITERAL = /[*&!]{1,2}[A-Za-z_-]{1,60}(?:$|\s)|[{[(`<|>=#]|\$[({]|[A-Za-z_.]{1,60}[([<]/y;
@@ -103,12 +109,14 @@ function unquotedValue(place: Place, offset: number, sign: string): Value[] {
   const { text, start, end, format } = place;
   if (matchAt(NOT_A_LITERAL, text, offset)) return [];
   const line = lineBefore(text, start);
-  const opensLine = line !== undefined && LINE_OPENING.test(line.replace(/["']$/, text[end] === line.at(-1) ? '' : '$&'));
+  const opensLine =
+    line !== undefined && LINE_OPENING.test(line.replace(/["']$/, text[end] === line.at(-1) ? '' : '$&'));
   const isTight = sign === '=' && offset === end + 1;
   const isVariable = isTight && !/[a-z]/.test(text.slice(start, end));
   const value = (extent: Extent, isBound: boolean): Value[] => bound(unquotedAt(text, offset, extent), isBound);
   if (format === 'code') {
-    if (isTight && (openQuoteAt(text, start, format) || /[?&;-]/.test(text[start - 1] ?? ''))) return value('word', true);
+    if (isTight && (openQuoteAt(text, start, format) || /[?&;-]/.test(text[start - 1] ?? '')))
+      return value('word', true);
     // In a comment or a string of many lines. An identifier does not look generated.
     const isAside = (isVariable && opensLine) || /^\s*(?:\/\/|#|\*|--)/.test(line ?? '');
     return isAside ? value('word', false) : [];
@@ -171,7 +179,8 @@ function inField(place: Place): Value[] | undefined {
 /** `put("password", "x")`, `setPassword("x")`, `storePassword "x"`, `PASSWORD 'x'` and `--password x`. */
 function sideBySide({ text, start, end, format }: Place): Value[] {
   const name = text.slice(start, end);
-  const argument = /["']/.test(text[start - 1] ?? '') || text[start - 1] === '-' ? after(NEXT_ARGUMENT, text, end) : undefined;
+  const argument =
+    /["']/.test(text[start - 1] ?? '') || text[start - 1] === '-' ? after(NEXT_ARGUMENT, text, end) : undefined;
   if (argument) {
     const isSet = text[start - 1] === '-' || SETTER.test(matchAt(CALLEE, text, start)?.[1] ?? '');
     const strings = quotedAt(text, argument) ?? [];
@@ -186,9 +195,17 @@ function sideBySide({ text, start, end, format }: Place): Value[] {
   const strings = quotedAt(text, offset);
   if (strings) {
     if (closesString({ text, start, end, format }, offset)) return [];
-    return bound(strings, isStatement || /^(?:PASSWORD|IDENTIFIED)$/.test(name) || /\b(?:user|role|login)\b/i.test(line));
+    return bound(
+      strings,
+      isStatement || /^(?:PASSWORD|IDENTIFIED)$/.test(name) || /\b(?:user|role|login)\b/i.test(line),
+    );
   }
-  if (!isStatement || (format === 'code' && !isFlag) || matchAt(/[-=:]/y, text, offset) || matchAt(NOT_A_LITERAL, text, offset))
+  if (
+    !isStatement ||
+    (format === 'code' && !isFlag) ||
+    matchAt(/[-=:]/y, text, offset) ||
+    matchAt(NOT_A_LITERAL, text, offset)
+  )
     return [];
   const isLast = matchAt(/\S+[ \t]*(?:\r?\n|$)/y, text, offset) !== null;
   const isBound = isFlag ? holdsSettings(format) : isLast && (format === 'settings' || /^\s*\w/.test(line));

@@ -43,7 +43,9 @@ export function looksRandom(value: string): boolean {
   if (value.length < 8 || /[^ -~]/.test(value)) return false;
   const pieces = wordsOf(value.slice(0, 200));
   const lengthOf = (some: string[]): number => some.join('').length;
-  const inWords = lengthOf(pieces.filter((piece) => piece.length > 2 && isPronounceable(piece) && !/^[a-f]+$/.test(piece)));
+  const inWords = lengthOf(
+    pieces.filter((piece) => piece.length > 2 && isPronounceable(piece) && !/^[a-f]+$/.test(piece)),
+  );
   const changes = value.slice(0, 200).match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g)?.length ?? 0;
   const length = lengthOf(pieces);
   if (!/\d/.test(value)) return length >= 16 && inWords < length * (changes > length / 5 ? 0.6 : 0.3);
@@ -62,7 +64,8 @@ const SENTENCE = /^[A-Z][a-z]* [a-z]|\b(?:must|should|cannot|required|invalid|pl
 /** Whether a value is a label or a message. Words with spaces that are neither are a passphrase. */
 export function readsAsMessage(value: string, takesPhrases: boolean): boolean {
   if (!value.includes(' ')) return value.endsWith(':') && !looksRandom(value);
-  if (value.split(' ').some((part) => part.length >= 12 && looksRandom(part) && !/[(.]\w+[(.]/.test(part))) return false;
+  if (value.split(' ').some((part) => part.length >= 12 && looksRandom(part) && !/[(.]\w+[(.]/.test(part)))
+    return false;
   if (/^[^\p{L}\d]|[.?:\s]$|[(=]/u.test(value)) return true;
   if (takesPhrases) return SPEAKS_OF_SECRETS.test(value) && SENTENCE.test(value);
   return SPEAKS_OF_SECRETS.test(value) || SENTENCE.test(value) || value.endsWith('!');

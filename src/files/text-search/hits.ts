@@ -6,7 +6,9 @@ import { breaksLinesAtCr, decodeText } from '../text.js';
 import { byDrive } from './drives.js';
 import { patternFlags } from './query.js';
 import { runRipgrep } from './ripgrep.js';
-import { type FileCount, MATCH_RECORD, printedPath, type Search } from './search.js';
+import { type FileCount, MATCH_RECORD, printedPath } from './count.js';
+import { encodingToRead } from './masked-count.js';
+import type { Search } from './search.js';
 
 export interface Hit {
   line: number;
@@ -113,7 +115,7 @@ async function locateHits(files: Found[], { skip = 0, take }: HitOptions, contex
     const pattern = { ...query, encoding: encoding ?? query.encoding };
     const flags = ['--json', `--max-count=${skip + take}`, ...patternFlags(pattern), '--threads=1'];
     const alike = unlisted.filter(({ file }) => file.encoding === encoding);
-    for (const { ground, files: named } of byDrive(alike, ({ file }) => absolutePathOf(file))) {
+    for (const { ground, files: named } of byDrive(alike, ({ file }) => file.copy ?? absolutePathOf(file))) {
       const onRecord = (text: string): void => {
         const record = text.startsWith(MATCH_RECORD) ? recordOf(text) : undefined;
         const file = record && named.get(printedPath(ground, record.path.text ?? ''));
@@ -134,7 +136,7 @@ export async function hitsIn(files: Found[], options: HitOptions, context: CallC
   const shown: FileHits[] = [];
   for (const [at, hits] of (await locateHits(files, options, context)).entries()) {
     const { search, path } = files[at]!;
-    const encoding = search.query.encoding ?? (search.query.binaryFiles === 'text' ? 'utf-8' : undefined);
+    const encoding = search.query.binaryFiles === 'binary' ? search.query.encoding : encodingToRead(search.query);
     const file = { absolutePath: absolutePathOf(files[at]!), relativePath: path };
     const source = hits.length > 0 ? sourceOfFile(file, context.signal, encoding) : undefined;
     const ranges = hits.map(({ line, endLine }) => ({ start: Math.max(1, line - before), end: endLine + after }));

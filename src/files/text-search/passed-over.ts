@@ -3,7 +3,9 @@ import type { CallContext } from '../../platform/call-context.js';
 import { credentialFilesIn, CREDENTIALS_NOTICE } from '../credential-files.js';
 import { childPath, parentPath } from '../paths.js';
 import type { Scope } from './scope.js';
-import { countIn, isBinaryFile, type Search } from './search.js';
+import { isBinaryFile } from './count.js';
+import { countIn } from './masked-count.js';
+import type { Search } from './search.js';
 import { binaryFiles, warnOfEncodings } from './unmatchable.js';
 
 /** An empty search may spend this much on each kind of file that it passed over. */
@@ -29,10 +31,10 @@ function withinBudget(filter: PassedOver['filter'], scope: Scope, paths: string[
   const suspects: Suspects = { filter, files: [], untried: [] };
   const left = { ...BUDGET };
   const take = (path: string): boolean => {
-    if (scope.isOffLimits(path)) return true;
-    if (left.files-- <= 0) return false;
     try {
       const stats = lstatSync(scope.absolutePathOf(path));
+      if (scope.isOffLimits(path, stats.isDirectory())) return true;
+      if (left.files-- <= 0) return false;
       if (stats.isDirectory())
         return readdirSync(scope.absolutePathOf(path)).every((name) => take(childPath(path, name)));
       if (!stats.isFile() || !scope.passesGlobs(path)) return true;

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CallContext } from '../../platform/call-context.js';
-import { isCredentialPath } from '../credential-files.js';
+import { isCredentialFolder, isCredentialPath } from '../credential-files.js';
 import type { Listing } from '../listing/listing.js';
 import { type Location, pathWithin } from '../location.js';
 import { globsMatcher } from '../globs.js';
@@ -48,8 +48,11 @@ export class Scope {
     return this.#isIncluded(this.fromFolder(path)) && !this.#isExcluded(this.fromFolder(path));
   }
 
-  isOffLimits(path: string): boolean {
-    return isCredentialPath(path) || (this.#configFolder !== undefined && isUnder(path, this.#configFolder));
+  isOffLimits(path: string, isFolder = false): boolean {
+    return (
+      (isFolder ? isCredentialFolder : isCredentialPath)(path) ||
+      (this.#configFolder !== undefined && isUnder(path, this.#configFolder))
+    );
   }
 
   /** Ripgrep's globs override its ignore rules, so the listing has the last word on what it reports. */

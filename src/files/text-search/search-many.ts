@@ -4,20 +4,14 @@ import type { CallContext } from '../../platform/call-context.js';
 import { messageOf } from '../../platform/errors.js';
 import { LISTING_LANES, listingOf } from '../listing/listings.js';
 import type { Location } from '../location.js';
+import type { FileKnowledge } from '../secret-holders.js';
 import { byDrive } from './drives.js';
 import { patternFlags, type TextQuery } from './query.js';
 import { checkFlags } from './ripgrep.js';
 import { Scope } from './scope.js';
-import {
-  checkText,
-  comparePaths,
-  countInEitherEncoding,
-  isBinaryFile,
-  type Narrow,
-  narrowed,
-  type Search,
-  searchText,
-} from './search.js';
+import { countInEitherEncoding, isBinaryFile } from './count.js';
+import { countMasked } from './masked-count.js';
+import { checkText, comparePaths, narrowed, type Search, searchText, type TextIndex } from './search.js';
 
 /** A place with more files to read than this is worth a launch, and ripgrep's walk is then the quicker. */
 const MAX_NAMED_FILES = 2000;
@@ -36,19 +30,23 @@ interface NamedFile {
   path: string;
   /** No index has said that it is text, and ripgrep does not skip a binary file that it is given. */
   mayBeBinary: boolean;
+  knows?: FileKnowledge;
 }
 
 /** Absolute, and not normalised, which for tens of thousands of files would cost as much as searching them. */
 export const quickPathOf = ({ scope }: Search, path: string): string => `${scope.location.root.path}/${path}`;
 
 /** Undefined if the place is better searched by itself. */
-function filesToName(search: Search, narrow: Narrow): NamedFile[] | undefined {
+function filesToName(search: Search, index: TextIndex): NamedFile[] | undefined {
   const { scope, query } = search;
   const { location, listing } = scope;
-  const candidates = location.isFolder ? narrowed(scope, query, narrow) : undefined;
+  const candidates = location.isFolder ? narrowed(scope, query, index) : undefined;
   const paths =
     candidates ?? listing.files(location.relativePath).flatMap(({ path }) => (scope.holds(path) ? path : []));
-  return paths.length > MAX_NAMED_FILES ? undefined : paths.map((path) => ({ search, path, mayBeBinary: !candidates }));
+  const knows = index.knowledgeOf(listing);
+  return paths.length > MAX_NAMED_FILES
+    ? undefined
+    : paths.map((path) => ({ search, path, mayBeBinary: !candidates, knows }));
 }
 
 async function countNamed(named: NamedFile[], query: TextQuery, context: CallContext): Promise<void> {
@@ -57,14 +55,18 @@ async function countNamed(named: NamedFile[], query: TextQuery, context: CallCon
   );
   await pLimit(LAUNCHES_AT_ONCE).map(batches, async (batch) => {
     for (const { ground, files } of byDrive(batch, ({ search, path }) => quickPathOf(search, path))) {
-      for (const { path: printed, count, encoding } of await countInEitherEncoding(
+      const masking = {
         ground,
-        query,
-        [...files.keys()],
-        context,
-      )) {
-        const { search, path, mayBeBinary } = files.get(printed)!;
-        if (!mayBeBinary || !isBinaryFile(ground.absolutePathOf(printed))) search.files.push({ path, count, encoding });
+        pattern: query,
+        knows: (printed: string) => files.get(printed)!.knows?.(files.get(printed)!.path),
+        pathInRoot: (printed: string) => files.get(printed)!.path,
+      };
+      const counts = await countMasked(masking, [...files.keys()], context, (some, own) =>
+        countInEitherEncoding(ground, query, some, own),
+      );
+      for (const found of counts) {
+        const { search, path, mayBeBinary } = files.get(found.path)!;
+        if (!mayBeBinary || !isBinaryFile(ground.absolutePathOf(found.path))) search.files.push({ ...found, path });
       }
     }
   });
@@ -75,7 +77,7 @@ export async function searchMany(
   places: Place[],
   query: TextQuery,
   context: CallContext,
-  narrow: Narrow,
+  index: TextIndex,
 ): Promise<{ searches: Search[]; failed: { name: string; error: string }[] }> {
   checkText(query);
   const failed: { name: string; error: string }[] = [];
@@ -87,7 +89,7 @@ export async function searchMany(
     if (!listing) return [];
     const own = { ...query, within: glob };
     const search: Search = { scope: new Scope(location, listing, own, context), query: own, files: [] };
-    return [{ search, named: filesToName(search, narrow) }];
+    return [{ search, named: filesToName(search, index) }];
   });
   const plans = planned.flat();
   const named = plans.flatMap((plan) => plan.named ?? []);
@@ -97,7 +99,7 @@ export async function searchMany(
   await countNamed(named, query, context);
   for (const { search, named: own } of plans) {
     if (own) search.files.sort((a, b) => comparePaths(a.path, b.path));
-    else search.files = (await searchText(search.scope.location, search.query, context, narrow)).files;
+    else search.files = (await searchText(search.scope.location, search.query, context, index)).files;
   }
   return { searches: plans.map(({ search }) => search), failed };
 }

@@ -5,9 +5,10 @@ import type { CallContext } from '../../platform/call-context.js';
 import { defineService } from '../../platform/services.js';
 import { someOf } from '../../platform/wording.js';
 import type { Entry } from '../listing/entry.js';
-import { headOf } from '../reading/text-source.js';
+import { headOf } from '../reading/written-text.js';
 import type { Scope } from './scope.js';
-import { countIn, type Search } from './search.js';
+import { countWritten } from './count.js';
+import type { Search } from './search.js';
 
 /** Ripgrep reads each file once to find a NUL. In a larger tree, only a file's name tells. */
 const MAX_SNIFFED_FILES = 20_000;
@@ -26,7 +27,7 @@ export async function binaryFiles(scope: Scope, context: CallContext): Promise<s
   const files = all.filter((file) => isWanted(file) && scope.holds(file.path));
   const fresh = files.filter((file) => !known.has(file));
   const pattern = { pattern: '\\x00', binaryFiles: 'text' as const, switches: ['--max-count=1'] };
-  const found = await countIn(
+  const found = await countWritten(
     scope,
     pattern,
     fresh.map(({ path }) => path),
@@ -60,7 +61,7 @@ export async function warnOfEncodings({ scope, query }: Search, context: CallCon
   if (query.encoding || !/\P{ASCII}/u.test(query.pattern)) return;
   // A dot matches no byte that is not UTF-8.
   const invalid = { pattern: '\\A(?s:.)*\\z', switches: ['--invert-match', '--max-count=1'] };
-  const found = await countIn(
+  const found = await countWritten(
     scope,
     invalid,
     scope.location.isFolder ? undefined : [scope.location.relativePath],

@@ -151,7 +151,7 @@ describe('a repository that is not trusted', () => {
     expect(await hover('a.ts')).toMatch(/key: \[REDACTED-VALUE\].*mode: "quick"/s);
     expect((await hover('a.ts')) + (await hover('a.py'))).not.toMatch(/k9x|873412|w7Qz/);
     project.trust();
-    expect(await hover('a.ts')).toMatch(/key: "k9x".*word: \[REDACTED-VALUE\]/s);
+    expect(await hover('a.ts')).toMatch(/key: "k9x".*word: "\[REDACTED-PASSWORD\]"/s);
   });
 });
 

@@ -9,7 +9,7 @@ import { candidateFiles } from './candidate-files.js';
 
 async function openNarrowing(files: Files) {
   const project = openIndexedProject(files);
-  await (await project.index()).signatures.load();
+  await (await project.index()).home.signatures.load();
   async function candidates(pattern: string, isRegex = true) {
     const listing = await project.services.get(listings).current(project.root, '');
     return candidateFiles(listing, '', { pattern, isRegex }, contextOf(project.services));

@@ -70,7 +70,7 @@ const query = fc.record(
 test('a text search gives the same reply with the index as without it, straight after any write', async () => {
   const files = fc.sample(content, { seed: 4, numRuns: PATHS.length }).map((text, count) => [PATHS[count], text]);
   const { index, write, text } = openIndexedProject({ '.gitignore': 'gen', ...Object.fromEntries(files) });
-  await (await index()).signatures.load();
+  await (await index()).home.signatures.load();
   const narrow = vi.mocked(candidateFiles);
   const results: (string[] | undefined)[] = [];
   await fc.assert(

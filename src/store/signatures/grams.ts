@@ -27,8 +27,6 @@ function hashOf(gram: number): number {
   return (product ^ (product >>> 16)) & 0xfffff;
 }
 
-export const isWordCharacter = (character: string): boolean => Boolean(CODES[character.charCodeAt(0)]);
-
 /** The bits that a file holding `word` has set. */
 export function bitsOfWord(word: string): number[] {
   const bits: number[] = [];

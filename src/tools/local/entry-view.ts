@@ -10,6 +10,7 @@ import { pathBelow } from '../../files/paths.js';
 import type { CharPagination } from '../../files/reading/page.js';
 import { someOf } from '../../platform/wording.js';
 import { count, flag, text } from '../fields.js';
+import { shownSizes, type SizeOf } from '../../snapshot/shown-sizes.js';
 
 const SIZE_UNITS = ['B', 'KB', 'MB', 'GB', 'TB'];
 const DEFAULT_CHARS = 10_000;
@@ -27,6 +28,7 @@ export interface ListedFolder {
   listing: Listing;
   /** An entry's path from the folder. */
   pathOf(entry: { path: string }): string;
+  sizeOf: SizeOf;
 }
 
 export async function listFolder(
@@ -40,11 +42,16 @@ export async function listFolder(
   const listing = await (noIgnore ? listingWithIgnored(folder, context, maxDepth) : listingOf(folder, context));
   const unreadable = listing.omissions(folder.relativePath).filter(({ reason }) => reason === 'unreadable');
   if (unreadable.length > 0) context.warn(`Could not be read: ${someOf(unreadable.map((omission) => omission.path))}.`);
-  return listedFolderAt(folder, listing);
+  return listedFolderAt(folder, listing, context);
 }
 
-export function listedFolderAt(folder: Location, listing: Listing): ListedFolder {
-  return { folder, listing, pathOf: (entry) => pathBelow(folder.relativePath, entry.path) };
+export function listedFolderAt(folder: Location, listing: Listing, context: CallContext): ListedFolder {
+  return {
+    folder,
+    listing,
+    pathOf: (entry) => pathBelow(folder.relativePath, entry.path),
+    sizeOf: shownSizes(listing, context),
+  };
 }
 
 export const depthOf = (path: string): number => (path ? path.split('/').length : 0);

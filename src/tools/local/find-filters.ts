@@ -141,7 +141,7 @@ async function nameTests(filters: Filters, { folder, pathOf }: ListedFolder): Pr
   return tests;
 }
 
-function listedTests(filters: Filters, { pathOf }: ListedFolder): Test[] {
+function listedTests(filters: Filters, { pathOf, sizeOf }: ListedFolder): Test[] {
   const {
     type = 'all',
     minDepth,
@@ -166,7 +166,8 @@ function listedTests(filters: Filters, { pathOf }: ListedFolder): Test[] {
   ];
   if (modifiedWithin ?? modifiedBefore) tests.push(({ modifiedMs }) => modifiedMs >= after && modifiedMs < before);
   const [above, below] = [sizeGreater ? bytesOf(sizeGreater) : -1, sizeLess ? bytesOf(sizeLess) : Infinity];
-  if (sizeGreater ?? sizeLess) tests.push((entry) => entry.type === 'file' && entry.size > above && entry.size < below);
+  if (sizeGreater ?? sizeLess)
+    tests.push((entry) => entry.type === 'file' && sizeOf(entry) > above && sizeOf(entry) < below);
   if (permissions) tests.push(permissionTest(permissions));
   return tests;
 }

@@ -22,6 +22,7 @@ import { filterEntries, filterFields, kindOf } from './find-filters.js';
 import { nextQuery } from '../next-query.js';
 import { describePage, pageNumberField, pageOf, type Pagination, pageSizes, paginationOf } from '../paging.js';
 import { remoteAddress } from './remote-address.js';
+import type { SizeOf } from '../../snapshot/shown-sizes.js';
 
 const input = z.object({
   ...listingFields,
@@ -57,9 +58,9 @@ interface FindResult {
   ignored?: string;
 }
 
-const ORDERS: Record<string, (a: Entry, b: Entry) => number> = {
+const ORDERS: Record<string, (a: Entry, b: Entry, sizeOf: SizeOf) => number> = {
   name: (a, b) => Number(a.name > b.name) - Number(a.name < b.name),
-  size: (a, b) => b.size - a.size,
+  size: (a, b, sizeOf) => sizeOf(b) - sizeOf(a),
   modified: (a, b) => b.modifiedMs - a.modifiedMs,
 };
 
@@ -127,12 +128,12 @@ export const localFindFiles = defineTool({
       context.warn(CREDENTIALS_NOTICE);
     }
     const order = ORDERS[query.sortBy ?? (query.showFileLastModified ? 'modified' : 'path')];
-    const kept = (order ? found.sort(order) : found).slice(0, query.limit);
+    const kept = (order ? found.sort((a, b) => order(a, b, listed.sizeOf)) : found).slice(0, query.limit);
     const start = startOf(listed, query.path);
     const page = pageOf(kept, query.filesPerPage, query.filePageNumber).map((entry) => ({
       path: join(start, listed.pathOf(entry)),
       type: kindOf(entry),
-      ...(query.details && { size: entry.size, permissions: permissionsOf(entry) }),
+      ...(query.details && { size: listed.sizeOf(entry), permissions: permissionsOf(entry) }),
       ...((query.showFileLastModified || query.sortBy === 'modified') && { modified: modifiedOf(entry) }),
     }));
     const rows = page.map((file) => rowOf(file, start));

@@ -95,7 +95,7 @@ test('no line or page of a private key is shown', async () => {
   for (const query of [
     { startLine: 3, endLine: 3 },
     { startLine: 4, endLine: 4 },
-    { charOffset: 50, charLength: 9 },
+    { charOffset: '-----BEGIN EC PRIVATE KEY-----\n'.length, charLength: 22 },
   ]) {
     expect((await read(query)).data.content).toBe('[REDACTED-PRIVATE-KEY]');
   }

@@ -187,8 +187,12 @@ test('a hit in a one-line bundle is a short window', async () => {
 
 test('secrets are masked, even where only part of one is shown', async () => {
   const { show, values } = open({ 'a.yml': 'password: k9xk9xk9xk9xk9x\nsecret: |\n  one\n  two\n  k9x\n' });
-  expect(await values({ pattern: 'k9x' })).toEqual(['password: [REDACTED-PASSWORD]', '  [REDACTED-SECRET]']);
-  expect(await show({ pattern: 'k9x$', matchContentLength: 12 })).not.toContain('k9');
+  expect(await values({ pattern: 'k9x' })).toEqual([]);
+  expect(await values({ pattern: '^password: .|^  ' })).toEqual([
+    'password: [REDACTED-PASSWORD]',
+    ...Array(3).fill('  [REDACTED-SECRET]'),
+  ]);
+  expect(await show({ pattern: '.$', matchContentLength: 12 })).not.toContain('k9');
 });
 
 test.each([

@@ -83,10 +83,13 @@ const ORDERS: Record<Input['sortBy'], (a: Entry, b: Entry) => number> = {
 const depthAsked = ({ depth, recursive }: Input): number => depth ?? (recursive ? RECURSIVE_DEPTH : 1);
 
 /** Each folder before what it holds. */
-function walk({ folder, listing }: ListedFolder, query: Input): { shown: Entry[]; hidden: Entry[] } {
+function walk({ folder, listing, sizeOf }: ListedFolder, query: Input): { shown: Entry[]; hidden: Entry[] } {
   const found = { shown: [] as Entry[], hidden: [] as Entry[] };
   const visit = (path: string, depthLeft: number): void => {
-    const children = listing.children(path).toSorted(ORDERS[query.sortBy]);
+    const children = listing
+      .children(path)
+      .map((entry) => ({ ...entry, size: sizeOf(entry) }))
+      .sort(ORDERS[query.sortBy]);
     for (const entry of query.reverse ? children.reverse() : children) {
       const isShown = query.hidden || !entry.name.startsWith('.');
       (isShown ? found.shown : found.hidden).push(entry);

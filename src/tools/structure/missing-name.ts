@@ -26,7 +26,9 @@ export async function namesInFolder(name: string, folder: Location, context: Cal
 
 /** The first of what ignore rules keep out of a folder's search. */
 export async function ignoredUnder(location: Location, context: CallContext): Promise<string | undefined> {
-  const hidden = location.isFolder ? ignoredIn(listedFolderAt(location, await listingOf(location, context))) : [];
+  const hidden = location.isFolder
+    ? ignoredIn(listedFolderAt(location, await listingOf(location, context), context))
+    : [];
   return someOf(hidden.map((below) => posix.join(location.relativePath, below))) || undefined;
 }
 

@@ -11,6 +11,7 @@ import { readSmallFile } from '../../../files/listing/small-files.js';
 import type { Root } from '../../../files/location.js';
 import { maskSecrets } from '../../../files/secrets.js';
 import { fairShares } from '../../fair-shares.js';
+import type { SizeOf } from '../../../snapshot/shown-sizes.js';
 
 export const MAX_DEPTH = 8;
 const USUAL_DEPTH = 2;
@@ -44,7 +45,13 @@ function rank({ name, type }: Entry): number {
 }
 
 /** Level by level, so a deep folder never crowds out its siblings. With no depth, further levels must fit whole. */
-export function chooseEntries(listing: Listing, top: string, maxNodes: number, maxDepth?: number): ChosenEntries {
+export function chooseEntries(
+  listing: Listing,
+  sizeOf: SizeOf,
+  top: string,
+  maxNodes: number,
+  maxDepth?: number,
+): ChosenEntries {
   const chosen = new Map<string, Entry[]>();
   for (let depth = 0, folders = [top], room = maxNodes; folders.length > 0 && room > 0; depth++) {
     const counts = folders.map((folder) => listing.children(folder).length);
@@ -52,7 +59,9 @@ export function chooseEntries(listing: Listing, top: string, maxNodes: number, m
     if (depth >= (maxDepth ?? (fits ? MAX_DEPTH : USUAL_DEPTH))) break;
     const shares = fairShares(counts, room);
     const level = folders.flatMap((folder, at) => {
-      const ranked = listing.children(folder).map((entry) => ({ entry, rank: rank(entry) }));
+      const ranked = listing
+        .children(folder)
+        .map((entry) => ({ entry: { ...entry, size: sizeOf(entry) }, rank: rank(entry) }));
       ranked.sort((a, b) => a.rank - b.rank || b.entry.size - a.entry.size);
       const entries = ranked.slice(0, shares[at]).map(({ entry }) => entry);
       if (entries.length > 0) chosen.set(folder, entries);

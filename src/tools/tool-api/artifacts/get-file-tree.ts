@@ -10,6 +10,7 @@ import { nameOf, parentPath } from '../../../files/paths.js';
 import { counted, someOf } from '../../../platform/wording.js';
 import { chooseEntries, type ChosenEntries, MAX_DEPTH, pruned, type TreeNode, treeOf } from './file-tree.js';
 import { dataSourceField, sourceHolding } from './open-artifact.js';
+import { shownSizes } from '../../../snapshot/shown-sizes.js';
 
 const MAX_NODES = 300;
 
@@ -64,7 +65,9 @@ async function run(query: Input, context: ToolContext): Promise<Sizes<Data>> {
   const ignored = listing
     .omissions(top)
     .flatMap(({ path, reason }) => (reason === 'ignored' && parentPath(path) === top ? nameOf(path) : []));
-  const entriesWithin = (maxNodes: number): ChosenEntries => chooseEntries(listing, top, maxNodes, query.max_depth);
+  const sizeOf = shownSizes(listing, context);
+  const entriesWithin = (maxNodes: number): ChosenEntries =>
+    chooseEntries(listing, sizeOf, top, maxNodes, query.max_depth);
   const whole = await treeOf(root, listing, top, entriesWithin(query.max_nodes), context);
   const dataOf = (tree: TreeNode): Data => {
     const nodes = flatten(tree);

@@ -1,6 +1,7 @@
 /** An artifact's content: a symbol's or a chunk's source, a file's text, or a folder's entries. */
 import { statSync } from 'node:fs';
 import type { ToolContext } from '../../../registry/define-tool.js';
+import { verdictOn } from '../../../files/secret-holders.js';
 import { formatIdentifier } from '../../../files/identifiers.js';
 import { listingOf } from '../../../files/listing/listings.js';
 import { lineWindow } from '../../../files/numbered-source.js';
@@ -48,7 +49,7 @@ export async function readArtifact(
       kind: 'file',
       ranges,
       lines: lines.map(({ text }) => text),
-      byteSize: statSync(location.absolutePath).size,
+      byteSize: (await verdictOn(location, context.signal)).maskedSize ?? statSync(location.absolutePath).size,
     };
   }
   const { symbols, miss, problem } = await unfold(location, { name: symbol, withImpls: true }, context);

@@ -1,4 +1,5 @@
 import { candidatesByDigest } from '../../../snapshot/narrowing/candidate-files.js';
+import { knowledgeOf } from '../../../snapshot/narrowing/file-knowledge.js';
 import { searchWithIndex } from '../../../snapshot/narrowing/indexed-search.js';
 import type { CallContext } from '../../../platform/call-context.js';
 import { groupBy } from '../../../platform/collections.js';
@@ -12,6 +13,7 @@ import { type Place, quickPathOf, searchMany } from '../../../files/text-search/
 import type { FileCount, Search } from '../../../files/text-search/search.js';
 import { type FolderCount, namedHitsIn } from '../../local/hit-view.js';
 import { type NotSearched, notSearched } from '../../not-searched.js';
+import { shownSizes } from '../../../snapshot/shown-sizes.js';
 
 /** Up to this many places get a search each, by their own indexes. More share one. */
 export const FEW_PLACES = 4;
@@ -63,9 +65,10 @@ function rankOf({ path, count, search }: Found): number {
 
 async function searchEach(places: Place[], query: TextQuery, context: CallContext): ReturnType<typeof searchMany> {
   if (places.length > FEW_PLACES) {
-    return searchMany(places, query, context, (listing, under, pattern) =>
-      candidatesByDigest(listing, under, pattern, context),
-    );
+    return searchMany(places, query, context, {
+      narrow: (...asked) => candidatesByDigest(...asked, context),
+      knowledgeOf: (listing) => knowledgeOf(listing, context),
+    });
   }
   const searches = places.map(({ location, glob }) => searchWithIndex(location, { ...query, within: glob }, context));
   return { searches: await Promise.all(searches), failed: [] };
@@ -80,8 +83,8 @@ export async function grepPlaces(
   const { searches, failed } = await searchEach(places, query, context);
   const ranked = new Map<string, { file: Found; rank: number }>();
   for (const search of searches) {
-    for (const { path, count, encoding } of search.files.concat(namedLike(search))) {
-      const file = { path, count, encoding, search };
+    for (const { path, count, encoding, copy } of search.files.concat(namedLike(search))) {
+      const file = { path, count, encoding, copy, search };
       ranked.set(quickPathOf(search, path), { file, rank: rankOf(file) });
     }
   }
@@ -116,14 +119,18 @@ export function busiestRepositories(found: Found[]): FolderCount[] {
   return counts.length > 1 ? counts.sort((a, b) => b.matches - a.matches).slice(0, BUSIEST_REPOSITORIES) : [];
 }
 
-function describe({ path, count, search }: Found, matches: GrepMatch[]): GrepFile {
-  const { root } = search.scope.location;
+function describe({ path, count, search }: Found, matches: GrepMatch[], context: CallContext): GrepFile {
+  const {
+    listing,
+    location: { root },
+  } = search.scope;
+  const entry = listing.entry(path);
   return {
     identifier: formatIdentifier(root, path),
     kind: 'File',
     path,
     dataSource: { id: root.name, name: root.name },
-    contentByteSize: search.scope.listing.entry(path)?.size,
+    contentByteSize: entry && shownSizes(listing, context)(entry),
     startLine: matches[0]?.lineNumber,
     endLine: matches.at(-1)?.lineNumber,
     matchCount: count,
@@ -150,5 +157,5 @@ export async function withMatches(files: Found[], take: number, context: CallCon
     }));
     matches.set(own[position]!, described);
   });
-  return files.map((file) => describe(file, matches.get(file) ?? []));
+  return files.map((file) => describe(file, matches.get(file) ?? [], context));
 }
