@@ -6,6 +6,8 @@ import type { Database } from './part.js';
 export const DATABASE_FILE = 'index.sqlite';
 export const DATABASE_FILES = [DATABASE_FILE, `${DATABASE_FILE}-wal`];
 export const BUSY_TIMEOUT_MS = 120_000;
+/** Many rows are of 2 to 3 KB, and would each leave much of a usual page empty. */
+const PAGE_BYTES = 2048;
 
 /** The folders of the two stores that a tree is read from. */
 export interface Stores {
@@ -30,7 +32,7 @@ export function connect(stores: Partial<Stores>, readOnly = false): Database {
       database.prepare(`ATTACH ? AS ${name}`).run(join(stores[name]!, DATABASE_FILE));
       database.exec(`PRAGMA ${name}.synchronous = NORMAL; PRAGMA ${name}.journal_size_limit = 0`);
     }
-    database.exec('PRAGMA wal_autocheckpoint = 2000');
+    database.exec('PRAGMA wal_autocheckpoint = 4000');
   } catch (error) {
     close();
     throw error;
@@ -77,7 +79,8 @@ export function createStore(entry: string, schema: string, pragmas = ''): string
   // Opened directly, since new tables go to the main database. With no statement prepared, it closes at once.
   const database = new DatabaseSync(join(store, DATABASE_FILE));
   try {
-    database.exec(`PRAGMA synchronous = OFF; ${pragmas}; PRAGMA journal_mode = WAL; BEGIN; ${schema}; COMMIT`);
+    database.exec(`PRAGMA page_size = ${PAGE_BYTES}; PRAGMA synchronous = OFF; ${pragmas}`);
+    database.exec(`PRAGMA journal_mode = WAL; BEGIN; ${schema}; COMMIT`);
   } finally {
     database.close();
   }

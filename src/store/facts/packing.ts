@@ -15,8 +15,15 @@ export type PackedUses = [json: string, integers: Uint8Array];
 // prettier-ignore
 const rowOf = (s: SymbolFacts) => [
   s.name, s.kind, s.parent, s.startLine, s.startLine - s.leadLine, s.endLine - s.startLine, s.nameLine - s.startLine,
-  s.nameColumn, s.signature, Number(s.exported), s.doc ?? 0, s.form ?? 0, s.owner ?? 0, s.complexity ?? 0,
+  s.nameColumn, s.signature, Number(s.exported), s.complexity ?? 0, s.doc ?? 0, s.form ?? 0, s.owner ?? 0,
 ] as const;
+
+/** Most symbols lack the last few fields. */
+function shortRowOf(symbol: SymbolFacts): unknown[] {
+  const row: unknown[] = [...rowOf(symbol)];
+  while (row.at(-1) === 0) row.pop();
+  return row;
+}
 
 function symbolOf(row: ReturnType<typeof rowOf>): SymbolFacts {
   const startLine = row[3];
@@ -31,15 +38,15 @@ function symbolOf(row: ReturnType<typeof rowOf>): SymbolFacts {
     nameColumn: row[7],
     signature: row[8],
     exported: row[9] === 1,
-    doc: row[10] || undefined,
-    form: row[11] || undefined,
-    owner: row[12] || undefined,
-    complexity: row[13] || undefined,
+    doc: row[11] || undefined,
+    form: row[12] || undefined,
+    owner: row[13] || undefined,
+    complexity: row[10] || undefined,
   } satisfies Record<keyof SymbolFacts, unknown>;
 }
 
 export function packOutline(outline: Outline): PackedOutline {
-  const json = JSON.stringify({ ...outline, symbols: outline.symbols.map(rowOf) });
+  const json = JSON.stringify({ ...outline, symbols: outline.symbols.map(shortRowOf) });
   return json.length < MIN_COMPRESSED_CHARS ? json : deflateSync(json, { level: 1 });
 }
 
