@@ -68,7 +68,9 @@ const JVM_SOURCE_ROOT = /(?:^|\/)src\/(?:main|\w+Main)\/(?:java|kotlin|scala|gro
 const FIXTURE_FOLDER = /(?:^|\/)[._]*(?:[\w-]*fixtures?|test[-_]?data|snapshots?|mocks)_*\//i;
 
 /** The path less the parts that say nothing of the file's role. */
-export function tellingPath(path: string): string {
+export function tellingPath(address: string): string {
+  // A file in another repository goes by its identifier.
+  const path = address.slice(address.includes('::') ? address.indexOf('::') + 2 : 0);
   const sourceRoot = JVM_SOURCE_ROOT.exec(path);
   return sourceRoot ? childPath(path.slice(0, sourceRoot.index), `code${posix.extname(path)}`) : path;
 }

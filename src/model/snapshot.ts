@@ -109,15 +109,6 @@ export class Snapshot {
     return file.source.uses(file);
   }
 
-  /** The old name of `text`. */
-  source(file: FileRef): string | undefined {
-    return this.text(file);
-  }
-
-  get listingVersion(): number | undefined {
-    return this.home.listingVersion;
-  }
-
   text(file: FileRef): string | undefined {
     return file.source.text(file);
   }

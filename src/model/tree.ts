@@ -15,8 +15,6 @@ export interface FileRef {
   readonly path: string;
   /** The hash of its bytes. */
   readonly content: string;
-  /** The old name of `content`. */
-  readonly hash: string;
   readonly size: number;
   readonly language?: string;
   readonly symbols: number;
@@ -51,6 +49,8 @@ export interface Tree {
   text(file: FileRef): string | undefined;
   /** A quick test that passes every text file in which a regular expression can match. Undefined if none is at hand. */
   mayMatch(pattern: string): ((file: FileRef) => boolean) | undefined;
+  /** Does the long part of the first `readTerms` in slices. */
+  loadTerms(): Promise<void>;
   /** The terms hold still while `read` runs, and must not be read after it. */
   readTerms<Result>(read: (terms: Terms) => Result): Result;
 }

@@ -42,6 +42,7 @@ export class HeldTerms implements Postings {
       if (pace.isDue) await pace.rest();
     }
     const reader = new TermReader(database, (id) => files.get(id));
+    await reader.load(pace);
     return reader.read(({ documents, stored }) => new HeldTerms(documents, segments, stored.nameWords(), files));
   }
 

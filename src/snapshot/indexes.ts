@@ -185,6 +185,3 @@ export async function snapshotOf(location: Location, context: CallContext, wait:
     }, PROGRESS_MS);
   }).finally(() => clearInterval(ticker));
 }
-
-// Forwards to the new name until its last users have moved.
-export const indexOf = snapshotOf;

@@ -96,6 +96,10 @@ export class StoredTree implements Tree {
     return (this.#snapshot ??= new Snapshot([{ tree: this }]));
   }
 
+  get #terms(): TermReader {
+    return (this.#termReader ??= this.#guarded(() => new TermReader(this.#database, (id) => this.#byId.get(id))));
+  }
+
   get heldPostings(): HeldTerms | undefined {
     return this.#held?.terms;
   }
@@ -161,10 +165,12 @@ export class StoredTree implements Tree {
     return ({ path }) => ids.has(this.#byPath.get(path)?.id ?? 0);
   }
 
+  loadTerms(): Promise<void> {
+    return this.#terms.load(new Pace(this.closed)).catch((error: unknown) => this.#fail(error));
+  }
+
   readTerms<Result>(read: (terms: Terms) => Result): Result {
-    return this.#guarded(() =>
-      (this.#termReader ??= new TermReader(this.#database, (id) => this.#byId.get(id))).read(read),
-    );
+    return this.#guarded(() => this.#terms.read(read));
   }
 
   async load(): Promise<void> {
@@ -202,9 +208,7 @@ export class StoredTree implements Tree {
       await this.signatures.load();
       this.#held = { listingVersion, generation, terms, outlines };
     } catch (error) {
-      this.#guarded(() => {
-        throw error;
-      });
+      this.#fail(error);
     } finally {
       database.close();
     }
@@ -279,10 +283,14 @@ export class StoredTree implements Tree {
     try {
       return read();
     } catch (error) {
-      // A caller's mistake says nothing about the store.
-      if (error instanceof ToolError) throw error;
-      this.isDamaged = true;
-      throw new Interruption(`The index is damaged (${messageOf(error)}), and will be rebuilt.`);
+      this.#fail(error);
     }
+  }
+
+  #fail(error: unknown): never {
+    // A caller's mistake says nothing about the store.
+    if (error instanceof ToolError) throw error;
+    this.isDamaged = true;
+    throw new Interruption(`The index is damaged (${messageOf(error)}), and will be rebuilt.`);
   }
 }

@@ -32,13 +32,15 @@ interface Work {
 const costOf = ({ size }: Entry): number => Math.min(size, MAX_BATCH_BYTES) + FILE_COST_BYTES;
 const costOfAll = (entries: Entry[]): number => entries.reduce((sum, entry) => sum + costOf(entry), 0);
 
-function workFor(paths: Iterable<string>, index: StoredTree): Work {
+async function workFor(paths: Iterable<string>, index: StoredTree): Promise<Work> {
+  const pace = new Pace(index.closed);
   const work: Work = { stale: [], deleted: [] };
   for (const path of paths) {
     const entry = index.listing.entry(path);
     const file = index.file(path);
     if (entry?.type === 'file') work.stale.push(entry);
     else if (file) work.deleted.push(file);
+    if (pace.isDue) await pace.rest();
   }
   return work;
 }
@@ -98,8 +100,9 @@ export async function update(index: StoredTree, pool: WorkerPool, progress: Upda
   const { version } = listing;
   const changes = listingVersion === undefined ? undefined : listing.changesSince(listingVersion);
   const changed = changes?.map(({ path }) => path) ?? (await compareAll(index));
-  const { stale, deleted } = workFor(new Set([...changed, ...suspects]), index);
+  const paths = new Set([...changed, ...suspects]);
   suspects.clear();
+  const { stale, deleted } = await workFor(paths, index);
   const totalCost = costOfAll(stale);
   Object.assign(progress, { total: stale.length, deleted: deleted.length });
 

@@ -43,7 +43,6 @@ export function fileOfRow(row: FileRow, source: Tree): StoredFile {
     path: childPath(source.listing.top, path),
     size,
     content,
-    hash: content,
     stamp: stamp ?? NaN,
     isClean: clean === 1,
     language: language ?? undefined,

@@ -66,6 +66,15 @@ export const checks: Check[] = [
     },
   },
   {
+    part: 'parser',
+    mend: 'Outlines, ranked search and the call graph do not.',
+    async run() {
+      const { parserMemory } = await import('../../syntax/grammar.js');
+      parserMemory();
+      return ok('it can get its memory');
+    },
+  },
+  {
     part: 'grammars',
     mend: 'Other languages still work. Install code-research again, or run "npm run build" in a checkout.',
     async run() {

@@ -1,9 +1,8 @@
 // What one file adds to each table.
 import { posix } from 'node:path';
 import type { Graph } from '../../graph/graph.js';
-import { identifierAt, mountOf, withoutMount } from '../../graph/model/mounts.js';
-import type { IndexedFile } from '../../store/indexed-file.js';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import type { FileRef } from '../../model/tree.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
 import { isInTestBlock } from '../../syntax/tests.js';
 import { Op } from '../../syntax/uses/facts.js';
@@ -16,7 +15,7 @@ import type { Cell, Row } from './schema.js';
 
 type Place = Record<'repository' | 'path' | 'language' | 'role' | 'is_test', Cell>;
 
-function placeOf({ path, language }: IndexedFile, root: Root, index: ProjectIndex): Place {
+function placeOf({ path, language }: FileRef, root: Root, index: Snapshot): Place {
   const role = roleWithin('', path, index);
   return { repository: root.name, path, language: language ?? null, role, is_test: Number(role === 'test') };
 }
@@ -29,7 +28,7 @@ function withAncestors(symbols: SymbolFacts[], symbol: SymbolFacts): SymbolFacts
   return parent ? [symbol, ...withAncestors(symbols, parent)] : [symbol];
 }
 
-export function fileRows(file: IndexedFile, root: Root, index: ProjectIndex, sizeOf: SizeOf): Row<'files'>[] {
+export function fileRows(file: FileRef, root: Root, index: Snapshot, sizeOf: SizeOf): Row<'files'>[] {
   const { lineCount = null, symbols = [] } = index.facts(file) ?? {};
   return [
     {
@@ -47,7 +46,7 @@ export function fileRows(file: IndexedFile, root: Root, index: ProjectIndex, siz
   ];
 }
 
-export function symbolRows(file: IndexedFile, root: Root, index: ProjectIndex): Row<'symbols'>[] {
+export function symbolRows(file: FileRef, root: Root, index: Snapshot): Row<'symbols'>[] {
   const symbols = (file.symbols > 0 && index.facts(file)?.symbols) || [];
   const { repository, path, language, role } = placeOf(file, root, index);
   // These only group their members, which say for themselves who can use them.
@@ -79,7 +78,7 @@ export function symbolRows(file: IndexedFile, root: Root, index: ProjectIndex): 
   });
 }
 
-export function importRows(indexed: IndexedFile, root: Root, { project, imports, index }: Graph): Row<'imports'>[] {
+export function importRows(indexed: FileRef, root: Root, { project, imports, index }: Graph): Row<'imports'>[] {
   const file = project.load(indexed);
   if (!file) return [];
   const place = placeOf(indexed, root, index);
@@ -100,11 +99,11 @@ export function importRows(indexed: IndexedFile, root: Root, { project, imports,
       line: lines.get(target) || null,
     });
   return [
-    ...files.map(({ file: { path }, line }) => ({
+    ...files.map(({ file: { path, localPath, tree }, line }) => ({
       ...place,
-      kind: mountOf(path) ? 'workspace' : 'internal',
-      target: withoutMount(path),
-      target_identifier: identifierAt(root, path),
+      kind: tree === file.tree ? 'internal' : 'workspace',
+      target: localPath,
+      target_identifier: index.identifierAt(root, path),
       line,
     })),
     ...external.map(written('external')),

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import pLimit from 'p-limit';
-import { graphOf } from '../../graph/graphs.js';
-import type { IndexedFile } from '../../store/indexed-file.js';
-import { indexedListingOf, indexOf } from '../../snapshot/indexes.js';
-import type { ProjectIndex } from '../../snapshot/project-index.js';
+import { graphOf } from '../../snapshot/graphs.js';
+import type { FileRef } from '../../model/tree.js';
+import { indexedListingOf, snapshotOf } from '../../snapshot/indexes.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { shownSizes } from '../../snapshot/shown-sizes.js';
 import { remembered } from '../../platform/collections.js';
@@ -34,10 +34,10 @@ interface Held {
 }
 
 interface RowSource {
-  index: ProjectIndex;
+  index: Snapshot;
   /** Differs whenever the file's rows do. */
-  versionOf(file: IndexedFile): string;
-  rowsOf(file: IndexedFile): AnyRow[];
+  versionOf(file: FileRef): string;
+  rowsOf(file: FileRef): AnyRow[];
 }
 
 function followsSiblings(entity: EntityName, { root }: Location, context: CallContext): boolean {
@@ -55,20 +55,20 @@ async function rowSourceOf(entity: EntityName, source: Location, context: CallCo
     const graph = await graphOf(source, context, undefined, {
       follows: followsSiblings(entity, source, context) ? 'imports' : undefined,
     });
-    const rowsOf = (file: IndexedFile): AnyRow[] => importRows(file, source.root, graph);
+    const rowsOf = (file: FileRef): AnyRow[] => importRows(file, source.root, graph);
     // Where an import leads depends on other files too.
-    const versionOf = (file: IndexedFile): string =>
+    const versionOf = (file: FileRef): string =>
       createHash('sha1')
         .update(JSON.stringify(rowsOf(file)))
         .digest('base64');
     return { index: graph.index, rowsOf, versionOf };
   }
-  const index = await indexOf(source, context);
+  const index = await snapshotOf(source, context);
   const sizeOf = shownSizes(index.listing, context);
   return {
     index,
     rowsOf: (file) => (entity === 'files' ? fileRows : symbolRows)(file, source.root, index, sizeOf),
-    versionOf: ({ hash, size, language, symbols }) => `${hash} ${size} ${language} ${symbols}`,
+    versionOf: ({ content, language, symbols }) => `${content} ${language} ${symbols}`,
   };
 }
 
@@ -120,8 +120,8 @@ export class Tables {
     const isJoined = followsSiblings(entity, source, context);
     if (!isJoined && held.listing?.deref() === listing && held.listingVersion === listing.version) return;
     const rows = await rowSourceOf(entity, source, context);
-    const { listing: indexed, listingVersion } = rows.index;
-    const files = rows.index.files().filter(({ path }) => isUnder(path, source.relativePath));
+    const { listing: indexed, listingVersion } = rows.index.home;
+    const files = rows.index.home.files().filter(({ path }) => isUnder(path, source.relativePath));
     held.symbols = files.reduce((sum, file) => sum + file.symbols, 0);
     if (entity === 'symbols' && held.symbols > roomForSymbols) {
       throw new ToolError(
@@ -141,7 +141,7 @@ export class Tables {
 
   async #writeChanges(
     versions: Held['versions'],
-    files: IndexedFile[],
+    files: FileRef[],
     source: RowSource,
     table: Pick<WriteTask, 'entity' | 'repository'>,
     pace: Pace,
