@@ -10,8 +10,9 @@ const layers = [
   ['registry'],
   ['features'],
   ['search'],
-  ['snapshot', 'store', 'lsp', 'sources', 'frameworks', 'languages', 'graph', 'model', 'syntax', 'manifests'],
+  ['snapshot', 'store', 'lsp', 'sources', 'frameworks', 'languages', 'graph', 'model', 'syntax'],
   ['github', 'packages'],
+  ['manifests'],
   ['files'],
   ['platform'],
 ];

@@ -1,12 +1,11 @@
-import type { Snapshot } from '../model/snapshot.js';
-import { foldersUp } from '../graph/model/project.js';
+// The one way from a manifest's text to what it declares.
 import { countWhile } from '../platform/collections.js';
 import { childPath, nameOf, parentPath, pathBelow } from '../files/paths.js';
 import { npm } from './javascript.js';
 import { dotnetProject, dotnetSolution, gradle, maven, sbt } from './managed.js';
 import type { Manifest, ManifestKind, ManifestPlace } from './manifest.js';
 import { autotools, bazel, cabal, cargo, cmake, goModule, make, meson, swiftPackage, zigBuild } from './native.js';
-import { pyproject, setupCfg, setupPy } from './python.js';
+import { pipfile, pyproject, requirements, setupCfg, setupPy } from './python.js';
 import { composer, gemfile, gemspec, mix, pubspec, rockspec } from './scripting.js';
 
 /** Of those in one folder that claim the same files, the first names the package. */
@@ -15,6 +14,9 @@ const kinds: ManifestKind[] = [
   npm, pyproject, setupCfg, setupPy, goModule, cargo, maven, gradle, sbt, dotnetSolution, dotnetProject, gemspec,
   gemfile, composer, mix, pubspec, rockspec, swiftPackage, zigBuild, cabal, cmake, meson, autotools, bazel, make,
 ];
+
+/** They say what is required, and declare no package or build. Each is matched against a whole path. */
+const lists = [requirements, pipfile];
 
 export interface FoundManifest extends Manifest {
   path: string;
@@ -27,21 +29,36 @@ export function manifestKindOf(path: string): ManifestKind | undefined {
   return kinds.find(({ fileName }) => fileName.test(name));
 }
 
+const readerOf = (path: string): ManifestKind | undefined =>
+  manifestKindOf(path) ?? lists.find(({ fileName }) => fileName.test(path));
+
+export const ecosystemOf = (path: string): string | undefined => readerOf(path)?.ecosystem;
+
 /** Those nearer the top first. */
 export function byPrecedence(a: FoundManifest, b: FoundManifest): number {
-  return foldersUp(a.folder).length - foldersUp(b.folder).length || kinds.indexOf(a.kind) - kinds.indexOf(b.kind);
+  return a.path.split('/').length - b.path.split('/').length || kinds.indexOf(a.kind) - kinds.indexOf(b.kind);
 }
 
-function placeOf(path: string, index: Snapshot, rootName: string): ManifestPlace {
+/** The files around a manifest, in path order. Its tasks, commands and exports depend on them. */
+interface Surroundings {
+  files: readonly { path: string }[];
+  rootName: string;
+}
+
+function placeOf(path: string, { files, rootName }: Surroundings): ManifestPlace {
   const folder = parentPath(path);
+  const firstFrom = (start: string): number => countWhile(files.length, (at) => files[at]!.path < start);
+  const has = (other: string): boolean => files[firstFrom(other)]?.path === other;
+  const hasFrom = (from: string, name: string): boolean =>
+    has(childPath(from, name)) || (from !== '' && hasFrom(parentPath(from), name));
   return {
     fileName: nameOf(path),
     folderName: nameOf(folder) || rootName,
     isNested: folder !== '',
-    hasAround: (name) => foldersUp(folder).some((each) => index.file(childPath(each, name))),
+    hasAround: (name) => hasFrom(folder, name),
     filesMatching(pattern) {
-      const [files, prefix] = [index.files(), childPath(folder, '')];
-      const start = countWhile(files.length, (at) => files[at]!.path < prefix);
+      const prefix = childPath(folder, '');
+      const start = firstFrom(prefix);
       const count = countWhile(files.length - start, (at) => files[start + at]!.path.startsWith(prefix));
       const below = files.slice(start, start + count).map((file) => pathBelow(folder, file.path));
       return below.filter((each) => pattern.test(each));
@@ -49,13 +66,16 @@ function placeOf(path: string, index: Snapshot, rootName: string): ManifestPlace
   };
 }
 
-/** Undefined for a file that cannot be read or parsed. */
-export function readManifest(path: string, index: Snapshot, rootName: string): FoundManifest | undefined {
-  const kind = manifestKindOf(path)!;
-  const text = index.text(index.file(path)!);
-  if (text === undefined) return undefined;
+/** Undefined for a file that is no manifest, or cannot be read or parsed. */
+export function manifestAt(
+  path: string,
+  text: string | undefined,
+  around: Surroundings = { files: [], rootName: '' },
+  kind = readerOf(path),
+): FoundManifest | undefined {
+  if (!kind || text === undefined) return undefined;
   try {
-    return { ...kind.read(text, placeOf(path, index, rootName)), path, folder: parentPath(path), kind };
+    return { ...kind.read(text, placeOf(path, around)), path, folder: parentPath(path), kind };
   } catch {
     return undefined;
   }

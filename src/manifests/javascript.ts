@@ -1,4 +1,4 @@
-import { parse } from 'jsonc-parser';
+import { parseJson } from './formats.js';
 import { type Entry, fieldsAt, keysAt, type ManifestKind, textAt, usualTasks, valueAt } from './manifest.js';
 
 const MANAGER_BY_FILE = {
@@ -25,20 +25,29 @@ export const npm: ManifestKind = {
   fileName: /^package\.json$/,
   languages: ['javascript', 'typescript', 'tsx', 'vue', 'svelte'],
   read(text, place) {
-    const json: unknown = parse(text);
+    const json = parseJson(text);
     const name = textAt(json, 'name');
     const isPrivate = valueAt(json, 'private') === true;
     const tool =
       textAt(json, 'packageManager')?.split('@')[0] ??
       Object.entries(MANAGER_BY_FILE).find(([file]) => place.hasAround(file))?.[1] ??
       'npm';
+    const groups = keysAt(json).filter((key) => /dependencies$/i.test(key));
+    const exports = valueAt(json, 'exports');
+    const isMap = keysAt(exports).some((key) => key.startsWith('.'));
+    const mains = ['source', 'module', 'main', 'types'].map((key) => valueAt(json, key));
     const isImported = !isPrivate || ['exports', 'main'].some((key) => valueAt(json, key));
     return {
       name: name ?? (isPrivate ? place.folderName : undefined),
+      version: textAt(json, 'version'),
       description: textAt(json, 'description'),
       isPrivate,
       dependencies: [...keysAt(json, 'dependencies'), ...keysAt(json, 'peerDependencies')],
       devDependencies: keysAt(json, 'devDependencies'),
+      requires: new Map(groups.flatMap((group) => keysAt(json, group).map((key) => [key, textAt(json, group, key) ?? '']))),
+      hasMembers: valueAt(json, 'workspaces') !== undefined,
+      library: name ? { name } : undefined,
+      subpaths: { exports: isMap ? exports : { '.': [exports, ...mains] }, imports: valueAt(json, 'imports') },
       commands: commandsOf(json, name),
       exports: name && isImported ? exportsOf(json, name) : [],
       tool,

@@ -1,11 +1,9 @@
 // The builds of the JVM and of .NET.
-import { type HTMLElement, parse } from 'node-html-parser';
+import type { HTMLElement } from 'node-html-parser';
+import { parseXml } from './formats.js';
 import { captured, type ManifestKind } from './manifest.js';
 
 const JVM = ['java', 'kotlin', 'scala'];
-
-/** With HTML's empty and raw-text elements switched off, the parser reads XML. */
-const parseXml = (text: string): HTMLElement => parse(text, { voidTag: { tags: [] }, blockTextElements: {} });
 
 /** Undefined for a value that only the build can work out. */
 function literalIn(element: HTMLElement, selector: string): string | undefined {
@@ -78,6 +76,7 @@ export const dotnetProject: ManifestKind = {
         .querySelectorAll('PackageReference')
         .filter((each) => !/PrivateAssets/.test(each.outerHTML))
         .flatMap((each) => each.getAttribute('Include') ?? []),
+      usings: xml.querySelectorAll('Using').flatMap((each) => each.getAttribute('Include') ?? []),
       commands: /exe$/i.test(output) ? [{ name: literalIn(xml, 'ToolCommandName') ?? name, file: 'Program.cs' }] : [],
       tool: 'dotnet',
       tasks: [`dotnet build ${place.fileName}`],

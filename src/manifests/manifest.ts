@@ -2,12 +2,25 @@
 export interface Manifest {
   /** Absent if it declares no package, as at the top of a workspace. */
   name?: string;
+  version?: string;
   description?: string;
   /** Whether it is not for publishing. */
   isPrivate?: boolean;
   /** What it needs at run time. */
   dependencies?: string[];
   devDependencies?: string[];
+  /** All that it asks for, in any group, each with its range of versions or an empty one. */
+  requires?: Map<string, string>;
+  /** Dependencies that its code knows by another name, to their own. */
+  renamed?: Map<string, string>;
+  /** Whether it lists the packages of a workspace. */
+  hasMembers?: boolean;
+  /** The name that code imports it by, and its root file, whether or not that exists. */
+  library?: Entry;
+  /** npm's maps from subpaths and from `#` names to files, with their conditions. */
+  subpaths?: { exports: unknown; imports: unknown };
+  /** The namespaces that it opens in each of its files. */
+  usings?: string[];
   commands?: Entry[];
   /** What other code imports it by. */
   exports?: Entry[];

@@ -1,7 +1,7 @@
 // The builds of languages that compile to machine code.
-import { parse as parseToml } from 'smol-toml';
 import { uniqueBy } from '../platform/collections.js';
-import { captured, type Entry, keysAt, type ManifestKind, textAt, usualTasks, valueAt } from './manifest.js';
+import { parseToml } from './formats.js';
+import { captured, type Entry, fieldsAt, keysAt, type ManifestKind, textAt, usualTasks, valueAt } from './manifest.js';
 
 const C_FAMILY = ['c', 'cpp'];
 
@@ -12,25 +12,35 @@ export const goModule: ManifestKind = {
   read(text, place) {
     // A `tools` module only pins the programs that the build runs.
     const isToolchain = place.isNested && place.folderName === 'tools';
-    const name = isToolchain ? undefined : captured(text, /^module\s+"?([^\s"]+)/gm)[0];
+    const [module] = captured(text, /^module\s+"?([^\s"]+)/gm);
+    const name = isToolchain ? undefined : module;
+    const required = [...text.matchAll(/^(?:require)?[ \t]+"?([^\s"]+)"? (v\S+)(.*)/gm)];
     const beside = place.filesMatching(/^[^/]+(?<!_test)\.go$/);
     return {
       name,
       exports: name && beside.length > 0 && !beside.includes('main.go') ? [{ name, file: '.' }] : [],
-      dependencies: captured(text, /^(?:require)?[ \t]+(\S+) v\S+\r?$/gm),
+      library: module ? { name: module } : undefined,
+      dependencies: required.flatMap(([, path, , rest]) => (rest ? [] : path!)),
+      requires: new Map(required.map(([, path, version]) => [path!, version!])),
       tool: 'go',
       tasks: ['go build ./...', 'go test ./...'],
     };
   },
 };
 
+const inCode = (crate: string): string => crate.replaceAll('-', '_');
+
 export const cargo: ManifestKind = {
   ecosystem: 'cargo',
   fileName: /^Cargo\.toml$/,
   languages: ['rust'],
   read(text, place) {
-    const toml = parseToml(text);
+    const toml = fieldsAt(parseToml(text));
     const name = textAt(toml, 'package', 'name');
+    const required = [toml, toml.workspace, ...Object.values(fieldsAt(toml, 'target'))]
+      .flatMap((holder) => ['dependencies', 'dev-dependencies', 'build-dependencies'].map((key) => fieldsAt(holder, key)))
+      .flatMap(Object.entries)
+      .map(([key, value]) => ({ key, crate: textAt(value, 'package') ?? key, range: textAt(value) ?? textAt(value, 'version') }));
     const declared = [toml.bin].flat().flatMap((bin): Entry[] => {
       const command = textAt(bin, 'name');
       return command ? [{ name: command, file: textAt(bin, 'path') }] : [];
@@ -39,7 +49,8 @@ export const cargo: ManifestKind = {
       .filesMatching(/^src\/(?:main|bin\/[^/]+(?:\/main)?)\.rs$/)
       .filter((file) => !declared.some((bin) => bin.file === file))
       .map((file) => ({ name: /bin\/([^/.]+)/.exec(file)?.[1] ?? name ?? '', file }));
-    const library = textAt(toml, 'lib', 'path') ?? place.filesMatching(/^src\/lib\.rs$/)[0];
+    const library = { name: inCode(textAt(toml, 'lib', 'name') ?? name ?? ''), file: textAt(toml, 'lib', 'path') ?? 'src/lib.rs' };
+    const hasLibrary = textAt(toml, 'lib', 'path') ?? place.filesMatching(/^src\/lib\.rs$/)[0];
     const scope = toml.workspace ? ' --workspace' : '';
     return {
       name,
@@ -47,7 +58,11 @@ export const cargo: ManifestKind = {
       isPrivate: valueAt(toml, 'package', 'publish') === false,
       dependencies: keysAt(toml, 'dependencies'),
       commands: uniqueBy([...found, ...declared], (command) => command.name),
-      exports: name && library ? [{ name: name.replaceAll('-', '_'), file: library }] : [],
+      requires: new Map(required.map(({ crate, range = '' }) => [inCode(crate), range])),
+      renamed: new Map(required.flatMap(({ key, crate }) => (key === crate ? [] : [[inCode(key), inCode(crate)]]))),
+      hasMembers: toml.workspace !== undefined,
+      library,
+      exports: name && hasLibrary ? [library] : [],
       tool: 'cargo',
       tasks: [`cargo build${scope}`, `cargo test${scope}`],
     };

@@ -1,6 +1,6 @@
 // The packages of Ruby, PHP, Elixir, Dart and Lua.
-import { parse as parseJson } from 'jsonc-parser';
 import { nameOf } from '../files/paths.js';
+import { parseJson, parseYaml } from './formats.js';
 import { captured, fieldsAt, keysAt, type ManifestKind, textAt, textsAt, usualTasks } from './manifest.js';
 
 export const gemspec: ManifestKind = {
@@ -45,7 +45,7 @@ export const composer: ManifestKind = {
   fileName: /^composer\.json$/,
   languages: ['php'],
   read(text, place) {
-    const json: unknown = parseJson(text);
+    const json = parseJson(text);
     const scripts = usualTasks('composer', keysAt(json, 'scripts'));
     const usesPhpunit = scripts.length === 0 && place.filesMatching(/^phpunit\.xml/).length > 0;
     return {
@@ -88,15 +88,14 @@ export const pubspec: ManifestKind = {
   fileName: /^pubspec\.yaml$/,
   languages: ['dart'],
   read(text, place) {
-    const name = captured(text, /^name: *["']?(\w+)/gm)[0];
+    const yaml = parseYaml(text);
+    const name = textAt(yaml, 'name');
     const tool = /sdk: *flutter/.test(text) ? 'flutter' : 'dart';
     return {
       name,
-      description: captured(text, /^description: *(?:[>|]-?)?(.*(?:\r?\n +.*)*)/gm)[0]
-        ?.trim()
-        .replace(/^["']|["']$/g, ''),
-      isPrivate: /^publish_to: *["']?none/m.test(text),
-      dependencies: captured(/^dependencies:(?:\r?\n(?: .*)?)*/m.exec(text)?.[0] ?? '', /^ {2}(\w+):/gm),
+      description: textAt(yaml, 'description')?.trim(),
+      isPrivate: textAt(yaml, 'publish_to') === 'none',
+      dependencies: keysAt(yaml, 'dependencies'),
       exports: place
         .filesMatching(/^lib\/(?!main\.)[^/]+\.dart$/)
         .map((file) => ({ name: `package:${name}/${nameOf(file)}`, file })),

@@ -1,4 +1,5 @@
 import { ToolError } from '../platform/errors.js';
+import { normalizePythonName } from '../manifests/python.js';
 import type { Ecosystem } from './release.js';
 
 export interface PackageRequest {
@@ -12,10 +13,6 @@ const REQUESTS = {
   pypi: /^([a-z\d](?:[\w.-]*[a-z\d])?)(?:\[[\w, -]*\])? *(?:(?:@|(?=[<>=~!]))([\w<>=~!][\w.+!<>=~*, -]*))?$/i,
 };
 const EXAMPLES = { npm: 'express, express@5 or @types/node', pypi: 'flask or flask@3.1.0' };
-
-export function normalizePythonName(name: string): string {
-  return name.toLowerCase().replace(/[-_.]+/g, '-');
-}
 
 /** Undefined unless the text is `name` or `name@version`. */
 export function parsePackageRequest(ecosystem: Ecosystem, text: string): PackageRequest | undefined {

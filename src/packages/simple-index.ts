@@ -1,7 +1,7 @@
 import { getHashes } from 'node:crypto';
 import { z } from 'zod';
 import { ToolError } from '../platform/errors.js';
-import { normalizePythonName } from './names.js';
+import { normalizePythonName } from '../manifests/python.js';
 import { endpointFrom } from './pip-settings.js';
 import { type Document, getDocument, parseJson, type RegistryContext, registryName } from './registry-client.js';
 import type { Digest, Endpoint, Release } from './release.js';

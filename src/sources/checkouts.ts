@@ -2,12 +2,15 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { childPath } from '../files/paths.js';
+import { manifestKindOf } from '../manifests/all.js';
 import { resolvedFolder } from './roots.js';
 
 /** Deep enough for `github.com/owner/name`. */
 const MAX_DEPTH = 3;
-const MARKS_A_PROJECT =
-  /^(\.git|\.hg|\.jj|package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(\.kts)?|composer\.json|Gemfile|mix\.exs|pubspec\.yaml|Package\.swift|CMakeLists\.txt|.+\.(sln|csproj|gemspec|cabal))$/;
+
+/** A Makefile may only drive the projects below it. */
+const marksProject = (name: string): boolean =>
+  /^\.(git|hg|jj)$/.test(name) || (manifestKindOf(name)?.languages.length ?? 0) > 0;
 
 export interface Checkout {
   /** Its path from the folder of checkouts, such as `api` or `acme/api`. */
@@ -32,7 +35,7 @@ function projectsIn(parent: Checkout, depth: number): Checkout[] {
     if (!path) return [];
     const folder = { name: childPath(parent.name, child.name), path };
     const names = childrenOf(path).map(({ name }) => name);
-    if (names.some((name) => MARKS_A_PROJECT.test(name))) return folder;
+    if (names.some(marksProject)) return folder;
     if (child.isSymbolicLink()) return [];
     const inner = depth < MAX_DEPTH ? projectsIn(folder, depth + 1) : [];
     return inner.length === 0 && depth === 1 && names.length > 0 ? folder : inner;

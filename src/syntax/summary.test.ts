@@ -57,7 +57,7 @@ test("a folder's manifest comes before its README, and that before its package c
   const files = {
     '__init__.py': '"""From the code."""',
     'README.md': 'This is from the README.',
-    'pyproject.toml': 'description = "From the manifest"',
+    'pyproject.toml': '[project]\ndescription = "From the manifest"',
   };
   const names = Object.keys(files);
   expect([3, 2, 1, 0].map((count) => summaryOfFolder(names.slice(0, count), (name) => files[name]))).toEqual([

@@ -1,6 +1,7 @@
 /** One line that says what a symbol, a file or a folder is for, in the code's own words. */
 import { nameOf } from '../files/paths.js';
 import { splitLines } from '../files/text.js';
+import { byPrecedence, manifestAt, manifestKindOf } from '../manifests/all.js';
 import { docLines, shorten } from './describe.js';
 import { isCallable, isType, type SymbolFacts } from './facts.js';
 import { roleOfPath } from '../files/roles.js';
@@ -10,13 +11,6 @@ const MAX_SUMMARY = 140;
 const HEAD_CHARS = 8000;
 const MAX_MAIN_SYMBOLS = 4;
 
-const DESCRIPTIONS: [manifest: RegExp, description: RegExp][] = [
-  [/^(?:package|composer|deno)\.json$/, /^(?:\{.*?|\t| {2,4})"description"\s*:\s*"((?:[^"\\]|\\.)+)"/m],
-  [/^(?:pyproject\.toml|Cargo\.toml|setup\.py)$/, /\bdescription\s*=\s*\(?\s*(?:"{3}([^]+?)"{3}|"(.+?)"|'(.+?)')/],
-  [/^(?:setup\.cfg|pubspec\.yaml)$/, /^description\s*[=:] *(?:[>|]-?\s+)?["']?(.+?)["']?$/m],
-  [/^pom\.xml$|\.\w\wproj$/, /<description>([^<$]+)</i],
-  [/\.gemspec$/, /\.summary\s*=\s*["']([^#\n]+)["']/],
-];
 const README = /^readme(?:\.(?:mdx?|markdown|rst|txt|adoc))?$/i;
 const PROSE = /\.(?:mdx?|markdown|rst|adoc)$/i;
 /** Files whose opening comment is about their whole folder. */
@@ -72,8 +66,10 @@ export function summaryOfFolder(
   names: readonly string[],
   read: (name: string) => string | undefined,
 ): string | undefined {
-  const kinds = [...DESCRIPTIONS.map(([manifest]) => manifest), README, FOLDER_DOCS];
-  for (const name of kinds.flatMap((kind) => names.filter((each) => kind.test(each)))) {
+  const manifests = names.filter(manifestKindOf).flatMap((name) => manifestAt(name, read(name)) ?? []);
+  const described = manifests.sort(byPrecedence).find(({ description }) => description)?.description;
+  if (described) return firstSentence(described);
+  for (const name of [README, FOLDER_DOCS].flatMap((kind) => names.filter((each) => kind.test(each)))) {
     const purpose = statedPurpose(name, read(name) ?? '', []);
     if (purpose) return purpose;
   }
@@ -83,8 +79,8 @@ export function summaryOfFolder(
 function statedPurpose(path: string, text: string, symbols: readonly SymbolFacts[]): string | undefined {
   const name = nameOf(path);
   const head = text.slice(0, HEAD_CHARS).replaceAll('\r\n', '\n');
-  const description = DESCRIPTIONS.find(([manifest]) => manifest.test(name))?.[1].exec(head);
-  if (description) return firstSentence(description.slice(1).join('').replaceAll('\\"', '"'));
+  const description = manifestAt(path, text)?.description;
+  if (description) return firstSentence(description);
   const isReadme = README.test(name);
   return isReadme || PROSE.test(name) ? openingOfProse(head, isReadme) : openingComment(path, head, symbols);
 }

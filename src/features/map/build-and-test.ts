@@ -5,7 +5,7 @@ import { foldersUp } from '../../graph/model/project.js';
 import { childPath, isUnder, nameOf, parentPath } from '../../files/paths.js';
 import { type Census, linesIn, type Subject } from './census.js';
 import { type Links, specifiersOf } from './links.js';
-import { byPrecedence, type FoundManifest, manifestKindOf, readManifest } from '../../manifests/all.js';
+import { byPrecedence, type FoundManifest, manifestAt, manifestKindOf } from '../../manifests/all.js';
 import type { Package } from './packages.js';
 import type { RepositoryMap } from './repository-map.js';
 import { roleWithin } from './roles.js';
@@ -56,7 +56,7 @@ function manifestsAbove({ index, under, rootName }: Subject): FoundManifest[] {
   const paths = index
     .files()
     .flatMap(({ path }) => (above.includes(parentPath(path)) && manifestKindOf(path) ? [path] : []));
-  const found = paths.flatMap((path) => readManifest(path, index, rootName) ?? []).sort(byPrecedence);
+  const found = paths.flatMap((path) => manifestAt(path, index.text(index.file(path)!), { files: index.files(), rootName }) ?? []).sort(byPrecedence);
   return found.filter(({ folder }) => folder === found.at(-1)!.folder);
 }
 

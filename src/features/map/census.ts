@@ -8,7 +8,7 @@ import type { FileRole } from '../../files/roles.js';
 import type { Pace } from '../../platform/pace.js';
 import { childPath, isUnder, parentPath } from '../../files/paths.js';
 import { isParsedLanguage } from '../impact/parser.js';
-import { byPrecedence, type FoundManifest, manifestKindOf, readManifest } from '../../manifests/all.js';
+import { byPrecedence, type FoundManifest, manifestAt, manifestKindOf } from '../../manifests/all.js';
 import { roleWithin } from './roles.js';
 
 export interface CodeFile {
@@ -63,11 +63,12 @@ async function readManifests(
   { index, under, rootName, pace }: Subject,
 ): Promise<Pick<Census, 'manifests' | 'unreadManifests'>> {
   const [manifests, unreadManifests]: [FoundManifest[], string[]] = [[], []];
-  for (const { path } of files) {
+  for (const file of files) {
+    const { path } = file;
     if (pace.isDue) await pace.rest();
     // A manifest has the role of the code beside it.
     if (!manifestKindOf(path) || !isSource(roleWithin(under, childPath(parentPath(path), 'code'), index))) continue;
-    const manifest = readManifest(path, index, rootName);
+    const manifest = manifestAt(path, index.text(file), { files: index.files(), rootName });
     if (manifest) manifests.push(manifest);
     else unreadManifests.push(path);
   }

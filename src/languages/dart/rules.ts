@@ -1,11 +1,12 @@
 import { childPath, parentPath } from '../../files/paths.js';
+import { manifestAt } from '../../manifests/all.js';
 import { EXTERNAL } from '../../graph/model/values.js';
 import { beside, fileName, rulesFor } from '../shared/file-rules.js';
 
 export const dart = rulesFor(
   'dart',
   (project) => {
-    const nameIn = (path: string): string | undefined => /^name:\s*(\w+)/m.exec(project.text(path) ?? '')?.[1];
+    const nameIn = (path: string): string | undefined => manifestAt(path, project.text(path))?.name;
     const packages = new Map(project.pathsNamed(/^pubspec\.yaml$/).map((path) => [nameIn(path), parentPath(path)]));
     return {
       stemsOf: fileName,

@@ -1,6 +1,7 @@
 import { Field, Kind, Op } from '../../syntax/uses/facts.js';
 import { goPackageName } from './uses/definitions.js';
 import { childPath, nameOf, parentPath } from '../../files/paths.js';
+import { manifestAt } from '../../manifests/all.js';
 import type { Project } from '../../graph/model/project.js';
 import type { LanguageRules, ModuleSystem } from '../../graph/model/rules.js';
 import type { Definition, SourceFile } from '../../graph/model/source-file.js';
@@ -11,13 +12,11 @@ import { canCoexist, isBuiltWith } from './build.js';
 
 const LIBRARY_PACKAGES = /^(?:slices|maps|iter|cmp|sync(?:\/atomic)?)$/;
 
-export const modulePathIn = (manifest: string): string | undefined => /^module\s+"?([^\s"]+)/m.exec(manifest)?.[1];
-
 function goModules(project: Project): ModuleSystem {
   const modules = project.pathsNamed(/^go\.mod$/).map((path) => ({
     folder: parentPath(path),
     // The standard library's packages have no prefix.
-    prefix: modulePathIn(project.text(path) ?? '')?.replace(/^std$/, '') ?? '\0',
+    prefix: manifestAt(path, project.text(path))?.library?.name.replace(/^std$/, '') ?? '\0',
   }));
   modules.sort((a, b) => b.prefix.length - a.prefix.length);
 

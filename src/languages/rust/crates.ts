@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { remembered } from '../../platform/collections.js';
 import { childPath, nameOf, parentPath } from '../../files/paths.js';
+import { manifestAt } from '../../manifests/all.js';
 import { foldersUp, type Project } from '../../graph/model/project.js';
 
 interface Package {
@@ -16,28 +17,16 @@ interface Package {
 /** Files whose modules lie beside them, not in a folder of their name. */
 const OWNS_FOLDER = /(?:^|\/)(?:(?:mod|lib|main|build)\.rs|(?:bin|tests|examples|benches)\/[^/]+)$/;
 
-export function readManifest(folder: string, manifest: string): Package {
-  const setting = (table: string, key: string): string | undefined =>
-    new RegExp(`^\\[${table}\\](?:\\n(?!\\[).*)*?\\n${key} *= *["'](.+?)["']`, 'm').exec(manifest)?.[1];
-  const code = manifest.replaceAll('-', '_');
-  const renames = code.matchAll(
-    /^(?:(\w+) *= *\{.*|\[.*dependencies\.(\w+)\](?:\n(?!\[).*)*?\n)\bpackage *= *"(\w+)"/gm,
-  );
-  return {
-    folder,
-    name: (setting('lib', 'name') ?? setting('package', 'name') ?? '').replaceAll('-', '_'),
-    library: posix.join(folder, setting('lib', 'path') ?? 'src/lib.rs'),
-    renamed: new Map([...renames].map(([, inline, table, name = '']) => [inline ?? table ?? '', name])),
-  };
-}
-
 export class Crates {
   readonly #packages: Map<string, Package>;
   readonly #parents = new Map<string, string | undefined>();
 
   constructor(private readonly project: Project) {
-    const read = (path: string): Package =>
-      readManifest(parentPath(path), project.text(path)?.replaceAll('\r', '') ?? '');
+    const read = (path: string): Package => {
+      const { library, renamed = new Map() } = manifestAt(path, project.text(path)) ?? {};
+      const folder = parentPath(path);
+      return { folder, name: library?.name ?? '', library: posix.join(folder, library?.file ?? 'src/lib.rs'), renamed };
+    };
     this.#packages = new Map(project.pathsNamed(/^Cargo\.toml$/).map((path) => [parentPath(path), read(path)]));
   }
 

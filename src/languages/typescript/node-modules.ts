@@ -1,6 +1,8 @@
 // Turns a JavaScript specifier into a project file, from the index alone: nothing needs to be installed or built.
 import { posix } from 'node:path';
-import { parse } from 'jsonc-parser';
+import { manifestAt } from '../../manifests/all.js';
+import { parseJson } from '../../manifests/formats.js';
+import { fieldsAt, keysAt, type Manifest, valueAt } from '../../manifests/manifest.js';
 import { remembered } from '../../platform/collections.js';
 import { moduleStem } from './uses/module-stem.js';
 import { childPath, nameOf, parentPath } from '../../files/paths.js';
@@ -8,8 +10,6 @@ import { foldersUp, type Project } from '../../graph/model/project.js';
 import type { SourceFile } from '../../graph/model/source-file.js';
 import { EXTERNAL, UNKNOWN, type Value } from '../../graph/model/values.js';
 import type { LanguageRules } from '../../graph/model/rules.js';
-
-type Json = Record<string, unknown>;
 
 /** Patterns with at most one `*`, each with the paths that it may stand for. */
 type PathMap = [pattern: string, targets: string[]][];
@@ -25,16 +25,15 @@ const SOURCE_ALIASES: PathMap = [
   ['$lib', ['src/lib']],
 ];
 
-const isJson = (value: unknown): value is Json => typeof value === 'object' && value !== null;
 const join = (...segments: string[]): string => posix.join('.', ...segments).replace(/^\.$|\/$/, '');
 
 /** Every string in a value of `exports`, whatever its conditions. */
 function stringsIn(value: unknown): string[] {
-  return typeof value === 'string' ? [value] : isJson(value) ? Object.values(value).flatMap(stringsIn) : [];
+  return typeof value === 'string' ? [value] : Object.values(fieldsAt(value)).flatMap(stringsIn);
 }
 
 function pathMapOf(value: unknown, folder = ''): PathMap {
-  const entries = Object.entries(isJson(value) ? value : {});
+  const entries = Object.entries(fieldsAt(value));
   return entries.map(([pattern, targets]) => [pattern, stringsIn(targets).map((target) => join(folder, target))]);
 }
 
@@ -54,7 +53,8 @@ function mapped(map: PathMap, specifier: string): string[] {
 }
 
 export class NodeModules {
-  readonly #json = new Map<string, Json>();
+  readonly #json = new Map<string, unknown>();
+  readonly #manifests = new Map<string, Manifest | undefined>();
   readonly #pathMaps = new Map<string, PathMap>();
   readonly #resolved = new Map<string, Value>();
   #configs?: string[];
@@ -118,11 +118,13 @@ export class NodeModules {
     return this.#first(this.#entryPoints(path, '.').filter((entry) => entry !== path));
   }
 
-  #read(path: string): Json {
-    return remembered(this.#json, path, () => {
-      const value: unknown = parse(this.project.text(path) ?? '');
-      return isJson(value) ? value : {};
-    });
+  #config(path: string): unknown {
+    return remembered(this.#json, path, () => parseJson(this.project.text(path) ?? ''));
+  }
+
+  #manifestIn(folder: string): Manifest | undefined {
+    const path = childPath(folder, 'package.json');
+    return remembered(this.#manifests, path, () => manifestAt(path, this.project.text(path)));
   }
 
   #allConfigs(): string[] {
@@ -135,11 +137,11 @@ export class NodeModules {
   #aliasesIn(folder: string): PathMap {
     return remembered(this.#pathMaps, folder, () => {
       const configs = this.#allConfigs().filter((path) => parentPath(path) === folder);
-      const manifest = childPath(folder, 'package.json');
-      const usual = this.project.has(manifest) ? pathMapOf(Object.fromEntries(SOURCE_ALIASES), folder) : [];
+      const manifest = this.#manifestIn(folder);
+      const usual = manifest ? pathMapOf(Object.fromEntries(SOURCE_ALIASES), folder) : [];
       return [
         ...configs.flatMap((config) => this.#pathMapOf(config)),
-        ...pathMapOf(this.#read(manifest).imports, folder),
+        ...pathMapOf(manifest?.subpaths?.imports, folder),
         ...usual,
       ];
     });
@@ -150,7 +152,7 @@ export class NodeModules {
     const option = (name: string): [folder: string, value: unknown] | undefined => {
       const found = chain.map((path): [string, unknown] => [
         parentPath(path),
-        (this.#read(path).compilerOptions as Json | undefined)?.[name],
+        valueAt(this.#config(path), 'compilerOptions', name),
       ]);
       return found.find(([, value]) => value !== undefined);
     };
@@ -164,7 +166,7 @@ export class NodeModules {
   #withBases(config: string, seen: Set<string>): string[] {
     if (seen.has(config) || !this.project.has(config)) return [];
     seen.add(config);
-    const bases = stringsIn(this.#read(config).extends).flatMap((base) => {
+    const bases = stringsIn(valueAt(this.#config(config), 'extends')).flatMap((base) => {
       const [name, rest] = splitPackage(base);
       const paths = base.startsWith('.')
         ? [join(parentPath(config), base)]
@@ -178,7 +180,7 @@ export class NodeModules {
     if (!this.#packages) {
       this.#packages = new Map();
       for (const path of this.project.pathsNamed(/^package\.json$/)) {
-        remembered(this.#packages, this.#read(path).name, () => []).push(parentPath(path));
+        remembered(this.#packages, this.#manifestIn(parentPath(path))?.library?.name, () => []).push(parentPath(path));
       }
     }
     // An ignore rule for build output can hide a manifest, and then the folder's name has to do.
@@ -197,9 +199,7 @@ export class NodeModules {
 
   /** Where a package's subpath may be. What the manifest names is often not built, so its likely source comes first. */
   #entryPoints(folder: string, subpath: string): string[] {
-    const { exports, source, types, module, main } = this.#read(childPath(folder, 'package.json'));
-    const isMap = isJson(exports) && Object.keys(exports).some((key) => key.startsWith('.'));
-    const declared = mapped(pathMapOf(isMap ? exports : { '.': [exports, source, module, main, types] }), subpath);
+    const declared = mapped(pathMapOf(this.#manifestIn(folder)?.subpaths?.exports), subpath);
     const sources = declared.flatMap((path) => [path.replace(BUILD_FOLDER, 'src/'), path]);
     const usual = [
       join('src', subpath),
@@ -211,12 +211,9 @@ export class NodeModules {
 
   /** The specifiers of the package in a folder, with their files. */
   #namesOfPackage(folder: string): PathMap {
-    const { name, exports } = this.#read(childPath(folder, 'package.json'));
-    const subpaths = ['.', ...Object.keys(isJson(exports) ? exports : {}).filter((key) => key.startsWith('./'))];
-    const own =
-      typeof name === 'string'
-        ? subpaths.map((subpath): PathMap[number] => [join(name, subpath), this.#entryPoints(folder, subpath)])
-        : [];
+    const { library, subpaths } = this.#manifestIn(folder) ?? {};
+    const all = ['.', ...keysAt(subpaths?.exports).filter((key) => key.startsWith('./'))];
+    const own: PathMap = library ? all.map((subpath) => [join(library.name, subpath), this.#entryPoints(folder, subpath)]) : [];
     return [...own, ...this.#aliasesIn(folder), ['index', this.#entryPoints(folder, '.')]];
   }
 }

@@ -1,10 +1,9 @@
-// How each kind of package is declared and imported, as far as it takes to tell which repository provides it.
-import { parse } from 'jsonc-parser';
+// How each kind of package is imported, as far as it takes to tell which repository provides it.
 import { escapeRegex } from '../../files/bounded-regex.js';
 import { childPath } from '../../files/paths.js';
-import { modulePathIn } from '../../languages/go/rules.js';
 import { splitPackage } from '../../languages/typescript/node-modules.js';
-import { readManifest } from '../../languages/rust/crates.js';
+import type { Manifest } from '../../manifests/manifest.js';
+import { normalizePythonName } from '../../manifests/python.js';
 
 /** The names in a folder, which is given from the manifest's own. A folder's name ends in a slash. */
 type List = (folder: string) => string[];
@@ -19,20 +18,18 @@ export interface Provided {
 }
 
 export interface Ecosystem {
+  /** As its manifests' kinds name it. */
   id: string;
-  manifest: RegExp;
   extensions: string[];
-  provides(manifest: string, list: List): Provided[];
-  /** May hold more than its dependencies: a repository's text is searched before it is indexed. */
-  requires(manifest: string): string[];
+  provides(manifest: Manifest, list: List): Provided[];
   /** The packages that an import may lie in, the likeliest first. Absent where only the manifest tells. */
   packagesOf?(specifier: string): string[];
   /** A regular expression that any file matches which imports the package. */
   importOf(name: string): string;
 }
 
-const whole = (name: unknown): Provided[] =>
-  name && typeof name === 'string' ? [{ name, requiredAs: name, path: '' }] : [];
+const itsLibrary = ({ library }: Manifest): Provided[] =>
+  library?.name ? [{ name: library.name, requiredAs: library.name, path: '' }] : [];
 
 /** `a/b/c`, `a/b`, `a`. */
 const prefixes = (specifier: string, separator: string): string[] =>
@@ -40,19 +37,13 @@ const prefixes = (specifier: string, separator: string): string[] =>
 
 const npm: Ecosystem = {
   id: 'npm',
-  manifest: /^package\.json$/,
   extensions: ['ts', 'tsx', 'mts', 'cts', 'js', 'jsx', 'mjs', 'cjs', 'vue', 'svelte'],
-  provides: (manifest) => whole(parse(manifest)?.name),
-  requires: (manifest) =>
-    Object.entries(parse(manifest) ?? {}).flatMap(([key, table]) =>
-      /dependencies$/i.test(key) ? Object.keys(table ?? {}) : [],
-    ),
+  provides: itsLibrary,
   packagesOf: (specifier) => [splitPackage(specifier)[0]],
   importOf: (name) => `["']${escapeRegex(name)}["'/]`,
 };
 
 const NOT_A_LIBRARY = /^(?:tests?|testing|docs?|examples?|samples?|scripts?|tools|benchmarks?|build|setup|conftest)$/;
-const normalised = (distribution: string): string => distribution.toLowerCase().replace(/[-_.]+/g, '_');
 
 /** A folder with no `__init__.py` may be a namespace that several repositories add to, as `acme` in `acme.billing`. */
 function pythonModules(
@@ -74,39 +65,29 @@ function pythonModules(
 
 const python: Ecosystem = {
   id: 'python',
-  manifest: /^(?:pyproject\.toml|setup\.(?:py|cfg)|requirements[\w-]*\.(?:txt|in)|Pipfile)$/,
   extensions: ['py', 'pyi'],
-  provides(manifest, list) {
-    const declared =
-      /(?:^\[(?:project|tool\.poetry|metadata)\]|\bsetup\()[^]*?(?<![{\w] ?)name *= *["']?([\w.-]+)/m.exec(manifest);
-    const requiredAs = normalised(declared?.[1] ?? '');
-    const modules = declared ? ['', 'src', 'lib'].flatMap((folder) => pythonModules(folder, list, requiredAs)) : [];
+  provides({ name }, list) {
+    const requiredAs = normalizePythonName(name ?? '');
+    const distribution = requiredAs.replaceAll('-', '_');
+    const modules = name ? ['', 'src', 'lib'].flatMap((folder) => pythonModules(folder, list, distribution)) : [];
     return modules.map((module) => ({ ...module, requiredAs }));
   },
-  requires: (manifest) => manifest.match(/[a-z](?:[\w.-]*\w)?/gi)?.map(normalised) ?? [],
   packagesOf: (specifier) => prefixes(specifier, '.'),
   importOf: (name) => `\\b(from|import)\\s.*\\b${name.split('.').at(-1)}\\b`,
 };
 
 const go: Ecosystem = {
   id: 'go',
-  manifest: /^go\.mod$/,
   extensions: ['go'],
-  provides: (manifest) => whole(modulePathIn(manifest)),
-  requires: (manifest) => manifest.match(/[^\s"]+(?="? v\d)/g) ?? [],
+  provides: itsLibrary,
   packagesOf: (specifier) => prefixes(specifier, '/'),
   importOf: (name) => `"${escapeRegex(name)}["/]`,
 };
 
 const cargo: Ecosystem = {
   id: 'cargo',
-  manifest: /^Cargo\.toml$/,
   extensions: ['rs'],
-  provides: (manifest) => whole(readManifest('', manifest).name),
-  requires(manifest) {
-    const tables = manifest.replaceAll('-', '_').match(/^\[.*dependencies.*(?:\n(?!\[).*)*/gm) ?? [];
-    return tables.flatMap((table) => table.match(/^\w+|(?<=dependencies\.|\bpackage *= *")\w+/gm) ?? []);
-  },
+  provides: itsLibrary,
   // A dependency may be renamed.
   importOf: () => '::',
 };

@@ -5,6 +5,7 @@ import { remembered } from '../../platform/collections.js';
 import { readEntry } from '../../files/listing/entry.js';
 import { readSmallFile } from '../../files/listing/small-files.js';
 import { childPath } from '../../files/paths.js';
+import { ecosystemOf, manifestAt } from '../../manifests/all.js';
 import { type Ecosystem, ecosystems, type Provided } from './ecosystems.js';
 
 const MAX_DEPTH = 4;
@@ -12,7 +13,6 @@ const MAX_FOLDERS = 1000;
 const NEVER_PACKAGES =
   /^[._]|^(?:node_modules|vendor|third[-_]?party|dist|build|out|target|venv|tests?|testdata|fixtures?|examples?|samples?|templates?|docs?)$/;
 const USUAL_HOMES = /^(?:packages|libs|crates|modules|python|go|rust|js|typescript|sdks?|bindings)$/;
-const LISTS_MEMBERS = /"workspaces"\s*:|^\[(?:tool\.uv\.)?workspace\]/m;
 const MEMBER_LISTS = ['pnpm-workspace.yaml', 'lerna.json', 'go.work'];
 
 export interface Package extends Provided {
@@ -52,16 +52,17 @@ export class Manifests {
     const pathOf = (below: string): string => (below ? childPath(folder, below) : folder);
     let isLone = false;
     let hasMembers = names.some((name) => MEMBER_LISTS.includes(name));
-    for (const ecosystem of ecosystems) {
-      for (const name of names.filter((each) => ecosystem.manifest.test(each))) {
-        const text = this.#text(childPath(folder, name));
-        const provided = ecosystem.provides(text, (below) => this.#list(pathOf(below)));
-        for (const each of provided) this.packages.push({ ...each, ecosystem, depth, path: pathOf(each.path) });
-        const required = remembered(this.#required, ecosystem, () => new Set<string>());
-        for (const each of ecosystem.requires(text)) required.add(each);
-        isLone ||= provided.length > 0;
-        hasMembers ||= LISTS_MEMBERS.test(text);
-      }
+    for (const path of names.map((name) => childPath(folder, name))) {
+      const kind = path.endsWith('/') ? undefined : ecosystemOf(path);
+      const ecosystem = ecosystems.find(({ id }) => id === kind);
+      const manifest = ecosystem && manifestAt(path, this.#text(path));
+      if (!manifest) continue;
+      const provided = ecosystem.provides(manifest, (below) => this.#list(pathOf(below)));
+      for (const each of provided) this.packages.push({ ...each, ecosystem, depth, path: pathOf(each.path) });
+      const required = remembered(this.#required, ecosystem, () => new Set<string>());
+      for (const name of manifest.requires?.keys() ?? []) required.add(name);
+      isLone ||= provided.length > 0;
+      hasMembers ||= manifest.hasMembers === true;
     }
     return names
       .flatMap((name) => (name.endsWith('/') ? name.slice(0, -1) : []))
@@ -72,9 +73,9 @@ export class Manifests {
     return readEntry(this.root, path, '')?.stamp;
   }
 
-  #text(path: string): string {
+  #text(path: string): string | undefined {
     this.#stamps.set(path, this.#stampOf(path));
-    return readSmallFile(join(this.root, path))?.replaceAll('\r', '') ?? '';
+    return readSmallFile(join(this.root, path));
   }
 
   /** Links are left out, as they are from an index. */

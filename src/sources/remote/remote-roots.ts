@@ -3,7 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import type { CallContext, Caller } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
 import { defineService } from '../../platform/services.js';
-import { findInstalled } from '../installed-package.js';
+import { findUsedVersion, type UsedVersion } from '../used-version.js';
 import { entryFolderAround, readRecord } from './entry-layout.js';
 import { type RemoteRoot, remoteSources } from './remote-sources.js';
 import { formatSpec, type SourceSpec } from './spec.js';
@@ -23,14 +23,20 @@ function countAsked(spec: SourceSpec, { services, caller }: CallContext): void {
   }
 }
 
-/** A package with no version means the one that the caller's project has installed, else the latest. */
+function reasonFor({ version, file, project, unread = [] }: UsedVersion): string {
+  if (!file) return `the version installed in ${project}`;
+  const reason = /^\d[\w.+!-]*$/.test(version) ? 'the version in' : `the newest that fits ${version} in`;
+  return `${reason} ${join(project, file)}${unread.length > 0 ? ` (${unread.join(', ')} could not be parsed)` : ''}`;
+}
+
+/** A package with no version means the one that the caller's project uses, else the latest. */
 export async function openRemoteRoot(spec: SourceSpec, context: CallContext): Promise<RemoteRoot> {
   countAsked(spec, context);
-  const installed = spec.kind === 'github' || spec.version ? undefined : findInstalled(spec.kind, spec.name, context);
-  const version = installed?.version ?? spec.version;
+  const used = spec.kind === 'github' || spec.version ? undefined : findUsedVersion(spec.kind, spec.name, context);
+  const version = used?.version ?? spec.version;
   const root = await context.services.get(remoteSources).open({ ...spec, version }, context);
   if (root.name !== formatSpec(spec)) {
-    context.warn(`This is ${root.name}${installed ? `, the version installed in ${installed.project}` : ''}.`);
+    context.warn(`This is ${root.name}${used ? `, ${reasonFor(used)}` : ''}.`);
   }
   return root;
 }

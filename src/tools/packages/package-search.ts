@@ -3,16 +3,18 @@ import { findPackages } from '../../packages/find-packages.js';
 import { parsePackageRequest } from '../../packages/names.js';
 import type { Ecosystem, PackageDetails } from '../../packages/release.js';
 import { defineTool } from '../../registry/define-tool.js';
-import { findInstalled } from '../../sources/installed-package.js';
+import { findUsedVersion } from '../../sources/used-version.js';
 import { locate } from '../../sources/locate.js';
 import { day, joined } from '../../platform/wording.js';
 
 type Metadata = PackageDetails['metadata'];
 
 interface PackageItem extends Metadata, Omit<PackageDetails, 'metadata' | 'repository' | 'withdrawn'> {
-  /** The `path` with which other tools read its code: the installed version, unless another was asked for. */
+  /** The `path` with which other tools read its code: the project's version, unless another was asked for. */
   source: string;
   installedVersion?: string;
+  /** What a lock file or a manifest asks for, where nothing is installed. */
+  required?: { version: string; file: string };
   owner?: string;
   repo?: string;
   directory?: string;
@@ -41,6 +43,7 @@ function renderPackage(item: PackageItem): string {
     deprecated: item.deprecated,
     yanked: item.yanked,
     installed: installedVersion,
+    required: item.required && `${item.required.version} in ${item.required.file}`,
     repository: repoUrl && joined(', folder ', repoUrl, directory),
     main: item.mainEntry,
     types: item.typeDefinitions,
@@ -59,14 +62,14 @@ function renderPackage(item: PackageItem): string {
 export const packageSearch = defineTool({
   name: 'packageSearch',
   description:
-    "Look up an npm or PyPI package: its repository and folder, deprecation, and the version that the caller's project has installed.",
+    "Look up an npm or PyPI package: its repository and folder, deprecation, and the version that the caller's project uses.",
   input: z.object({
     name: z.string().trim().min(1).max(300).describe('A name or name@version; for npm also words to search for.'),
     ecosystem: z.enum(['npm', 'python', 'pypi']).default('npm').describe('python and pypi are the same.'),
     searchLimit: z.int().min(1).max(10).default(1).describe('npm only: above 1, search for this many packages.'),
     npmFetchMetadata: z.boolean().optional().describe('Add date, licence, author, keywords and dependencies.'),
     pythonFetchMetadata: z.boolean().optional().describe('The same, for PyPI.'),
-    path: z.string().optional().describe("The project whose installed version to report; by default the caller's."),
+    path: z.string().optional().describe("The project whose version to report; by default the caller's."),
   }),
   aliases: { query: 'name', limit: 'searchLimit' },
   example: { name: 'express', ecosystem: 'npm' },
@@ -78,9 +81,10 @@ export const packageSearch = defineTool({
     const { packages, total, miss } = await findPackages({ ecosystem, text, limit, needsDate: withMetadata }, context);
     const isPinned = parsePackageRequest(ecosystem, text)?.version !== undefined;
     const items = packages.map((details): PackageItem => {
-      const installedVersion = findInstalled(ecosystem, details.name, context, project)?.version;
-      const source = `${ecosystem}:${details.name}@${(!isPinned && installedVersion) || details.version}`;
-      return { ...itemOf(ecosystem, details), ...(withMetadata && details.metadata), installedVersion, source };
+      const { version, file } = findUsedVersion(ecosystem, details.name, context, project) ?? {};
+      const source = `${ecosystem}:${details.name}@${(!isPinned && version) || details.version}`;
+      const used = version && file ? { required: { version, file } } : { installedVersion: version };
+      return { ...itemOf(ecosystem, details), ...(withMetadata && details.metadata), ...used, source };
     });
     return { packages: items, totalFound: total, reason: miss };
   },
