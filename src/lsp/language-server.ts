@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Environment } from '../platform/environment.js';
@@ -6,11 +5,10 @@ import { UpstreamFault } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { cache, type CacheEntry } from '../files/cache/cache.js';
 import type { Change } from '../files/listing/change-feed.js';
-import type { Listing } from '../files/listing/listing.js';
-import { pathWithin } from '../files/location.js';
 import { isUnder } from '../files/paths.js';
 import type { Client } from './client.js';
 import { Documents } from './documents.js';
+import { IgnoredSources, stampOf } from './ignored-sources.js';
 import type { Project } from './project.js';
 import { type Launch, startProcess } from './server-process.js';
 import { withoutPath } from '../platform/executables.js';
@@ -19,18 +17,8 @@ import { uriOf } from './uris.js';
 
 // Past this many changed sources, as after a checkout, a restart is quicker than telling of each.
 const MAX_CHANGED_SOURCES = 100;
-const MAX_POLLED_FILES = 200;
 const MAX_KEPT_NAMES = 100;
 const EVENT_TYPES = { created: 1, changed: 2, deleted: 3 };
-
-function stampOf(path: string): string {
-  try {
-    const { ino, size, ctimeMs } = statSync(path);
-    return `${ino} ${size} ${ctimeMs}`;
-  } catch {
-    return '';
-  }
-}
 
 function launchOf({ server, folder }: Project, setup: Setup, { variables }: Environment): Launch {
   const args = [...server.args, ...(setup.args ?? [])];
@@ -52,8 +40,7 @@ export class LanguageServer {
   /** The files that hold a name; forgotten when any file changes. */
   readonly mentions = new LRUCache<string, Promise<string[]>>({ max: MAX_KEPT_NAMES });
   readonly #setupStamps: [string, string][];
-  /** Ignored files, such as generated code, that answers have pointed into. No watch covers them. */
-  readonly #polled = new LRUCache<string, string>({ max: MAX_POLLED_FILES });
+  readonly ignored: IgnoredSources;
 
   private constructor(
     project: Project,
@@ -63,6 +50,9 @@ export class LanguageServer {
   ) {
     this.kind = project.server.kind;
     this.documents = new Documents(client, this.kind.languageIds, project.root.path);
+    const matters = (name: string): boolean =>
+      this.documents.isSource(name) || this.kind.manifests?.test(name) === true;
+    this.ignored = new IgnoredSources(project.listing, matters);
     this.#setupStamps = (setup.dependsOn ?? []).map((path) => [path, stampOf(path)]);
   }
 
@@ -97,7 +87,7 @@ export class LanguageServer {
     const changes = listed
       .filter(({ path }) => isUnder(path, projectPath) || this.documents.isSource(path))
       .map(({ path, kind }) => ({ path: join(listing.root, path), kind }))
-      .concat(this.#polledChanges());
+      .concat(this.ignored.changes(listing));
     const sources = changes.filter(({ path }) => this.documents.isSource(path));
     if (changes.some(({ path }) => this.kind.manifests?.test(basename(path))) || !this.#canLearnOf(sources))
       return false;
@@ -106,24 +96,6 @@ export class LanguageServer {
     if (changes.length > 0) this.#tellOf(changes, sources);
     this.documents.closeSurplus();
     return true;
-  }
-
-  /** Keeps an eye on a file in the root that the listing leaves out. */
-  follow(path: string, listing: Listing): void {
-    const relativePath = pathWithin(listing.root, path);
-    if (relativePath === undefined || listing.entry(relativePath)) return;
-    this.#polled.set(path, this.#polled.get(path) ?? stampOf(path));
-  }
-
-  #polledChanges(): Change[] {
-    const changes: Change[] = [];
-    for (const [path, before] of [...this.#polled]) {
-      const now = stampOf(path);
-      if (now === before) continue;
-      this.#polled.set(path, now);
-      changes.push({ path, kind: !now ? 'deleted' : before ? 'changed' : 'created' });
-    }
-    return changes;
   }
 
   #canLearnOf(sources: Change[]): boolean {

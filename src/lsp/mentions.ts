@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { searchWithIndex } from '../snapshot/narrowing/indexed-search.js';
 import type { CallContext } from '../platform/call-context.js';
 import type { Root } from '../files/location.js';
+import { countIn } from '../files/text-search/masked-count.js';
+import { binaryFiles } from '../files/text-search/unmatchable.js';
 import type { TextQuery } from '../files/text-search/query.js';
 
 /** The absolute paths of the files under a folder of the root that hold `name` as a whole word. */
@@ -20,6 +22,7 @@ export async function filesMentioning(
     include: extensions.map((extension) => `*${extension}`),
     hidden: true,
   };
-  const { files } = await searchWithIndex(folder, query, context);
-  return files.map(({ path }) => join(root.path, path));
+  const { scope, files } = await searchWithIndex(folder, query, context);
+  const withNul = await countIn(scope, { ...query, binaryFiles: 'text' }, await binaryFiles(scope, context), context);
+  return [...files, ...withNul].map(({ path }) => join(root.path, path));
 }

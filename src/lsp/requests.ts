@@ -72,7 +72,7 @@ export class Requests {
       const path = pathOf(uri);
       return path ? [{ path, range, extent }] : [];
     });
-    for (const path of new Set(places.map((place) => place.path))) this.server.follow(path, this.listing);
+    for (const path of new Set(places.map((place) => place.path))) this.server.ignored.follow(path, this.listing);
     if (!isRepeat && (await this.#secrets.maskFiles(places.map(({ path }) => path))))
       return this.places(question, at, true);
     return distinct(places);
@@ -117,6 +117,6 @@ export class Requests {
   #open(path: string | undefined): void {
     if (!path || !this.isInRoot(path) || !this.server.documents.isSource(path)) return;
     this.server.documents.open(path);
-    this.server.follow(path, this.listing);
+    this.server.ignored.follow(path, this.listing);
   }
 }

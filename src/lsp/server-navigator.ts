@@ -54,6 +54,7 @@ export class ServerNavigator implements Navigator {
     const { kind, setup } = this.server;
     return [
       setup.caveat,
+      this.server.ignored.caveat,
       reported,
       kind.mayAnswerEarly ? early : undefined,
       ...this.#whole.caveats,

@@ -44,7 +44,9 @@ export const npm: ManifestKind = {
       isPrivate,
       dependencies: [...keysAt(json, 'dependencies'), ...keysAt(json, 'peerDependencies')],
       devDependencies: keysAt(json, 'devDependencies'),
-      requires: new Map(groups.flatMap((group) => keysAt(json, group).map((key) => [key, textAt(json, group, key) ?? '']))),
+      requires: new Map(
+        groups.flatMap((group) => keysAt(json, group).map((key) => [key, textAt(json, group, key) ?? ''])),
+      ),
       hasMembers: valueAt(json, 'workspaces') !== undefined,
       library: name ? { name } : undefined,
       subpaths: { exports: isMap ? exports : { '.': [exports, ...mains] }, imports: valueAt(json, 'imports') },

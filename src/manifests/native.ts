@@ -38,9 +38,15 @@ export const cargo: ManifestKind = {
     const toml = fieldsAt(parseToml(text));
     const name = textAt(toml, 'package', 'name');
     const required = [toml, toml.workspace, ...Object.values(fieldsAt(toml, 'target'))]
-      .flatMap((holder) => ['dependencies', 'dev-dependencies', 'build-dependencies'].map((key) => fieldsAt(holder, key)))
+      .flatMap((holder) =>
+        ['dependencies', 'dev-dependencies', 'build-dependencies'].map((key) => fieldsAt(holder, key)),
+      )
       .flatMap(Object.entries)
-      .map(([key, value]) => ({ key, crate: textAt(value, 'package') ?? key, range: textAt(value) ?? textAt(value, 'version') }));
+      .map(([key, value]) => ({
+        key,
+        crate: textAt(value, 'package') ?? key,
+        range: textAt(value) ?? textAt(value, 'version'),
+      }));
     const declared = [toml.bin].flat().flatMap((bin): Entry[] => {
       const command = textAt(bin, 'name');
       return command ? [{ name: command, file: textAt(bin, 'path') }] : [];
@@ -49,7 +55,10 @@ export const cargo: ManifestKind = {
       .filesMatching(/^src\/(?:main|bin\/[^/]+(?:\/main)?)\.rs$/)
       .filter((file) => !declared.some((bin) => bin.file === file))
       .map((file) => ({ name: /bin\/([^/.]+)/.exec(file)?.[1] ?? name ?? '', file }));
-    const library = { name: inCode(textAt(toml, 'lib', 'name') ?? name ?? ''), file: textAt(toml, 'lib', 'path') ?? 'src/lib.rs' };
+    const library = {
+      name: inCode(textAt(toml, 'lib', 'name') ?? name ?? ''),
+      file: textAt(toml, 'lib', 'path') ?? 'src/lib.rs',
+    };
     const hasLibrary = textAt(toml, 'lib', 'path') ?? place.filesMatching(/^src\/lib\.rs$/)[0];
     const scope = toml.workspace ? ' --workspace' : '';
     return {

@@ -24,8 +24,14 @@ export function normalizePythonName(name: string): string {
 
 /** From lines such as `flask[async] (>=3, <4); python_version > "3.9"`. Of one name, the first counts. */
 function requiresOf(requirements: string[]): Map<string, string> {
-  const parts = requirements.map((each) => /^\s*([a-z\d][\w.-]*)\s*(?:\[[^\]]*\])?[\s(]*((?:[<>=~!]=*\s*[\w.*+!]+[\s,]*)*)/i.exec(each));
-  return new Map(parts.flatMap((each) => (each ? [[normalizePythonName(each[1]!), each[2]!.replace(/\s/g, '')] as const] : [])).reverse());
+  const parts = requirements.map((each) =>
+    /^\s*([a-z\d][\w.-]*)\s*(?:\[[^\]]*\])?[\s(]*((?:[<>=~!]=*\s*[\w.*+!]+[\s,]*)*)/i.exec(each),
+  );
+  return new Map(
+    parts
+      .flatMap((each) => (each ? [[normalizePythonName(each[1]!), each[2]!.replace(/\s/g, '')] as const] : []))
+      .reverse(),
+  );
 }
 
 /** Poetry's and Pipenv's tables of names. Poetry has carets, tildes and bare versions of its own. */
@@ -78,7 +84,9 @@ export const pyproject: ManifestKind = {
         ...keysAt(poetry, 'dependencies').filter((name) => name !== 'python'),
       ],
       requires: requiresOf([
-        ...[valueAt(project, 'dependencies'), ...lists, valueAt(toml, 'tool', 'uv', 'dev-dependencies')].flatMap((list) => textsAt(list)),
+        ...[valueAt(project, 'dependencies'), ...lists, valueAt(toml, 'tool', 'uv', 'dev-dependencies')].flatMap(
+          (list) => textsAt(list),
+        ),
         ...[...tables, valueAt(poetry, 'dev-dependencies')].flatMap(requirementsInTable),
       ]),
       hasMembers: valueAt(toml, 'tool', 'uv', 'workspace') !== undefined,

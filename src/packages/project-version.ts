@@ -63,7 +63,9 @@ function installedIn(folder: string, ecosystem: Ecosystem, name: string): (strin
 }
 
 function versionAmong(folders: string[], ecosystem: Ecosystem, name: string, top: string): ProjectVersion | undefined {
-  const installed = folders.flatMap((folder) => installedIn(folder, ecosystem, name)).find((each) => EXACT.test(each ?? ''));
+  const installed = folders
+    .flatMap((folder) => installedIn(folder, ecosystem, name))
+    .find((each) => EXACT.test(each ?? ''));
   if (installed) return { version: installed };
 
   const id = ecosystem === 'npm' ? 'npm' : 'python';
@@ -73,7 +75,8 @@ function versionAmong(folders: string[], ecosystem: Ecosystem, name: string, top
     return names.map((each) => ({ folder, name: each, path: pathWithin(top, join(folder, each))! }));
   });
   const declared = files.flatMap((file) => {
-    const manifest = ecosystemOf(file.path) === id ? manifestAt(file.path, plainText(file.folder, file.name)) : undefined;
+    const manifest =
+      ecosystemOf(file.path) === id ? manifestAt(file.path, plainText(file.folder, file.name)) : undefined;
     const range = manifest?.requires?.get(name);
     return range === undefined ? [] : { ...file, range };
   });
@@ -83,7 +86,11 @@ function versionAmong(folders: string[], ecosystem: Ecosystem, name: string, top
     if (!kind) continue;
     const folder = pathWithin(file.folder, declared[0]?.folder ?? folders[0]!) ?? '';
     try {
-      const versions = kind.versions(parsedLock(kind, file.folder, file.name), { name, folder, range: declared[0]?.range });
+      const versions = kind.versions(parsedLock(kind, file.folder, file.name), {
+        name,
+        folder,
+        range: declared[0]?.range,
+      });
       const [version] = versions
         .filter((each): each is string => EXACT.test(each ?? ''))
         .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
@@ -108,11 +115,18 @@ function foldersUpTo(folder: string, top: string): string[] {
  * What is installed, else locked, else declared, from `folder` up to `top`. Failing that, in a folder just below, as
  * where a repository keeps its frontend and its backend apart.
  */
-export function projectVersion(ecosystem: Ecosystem, name: string, folder: string, top: string): ProjectVersion | undefined {
+export function projectVersion(
+  ecosystem: Ecosystem,
+  name: string,
+  folder: string,
+  top: string,
+): ProjectVersion | undefined {
   const above = foldersUpTo(folder, top);
   const own = versionAmong(above, ecosystem, name, top);
   if (own) return own;
-  const below = namesIn(folder).filter((each) => !/^\.|^node_modules$/.test(each) && readEntry(folder, each, each)?.type === 'folder');
+  const below = namesIn(folder).filter(
+    (each) => !/^\.|^node_modules$/.test(each) && readEntry(folder, each, each)?.type === 'folder',
+  );
   for (const each of below.slice(0, MAX_SUBFOLDERS)) {
     const found = versionAmong([join(folder, each)], ecosystem, name, top);
     if (found) return found;

@@ -2,7 +2,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy, tally } from '../platform/collections.js';
-import { credentialFilesIn } from '../files/credential-files.js';
 import { readEntry } from '../files/listing/entry.js';
 import { Listing } from '../files/listing/listing.js';
 import { readSmallFile } from '../files/listing/small-files.js';
@@ -17,7 +16,8 @@ import type { Snapshot } from '../model/snapshot.js';
 /** Compressed, so that no search could find a name in them. */
 const OPAQUE =
   /\.(png|jpe?g|gif|webp|avif|ico|pdf|woff2?|[ot]tf|eot|mp[34]|ogg|wav|web[mp]|mov|zip|t?gz|bz2|xz|zst|7z|jar|whl)$/i;
-const KEY_STORE = /\.(pem|key|p8|p12|pfx|ppk|crt|cer|jks|keystore)$/i;
+/** Withheld, but no place for a call. */
+const KEY_STORE_OR_GIT = /\.(pem|key|p8|p12|pfx|ppk|crt|cer|jks|keystore|git)$/i;
 const NOT_CODE: FileRole[] = ['docs', 'data', 'translation'];
 const NOT_CODE_FILE =
   /\.(s?css|less|svg|map|lock|sum|snap|json|ya?ml|txt|md|rst|log|csv|po|[ao]|so|dll|exe|pyc|class|wasm)$/i;
@@ -143,6 +143,8 @@ export function unlistedPlaces(listing: Listing): Gap[] {
     FOREIGN_FOLDER_MARKS.some((mark) => existsSync(join(root, folder, mark)));
   const omitted = knownFor(listing.omissions(), ({ path, isFolder, reason }): Gap | [] => {
     if (reason === 'unreadable') return { path, isFolder, reason, isClosed: true };
+    if (reason === 'credential' && !KEY_STORE_OR_GIT.test(path))
+      return { path, isFolder, reason: 'may hold credentials', isClosed: true };
     if (reason !== 'ignored' || isDependency(path, top) || OPAQUE.test(path) || (isFolder && isForeign(path)))
       return [];
     // Ripgrep would follow a link that it is given, and wait on a pipe.
@@ -150,11 +152,8 @@ export function unlistedPlaces(listing: Listing): Gap[] {
     const isBuilt = BUILD_OUTPUT.test(path) || isHidden(path, top);
     return { path, isFolder, reason, isOwnCode: !isBuilt && isOwnCode(isFolder ? `${path}/code` : path) };
   });
-  const withheld = credentialFilesIn(listing, top)
-    .filter((path) => !KEY_STORE.test(path))
-    .map((path) => ({ path, reason: 'may hold credentials', isClosed: true }));
   const missing = knownFor(listing.entries(), ({ path, name, type }) =>
     type === 'link' ? linkOut(listing, path) : name === '.gitmodules' ? emptySubmodules(listing, path) : undefined,
   );
-  return [...omitted, ...missing, ...withheld];
+  return [...omitted, ...missing];
 }

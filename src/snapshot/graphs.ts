@@ -52,7 +52,7 @@ export async function graphOf(
   const index = !members ? own : last?.consistsOf(members) ? last : new Snapshot(members);
   const current = (): Graph => {
     const known = open.get(slot);
-    if (known?.index !== index || known.generation !== index.generation)
+    if (known?.index !== index || known.generation !== index.generation || known.project.links !== index.listing.links)
       open.set(slot, new Graph(index, allRules, known));
     return open.get(slot)!;
   };

@@ -23,7 +23,13 @@ export function findUsedVersion(
     .get(roots)
     .visibleTo(caller)
     .map(({ path }) => ({ folder: path, project: path }));
-  if (location) places = [{ folder: location.isFolder ? location.absolutePath : dirname(location.absolutePath), project: location.root.path }];
+  if (location)
+    places = [
+      {
+        folder: location.isFolder ? location.absolutePath : dirname(location.absolutePath),
+        project: location.root.path,
+      },
+    ];
   else if (own) places = [{ folder: realpathSync.native(caller.folder!), project: own }];
   for (const { folder, project } of places) {
     const found = projectVersion(ecosystem, name, folder, project);

@@ -3,6 +3,7 @@ import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } fro
 import { stampOf } from '../files/listing/entry.js';
 import { maskSecrets } from '../files/secrets.js';
 import { decodeText } from '../files/text.js';
+import { isNamedAsSource } from './skip-rules.js';
 
 export const MAX_PARSED_BYTES = 2 * 2 ** 20;
 const MAX_READ_BYTES = 128 * 2 ** 20;
@@ -47,6 +48,6 @@ export function readContent(absolutePath: string): Content | undefined {
 
 /** The masked text that facts are cut from; undefined if it is binary. `isClean` is the indexed file's of this hash. */
 export function textOf({ bytes }: Content, path: string, isClean = false): string | undefined {
-  const text = decodeText(bytes);
+  const text = decodeText(bytes, isNamedAsSource(path));
   return isClean ? text : text && maskSecrets(text, path);
 }

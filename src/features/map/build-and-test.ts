@@ -56,7 +56,9 @@ function manifestsAbove({ index, under, rootName }: Subject): FoundManifest[] {
   const paths = index
     .files()
     .flatMap(({ path }) => (above.includes(parentPath(path)) && manifestKindOf(path) ? [path] : []));
-  const found = paths.flatMap((path) => manifestAt(path, index.text(index.file(path)!), { files: index.files(), rootName }) ?? []).sort(byPrecedence);
+  const found = paths
+    .flatMap((path) => manifestAt(path, index.text(index.file(path)!), { files: index.files(), rootName }) ?? [])
+    .sort(byPrecedence);
   return found.filter(({ folder }) => folder === found.at(-1)!.folder);
 }
 

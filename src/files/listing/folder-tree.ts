@@ -23,7 +23,13 @@ export interface Folder {
 export class FolderTree {
   protected readonly folders = new Map<string, Folder>();
   /** Lists of the whole tree, kept until it changes. */
-  protected whole: { entries?: Entry[]; files?: Entry[]; omissions?: Omission[]; forced?: Set<string> } = {};
+  protected whole: {
+    entries?: Entry[];
+    files?: Entry[];
+    omissions?: Omission[];
+    forced?: Set<string>;
+    links?: ReadonlyMap<string, string>;
+  } = {};
 
   constructor(
     /** Absolute. */

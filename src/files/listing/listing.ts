@@ -1,5 +1,6 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Environment } from '../../platform/environment.js';
 import { Interruption, ToolError } from '../../platform/errors.js';
 import { isCredentialFolder, isCredentialPath } from '../credential-files.js';
@@ -31,6 +32,8 @@ interface ListingOptions {
 /** What is on disk under one folder, less what ignore rules hide, kept current by watches and sweeps. */
 export class Listing extends FolderTree {
   readonly #unwatched = new Set<Folder>();
+  readonly #linkPaths = new Set<string>();
+  #links: ReadonlyMap<string, string> = new Map();
   readonly #feed: ChangeFeed;
   readonly #ownFolders: Set<string | undefined>;
   readonly #closing = new AbortController();
@@ -62,6 +65,20 @@ export class Listing extends FolderTree {
   /** With these and `--hidden`, ripgrep run in the top folder sees these files but the forced ones. */
   get ripgrepFlags(): string[] {
     return this.#rules.ripgrepFlags;
+  }
+
+  /** Each link that leads to a place in the root, and that place. The object is the same until they differ. */
+  get links(): ReadonlyMap<string, string> {
+    if (this.whole.links) return this.whole.links;
+    const links = new Map<string, string>();
+    for (const path of this.#linkPaths) {
+      const target = existsSync(join(this.root, path))
+        ? pathWithin(this.root, realpathSync.native(join(this.root, path)))
+        : undefined;
+      if (target !== undefined) links.set(path, target);
+    }
+    if (!isDeepStrictEqual(links, this.#links)) this.#links = links;
+    return (this.whole.links = this.#links);
   }
 
   /** Undefined if that is no longer known: then anything may have changed. */
@@ -165,6 +182,7 @@ export class Listing extends FolderTree {
     if (!entry) return undefined;
     if (!isKept && ++this.#size > MAX_ENTRIES) throw this.#tooLarge();
     folder.children.set(name, entry);
+    if (entry.type === 'link') this.#linkPaths.add(path);
     if (entry.type === 'file' && !this.#isFirstSweep) this.#feed.add({ path, kind: isKept ? 'changed' : 'created' });
     return entry;
   }
@@ -192,6 +210,7 @@ export class Listing extends FolderTree {
   #remove(parent: Folder, { path, name, type }: Entry): void {
     parent.children.delete(name);
     this.#size--;
+    this.#linkPaths.delete(path);
     if (type === 'file') this.#feed.add({ path, kind: 'deleted' });
     const folder = this.folders.get(path);
     if (!folder) return;

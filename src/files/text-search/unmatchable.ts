@@ -1,5 +1,6 @@
 // Files in which a search cannot match as it stands, though they may be text.
 import { isUtf8 } from 'node:buffer';
+import { join } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { defineService } from '../../platform/services.js';
@@ -52,8 +53,13 @@ export function isOfUnknownEncoding(absolutePath: string): boolean {
   }
 }
 
+/** Warns of a file whose text, as it is about to be shown, may be garbled. */
+export function warnIfGarbled(root: string, path: string, shown: string, { warn }: CallContext): void {
+  if (/\P{ASCII}/u.test(shown) && isOfUnknownEncoding(join(root, path))) warn(notUtf8Notice([path]));
+}
+
 export function notUtf8Notice(paths: string[]): string {
-  return `Not UTF-8: ${someOf(paths)}. Characters outside ASCII may be shown wrong, or not match. read_file and localSearchCode take "encoding", such as shift_jis, gbk or windows-1251.`;
+  return `Not UTF-8: ${someOf(paths)}. Beyond ASCII, text may be garbled or not match. read_file and localSearchCode take "encoding".`;
 }
 
 /** Warns of the files whose encoding may have kept a pattern from matching. */

@@ -2,7 +2,7 @@ import type { FileRef, Tree } from '../../model/tree.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { remembered } from '../../platform/collections.js';
 import { Lines } from '../../syntax/lines.js';
-import { isUnder, nameOf, parentPath } from '../../files/paths.js';
+import { childPath, isUnder, nameOf, parentPath } from '../../files/paths.js';
 import { libraryUses } from './library.js';
 import type { LanguageRules, ModuleSystem } from './rules.js';
 import { type Definition, SourceFile } from './source-file.js';
@@ -41,6 +41,8 @@ class Reads {
 export class Project {
   readonly #moduleSystems = new Map<LanguageRules, ModuleSystem>();
   #folders?: Set<string>;
+  /** An import may pass through these. */
+  readonly links: ReadonlyMap<string, string>;
 
   /** `previous` hands on the files that have not changed. */
   constructor(
@@ -51,6 +53,7 @@ export class Project {
     private readonly reads = new Reads(),
   ) {
     reads.projects.set(tree, this);
+    this.links = tree.listing.links;
     if (!previous) return;
     for (const [indexed, file] of previous.reads.files)
       if (index.file(file?.path ?? indexed.path) === indexed) reads.keep(indexed, file);
@@ -90,8 +93,9 @@ export class Project {
   /** The files of one language that have a symbol of this name, in all folders or in one. */
   filesDefining(name: string, rules?: LanguageRules, folder?: string): SourceFile[] {
     const all = remembered(this.reads.defining, name, () => this.index.filesDefining(name));
+    const real = folder && this.#unlinked(folder);
     return this.loadAll(
-      folder === undefined ? all : all.filter(({ source, path }) => source === this.tree && isDirectlyIn(path, folder)),
+      real === undefined ? all : all.filter(({ source, path }) => source === this.tree && isDirectlyIn(path, real)),
       rules,
     );
   }
@@ -142,7 +146,7 @@ export class Project {
         for (let folder = parentPath(file.path); !folders.has(folder); folder = parentPath(folder)) folders.add(folder);
       }
     }
-    return this.#folders.has(path);
+    return this.#folders.has(this.#unlinked(path));
   }
 
   /** The paths of the files with one of these names, such as manifests. */
@@ -179,7 +183,15 @@ export class Project {
   }
 
   #find(path: string): FileRef | undefined {
-    return this.tree === this.index.home ? this.index.file(path) : this.tree.file(path);
+    const real = this.#unlinked(path);
+    return this.tree === this.index.home ? this.index.file(real) : this.tree.file(real);
+  }
+
+  /** The path with the links in it resolved. */
+  #unlinked(path: string): string {
+    if (this.links.size === 0 || path === '') return path;
+    const joined = childPath(this.#unlinked(parentPath(path)), nameOf(path));
+    return this.links.get(joined) ?? joined;
   }
 }
 

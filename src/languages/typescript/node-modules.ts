@@ -213,7 +213,9 @@ export class NodeModules {
   #namesOfPackage(folder: string): PathMap {
     const { library, subpaths } = this.#manifestIn(folder) ?? {};
     const all = ['.', ...keysAt(subpaths?.exports).filter((key) => key.startsWith('./'))];
-    const own: PathMap = library ? all.map((subpath) => [join(library.name, subpath), this.#entryPoints(folder, subpath)]) : [];
+    const own: PathMap = library
+      ? all.map((subpath) => [join(library.name, subpath), this.#entryPoints(folder, subpath)])
+      : [];
     return [...own, ...this.#aliasesIn(folder), ['index', this.#entryPoints(folder, '.')]];
   }
 }

@@ -2,9 +2,9 @@ import { messageOf, ToolError } from '../../platform/errors.js';
 import { Extractor } from '../../languages/extractor.js';
 import { maskSecrets } from '../../files/secrets.js';
 import { decodeText } from '../../files/text.js';
-import { type Content, MAX_PARSED_BYTES } from '../file-content.js';
+import { type Content } from '../file-content.js';
 import type { Problem } from '../../model/tree.js';
-import { isMinified } from '../skip-rules.js';
+import { isMinified, isNamedAsSource, maxParsedBytes } from '../skip-rules.js';
 import type { FileFacts } from '../../syntax/facts.js';
 import { CRASHED, type FileTask, type Folder, type ParsedFile } from './tasks.js';
 
@@ -15,9 +15,10 @@ export const skipped = (reason: string): Problem => ({ kind: 'skipped', reason }
 /** A file's text if it has one, and a problem if it is not to be parsed. */
 export function decode({ path, fault }: FileTask, content?: Content): ParsedFile {
   if (!content) return { problem: skipped('unreadable') };
-  if (content.size > MAX_PARSED_BYTES) return { problem: skipped(`over ${MAX_PARSED_BYTES / 2 ** 20} MiB`) };
+  const limit = maxParsedBytes(path);
+  if (content.size > limit) return { problem: skipped(`over ${limit / 2 ** 20} MiB`) };
   if (fault) return { problem: skipped(fault), failure: fault === CRASHED ? 'failed' : 'slow' };
-  const written = decodeText(content.bytes);
+  const written = decodeText(content.bytes, isNamedAsSource(path));
   if (written === undefined) return { problem: skipped('binary') };
   const text = maskSecrets(written, path);
   return { text, isClean: text === written, problem: isMinified(path, text) ? skipped('minified') : undefined };

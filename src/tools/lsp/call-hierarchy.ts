@@ -132,7 +132,7 @@ export const lspCallHierarchy = defineTool({
   aliases: symbolAliases,
   example: { ...symbolExample, direction: 'incoming' },
   run: (input, context) =>
-    ask(input, context, async (navigator, target, excerpts): Promise<Hierarchy> => {
+    ask(input, context, async (navigator, target, excerpts, account): Promise<Hierarchy> => {
       const { direction, depth } = input;
       const start = await navigator.callable(target);
       const tree =
@@ -141,6 +141,8 @@ export const lspCallHierarchy = defineTool({
         context.warn(
           `Cut short: ${counted(tree.unfollowed, 'function')} not followed. Start from one of those listed.`,
         );
+      if (tree && direction === 'incoming')
+        await account(tree.calls.flatMap(({ other: { path }, sites }) => sites.map((range) => ({ path, range }))));
       const { items, pagination } = paged(tree?.calls ?? [], input.page, input.callsPerPage);
       const calls =
         direction === 'incoming'

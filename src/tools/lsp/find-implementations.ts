@@ -29,8 +29,10 @@ export const lspFindImplementations = defineTool({
   aliases: symbolAliases,
   example: { uri: 'src/store.ts', symbolName: 'Store.save' },
   run: (input, context) =>
-    ask(input, context, async (navigator, target, excerpts) => {
-      const { items, pagination } = paged(await navigator.implementations(target), input.page, input.resultsPerPage);
+    ask(input, context, async (navigator, target, excerpts, account) => {
+      const found = await navigator.implementations(target);
+      await account(found);
+      const { items, pagination } = paged(found, input.page, input.resultsPerPage);
       return {
         locations: items.map((place) => excerpts.of(place, input.contextLines ?? LIST_CONTEXT_LINES)),
         pagination,

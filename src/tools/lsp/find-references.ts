@@ -37,10 +37,10 @@ export const lspFindReferences = defineTool({
     const isIncluded = input.includePattern?.length ? globsMatcher(input.includePattern) : () => true;
     const isExcluded = globsMatcher(input.excludePattern ?? []);
     const isWanted = (path: string): boolean => isIncluded(path) && !isExcluded(path);
-    return ask(input, context, async (navigator, target, excerpts) => {
-      const all = (await navigator.references(target)).filter(
-        (place) => input.includeDeclaration || !place.isDefinition,
-      );
+    return ask(input, context, async (navigator, target, excerpts, account) => {
+      const found = await navigator.references(target);
+      await account(found);
+      const all = found.filter((place) => input.includeDeclaration || !place.isDefinition);
       const kept = all.filter(({ path }) => isWanted(excerpts.pathOf(path)));
       const { items, pagination } = paged(kept, input.page, input.referencesPerPage);
       const totalFiles = new Set(kept.map(({ path }) => path)).size;

@@ -25,8 +25,9 @@ export const lspGotoDefinition = defineTool({
   aliases: symbolAliases,
   example: symbolExample,
   run: (input, context) =>
-    ask(input, context, async (navigator, target, excerpts) => {
+    ask(input, context, async (navigator, target, excerpts, account) => {
       const found = await navigator.definitions(target);
+      if (found.length === 0) await account([]);
       if (found.length > MAX_SHOWN) context.warn(`Showing ${MAX_SHOWN} of ${found.length} definitions.`);
       return {
         locations: found.slice(0, MAX_SHOWN).map((place) => excerpts.of(place, input.contextLines)),

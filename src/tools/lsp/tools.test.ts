@@ -326,3 +326,37 @@ describe('whole answers', () => {
     expect(await definitionOf('pad')).toEqual(['node_modules/pad/index.d.ts:1']);
   });
 });
+
+describe('ignored files', () => {
+  const typeOf = async ({ call }: ReturnType<typeof openForServers>, uri: string) =>
+    (await call('lspHover', { uri, symbolName: 'rate' })).data.contents;
+
+  test.each([
+    [
+      'a.ts',
+      "import { get } from './gen/api';\nconst rate = get();\n",
+      'gen/api.ts',
+      'export declare function get(): T;\n',
+      'number',
+      'string',
+    ],
+    ['a.py', 'from gen.api import get\nrate = get()\n', 'gen/api.py', 'def get() -> T: ...\n', 'int', 'str'],
+  ])('generated again, give %s the new type', async (uri, source, path, generated, before, after) => {
+    const project = openForServers({ '.gitignore': 'gen\n', [uri]: source, [path]: generated.replace('T', before) });
+    expect(await typeOf(project, uri)).toContain(`rate: ${before}`);
+    project.write({ [path]: generated.replace('T', after) });
+    expect(await typeOf(project, uri)).toContain(`rate: ${after}`);
+  });
+
+  test('include a tsconfig.json, whose change is seen', async () => {
+    const config = (strict: boolean) => ({ 'tsconfig.json': JSON.stringify({ compilerOptions: { strict } }) });
+    const project = openForServers({
+      '.gitignore': 'tsconfig.json\n',
+      'a.ts': 'export const rate = [1].pop();\n',
+      ...config(false),
+    });
+    expect(await typeOf(project, 'a.ts')).not.toContain('undefined');
+    project.write(config(true));
+    expect(await typeOf(project, 'a.ts')).toContain('number | undefined');
+  });
+});

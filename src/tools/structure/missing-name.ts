@@ -1,14 +1,10 @@
 // What to tell a caller whose name matched nothing in a folder.
-import { posix } from 'node:path';
 import { snapshotOf } from '../../snapshot/indexes.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
 import { nameParts } from '../../syntax/lookup.js';
-import { listingOf } from '../../files/listing/listings.js';
 import type { Location } from '../../files/location.js';
 import { isUnder } from '../../files/paths.js';
-import { ignoredIn, listedFolderAt } from '../local/entry-view.js';
-import { someOf } from '../../platform/wording.js';
 
 /** The index keeps names only as hashes, so near ones are looked for in the facts of this many files. */
 const MAX_FILES_FOR_NEAR_NAMES = 1000;
@@ -22,16 +18,4 @@ export async function namesInFolder(name: string, folder: Location, context: Cal
     .filter(({ path }) => isUnder(path, folder.relativePath))
     .slice(0, MAX_FILES_FOR_NEAR_NAMES)
     .flatMap((file) => namesOf(index.facts(file)?.symbols ?? []));
-}
-
-/** The first of what ignore rules keep out of a folder's search. */
-export async function ignoredUnder(location: Location, context: CallContext): Promise<string | undefined> {
-  const hidden = location.isFolder
-    ? ignoredIn(listedFolderAt(location, await listingOf(location, context), context))
-    : [];
-  return someOf(hidden.map((below) => posix.join(location.relativePath, below))) || undefined;
-}
-
-export function ignoredNote(ignored: string): string {
-  return `Not searched: what ignore rules hide (${ignored}).`;
 }

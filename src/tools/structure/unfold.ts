@@ -12,6 +12,7 @@ import { findByName, type NameMatches, nameParts, nearNames } from '../../syntax
 import { formatIdentifier } from '../../files/identifiers.js';
 import type { Location, Root } from '../../files/location.js';
 import { isUnder } from '../../files/paths.js';
+import { warnIfGarbled } from '../../files/text-search/unmatchable.js';
 import { namesInFolder, namesOf } from './missing-name.js';
 import { describeProblem, nest } from './outline.js';
 import { nameList } from './outline-text.js';
@@ -156,6 +157,7 @@ export async function unfold(location: Location, wanted: Wanted, context: CallCo
   const isVague = found.length > MAX_FILES;
   const others = [...(isVague ? found.flatMap(({ best }) => best) : []), ...found.flatMap(({ others }) => others)];
   const symbols = isVague ? [] : found.flatMap(({ file, best }) => withSources(best, file));
+  for (const { path, source } of symbols) warnIfGarbled(location.root.path, path, source, context);
   return {
     symbols,
     others: others.slice(0, MAX_OTHERS),
