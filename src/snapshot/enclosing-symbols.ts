@@ -5,20 +5,36 @@ import type { Listing } from '../files/listing/listing.js';
 import { heldTrees } from './held-trees.js';
 import { indexes } from './indexes.js';
 import { parseListed } from './parse-file.js';
+import type { StoredTree } from './stored-tree.js';
 
 /** A larger file is not parsed for the sake of a name. */
 const MAX_UNINDEXED_BYTES = 200_000;
 
-/** For each line, the qualified name of the innermost symbol that holds it. It never waits for an index. */
+export interface Enclosing {
+  /** Qualified. */
+  symbol?: string;
+  /** The symbol's own name, if the line is the one that defines it. */
+  definedName?: string;
+}
+
+/** The open index, unless it is catching up. Nothing here waits for one. */
+function settledTree(listing: Listing, { services }: Pick<CallContext, 'services'>): StoredTree | undefined {
+  return services.peek(indexes)?.peek(listing)?.settledIndex(listing);
+}
+
+export function pathsDefining(listing: Listing, name: string, context: Pick<CallContext, 'services'>): Set<string> {
+  return new Set(settledTree(listing, context)?.filesDefining(name).map(({ path }) => path));
+}
+
+/** For each line, the innermost symbol that holds it. */
 export async function enclosingSymbols(
   listing: Listing,
   path: string,
   lines: number[],
   context: Pick<CallContext, 'services'>,
-): Promise<(string | undefined)[]> {
+): Promise<Enclosing[]> {
   const entry = listing.entry(path);
-  const index = context.services.peek(indexes)?.peek(listing)?.settledIndex(listing);
-  const kept = index ?? context.services.peek(heldTrees)?.peek(listing);
+  const kept = settledTree(listing, context) ?? context.services.peek(heldTrees)?.peek(listing);
   const file = kept?.file(path);
   const isIndexed = file !== undefined && file.stamp === entry?.stamp;
   const isWorthParsing =
@@ -28,5 +44,10 @@ export async function enclosingSymbols(
   // Text search works on a machine where the parser does not.
   const [parsed] = !isIndexed && isWorthParsing ? await parseListed(listing, [path], context).catch(() => []) : [];
   const symbols = (isIndexed ? kept!.facts(file) : parsed?.facts)?.symbols ?? [];
-  return lines.map((line) => qualifiedName(symbols, symbolAtLine(symbols, line)) || undefined);
+  return lines.map((line) => {
+    const index = symbolAtLine(symbols, line);
+    const { name, nameLine, kind } = symbols[index] ?? {};
+    const isDefinition = nameLine === line && kind !== 'test' && kind !== 'section' && kind !== 'key';
+    return { symbol: qualifiedName(symbols, index) || undefined, definedName: isDefinition ? name : undefined };
+  });
 }

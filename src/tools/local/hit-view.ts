@@ -1,6 +1,5 @@
 import { enclosingSymbols } from '../../snapshot/enclosing-symbols.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { numberLines } from '../../files/numbered-source.js';
 import { isUnder, parentPath } from '../../files/paths.js';
 import { type FileHits, type Found, type HitOptions, hitsIn } from '../../files/text-search/hits.js';
 import type { PassedOver } from '../../files/text-search/passed-over.js';
@@ -10,16 +9,8 @@ import { someOf } from '../../platform/wording.js';
 const MAX_FOLDERS = 6;
 
 export interface NamedHits extends FileHits {
-  /** For each hit, the symbol that holds it. */
-  symbols: (string | undefined)[];
-}
-
-/** Some lines of a file around one hit. */
-export interface Snippet {
-  firstLine: number;
-  text: string;
-  line: number;
-  symbol?: string;
+  /** For each hit, the symbol that holds it, and whether the hit is in the name that defines that symbol. */
+  places: { symbol?: string; defines?: true }[];
 }
 
 export async function namedHitsIn(files: Found[], options: HitOptions, context: CallContext): Promise<NamedHits[]> {
@@ -28,31 +19,16 @@ export async function namedHitsIn(files: Found[], options: HitOptions, context: 
     shown.map(async (file, position) => {
       const { search, path } = files[position]!;
       const lines = file.hits.map(({ line }) => line);
-      return { ...file, symbols: await enclosingSymbols(search.scope.listing, path, lines, context) };
+      const enclosing = await enclosingSymbols(search.scope.listing, path, lines, context);
+      const places = enclosing.map(({ symbol, definedName }, at) => {
+        const { line, column, length } = file.hits[at]!;
+        const matched = file.lines.find(({ number }) => number === line)?.text.slice(column, column + length) ?? '';
+        const defines = definedName && matched.split(/[^\p{L}\p{N}_$]+/u).includes(definedName);
+        return { ...(symbol && { symbol }), ...(defines && { defines: true as const }) };
+      });
+      return { ...file, places };
     }),
   );
-}
-
-/** One file's snippets as numbered source, each line once, under the symbols that hold them. */
-export function renderSnippets(snippets: Snippet[]): string[] {
-  const hasContext = snippets.some(({ text }) => text.includes('\n'));
-  const options = { marked: hasContext ? snippets.map(({ line }) => line) : [], width: Infinity };
-  const rows: string[] = [];
-  let shownTo = 0;
-  let heading: string | undefined;
-  for (const { firstLine, text, symbol } of snippets) {
-    const lines = text.split('\n').slice(Math.max(0, shownTo + 1 - firstLine));
-    if (lines.length === 0) continue;
-    const start = Math.max(firstLine, shownTo + 1);
-    const continuesRun = hasContext && shownTo > 0 && start === shownTo + 1;
-    if (symbol !== heading && !continuesRun) {
-      rows.push(symbol ? `in ${symbol}` : 'at top level');
-      heading = symbol;
-    }
-    rows.push(numberLines(lines, start, options));
-    shownTo = start + lines.length - 1;
-  }
-  return rows;
 }
 
 export interface FolderCount {

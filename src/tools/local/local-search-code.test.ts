@@ -37,7 +37,7 @@ test('a match has its place in lines, bytes and characters, and its symbol', asy
     symbol: 'Cart.total',
   });
   expect(await show({ pattern: 'tax' })).toBe(
-    `2 matches in 1 file; paths from ${root}\na.py\nin Cart.total\n4|         return tax()\nat top level\n5| tax()`,
+    `2 matches in 1 file; paths from ${root}\na.py\nin Cart.total\n4| return tax()\nat top level\n5| tax()`,
   );
 });
 
@@ -174,7 +174,8 @@ test('thousands of hits give a bounded page, true totals and a way on', async ()
   expect((await search(nextCall(hints[1]))).data.files[0].matches[0].line).toBe(11);
   const small = await show({ pattern: 'hit', max_tokens: 300 });
   expect(small.match(/ of 100 shown/g)).toHaveLength(10);
-  expect(small).toContain('Most matches: d0 2000, d1 2000');
+  expect(small).toContain('Lines not shown in 30 more files:\nd0/26.txt (100)');
+  expect(await show({ pattern: 'hit', filePageNumber: 2 })).toContain('Most matches: d0 2000, d1 2000');
 });
 
 test('a hit in a one-line bundle is a short window', async () => {
@@ -276,11 +277,11 @@ test('an empty answer says that credential files were left out, whatever they ho
 
 test('a first page that is too long for its budget gets fewer files, and the next page skips none', async () => {
   const names = Array.from({ length: 10 }, (_, number) => `f${number}.txt`);
-  const { text } = openProject(Object.fromEntries(names.map((name) => [name, 'x'.repeat(190)])));
+  const { text } = openProject(Object.fromEntries(names.map((name) => [name, name.padEnd(190, 'x')])));
   let reply = await text('localSearchCode', { pattern: 'x', max_tokens: 300 });
   const seen: string[] = [];
   for (;;) {
-    seen.push(...reply.match(/^f\d.txt$/gm)!);
+    seen.push(...reply.match(/^f\d.txt(?=\n1\|)/gm)!);
     const next = /Next page: localSearchCode (.*)/.exec(reply)?.[1];
     if (!next) break;
     reply = await text('localSearchCode', JSON.parse(next));
@@ -289,8 +290,8 @@ test('a first page that is too long for its budget gets fewer files, and the nex
 });
 
 test('a file that gave up matches to share a page is offered whole, not a match at a time', async () => {
-  const content = `${'x'.repeat(190)}\n`.repeat(8);
-  const { text } = openProject({ 'a.txt': content, 'b.txt': content, 'c.txt': content });
+  const content = (last: string) => `${'x'.repeat(190)}${last}\n`.repeat(8);
+  const { text } = openProject({ 'a.txt': content('a'), 'b.txt': content('b'), 'c.txt': content('c') });
   const reply = await text('localSearchCode', { pattern: 'x', max_tokens: 300 });
   const next = JSON.parse(/More of one file: localSearchCode (.*)/.exec(reply)![1]!);
   expect((await text('localSearchCode', next)).match(/^\d\| x/gm)).toHaveLength(8);

@@ -5,7 +5,9 @@ import { Sizes } from '../../registry/sizes.js';
 import { pathWithin } from '../../files/location.js';
 import { PatternError } from '../../files/text-search/ripgrep.js';
 import { counted } from '../../platform/wording.js';
-import { describePassedOver, renderFolders, renderSnippets } from './hit-view.js';
+import { describePassedOver, renderFolders } from './hit-view.js';
+import { definitionsFirst } from './file-order.js';
+import { type FileBlock, renderBlocks, renderMoreFiles } from './hit-text.js';
 import { nextQuery } from '../next-query.js';
 import { describePage, paginationOf } from '../paging.js';
 import { type SearchInput, searchInput, showsLines } from './search-fields.js';
@@ -27,35 +29,34 @@ const again = (text: string, input: SearchInput, changes: object): Hint => ({
   query: nextQuery(searchInput, input, changes),
 });
 
-function renderFile(
-  { path: absolutePath, matchCount, matches, modified }: MatchedFile,
-  root: string,
-  input: SearchInput,
-): string[] {
-  const path = pathWithin(root, absolutePath) ?? absolutePath;
-  if (matches.length > 0 && (input.column || input.vimgrepFormat)) {
-    return matches.map(
-      ({ value, line, column, firstLine = line }) =>
-        `${path}:${line}:${column + 1}:${value.split('\n')[line - firstLine]}`,
-    );
-  }
+function blockOf({ path, matchCount, matches, modified }: MatchedFile, root: string, input: SearchInput): FileBlock {
   const isCut = showsLines(input) && matches.length < matchCount;
   const size = isCut ? `${matches.length} of ${matchCount} shown` : showsLines(input) ? '' : String(matchCount || '');
-  const notes = [size, modified].filter(Boolean).join(', ');
-  const heading = notes ? `${path} (${notes})` : path;
-  if (!input.lineNumbers) return [heading, ...matches.map(({ value }) => value)];
-  const snippets = matches.map(({ value, line, firstLine = line, symbol }) => ({
-    text: value,
-    line,
-    firstLine,
-    symbol,
-  }));
-  return [heading, ...renderSnippets(snippets)];
+  return {
+    path: pathWithin(root, path) ?? path,
+    note: [size, modified].filter(Boolean).join(', '),
+    snippets: matches.map(({ value, line, firstLine = line, symbol, defines }) => ({ text: value, line, firstLine, symbol, defines })),
+  };
+}
+
+function renderFiles({ files: page, cwd }: SearchResult, input: SearchInput): string[] {
+  const files = input.sort === 'relevance' ? definitionsFirst(page) : page;
+  const blocks = files.map((file) => blockOf(file, cwd, input));
+  if (showsLines(input) && (input.column || input.vimgrepFormat)) {
+    return files.flatMap(({ matches }, at) =>
+      matches.map(
+        ({ value, line, column, firstLine = line }) =>
+          `${blocks[at]!.path}:${line}:${column + 1}:${value.split('\n')[line - firstLine]}`,
+      ),
+    );
+  }
+  if (input.lineNumbers) return renderBlocks(blocks);
+  return blocks.flatMap((block) => [...renderBlocks([{ ...block, snippets: [] }]), ...block.snippets.map(({ text }) => text)]);
 }
 
 function render(data: SearchResult, input: SearchInput): string {
   if (input.jsonOutput) return JSON.stringify(data);
-  const { totalFiles, totalMatches, files, cwd } = data;
+  const { totalFiles, totalMatches, moreFiles, cwd } = data;
   if (totalFiles === 0)
     return `${input.filesWithoutMatch ? 'No files without a match' : 'No matches'} in ${data.path}.`;
   const found = input.filesWithoutMatch
@@ -64,8 +65,9 @@ function render(data: SearchResult, input: SearchInput): string {
   const opening = input.includeStats
     ? [`${found}${describePage(data.pagination)}; paths from ${data.source ?? cwd}`]
     : [];
-  const bodies = files.map((file) => renderFile(file, cwd, input).join('\n')).join(showsLines(input) ? '\n\n' : '\n');
-  return [...opening, ...renderFolders(totalMatches > 0 ? data.distribution : []), bodies].join('\n').trimEnd();
+  const folders = renderFolders(totalMatches > 0 && !moreFiles ? data.distribution : []);
+  const rest = input.column || input.vimgrepFormat ? [] : renderMoreFiles(moreFiles);
+  return [...opening, ...folders, ...renderFiles(data, input), ...rest].join('\n').trimEnd();
 }
 
 function emptyHints({ passedOver = [] }: SearchResult, input: SearchInput): Hint[] {
@@ -137,6 +139,7 @@ function sizesOf(result: SearchResult, input: SearchInput): Sizes<SearchResult> 
       ...result,
       files: showsLines(input) ? files.map((file) => withMatchesPerPage(file, perFile, input.matchPageNumber)) : files,
       pagination: { ...result.pagination, ...smaller },
+      ...(smaller && { moreFiles: undefined }),
     };
   };
   const asked = matchesPerPageOf(input);
@@ -146,7 +149,8 @@ function sizesOf(result: SearchResult, input: SearchInput): Sizes<SearchResult> 
     result.files.reduce((sum, { matches }) => sum + Math.min(matches.length, perFile), 0);
   const mostPerFile = countWhile(asked, (position) => shownWith(position + 1) <= (input.limit ?? Infinity));
   const fewerFiles = new Sizes(input.filePageNumber > 1 ? 0 : Math.max(0, onPage - 1), (count) => paged(count, 1));
-  return fewerFiles.followedBy(new Sizes(Math.max(1, mostPerFile), (count) => paged(onPage, count)));
+  const unnamed = Sizes.of<SearchResult>({ ...paged(onPage, 1), moreFiles: undefined });
+  return fewerFiles.followedBy(unnamed).followedBy(new Sizes(Math.max(1, mostPerFile), (count) => paged(onPage, count)));
 }
 
 export const localSearchCode = defineTool({

@@ -5,6 +5,8 @@ import { locate } from '../../sources/locate.js';
 import { type PassedOver, passedOver } from '../../files/text-search/passed-over.js';
 import type { FileCount, Search } from '../../files/text-search/search.js';
 import { busiestFolders, type FolderCount, type NamedHits, namedHitsIn } from './hit-view.js';
+import { likeliestFirst } from './file-order.js';
+import { MAX_NAMED_FILES, type NamedFile } from './hit-text.js';
 import { pageOf, type Pagination, paginationOf } from '../paging.js';
 import { remoteAddress } from './remote-address.js';
 import { type SearchInput, showsLines, textQueryOf } from './search-fields.js';
@@ -21,6 +23,8 @@ export interface Match {
   /** Where `value` starts, if that is above `line`. */
   firstLine?: number;
   symbol?: string;
+  /** The match is the name in the definition of `symbol`. */
+  defines?: true;
 }
 
 export interface MatchedFile {
@@ -40,6 +44,8 @@ export interface SearchResult {
   source?: string;
   searchEngine: 'rg';
   pagination: Pagination & { filesPerPage: number; totalFiles: number };
+  /** On the first page, the files of the later ones, from `cwd`. */
+  moreFiles?: NamedFile[];
   distribution?: FolderCount[];
   passedOver?: PassedOver[];
   warnings?: string[];
@@ -50,9 +56,10 @@ function timeOf({ scope }: Search, path: string, kind: keyof typeof TIME_FIELDS)
   return listed ?? statSync(scope.absolutePathOf(path), { throwIfNoEntry: false })?.[TIME_FIELDS[kind]] ?? 0;
 }
 
-function inOrder(search: Search, { sort, sortReverse = false, showFileLastModified }: SearchInput): FileCount[] {
+function inOrder(search: Search, { sort, sortReverse = false, showFileLastModified }: SearchInput, context: ToolContext): FileCount[] {
   const isNewestFirst = sort === undefined && showFileLastModified === true;
   const key = isNewestFirst ? 'modified' : (sort ?? 'path');
+  if (key === 'relevance') return likeliestFirst(search.files.map((file) => ({ ...file, search })), context);
   const times = new Map(key === 'path' ? [] : search.files.map(({ path }) => [path, timeOf(search, path, key)]));
   const files =
     key === 'path' ? search.files : search.files.toSorted((a, b) => times.get(a.path)! - times.get(b.path)!);
@@ -67,7 +74,7 @@ function reachOf({ passthru, mode, contextLines, beforeContext, afterContext }: 
   return { before: beforeContext ?? around, after: afterContext ?? around };
 }
 
-function matchesOf({ hits, lines, symbols }: NamedHits, input: SearchInput): Match[] {
+function matchesOf({ hits, lines, places }: NamedHits, input: SearchInput): Match[] {
   const { before, after } = reachOf(input);
   return hits.map((hit, position) => {
     // With passthru, each line belongs to one match alone.
@@ -82,7 +89,7 @@ function matchesOf({ hits, lines, symbols }: NamedHits, input: SearchInput): Mat
       column: hit.byteColumn,
       location: { byteOffset: hit.lineByteOffset, byteLength: hit.byteLength, charOffset, charLength: hit.length },
       ...(firstLine < hit.line && { firstLine }),
-      ...(symbols[position] && { symbol: symbols[position] }),
+      ...places[position],
     };
   });
 }
@@ -135,10 +142,12 @@ export async function searchPage(input: SearchInput, outer: ToolContext): Promis
   const location = await locate(input.path, context);
   const search = await searchWithIndex(location, textQueryOf(input), context);
   const totalFiles = search.files.length;
-  const kept = inOrder(search, input).slice(0, input.maxFiles);
+  const kept = inOrder(search, input, context).slice(0, input.maxFiles);
   const filesPerPage = filesPerPageOf(input);
   const pagination = { ...paginationOf(kept.length, filesPerPage, input.filePageNumber), filesPerPage, totalFiles };
   const isPaged = totalFiles > filesPerPage;
+  const namesAll = showsLines(input) && input.filePageNumber === 1 && !input.limit && kept.length <= MAX_NAMED_FILES;
+  const later = namesAll ? kept.slice(filesPerPage) : [];
   return {
     files: await describeFiles(search, pageOf(kept, filesPerPage, input.filePageNumber), input, context),
     totalMatches: search.files.reduce((sum, { count }) => sum + count, 0),
@@ -148,6 +157,7 @@ export async function searchPage(input: SearchInput, outer: ToolContext): Promis
     source: remoteAddress(location.root),
     searchEngine: 'rg',
     pagination,
+    ...(later.length > 0 && { moreFiles: later.map(({ path, count }) => ({ path, matchCount: count })) }),
     ...(isPaged && input.includeDistribution && { distribution: busiestFolders(search.files) }),
     ...(totalFiles === 0 && !input.filesWithoutMatch && { passedOver: await passedOver(search, context) }),
     ...(kept.length < totalFiles && { warnings: [`maxFiles keeps ${kept.length} of ${totalFiles} files.`] }),

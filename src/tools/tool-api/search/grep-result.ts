@@ -3,14 +3,13 @@ import { knowledgeOf } from '../../../snapshot/narrowing/file-knowledge.js';
 import { searchWithIndex } from '../../../snapshot/narrowing/indexed-search.js';
 import type { CallContext } from '../../../platform/call-context.js';
 import { groupBy } from '../../../platform/collections.js';
-import { FILE_ROLES, type FileRole, roleOfPath } from '../../../files/roles.js';
 import { formatIdentifier } from '../../../files/identifiers.js';
-import { nameOf } from '../../../files/paths.js';
 import type { Found } from '../../../files/text-search/hits.js';
 import { type PassedOver, passedOver } from '../../../files/text-search/passed-over.js';
 import type { TextQuery } from '../../../files/text-search/query.js';
 import { type Place, quickPathOf, searchMany } from '../../../files/text-search/search-many.js';
 import type { FileCount, Search } from '../../../files/text-search/search.js';
+import { likeliestFirst } from '../../local/file-order.js';
 import { type FolderCount, namedHitsIn } from '../../local/hit-view.js';
 import { type NotSearched, notSearched } from '../../not-searched.js';
 import { shownSizes } from '../../../snapshot/shown-sizes.js';
@@ -19,8 +18,6 @@ import { shownSizes } from '../../../snapshot/shown-sizes.js';
 export const FEW_PLACES = 4;
 const BUSIEST_REPOSITORIES = 6;
 const LINE_CHARS = 200;
-/** What people write comes first, then what they only keep. */
-const LAST_ROLES: FileRole[] = ['data', 'translation', 'vendored', 'generated'];
 
 export interface GrepMatch {
   lineNumber: number;
@@ -29,6 +26,8 @@ export interface GrepMatch {
   endColumn: number;
   lineText: string;
   symbol?: string;
+  /** The match is the name in the definition of `symbol`. */
+  defines?: true;
 }
 
 export interface GrepFile {
@@ -55,14 +54,6 @@ function namedLike(search: Search): FileCount[] {
     .map(({ path }) => ({ path, count: 0 }));
 }
 
-/** Lower is earlier: content before names, source before tests and the rest, a file named for the text before others. */
-function rankOf({ path, count, search }: Found): number {
-  const role = roleOfPath(path);
-  const roleRank = FILE_ROLES.indexOf(role) + (LAST_ROLES.includes(role) ? FILE_ROLES.length : 0);
-  const isNamedForIt = nameOf(path).includes(search.query.pattern);
-  return (count > 0 || isNamedForIt ? 0 : 1000) + roleRank * 2 + (isNamedForIt ? 0 : 1);
-}
-
 async function searchEach(places: Place[], query: TextQuery, context: CallContext): ReturnType<typeof searchMany> {
   if (places.length > FEW_PLACES) {
     return searchMany(places, query, context, {
@@ -81,17 +72,17 @@ export async function grepPlaces(
   context: CallContext,
 ): Promise<{ searches: Search[]; found: Found[]; notSearched?: NotSearched }> {
   const { searches, failed } = await searchEach(places, query, context);
-  const ranked = new Map<string, { file: Found; rank: number }>();
+  const byPath = new Map<string, Found>();
   for (const search of searches) {
     for (const { path, count, encoding, copy } of search.files.concat(namedLike(search))) {
       const file = { path, count, encoding, copy, search };
-      ranked.set(quickPathOf(search, path), { file, rank: rankOf(file) });
+      byPath.set(quickPathOf(search, path), file);
     }
   }
   return {
     searches,
     notSearched: notSearched({ notReady: [], failed }, searches.length),
-    found: [...ranked.values()].sort((a, b) => a.rank - b.rank || b.file.count - a.file.count).map(({ file }) => file),
+    found: likeliestFirst([...byPath.values()], context),
   };
 }
 
@@ -144,7 +135,7 @@ export async function withMatches(files: Found[], take: number, context: CallCon
   const matches = new Map<Found, GrepMatch[]>();
   const own = files.filter(({ count }) => count > 0);
   const shown = await namedHitsIn(own, { take, width: LINE_CHARS }, context);
-  shown.forEach(({ hits, lines, symbols }, position) => {
+  shown.forEach(({ hits, lines, places }, position) => {
     const described = hits.map(({ line, endLine, column, length }, at) => ({
       lineNumber: line,
       startColumn: column + 1,
@@ -153,7 +144,7 @@ export async function withMatches(files: Found[], take: number, context: CallCon
         .filter(({ number }) => number >= line && number <= endLine)
         .map(({ text }) => text)
         .join('\n'),
-      symbol: symbols[at],
+      ...places[at],
     }));
     matches.set(own[position]!, described);
   });

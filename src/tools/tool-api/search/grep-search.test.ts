@@ -56,7 +56,7 @@ describe('grep_search', () => {
     ]);
     const query = { query: 'tax', paths: '["src"]' };
     expect(await text('grep_search', query)).toBe(
-      '1 matching line in 2 files\n\nsrc/tax.py (path matches)\n\nsrc/cart.ts\nin Cart.total\n3|     return tax(1);',
+      '1 matching line in 2 files\nsrc/tax.py (path matches)\nsrc/cart.ts\nin Cart.total\n3| return tax(1);',
     );
     expect((await call('grep_search', query)).data.results).toMatchObject([
       { identifier: 'app::src/tax.py', matchedByName: true, matchCount: 0, matches: [] },

@@ -10,6 +10,7 @@ import {
 import { Sizes } from '../../../registry/sizes.js';
 import { GLOB_SIGN } from '../../../search/scope.js';
 import { selectSources } from '../../../sources/data-sources.js';
+import { formatIdentifier } from '../../../files/identifiers.js';
 import { isUnder } from '../../../files/paths.js';
 import type { PassedOver } from '../../../files/text-search/passed-over.js';
 import type { TextQuery } from '../../../files/text-search/query.js';
@@ -21,19 +22,21 @@ import {
   describePassedOver,
   type FolderCount,
   renderFolders,
-  renderSnippets,
 } from '../../local/hit-view.js';
+import { definitionsFirst } from '../../local/file-order.js';
+import { type FileBlock, MAX_NAMED_FILES, type NamedFile, renderBlocks, renderMoreFiles } from '../../local/hit-text.js';
 import { countWhile } from '../../../platform/collections.js';
 import { describeNotSearched, type NotSearched, repositories } from '../../not-searched.js';
 import { counted, someOf } from '../../../platform/wording.js';
 import { placesOf } from '../../places.js';
-import { busiestRepositories, FEW_PLACES, type GrepFile, grepPlaces, missedBy, withMatches } from './grep-result.js';
+import { busiestRepositories, FEW_PLACES, type GrepFile, type GrepMatch, grepPlaces, missedBy, withMatches } from './grep-result.js';
 
 export const MARKDOWN_ENDINGS = ['.md', '.mdx', '.markdown'];
 const MAX_LISTED_PLACES = 8;
 const DEFAULT_FILES = 30;
 const TOKENS_A_FILE = 100;
 const LEAST_LINES_A_FILE = 3;
+const LEAST_FILES_WITH_LINES = 5;
 /** A file's heading and one short line. */
 const LEAST_CHARS_A_FILE = 30;
 const LEAST_CHARS_A_LINE = 20;
@@ -52,6 +55,8 @@ type Input = z.output<typeof input>;
 
 interface GrepResult {
   results: GrepFile[];
+  /** The files after `results`, by name alone. */
+  moreFiles?: NamedFile[];
   totalFiles: number;
   totalMatches: number;
   /** Where it looked: the first few places, and in how many repositories. */
@@ -91,34 +96,28 @@ function textQueryOf({ query, regex, extensions = [], exclude_markdown: skipsMar
   };
 }
 
-function renderFile({ identifier, path, matchCount, matches }: GrepFile, namesSource: boolean): string {
-  const note =
-    matchCount === 0
-      ? ' (path matches)'
-      : matches.length < matchCount
-        ? ` (${matches.length} of ${matchCount} shown)`
-        : '';
-  const snippets = matches.map(({ lineNumber: line, lineText: text, symbol }) => ({
-    line,
-    firstLine: line,
-    text,
-    symbol,
-  }));
-  return [(namesSource ? identifier : path) + note, ...renderSnippets(snippets)].join('\n');
+function blockOf({ identifier, path, matchCount, matches }: GrepFile, namesSource: boolean): FileBlock {
+  const isCut = matches.length < matchCount;
+  return {
+    path: namesSource ? identifier : path,
+    note: matchCount === 0 ? 'path matches' : isCut ? `${matches.length} of ${matchCount} shown` : undefined,
+    snippets: matches.map(({ lineNumber: line, lineText: text, symbol, defines }) => ({ line, firstLine: line, text, symbol, defines })),
+  };
 }
 
 function render(data: GrepResult): string {
-  const { results, totalFiles, totalMatches, searched, repositoriesSearched, distribution, isAcross } = data;
+  const { results, totalFiles, totalMatches, searched, repositoriesSearched, distribution, isAcross, moreFiles = [] } = data;
   const place = repositoriesSearched > searched.length ? repositories(repositoriesSearched) : searched.join(', ');
   const leftOut = describeNotSearched(data.notSearched);
   if (totalFiles === 0) return [`No matches in ${place}.`, ...leftOut].join('\n');
-  const cut = results.length < totalFiles ? `; ${results.length} shown, source first` : '';
-  const opening = [
-    `${counted(totalMatches, 'matching line')} in ${counted(totalFiles, 'file')}${cut}`,
+  const unnamed = totalFiles - results.length - moreFiles.length;
+  return [
+    `${counted(totalMatches, 'matching line')} in ${counted(totalFiles, 'file')}${unnamed > 0 ? `; ${results.length} shown, source first` : ''}`,
     ...leftOut,
-    ...renderFolders(distribution),
-  ];
-  return [opening.join('\n'), ...results.map((file) => renderFile(file, isAcross))].join('\n\n');
+    ...renderFolders(unnamed > 0 ? distribution : []),
+    ...renderBlocks(results.map((file) => blockOf(file, isAcross))),
+    ...renderMoreFiles(moreFiles),
+  ].join('\n');
 }
 
 function emptyHints({ passedOver }: GrepResult, query: Input): Hint[] {
@@ -145,8 +144,9 @@ function filterHints({ paths = [], extensions = [] }: Input): Hint[] {
 }
 
 function hints(data: GrepResult, query: Input): Hint[] {
-  const { results, totalFiles, distribution, isAcross } = data;
+  const { results, totalFiles, distribution, isAcross, moreFiles = [] } = data;
   if (totalFiles === 0) return [...filterHints(query), ...emptyHints(data, query)];
+  if (moreFiles.length > 0 && results.length + moreFiles.length === totalFiles) return [];
   if (results.length < totalFiles && isAcross) {
     const narrower = {
       data_sources: [results[0]!.dataSource.name],
@@ -169,19 +169,31 @@ function hints(data: GrepResult, query: Input): Hint[] {
   ];
 }
 
-/** Gives up lines of each file first, then files. */
-function sizesOf(whole: GrepResult, distribution: FolderCount[]): Sizes<GrepResult> {
-  const cutTo = (files: number, lines: number): GrepResult => ({
-    ...whole,
-    results: whole.results.slice(0, files).map((file) => ({ ...file, matches: file.matches.slice(0, lines) })),
-    ...(files < whole.totalFiles && { distribution }),
-  });
+/** A file's first lines, or its definitions where those come later. */
+function leadingMatches({ matches }: GrepFile, count: number): GrepMatch[] {
+  const kept = new Set(matches.toSorted((a, b) => Number(b.defines ?? 0) - Number(a.defines ?? 0)).slice(0, count));
+  return matches.filter((match) => kept.has(match));
+}
+
+/** Gives up lines of each file first, then the lines of whole files, and last the names of the rest. */
+function sizesOf(whole: GrepResult, named: NamedFile[], distribution: FolderCount[]): Sizes<GrepResult> {
+  const cutTo = (files: number, lines: number, names = Infinity): GrepResult => {
+    const moreFiles = named.slice(files, files + names);
+    return {
+      ...whole,
+      results: whole.results.slice(0, files).map((file) => ({ ...file, matches: leadingMatches(file, lines) })),
+      ...(moreFiles.length > 0 && { moreFiles }),
+      ...(files < whole.totalFiles && { distribution }),
+    };
+  };
   const files = whole.results.length;
-  const moreLines =
-    Math.max(LEAST_LINES_A_FILE, ...whole.results.map(({ matches }) => matches.length)) - LEAST_LINES_A_FILE;
-  return new Sizes(LEAST_LINES_A_FILE - 1, (lines) => cutTo(1, lines))
-    .followedBy(new Sizes(files, (count) => cutTo(count, LEAST_LINES_A_FILE)))
-    .followedBy(new Sizes(moreLines, (more) => cutTo(files, LEAST_LINES_A_FILE + more)));
+  const few = Math.min(files, LEAST_FILES_WITH_LINES);
+  const mostLines = Math.max(LEAST_LINES_A_FILE, ...whole.results.map(({ matches }) => matches.length));
+  return new Sizes(LEAST_LINES_A_FILE - 1, (lines) => cutTo(1, lines, 0))
+    .followedBy(new Sizes(few, (count) => cutTo(count, LEAST_LINES_A_FILE, 0)))
+    .followedBy(new Sizes(Math.max(0, named.length - few), (names) => cutTo(few, LEAST_LINES_A_FILE, names)))
+    .followedBy(new Sizes(files - few, (more) => cutTo(few + more, LEAST_LINES_A_FILE)))
+    .followedBy(new Sizes(mostLines - LEAST_LINES_A_FILE, (more) => cutTo(files, LEAST_LINES_A_FILE + more)));
 }
 
 async function grep(query: Input, context: ToolContext): Promise<GrepResult | Sizes<GrepResult>> {
@@ -215,10 +227,18 @@ async function grep(query: Input, context: ToolContext): Promise<GrepResult | Si
     Math.ceil(affordable),
     (lines) => shown.reduce((sum, { count }) => sum + Math.min(count, lines + 1), 0) <= affordable,
   );
-  return sizesOf(
-    { results: await withMatches(shown, Math.max(share, LEAST_LINES_A_FILE), context), ...totals },
-    isAcross ? busiestRepositories(found) : busiestFolders(found),
-  );
+  const results = definitionsFirst(await withMatches(shown, Math.max(share, LEAST_LINES_A_FILE), context));
+  const rest = found.slice(shown.length).map(({ path, count, search }) => ({
+    path,
+    identifier: formatIdentifier(search.scope.location.root, path),
+    matchCount: count,
+  }));
+  const namesAll = query.max_results === undefined && found.length <= MAX_NAMED_FILES;
+  const named = (namesAll ? [...results, ...rest] : []).map(({ path, identifier, matchCount }) => ({
+    path: isAcross ? identifier : path,
+    matchCount,
+  }));
+  return sizesOf({ results, ...totals }, named, isAcross ? busiestRepositories(found) : busiestFolders(found));
 }
 
 export const grepSearch = defineTool({
