@@ -25,7 +25,8 @@ export interface Greeting extends Build {
 }
 
 export interface Methods {
-  hello: { params: { token: string }; result: Greeting };
+  /** `variables` are the client's own, for its tokens, proxy and registries. */
+  hello: { params: { token: string; variables?: NodeJS.ProcessEnv }; result: Greeting };
   call: { params: ToolCall; result: ToolResult };
   up: { params: { folders: string[]; currentFolder: string }; result: ServerStatus };
   /** An address that signs the page in. The folder's project can then be picked there. */

@@ -4,6 +4,7 @@ import { isSameSecret } from '../http/access.js';
 import type { ServerState } from '../http/server-state.js';
 import { signIns } from '../http/sign-ins.js';
 import { messageOf, ToolError } from '../platform/errors.js';
+import type { Services } from '../platform/services.js';
 import { recentProjects } from '../sources/recent-projects.js';
 import type { CallControls } from '../tools/tool-runner.js';
 import type { Activity } from '../platform/activity.js';
@@ -53,16 +54,20 @@ export class OwnerTunnels {
   #converse(socket: Socket): void {
     const running = new Map<number, AbortController>();
     let isOwner = false;
+    let services = this.state.services;
     socket.once('close', () => running.forEach((controller) => controller.abort()));
     readMessages<ClientMessage>(socket, (message) => {
       isOwner ||= message.method === 'hello' && isSameSecret(message.params.token, this.state.ownerToken);
       if (!isOwner) return void socket.destroy();
       const { id } = message;
-      if (message.method === 'hello') socket.setTimeout(0);
+      if (message.method === 'hello') {
+ socket.setTimeout(0);
+ services = this.#servicesFor(message.params.variables);
+ }
       if (message.method === 'cancel') return running.get(id)?.abort();
       const controller = new AbortController();
       running.set(id, controller);
-      this.#answer(message, socket, {
+      this.#answer(message, socket, services, {
         signal: controller.signal,
         onProgress: (progress) => sendMessage(socket, { id, progress }),
       })
@@ -77,7 +82,13 @@ export class OwnerTunnels {
     });
   }
 
-  async #answer(request: Request, socket: Socket, controls: CallControls): Promise<unknown> {
+  /** A server that the user opened to all lends its variables to every caller. One that a client started lends none. */
+  #servicesFor(variables: NodeJS.ProcessEnv = {}): Services {
+    const { services, isPublic } = this.state;
+    return services.forClient({ ...(isPublic && services.environment.variables), ...variables });
+  }
+
+  async #answer(request: Request, socket: Socket, services: Services, controls: CallControls): Promise<unknown> {
     const { state } = this;
     if (request.method === 'stop') return state.stop();
     if (!this.server.listening) throw new ToolError('unavailable', 'The server is stopping. Try again.');
@@ -86,12 +97,14 @@ export class OwnerTunnels {
         return { ...this.#build, isPublic: state.isPublic };
       case 'call':
         state.services.get(recentProjects).note(request.params.folder);
-        return this.activity.during(localRunner(state.services, true)(request.params, controls));
+        return this.activity.during(localRunner(services, true)(request.params, controls));
       case 'up':
         serveFolders(state.services, request.params.folders, request.params.currentFolder);
         state.isPublic = true;
+        state.services = services;
         return statusOf(state);
       case 'signIn':
+        if (!state.isPublic) state.services = services;
         state.services.get(recentProjects).note(request.params.folder);
         return `${boundAddress(socket)}/#ticket=${state.services.get(signIns).issueTicket()}`;
       case 'status':

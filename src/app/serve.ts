@@ -77,7 +77,7 @@ export async function startServer(options: ServeOptions): Promise<RunningServer>
   // A turn later, so that whoever asked for the stop has heard that it is done.
   const stopped = released.finally(() => setImmediate().then(() => tunnels.close()));
 
-  const app = createApp(state, [mcpRoutes((request) => localRunner(services, callerOf(request, state).isOwner))]);
+  const app = createApp(state, [mcpRoutes((request) => localRunner(state.services, callerOf(request, state).isOwner))]);
   server.on('request', (request, response) => {
     if (!POLLED_ROUTE.test(request.url ?? ''))
       void activity.during(new Promise((resolve) => response.once('close', resolve)));

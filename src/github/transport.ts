@@ -172,5 +172,6 @@ async function waitOutLimits<T>(send: () => Promise<T>, { signal, reportProgress
 
 export const githubTransport = defineService({
   create: (services) => new GitHubTransport(services),
+  perClient: /^(GH_|GITHUB_(API_URL|\w*TOKEN)$|OCTOCODE_TOKEN$|REQUEST_TIMEOUT$|NODE_EXTRA_CA_CERTS$)|_proxy$/i,
   close: (instance) => instance.close(),
 });

@@ -2,6 +2,7 @@ import type { Services } from '../platform/services.js';
 
 /** What the routes know about the server that they run in. */
 export interface ServerState {
+  /** As callers over HTTP have them: with the variables of whoever opened the server to those. */
   services: Services;
   host: string;
   port: number;

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import type { Dispatcher } from 'undici';
 import { codeOf, ToolError, UpstreamFault } from './errors.js';
 import { packageVersion } from './package-info.js';
@@ -33,6 +34,13 @@ export const MEGABYTE = 2 ** 20;
 /** As curl takes it, with or without a scheme. */
 const proxyUrl = (value: string): string => (value && !value.includes('://') ? `http://${value}` : value);
 
+/** Node.js read that variable when the server started, perhaps for another client. As there, a missing file is ignored. */
+async function authoritiesIn(file: string | undefined): Promise<{ ca: string[] } | undefined> {
+  if (!file || file === process.env.NODE_EXTRA_CA_CERTS) return undefined;
+  const { rootCertificates } = await import('node:tls');
+  return { ca: [...rootCertificates, await readFile(file, 'utf8').catch(() => '')] };
+}
+
 /**
  * Every outside request, through the user's proxy if there is one. A redirect to another origin loses the
  * `authorization` header. A broken connection, or silence for `timeoutMs`, is an `UpstreamFault`.
@@ -60,7 +68,9 @@ class HttpClient {
     const { EnvHttpProxyAgent } = await import('undici');
     const variable = (name: string): string => this.variables[name] ?? this.variables[name.toUpperCase()] ?? '';
     const exempt = variable('no_proxy');
+    const tls = this.#dispatcher ? undefined : await authoritiesIn(this.variables.NODE_EXTRA_CA_CERTS);
     return (this.#dispatcher ??= new EnvHttpProxyAgent({
+      ...(tls && { connect: tls, requestTls: tls }),
       httpProxy: proxyUrl(variable('http_proxy')),
       httpsProxy: proxyUrl(variable('https_proxy')),
       // undici knows the wildcard only as the whole value.
@@ -96,6 +106,7 @@ class HttpClient {
 export const httpClient = defineService({
   create: ({ environment }) => new HttpClient(environment.variables),
   close: (instance) => instance.close(),
+  perClient: /_proxy$|^NODE_EXTRA_CA_CERTS$/i,
 });
 
 const MAX_BODY_BYTES = 100 * MEGABYTE;

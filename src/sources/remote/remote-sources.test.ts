@@ -271,6 +271,7 @@ describe('a repository as a source', () => {
           ? { body: head, headers: { 'content-type': 'application/vnd.github.sha; charset=utf-8' } }
           : problem(503, 'Down');
       },
+      '/repos/{owner}/{repo}/git/trees/{tree_sha}': { body: { sha: 'a', truncated: false, tree: [] } },
       '/repos/{owner}/{repo}/tarball/{ref}': ({ params }) => ({
         status: 302,
         headers: { location: `/api/v3/repos/o/r/contents/${params.ref}` },

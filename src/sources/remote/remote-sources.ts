@@ -33,10 +33,15 @@ interface OpenSource {
 
 const callerKey = ({ isOwner, folder }: Caller): string => `${isOwner} ${folder}`;
 
+/** An archive is fetched with the credentials that found it, so it is kept apart for each client. */
+const resolvedSpecs = defineService({
+  create: () => new Map<string, { archive: Archive; at: number }>(),
+  perClient: /token|auth|passw|^(npm_config|pip|uv|gh)_|_proxy$/i,
+});
+
 /** The downloaded repositories and packages. Anyone who may call a tool may read them, and none is trusted. */
 class RemoteSources {
   readonly #open = new Map<string, OpenSource>();
-  readonly #resolved = new Map<string, { archive: Archive; at: number }>();
   readonly #downloads = new Map<string, Download>();
   readonly #closing = new AbortController();
   readonly #cache: Cache;
@@ -47,7 +52,7 @@ class RemoteSources {
 
   /** The source's root, downloaded if need be. An exact version that is in the cache needs no network. */
   async open(spec: SourceSpec, context: CallContext): Promise<RemoteRoot> {
-    const origin = await originOf(spec, this.services.environment);
+    const origin = await originOf(spec, context.services.environment);
     const keyOf = (source: string): string => `${origin}/${source}`;
     const exact = await this.#whenReady(keyOf(formatSpec(spec)), context);
     if (exact) return exact;
@@ -89,11 +94,12 @@ class RemoteSources {
   }
 
   async #resolve(key: string, spec: SourceSpec, context: CallContext): Promise<Archive> {
-    const known = this.#resolved.get(key);
+    const resolved = context.services.get(resolvedSpecs);
+    const known = resolved.get(key);
     if (known && Date.now() - known.at < RESOLVED_MS) return known.archive;
     try {
       const archive = await findArchive(spec, context);
-      this.#resolved.set(key, { archive, at: Date.now() });
+      resolved.set(key, { archive, at: Date.now() });
       return archive;
     } catch (error) {
       if (!known || !(error instanceof ToolError && OUTAGES.includes(error.kind))) throw error;
