@@ -4,6 +4,7 @@ import { dispatchAll, envelopeOf, failureOf, joinTexts, MAX_QUERIES, queriesOf }
 import { isRecord } from '../registry/read-query.js';
 import { findTool } from '../tools/catalog.js';
 import type { ToolCall, ToolResult, ToolRunner } from '../tools/tool-runner.js';
+import { joinProjects, projectsToAsk } from './open-projects.js';
 
 /** Runs tools in this process. */
 export function localRunner(services: Services, isOwner: boolean): ToolRunner {
@@ -13,19 +14,32 @@ export function localRunner(services: Services, isOwner: boolean): ToolRunner {
     const isBatch = isRecord(call.body) && 'queries' in call.body;
     const queries = isBatch ? queriesOf(tool, call.body) : [call.body];
     if (!queries) return refusal(call, 'invalid', `"queries" must be a list of 1 to ${MAX_QUERIES} objects.`);
-    const replies = await dispatchAll(tool, queries, {
+    const caller = {
+      isOwner,
+      ...(isOwner && { folder: call.folder, otherFolders: call.otherFolders, gitIndex: call.gitIndex }),
+      label: call.label ?? 'CLI',
+    };
+    const projects = isBatch || call.json ? [] : projectsToAsk(tool, call.body, caller, services);
+    const asked = projects.length > 0 ? projects.map((path) => ({ ...(call.body as object), path })) : queries;
+    const replies = await dispatchAll(tool, asked, {
       ...controls,
       services,
-      caller: { isOwner, ...(isOwner && { folder: call.folder, gitIndex: call.gitIndex }), label: call.label ?? 'CLI' },
+      caller,
       form: call.json ? 'data' : 'text',
     });
+    const text = projects.length > 0 ? joinProjects(projects, replies) : joinTexts(replies);
     return {
-      text: call.json ? JSON.stringify(envelopeOf(tool, replies)) : joinTexts(replies),
+      text: call.json ? JSON.stringify(envelopeOf(tool, replies)) : text,
       errorKind: failureOf(replies),
+      message: replies[0]?.message,
     };
   };
 }
 
 function refusal({ tool, json }: ToolCall, errorKind: ErrorKind, error: string): ToolResult {
-  return { errorKind, text: json ? JSON.stringify({ tool, success: false, data: { error } }) : `Error: ${error}` };
+  return {
+    errorKind,
+    message: error,
+    text: json ? JSON.stringify({ tool, success: false, data: { error } }) : `Error: ${error}`,
+  };
 }

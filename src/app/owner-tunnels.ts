@@ -61,9 +61,9 @@ export class OwnerTunnels {
       if (!isOwner) return void socket.destroy();
       const { id } = message;
       if (message.method === 'hello') {
- socket.setTimeout(0);
- services = this.#servicesFor(message.params.variables);
- }
+        socket.setTimeout(0);
+        services = this.#servicesFor(message.params.variables);
+      }
       if (message.method === 'cancel') return running.get(id)?.abort();
       const controller = new AbortController();
       running.set(id, controller);

@@ -28,7 +28,9 @@ export async function findServer(environment: Environment): Promise<FoundServer 
   const other = wanted.port === 0 || (wanted.port === record?.port && record.host === LOOPBACK) ? undefined : wanted;
   const isRecordFirst = chosen === undefined || chosen === record?.wantedPort;
   for (const address of isRecordFirst ? [record, other] : [other, record]) {
-    const found = address && (await greet(address, { token, variables: environment.variables }, address === record ? PATIENT_MS : BRIEF_MS));
+    const found =
+      address &&
+      (await greet(address, { token, variables: environment.variables }, address === record ? PATIENT_MS : BRIEF_MS));
     if (found) return found;
   }
   return undefined;
@@ -56,13 +58,19 @@ export async function launchServer(environment: Environment): Promise<FoundServe
     const bound = await spawnServer(environment, port);
     const address = { host: LOOPBACK, port: bound ?? port };
     const isLikelyOurs = bound !== undefined || readRecord(environment)?.port === port;
-    const found = address.port > 0 && (await greet(address, { token, variables: environment.variables }, isLikelyOurs ? PATIENT_MS : BRIEF_MS));
+    const found =
+      address.port > 0 &&
+      (await greet(address, { token, variables: environment.variables }, isLikelyOurs ? PATIENT_MS : BRIEF_MS));
     if (found) return found;
   }
   throw new ToolError('unavailable', `The server did not start. Its errors are in ${environment.logFolder}.`);
 }
 
-async function greet(address: Address, hello: Methods['hello']['params'], timeoutMs: number): Promise<FoundServer | undefined> {
+async function greet(
+  address: Address,
+  hello: Methods['hello']['params'],
+  timeoutMs: number,
+): Promise<FoundServer | undefined> {
   let connection: ServerConnection | undefined;
   try {
     connection = await ServerConnection.open(address, hello.token, timeoutMs);

@@ -63,6 +63,8 @@ export const grepCommand: ShortCommand = {
     delete fields.pattern;
     // Several plain texts cannot be joined by "|", so each gets a search.
     const searched = fields.fixedString ? patterns : [patterns.join('|')];
-    return (paths.length > 0 ? paths : ['.']).flatMap((path) => searched.map((pattern) => ({ pattern, path, sort: 'relevance' })));
+    return (paths.length > 0 ? paths : ['.']).flatMap((path) =>
+      searched.map((pattern) => ({ pattern, path, sort: 'relevance' })),
+    );
   },
 };

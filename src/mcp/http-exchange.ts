@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { NodeStreamableHTTPServerTransport, toNodeHandler, toWebRequest } from '@modelcontextprotocol/node';
+import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server';
 import type { Request, Response } from 'express';
 import { createMcpServer, type McpOptions } from './mcp-server.js';
 
@@ -14,11 +15,25 @@ interface Message {
   params?: { requestId?: string | number; _meta?: { progressToken?: unknown } };
 }
 
-/**
- * Answers one POST with a server of its own, so clients outlive a restart. The session id that they are given names
- * no stored state: it only tells whose call a cancellation means, as that arrives in a POST of its own.
- */
+/** Answers one POST with a server of its own, so clients outlive a restart. */
 export async function exchange(
+  request: Request,
+  response: Response,
+  options: McpOptions,
+  openCalls: OpenCalls,
+): Promise<void> {
+  if (await isLegacyRequest(await toWebRequest(request, request.body), request.body)) {
+    return exchangeWithHandshake(request, response, options, openCalls);
+  }
+  const server = createMcpServer(options);
+  await toNodeHandler(createMcpHandler(() => server, { legacy: 'reject' }))(request, response, request.body);
+}
+
+/**
+ * For the revisions before 2026. The session id that a client is given names no stored state: it only tells whose
+ * call a cancellation means, as that arrives in a POST of its own.
+ */
+async function exchangeWithHandshake(
   request: Request,
   response: Response,
   options: McpOptions,
@@ -38,7 +53,7 @@ export async function exchange(
     call.abort();
     void server.close();
   });
-  const transport = new StreamableHTTPServerTransport({
+  const transport = new NodeStreamableHTTPServerTransport({
     enableJsonResponse: params?._meta?.progressToken === undefined,
   });
   await server.connect(transport);

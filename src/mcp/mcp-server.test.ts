@@ -30,6 +30,7 @@ const FILES = {
   'README.md': '# Shop\n',
 };
 const INFO = { name: 'test', version: '1' };
+const CURRENT_REVISION = { versionNegotiation: { mode: { pin: '2026-07-28' } } };
 
 /** A server whose every upstream is a local one that knows nothing, and ways to reach it. */
 async function openServer() {
@@ -61,7 +62,7 @@ async function connect(transport: any, client: any = new Client(INFO)) {
 const textOf = (result: any): string => result.content[0].text;
 const namesOf = (tools: { name: string }[]) => tools.map(({ name }) => name);
 
-test('both clients list and call every tool over both transports, and get the text that HTTP and the CLI give', async () => {
+test('clients of both eras list and call every tool over both transports, and get the text that HTTP and the CLI give', async () => {
   const { launch, url, send, root, env } = await openServer();
   const stdio = launch(['mcp', '--toolset', 'all']);
   const clients = await Promise.all([
@@ -69,6 +70,8 @@ test('both clients list and call every tool over both transports, and get the te
     connect(new StreamableHTTPClientTransport(url('/mcp?toolset=all'))),
     connect(new StdioV2(stdio), new ClientV2(INFO)),
     connect(new HttpV2(url('/mcp?toolset=all')), new ClientV2(INFO)),
+    connect(new StdioV2(stdio), new ClientV2(INFO, CURRENT_REVISION)),
+    connect(new HttpV2(url('/mcp?toolset=all')), new ClientV2(INFO, CURRENT_REVISION)),
   ]);
   for (const client of clients) expect(namesOf((await client.listTools()).tools)).toEqual(namesOf(allTools));
 
@@ -186,6 +189,30 @@ describe('on stdio', () => {
     );
   });
 
+  test.each(['bare paths', 'a slow first answer', 'the current revision'])(
+    "all of a client's roots are searched, given %s",
+    async (quirk) => {
+      const { launch, env } = await openServer();
+      const [shop, billing] = [temporaryFolder(FILES), temporaryFolder({ 'pay.py': 'def charge_card():\n    pass\n' })];
+      const uris = [shop, billing].map((folder) => (quirk === 'bare paths' ? folder : pathToFileURL(folder).href));
+      const isCurrent = quirk === 'the current revision';
+      const client = new ClientV2(INFO, { capabilities: { roots: {} }, ...(isCurrent && CURRENT_REVISION) });
+      let asked = 0;
+      const isSilent = () => quirk === 'a slow first answer' && asked++ === 0;
+      client.setRequestHandler('roots/list', () =>
+        isSilent() ? new Promise(() => {}) : { roots: uris.map((uri) => ({ uri })) },
+      );
+      await connect(new StdioV2(launch(['mcp'], env.HOME)), client);
+      const ask = async (name: string, query: any) => textOf(await client.callTool({ name, arguments: query }));
+
+      expect(await ask('grep_search', { query: 'charge_card' })).toContain('pay.py');
+      expect(await ask('smart_unfold', { symbol_name: 'charge_card' })).toContain(`In ${billing}:\npay.py:1-2`);
+      expect(await ask('explore', { question: 'charge_card' })).toContain('pay.py');
+      expect(await ask('read_file', { path: 'pay.py' })).toContain('def charge_card');
+      expect(await ask('read_file', { path: 'README.md' })).toContain('# Shop');
+    },
+  );
+
   test.each(['on', 'off'])(
     'a call that hangs does not keep the process alive (shared server %s)',
     async (shared) => {
@@ -301,7 +328,7 @@ describe.each(['HTTP', "the owner's tunnel"])('through %s', (route) => {
 
 test.each([
   ['grep_search', {}, 'query: required.', 'A call that works: grep_search'],
-  ['read_file', { path: '../<x>' }, 'outside the allowed roots', 'Then call read_file again.'],
+  ['read_file', { path: '../<x>' }, 'outside the allowed roots', 'Change the arguments as the message says'],
 ])('the Tool API gives a bad call of %s as a repairable error', async (name, query, message, advice) => {
   const { url } = await openServer();
   const client = await connect(new StreamableHTTPClientTransport(url('/api')));

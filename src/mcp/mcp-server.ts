@@ -1,17 +1,13 @@
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import {
-  CallToolRequestSchema,
   type CallToolResult,
-  ErrorCode,
-  GetPromptRequestSchema,
+  CLIENT_INFO_META_KEY,
   type GetPromptResult,
-  ListPromptsRequestSchema,
-  ListToolsRequestSchema,
-  McpError,
-  type ProgressToken,
-  type ServerNotification,
-} from '@modelcontextprotocol/sdk/types.js';
-import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+  isInputRequiredResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import type { Progress } from '../platform/call-context.js';
 import { messageOf } from '../platform/errors.js';
 import { packageVersion } from '../platform/package-info.js';
@@ -21,6 +17,8 @@ import { repairableError } from '../tools/tool-api/repairable-error.js';
 import type { ToolResult, ToolRunner } from '../tools/tool-runner.js';
 import { CODEX_STATE_KEY, type FolderFinder } from './caller-folder.js';
 import { definitionOf, selectTools } from './toolsets.js';
+
+const HEARTBEAT_MS = 15_000;
 
 export interface McpOptions {
   name: string;
@@ -39,26 +37,26 @@ export function createMcpServer({ name, toolset, run, findFolder, clientName }: 
     {
       capabilities: { tools: {}, prompts: {}, ...(findFolder && { experimental: { [CODEX_STATE_KEY]: {} } }) },
       instructions: instructionsFor(tools),
-      // The default is built at once, which costs more than most calls. Only elicitation would use it.
-      jsonSchemaValidator: { getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema) },
     },
   );
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(definitionOf) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
-    const { arguments: body = {}, _meta } = params;
+  server.setRequestHandler('tools/list', () => ({ tools: tools.map(definitionOf) }));
+  server.setRequestHandler('tools/call', async ({ params }, context) => {
     const tool = tools.find((listed) => listed.name === params.name);
     if (!tool) return resultOf(unlisted(params.name));
-    const onProgress = progressSender(_meta?.progressToken, sendNotification);
-    const folder = await findFolder?.(server, _meta);
-    const label = `MCP ${server.getClientVersion()?.name ?? clientName ?? ''}`.trim();
-    return run({ tool: tool.name, body, folder, label }, { signal, onProgress }).then(
+    const folders = await findFolder?.(server, context);
+    if (isInputRequiredResult(folders)) return folders;
+    const { signal, envelope } = context.mcpReq;
+    const client = (envelope as Record<string, { name?: string } | undefined> | undefined)?.[CLIENT_INFO_META_KEY];
+    const label = `MCP ${(client ?? server.getClientVersion())?.name ?? clientName ?? ''}`.trim();
+    const call = { tool: tool.name, body: params.arguments ?? {}, ...folders, label };
+    return reportingProgress(context, (onProgress) => run(call, { signal, onProgress })).then(
       (result) => (toolset === 'tool-api' ? toolApiResultOf(tool, result) : resultOf(result)),
       (error: unknown) => resultOf({ text: `Error: ${messageOf(error)}`, errorKind: 'internal' }),
     );
   });
-  server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: allPrompts.map(summaryOf) }));
-  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => promptResult(params.name, params.arguments));
+  server.setRequestHandler('prompts/list', () => ({ prompts: allPrompts.map(summaryOf) }));
+  server.setRequestHandler('prompts/get', ({ params }) => promptResult(params.name, params.arguments));
   return server;
 }
 
@@ -85,27 +83,32 @@ function resultOf({ text, errorKind }: ToolResult): CallToolResult {
 
 /** Clients of the Tool API read a repairable error from either part. */
 function toolApiResultOf(tool: Tool, result: ToolResult): CallToolResult {
-  const error = repairableError(tool, result.errorKind, result.text);
+  const error = repairableError(tool, result.errorKind, result.message ?? result.text);
   return error ? { ...resultOf({ ...result, text: error.rendered }), structuredContent: error.obj } : resultOf(result);
 }
 
-function progressSender(
-  progressToken: ProgressToken | undefined,
-  send: (notification: ServerNotification) => Promise<void>,
-): ((progress: Progress) => void) | undefined {
-  if (progressToken === undefined) return undefined;
+/** Many clients give up on a call that is silent for a minute, so a long one repeats its last report. */
+async function reportingProgress(
+  { mcpReq: { _meta, notify } }: ServerContext,
+  work: (onProgress?: (progress: Progress) => void) => Promise<ToolResult>,
+): Promise<ToolResult> {
+  const progressToken = _meta?.progressToken;
+  if (progressToken === undefined) return work();
   let progress = -1;
-  return ({ message, done, total }) => {
+  let last: Progress = { message: 'Working', done: 0 };
+  function report({ message, done, total }: Progress): void {
     // The protocol wants each figure above the last, even when a new stage counts from nought.
     progress = done > progress ? done : progress + 0.001;
     const params = { progressToken, progress, message, ...(total !== undefined && total >= progress && { total }) };
-    send({ method: 'notifications/progress', params }).catch(() => undefined);
-  };
+    notify({ method: 'notifications/progress', params }).catch(() => undefined);
+  }
+  const heartbeat = setInterval(() => report(last), HEARTBEAT_MS);
+  return work((next) => report((last = next))).finally(() => clearInterval(heartbeat));
 }
 
 function promptResult(name: string, values: Record<string, string> = {}): GetPromptResult {
   const prompt = findPrompt(name);
-  if (!prompt) throw new McpError(ErrorCode.InvalidParams, `No prompt is named "${name.slice(0, 80)}".`);
+  if (!prompt) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `No prompt is named "${name.slice(0, 80)}".`);
   const given = prompt.arguments.filter(({ name }) => values[name]).map(({ name }) => `${name}: ${values[name]}`);
   const text = [readPrompt(prompt), ...given].join('\n\n');
   return { description: prompt.description, messages: [{ role: 'user', content: { type: 'text', text } }] };

@@ -1,9 +1,11 @@
-import { Writable } from 'node:stream';
+import { PassThrough, Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import type { Server } from '@modelcontextprotocol/server';
+import { serveStdio as serveEitherRevision, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { Activity } from '../platform/activity.js';
 import { folderFinder } from './caller-folder.js';
 import { createMcpServer, type McpOptions } from './mcp-server.js';
+import { selectTools } from './toolsets.js';
 
 const CLOSING_GRACE_MS = 5000;
 
@@ -11,7 +13,9 @@ const CLOSING_GRACE_MS = 5000;
 export async function serveStdio(options: McpOptions): Promise<void> {
   const activity = new Activity();
   const run: McpOptions['run'] = (call, controls) => activity.during(options.run(call, controls));
-  const server = createMcpServer({ ...options, run, findFolder: folderFinder(process.cwd()) });
+  // A wrong toolset is refused at once, and not at the client's first message.
+  selectTools(options.toolset);
+  const create = (): Server => createMcpServer({ ...options, run, findFolder: folderFinder(process.cwd()) });
   const signalled = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
   const drained = new Promise((resolve) => process.stdin.once('end', resolve).once('close', resolve)).then(async () => {
     // A script may pipe in its calls and close stdin at once. One turn lets them begin, another sends their answers.
@@ -19,7 +23,9 @@ export async function serveStdio(options: McpOptions): Promise<void> {
     await activity.finish(CLOSING_GRACE_MS);
     await setImmediate();
   });
-  await server.connect(new StdioServerTransport(process.stdin, claimStdout()));
+  // The SDK drops the calls under way when its input ends, so it is not told of that.
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  const server = serveEitherRevision(create, { transport: new StdioServerTransport(input, claimStdout()) });
   await Promise.race([signalled, drained]);
   // This cancels the calls that remain.
   await server.close();

@@ -1,4 +1,4 @@
-import type { Tool as McpTool } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool as McpTool } from '@modelcontextprotocol/server';
 import { ToolError } from '../platform/errors.js';
 import type { Tool } from '../registry/define-tool.js';
 import { inputSchemaOf } from '../registry/input-schema.js';
@@ -26,11 +26,12 @@ export function definitionOf(tool: Tool): McpTool {
   const schema = inputSchemaOf(tool);
   // Its name says enough, and a model reads every definition on every turn.
   const budget = { ...schema.properties.max_tokens, description: undefined };
+  const inputSchema: object = { ...schema, properties: { ...schema.properties, max_tokens: budget } };
   return {
     name: tool.name,
     title: titleOf(tool),
     description: tool.description,
-    inputSchema: { ...schema, properties: { ...schema.properties, max_tokens: budget } },
+    inputSchema: inputSchema as McpTool['inputSchema'],
     annotations: {
       readOnlyHint: true,
       destructiveHint: false,

@@ -5,6 +5,8 @@ export interface Caller {
   isOwner: boolean;
   /** The folder that the CLI or the MCP command runs in. Only the owner can give one. */
   folder?: string;
+  /** The other roots of the caller's editor window. Only the owner can give any. */
+  otherFolders?: string[];
   /** The index file that git gave the hook which the CLI runs in. Only the owner can give one. */
   gitIndex?: string;
   /** How it called, and what it calls itself, as in "MCP claude-code". For the trail alone: anyone can claim any. */

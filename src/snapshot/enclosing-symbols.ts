@@ -23,7 +23,11 @@ function settledTree(listing: Listing, { services }: Pick<CallContext, 'services
 }
 
 export function pathsDefining(listing: Listing, name: string, context: Pick<CallContext, 'services'>): Set<string> {
-  return new Set(settledTree(listing, context)?.filesDefining(name).map(({ path }) => path));
+  return new Set(
+    settledTree(listing, context)
+      ?.filesDefining(name)
+      .map(({ path }) => path),
+  );
 }
 
 /** For each line, the innermost symbol that holds it. */

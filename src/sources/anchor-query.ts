@@ -15,7 +15,7 @@ const NEEDS_NO_PLACE = /^(github|package)|^get_(data_sources|artifact_query_sche
 const TAKES_SOURCES = new Set(['grep_search', 'semantic_search', 'query_artifact_metadata', 'chat']);
 const TAKES_A_SOURCE = new Set(['get_repository_ontology', 'get_file_tree']);
 
-function namesAPlace(query: Query): boolean {
+export function namesAPlace(query: Query): boolean {
   const hasIdentifier = typeof query.symbol_name === 'string' && parseIdentifier(query.symbol_name) !== undefined;
   return hasIdentifier || [...FILE_FIELDS, ...SOURCE_FIELDS].some((field) => query[field] !== undefined);
 }

@@ -49,7 +49,7 @@ function isWorkspace(text: string, { services, caller }: CallContext): boolean {
 }
 
 /** The project that the CLI or the MCP command runs in. */
-export function callersProject({ services, caller }: CallContext): string | undefined {
+function callersProject({ services, caller }: CallContext): string | undefined {
   return services.get(roots).projectOf(caller);
 }
 
@@ -90,10 +90,12 @@ function withLikelyName(error: unknown, text: string, context: CallContext): unk
 
 /**
  * The folders that names of workspaces and repositories, folders and remote sources stand for, each once. With no
- * names, the caller's project or else every root. Repositories whose folder is gone are named in a warning.
+ * names, the caller's projects or else every root. Repositories whose folder is gone are named in a warning.
  */
 export async function selectSources(names: string[] | undefined, context: CallContext): Promise<Location[]> {
   const given = names?.map((name) => name.trim()).filter(Boolean) ?? [];
+  const open = given.length === 0 ? context.services.get(roots).projectsOf(context.caller) : [];
+  if (open.length > 1) return selectSources(open, context);
   const isOne = given.length === 0 ? callersProject(context) : given.length === 1 && !isWorkspace(given[0]!, context);
   if (isOne) return [await selectSource(given[0], context)];
 

@@ -154,7 +154,8 @@ function absolutePathOf(target: string, visible: Root[], context: CallContext, b
   if (nearest && shadowed && !base && !path.startsWith('.')) {
     context.warn(`This is ${nearest}, in your folder. For the one at the project's top, give ${shadowed}.`);
   }
-  const first = nearest ?? nearby[0];
+  const inOthers = (base ? [] : (context.caller.otherFolders ?? [])).map((other) => resolve(other, path));
+  const first = nearest ?? inOthers.find((candidate) => existsSync(candidate)) ?? nearby[0];
   if (first) return first;
 
   const candidates = visible.map((root) => resolve(root.path, path));

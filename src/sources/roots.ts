@@ -86,6 +86,12 @@ export class Roots {
     return this.#ofCall(caller).project;
   }
 
+  /** The caller's project, and then the others that its editor has open. */
+  projectsOf(caller: Caller): string[] {
+    const others = caller.otherFolders?.map((folder) => this.projectAround(folder)) ?? [];
+    return [...new Set([this.projectOf(caller), ...others])].filter((path) => path !== undefined);
+  }
+
   #ofCall(caller: Caller): { project?: string; visible?: Root[] } {
     const { folder } = caller;
     if (!this.#ofCalls.has(caller)) this.#ofCalls.set(caller, { project: folder && this.projectAround(folder) });
@@ -95,9 +101,8 @@ export class Roots {
   #findVisible(caller: Caller): Root[] {
     const { present, missing, trusted } = this.#sources();
     const visible = [...present];
-    const project = caller.isOwner ? this.projectOf(caller) : undefined;
     const served = [...this.#served].filter((path) => existsSync(path));
-    for (const path of project ? [...served, project] : served) {
+    for (const path of caller.isOwner ? [...served, ...this.projectsOf(caller)] : served) {
       if (visible.some((root) => root.path === path)) continue;
       visible.push(rootOf(unusedName(path, [...visible, ...missing]), path, trusted));
     }

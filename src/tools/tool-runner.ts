@@ -7,6 +7,8 @@ export interface ToolCall {
   body: unknown;
   /** Where relative paths start. It counts only in the owner's calls. */
   folder?: string;
+  /** The other projects that the caller has open. They count only in the owner's calls. */
+  otherFolders?: string[];
   /** `GIT_INDEX_FILE`, made absolute. It counts only in the owner's calls. */
   gitIndex?: string;
   /** Who calls, for the trail. */
@@ -19,6 +21,8 @@ export interface ToolResult {
   text: string;
   /** Set if no query was answered. */
   errorKind?: ErrorKind;
+  /** With `errorKind`, the first query's cause. */
+  message?: string;
 }
 
 export interface CallControls {

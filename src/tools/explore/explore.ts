@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { ToolError } from '../../platform/errors.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import type { Answer, Span } from '../../features/explore/answer.js';
-import { callersProject, selectSources } from '../../sources/data-sources.js';
+import { selectSources } from '../../sources/data-sources.js';
+import { roots } from '../../sources/roots.js';
 import { locate } from '../../sources/locate.js';
 import { WORKSPACE_PREFIX } from '../../sources/stored-sources.js';
 import type { Location } from '../../files/location.js';
@@ -45,7 +46,8 @@ function unfoldHint(spans: Span[]): Hint | false {
 /** Among data sources, `path` is a folder in each. */
 async function placesToExplore(path: string | undefined, names: string[], context: ToolContext): Promise<Location[]> {
   if (path?.startsWith(WORKSPACE_PREFIX)) return selectSources([path, ...names], context);
-  if (names.length === 0 && (path || callersProject(context))) return [await locate(path, context)];
+  const isInOneProject = context.services.get(roots).projectsOf(context.caller).length === 1;
+  if (names.length === 0 && (path || isInOneProject)) return [await locate(path, context)];
   const places = await placesOf(await selectSources(names, context), path ? [path] : [], context);
   const folders = places.flatMap(({ location, glob }) => (glob ? [] : location));
   if (folders.length > 0) return folders;

@@ -27,7 +27,8 @@ export function likeliestFirst<File extends Found>(files: File[], context: CallC
     const { path, count, search } = file;
     const { pattern } = search.query;
     const name = ONE_NAME.exec(pattern)?.[1];
-    const defines = name && remembered(definers, search, () => pathsDefining(search.scope.listing, name, context)).has(path);
+    const defines =
+      name && remembered(definers, search, () => pathsDefining(search.scope.listing, name, context)).has(path);
     const isNamedForIt = nameOf(path).includes(pattern);
     const closeness = defines ? 0 : isNamedForIt ? 1 : 2;
     return { file, rank: (count > 0 || isNamedForIt ? 0 : 1000) + roleRank(path) * 3 + closeness };

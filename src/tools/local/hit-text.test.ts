@@ -4,7 +4,10 @@ import { openProject } from '../../testing/project.js';
 const IMPORT = "import { taxRate } from '../tax.js';";
 const users = (count: number) =>
   Object.fromEntries(
-    Array.from({ length: count }, (_, n) => [`src/part${n % 3}/use${n}.ts`, `const a${n} = taxRate(${n}) + taxRate(0);\n`]),
+    Array.from({ length: count }, (_, n) => [
+      `src/part${n % 3}/use${n}.ts`,
+      `const a${n} = taxRate(${n}) + taxRate(0);\n`,
+    ]),
   );
 const TAX = { 'src/zone/rates.ts': 'export function taxRate(zone: number) {\n  return zone;\n}\n' };
 const SEARCHES = [
@@ -35,12 +38,15 @@ test.each(SEARCHES)('%s gives the definition first, and a shared line once', asy
   ]);
 });
 
-test.each(SEARCHES)('%s names every file before it pages, and leads with a definition among many', async (tool, query) => {
-  const files = { ...users(200), ...TAX };
-  const { text, call } = openProject(files);
-  await call('smart_index');
-  const reply = await text(tool, query);
-  expect(reply.split('\n')[1]).toBe('src/zone/rates.ts');
-  for (const path of Object.keys(files)) expect(reply).toContain(path.split('/').at(-1));
-  expect(reply.length).toBeLessThan(5000);
-});
+test.each(SEARCHES)(
+  '%s names every file before it pages, and leads with a definition among many',
+  async (tool, query) => {
+    const files = { ...users(200), ...TAX };
+    const { text, call } = openProject(files);
+    await call('smart_index');
+    const reply = await text(tool, query);
+    expect(reply.split('\n')[1]).toBe('src/zone/rates.ts');
+    for (const path of Object.keys(files)) expect(reply).toContain(path.split('/').at(-1));
+    expect(reply.length).toBeLessThan(5000);
+  },
+);

@@ -61,7 +61,9 @@ function renderSnippets(snippets: Snippet[]): string[] {
 /** A mark for each line that several files share. */
 function marksOf(blocks: FileBlock[]): Map<string, string> {
   if (blocks.some(({ snippets }) => snippets.some(spansLines))) return new Map();
-  const lines = blocks.flatMap(({ snippets }) => [...new Set(snippets.flatMap(({ text, defines }) => (defines ? [] : text.trim())))]);
+  const lines = blocks.flatMap(({ snippets }) => [
+    ...new Set(snippets.flatMap(({ text, defines }) => (defines ? [] : text.trim()))),
+  ]);
   const shared = [...groupBy(lines, (text) => text)].filter(
     ([text, copies]) => copies.length >= FOLDED_FROM_FILES && text.length >= FOLDED_FROM_CHARS,
   );
@@ -91,7 +93,8 @@ export function renderBlocks(blocks: FileBlock[]): string[] {
 /** The matching files whose lines are not shown, with their counts where they are above one. */
 export function renderMoreFiles(files: NamedFile[] = []): string[] {
   if (files.length === 0) return [];
-  const entry = (name: string, { matchCount }: NamedFile): string => (matchCount > 1 ? `${name} (${matchCount})` : name);
+  const entry = (name: string, { matchCount }: NamedFile): string =>
+    matchCount > 1 ? `${name} (${matchCount})` : name;
   const rows =
     files.length <= MAX_WHOLE_PATHS
       ? files.map((file) => entry(file.path, file))

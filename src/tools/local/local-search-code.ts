@@ -35,7 +35,13 @@ function blockOf({ path, matchCount, matches, modified }: MatchedFile, root: str
   return {
     path: pathWithin(root, path) ?? path,
     note: [size, modified].filter(Boolean).join(', '),
-    snippets: matches.map(({ value, line, firstLine = line, symbol, defines }) => ({ text: value, line, firstLine, symbol, defines })),
+    snippets: matches.map(({ value, line, firstLine = line, symbol, defines }) => ({
+      text: value,
+      line,
+      firstLine,
+      symbol,
+      defines,
+    })),
   };
 }
 
@@ -51,7 +57,10 @@ function renderFiles({ files: page, cwd }: SearchResult, input: SearchInput): st
     );
   }
   if (input.lineNumbers) return renderBlocks(blocks);
-  return blocks.flatMap((block) => [...renderBlocks([{ ...block, snippets: [] }]), ...block.snippets.map(({ text }) => text)]);
+  return blocks.flatMap((block) => [
+    ...renderBlocks([{ ...block, snippets: [] }]),
+    ...block.snippets.map(({ text }) => text),
+  ]);
 }
 
 function render(data: SearchResult, input: SearchInput): string {
@@ -150,7 +159,9 @@ function sizesOf(result: SearchResult, input: SearchInput): Sizes<SearchResult> 
   const mostPerFile = countWhile(asked, (position) => shownWith(position + 1) <= (input.limit ?? Infinity));
   const fewerFiles = new Sizes(input.filePageNumber > 1 ? 0 : Math.max(0, onPage - 1), (count) => paged(count, 1));
   const unnamed = Sizes.of<SearchResult>({ ...paged(onPage, 1), moreFiles: undefined });
-  return fewerFiles.followedBy(unnamed).followedBy(new Sizes(Math.max(1, mostPerFile), (count) => paged(onPage, count)));
+  return fewerFiles
+    .followedBy(unnamed)
+    .followedBy(new Sizes(Math.max(1, mostPerFile), (count) => paged(onPage, count)));
 }
 
 export const localSearchCode = defineTool({

@@ -51,7 +51,10 @@ export const searchInput = z.object({
   filePageNumber: pageNumberField,
   matchesPerPage: count(1, 100, 'Matches shown from each file; by default 10.'),
   matchPageNumber: pageNumberField.describe("The page of each file's matches."),
-  sort: z.enum(['path', 'modified', 'accessed', 'created', 'relevance']).optional().describe('By path, oldest first, or with definitions and source first.'),
+  sort: z
+    .enum(['path', 'modified', 'accessed', 'created', 'relevance'])
+    .optional()
+    .describe('By path, oldest first, or with definitions and source first.'),
   sortReverse: flag('Reverse the order.'),
   showFileLastModified: flag('Give when each file changed and, without sort, put the newest first.'),
   lineNumbers: z.boolean().default(true).describe('Number the lines in text.'),

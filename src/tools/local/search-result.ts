@@ -56,10 +56,18 @@ function timeOf({ scope }: Search, path: string, kind: keyof typeof TIME_FIELDS)
   return listed ?? statSync(scope.absolutePathOf(path), { throwIfNoEntry: false })?.[TIME_FIELDS[kind]] ?? 0;
 }
 
-function inOrder(search: Search, { sort, sortReverse = false, showFileLastModified }: SearchInput, context: ToolContext): FileCount[] {
+function inOrder(
+  search: Search,
+  { sort, sortReverse = false, showFileLastModified }: SearchInput,
+  context: ToolContext,
+): FileCount[] {
   const isNewestFirst = sort === undefined && showFileLastModified === true;
   const key = isNewestFirst ? 'modified' : (sort ?? 'path');
-  if (key === 'relevance') return likeliestFirst(search.files.map((file) => ({ ...file, search })), context);
+  if (key === 'relevance')
+    return likeliestFirst(
+      search.files.map((file) => ({ ...file, search })),
+      context,
+    );
   const times = new Map(key === 'path' ? [] : search.files.map(({ path }) => [path, timeOf(search, path, key)]));
   const files =
     key === 'path' ? search.files : search.files.toSorted((a, b) => times.get(a.path)! - times.get(b.path)!);

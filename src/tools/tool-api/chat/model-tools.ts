@@ -57,7 +57,7 @@ export class ModelTools implements Toolbox {
       { ...this.#chosenFolders(tool), ...query, max_tokens, mainResearchGoal: this.question },
       {
         services,
-        caller: { ...caller, folder: undefined, confinedTo: this.roots },
+        caller: { ...caller, folder: undefined, otherFolders: undefined, confinedTo: this.roots },
         form: 'text',
         nested: true,
         signal,

@@ -17,19 +17,28 @@ import type { TextQuery } from '../../../files/text-search/query.js';
 import { PatternError } from '../../../files/text-search/ripgrep.js';
 import { escapeRegex } from '../../../files/bounded-regex.js';
 import { flag, list } from '../../fields.js';
-import {
-  busiestFolders,
-  describePassedOver,
-  type FolderCount,
-  renderFolders,
-} from '../../local/hit-view.js';
+import { busiestFolders, describePassedOver, type FolderCount, renderFolders } from '../../local/hit-view.js';
 import { definitionsFirst } from '../../local/file-order.js';
-import { type FileBlock, MAX_NAMED_FILES, type NamedFile, renderBlocks, renderMoreFiles } from '../../local/hit-text.js';
+import {
+  type FileBlock,
+  MAX_NAMED_FILES,
+  type NamedFile,
+  renderBlocks,
+  renderMoreFiles,
+} from '../../local/hit-text.js';
 import { countWhile } from '../../../platform/collections.js';
 import { describeNotSearched, type NotSearched, repositories } from '../../not-searched.js';
 import { counted, someOf } from '../../../platform/wording.js';
 import { placesOf } from '../../places.js';
-import { busiestRepositories, FEW_PLACES, type GrepFile, type GrepMatch, grepPlaces, missedBy, withMatches } from './grep-result.js';
+import {
+  busiestRepositories,
+  FEW_PLACES,
+  type GrepFile,
+  type GrepMatch,
+  grepPlaces,
+  missedBy,
+  withMatches,
+} from './grep-result.js';
 
 export const MARKDOWN_ENDINGS = ['.md', '.mdx', '.markdown'];
 const MAX_LISTED_PLACES = 8;
@@ -101,12 +110,27 @@ function blockOf({ identifier, path, matchCount, matches }: GrepFile, namesSourc
   return {
     path: namesSource ? identifier : path,
     note: matchCount === 0 ? 'path matches' : isCut ? `${matches.length} of ${matchCount} shown` : undefined,
-    snippets: matches.map(({ lineNumber: line, lineText: text, symbol, defines }) => ({ line, firstLine: line, text, symbol, defines })),
+    snippets: matches.map(({ lineNumber: line, lineText: text, symbol, defines }) => ({
+      line,
+      firstLine: line,
+      text,
+      symbol,
+      defines,
+    })),
   };
 }
 
 function render(data: GrepResult): string {
-  const { results, totalFiles, totalMatches, searched, repositoriesSearched, distribution, isAcross, moreFiles = [] } = data;
+  const {
+    results,
+    totalFiles,
+    totalMatches,
+    searched,
+    repositoriesSearched,
+    distribution,
+    isAcross,
+    moreFiles = [],
+  } = data;
   const place = repositoriesSearched > searched.length ? repositories(repositoriesSearched) : searched.join(', ');
   const leftOut = describeNotSearched(data.notSearched);
   if (totalFiles === 0) return [`No matches in ${place}.`, ...leftOut].join('\n');
