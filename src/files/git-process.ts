@@ -106,6 +106,10 @@ export class Git {
     });
   }
 
+  get folder(): string {
+    return this.setup.folder;
+  }
+
   /** The same repository, from another of its folders, with more variables or for another call. */
   with(changes: Partial<Pick<Setup, 'folder' | 'variables' | 'context'>>): Git {
     const variables = { ...this.setup.variables, ...changes.variables };

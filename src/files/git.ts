@@ -5,7 +5,9 @@ import { fieldsOf, type Git } from './git-process.js';
 
 const DIFF_FLAGS = '--raw --numstat -z -M --relative --no-ext-diff --no-textconv --ignore-submodules=dirty'.split(' ');
 const FORMS = 'Give working, staged, a commit, a range such as main...HEAD, or the URL of a pull request.';
+const SUBMODULE = '160000';
 const SHORT_ID = 8;
+const MAX_SUBJECTS = 8;
 const PATHS_PER_COMMAND = 100;
 
 /** A version of a file: a blob, or what the disk holds. */
@@ -21,31 +23,50 @@ export interface GitFile {
   after?: Version;
   /** Absent for an untracked file, and for one that git takes as binary. */
   lines?: { additions: number; deletions: number };
+  /** Of a submodule. */
+  commits?: { before?: string; after?: string };
+  /** Whether git stores it through a filter, as git-crypt and LFS do. Its blobs are then not its text. */
+  isFiltered?: boolean;
 }
 
-interface GitDiff {
+export interface GitDiff {
   label: string;
+  message?: string;
+  /** The commit that it starts from. */
+  base?: string;
   files: GitFile[];
   /** How many credential files were left out. */
   withheld: number;
 }
 
-/** `working`, `staged`, a commit, `a..b` or `a...b`, as far as it lies in git's folder. */
-export async function readDiff(git: Git, change: string): Promise<GitDiff> {
-  const isUncommitted = change === 'working' || change === 'staged';
-  const { label, files } = await (isUncommitted ? uncommitted(git, change) : committed(git, change));
+export const isUncommitted = (change: string): boolean => change === 'working' || change === 'staged';
+
+/** `working`, `staged`, a commit, `a..b` or `a...b`, as far as it lies in git's folder. The first two start at `base`. */
+export async function readDiff(git: Git, change: string, base = git.layout.head): Promise<GitDiff> {
+  const { files, ...about } = await (isUncommitted(change) ? uncommitted(git, change, base) : committed(git, change));
   if (files.length === 0 && (await git.ask(['check-ignore', '.'])) !== undefined) {
     throw new ToolError('invalid', 'The repository around this folder ignores it, so it has no diff.');
   }
   const open = files.filter(({ path, previousPath = '' }) => ![path, previousPath].some(isCredentialPath));
-  return { label, files: open.sort((a, b) => (a.path < b.path ? -1 : 1)), withheld: files.length - open.length };
+  await markFiltered(git, open);
+  return { ...about, files: open.sort((a, b) => (a.path < b.path ? -1 : 1)), withheld: files.length - open.length };
+}
+
+async function markFiltered(git: Git, files: GitFile[]): Promise<void> {
+  const stored = files.filter(({ before, after }) => typeof before === 'object' || typeof after === 'object');
+  if (git.layout.filters.length === 0 || stored.length === 0) return;
+  const paths = stored.map(({ path }) => `${path}\0`).join('');
+  const answers = fieldsOf(await git.run(['check-attr', '-z', '--stdin', 'filter'], paths));
+  for (const [at, file] of stored.entries())
+    if (git.layout.filters.includes(answers[3 * at + 2]!)) Object.assign(file, { isFiltered: true, lines: undefined });
 }
 
 type Listed = Omit<GitDiff, 'withheld'>;
 
-async function uncommitted(git: Git, change: 'working' | 'staged'): Promise<Listed> {
-  const head = git.layout.head ?? (await emptyTree(git));
-  if (change === 'staged') return { label: 'Staged change', files: await diff(git, ['diff-index', '--cached', head]) };
+async function uncommitted(git: Git, change: string, base?: string): Promise<Listed> {
+  const head = base ?? (await emptyTree(git));
+  if (change === 'staged')
+    return { label: 'Staged change', base, files: await diff(git, ['diff-index', '--cached', head]) };
   const [tracked, others] = await Promise.all([
     diff(git, ['diff-index', head]),
     git.run(['ls-files', '--others', '--exclude-standard', '-z']),
@@ -56,7 +77,7 @@ async function uncommitted(git: Git, change: 'working' | 'staged'): Promise<List
     const before = files.get(path)?.before;
     files.set(path, { path, status: before ? 'modified' : 'added', before, after: 'disk' });
   }
-  return { label: 'Uncommitted change', files: [...files.values()] };
+  return { label: 'Uncommitted change', base, files: [...files.values()] };
 }
 
 /** git counts no lines of a binary file, so one whose time alone has changed is still listed. */
@@ -75,12 +96,28 @@ async function withoutUntouched(git: Git, files: GitFile[]): Promise<GitFile[]> 
 async function committed(git: Git, change: string): Promise<Listed> {
   const [, from, dots, to = change] = /^(.*?)(\.{2,3})(.*)$/s.exec(change) ?? [];
   const end = await commitOf(git, to || 'HEAD');
-  const between = (start: string): Promise<GitFile[]> => diff(git, ['diff-tree', '-r', start, end]);
-  if (!dots) return { label: `Commit ${end.slice(0, SHORT_ID)}`, files: await between(await parentOf(git, end)) };
+  const between = async (base: string, label: string, message?: string): Promise<Listed> => {
+    return { label, message, base, files: await diff(git, ['diff-tree', '-r', base, end]) };
+  };
+  if (!dots) {
+    const commit = (await git.run(['cat-file', 'commit', end])).toString();
+    const message = commit.slice(commit.indexOf('\n\n')).trim();
+    return between(await parentOf(git, commit), `Commit ${end.slice(0, SHORT_ID)}`, message);
+  }
   const first = await commitOf(git, from || 'HEAD');
   const start = dots === '..' ? first : await git.ask(['merge-base', first, end]);
   if (!start) throw new ToolError('invalid', `The ends of ${change} share no history here. Use two dots.`);
-  return { label: `Range ${start.slice(0, SHORT_ID)}..${end.slice(0, SHORT_ID)}`, files: await between(start) };
+  const listed = await git.ask([
+    'rev-list',
+    '--oneline',
+    '--no-merges',
+    `--max-count=${MAX_SUBJECTS}`,
+    end,
+    `^${start}`,
+    '--',
+  ]);
+  const subjects = listed?.split('\n').map((line) => line.slice(line.indexOf(' ') + 1));
+  return between(start, `Range ${start.slice(0, SHORT_ID)}..${end.slice(0, SHORT_ID)}`, subjects?.join('; '));
 }
 
 export function findCommit(git: Git, revision: string): Promise<string | undefined> {
@@ -97,7 +134,7 @@ async function commitOf(git: Git, revision: string): Promise<string> {
 
 /** Read from the commit itself: at the edge of a shallow clone, git passes any commit off as the first. */
 async function parentOf(git: Git, commit: string): Promise<string> {
-  const parent = /^tree \w+\nparent (\w+)/.exec((await git.run(['cat-file', 'commit', commit])).toString())?.[1];
+  const parent = /^tree \w+\nparent (\w+)/.exec(commit)?.[1];
   if (!parent) return emptyTree(git);
   if (await findCommit(git, parent)) return parent;
   throw new ToolError('not_found', 'This shallow clone lacks the parent of that commit. Run git fetch --deepen=1.');
@@ -118,7 +155,9 @@ async function diff(git: Git, [command, ...args]: string[]): Promise<GitFile[]> 
     const path = next();
     const status = previousPath ? 'renamed' : letter === 'A' ? 'added' : letter === 'D' ? 'removed' : 'modified';
     const after = letter === 'U' ? 'disk' : versionOf(newMode!, newId!);
-    raw.set(path, { path, previousPath, status, before: versionOf(oldMode!, oldId!), after });
+    const [was, is] = [oldMode === SUBMODULE && oldId, newMode === SUBMODULE && newId];
+    const commits = was || is ? { before: was || undefined, after: is || undefined } : undefined;
+    raw.set(path, { path, previousPath, status, before: versionOf(oldMode!, oldId!), after, commits });
   }
   // A file that was only touched has a raw record, but no counts.
   const files: GitFile[] = [];
@@ -167,17 +206,4 @@ export async function readBlobs(
     at = start + size + 1;
   }
   return new Map([...ids].map(([name, id]) => [name, blobs.get(id)!]));
-}
-
-/** The files of each of the latest commits that lead to `head`, newest first. Empty if the clone lacks their trees. */
-export async function recentCommits(git: Git, head: string, count: number): Promise<string[][]> {
-  const ids = await git.ask(['rev-list', '--no-merges', `--max-count=${count}`, head, '--']);
-  const flags = '--stdin -r -z --raw --no-renames --relative --ignore-submodules'.split(' ');
-  const fields = (ids && (await git.ask(['diff-tree', ...flags], `${ids}\n`)))?.split('\0') ?? [];
-  const commits: string[][] = [];
-  for (let at = 0; at < fields.length - 1; at++) {
-    if (fields[at]!.startsWith(':')) commits.at(-1)!.push(fields[++at]!);
-    else commits.push([]);
-  }
-  return commits;
 }

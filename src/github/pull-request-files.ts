@@ -22,6 +22,7 @@ export interface FileOptions extends DiffPosition {
 
 export interface PullRequestChange {
   title: string;
+  body: string;
   /** `github:owner/repo@sha`: the code as the pull request leaves it, for `locate`. */
   headSource: string;
   files: ChangedFile[];
@@ -40,7 +41,13 @@ export async function pullRequestChange(url: string, context: GitHubContext): Pr
   const { data } = await github.octokit.pulls.get(key);
   // The base repository has the head commit even when that was made in a fork, and after the fork is deleted.
   const headSource = `github:${fullName(repository)}@${data.head.sha}`;
-  return { title: data.title, headSource, files: await allFiles(github, key), totalFiles: data.changed_files };
+  return {
+    title: data.title,
+    body: data.body ?? '',
+    headSource,
+    files: await allFiles(github, key),
+    totalFiles: data.changed_files,
+  };
 }
 
 async function chosenFiles(github: GitHub, key: PullRequestKey, options: FileOptions): Promise<ChangedFile[]> {

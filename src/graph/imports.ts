@@ -32,6 +32,14 @@ function sharedBy(file: SourceFile): Definition[] {
     );
 }
 
+export interface RelatedTest {
+  path: string;
+  isNamedAfter: boolean;
+  /** Whether its name holds the file's. */
+  holdsName: boolean;
+  isImporter: boolean;
+}
+
 export class Imports {
   readonly #imports = new Map<SourceFile, FileImports>();
   readonly #importers = new Map<SourceFile, SourceFile[]>();
@@ -91,7 +99,7 @@ export class Imports {
   }
 
   /** Test files that are named after a file or import it, the likeliest first. */
-  tests(path: string): { path: string; why: string }[] {
+  tests(path: string): RelatedTest[] {
     const { project } = this.evaluator;
     const file = project.file(path);
     const importers = new Set(file ? this.importers(file).map((each) => each.path) : []);
@@ -121,12 +129,9 @@ export class Imports {
       .sort((a, b) => rank(b) - rank(a))
       .map((test) => ({
         path: test,
-        why: [
-          isNamed(test) ? 'named after it' : holdsName(test) && 'holds its name',
-          importers.has(test) && 'imports it',
-        ]
-          .filter(Boolean)
-          .join(', '),
+        isNamedAfter: isNamed(test),
+        holdsName: holdsName(test),
+        isImporter: importers.has(test),
       }));
   }
 

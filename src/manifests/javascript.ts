@@ -54,6 +54,7 @@ export const npm: ManifestKind = {
       exports: name && isImported ? exportsOf(json, name) : [],
       tool,
       tasks: usualTasks(`${tool} run`, keysAt(json, 'scripts')),
+      testScript: textAt(json, 'scripts', 'test'),
     };
   },
 };

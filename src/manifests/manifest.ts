@@ -27,6 +27,8 @@ export interface Manifest {
   tool: string;
   /** The command lines that build, test and check it. */
   tasks: string[];
+  /** What its `test` task runs. */
+  testScript?: string;
 }
 
 /** A way in, which a file or an import specifier may locate. */

@@ -1,4 +1,4 @@
-// The ranking of tests, on real history. For each recent commit that changed source and existing tests together, only
+// The ranking of tests, on real history. For each recent fix that changed source and existing tests together, only
 // its source is put into a clone of its parent, and `impact` is asked about that uncommitted change. The tests that
 // the commit changed should rank high. `--set commits=N` is the number for each corpus.
 import { execFileSync } from 'node:child_process';
@@ -38,6 +38,8 @@ function casesOf(folder: string): Case[] {
     'log',
     '--no-merges',
     '--no-renames',
+    '--regexp-ignore-case',
+    '--grep=fix',
     '--name-status',
     '--format=%x00%H',
     '-n',
@@ -80,7 +82,7 @@ function rowsOf(corpus: string, outcomes: Outcome[]): Row[] {
   const within = (most: number): number => outcomes.filter(({ rank }) => rank <= most).length / outcomes.length;
   return [
     { measure: 'commits', corpus, unit: '', ours: outcomes.length },
-    ...[1, 3, 10].map((most) => ({
+    ...[1, 3].map((most) => ({
       measure: `a changed test in the first ${most}`,
       corpus,
       unit: '',

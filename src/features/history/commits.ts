@@ -1,15 +1,15 @@
 // Reads the commits that a reply may show: their messages, files and hunks.
 import { COMMIT_MARK } from '../../files/git-patches.js';
 import { fieldsOf } from '../../files/git-process.js';
-import { diffLines, isChanged } from '../../files/line-diff.js';
+import { diffLines, isChanged } from '../versions/line-diff.js';
 import { roleOfPath } from '../../files/roles.js';
 import { maskedSlice, maskSecrets } from '../../files/secrets.js';
 import { splitLines } from '../../files/text.js';
 import { Pace } from '../../platform/pace.js';
 import { Lines } from '../../syntax/lines.js';
-import { gistOf } from './likeness.js';
+import { gistOf } from '../versions/likeness.js';
 import { pullRequestsOf } from './merged-by.js';
-import { referencesIn } from './messages.js';
+import { referencesIn } from '../versions/messages.js';
 import type { Repository } from './repository.js';
 import type { Span, Touch } from './trail.js';
 

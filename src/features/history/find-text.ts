@@ -8,7 +8,7 @@ import { maskSecrets } from '../../files/secrets.js';
 import { Pace } from '../../platform/pace.js';
 import { joined } from '../../platform/wording.js';
 import { versionsOf } from './follow-file.js';
-import { wholePattern } from './likeness.js';
+import { wholePattern } from '../versions/likeness.js';
 import { HEADER_FORMAT, readHeader, type Repository } from './repository.js';
 import { dayOf, type Gap, newestFirst, type Touch, type Trail } from './trail.js';
 

@@ -9,7 +9,7 @@ import { search } from '../../search/search.js';
 import { snapshotOf } from '../../snapshot/indexes.js';
 import { stemsOf } from '../../syntax/terms/words.js';
 import { followLines } from './follow-lines.js';
-import { withoutTrailers } from './messages.js';
+import { withoutTrailers } from '../versions/messages.js';
 import { HEADER_FORMAT, readHeader, type Repository } from './repository.js';
 import { dayOf, newestFirst, NO_TRAIL, type Touch, type Trail } from './trail.js';
 

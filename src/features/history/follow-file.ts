@@ -2,7 +2,7 @@
 import { COMMIT_MARK } from '../../files/git-patches.js';
 import { lacksObjects } from '../../files/git-process.js';
 import { Pace } from '../../platform/pace.js';
-import { isFormattingOnly } from './likeness.js';
+import { isFormattingOnly } from '../versions/likeness.js';
 import { HEADER_FORMAT, readHeader, type Repository } from './repository.js';
 import { newestFirst, NO_TRAIL, type Touch, type Trail } from './trail.js';
 

@@ -1,13 +1,13 @@
 // The commits that changed a symbol or some lines. `git log -L` does the walk. It stops where code moves, and
 // strays into a neighbour where a diff lines up badly, so at such commits it is started again from the right lines.
 import { type Excerpt, parsePatches } from '../../files/git-patches.js';
-import { diffLines, isChanged } from '../../files/line-diff.js';
+import { diffLines, isChanged } from '../versions/line-diff.js';
 import { decodeText, splitLines } from '../../files/text.js';
 import { Pace } from '../../platform/pace.js';
 import { joined } from '../../platform/wording.js';
 import { readContent } from '../../store/file-content.js';
 import { followFile } from './follow-file.js';
-import { gistOf, isFormattingOnly, wholePattern } from './likeness.js';
+import { gistOf, isFormattingOnly, wholePattern } from '../versions/likeness.js';
 import { type Arrival, type Origin, originOf } from './origin.js';
 import { HEADER_FORMAT, readHeader, type Repository } from './repository.js';
 import { dayOf, newestFirst, NO_TRAIL, type Span, type Touch, type Trail } from './trail.js';

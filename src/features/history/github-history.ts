@@ -6,7 +6,7 @@ import type { CallContext } from '../../platform/call-context.js';
 import { day } from '../../platform/wording.js';
 import type { SourceSpec } from '../../sources/remote/spec.js';
 import type { History, Page } from './history.js';
-import { referencesIn } from './messages.js';
+import { referencesIn } from '../versions/messages.js';
 
 const MAX_PER_REQUEST = 100;
 const MESSAGE_CHARS = 2000;

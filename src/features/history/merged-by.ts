@@ -1,7 +1,7 @@
 // Which pull request brought a commit in, where a project merges branches and only the merge names it.
 import { LRUCache } from 'lru-cache';
 import { defineService } from '../../platform/services.js';
-import { referencesIn } from './messages.js';
+import { referencesIn } from '../versions/messages.js';
 import type { Repository } from './repository.js';
 
 const MERGE_OF_A_REQUEST = '^(Merge pull request|Merged? .*[(#][0-9]+|See merge request|(Auto|Rollup) merge of)';

@@ -3,8 +3,8 @@ import { type Excerpt, type FilePatch, parsePatches } from '../../files/git-patc
 import { listingOf } from '../../files/listing/listings.js';
 import { splitLines } from '../../files/text.js';
 import { qualifiedName } from '../../syntax/facts.js';
-import { symbolsOfVersion } from '../impact/parser.js';
-import { gistOf, likeness, wholePattern } from './likeness.js';
+import { symbolsOfVersion } from '../versions/parser.js';
+import { gistOf, likeness, wholePattern, wordPairsOf } from '../versions/likeness.js';
 import { HEADER_FORMAT, type Repository } from './repository.js';
 import type { Span } from './trail.js';
 
@@ -104,6 +104,7 @@ async function earlierSymbol(
     repository.texts(suspects.map(({ path }) => `${sha}^:${path}`)),
     listingOf(location, context),
   ]);
+  const arrived = wordPairsOf(after.lines, name);
   const candidates: (Origin & { score: number })[] = [];
   for (const { path, lost } of suspects) {
     const text = texts.get(`${sha}^:${path}`) ?? '';
@@ -119,7 +120,7 @@ async function earlierSymbol(
       const isGone = heading !== undefined && (isSameName || !added.has(heading));
       if (!isGone && !(isSameName && isSamePlace)) continue;
       const lines = all.slice(startLine - 1, endLine);
-      const alike = likeness({ lines, name: symbol.name }, { lines: after.lines, name });
+      const alike = likeness(wordPairsOf(lines, symbol.name), arrived);
       const score = alike + Number(isSameName) + Number(isSameName && path === previousPath) / 2;
       const needed = isSameName ? MIN_LIKENESS.sameName : isSamePlace ? MIN_LIKENESS.samePlace : MIN_LIKENESS.other;
       if (alike >= needed || (isSameName && isSamePlace))

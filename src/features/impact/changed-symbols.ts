@@ -4,15 +4,21 @@ import type { Definition } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
 
-import { roleOfPath } from '../../files/roles.js';
+import { type FileRole, roleOfPath } from '../../files/roles.js';
 import { splitLines } from '../../files/text.js';
 import type { Change, ChangedFile, Texts } from './change.js';
-import type { SymbolChange } from './compare-versions.js';
-import { compareVersions, isParsedLanguage } from './parser.js';
+import { type Hunk, hunkOf } from '../versions/hunks.js';
+import { likeness, wordPairsOf } from '../versions/likeness.js';
+import { CONTEXT, type SymbolChange } from '../versions/compare-versions.js';
+import { compareLines, compareVersions, isParsedLanguage } from '../versions/parser.js';
 
 const MAX_COMPARED_FILES = 400;
 const MAX_COMPARED_CHARS = 8_000_000;
 const FILES_PER_READ = 25;
+/** Of what came and went, so many are compared in pairs; and an added symbol this much like a removed one is its new name. */
+const RENAMES = { compared: 30, likeness: 0.75 };
+/** Nobody reviews the lines of these. */
+const UNREAD_ROLES: FileRole[] = ['generated', 'vendored', 'translation'];
 
 export interface ChangedSymbol extends Omit<SymbolChange, 'change'> {
   change: SymbolChange['change'] | 'moved';
@@ -20,13 +26,25 @@ export interface ChangedSymbol extends Omit<SymbolChange, 'change'> {
   path: string;
   /** The file that a moved symbol left. */
   previousPath?: string;
+  /** A rename is a removal and an addition, each with the other's name. */
+  otherName?: string;
   exists: boolean;
   definition?: Definition;
 }
 
 export interface FileSummary extends ChangedFile {
   /** What changed beside its symbols, or why they were not compared. */
-  note?: 'top-level code' | 'comments or layout' | 'test' | 'not code' | 'unreadable' | 'over the limit';
+  note?:
+    | 'top-level code'
+    | 'comments or layout'
+    | 'test'
+    | 'not code'
+    | 'unreadable'
+    | 'over the limit'
+    | 'filtered'
+    | 'submodule';
+  /** Its changed lines that no changed symbol has. */
+  hunk?: Hunk;
   areTestsChanged?: boolean;
   words?: string[];
 }
@@ -39,25 +57,29 @@ export interface ChangedCode {
 
 const BY_RISK: ChangedSymbol['change'][] = ['removed', 'signature', 'moved', 'body', 'added'];
 
-function noteByName({ index }: Graph, path: string): FileSummary['note'] {
+function noteByName({ index }: Graph, { path, isFiltered, commits }: ChangedFile): FileSummary['note'] {
+  if (isFiltered || commits) return isFiltered ? 'filtered' : 'submodule';
   if (roleOfPath(path) === 'test') return 'test';
   return isParsedLanguage(index, path) ? undefined : 'not code';
 }
 
 export async function changedCode(graph: Graph, change: Change, context: CallContext): Promise<ChangedCode> {
-  const files: FileSummary[] = change.files.map((file) => ({ ...file, note: noteByName(graph, file.path) }));
-  const waiting = files.filter(({ note }) => !note).sort((a, b) => sourceFirst(a.path) - sourceFirst(b.path));
+  const files: FileSummary[] = change.files.map((file) => ({ ...file, note: noteByName(graph, file) }));
+  const isRead = ({ path, note }: FileSummary): boolean =>
+    !note || ((note === 'test' || note === 'not code') && !UNREAD_ROLES.includes(roleOfPath(path)));
+  const turnOf = ({ path, note }: FileSummary): number => (note ? 2 : sourceFirst(path));
+  const waiting = files.filter(isRead).sort((a, b) => turnOf(a) - turnOf(b));
   const found: ChangedSymbol[] = [];
   for (let count = 0, chars = 0; waiting.length > 0 && count < MAX_COMPARED_FILES && chars < MAX_COMPARED_CHARS;) {
     const batch = waiting.splice(0, FILES_PER_READ);
-    for (const [at, texts] of (await change.read(batch)).entries()) {
-      count++;
-      chars += (texts?.before.length ?? 0) + (texts?.after.length ?? 0);
-      for (const symbol of await compareFile(graph, batch[at]!, texts, context)) found.push(symbol);
-    }
+    const versions = await change.read(batch);
+    count += batch.length;
+    chars += versions.reduce((sum, texts) => sum + (texts?.before.length ?? 0) + (texts?.after.length ?? 0), 0);
+    for (const symbols of await Promise.all(batch.map((file, at) => compareFile(graph, file, versions[at], context))))
+      for (const symbol of symbols) found.push(symbol);
   }
-  for (const file of waiting) file.note = 'over the limit';
-  const symbols = withMoves(found);
+  for (const file of waiting) file.note ??= 'over the limit';
+  const symbols = withRenames(withMoves(found));
   const rank = ({ change, path }: ChangedSymbol): number =>
     sourceFirst(path) * BY_RISK.length + BY_RISK.indexOf(change);
   return { files, symbols: symbols.sort((a, b) => rank(a) - rank(b)) };
@@ -73,14 +95,15 @@ async function compareFile(
   context: CallContext,
 ): Promise<ChangedSymbol[]> {
   const { path, status } = file;
-  const comparison = texts && (await compareVersions(index, { path, ...texts }, context));
+  if (texts && status === 'added') file.lines ??= { additions: splitLines(texts.after).length, deletions: 0 };
+  const comparison = texts && !file.note ? await compareVersions(index, { path, ...texts }, context) : undefined;
   if (!comparison) {
-    file.note = 'unreadable';
+    file.note ??= 'unreadable';
+    file.hunk = texts && (await compareLines({ path, ...texts }, context));
     return [];
   }
-  const { symbols, isTopLevelChanged, areTestsChanged, words } = comparison;
-  Object.assign(file, { areTestsChanged, words });
-  if (status === 'added') file.lines ??= { additions: splitLines(texts.after).length, deletions: 0 };
+  const { symbols, hunk, isTopLevelChanged, areTestsChanged, words } = comparison;
+  Object.assign(file, { hunk, areTestsChanged, words });
   if (isTopLevelChanged) file.note = 'top-level code';
   else if (symbols.length === 0 && status === 'modified') file.note = areTestsChanged ? 'test' : 'comments or layout';
   return symbols.map((symbol) => ({ ...symbol, path, exists: false }));
@@ -95,9 +118,38 @@ function withMoves(symbols: ChangedSymbol[]): ChangedSymbol[] {
     const origin = symbol.change === 'added' ? removed.get(keyOf(symbol)) : undefined;
     if (!origin || origins.has(origin) || origin.path === symbol.path) return symbol;
     origins.add(origin);
-    return { ...symbol, change: 'moved', previousPath: origin.path };
+    return { ...symbol, change: 'moved', previousPath: origin.path, hunk: hunkBetween(origin, symbol) };
   });
   return all.filter((symbol) => !origins.has(symbol));
+}
+
+const hunkBetween = (before: ChangedSymbol, after: ChangedSymbol): Hunk | undefined =>
+  hunkOf(before.source ?? [], after.source ?? [], after.path, CONTEXT.other);
+
+/** Where a symbol was renamed, one hunk shows what else changed, and not both bodies. */
+function withRenames(symbols: ChangedSymbol[]): ChangedSymbol[] {
+  const [gone = [], come = []] = (['removed', 'added'] as const).map((change) =>
+    symbols
+      .filter((each) => each.change === change && each.source!.length > 1)
+      .slice(0, RENAMES.compared)
+      .map((symbol) => ({
+        symbol,
+        words: wordPairsOf(
+          symbol.source!.map(({ text }) => text),
+          symbol.name,
+        ),
+      })),
+  );
+  const pairs = gone
+    .flatMap((a) => come.map((b) => ({ before: a.symbol, after: b.symbol, alike: likeness(a.words, b.words) })))
+    .filter(({ alike }) => alike >= RENAMES.likeness)
+    .sort((a, b) => b.alike - a.alike);
+  for (const { before, after } of pairs) {
+    if (before.otherName || after.otherName) continue;
+    Object.assign(after, { otherName: before.qualifiedName, hunk: hunkBetween(before, after) });
+    Object.assign(before, { otherName: after.qualifiedName, hunk: undefined });
+  }
+  return symbols;
 }
 
 /** Finds a changed symbol in the code as it is now. */

@@ -8,6 +8,11 @@ import { Kind } from '../../syntax/uses/facts.js';
 import { callersOf } from './callers.js';
 
 const MAX_DEPTH = 4;
+/** A weaker tie is not followed. */
+const MIN_STRENGTH = 0.02;
+const MAX_VISITS = 80;
+/** In how many files uses may be resolved: in all, and for one symbol whose tie is at full strength. */
+const MAX_FILES = { all: 600, each: 800 };
 /** What a tie keeps of its strength across a call, a guessed call, and the step from a member to its type. */
 const KEPT = { call: 0.5, guess: 0.25, holder: 0.2 };
 
@@ -55,7 +60,8 @@ export async function dependentsOf(
   isInTest: (site: Spot) => boolean,
   signal: AbortSignal,
 ): Promise<Dependents> {
-  const affords = fileBudget(graph);
+  const affords = fileBudget(graph, MAX_FILES.all);
+  const strengths = new Map<SymbolRef | undefined, number>();
   const shares = new Map<Step<Seed>, number>();
   const depths = new Map<SymbolRef | undefined, number>(seeds.map(({ definition }) => [definition, 0]));
   const { visits, unread } = await follow<Seed, Edge>(seeds, {
@@ -67,13 +73,23 @@ export async function dependentsOf(
     },
     onward: (edge) =>
       [ownerOf(edge) ?? []].flat().map((each) => ({ name: each.qualifiedName, definition: each, callers: [] })),
-    weigh({ kind, why }, from) {
+    weigh(edge, from) {
+      const { kind, why } = edge;
       // Each of many callers is less likely to be the one that tests go through.
       const share = remembered(shares, from, () => 1 / Math.log2(2 + from.edges.filter(isUse).length / 2));
-      return kind === 'holds' ? KEPT.holder : share * (why ? KEPT.guess : KEPT.call);
+      const kept = kind === 'holds' ? KEPT.holder : share * (why ? KEPT.guess : KEPT.call);
+      const owner = ownerOf(edge);
+      strengths.set(owner, Math.max(from.strength * kept, strengths.get(owner) ?? 0));
+      return kept;
     },
     keyOf: (seed) => seed.definition ?? seed,
-    affords: ({ definition }) => affords(definition!),
+    // The weaker the tie, the less is spent on it.
+    affords({ definition }) {
+      const strength = strengths.get(definition)!;
+      const files = strength < MIN_STRENGTH ? Infinity : graph.project.indexedMentioning(definition!.name).length;
+      return files <= strength * MAX_FILES.each && affords(definition!);
+    },
+    maxVisits: MAX_VISITS,
     maxDepth: MAX_DEPTH + 1,
     signal,
   });

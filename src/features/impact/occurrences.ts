@@ -16,7 +16,7 @@ import type { Root } from '../../files/location.js';
 import type { TextQuery } from '../../files/text-search/query.js';
 import type { FileCount } from '../../files/text-search/search.js';
 import type { Effects } from './impact.js';
-import { isParsedLanguage, proseOf } from './parser.js';
+import { isParsedLanguage, proseOf } from '../versions/parser.js';
 
 /** A line that is several of these counts as the first. */
 export const OCCURRENCE_KINDS = [

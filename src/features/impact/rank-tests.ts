@@ -3,9 +3,10 @@ import type { EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
 import type { Edge, Spot } from '../../graph/edge.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { groupBy, tally } from '../../platform/collections.js';
+import { groupBy } from '../../platform/collections.js';
 import { Pace } from '../../platform/pace.js';
 import { nameOf } from '../../files/paths.js';
+import { companionsOf } from './companions.js';
 import type { Reached } from './dependents.js';
 import type { Evidence, Route, Subject } from './impact.js';
 import { type SimilarTest, similarTests } from './similar-tests.js';
@@ -35,6 +36,8 @@ const HISTORY_DOUBT = 2;
 export interface RankedTest {
   path: string;
   why: string;
+  /** Whether the diff itself changes it. */
+  isChanged?: boolean;
 }
 
 interface Tie extends RankedTest {
@@ -62,21 +65,23 @@ function shared(paths: string[], kind: Tie['kind'], why: string, strength = 1): 
 
 function byFile({ graph, isTest }: Findings, source: string): Tie[] {
   const related = graph.imports.tests(source).filter(({ path }) => isTest(path));
-  const those = (word: string): string[] => related.filter(({ why }) => why.includes(word)).map(({ path }) => path);
+  const those = (tie: 'isNamedAfter' | 'isImporter'): string[] =>
+    related.flatMap((test) => (test[tie] ? test.path : []));
   return [
-    ...shared(those('named'), 'named', `named after ${nameOf(source)}`),
-    ...shared(those('imports'), 'imports', `imports ${nameOf(source)}`),
+    ...shared(those('isNamedAfter'), 'named', `named after ${nameOf(source)}`),
+    ...shared(those('isImporter'), 'imports', `imports ${nameOf(source)}`),
   ];
 }
 
 function byHistory({ history = [], isTest }: Findings, source: string): Tie[] {
-  const commits = history.filter((paths) => paths.includes(source));
-  return [...tally(commits.flat().filter(isTest))].map(([path, count]) => ({
-    path,
-    kind: 'history',
-    why: `changed in ${count} of the last ${commits.length} commits to ${nameOf(source)}`,
-    strength: count / (commits.length + HISTORY_DOUBT),
-  }));
+  return companionsOf(source, history, Infinity)
+    .filter(({ path }) => isTest(path))
+    .map(({ path, together, commits }) => ({
+      path,
+      kind: 'history',
+      why: `changed in ${together} of the last ${commits} commits to ${nameOf(source)}`,
+      strength: together / (commits + HISTORY_DOUBT),
+    }));
 }
 
 function byCalls({ isInTest }: Findings, reached: Reached): Tie[] {
@@ -175,6 +180,6 @@ export async function rankTests(
   const best = tied.find(({ score }) => score < WEIGHTS.changed)?.score ?? 0;
   const tests = tied
     .filter(({ score, isCertain }) => isCertain || score >= best * FAINT_SHARE)
-    .map(({ path, why }) => ({ path, why }));
+    .map(({ path, why, score }) => ({ path, why, isChanged: score >= WEIGHTS.changed }));
   return { tests, faint: all.length - tests.length };
 }

@@ -7,7 +7,7 @@ import { isType } from '../../syntax/facts.js';
 import type { FileRole } from '../../files/roles.js';
 import type { Pace } from '../../platform/pace.js';
 import { childPath, isUnder, parentPath } from '../../files/paths.js';
-import { isParsedLanguage } from '../impact/parser.js';
+import { isParsedLanguage } from '../versions/parser.js';
 import { byPrecedence, type FoundManifest, manifestAt, manifestKindOf } from '../../manifests/all.js';
 import { roleWithin } from './roles.js';
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { graphOf } from '../../snapshot/graphs.js';
+import { joined } from '../../platform/wording.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { locate, locateFile } from '../../sources/locate.js';
 import { isUnder, stemOf } from '../../files/paths.js';
@@ -41,7 +42,13 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
   const { files, external, unresolved } = file
     ? graph.imports.imports(file)
     : { files: [], external: [], unresolved: [] };
-  const tests = graph.imports.tests(path).filter(isShown);
+  const tests = graph.imports
+    .tests(path)
+    .filter(isShown)
+    .map(({ path, isNamedAfter, holdsName, isImporter }) => ({
+      path,
+      why: joined(', ', isNamedAfter ? 'named after it' : holdsName && 'holds its name', isImporter && 'imports it'),
+    }));
   const imports = files.map((each) => ({ path: each.file.path, line: each.line })).filter(isShown);
   const testPaths = new Set(tests.map((test) => test.path));
   const importers = (file ? graph.imports.importers(file) : []).filter(

@@ -1,7 +1,7 @@
 // The data of an answer, in every size from one commit to all that were read.
 import type { Commit } from '../../features/history/commits.js';
 import type { History } from '../../features/history/history.js';
-import { tellingPart } from '../../features/history/messages.js';
+import { tellingPart } from '../../features/versions/messages.js';
 import type { Span } from '../../features/history/trail.js';
 import { lineWindow } from '../../files/numbered-source.js';
 import { Sizes } from '../../registry/sizes.js';

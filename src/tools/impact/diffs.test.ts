@@ -46,24 +46,45 @@ test('a diff names what changed, what that leaves dangling, and the tests', asyn
   expect(await text('impact')).toBe('Uncommitted change: no files differ.');
   write({ 'src/tax.ts': NEW_TAX, 'notes.md': 'x\n', '.env': 'KEY=1' });
   expect(await text('impact', { diff: 'working' })).toMatchInlineSnapshot(`
-    "Uncommitted change: 2 files, +3 -3; 4 symbols (1 removed, 1 signature changed, 1 body changed, 1 added).
+    "Uncommitted change: 2 files, +4 -3; 4 symbols (1 removed, 1 signature changed, 1 body changed, 1 added).
+    Must change: 2 dangling uses of legacy.
+    Not updated for a new signature: 1 call of rate.
+
     legacy (src/tax.ts): removed
-     Left dangling (2):
-      src/cart.ts
-       1| import { legacy as old, rate, round } from './tax';
-       3 total| old();
+    @@ 7
+    -export function legacy() {}
+    Left dangling (2):
+     src/cart.ts
+      1| import { legacy as old, rate, round } from './tax';
+      3 total| old();
+
     rate (src/tax.ts:1): signature changed, 1 call
-     was: export function rate(country: string)
-     now: export function rate(country: string, year: number)
-     Calls (1):
-      src/cart.ts:4 total| return round(rate('de'));
+    @@ 1
+    -export function rate(country: string) {
+    +export function rate(country: string, year: number) {
+       return 0.2;
+     }
+    Calls left as they were (1):
+     src/cart.ts:4 total| return round(rate('de'));
+
     round (src/tax.ts:4): body changed, 1 call
-     Calls (1):
-      src/cart.ts:4 total| return round(rate('de'));
+    @@ 4
+     export function round(amount: number) {
+    -  return amount;
+    +  return amount | 0;
+     }
+    Called by total src/cart.ts:4
+
     fresh (src/tax.ts:7): added, no calls
+    @@ 7
+    +export function fresh() {}
+
     Other changes (1):
-      notes.md: added, not code
+    notes.md: added, not code
+    @@ 1
+    +x
     Left out: 1 file that may hold credentials.
+
     Tests, likeliest first (1):
       src/cart.test.ts: reaches rate through total"
   `);
@@ -78,7 +99,7 @@ test('calls that show no tie to a changed method are counted and placed, and one
   });
   write({ 'stores/Net.py': store('Net', 'return 1') });
   expect(await text('impact')).toContain(
-    '\n Not listed: up to 2 calls of .forget on unknown receivers, such as app/result.py:2\n',
+    '\nNot listed: up to 2 calls of .forget on unknown receivers, such as app/result.py:2\n',
   );
   for (const { hints } of [await call('impact'), await call('smart_callers', { symbol_name: 'Net.forget' })]) {
     expect(await text(...hintedCall(hints, 'impact')!)).toContain('app/result.py:2| backend.forget()');
@@ -164,7 +185,9 @@ test('a removed override hands its calls to the base', async () => {
   const base = 'class A:\n    def f(self): pass\nclass B(A):\n    x = 1\n';
   const { write, text } = openRepository({ 'a.py': `${base}    def f(self): pass\n` });
   write({ 'a.py': base });
-  expect(await text('impact')).toContain('B.f (a.py): removed\n Its calls now reach A.f (a.py:2)');
+  expect(await text('impact')).toContain(
+    'B.f (a.py): removed\n@@ 5\n-def f(self): pass\nIts calls now reach A.f (a.py:2)',
+  );
 });
 
 test('a file that moved leaves its importers behind', async () => {
@@ -241,7 +264,7 @@ test('a pull request is read from its patches and the code at its head', async (
   });
   const reply = await text('impact', { diff: 'https://github.com/acme/shop/pull/9' });
   expect(reply).toContain('5 symbols (2 removed, 1 signature changed, 1 body changed, 1 added)');
-  expect(reply).toContain(' was: export function rate(country: string)\n');
+  expect(reply).toContain('\n-export function rate(country: string) {\n');
   expect(reply).toContain('src/cart.ts: unreadable');
   expect(reply).toContain('src/cart.test.ts: ');
 });

@@ -1,7 +1,9 @@
 import type { FileSummary } from '../../features/impact/changed-symbols.js';
 import type { OccurrenceKind } from '../../features/impact/occurrences.js';
+import { type Hunk, isChangedLine } from '../../features/versions/hunks.js';
 import { keyLabel } from '../../graph/edge.js';
-import { counted, joined } from '../../platform/wording.js';
+import { nameOf } from '../../files/paths.js';
+import { counted, joined, someOf } from '../../platform/wording.js';
 import { unlikelyCalls } from '../graph/unlikely-calls.js';
 import type {
   Report,
@@ -12,6 +14,7 @@ import type {
   ReportedSymbol,
 } from './report.js';
 
+const MAX_URGENT = 5;
 const CHANGES = {
   removed: 'removed',
   signature: 'signature changed',
@@ -91,6 +94,24 @@ function siteLines(title: string, total: number, symbol: ReportedSymbol, sites: 
   return [` ${title} (${shownOf(sites.length, total)}):`, ...lines];
 }
 
+/** For calls that need no second look: where they are, and no more. */
+function briefLine(title: string, total: number, sites: ReportedCaller[]): string[] {
+  const places = runsOf(sites, ({ path, symbol }) => `${symbol} ${path}`).map(([, run]) =>
+    joined(' ', run[0]!.symbol, placesText(run), keyLabel(run[0]!) && `(${keyLabel(run[0]!)})`),
+  );
+  const more = total > sites.length ? ` and ${total - sites.length} more` : '';
+  return sites.length > 0 ? [` ${title} ${places.join(', ')}${more}`] : [];
+}
+
+function hunkLines(hunk: Hunk | undefined): string[] {
+  if (!hunk) return [];
+  const more = hunk.changed - hunk.lines.filter(isChangedLine).length;
+  return [
+    ...hunk.lines,
+    ...(more > 0 ? [`(${counted(more, hunk.lines.length > 0 ? 'more changed line' : 'changed line')} not shown)`] : []),
+  ];
+}
+
 function placesText(places: { path: string; line: number }[]): string {
   return runsOf(places, ({ path }) => path)
     .map(([path, some]) => `${path}:${some.map(({ line }) => line).join(',')}`)
@@ -104,11 +125,12 @@ function unlikelyLines({ name, unlikely }: ReportedSymbol): string[] {
 }
 
 function heading(symbol: ReportedSymbol): string {
-  const { name, path, line, change, exists, previousPath, role, base, isLinked, totals } = symbol;
+  const { name, path, line, change, exists, previousPath, otherName, role, base, isLinked, totals } = symbol;
   const isRemoved = change === 'removed';
   const noun = role === 'function' ? 'call' : 'use';
   const facts = [
     change && CHANGES[change] + (previousPath ? ` from ${previousPath}` : ''),
+    otherName && `${isRemoved ? 'now' : 'was'} ${otherName}`,
     isRemoved && exists && 'but exists today',
     !isRemoved && !exists && 'no longer exists',
     isRemoved && !exists && isLinked && !base && totals.dangling === 0 && 'no use left dangling',
@@ -119,17 +141,63 @@ function heading(symbol: ReportedSymbol): string {
   return `${name} (${path}${exists ? `:${line}` : ''}): ${joined(', ', ...facts)}`;
 }
 
+const showsAll = (hunk: Hunk | undefined): boolean =>
+  hunk?.lines.filter(isChangedLine).length === (hunk?.changed ?? -1);
+
+function useLines(symbol: ReportedSymbol, sites: ReportedCaller[]): string[] {
+  const { change, role, totals } = symbol;
+  const [certain, possible] = [sites.filter(({ why }) => !why), sites.filter(({ why }) => why)];
+  const [noun, verb] = role === 'function' ? ['Calls', 'Called'] : ['Uses', 'Used'];
+  if (change === 'body' || change === 'added')
+    return [...briefLine(`${verb} by`, totals.calls, certain), ...briefLine('Possibly by', totals.possible, possible)];
+  const guesses = siteLines('Possible', totals.possible, symbol, possible);
+  if (totals.untouched === undefined) return [...siteLines(noun, totals.calls, symbol, certain), ...guesses];
+  return [
+    ...siteLines(
+      `${noun} left as they were`,
+      totals.untouched,
+      symbol,
+      certain.filter(({ isTouched }) => !isTouched),
+    ),
+    ...briefLine(
+      'Updated in',
+      totals.calls - totals.untouched,
+      certain.filter(({ isTouched }) => isTouched),
+    ),
+    ...guesses,
+  ];
+}
+
+/** What a reviewer must not miss, ahead of the rest. */
+function urgentLines({ symbols, change }: Report): string[] {
+  const those = (count: (symbol: ReportedSymbol) => number | undefined, noun: string): string =>
+    someOf(
+      symbols.flatMap((symbol) => (count(symbol) ? `${counted(count(symbol)!, noun)} of ${symbol.name}` : [])),
+      MAX_URGENT,
+    );
+  const { totalBrokenImports = 0, companions = [] } = change ?? {};
+  const broken = joined(
+    ', ',
+    those(({ totals }) => totals.dangling, 'dangling use'),
+    totalBrokenImports && `${counted(totalBrokenImports, 'import')} of a file that is gone`,
+  );
+  const untouched = those(({ totals, role }) => (role === 'function' ? totals.untouched : 0), 'call');
+  const usual = companions.map(
+    ({ path, of, together, commits }) => `${path} (in ${together} of the last ${commits} commits to ${nameOf(of)})`,
+  );
+  return [
+    broken && `Must change: ${broken}.`,
+    untouched && `Not updated for a new signature: ${untouched}.`,
+    usual.length > 0 ? `Usually changed too, but not here: ${usual.join(', ')}.` : '',
+  ].filter(Boolean);
+}
+
 function symbolLines({ overrides, callers }: Report, symbol: ReportedSymbol, at: number): string[] {
-  const { change, signature, previousSignature, base, exists, spelledIn, role, totals } = symbol;
+  const { change, signature, previousSignature, base, exists, spelledIn, totals, hunk } = symbol;
   const sites = callers.filter(({ of }) => of === at);
   const standing = sites.filter(({ isDangling, isOfFamily }) => !isDangling && !isOfFamily);
-  return [
-    heading(symbol),
-    ...(previousSignature
-      ? [` was: ${previousSignature}`, ` now: ${signature}`]
-      : change || !signature
-        ? []
-        : [` ${signature}`]),
+  const notes = [
+    ...(previousSignature && !showsAll(hunk) ? [` was: ${previousSignature}`, ` now: ${signature}`] : []),
     ...(base && symbol.family?.members[0]?.identifier !== base.identifier
       ? [` ${exists ? 'Overrides' : 'Its calls now reach'} ${base.name} (${base.path}:${base.line})`]
       : []),
@@ -147,18 +215,7 @@ function symbolLines({ overrides, callers }: Report, symbol: ReportedSymbol, at:
       symbol,
       sites.filter(({ isDangling }) => isDangling),
     ),
-    ...siteLines(
-      role === 'function' ? 'Calls' : 'Uses',
-      totals.calls,
-      symbol,
-      standing.filter(({ why }) => !why),
-    ),
-    ...siteLines(
-      'Possible',
-      totals.possible,
-      symbol,
-      standing.filter(({ why }) => why),
-    ),
+    ...useLines(symbol, standing),
     ...siteLines(
       'Uses of the others',
       symbol.family?.calls ?? 0,
@@ -167,10 +224,13 @@ function symbolLines({ overrides, callers }: Report, symbol: ReportedSymbol, at:
     ),
     ...unlikelyLines(symbol),
   ];
+  if (!change) return [heading(symbol), ...(signature ? [` ${signature}`] : []), ...notes];
+  // Below a hunk, a line that starts with a space would read as code.
+  return ['', heading(symbol), ...hunkLines(hunk), ...notes.map((line) => line.slice(1))];
 }
 
 function changeHeading(
-  { label, totalFiles, additions, deletions, byKind, isPast }: ReportedChange,
+  { label, subject, why, totalFiles, additions, deletions, byKind, isPast }: ReportedChange,
   symbols: number,
 ): string[] {
   if (totalFiles === 0) return [`${label}: no files differ.`];
@@ -180,32 +240,36 @@ function changeHeading(
   });
   return [
     `${label}: ${counted(totalFiles, 'file')}, +${additions} -${deletions}; ${symbols ? `${counted(symbols, 'symbol')} (${joined(', ', ...kinds)})` : 'no symbols'}.`,
-    ...(isPast && symbols ? ["Lines, callers and tests are those of today's code."] : []),
+    ...[subject, why].flatMap((text) => (text ? `> ${text}` : [])),
+    ...(isPast && symbols ? ["Outside the hunks, lines, callers and tests are those of today's code."] : []),
   ];
 }
 
-function fileLine({ path, status, previousPath, note }: FileSummary): string {
-  const notes = joined(', ', status !== 'modified' && status + (previousPath ? ` from ${previousPath}` : ''), note);
-  return `  ${path}: ${notes}`;
+function otherFileLines({ path, status, previousPath, note, lines, commits, hunk }: FileSummary): string[] {
+  const notes = joined(
+    ', ',
+    status !== 'modified' && status + (previousPath ? ` from ${previousPath}` : ''),
+    note === 'filtered' ? 'stored through a git filter, so not compared' : note,
+    commits && joined('..', ...Object.values(commits).map((id) => /[^0]/.test(id ?? '') && id!.slice(0, 8))),
+    !hunk && !commits && note && lines && `+${lines.additions} -${lines.deletions}`,
+  );
+  return [joined(': ', path, notes), ...hunkLines(hunk)];
 }
 
 function fileLines(change: ReportedChange): string[] {
   const { files, totalListedFiles, brokenImports, totalBrokenImports, uncompared, withheld } = change;
-  const isPlain = ({ note, status }: FileSummary): boolean => note === 'not code' && status === 'modified';
-  const plain = files.filter(isPlain).map(({ path }) => path);
   return [
     brokenImports.length > 0 &&
       `Imports of a file that is gone (${shownOf(brokenImports.length, totalBrokenImports)}):`,
     ...brokenImports.map(({ path, line, imported }) => `  ${path}:${line} imports ${imported}`),
-    files.length > 0 && `Other changes (${shownOf(files.length, totalListedFiles)}):`,
-    ...files.filter((file) => !isPlain(file)).map(fileLine),
-    plain.length > 0 && `  Not code: ${plain.join(', ')}`,
+    files.length > 0 && `\nOther changes (${shownOf(files.length, totalListedFiles)}):`,
+    ...files.flatMap(otherFileLines),
     uncompared > 0 && `Not compared: ${counted(uncompared, 'file')} past the limit. Narrow with path.`,
     withheld > 0 && `Left out: ${counted(withheld, 'file')} that may hold credentials.`,
   ].filter((line) => line !== false);
 }
 
-function reachLines({ routes, tests, totals, dependents, change }: Report): string[] {
+function reachLines({ routes, tests, testCommands, totals, dependents, change }: Report): string[] {
   const { symbols, files, isComplete } = dependents;
   const basis = change && totals.traced < totals.symbols ? `, going by ${totals.traced} of the symbols` : '';
   return [
@@ -220,13 +284,18 @@ function reachLines({ routes, tests, totals, dependents, change }: Report): stri
       ? `Tests, likeliest first${basis} (${shownOf(tests.length, totals.tests)}):`
       : 'Tests: none found.',
     ...tests.map(({ path, why }) => `  ${path}: ${why}`),
+    ...testCommands.map((command) => `Run: ${command}`),
   ].filter((line) => line !== false);
 }
 
-function occurrenceLines({ name, total, counts, lines }: ReportedOccurrences): string[] {
+function accountLine({ name, total, counts }: ReportedOccurrences): string {
   const parts = (Object.entries(counts) as [OccurrenceKind, number][]).map(([kind, count]) =>
     counted(count, ...KIND_NOUNS[kind]),
   );
+  return `"${name}" is on ${counted(total, 'line')}: ${parts.join(', ')}.`;
+}
+
+function mentionLines({ counts, lines }: ReportedOccurrences): string[] {
   const details = runsOf(lines, ({ kind }) => kind).flatMap(([, run]) => {
     const { kind } = run[0]!;
     const title = ` ${run.length < counts[kind]! ? `${run.length} of ` : ''}${counted(counts[kind]!, ...KIND_NOUNS[kind])}:`;
@@ -234,19 +303,18 @@ function occurrenceLines({ name, total, counts, lines }: ReportedOccurrences): s
       return [title, ...run.map(({ path, line, text }) => `  ${path}:${line}| ${text}`)];
     return [`${title} ${placesText(run)}`];
   });
-  return [
-    ...(details.length > 0 ? ['Other mentions:', ...details] : []),
-    `"${name}" is on ${counted(total, 'line')}: ${parts.join(', ')}.`,
-  ];
+  return details.length > 0 ? ['Other mentions:', ...details] : [];
 }
 
 export function impactText(report: Report): string {
   const { change, symbols, totals, occurrences } = report;
   return [
     ...(change ? changeHeading(change, totals.symbols) : []),
+    ...urgentLines(report),
     ...symbols.flatMap((symbol, at) => symbolLines(report, symbol, at)),
     ...(change ? fileLines(change) : []),
-    ...(change?.totalFiles === 0 ? [] : reachLines(report)),
-    ...(occurrences ? occurrenceLines(occurrences) : []),
+    ...(occurrences ? mentionLines(occurrences) : []),
+    ...(change?.totalFiles === 0 ? [] : [...(change ? [''] : []), ...reachLines(report)]),
+    ...(occurrences ? [accountLine(occurrences)] : []),
   ].join('\n');
 }

@@ -55,14 +55,15 @@ test('one call gives the class tree, the calls with guesses apart, the tests, an
       tests/test_dates.py:4 test_date (to Date)| Date().prepare(1)
      Possible (1):
       lookups.py:5 look_up (unknown receiver)| return f"{field.prepare(1)}"
-    Further out: 1 dependent in 1 file.
-    Tests, likeliest first (1):
-      tests/test_dates.py: calls Field.prepare at line 4
     Other mentions:
      1 string:
       lookups.py:4| if hasattr(field, 'prepare'):
      1 comment: fields.py:3
      1 in docs or data: README.md:1
+    Further out: 1 dependent in 1 file.
+    Tests, likeliest first (1):
+      tests/test_dates.py: calls Field.prepare at line 4
+    Run: pytest tests/test_dates.py
     "prepare" is on 14 lines: 4 definitions, 4 calls, 1 possible call, 2 of namesakes, 1 string, 1 comment, 1 in docs or data."
   `);
 });

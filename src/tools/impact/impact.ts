@@ -25,7 +25,10 @@ function hints({ miss, symbols, totals, change, occurrences }: Report, query: Im
     const text = `${counted(totals.symbols - offset, more)}. Narrow with file_path, or go on`;
     all.push({ text, tool: 'impact', query: { ...query, offset } });
   }
-  const cut = symbols.find(({ isCut, unlikely, exists }) => (isCut || unlikely) && exists);
+  if (change?.isCut) all.push('Some changed lines are not shown. Raise max_tokens, or narrow with file_path.');
+  const cut = symbols.find(
+    ({ isCut, unlikely, exists, change }) => ((isCut && change !== 'body' && change !== 'added') || unlikely) && exists,
+  );
   const removal = symbols.find(({ isCut, exists }) => isCut && !exists);
   if (cut && change) all.push({ text: 'One symbol in full', tool: 'impact', query: { symbol_name: cut.identifier } });
   else if (cut || removal || occurrences?.isCut) all.push('Some lists are cut short. Raise max_tokens for the rest.');
@@ -35,17 +38,19 @@ function hints({ miss, symbols, totals, change, occurrences }: Report, query: Im
 export const impact = defineTool({
   name: 'impact',
   description:
-    'What changing a symbol, or a git diff, touches: overrides, callers, routes and the tests to run. Accounts for every use of a name, so no grep is needed.',
+    'What changing a symbol touches: overrides, callers, every mention, routes and the tests to run. With diff, a whole review: hunks and what they break.',
   input,
   aliases: { ...callAliases, commit: 'diff', range: 'diff', url: 'diff' },
   example: { symbol_name: 'Cart.total' },
   defaultTokens: 2000,
-  async run(query, context): Promise<Report> {
+  // A review needs every hunk, while whoever asks about the working change has just written it.
+  tokensFor: ({ diff }) => (diff && diff !== 'working' ? 6000 : 0),
+  async run(query, context) {
     if (query.symbol_name && query.diff) throw new ToolError('invalid', 'Give symbol_name or diff, not both.');
     const { diffReport, symbolReport } = await import('./questions.js');
     return query.symbol_name ? symbolReport(query, context) : diffReport(query, context);
   },
-  isEmpty: ({ miss, change }) => miss !== undefined || change?.totalFiles === 0,
+  isEmpty: ({ miss, change }: Report) => miss !== undefined || change?.totalFiles === 0,
   render: (report, query) => (report.miss ? renderMiss(report.miss, callInput.parse(query)) : impactText(report)),
   hints,
 });

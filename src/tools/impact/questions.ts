@@ -6,7 +6,11 @@ import type { Graph } from '../../graph/graph.js';
 import { graphOf } from '../../snapshot/graphs.js';
 import { ToolError } from '../../platform/errors.js';
 import type { ToolContext } from '../../registry/define-tool.js';
-import { type Change, changeOfPullRequest, localChange } from '../../features/impact/change.js';
+import type { Sizes } from '../../registry/sizes.js';
+import type { Change } from '../../features/impact/change.js';
+import { missingCompanions } from '../../features/impact/companions.js';
+import { localChange } from '../../features/impact/local-change.js';
+import { changeOfPullRequest } from '../../features/impact/pull-request-change.js';
 import { changedCode, today } from '../../features/impact/changed-symbols.js';
 import { brokenImports } from '../../features/impact/dangling.js';
 import { type Effects, impactOf, isLinked } from '../../features/impact/impact.js';
@@ -18,17 +22,18 @@ import { type Location, pathWithin } from '../../files/location.js';
 import { isUnder } from '../../files/paths.js';
 import { callInput, readCallQuery } from '../graph/call-query.js';
 import { warnOfUnseenUses } from '../unseen-uses.js';
-import { fitReport } from './fit-report.js';
+import { reportSizes } from './report-sizes.js';
 import type { ImpactInput } from './impact.js';
 import { EMPTY_REPORT, type Report } from './report.js';
 
+const REACH = { follows: 'imports and users' } as const;
 const MAX_NAMESAKES = 3;
-const MAX_TRACED_SYMBOLS = 200;
+const MAX_TRACED_SYMBOLS = 100;
 /** For a diff, how many names are looked for as text, where the graph cannot follow them. */
 const MAX_SEARCHED_NAMES = 10;
 
-export async function symbolReport(input: ImpactInput, context: ToolContext): Promise<Report> {
-  const { graph, root, definitions, miss } = await readCallQuery(callInput.parse(input), context, true);
+export async function symbolReport(input: ImpactInput, context: ToolContext): Promise<Report | Sizes<Report>> {
+  const { graph, root, definitions, miss } = await readCallQuery(callInput.parse(input), context, true, REACH.follows);
   const all = miss ? subjectsByOutline(graph, miss.name, miss.unsupported) : subjectsOf(graph, definitions);
   if (all.length === 0) return { ...EMPTY_REPORT, miss };
   const subjects = pageOf(all, input, MAX_NAMESAKES);
@@ -38,13 +43,13 @@ export async function symbolReport(input: ImpactInput, context: ToolContext): Pr
   const impact = await impactOf(graph, subjects, { mentions }, context);
   await warnOfUnseenEffects(graph, impact.effects, context);
   const lines = await occurrencesIn(graph, files, name, impact.effects, context);
-  return fitReport(
+  return reportSizes(
     { graph, root, impact, totalSymbols: all.length, occurrences: { name, ...lines } },
     context.maxChars,
   );
 }
 
-export async function diffReport(input: ImpactInput, context: ToolContext): Promise<Report> {
+export async function diffReport(input: ImpactInput, context: ToolContext): Promise<Sizes<Report>> {
   const diff = input.diff || 'working';
   const { graph, location, change } = await (isPullRequestUrl(diff)
     ? pullRequest(diff, context)
@@ -63,17 +68,28 @@ export async function diffReport(input: ImpactInput, context: ToolContext): Prom
       name,
       (await filesSpelling(graph, root, name, context)).map(({ path }) => path),
     );
-  const impact = await impactOf(graph, subjects, { files, mentions, history: change.history }, context);
+  const history = await change.history;
+  const impact = await impactOf(graph, subjects, { files, mentions, history }, context);
   await warnOfUnseenEffects(
     graph,
     impact.effects.filter(({ subject }) => subject.change !== 'added'),
     context,
   );
   const left = files.flatMap(({ status, path, previousPath }) => (status === 'removed' ? path : (previousPath ?? [])));
-  const { label, withheld } = change;
+  const { label, message, withheld } = change;
+  const companions = missingCompanions(change.files, history, graph.index);
   const isPast = diff !== 'working' && !isPullRequestUrl(diff);
-  const summary = { label, withheld, isPast, files, symbols, brokenImports: brokenImports(graph, left) };
-  return fitReport({ graph, root, impact, totalSymbols: symbols.length, change: summary }, context.maxChars);
+  const summary = {
+    label,
+    message,
+    withheld,
+    isPast,
+    files,
+    symbols,
+    companions,
+    brokenImports: brokenImports(graph, left),
+  };
+  return reportSizes({ graph, root, impact, totalSymbols: symbols.length, change: summary }, context.maxChars);
 }
 
 /** A name that is said to have no use is looked for everywhere, and the others only as uses in code. */
@@ -112,7 +128,7 @@ async function local(diff: string, { path }: ImpactInput, context: ToolContext):
     location = { ...location, absolutePath: join(root, top), relativePath: top };
   }
   const change = await localChange(diff, location, context);
-  return { graph: await graphOf(location, context), location, change };
+  return { graph: await graphOf(location, context, undefined, REACH), location, change };
 }
 
 /** The file may be one that the change deleted. */

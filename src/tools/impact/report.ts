@@ -1,6 +1,8 @@
 // The data of an answer. Lists may be cut short; the totals are whole.
 import type { Doubt } from '../../graph/edge.js';
 import type { FileSummary } from '../../features/impact/changed-symbols.js';
+import type { Companion } from '../../features/impact/companions.js';
+import type { Hunk } from '../../features/versions/hunks.js';
 import type { BrokenImport } from '../../features/impact/dangling.js';
 import type { Impact, Route, Subject } from '../../features/impact/impact.js';
 import type { OccurrenceKind } from '../../features/impact/occurrences.js';
@@ -8,7 +10,9 @@ import type { Miss } from '../graph/call-query.js';
 import type { CallSite, EdgeSite, Place } from '../graph/call-sites.js';
 
 export interface ReportedSymbol
-  extends Place, Pick<Subject, 'change' | 'signature' | 'previousSignature' | 'previousPath' | 'exists'> {
+  extends Place, Pick<Subject, 'change' | 'signature' | 'previousSignature' | 'previousPath' | 'otherName' | 'exists'> {
+  /** Its lines as the change has them. */
+  hunk?: Hunk;
   /** What the graph knows it as. Absent if it is gone, or its language has no call graph. */
   role?: 'function' | 'type' | 'value';
   /** Whether the graph can tell what uses it. If not, `spelledIn` has some of the files that spell its name. */
@@ -20,7 +24,8 @@ export interface ReportedSymbol
   family?: { members: Place[]; total: number; calls: number };
   /** In a diff: the calls of its name that show no tie to it, and where the first outside tests are. */
   unlikely?: { places: { path: string; line: number }[]; total: number };
-  totals: { overrides: number; calls: number; possible: number; dangling: number };
+  /** `untouched` is set for a new signature: how many of the calls the change left as they were. */
+  totals: { overrides: number; calls: number; possible: number; dangling: number; untouched?: number };
   isCut: boolean;
 }
 
@@ -31,6 +36,8 @@ export type ReportedCaller = EdgeSite & {
   why?: Doubt;
   via?: string;
   isDangling?: boolean;
+  /** The change rewrote it. */
+  isTouched?: boolean;
   /** It reaches only another member of the family. */
   isOfFamily?: boolean;
   isInTest: boolean;
@@ -38,6 +45,9 @@ export type ReportedCaller = EdgeSite & {
 
 export interface ReportedChange {
   label: string;
+  /** What its author said of it. */
+  subject?: string;
+  why?: string;
   /** Whether the code on disk may differ from how the change left it. */
   isPast: boolean;
   totalFiles: number;
@@ -52,6 +62,10 @@ export interface ReportedChange {
   totalListedFiles: number;
   brokenImports: BrokenImport[];
   totalBrokenImports: number;
+  /** Files that usually change with these, and did not. */
+  companions: Companion[];
+  /** Whether some of the changed lines that were read are not shown. */
+  isCut: boolean;
 }
 
 export interface ReportedOccurrences {
@@ -66,6 +80,8 @@ export interface ReportedOccurrences {
 
 export interface Report extends Pick<Impact, 'tests' | 'dependents'> {
   routes: Omit<Route, 'strength'>[];
+  /** They run `tests`, from the root. */
+  testCommands: string[];
   symbols: ReportedSymbol[];
   overrides: ReportedOverride[];
   callers: ReportedCaller[];
@@ -82,6 +98,7 @@ export const EMPTY_REPORT: Report = {
   callers: [],
   routes: [],
   tests: [],
+  testCommands: [],
   dependents: { symbols: 0, files: 0, isComplete: true },
   totals: { symbols: 0, traced: 0, routes: 0, tests: 0 },
 };

@@ -5,8 +5,10 @@ import { tally } from '../../platform/collections.js';
 const WORD_CHAR = '[\\p{L}\\p{N}_$]';
 const WORD = new RegExp(`${WORD_CHAR}+`, 'gu');
 const TOKEN = new RegExp(`\\n[ \\t]*|"(?:\\\\.|[^"\\\\\\n])*"|'(?:\\\\.|[^'\\\\\\n])*'|${WORD_CHAR}+|\\S`, 'gu');
-const INDENTATION_COUNTS = /\.(?:py[iwx]?|ya?ml|hs|nim|coffee|sass|pug|fsx?)$/i;
 const MAX_COMPARED_CHARS = 200_000;
+
+export const indentationCounts = (path: string): boolean =>
+  /\.(?:py[iwx]?|ya?ml|hs|nim|coffee|sass|pug|fsx?|mk)$|Makefile$/i.test(path);
 
 /** Finds a text, but not inside a longer name. */
 export function wholePattern(text: string): RegExp {
@@ -18,15 +20,21 @@ export function wholePattern(text: string): RegExp {
 /** A line's letters and digits, which a formatter leaves alone. */
 export const gistOf = (line: string): string => line.replace(/[^\p{L}\p{N}]+/gu, '');
 
-/** From 0 to 1, by the pairs of words that two texts share. Each one's own name is left out. */
-export function likeness(...sides: [{ lines: string[]; name: string }, { lines: string[]; name: string }]): number {
-  const [first, second] = sides.map(({ lines, name }) => {
-    const words = (lines.join('\n').match(WORD) ?? []).map((word) => (word === name ? '' : word));
-    return words.map((word, at) => `${words[at - 1]} ${word}`);
-  }) as [string[], string[]];
-  const counts = tally(second);
-  const shared = [...tally(first)].reduce((sum, [pair, count]) => sum + Math.min(count, counts.get(pair) ?? 0), 0);
-  return (2 * shared) / (first.length + second.length || 1);
+/** The pairs of words in a symbol's lines, with how often each comes. Its own name is left out. */
+export function wordPairsOf(lines: string[], name: string): Map<string, number> {
+  const words = (lines.join('\n').match(WORD) ?? []).map((word) => (word === name ? '' : word));
+  return tally(words.map((word, at) => `${words[at - 1]} ${word}`));
+}
+
+/** From 0 to 1, by the pairs of words that two texts share. */
+export function likeness(first: Map<string, number>, second: Map<string, number>): number {
+  let [shared, all] = [0, 0];
+  for (const [pair, count] of first) {
+    shared += Math.min(count, second.get(pair) ?? 0);
+    all += count;
+  }
+  for (const count of second.values()) all += count;
+  return (2 * shared) / (all || 1);
 }
 
 /** The tokens that a formatter cannot change. A statement's depth is one of them where it has a meaning. */
@@ -54,6 +62,6 @@ export function isFormattingOnly(before: string, after: string, path: string): b
   if (Math.max(before.length, after.length) > MAX_COMPARED_CHARS) return before === after;
   const bare = (text: string): string => text.replace(/[\s'"\\;,()]+/g, '');
   if (bare(before) !== bare(after)) return false;
-  const countsDepth = INDENTATION_COUNTS.test(path);
+  const countsDepth = indentationCounts(path);
   return essenceOf(before, countsDepth) === essenceOf(after, countsDepth);
 }

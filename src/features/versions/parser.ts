@@ -10,6 +10,7 @@ import { languageOf, languages } from '../../languages/all.js';
 import type { Listing } from '../../files/listing/listing.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
 import type { Comparison } from './compare-versions.js';
+import type { Hunk } from './hunks.js';
 import type { Prose } from './prose.js';
 
 const IDLE_THREAD_MS = 60_000;
@@ -17,7 +18,7 @@ const CACHED_RANGES = 200_000;
 
 const parser = defineService({
   create: () => ({
-    thread: workerThread('impact.worker.js', IDLE_THREAD_MS),
+    thread: workerThread('versions.worker.js', IDLE_THREAD_MS),
     prose: new LRUCache<FileRef, Prose[]>({ maxSize: CACHED_RANGES }),
   }),
   close: ({ thread }) => thread.destroy(),
@@ -49,6 +50,13 @@ export function compareVersions(
   context: CallContext,
 ): Promise<Comparison | undefined> {
   return run('compare', { ...versions, languages: languagesOf(index) }, context);
+}
+
+export function compareLines(
+  versions: { path: string; before: string; after: string },
+  context: CallContext,
+): Promise<Hunk | undefined> {
+  return run('compareLines', versions, context);
 }
 
 /** The outline of a file as some commit had it. */

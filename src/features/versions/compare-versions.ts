@@ -5,9 +5,12 @@ import type { Extraction } from '../../languages/extractor.js';
 import { isCallable, isType, qualifiedName, type SymbolFacts, type SymbolKind } from '../../syntax/facts.js';
 import { isInCode } from '../../syntax/symbols.js';
 import { isTestBlock } from '../../syntax/tests.js';
+import { type Hunk, hunkOf, type NumberedLine } from './hunks.js';
 import { proseIn } from './prose.js';
 
 const MAX_WORDS = 24;
+/** Lines shown around a change in a symbol, and around one elsewhere. */
+export const CONTEXT = { symbol: 2, other: 1 };
 
 export interface SymbolChange {
   name: string;
@@ -18,6 +21,9 @@ export interface SymbolChange {
   line: number;
   signature: string;
   previousSignature?: string;
+  hunk?: Hunk;
+  /** All of one that came or went, which may turn out to have moved or been renamed. */
+  source?: NumberedLine[];
 }
 
 export interface Comparison {
@@ -26,6 +32,8 @@ export interface Comparison {
   isTopLevelChanged: boolean;
   /** Whether tests that the file holds beside its code differ. */
   areTestsChanged: boolean;
+  /** What differs outside those symbols: imports, comments, tests. */
+  hunk?: Hunk;
   /** The names on the lines that differ. */
   words: string[];
 }
@@ -40,15 +48,18 @@ interface Unit {
   code: string;
 }
 
+type OwnedLine = NumberedLine & { owner?: Unit };
+
 export interface Outline {
   units: Unit[];
   topLevel: string;
   tests: string;
   /** Without comments. */
   lines: string[];
+  source: OwnedLine[];
 }
 
-export const EMPTY_OUTLINE: Outline = { units: [], topLevel: '', tests: '', lines: [] };
+export const EMPTY_OUTLINE: Outline = { units: [], topLevel: '', tests: '', lines: [], source: [] };
 
 function withoutComments(text: string, { parsed }: Extraction): string {
   const comments = parsed ? proseIn(parsed.root, parsed.language).filter(({ kind }) => kind === 'comment') : [];
@@ -92,7 +103,11 @@ export function outlineOf(text: string, extraction: Extraction): Outline {
     owners.fill(unit, symbol.leadLine - 1, symbol.endLine);
   });
   lines.forEach((line, at) => (owners[at]!.code += line && `${line}\n`));
-  return { units: [...units.values()], topLevel: top.code, tests: tests.code, lines };
+  const source = text.split('\n').map((line, at): OwnedLine => {
+    const owner = owners[at]!.symbol && (owners[at] as Unit);
+    return { line: at + 1, text: line, owner };
+  });
+  return { units: [...units.values()], topLevel: top.code, tests: tests.code, lines, source };
 }
 
 /** Overloads share a name, so the closest pairs are made first. */
@@ -129,14 +144,27 @@ function wordsOnlyIn({ lines }: Outline, other: Outline): string[] {
   });
 }
 
-export function compareOutlines(before: Outline, after: Outline): Comparison {
+/** The lines of each changed unit, and under `undefined` the rest. One that came or went has its members' too. */
+function linesByUnit({ source }: Outline, changes: Map<Unit, SymbolChange>): Map<Unit | undefined, NumberedLine[]> {
+  const holderOf = (unit?: Unit): Unit | undefined =>
+    unit &&
+    (changes.get(unit)?.change === 'added' || changes.get(unit)?.change === 'removed' ? unit : holderOf(unit.parent));
+  const lines = source.map(({ line, text, owner }) => {
+    const unit = owner && changes.has(owner) ? owner : holderOf(owner);
+    return { unit, line: { line, text, within: unit ? undefined : owner?.qualifiedName } };
+  });
+  return new Map([...groupBy(lines, ({ unit }) => unit)].map(([unit, own]) => [unit, own.map(({ line }) => line)]));
+}
+
+export function compareOutlines(before: Outline, after: Outline, path: string): Comparison {
   const { earlier, removed } = pairUp(before.units, after.units);
-  const symbols: SymbolChange[] = [];
+  const changes = new Map<Unit, SymbolChange>();
   let isTopLevelChanged = before.topLevel !== after.topLevel;
   const report = (unit: Unit, change: SymbolChange['change'], previousSignature?: string): void => {
     const { name, kind, nameLine: line, signature } = unit.symbol;
     if (isGrouping(unit)) isTopLevelChanged = true;
-    else symbols.push({ name, qualifiedName: unit.qualifiedName, kind, change, line, signature, previousSignature });
+    else
+      changes.set(unit, { name, qualifiedName: unit.qualifiedName, kind, change, line, signature, previousSignature });
   };
   // The members of a type that came or went are implied.
   for (const unit of after.units) {
@@ -148,6 +176,14 @@ export function compareOutlines(before: Outline, after: Outline): Comparison {
   for (const unit of removed) {
     if (!unit.parent || !removed.has(unit.parent) || isGrouping(unit.parent)) report(unit, 'removed');
   }
+  const formerly = new Map([...changes].map(([unit, change]) => [earlier.get(unit) ?? unit, change]));
+  const [old, now] = [linesByUnit(before, formerly), linesByUnit(after, changes)];
+  const symbols = [...changes].map(([unit, symbol]) => {
+    const [was = [], is = []] = [old.get(earlier.get(unit) ?? unit), now.get(unit)];
+    const source = symbol.change === 'added' ? is : symbol.change === 'removed' ? was : undefined;
+    return { ...symbol, hunk: hunkOf(was, is, path, CONTEXT.symbol), source };
+  });
   const words = [...new Set([...wordsOnlyIn(after, before), ...wordsOnlyIn(before, after)])].slice(0, MAX_WORDS);
-  return { symbols, words, isTopLevelChanged, areTestsChanged: before.tests !== after.tests };
+  const hunk = hunkOf(old.get(undefined) ?? [], now.get(undefined) ?? [], path, CONTEXT.other);
+  return { symbols, hunk, words, isTopLevelChanged, areTestsChanged: before.tests !== after.tests };
 }

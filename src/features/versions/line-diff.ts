@@ -40,9 +40,3 @@ export function diffLines(before: string[], after: string[]): DiffLine[] {
 }
 
 export const isChanged = ({ sign }: DiffLine): boolean => sign !== ' ';
-
-/** Takes off the indentation that all lines share. */
-export function dedented(lines: string[]): string[] {
-  const shared = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
-  return lines.map((line) => line.slice(shared).trimEnd());
-}
