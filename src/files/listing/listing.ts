@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { remembered } from '../../platform/collections.js';
 import type { Environment } from '../../platform/environment.js';
 import { Interruption, ToolError } from '../../platform/errors.js';
 import { isCredentialFolder, isCredentialPath } from '../credential-files.js';
@@ -13,7 +14,7 @@ import { type FolderRules, IgnoreRules, isWorktree, RULE_NAMES } from './ignore-
 import { Pace } from '../../platform/pace.js';
 import { Passes } from '../../platform/passes.js';
 import type { ProjectConfig } from './project-config.js';
-import type { Watches } from './watches.js';
+import type { TreeWatch } from './watches.js';
 
 const UNDECODABLE = '\ufffd';
 const MAX_ENTRIES = 1_000_000;
@@ -24,7 +25,7 @@ interface ListingOptions {
   environment: Environment;
   firstVersion: number;
   /** Without them, every catch-up is a sweep. */
-  watches?: Watches;
+  watches?: TreeWatch;
   includesIgnored?: boolean;
   maxDepth?: number;
 }
@@ -94,6 +95,7 @@ export class Listing extends FolderTree {
   close(): void {
     this.#closing.abort(new Interruption('The listing was closed while it was read.'));
     for (const folder of this.folders.values()) this.#unwatch(folder);
+    this.options.watches?.close?.();
   }
 
   async #update(): Promise<void> {
@@ -115,9 +117,11 @@ export class Listing extends FolderTree {
     } else {
       for (const { path } of [...this.#unwatched]) await this.#scanAgain(path, pace);
     }
+    const namesNow = new Map<Folder, Set<string>>();
     for (const path of touched) {
       const parent = path === this.top ? undefined : this.folders.get(parentPath(path));
-      const entry = parent && this.#refresh(parent, nameOf(path), true);
+      const names = parent && watches?.foldsCase ? remembered(namesNow, parent, () => new Set(this.#namesIn(parent))) : undefined;
+      const entry = parent && this.#refresh(parent, nameOf(path), true, names);
       if (entry?.type === 'folder' && !mustSweep) await this.#scan(path, parent!.rules, pace);
       if (pace.isDue) await pace.rest();
     }
@@ -138,8 +142,9 @@ export class Listing extends FolderTree {
     this.#watch(folder);
     const names = this.#namesIn(folder);
     folder.rules = this.#rules.enter(outer, join(this.root, path), names);
+    const present = new Set(names);
     for (const name of new Set([...folder.children.keys(), ...folder.omitted.keys(), ...names])) {
-      const entry = this.#refresh(folder, name, false);
+      const entry = this.#refresh(folder, name, false, present);
       if (entry?.type === 'folder' && this.#reaches(entry.path)) await this.#scan(entry.path, folder.rules, pace);
       if (pace.isDue) await pace.rest();
     }
@@ -164,11 +169,11 @@ export class Listing extends FolderTree {
     }
   }
 
-  /** Brings one name up to date, and returns its entry if it is listed. */
-  #refresh(folder: Folder, name: string, wasTouched: boolean): Entry | undefined {
+  /** Brings one name up to date, and returns its entry if it is listed. `present` has the folder's names in their true case. */
+  #refresh(folder: Folder, name: string, wasTouched: boolean, present?: Set<string>): Entry | undefined {
     const path = childPath(folder.path, name);
     const before = folder.children.get(name);
-    const found = readEntry(this.root, path, name);
+    const found = present?.has(name) === false ? undefined : readEntry(this.root, path, name);
     const reason = found && this.#applyRules(folder, found);
     this.#omit(folder, name, reason && { path, isFolder: found.type === 'folder', reason });
     const entry = reason ? undefined : found;

@@ -1,13 +1,17 @@
+import { join } from 'node:path';
 import type { CallContext } from '../../platform/call-context.js';
 import type { Environment } from '../../platform/environment.js';
 import { defineService } from '../../platform/services.js';
 import type { Location } from '../location.js';
 import { parentPath } from '../paths.js';
+import { type EventSource, SystemEvents } from './event-source.js';
 import { Listing } from './listing.js';
+import { RecursiveWatch } from './recursive-watch.js';
 import { Watches } from './watches.js';
 
 /** How many listings catch up at a time. Each takes its turn on the request thread, so more would stall other calls. */
 export const LISTING_LANES = 8;
+const HAS_RECURSIVE_WATCH = process.platform === 'darwin' || process.platform === 'win32';
 const IDLE_MS = 30 * 60_000;
 // More than any listing's changes, so that no two listings share a version.
 const VERSIONS_PER_LISTING = 2 ** 32;
@@ -20,6 +24,7 @@ export class Listings {
   constructor(
     private readonly environment: Environment,
     readonly watches: Watches = new Watches(),
+    private readonly events: EventSource | undefined = HAS_RECURSIVE_WATCH ? new SystemEvents() : undefined,
   ) {}
 
   /** The listing of `top`, a folder within `root`, caught up with the disk. */
@@ -27,7 +32,8 @@ export class Listings {
     const key = `${root}\0${top}`;
     let kept = this.#kept.get(key);
     if (!kept) {
-      const { environment, watches } = this;
+      const { environment, events } = this;
+      const watches = events ? new RecursiveWatch(join(root, top), events) : this.watches;
       const firstVersion = ++this.#made * VERSIONS_PER_LISTING;
       const listing = new Listing({ root, top, environment, watches, firstVersion });
       kept = { listing, idle: setTimeout(() => this.#release(key), IDLE_MS).unref() };

@@ -22,9 +22,21 @@ export interface Watch {
   close(): void;
 }
 
-/** The process's folder watches. Only inotify queues an event before the write returns, so only it is used. */
-export class Watches {
+/** How a listing hears of changes. */
+export interface TreeWatch {
   /** Rises whenever events may have been lost. */
+  readonly doubts: number;
+  /** An entry may be found under a name that it no longer has, in another letter case. */
+  readonly foldsCase?: boolean;
+  /** Undefined if the folder cannot be watched reliably, and so must be swept. */
+  open(folder: string, onEvent: (name: string) => void): Watch | undefined;
+  /** Resolves once every event of an earlier write has been delivered, or `doubts` has risen. */
+  barrier(): Promise<void>;
+  close?(): void;
+}
+
+/** The process's folder watches on Linux, where inotify queues an event before the write returns. */
+export class Watches implements TreeWatch {
   doubts = 0;
   count = 0;
   #burst = 0;
@@ -32,7 +44,6 @@ export class Watches {
 
   constructor(private readonly budget: number = kernelLimit('max_user_watches') * SHARE_OF_WATCHES) {}
 
-  /** Undefined if the folder cannot be watched reliably, and so must be swept. */
   open(folder: string, onEvent: (name: string) => void): Watch | undefined {
     if (process.platform !== 'linux' || this.count >= this.budget) return undefined;
     let watcher: FSWatcher;
@@ -57,10 +68,7 @@ export class Watches {
     };
   }
 
-  /**
-   * Resolves once every event of an earlier write has been delivered. Those events are in the kernel's queue already,
-   * and the event loop empties that queue whenever it polls, which it does between two turns.
-   */
+  /** The events are in the kernel's queue already, and the event loop empties that between any two turns. */
   async barrier(): Promise<void> {
     await nextTurn();
     await nextTurn();
