@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { parse } from 'ini';
 import findCredentials from 'registry-auth-token';
 import type { Environment } from '../platform/environment.js';
@@ -15,12 +15,15 @@ export class NpmRegistry {
   readonly url: string;
   readonly #login?: string;
   readonly #credentials: Settings;
+  readonly #proxy: Endpoint['proxy'];
 
   constructor(environment: Environment, packageName: string) {
     const settings = userSettings(environment);
     const [scope] = packageName.split('/');
     const address = settings[`${scope}:registry`] || settings.registry || publicOrigin('npm');
     ({ url: this.url, authorization: this.#login } = endpointOf(address.replace(/\/*$/, '/')));
+    const proxy = [settings['https-proxy'], settings.proxy].find((value) => value && !/^(null|false)$/.test(value));
+    this.#proxy = proxy ? { http_proxy: proxy, https_proxy: proxy, ...(settings.noproxy && { no_proxy: settings.noproxy }) } : undefined;
     // Only keys such as `//host/:_authToken`: a bare `_auth` names no host that it could be kept to.
     this.#credentials = Object.fromEntries(Object.entries(settings).filter(([key]) => key.startsWith('//')));
   }
@@ -29,10 +32,10 @@ export class NpmRegistry {
   endpoint(address: string): Endpoint {
     // Mirrors pass on the public registry's tarball addresses; npm too fetches those from the mirror.
     const { url } = endpointOf(address.replace(`${publicOrigin('npm')}/`, this.url), this.url);
-    if (url.startsWith('http:') && this.url.startsWith('https:')) return { url };
+    if (url.startsWith('http:') && this.url.startsWith('https:')) return { url, proxy: this.#proxy };
     const isOwnHost = new URL(url).origin === new URL(this.url).origin;
     const own = isOwnHost ? (this.#login ?? this.#authorizationFor(this.url)) : undefined;
-    return { url, authorization: this.#authorizationFor(url) ?? own };
+    return { url, authorization: this.#authorizationFor(url) ?? own, proxy: this.#proxy };
   }
 
   #authorizationFor(url: string): string | undefined {
@@ -43,13 +46,13 @@ export class NpmRegistry {
 
 function userSettings({ variables, homeFolder }: Environment): Settings {
   const fromVariables = settingsOfVariables(variables);
-  const file = resolve(homeFolder, fromVariables.userconfig?.replace(/^~[/\\]/, '') ?? '.npmrc');
   const expand = (text: string): string => text.replace(/\$\{(\w+)\??\}/g, (_, name: string) => variables[name] ?? '');
-  const fromFile = Object.entries(parse(readSmallFile(file) ?? '')).map(([key, value]) => [
-    expand(key),
-    expand(String(value)),
-  ]);
-  return { ...(Object.fromEntries(fromFile) as Settings), ...fromVariables };
+  const atHome = (path: string): string => resolve(homeFolder, path.replace(/^~[/\\]/, ''));
+  const settingsIn = (file: string): Settings =>
+    Object.fromEntries(Object.entries(parse(readSmallFile(atHome(file)) ?? '')).map(([key, value]) => [expand(key), expand(String(value))]));
+  const own = { ...settingsIn(fromVariables.userconfig ?? '.npmrc'), ...fromVariables };
+  const usualPrefix = process.platform === 'win32' ? join(variables.APPDATA ?? homeFolder, 'npm') : dirname(dirname(process.execPath));
+  return { ...settingsIn(own.globalconfig ?? join(own.prefix ?? usualPrefix, 'etc', 'npmrc')), ...own };
 }
 
 function settingsOfVariables(variables: NodeJS.ProcessEnv): Settings {
@@ -60,7 +63,7 @@ function settingsOfVariables(variables: NodeJS.ProcessEnv): Settings {
   const settings: Settings = {};
   for (const [name, value] of Object.entries(variables)) {
     const key = name.replace(prefix, '');
-    if (key !== name && value) settings[key.startsWith('//') ? key : key.toLowerCase()] = value;
+    if (key !== name && value) settings[key.startsWith('//') ? key : key.toLowerCase().replace(/(?!^)_/g, '-')] = value;
   }
   return settings;
 }

@@ -73,10 +73,12 @@ async function findManifest(
     throw new ToolError('not_found', `${registryName(registry.url)} has no package named ${name}.`);
   }
   const tags = new Map(Object.entries(all['dist-tags'] ?? {}));
-  const chosen = tags.get(version) ?? maxSatisfying(versions, version === 'latest' ? '*' : version) ?? '';
+  const latest = tags.get('latest') ?? versions.at(-1)!;
+  // As npm does, a range takes the version that is tagged latest if that fits, though a higher one may be out.
+  const best = (among: string[]): string | null => maxSatisfying(among, version === 'latest' ? '*' : version);
+  const chosen = tags.get(version) ?? (tags.has('latest') ? best([latest]) : null) ?? best(versions) ?? '';
   const { data } = manifestSchema.safeParse(all.versions[chosen]);
   if (data) return { ...data, published: all.time?.[chosen] };
-  const latest = tags.get('latest') ?? versions.at(-1);
   throw new ToolError('not_found', `${name} has no version ${version} in the registry. The latest is ${latest}.`);
 }
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { ToolError } from '../platform/errors.js';
 import type { PackageRequest } from './names.js';
 import { endpointFrom, pipIndexes } from './pip-settings.js';
-import { getDocument, parseJson, type RegistryContext, registryName } from './registry-client.js';
+import { getDocument, parseJson, type RegistryContext, registryName, RegistryRefusal } from './registry-client.js';
 import type { Endpoint, PackageDetails } from './release.js';
 import { isOnCodeHost, repositoryLink } from './repository-link.js';
 import { type IndexFile, projectFiles } from './simple-index.js';
@@ -50,14 +50,19 @@ export async function pypiRelease(
   context: RegistryContext,
 ): Promise<IndexFile & { index: Endpoint }> {
   const indexes = pipIndexes(context.services.environment);
+  let latest: string | undefined;
   for (const index of indexes) {
-    const files = await projectFiles(index, name, context);
+    // An open index on a file store, such as PyTorch's, answers 403 for a name that it lacks.
+    const isOpenExtra = index !== indexes.at(-1) && !index.authorization;
+    const files = await projectFiles(index, name, context).catch((error: unknown) => {
+      if (!(isOpenExtra && error instanceof RegistryRefusal && error.status === 403)) throw error;
+    });
     if (!files?.length) continue;
     const file = chooseFile(files, version);
     if (file) return { ...file, index };
-    const latest = (chooseFile(files) ?? files.at(-1))!.version;
-    throw new ToolError('not_found', `${name} has no version ${version} in the index. The latest is ${latest}.`);
+    latest = (chooseFile(files) ?? files.at(-1))!.version;
   }
+  if (latest) throw new ToolError('not_found', `${name} has no version ${version} in the index. The latest is ${latest}.`);
   throw new ToolError('not_found', `${registryName(indexes.at(-1)!.url)} has no package named ${name}.`);
 }
 

@@ -18,6 +18,15 @@ export interface Document {
   type: string;
 }
 
+export class RegistryRefusal extends ToolError {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super('forbidden', message);
+  }
+}
+
 export const registryName = (url: string): string => `The registry at ${new URL(url).host}`;
 
 /** Moves `user:password@` out of an address and into a header. */
@@ -40,7 +49,7 @@ function refusal({ status, headers }: HttpReply, { url }: Endpoint): ToolError {
   }
   if (status !== 401 && status !== 403) return new ToolError('upstream', `${name} answered HTTP ${status}.`);
   const advice = 'Check the credentials in your user-level .npmrc or pip settings.';
-  return new ToolError('forbidden', `${name} refused access (HTTP ${status}). ${advice}`);
+  return new RegistryRefusal(status, `${name} refused access (HTTP ${status}). ${advice}`);
 }
 
 /** Undefined if the registry has nothing there. */
@@ -50,10 +59,11 @@ function request<T>(
   read: (reply: HttpReply) => Promise<T>,
   { services, signal }: RegistryContext,
 ): Promise<T | undefined> {
-  const { url, authorization } = endpoint;
+  const { url, authorization, proxy } = endpoint;
+  const proxied = proxy ? services.forClient({ ...services.environment.variables, ...proxy }) : services;
   const upstream = registryName(url);
   const attempt = async (): Promise<T | undefined> => {
-    const reply = await services
+    const reply = await proxied
       .get(httpClient)
       .send({
         url,

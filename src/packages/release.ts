@@ -4,6 +4,8 @@ export type Ecosystem = 'npm' | 'pypi';
 export interface Endpoint {
   url: string;
   authorization?: string;
+  /** The package manager's own proxy settings, as the variables that they outrank. */
+  proxy?: { http_proxy: string; https_proxy: string; no_proxy?: string };
 }
 
 export interface Digest {

@@ -61,7 +61,7 @@ export function simplePages(name: string, files: Record<string, Buffer>, yanked:
 /** Variables for a user with this home folder and none of the developer's npm or pip settings. */
 export function registryVariables(home: Files): NodeJS.ProcessEnv {
   const folder = temporaryFolder(home);
-  const inherited = Object.keys(process.env).filter((name) => /^(npm_config_|pip_|xdg_config_home$)/i.test(name));
+  const inherited = Object.keys(process.env).filter((name) => /^(npm_config_|pip_|uv_|xdg_config_home$)/i.test(name));
   return {
     ...Object.fromEntries(inherited.map((name) => [name, undefined])),
     HOME: folder,
