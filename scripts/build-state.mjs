@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const checkout = join(import.meta.dirname, '..');
@@ -8,7 +8,15 @@ export const buildMarker = join(checkout, '.building');
 
 export const modifiedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
+/** A pull replaces each file that it changes, which marks that file's folder, so the folders are enough. */
+function sourceFolders(folder = join(checkout, 'src')) {
+  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  const below = entries.flatMap((entry) => (entry.isDirectory() ? sourceFolders(join(folder, entry.name)) : []));
+  return [folder, ...below];
+}
+
 export function isBuilt() {
-  const isCurrent = modifiedAt(join(checkout, 'dist/code-research.js')) >= modifiedAt(join(checkout, 'package.json'));
+  const builtAt = modifiedAt(join(checkout, 'dist/code-research.js'));
+  const isCurrent = [join(checkout, 'package.json'), ...sourceFolders()].every((path) => modifiedAt(path) <= builtAt);
   return isCurrent && existsSync(join(checkout, 'node_modules')) && !existsSync(buildMarker);
 }

@@ -18,7 +18,7 @@ async function programOn(port: number): Promise<string> {
     process.platform === 'linux'
       ? ['ss', ['-ltnpH', `sport = :${port}`], /"(?<name>[^"]+)",pid=(?<pid>\d+)/]
       : ['lsof', ['-nP', `-iTCP:${port}`, '-sTCP:LISTEN', '-Fpc'], /^p(?<pid>\d+)\nc(?<name>.+)/];
-  const { stdout } = await promisify(execFile)(command, args, { timeout: LOOKUP_TIMEOUT_MS });
+  const { stdout } = await promisify(execFile)(command, args, { timeout: LOOKUP_TIMEOUT_MS, windowsHide: true });
   const holder = pattern.exec(stdout)?.groups;
   if (!holder) throw new Error('not visible to this user');
   return `another program, ${holder.name} (pid ${holder.pid}). End it, or`;

@@ -1,12 +1,13 @@
 // Keeps a commit-graph for each repository in our cache. With its filters of changed paths, git follows a file
 // several times faster. One that is out of date is still right: git reads the newer commits as it would anyway.
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../platform/errors.js';
 import { log } from '../platform/log.js';
 import { defineService } from '../platform/services.js';
+import { renameWhenFree } from '../platform/rename.js';
 import { cache, type CacheEntry } from './cache/cache.js';
 import type { Git, GitContext } from './git-process.js';
 
@@ -80,7 +81,7 @@ async function writeGraph(git: Git, folder: string): Promise<void> {
     await git
       .with({ variables: objectFolders(staging, folder, git.layout.objects) })
       .run(['-c', 'core.commitGraph=true', 'commit-graph', 'write', '--reachable', '--changed-paths', '--no-progress']);
-    await rename(join(staging, GRAPH_FILE), join(folder, GRAPH_FILE));
+    await renameWhenFree(join(staging, GRAPH_FILE), join(folder, GRAPH_FILE));
   } finally {
     await rm(staging, { recursive: true, force: true });
   }

@@ -61,6 +61,9 @@ function treeKiller(child: { pid?: number; exitCode: number | null }, env: NodeJ
   const taskkill = join(env.SystemRoot ?? env.SYSTEMROOT ?? 'C:\\Windows', 'System32', 'taskkill.exe');
   return () => {
     if (child.exitCode !== null) return;
-    spawnDirectly(taskkill, ['/pid', String(child.pid), '/t', '/f'], { stdio: 'ignore' }).on('error', () => undefined);
+    spawnDirectly(taskkill, ['/pid', String(child.pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true }).on(
+      'error',
+      () => undefined,
+    );
   };
 }

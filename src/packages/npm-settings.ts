@@ -23,7 +23,9 @@ export class NpmRegistry {
     const address = settings[`${scope}:registry`] || settings.registry || publicOrigin('npm');
     ({ url: this.url, authorization: this.#login } = endpointOf(address.replace(/\/*$/, '/')));
     const proxy = [settings['https-proxy'], settings.proxy].find((value) => value && !/^(null|false)$/.test(value));
-    this.#proxy = proxy ? { http_proxy: proxy, https_proxy: proxy, ...(settings.noproxy && { no_proxy: settings.noproxy }) } : undefined;
+    this.#proxy = proxy
+      ? { http_proxy: proxy, https_proxy: proxy, ...(settings.noproxy && { no_proxy: settings.noproxy }) }
+      : undefined;
     // Only keys such as `//host/:_authToken`: a bare `_auth` names no host that it could be kept to.
     this.#credentials = Object.fromEntries(Object.entries(settings).filter(([key]) => key.startsWith('//')));
   }
@@ -49,9 +51,15 @@ function userSettings({ variables, homeFolder }: Environment): Settings {
   const expand = (text: string): string => text.replace(/\$\{(\w+)\??\}/g, (_, name: string) => variables[name] ?? '');
   const atHome = (path: string): string => resolve(homeFolder, path.replace(/^~[/\\]/, ''));
   const settingsIn = (file: string): Settings =>
-    Object.fromEntries(Object.entries(parse(readSmallFile(atHome(file)) ?? '')).map(([key, value]) => [expand(key), expand(String(value))]));
+    Object.fromEntries(
+      Object.entries(parse(readSmallFile(atHome(file)) ?? '')).map(([key, value]) => [
+        expand(key),
+        expand(String(value)),
+      ]),
+    );
   const own = { ...settingsIn(fromVariables.userconfig ?? '.npmrc'), ...fromVariables };
-  const usualPrefix = process.platform === 'win32' ? join(variables.APPDATA ?? homeFolder, 'npm') : dirname(dirname(process.execPath));
+  const usualPrefix =
+    process.platform === 'win32' ? join(variables.APPDATA ?? homeFolder, 'npm') : dirname(dirname(process.execPath));
   return { ...settingsIn(own.globalconfig ?? join(own.prefix ?? usualPrefix, 'etc', 'npmrc')), ...own };
 }
 

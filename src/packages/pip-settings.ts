@@ -31,11 +31,21 @@ export function endpointFrom(index: Endpoint, address: string, base: string = in
 
 /** Weakest first. */
 function settingsFiles({ variables, homeFolder }: Environment): string[] {
-  const { PIP_CONFIG_FILE, XDG_CONFIG_HOME, XDG_CONFIG_DIRS, APPDATA = homeFolder, ProgramData = homeFolder } = variables;
+  const {
+    PIP_CONFIG_FILE,
+    XDG_CONFIG_HOME,
+    XDG_CONFIG_DIRS,
+    APPDATA = homeFolder,
+    ProgramData = homeFolder,
+  } = variables;
   const isWindows = process.platform === 'win32';
   const system = isWindows
     ? [join(ProgramData, 'pip')]
-    : [...(XDG_CONFIG_DIRS || '/etc/xdg').split(':').map((folder) => join(folder, 'pip')), '/etc', '/Library/Application Support/pip'];
+    : [
+        ...(XDG_CONFIG_DIRS || '/etc/xdg').split(':').map((folder) => join(folder, 'pip')),
+        '/etc',
+        '/Library/Application Support/pip',
+      ];
   const user = isWindows
     ? [join(homeFolder, 'pip'), join(APPDATA, 'pip')]
     : [

@@ -62,7 +62,8 @@ export async function pypiRelease(
     if (file) return { ...file, index };
     latest = (chooseFile(files) ?? files.at(-1))!.version;
   }
-  if (latest) throw new ToolError('not_found', `${name} has no version ${version} in the index. The latest is ${latest}.`);
+  if (latest)
+    throw new ToolError('not_found', `${name} has no version ${version} in the index. The latest is ${latest}.`);
   throw new ToolError('not_found', `${registryName(indexes.at(-1)!.url)} has no package named ${name}.`);
 }
 

@@ -63,15 +63,13 @@ function request<T>(
   const proxied = proxy ? services.forClient({ ...services.environment.variables, ...proxy }) : services;
   const upstream = registryName(url);
   const attempt = async (): Promise<T | undefined> => {
-    const reply = await proxied
-      .get(httpClient)
-      .send({
-        url,
-        headers: { ...headers, ...(authorization && { authorization }) },
-        upstream,
-        signal,
-        timeoutMs: TIMEOUT_MS,
-      });
+    const reply = await proxied.get(httpClient).send({
+      url,
+      headers: { ...headers, ...(authorization && { authorization }) },
+      upstream,
+      signal,
+      timeoutMs: TIMEOUT_MS,
+    });
     if (reply.status === 200) return read(reply);
     await readBody(reply);
     if (ABSENT_STATUSES.includes(reply.status)) return undefined;

@@ -8,7 +8,9 @@ import { npmPages, openRegistry, registryVariables, serveRegistry, simplePages }
 import { NpmRegistry } from './npm-settings.js';
 import { pipIndexes } from './pip-settings.js';
 
-const wheel = (version: string) => ({ [`pump-${version}-py3-none-any.whl`]: zipFile({ 'pump.py': `v = '${version}'\n` }) });
+const wheel = (version: string) => ({
+  [`pump-${version}-py3-none-any.whl`]: zipFile({ 'pump.py': `v = '${version}'\n` }),
+});
 
 test.each([
   ['answers 403 for what it lacks', { '/simple/pump/': { status: 403 } }, 'pypi:pump'],
@@ -35,11 +37,16 @@ test('a range takes the version that is tagged latest, as npm does', async () =>
 test("npm's global settings and its proxy are read", () => {
   const prefix = temporaryFolder({ 'etc/npmrc': 'registry=https://m.test/npm\nhttps-proxy=http://p.test:1\n' });
   const registry = new NpmRegistry(readEnvironment(registryVariables({ '.npmrc': `prefix=${prefix}` })), 'pump');
-  expect(registry.endpoint('pump')).toMatchObject({ url: 'https://m.test/npm/pump', proxy: { https_proxy: 'http://p.test:1' } });
+  expect(registry.endpoint('pump')).toMatchObject({
+    url: 'https://m.test/npm/pump',
+    proxy: { https_proxy: 'http://p.test:1' },
+  });
 });
 
 test("pip's system settings and its proxy are read", () => {
-  const XDG_CONFIG_DIRS = temporaryFolder({ 'pip/pip.conf': '[global]\nextra-index-url = https://m.test/\nproxy = p.test:1\n' });
+  const XDG_CONFIG_DIRS = temporaryFolder({
+    'pip/pip.conf': '[global]\nextra-index-url = https://m.test/\nproxy = p.test:1\n',
+  });
   const [extra] = pipIndexes(readEnvironment({ ...registryVariables({}), XDG_CONFIG_DIRS }));
   expect(extra).toMatchObject({ url: 'https://m.test/', proxy: { https_proxy: 'p.test:1' } });
 });

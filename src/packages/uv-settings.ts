@@ -8,7 +8,9 @@ import { readSmallFile } from '../files/listing/small-files.js';
 const settingsSchema = z.object({
   'index-url': z.string().optional(),
   'extra-index-url': z.array(z.string()).default([]),
-  index: z.array(z.object({ url: z.string(), default: z.boolean().optional(), explicit: z.boolean().optional() })).default([]),
+  index: z
+    .array(z.object({ url: z.string(), default: z.boolean().optional(), explicit: z.boolean().optional() }))
+    .default([]),
 });
 
 function readSettings(file: string): z.output<typeof settingsSchema> {
@@ -25,7 +27,9 @@ export function uvIndexes({ variables, homeFolder }: Environment): { main?: stri
   const { XDG_CONFIG_HOME, APPDATA = homeFolder, ProgramData = homeFolder, UV_CONFIG_FILE } = variables;
   const folders =
     process.platform === 'win32' ? [APPDATA, ProgramData] : [XDG_CONFIG_HOME || join(homeFolder, '.config'), '/etc'];
-  const files = (UV_CONFIG_FILE ? [UV_CONFIG_FILE] : folders.map((folder) => join(folder, 'uv', 'uv.toml'))).map(readSettings);
+  const files = (UV_CONFIG_FILE ? [UV_CONFIG_FILE] : folders.map((folder) => join(folder, 'uv', 'uv.toml'))).map(
+    readSettings,
+  );
   const listed = (...names: string[]): string[] =>
     names.flatMap((name) => variables[name]?.match(/\S+/g) ?? []).map((index) => index.replace(/^[\w.-]+=/, ''));
   const [main] = [
@@ -37,5 +41,8 @@ export function uvIndexes({ variables, homeFolder }: Environment): { main?: stri
     ...file['extra-index-url'],
   ]);
   // An index may also be a folder of wheels.
-  return { main, extras: [...listed('UV_INDEX', 'UV_EXTRA_INDEX_URL'), ...inFiles].filter((url) => /^https?:/.test(url)) };
+  return {
+    main,
+    extras: [...listed('UV_INDEX', 'UV_EXTRA_INDEX_URL'), ...inFiles].filter((url) => /^https?:/.test(url)),
+  };
 }

@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path';
+import { delimiter, dirname, isAbsolute, resolve } from 'node:path';
 import type { Environment } from './environment.js';
 
 const isPathName = (name: string): boolean => name.toUpperCase() === 'PATH';
@@ -11,7 +11,15 @@ export function withoutPath(variables: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 export async function findExecutables(commands: string[], { variables }: Environment): Promise<string[]> {
   const { default: which } = await import('which');
   const path = Object.entries(variables).find(([name]) => isPathName(name))?.[1] ?? '';
+  // On Windows, `which` looks in the working folder first, and that may be a repository.
+  const folders = new Set(
+    path
+      .split(delimiter)
+      .map((entry) => entry.replace(/^"(.*)"$/, '$1'))
+      .filter(isAbsolute)
+      .map((entry) => resolve(entry)),
+  );
   return commands
     .flatMap((command) => which.sync(command, { path, all: true, nothrow: true }) ?? [])
-    .filter(isAbsolute);
+    .filter((found) => isAbsolute(found) && folders.has(dirname(resolve(found))));
 }

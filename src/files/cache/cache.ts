@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
-import { lstat, readdir, rename, rm } from 'node:fs/promises';
+import { lstat, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,6 +10,7 @@ import { type Log, log } from '../../platform/log.js';
 import { defineService } from '../../platform/services.js';
 import { type UserConfig, userConfig } from '../../platform/user-config.js';
 import { Passes } from '../../platform/passes.js';
+import { renameWhenFree } from '../../platform/rename.js';
 import { tryLock } from './file-lock.js';
 
 const settingsSchema = z.object({ maxMegabytes: z.number().positive().default(5120) }).prefault({});
@@ -158,7 +159,14 @@ export class Cache {
       const lock = await tryLock(folder + LOCK_SUFFIX, 'exclusive');
       if (!lock) continue;
       // Moved first, so that a kill leaves no half of an entry under its name.
-      await rename(folder, folder + TRASH_SUFFIX).finally(() => lock.release());
+      const moving = renameWhenFree(folder, folder + TRASH_SUFFIX).finally(() => lock.release());
+      if (
+        !(await moving.then(
+          () => true,
+          () => false,
+        ))
+      )
+        continue;
       await rm(folder + TRASH_SUFFIX, { recursive: true, force: true });
       total -= bytes;
     }

@@ -120,7 +120,8 @@ export class Listing extends FolderTree {
     const namesNow = new Map<Folder, Set<string>>();
     for (const path of touched) {
       const parent = path === this.top ? undefined : this.folders.get(parentPath(path));
-      const names = parent && watches?.foldsCase ? remembered(namesNow, parent, () => new Set(this.#namesIn(parent))) : undefined;
+      const names =
+        parent && watches?.foldsCase ? remembered(namesNow, parent, () => new Set(this.#namesIn(parent))) : undefined;
       const entry = parent && this.#refresh(parent, nameOf(path), true, names);
       if (entry?.type === 'folder' && !mustSweep) await this.#scan(path, parent!.rules, pace);
       if (pace.isDue) await pace.rest();

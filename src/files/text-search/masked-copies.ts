@@ -1,11 +1,12 @@
 // Ripgrep searches a copy of each file that holds secrets, so that no match can depend on one.
 import { hash, randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
-import { rename, rm, writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CallContext } from '../../platform/call-context.js';
 import { Interruption } from '../../platform/errors.js';
 import { defineService } from '../../platform/services.js';
+import { renameWhenFree } from '../../platform/rename.js';
 import { type Cache, cache, type CacheEntry } from '../cache/cache.js';
 import { maskedBlocks } from '../reading/masked-blocks.js';
 import { type FilePaths, writtenBlocksOf } from '../reading/written-text.js';
@@ -40,7 +41,7 @@ class MaskedCopies {
         draft,
         maskedBlocks(blocks, file.relativePath, (secret) => FILLER.repeat(markOf(secret).length)),
       );
-      await rename(draft, copy);
+      await renameWhenFree(draft, copy);
     } finally {
       await rm(draft, { force: true });
     }

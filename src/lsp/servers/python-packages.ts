@@ -43,13 +43,20 @@ function linkedFolders(sitePackages: string): string[] {
 async function systemPaths({ listing: { root }, environment }: Site): Promise<SystemPaths> {
   const isOutside = (path: string): boolean =>
     [path, realpathSync.native(path)].every((spelling) => pathWithin(root, spelling) === undefined);
-  const [python] = (await findExecutables(['python3', 'python'], environment)).filter(isOutside);
+  const [python] = (await findExecutables(['python3', 'python'], environment))
+    .filter(isOutside)
+    // Node.js starts no batch file without a shell, and those are what pyenv-win puts on the PATH.
+    .filter((path) => !/\.(bat|cmd)$/i.test(path));
   const none = { standard: [], installed: [] };
   if (!python) return none;
   // A version manager's shim is a script, which needs the system's tools.
   const env = { ...withoutPath(environment.variables), PATH: '/usr/bin:/bin' };
-  const options = { cwd: parse(python).root, env, timeout: INTERPRETER_TIMEOUT_MS };
-  return promisify(execFile)(python, ['-I', '-S', '-c', PRINT_PATHS], options)
-    .then(({ stdout }) => JSON.parse(stdout) as SystemPaths)
-    .catch(() => none);
+  const options = { cwd: parse(python).root, env, timeout: INTERPRETER_TIMEOUT_MS, windowsHide: true };
+  try {
+    return JSON.parse(
+      (await promisify(execFile)(python, ['-I', '-S', '-c', PRINT_PATHS], options)).stdout,
+    ) as SystemPaths;
+  } catch {
+    return none;
+  }
 }

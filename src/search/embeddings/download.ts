@@ -1,11 +1,12 @@
 import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { ToolError } from '../../platform/errors.js';
 import { httpClient, type HttpReply, type HttpRequest } from '../../platform/http-client.js';
 import { log } from '../../platform/log.js';
 import type { Services } from '../../platform/services.js';
+import { renameWhenFree } from '../../platform/rename.js';
 import { LAYOUT_HELP, LAYOUTS, type ModelLayout } from './model-files.js';
 
 const DEFAULT_HUB = 'https://huggingface.co';
@@ -45,7 +46,7 @@ export async function downloadedModel(
       await mkdir(dirname(join(draft, path)), { recursive: true });
       await pipeline(response.chunks, createWriteStream(join(draft, path)));
     }
-    if (!existsSync(folder)) await rename(draft, folder);
+    if (!existsSync(folder)) await renameWhenFree(draft, folder);
     return folder;
   } finally {
     await rm(draft, { recursive: true, force: true });

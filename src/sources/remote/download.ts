@@ -46,7 +46,7 @@ export async function downloadSource(job: Job): Promise<string[]> {
     const { leftOut, lacking } = await unpack(file, unpacked, archive, limits, signal);
     const { source } = archive;
     const gaps = lacking?.length ? describeLacking(source, lacking) : undefined;
-    publish(entryFolder, unpacked, { key, source, leftOut: leftOut.slice(0, MAX_RECORDED_PATHS), gaps });
+    await publish(entryFolder, unpacked, { key, source, leftOut: leftOut.slice(0, MAX_RECORDED_PATHS), gaps });
     return [
       ...archive.caveats,
       ...(leftOut.length > 0 ? [describeLeftOut(archive, leftOut)] : []),

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { z } from 'zod';
+import { renameWhenFree } from '../../platform/rename.js';
 import { readSmallFile } from '../../files/listing/small-files.js';
 
 /** A source's files, inside its cache entry. The folder appears by a rename, so it is whole or absent. */
@@ -36,14 +37,14 @@ export function entryFolderAround(path: string): string | undefined {
   return end < 0 ? undefined : path.slice(0, end);
 }
 
-export function publish(entryFolder: string, unpacked: string, record: SourceRecord): void {
+export async function publish(entryFolder: string, unpacked: string, record: SourceRecord): Promise<void> {
   // As the top of a repository, the entry is cut off from the ignore rules above it. Its own rule outranks the rest.
   mkdirSync(join(entryFolder, '.git'), { recursive: true });
   writeFileSync(join(entryFolder, '.rgignore'), '!*\n');
   writeFileSync(`${unpacked}.json`, JSON.stringify(record));
-  renameSync(`${unpacked}.json`, join(entryFolder, RECORD_FILE));
+  await renameWhenFree(`${unpacked}.json`, join(entryFolder, RECORD_FILE));
   try {
-    renameSync(unpacked, join(entryFolder, FILES_FOLDER));
+    await renameWhenFree(unpacked, join(entryFolder, FILES_FOLDER));
   } catch (error) {
     // Another server may have been quicker.
     if (!filesIn(entryFolder)) throw error;
