@@ -32,6 +32,8 @@ export interface CallContext {
   reportProgress(progress: Progress): void;
   /** Adds a hint to the reply, for a caveat found on the way, such as "the index is 40% built". */
   warn(message: string): void;
+  /** Like `warn`, for what the reader must know first, such as which version it reads. It opens the reply's text. */
+  announce?(message: string): void;
   /** Tells the registry that the call reads another root than the caller's own, so that its hints name that root. */
   noteOtherRoot?(root: { name: string; path: string }): void;
 }

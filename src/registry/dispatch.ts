@@ -87,6 +87,7 @@ async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Pr
     text: options.form === 'text' || options.alwaysRender ? textLimit : undefined,
     data: options.form === 'data' ? limitFor(maxTokens) : undefined,
   };
+  const openings = new Set<string>();
   let otherRoot: { name: string; path: string } | undefined;
   const result = await runInTime(tool, input, options, {
     services: options.services,
@@ -94,6 +95,7 @@ async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Pr
     maxChars: roomForTool(textLimit, budget.data),
     reportProgress: (progress) => options.onProgress?.(progress),
     warn: (message) => warnings.add(message),
+    announce: (message) => void (options.form === 'text' ? openings : warnings).add(message),
     noteOtherRoot: (root) => void (otherRoot = root),
   }).catch((error: unknown) => {
     // A caveat, such as the version that was read, may be why something is not there.
@@ -102,7 +104,7 @@ async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Pr
   });
   const view: View = {
     isEmpty: (data) => tool.isEmpty(data),
-    render: (data) => tool.render(data, input),
+    render: (data) => [...openings, tool.render(data, input)].join('\n'),
     hints: (data) => [
       ...warnings,
       ...anchoredHints((asked) => tool.hints?.(data, asked) ?? [], input, otherRoot, options),

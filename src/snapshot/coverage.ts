@@ -6,8 +6,8 @@ import { readEntry } from '../files/listing/entry.js';
 import { Listing } from '../files/listing/listing.js';
 import { readSmallFile } from '../files/listing/small-files.js';
 import { pathWithin } from '../files/location.js';
-import { childPath, isHidden, isUnder, parentPath } from '../files/paths.js';
-import { type FileRole, roleOfPath } from '../files/roles.js';
+import { childPath, isHidden, isUnder, nameOf, parentPath } from '../files/paths.js';
+import { type FileRole, holdsFixtures, roleOfPath } from '../files/roles.js';
 import { languages } from '../languages/all.js';
 import type { FileRef, Problem } from '../model/tree.js';
 import { isDependency, isNamedAsSource } from '../store/skip-rules.js';
@@ -16,8 +16,8 @@ import type { Snapshot } from '../model/snapshot.js';
 /** Compressed, so that no search could find a name in them. */
 const OPAQUE =
   /\.(png|jpe?g|gif|webp|avif|ico|pdf|woff2?|[ot]tf|eot|mp[34]|ogg|wav|web[mp]|mov|zip|t?gz|bz2|xz|zst|7z|jar|whl)$/i;
-/** Withheld, but no place for a call. */
-const KEY_STORE_OR_GIT = /\.(pem|key|p8|p12|pfx|ppk|crt|cer|jks|keystore|git)$/i;
+/** The withheld files that may name a function. Keys, logins and histories do not. */
+const WITHHELD_SETTINGS = /\.env|\.(json|ya?ml|toml|ini|txt|properties|sql|tfvars)$/i;
 const NOT_CODE: FileRole[] = ['docs', 'data', 'translation'];
 const NOT_CODE_FILE =
   /\.(s?css|less|svg|map|lock|sum|snap|json|ya?ml|txt|md|rst|log|csv|po|[ao]|so|dll|exe|pyc|class|wasm)$/i;
@@ -26,13 +26,15 @@ const BUILD_OUTPUT = /(^|\/)(dist|build|out|target|obj|coverage|__pycache__)(\/|
 /** The marks that tools leave in a cache and in a virtual environment. */
 const FOREIGN_FOLDER_MARKS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 
+const NO_GAP: Record<Reading, string[]> = { code: ['lock file'], words: ['no parser', 'partly parsed'] };
+
 export interface Gap {
   path: string;
   reason: string;
   isFolder?: boolean;
   /** Nothing can or may be read from it. */
   isClosed?: boolean;
-  /** It may hold code that is neither vendored nor built. */
+  /** It may hold code that is not vendored, built or a fixture. */
   isOwnCode?: boolean;
 }
 
@@ -80,7 +82,7 @@ export function mayBeCode(path: string): boolean {
   return !NOT_CODE_FILE.test(path) && !NOT_CODE.includes(roleOfPath(path));
 }
 
-const isOwnCode = (path: string): boolean => mayBeCode(path) && roleOfPath(path) !== 'vendored';
+const isOwnCode = (path: string): boolean => mayBeCode(path) && roleOfPath(path) !== 'vendored' && !holdsFixtures(path);
 
 const parsedLanguages = new Set(languages.flatMap((language) => ('scan' in language ? [] : language.id)));
 
@@ -117,7 +119,7 @@ export function unanalysedFiles(tree: Snapshot | Listing, reading: Reading): Gap
     const isParsed = tree instanceof Listing && isNamedAsSource(file.path);
     return isParsed || isDependency(file.path, top) || OPAQUE.test(file.path) ? undefined : gapOf(file);
   });
-  return reading === 'code' ? gaps : gaps.filter(({ reason }) => reason !== 'no parser' && reason !== 'partly parsed');
+  return gaps.filter(({ reason }) => !NO_GAP[reading].includes(reason));
 }
 
 function linkOut({ root, top }: Listing, path: string): Gap | undefined {
@@ -143,7 +145,7 @@ export function unlistedPlaces(listing: Listing): Gap[] {
     FOREIGN_FOLDER_MARKS.some((mark) => existsSync(join(root, folder, mark)));
   const omitted = knownFor(listing.omissions(), ({ path, isFolder, reason }): Gap | [] => {
     if (reason === 'unreadable') return { path, isFolder, reason, isClosed: true };
-    if (reason === 'credential' && !KEY_STORE_OR_GIT.test(path))
+    if (reason === 'credential' && (isFolder ? nameOf(path) !== '.git' : WITHHELD_SETTINGS.test(nameOf(path))))
       return { path, isFolder, reason: 'may hold credentials', isClosed: true };
     if (reason !== 'ignored' || isDependency(path, top) || OPAQUE.test(path) || (isFolder && isForeign(path)))
       return [];

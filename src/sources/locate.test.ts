@@ -6,9 +6,10 @@ import type { Caller } from '../platform/call-context.js';
 import { readEnvironment } from '../platform/environment.js';
 import { Services } from '../platform/services.js';
 import { userConfig } from '../platform/user-config.js';
+import { contextOf } from '../testing/indexed-project.js';
 import { isolatedVariables, openProject, temporaryFolder } from '../testing/project.js';
 import { editSources } from './edit-sources.js';
-import { locate } from './locate.js';
+import { locate, locateSource } from './locate.js';
 import { roots } from './roots.js';
 
 function setUp(served: string[], variables: Record<string, string> = {}) {
@@ -136,4 +137,15 @@ test.each([
 ])('a read of the missing path %s says how to mend it', async (path, advice) => {
   const { text } = openProject({ 'src/cart.py': '', 'web/lib/cart.py': '' });
   expect(await text('read_file', { path })).toContain(advice);
+});
+
+test('a folder named like its repository is the folder, and an identifier names the whole', async () => {
+  const { call, root, services } = openProject({ 'app/a.py': 'tax = 1\n', 'b.py': 'tax = 2\n' });
+  for (const folder of [undefined, root]) {
+    const context = { ...contextOf(services), caller: { isOwner: true, folder } };
+    expect((await locate('app', context)).relativePath).toBe('app');
+    expect((await locate('app::.', context)).relativePath).toBe('');
+    expect((await locateSource('app', context)).relativePath).toBe('');
+  }
+  expect((await call('localSearchCode', { pattern: 'tax', path: 'app' })).data.totalMatches).toBe(1);
 });

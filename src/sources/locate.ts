@@ -149,7 +149,10 @@ function absolutePathOf(target: string, visible: Root[], context: CallContext, b
   const nearby = near.flatMap((start) => (start ? [resolve(start, path)] : []));
   const [nearest, shadowed] = [...new Set(nearby)].filter((candidate) => existsSync(candidate));
   const named = base ? undefined : visible.find(({ name }) => name === path);
-  if (named && !(nearest && isInWorkspace(named, context))) return named.path;
+  // In a repository `shop` that has a folder `shop`, the repository needs no naming.
+  const isAtHome = named && isCallersOwn(named, visible, context);
+  if (isAtHome && !folder && existsSync(join(named.path, path))) return join(named.path, path);
+  if (named && !(nearest && (isAtHome || isInWorkspace(named, context)))) return named.path;
   if (!base && !nearest) throwIfGone(({ name }) => name === path || visible.length === 0, context);
   if (nearest && shadowed && !base && !path.startsWith('.')) {
     context.warn(`This is ${nearest}, in your folder. For the one at the project's top, give ${shadowed}.`);

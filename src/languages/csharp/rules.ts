@@ -2,6 +2,8 @@ import { remembered } from '../../platform/collections.js';
 import { Field, Flag, Kind } from '../../syntax/uses/facts.js';
 import { GLOBAL_USING_MARK } from './uses/definitions.js';
 import { isUnder, parentPath } from '../../files/paths.js';
+import { manifestAt } from '../../manifests/all.js';
+import { dotnetProject } from '../../manifests/managed.js';
 import { foldersUp, type Project } from '../../graph/model/project.js';
 import type { LanguageRules, ModuleSystem } from '../../graph/model/rules.js';
 import type { Definition, SourceFile } from '../../graph/model/source-file.js';
@@ -30,12 +32,10 @@ function csharpModules(project: Project): ModuleSystem {
   function openedEverywhere(from: SourceFile, evaluator: Evaluator): Value[] {
     const folder = projectOf(from);
     return remembered(globals, folder, () => {
-      const texts = manifests
+      const listed = manifests
         .filter((path) => isUnder(folder, parentPath(path)))
-        .map((path) => project.text(path) ?? '');
-      const listed = [...texts.join().matchAll(/<Using\s+Include="([\w.]+)"/g)].flatMap(
-        ([, path]) => findNamespace(path!) ?? [],
-      );
+        .flatMap((path) => manifestAt(path, project.text(path), undefined, dotnetProject)?.usings ?? [])
+        .flatMap((name) => findNamespace(name) ?? []);
       return [...listed, ...globalFiles(folder).flatMap(({ top }) => openedIn(top, evaluator))];
     });
   }

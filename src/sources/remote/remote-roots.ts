@@ -36,7 +36,7 @@ export async function openRemoteRoot(spec: SourceSpec, context: CallContext): Pr
   const version = used?.version ?? spec.version;
   const root = await context.services.get(remoteSources).open({ ...spec, version }, context);
   if (root.name !== formatSpec(spec)) {
-    context.warn(`This is ${root.name}${used ? `, ${reasonFor(used)}` : ''}.`);
+    (context.announce ?? context.warn)(`This is ${root.name}${used ? `, ${reasonFor(used)}` : ''}.`);
   }
   return root;
 }

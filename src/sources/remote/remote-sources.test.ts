@@ -113,7 +113,9 @@ describe('a package as a source', () => {
     const variables = { CODE_RESEARCH_HOME: join(home, 'state'), XDG_CONFIG_HOME: home };
     const { text } = await openRegistry((url) => npmPages(url, 'pump', { '1.0.0': { files } }), {}, { variables });
     for (const path of ['npm:pump', 'npm:pump::dist']) {
-      expect(await text('localSearchCode', { pattern: 'prime', path })).toMatch(/^2 matches in 1 file/);
+      expect(await text('localSearchCode', { pattern: 'prime', path })).toMatch(
+        /^This is npm:pump@1.0.0.\n2 matches in 1 file/,
+      );
       expect(await text('smart_search', { query: 'prime', path })).toContain('dist/a.js:1');
     }
   });

@@ -4,6 +4,7 @@ import { isUnder, parentPath } from '../../files/paths.js';
 import { type FileHits, type Found, type HitOptions, hitsIn } from '../../files/text-search/hits.js';
 import type { PassedOver } from '../../files/text-search/passed-over.js';
 import type { FileCount } from '../../files/text-search/search.js';
+import { warnIfGarbled } from '../../files/text-search/unmatchable.js';
 import { someOf } from '../../platform/wording.js';
 
 const MAX_FOLDERS = 6;
@@ -18,6 +19,8 @@ export async function namedHitsIn(files: Found[], options: HitOptions, context: 
   return Promise.all(
     shown.map(async (file, position) => {
       const { search, path } = files[position]!;
+      const text = search.query.encoding ? '' : file.lines.map((line) => line.text).join('');
+      warnIfGarbled(search.scope.location.root.path, path, text, context);
       const lines = file.hits.map(({ line }) => line);
       const enclosing = await enclosingSymbols(search.scope.listing, path, lines, context);
       const places = enclosing.map(({ symbol, definedName }, at) => {
