@@ -184,6 +184,16 @@ export const shortCommands: ShortCommand[] = [
     query: historySubject,
   },
   {
+    usage: 'unused [path]',
+    description: 'list code that nothing reaches',
+    tool: 'find_unused',
+    flags: [
+      ['--list <name>', 'list', 'only unused, testOnly or uncertain'],
+      ['--offset <n>', 'offset', 'how many entries of that list to skip'],
+    ],
+    query: ([path]) => ({ path }),
+  },
+  {
     usage: 'definition <file> <symbol>',
     description: 'ask the language server where it is defined',
     tool: 'lspGotoDefinition',

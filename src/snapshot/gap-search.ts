@@ -31,6 +31,8 @@ export interface GapQuery {
    * a use does, in code that is neither vendored nor built.
    */
   isNone: boolean;
+  /** Leaves out ignored places that hold none of the project's own code, such as what a build has copied. */
+  isOwnOnly?: boolean;
   /** What the tool has read: `code` by default. A search by `words` reads every text file, in any case. */
   reads?: Reading;
   /** A folder from the root. */
@@ -149,7 +151,7 @@ async function searchTree(tree: Scanned, query: GapQuery, context: CallContext):
   const open = gaps.filter(({ isClosed }) => !isClosed);
   const [listed, ignored] = [
     open.filter(({ reason }) => reason !== 'ignored'),
-    open.filter(({ reason }) => reason === 'ignored'),
+    open.filter(({ reason, isOwnCode }) => reason === 'ignored' && (isOwnCode || !query.isOwnOnly)),
   ];
   const places = [...narrowed(tree, listed, query), ...ignored];
   const isFew =

@@ -1,7 +1,7 @@
 import type { Tool } from '../registry/define-tool.js';
 import { exploreTools } from './explore/family.js';
 import { githubTools } from './github/family.js';
-import { graphTools } from './graph/family.js';
+import { graphTools, unusedTools } from './graph/family.js';
 import { historyTools } from './history/family.js';
 import { impactTools } from './impact/family.js';
 import { indexingTools } from './indexing/family.js';
@@ -25,6 +25,7 @@ export const allTools: Tool[] = [
   ...exploreTools,
   ...impactTools,
   ...historyTools,
+  ...unusedTools,
 ];
 
 const CORE_NAMES = [

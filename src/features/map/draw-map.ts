@@ -1,8 +1,9 @@
 // Joins the census, the packages and the graph's links into one ranked map.
+import { Cycles } from '../../graph/cycles.js';
 import type { Graph } from '../../graph/graph.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { groupBy } from '../../platform/collections.js';
+import { groupBy, tally } from '../../platform/collections.js';
 import { summaryOfFolder } from '../../syntax/summary.js';
 import type { Root } from '../../files/location.js';
 import { childPath, nameOf, parentPath } from '../../files/paths.js';
@@ -102,6 +103,8 @@ export async function drawMap(census: Census, graph: Graph, root: Root, subject:
     subject,
   );
   const tests = await testsOf(census, graph, subject);
+  const followed = graph.project.loadAll([...links.uses.keys()].map(({ indexed }) => indexed));
+  const cycles = await new Cycles(graph).among(followed, pace);
   const types = rankTypes(links);
   const [names, typeNames] = [nameModules(modules, packages, rootName), typeNamesByModule(types, modules)];
   const summaryOf = folderSummaries(index);
@@ -137,7 +140,13 @@ export async function drawMap(census: Census, graph: Graph, root: Root, subject:
     externalDependencies: externalDependenciesOf(packages, census, links),
     build: buildsOf(census, subject),
     tests,
-    totals: { packages: packages.length, modules: modules.length, entryPoints: entryPoints.length },
+    cycles: cycles.slice(0, MAX_PARTS),
+    totals: {
+      packages: packages.length,
+      modules: modules.length,
+      entryPoints: entryPoints.length,
+      cycles: Object.fromEntries(tally(cycles.map(({ kind }) => kind))),
+    },
     ...(links.uses.size < census.sources.length && { sampledFiles: links.uses.size }),
   };
 }

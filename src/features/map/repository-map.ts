@@ -1,3 +1,5 @@
+import type { Cycle, CycleKind } from '../../graph/cycles.js';
+
 /** What a newcomer needs to know of a repository. Paths are from the root, and each list has the most important first. */
 export interface RepositoryMap {
   name: string;
@@ -20,8 +22,10 @@ export interface RepositoryMap {
   externalDependencies: string[];
   build: { tool: string; path: string; commands: string[] }[];
   tests: { files: number; folders: string[]; frameworks: string[] };
+  /** The shortest import cycle through each source file that is in one. */
+  cycles: Cycle[];
   /** Before any list was cut. */
-  totals: { packages: number; modules: number; entryPoints: number };
+  totals: { packages: number; modules: number; entryPoints: number; cycles: Partial<Record<CycleKind, number>> };
   /** Present if the imports of only so many of the source files were followed. */
   sampledFiles?: number;
 }

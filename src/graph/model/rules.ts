@@ -2,6 +2,7 @@ import type { Expr, Operator } from '../../syntax/uses/facts.js';
 import type { Evaluator } from '../resolve/evaluator.js';
 import type { LibrarySpec } from './library.js';
 import type { Project } from './project.js';
+import type { ReachRules } from './reach.js';
 import type { Definition, SourceFile } from './source-file.js';
 import type { Env, Module, Namespace, Value } from './values.js';
 
@@ -85,6 +86,11 @@ export interface LanguageRules {
   closedLibraries?: boolean;
   /** An object can answer to names that its type does not declare, as a proxy does. */
   forwardsCalls?: boolean;
+  /** Modules may import one another in a circle at no cost. */
+  cyclesAreNormal?: boolean;
+  /** An import whose names serve only as types is compiled away. */
+  elidesImports?: boolean;
+  reach?: ReachRules;
   /** The method by which an object that a class holds decides what reading that field gives. */
   descriptor?: string;
   /** Type variables are declared apart from the functions that use them. */

@@ -1,3 +1,4 @@
+import { goReach } from './reach.js';
 import { Field, Kind, Op } from '../../syntax/uses/facts.js';
 import { goPackageName } from './uses/definitions.js';
 import { childPath, nameOf, parentPath } from '../../files/paths.js';
@@ -93,6 +94,7 @@ function goModules(project: Project): ModuleSystem {
 export const go: LanguageRules = {
   languages: ['go'],
   modules: goModules,
+  reach: goReach,
   crossesRepositories: true,
   extensions: 'folder',
   converts: true,

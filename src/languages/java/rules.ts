@@ -4,6 +4,7 @@ import type { Project } from '../../graph/model/project.js';
 import type { LanguageRules, ModuleSystem } from '../../graph/model/rules.js';
 import { EXTERNAL, UNKNOWN } from '../../graph/model/values.js';
 import { lookUp } from '../../graph/resolve/scopes.js';
+import { javaReach } from './reach.js';
 import { jvmLibrary } from './library.js';
 import { type ExtensionFinder, managedModules } from '../shared/managed-rules.js';
 import { packageFinder, packageOf, qualified, unknownIfDefined } from '../shared/package-rules.js';
@@ -44,6 +45,7 @@ function jvmModules(project: Project): ModuleSystem {
 export const jvm: LanguageRules = {
   languages: ['java', 'kotlin', 'scala'],
   modules: jvmModules,
+  reach: javaReach,
   memberScope: 'methods',
   overloads: true,
   library: jvmLibrary,

@@ -7,6 +7,7 @@ import type { LanguageRules, ModuleSystem } from '../../graph/model/rules.js';
 import type { SourceFile } from '../../graph/model/source-file.js';
 import { EXTERNAL, firstKnown, isKnown, type Module, UNKNOWN, type Value } from '../../graph/model/values.js';
 import { declaredIn } from '../../graph/resolve/scopes.js';
+import { pythonReach } from './reach.js';
 
 /** Modules whose names are looked up in the library below. */
 const LIBRARY_MODULES =
@@ -118,6 +119,7 @@ function pythonModules(project: Project): ModuleSystem {
 
 export const python: LanguageRules = {
   languages: ['python'],
+  reach: pythonReach,
   modules: pythonModules,
   crossesRepositories: true,
   sequence: 'list',

@@ -12,6 +12,7 @@ import { declaredIn, lookUp } from '../../graph/resolve/scopes.js';
 import { holderOf } from '../../graph/resolve/types.js';
 import { Crates, stemOf } from './crates.js';
 import { rustLibrary } from './library.js';
+import { rustReach } from './reach.js';
 
 /** Any module of the standard library. No file of the project is in its folder. */
 const STANDARD: Namespace = { kind: 'namespace', path: 'std', folder: '\0' };
@@ -165,10 +166,12 @@ function traitOf(block: Definition, evaluator: Evaluator): Definition | undefine
 
 export const rust: LanguageRules = {
   languages: ['rust'],
+  reach: rustReach,
   modules: (project) => new RustModules(project),
   crossesRepositories: true,
   library: rustLibrary,
   sequence: 'tuple',
+  cyclesAreNormal: true,
   fieldsApart: true,
   operators: {
     '@deref': ['deref()'],

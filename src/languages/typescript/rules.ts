@@ -7,6 +7,7 @@ import { isKnown, UNKNOWN, type Value } from '../../graph/model/values.js';
 import type { Evaluator } from '../../graph/resolve/evaluator.js';
 import { declaredIn } from '../../graph/resolve/scopes.js';
 import { NodeModules } from './node-modules.js';
+import { typescriptReach } from './reach.js';
 
 function typescriptModules(project: Project): ModuleSystem {
   const paths = new NodeModules(project, typescript);
@@ -57,8 +58,10 @@ function typescriptModules(project: Project): ModuleSystem {
 
 export const typescript: LanguageRules = {
   languages: ['typescript', 'tsx', 'javascript'],
+  reach: typescriptReach,
   modules: typescriptModules,
   crossesRepositories: true,
+  elidesImports: true,
   forwardsCalls: true,
   sequence: 'Array',
   operators: { '@missing': ['@entry'] },

@@ -191,6 +191,9 @@ export interface RouteFact {
 /** Among the `names` of every file that has routes, so that the index can list those files. */
 export const ROUTE_MARK = '@route';
 
+/** When an import runs, if not while its file loads: later, or never. */
+export type ImportTiming = 'deferred' | 'type-only';
+
 export interface FileUses {
   /** The language of the code, which for a component is that of its script. */
   language: string;
@@ -202,6 +205,8 @@ export interface FileUses {
   declarations: number[];
   sites: number[];
   routes?: RouteFact[];
+  /** By the expression of the module. */
+  importTimings?: Record<Expr, ImportTiming>;
   /** The package or namespace that its top-level names belong to; none where each file is a module. */
   package?: string;
   /** The condition under which the file is built, as written. */

@@ -5,6 +5,7 @@ import {
   Field,
   type FileUses,
   Flag,
+  type ImportTiming,
   Kind,
   NOTHING,
   Op,
@@ -34,6 +35,8 @@ export interface UsesLanguage {
   invokers?: string[];
   /** Whether a closure sees the local variables that are declared after it. */
   hoists?: boolean;
+  /** For the node of an import's specifier. Where this says nothing, an import in a function is deferred. */
+  importTiming?(specifier: SyntaxNode): ImportTiming | undefined;
   /** Runs after the whole file has been visited. */
   finish?(root: SyntaxNode, walker: Walker): void;
 }
@@ -191,7 +194,10 @@ export class Walker extends Tables {
   /** An import of `specifier`. `stem` is the name under which the index finds the files that import it. */
   module(specifier: string, node: SyntaxNode, stem: string): Expr {
     this.nameId(stem);
-    return this.add(Op.Module, this.nameId(specifier), node.line);
+    const module = this.add(Op.Module, this.nameId(specifier), node.line);
+    const timing = this.language.importTiming?.(node) ?? (this.isInFunction ? 'deferred' : undefined);
+    if (timing) (this.uses.importTimings ??= {})[module] = timing;
+    return module;
   }
 
   /** Makes all the names of a module visible in the current declaration, as `import *` does. */

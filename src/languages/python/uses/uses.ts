@@ -268,4 +268,10 @@ export const python: UsesLanguage = {
   contextual: ['lambda'],
   strings: ['string'],
   hoists: true,
+  importTiming(specifier) {
+    for (let node = specifier.parent; node; node = node.parent)
+      if (node.role === 'consequence' && /^[\w.]*TYPE_CHECKING$/.test(node.parent?.field('condition')?.text ?? ''))
+        return 'type-only';
+    return undefined;
+  },
 };

@@ -311,6 +311,11 @@ export const typescript: UsesLanguage = {
   strings: ['string', 'template_string'],
   invokers: ['call', 'apply', 'bind'],
   hoists: true,
+  importTiming({ type, parent }) {
+    // One that is no string is in a comment.
+    if (type !== 'string' || parent?.child('type')) return 'type-only';
+    return parent?.parent?.field('function')?.type === 'import' ? 'deferred' : undefined;
+  },
   finish(root, walker) {
     markScript(root, walker);
     visitTemplate(root, walker);

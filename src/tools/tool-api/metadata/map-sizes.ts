@@ -16,6 +16,7 @@ const SHARES = {
   files: 8,
   dependencies: 6,
   builds: 4,
+  cycles: 1.5,
 };
 const DETAIL_STEP = 0.05;
 /** A small repository is not padded to the budget with its least important files. */
@@ -67,6 +68,8 @@ function atDetail(map: RepositoryMap, detail: number): RepositoryMap {
     centralFiles,
     centralTypes: map.centralTypes.filter(({ path }) => centralFiles.some((file) => file.path === path)),
     externalDependencies: map.externalDependencies.slice(0, count('dependencies')),
+    // The others do no harm, and are only counted.
+    cycles: map.cycles.filter(({ kind }) => kind === 'runtime').slice(0, count('cycles')),
     build: map.build.slice(0, count('builds')),
   };
 }

@@ -8,6 +8,7 @@ import type {
 
 import { childPath, isUnder, nameOf, parentPath } from '../../../files/paths.js';
 import { counted } from '../../../platform/wording.js';
+import { cycleText } from '../../cycle-text.js';
 
 const USED_PER_MODULE = 4;
 const ALWAYS_DETAILED = 3;
@@ -132,6 +133,14 @@ function centralLines({ centralFiles, centralTypes, modules }: RepositoryMap): s
   return section('Central files (how many use each), with [type:line]:', lines);
 }
 
+function cycleLines({ cycles, totals }: RepositoryMap): string[] {
+  const counts = Object.entries(totals.cycles)
+    .map(([kind, count]) => `${count} ${kind}`)
+    .join(', ');
+  if (cycles.length > 0) return section(`Import cycles (${counts}), shortest first:`, cycles.map(cycleText));
+  return counts ? [`Import cycles: ${counts}, and none at load time.`] : [];
+}
+
 function buildLines({ build, tests, externalDependencies }: RepositoryMap): string[] {
   const builds = build.map(({ path, commands }) => `${path}: ${commands.join('; ')}`);
   const frameworks = tests.frameworks.length > 0 ? ` (${tests.frameworks.join(', ')})` : '';
@@ -153,6 +162,7 @@ export function renderMap(map: RepositoryMap): string {
     ...moduleLines(map),
     ...entryLines(map),
     ...centralLines(map),
+    ...cycleLines(map),
     ...buildLines(map),
     ...(map.sampledFiles ? [`Imports and uses were counted in a sample of ${map.sampledFiles} files.`] : []),
   ].join('\n');
