@@ -137,6 +137,8 @@ test.each([
   ['a.py', 'if not password:\n    "Nothing to check"\npassword = None\n"plain"'],
   ['a.html', '<label id="password">Kennwort</label><input name="password" type="password">'],
   ['a.csv', 'key,token\nhome.title,identifier'],
+  ['a.php', "['password' => 'required|max:255', 'password' => ['required', 'confirmed'], 'passwords' => 'users'];"],
+  ['a.sh', 'docker build --secret id=npm,src=.npmrc -t app/secret:v2-k8s .\necho ${DB_PASSWORD:+is-set}'],
   ['locales/de.yml', 'password: Kennwort'],
   ['a.html', '<a class="token" href="#/s9Alamofire22String">'],
   ['package.json', '"next-auth": "5.0.0-beta.25"'],

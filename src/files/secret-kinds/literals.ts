@@ -42,15 +42,13 @@ export function unquotedAt(text: string, start: number, extent: Extent): Literal
 }
 
 /** The lines after the one that ends at `offset`, for as long as they are indented by at least `indent`. */
-export function indentedLines(text: string, offset: number, indent: number): Literal[] {
-  const lines: Literal[] = [];
+export function* indentedLines(text: string, offset: number, indent: number): Iterable<Literal> {
   for (let at = offset; at < offset + 4096;) {
     const [whole, spaces = '', line = ''] = matchAt(INDENTED_LINE, text, at) ?? [];
     if (!whole || spaces.length < indent) break;
     at += whole.length;
-    lines.push({ start: at - line.length, text: line, end: at });
+    yield { start: at - line.length, text: line, end: at };
   }
-  return lines;
 }
 
 /** The line up to an offset; undefined in a line so long that it tells nothing. */

@@ -11,6 +11,8 @@ const NAME_END = /[\w-]{0,60}/y;
 const NO_VALUE = /[,;.]|\)[;,.)\n]|\(\)/y;
 /** The section or object that a plain `key` lies in, as in `"Jwt": { "Key": …`. */
 const OWNER = /(?<=(\w{2,40})(?:["']?\s?[:=]\s{0,80}\{|\]\r?\n|:\r?\n)[^{}[\]]{0,200})/y;
+/** A value can hold more names. One that is longer than this is not read again for each. */
+const LONG_WORD = 1000;
 const MEMBER_ACCESS = /^[a-z_]\w*(?:\.[a-z_]\w*)+$/i;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const AUTHORIZATION_SCHEME = /^(?:Bearer|Basic|Token) /i;
@@ -50,7 +52,10 @@ export function findNamedValues(text: string, format: Format): Secret[] {
     if (!name) continue;
     for (const value of nearestValues({ text, start, end, format })) {
       const scheme = AUTHORIZATION_SCHEME.exec(value.text)?.[0].length ?? 0;
-      if (!isSecret({ ...value, text: value.text.slice(scheme) }, name, format)) continue;
+      // `password` with a list has rules, and `passwords` with one word has a setting.
+      const isBound = value.isBound && (value.isItem ?? false) === name.isPlural;
+      if (value.text.length > LONG_WORD && !value.text.includes(' ')) from = Math.max(from, value.end);
+      if (!isSecret({ isBound, text: value.text.slice(scheme) }, name, format)) continue;
       found.push({ start: value.start + scheme, end: value.start + value.text.length, kind: name.kind });
       // What a secret spells is no name.
       from = Math.max(from, value.end);

@@ -8,6 +8,7 @@ export interface Name {
   words: string[];
   suspicion: Suspicion;
   kind: 'PASSWORD' | 'SECRET';
+  isPlural: boolean;
   /** A constant's or a variable's of the environment, or a passphrase's: not one under which a label is kept. */
   takesPhrases: boolean;
 }
@@ -25,7 +26,7 @@ const TOKEN_OWNERS = setOf('auth oauth access api refresh bot bearer private sec
 const PASS_OWNERS = setOf(`db database smtp mail email admin root user store key ssh ftp redis mysql pg postgres mongo
   ldap proxy wifi auth default`);
 /** Words after the noun that tell which secret it is. */
-const QUALIFIERS = setOf(`value base b hex raw plain text string str default old new current previous by prod production
+const QUALIFIERS = setOf(`value base b hex raw plain text string str spec default old new current previous by prod production
   dev development live stage staging test testing qa uat local sandbox primary secondary backup admin root list`);
 /** Words after the noun that make it a name for something about a secret. */
 const ATTRIBUTES = setOf(`name names id ids field fields label title header headers param path file dir url uri endpoint
@@ -68,6 +69,7 @@ function judge(text: string): Name | undefined {
     words,
     suspicion: isDoubtful ? (own === 'sure' ? 'likely' : 'faint') : isOtherKey ? 'faint' : own,
     kind: /pass|pw|identified/.test(words[at]!) ? 'PASSWORD' : 'SECRET',
+    isPlural: /[^s]s$|^list$/.test(words.at(-1)!) && !/^(?:credential|cred)s$/.test(words[at]!),
     takesPhrases: isConstant || /phrase|mnemonic/.test(words[at]!),
   };
 }

@@ -6,6 +6,8 @@ import { matchAt } from './secret.js';
 export interface Value extends Literal {
   /** Whether the syntax leaves no doubt that this is a literal, and that it is the name's value. */
   isBound: boolean;
+  /** Whether it is an item of a list. */
+  isItem?: boolean;
 }
 
 /** Where a name stands. */
@@ -86,14 +88,14 @@ function stringsAt(text: string, offset: number, isBound: boolean): Value[] {
     if (sign === ',' ? !isList : !sign && !isWrapped) break;
     at = end + joint.length;
   }
-  return values;
+  return isList ? values.map((value) => ({ ...value, isItem: true })) : values;
 }
 
 /** A YAML value on the lines below its key: a block of text, a wrapped scalar or a list of scalars. */
 function yamlBelow({ text, start }: Place, offset: number): Value[] {
   const column = (lineBefore(text, start) ?? '').replace(/["']$/, '').length;
   const block = after(BLOCK_SCALAR, text, offset);
-  if (block) return bound(indentedLines(text, block, column + 1), true);
+  if (block) return bound([...indentedLines(text, block, column + 1)], true);
   const values: Value[] = [];
   for (const line of indentedLines(text, offset, column)) {
     const dash = /^- +/.exec(line.text)?.[0].length ?? 0;
@@ -121,6 +123,8 @@ function unquotedValue(place: Place, offset: number, sign: string): Value[] {
     const isAside = (isVariable && opensLine) || /^\s*(?:\/\/|#|\*|--)/.test(line ?? '');
     return isAside ? value('word', false) : [];
   }
+  // An image's tag, or the shell's `${NAME:+other}`.
+  if (sign === ':' && offset === end + 1 && !opensLine && (text[start - 1] !== '{' || /[+?]/.test(text[offset]!))) return [];
   if (sign === ':-' || text[start - 1] === '{') return value('word', true);
   const isCommand = isTight && (format !== 'settings' || !opensLine);
   if (isCommand) {

@@ -17,7 +17,7 @@ const TOKENS: Record<string, RegExp> = {
   'CLOUD-TOKEN':
     /do[por]_v1_[a-f0-9]{64}|dapi[a-f0-9]{32}|hv[sb]\.[\w-]{24,}|sbp_[a-f0-9]{40}|pscale_(?:tkn|pw)_[\w.-]{32,}/,
   'SERVICE-TOKEN':
-    /lin_api_\w{40}|ntn_[A-Za-z0-9]{40,}|ATATT3[\w=-]{40,}|glsa_\w{32,}|sntry[su]_[\w+/=]{40,}|PMAK-[a-f0-9-]{59}/,
+    /ops_eyJ[\w+/=-]{40,}|lin_api_\w{40}|ntn_[A-Za-z0-9]{40,}|ATATT3[\w=-]{40,}|glsa_\w{32,}|sntry[su]_[\w+/=]{40,}|PMAK-[a-f0-9-]{59}/,
   'PRIVATE-KEY': /AGE-SECRET-KEY-1[A-Z0-9]{58}|LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJ|FQyBQUklW|PUEVOU1NI)[\w+/=]+/,
   WEBHOOK:
     /hooks\.slack\.com\/services\/T\w{6,12}\/B\w{6,12}\/\w{20,}|discord\.com\/api\/webhooks\/\d{17,20}\/[\w-]{60,}/,

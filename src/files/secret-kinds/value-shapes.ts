@@ -13,10 +13,12 @@ const STAND_IN_WORDS = new Set(
 /** Variables, templates and format fields. */
 const REFERENCE =
   /\$?\{\{.*|[$#]\{[^}]*\}?|[$\\]\([a-z_][\w ./-]*(?:\)|$)|\$\($|<%.*|%\(\w+\)[sdr]|^\$[A-Za-z_][\w:]*$|\$[A-Z_]{2,}\b|^\$\d$|^%\w+%?$|\{[\w.[\]!:]*\}|^<.*>$|^@\w+@$/gi;
-const VARIABLE_NAME = /^(?:[A-Z]+\d?(?:_+[A-Z]+\d{0,2})+|__[a-z_]+__)$/;
+const VARIABLE_NAME = /^(?:[A-Z]+(?:_+[A-Z]+)+|__[a-z_]+__)$/;
 /** A path, an address, a key's file or a package's version. */
 const POINTER =
   /^(?:[.~]*\/[a-z.]+(?:\/[\w.:-]+)+\/?$|\/[a-z_-]+$|[a-z]{2,12}:\/\/|(?:npm|arn|file|classpath):|[\^~]?\d+\.\d+\.\d+(?:$|-))|\.(?:key|pem|json|txt|html?)$/;
+/** Rules of validation, as in `required|max:255`, and where a build is to find a secret. */
+const RULES = /^[a-z_]+(?:\|[a-z_]+(?::[\w,]+)?)+$|^(?:id|src|source|type)=/;
 const ELIDED = /\.\.\.|…|\*\*\*|xxxx|^x+$|^your[-_ ]|[-_ ]here$|\[REDACTED-/i;
 /** What a secret, a header or a field is called: `db-credentials`, `x-goog-api-key`, `auth/too-weak`. */
 const NAME_OF_A_SECRET =
@@ -28,7 +30,7 @@ export function wordsOf(text: string): string[] {
 
 /** Whether a value only stands for a secret. One that repeats the words of its own name does. */
 export function isPlaceholder(value: string, ownWords: string[] = []): boolean {
-  if (value.length < 3 || [VARIABLE_NAME, POINTER, ELIDED].some((kind) => kind.test(value))) return true;
+  if (value.length < 3 || [VARIABLE_NAME, POINTER, RULES, ELIDED].some((kind) => kind.test(value))) return true;
   // A generated key may hold `$(` or `{}` by chance.
   const fixed = value.replace(REFERENCE, ' ');
   if (fixed !== value) return !looksRandom(fixed);
@@ -36,7 +38,10 @@ export function isPlaceholder(value: string, ownWords: string[] = []): boolean {
   return wordsOf(value).every((word) => STAND_IN_WORDS.has(word) || ownWords.includes(word));
 }
 
-const isPronounceable = (word: string): boolean => /[aeiouy]/.test(word) && !/[^aeiouy]{5}/.test(word);
+function isPronounceable(word: string): boolean {
+  const vowels = word.replace(/[^aeiouy]/g, '').length;
+  return vowels > 0 && (vowels > word.length * 0.3 || !/[^aeiouy]{5}/.test(word));
+}
 
 /** Whether a value reads as made by a machine: little of it is words, and it keeps changing between kinds of character. */
 export function looksRandom(value: string): boolean {
