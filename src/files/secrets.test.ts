@@ -81,6 +81,7 @@ describe('masked', () => {
     ['a.ts', `const options = { key: "«${filler(32)}»" };`],
     ['a.py', 'PASSPHRASE = "«Correct horse battery staple»"\nlogin(password="«correct horse battery»")'],
     ['a.py', `SECRET_KEY = '«${filler(20)}$(a)%(b)s{}${filler(9)}»'`],
+    ['a.rb', 'sign_up(password_confirmation: "«hunter»")\nfail if user.password() != "«hunter22»"'],
     // Side by side.
     ['a.php', "define( 'DB_PASSWORD', '«hunter»' );\ndefine( 'DB_HOST', 'plain' );"],
     ['a.java', 'props.put("password","«hunter»");\nMap.of(\n  "password",\n  "«hunter22»");'],
@@ -139,6 +140,8 @@ test.each([
   ['a.csv', 'key,token\nhome.title,identifier'],
   ['a.php', "['password' => 'required|max:255', 'password' => ['required', 'confirmed'], 'passwords' => 'users'];"],
   ['a.sh', 'docker build --secret id=npm,src=.npmrc -t app/secret:v2-k8s .\necho ${DB_PASSWORD:+is-set}'],
+  ['a.rb', 'get "/hooks/:secret" => "hooks#show"\nsecret = env("S3_SECRET")\napi_key = envsecret("S3_API_KEY")'],
+  ['lang/de_informal/auth.php', "'password' => 'Kennwort'"],
   ['locales/de.yml', 'password: Kennwort'],
   ['a.html', '<a class="token" href="#/s9Alamofire22String">'],
   ['package.json', '"next-auth": "5.0.0-beta.25"'],

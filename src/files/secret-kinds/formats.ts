@@ -3,7 +3,7 @@ export type Format = 'code' | 'shell' | 'yaml' | 'settings' | 'table' | 'transla
 
 const COPY_SUFFIX = /(?:\.(?:example|sample|template|tmpl|tpl|dist|local|dev|prod|in|j2|erb|bak|old|orig)|~)+$/i;
 const TRANSLATION_FILE =
-  /(?:^|\/)(?:locales?|i18n|l10n|lang|translations?)\/(?:.*[/.])?[a-z]{2}(?:[-_][A-Za-z]{2,4})?[/.]|\.(?:pot?|xli?ff?|arb)$/;
+  /(?:^|\/)(?:locales?|i18n|l10n|lang|translations?)\/(?:.*[/.])?(?:[a-z]{2}|[a-z]{2,3}(?:[-_][A-Za-z]{2,10}){1,3})[/.]|\.(?:pot?|xli?ff?|arb)$/;
 const CODE_EXTENSIONS = `[cm]?[jt]sx?|json[c5l]?|ipynb|py[iw]?|go|rs|java|kts?|scala|groovy|gradle|cs|fs|vb|swift|mm?|dart|[ch](?:pp|xx)?|cc|hh
   |rb|rake|php|p[lm]|lua|exs?|erl|hs|ml|clj[sc]?|r|jl|zig|nix|sol|sql|tf|hcl|proto|graphql|vue|svelte|astro|html?|s?css|less|svg|map|ps1`;
 

@@ -8,12 +8,13 @@ import { isPlaceholder, looksGenerated, looksRandom, readsAsMessage } from './va
 const NAME_START = /(?<=([A-Za-z_][\w.-]{0,80})?)/y;
 const NAME_END = /[\w-]{0,60}/y;
 /** A name that one of these follows is given no value, which spares most names any closer look. */
-const NO_VALUE = /[,;.]|\)[;,.)\n]|\(\)/y;
+const NO_VALUE = /[,;.]|\)[;,.)\n]|\(\)(?! [!=]=)/y;
 /** The section or object that a plain `key` lies in, as in `"Jwt": { "Key": …`. */
 const OWNER = /(?<=(\w{2,40})(?:["']?\s?[:=]\s{0,80}\{|\]\r?\n|:\r?\n)[^{}[\]]{0,200})/y;
 /** A value can hold more names. One that is longer than this is not read again for each. */
 const LONG_WORD = 1000;
-const MEMBER_ACCESS = /^[a-z_]\w*(?:\.[a-z_]\w*)+$/i;
+/** A member, or a variable of the environment. */
+const IDENTIFIER = /^(?:[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|[A-Z][A-Z\d]*_\w*[A-Z]{3})$/;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const AUTHORIZATION_SCHEME = /^(?:Bearer|Basic|Token) /i;
 
@@ -22,7 +23,7 @@ export function isSecret({ text, isBound }: Pick<Value, 'text' | 'isBound'>, nam
   if (suspicion === 'faint' && (text.length < 16 || UUID.test(text))) return false;
   if (isPlaceholder(text, name.words) || readsAsMessage(text, name.takesPhrases)) return false;
   if (suspicion === 'sure' && isBound && format !== 'translation') return true;
-  if (!isBound && MEMBER_ACCESS.test(text)) return false;
+  if (!isBound && IDENTIFIER.test(text)) return false;
   if (suspicion === 'sure') return looksGenerated(text) && (text.length >= 6 || format !== 'code');
   if (suspicion === 'faint') return isBound && looksRandom(text) && !/[\s/.:]\w+[\s/.:]/.test(text);
   // Words that are joined by signs, as in `user_v2`, are a name.
@@ -32,6 +33,8 @@ export function isSecret({ text, isBound }: Pick<Value, 'text' | 'isBound'>, nam
 }
 
 function nameAt(text: string, start: number, end: number): Name | undefined {
+  // A route's parameter.
+  if (text.startsWith('/:', start - 2)) return undefined;
   const written = text.slice(start, end);
   const isPlainKey = /^key$/i.test(written) && matchAt(/["']?\s?[:=]/y, text, end);
   const owner = isPlainKey ? matchAt(OWNER, text, start)?.[1] : undefined;

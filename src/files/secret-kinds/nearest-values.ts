@@ -23,7 +23,7 @@ const sticky = (source: string, flags = ''): RegExp => new RegExp(source, `y${fl
 
 /** What may stand between a name and its sign: the end of a quoted key, an array's brackets or a type. */
 const AFTER_NAME =
-  /\??: ?[&A-Za-z][\w.<>[\]?'& |]{0,40}?(?=\s=(?!>))|\[\d*\]| (?:\[\])?(?:string|byte)| As String|(?:\\?["'`])?[\])}]?/;
+  /\??: ?[&A-Za-z][\w.<>[\]?'& |]{0,40}?(?=\s=(?!>))|\[\d*\]|\(\)(?= [!=]=)| (?:\[\])?(?:string|byte)| As String|(?:\\?["'`])?[\])}]?/;
 const SIGN = sticky(
   String.raw`(?:${AFTER_NAME.source})(?:[ \t]{0,40}|\s{1,80}(?=[=|?]))(=>|<-|[!=]==?|(?:[:?+]|\|\||\?\?)?=(?!~)|:-(?=\S+\})|:(?!:)|\|\||\?\?|or\b|\?:)[ \t]{0,40}`,
 );
@@ -33,7 +33,7 @@ const OPENER = sticky(
   String.raw`(?:new |[&@]|\[\])?([A-Za-z_](?:[\w.!]|::){0,60}(?:<[\w, ]{1,40}>)?(?:\[\])? ?)?([([{])${SPACE}`,
 );
 /** Calls that only wrap their argument, where others look it up. */
-const WRAPPER = /(?:str(?:ing)?|bytes?|secret|from|of|vec!|list|array|set|new|encode|decode|\[\]) ?$/i;
+const WRAPPER = /(?:str(?:ing)?|bytes?|\bsecret|from|of|vec!|list|array|set|new|encode|decode|\[\]) ?$/i;
 const JOINT = sticky(String.raw`${SPACE}([+.,]?)${SPACE}`);
 const MAX_OPENERS = 3;
 const MAX_ITEMS = 100;
