@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isCredentialFolder, isCredentialPath } from './credential-files.js';
 import { lineWindow } from './numbered-source.js';
-import { maskedSlice, maskSecrets } from './secrets.js';
+import { maskedBlocks } from './reading/masked-blocks.js';
+import { markOf, maskedSlice, maskSecrets } from './secrets.js';
 
 const filler = (length: number) => 'Zq7Lm2Xw9Rt4'.repeat(10).slice(0, length);
 const token = `ghp_${filler(36)}`;
@@ -82,6 +83,8 @@ describe('masked', () => {
     ['a.py', 'PASSPHRASE = "«Correct horse battery staple»"\nlogin(password="«correct horse battery»")'],
     ['a.py', `SECRET_KEY = '«${filler(20)}$(a)%(b)s{}${filler(9)}»'`],
     ['a.rb', 'sign_up(password_confirmation: "«hunter»")\nfail if user.password() != "«hunter22»"'],
+    ['tempkey.jwk', `{"D":"«${filler(40)}»","E":"AQAB","Kty":"RSA","N":"${filler(40)}","QI":"«${filler(30)}»"}`],
+    ['a.java', '@Value("${db.password:«hunter»}")'],
     // Side by side.
     ['a.php', "define( 'DB_PASSWORD', '«hunter»' );\ndefine( 'DB_HOST', 'plain' );"],
     ['a.java', 'props.put("password","«hunter»");\nMap.of(\n  "password",\n  "«hunter22»");'],
@@ -142,6 +145,7 @@ test.each([
   ['a.sh', 'docker build --secret id=npm,src=.npmrc -t app/secret:v2-k8s .\necho ${DB_PASSWORD:+is-set}'],
   ['a.rb', 'get "/hooks/:secret" => "hooks#show"\nsecret = env("S3_SECRET")\napi_key = envsecret("S3_API_KEY")'],
   ['lang/de_informal/auth.php', "'password' => 'Kennwort'"],
+  ['a.md', 'connect(user=name, password=typed)'],
   ['locales/de.yml', 'password: Kennwort'],
   ['a.html', '<a class="token" href="#/s9Alamofire22String">'],
   ['package.json', '"next-auth": "5.0.0-beta.25"'],
@@ -162,6 +166,24 @@ test('no cut shows part of a secret', () => {
       expect(parts.filter((part) => shown.includes(part))).toEqual([]);
     }),
     { seed: 1 },
+  );
+});
+
+test('a text that is read in blocks is masked as it is whole', async () => {
+  const row = (at: number) => (at % 3 ? `ann,Zq7Lm2Xw${at},😀\n` : `bob,,${token}\n`);
+  const code = (at: number) => (at % 3 ? `password = (\n  "Zq7Lm2Xw${at}")\n` : `${keyLines.join('\n')}\n`);
+  const texts = [
+    ['a.csv', `name,password,note\n${Array.from({ length: 2500 }, (_, at) => row(at)).join('')}`],
+    ['a.py', Array.from({ length: 200 }, (_, at) => code(at)).join('')],
+  ] as const;
+  await fc.assert(
+    fc.asyncProperty(fc.constantFrom(...texts), fc.integer({ min: 500, max: 30_000 }), async ([path, text], size) => {
+      let masked = '';
+      for await (const block of maskedBlocks(text.match(new RegExp(`[^]{1,${size}}`, 'g'))!, path, markOf))
+        masked += block;
+      expect(masked).toBe(maskSecrets(text, path));
+    }),
+    { seed: 1, numRuns: 20 },
   );
 });
 

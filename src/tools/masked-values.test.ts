@@ -14,6 +14,7 @@ import { type Files, isolatedVariables, openProject, temporaryFolder, writeFiles
 import { registryVariables } from '../testing/registries.js';
 import { dispatch } from '../registry/dispatch.js';
 import { allTools, findTool } from './catalog.js';
+import { FEW_PLACES } from './tool-api/search/grep-result.js';
 
 const numRuns = Number(process.env.GENERATED_RUNS ?? 20);
 const seed = Number(process.env.GENERATED_SEED ?? 1);
@@ -96,7 +97,7 @@ const POINTED: Record<string, object[]> = {
 };
 
 /** Clocks, and the ids of commits. */
-const INCIDENTAL = /\d{4}-\d\d-\d\dT[\d:.]+Z|"\w*(?:Ms|At|econds)":[\d.]+|\b[\d.]+ ?m?s\b|\b[\da-f]{7,40}\b/g;
+const INCIDENTAL = /\d{4}-\d\d-\d\dT[\d:.]+Z|"\w*(?:Ms|At|econds)":[\d.]+|\b[\d.]+ ?m?s\b|(?<=\b|\\n)[\da-f]{7,40}\b/g;
 
 async function openTwins() {
   const outside = await localServer(() => ({ status: 404, body: { message: 'Not Found' } }));
@@ -170,6 +171,17 @@ test('a right guess finds nothing, the mark is not searched, and a column counts
   const [{ value, column }] = (await call('localSearchCode', { pattern: 'total', path: 'src/settings.py' })).data
     .files[0].matches;
   expect(value.slice(column)).toBe('total = 1');
+});
+
+test('a search over many places counts masked text too', async () => {
+  const paths = Array.from({ length: FEW_PLACES + 1 }, (_, at) => `part${at}`);
+  const { call } = openProject(Object.fromEntries(paths.map((path) => [`${path}/a.py`, `PASSWORD = "${SECRETS[0]}"`])));
+  const linesOf = async (query: string) =>
+    (await call('grep_search', { query, paths, regex: true })).data.results.map(
+      ({ matches }: any) => matches[0].lineText,
+    );
+  expect(await linesOf('= "Zq7')).toEqual([]);
+  expect(await linesOf('= "[^Z]')).toEqual(paths.map(() => 'PASSWORD = "[REDACTED-PASSWORD]"'));
 });
 
 test('a hover shows a secret neither as a key nor as a type', async () => {

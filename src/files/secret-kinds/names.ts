@@ -26,7 +26,8 @@ const TOKEN_OWNERS = setOf('auth oauth access api refresh bot bearer private sec
 const PASS_OWNERS = setOf(`db database smtp mail email admin root user store key ssh ftp redis mysql pg postgres mongo
   ldap proxy wifi auth default`);
 /** Words after the noun that tell which secret it is. */
-const QUALIFIERS = setOf(`value base b hex raw plain text string str spec default old new current previous confirm confirmation repeat by prod production
+const QUALIFIERS =
+  setOf(`value base b hex raw plain text string str spec default old new current previous confirm confirmation repeat by prod production
   dev development live stage staging test testing qa uat local sandbox primary secondary backup admin root list`);
 /** Words after the noun that make it a name for something about a secret. */
 const ATTRIBUTES = setOf(`name names id ids field fields label title header headers param path file dir url uri endpoint

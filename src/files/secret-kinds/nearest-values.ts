@@ -116,6 +116,8 @@ function unquotedValue(place: Place, offset: number, sign: string): Value[] {
   const isTight = sign === '=' && offset === end + 1;
   const isVariable = isTight && !/[a-z]/.test(text.slice(start, end));
   const value = (extent: Extent, isBound: boolean): Value[] => bound(unquotedAt(text, offset, extent), isBound);
+  // A default, as in `${PASSWORD:-x}`.
+  if (text.startsWith('${', start - 2) && sign[0] === ':' && /[^\s+?]/.test(text[end + 1]!)) return value('word', true);
   if (format === 'code') {
     if (isTight && (openQuoteAt(text, start, format) || /[?&;-]/.test(text[start - 1] ?? '')))
       return value('word', true);
@@ -124,13 +126,12 @@ function unquotedValue(place: Place, offset: number, sign: string): Value[] {
     return isAside ? value('word', false) : [];
   }
   // An image's tag, or the shell's `${NAME:+other}`.
-  if (sign === ':' && offset === end + 1 && !opensLine && (text[start - 1] !== '{' || /[+?]/.test(text[offset]!))) return [];
-  if (sign === ':-' || text[start - 1] === '{') return value('word', true);
+  if (sign === ':' && offset === end + 1 && !opensLine) return [];
   const isCommand = isTight && (format !== 'settings' || !opensLine);
   if (isCommand) {
     const isInString = /[?&;]/.test(text[start - 1] ?? '') || openQuoteAt(text, start, format);
     const isAlone = opensLine && matchAt(/\S+[ \t]*(?:\r?\n|$)/y, text, offset) && format !== 'shell';
-    const isBound = holdsSettings(format) || isVariable || Boolean(isInString) || /\w=\S+ $/.test(line ?? '');
+    const isBound = holdsSettings(format) || isVariable || Boolean(isInString) || /\w=[^\s,]+ $/.test(line ?? '');
     return value(isInString ? 'word' : isAlone && isBound ? 'line' : isBound ? 'shell word' : 'word', isBound);
   }
   if (!holdsSettings(format)) return value('word', false);

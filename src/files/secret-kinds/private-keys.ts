@@ -9,6 +9,10 @@ const HEADERS = /(?:(?:\\[rn]|\s){1,80}(?:Proc-Type|DEK-Info|Version|Comment): [
 const NEXT_RUN = new RegExp(`(${JOINT.source})([A-Za-z0-9+/=]*)`, 'y');
 const MIN_RUN = 16;
 
+const KEY_WITH_MEMBERS = /[kK]ty\b|<RSAKeyValue>/;
+const PRIVATE_MEMBER = /\b(?:[dpqk]|dp|dq|qi|InverseQ)(?:\\?["']?\s{0,8}(?::|=>?)\s{0,80}\\?["']|>)([\w+/=-]{20,})/gi;
+const KEY_REACH = 4096;
+
 /** The widths at which PEM, OpenSSH and MIME encoders wrap. */
 const LINE_WIDTHS = [64, 70, 76];
 const LINE_OPENING = /(?<=(?:^|\n)[^A-Za-z\n]{0,80})/y;
@@ -25,7 +29,8 @@ function keyLinesFrom(text: string, offset: number): Secret[] {
     const start = at + joint.length;
     at = start + run.length;
     const endsLine = /\n|\\n/.test(joint) && matchAt(LINE_CLOSING, text, at) !== null;
-    const isLast = run !== '' && (endsLine || /^(?:\\[rn]|\s)+-----END/.test(text.slice(at, at + 20)));
+    // Digits alone are the next line's number.
+    const isLast = /\D/.test(run) && (endsLine || /^(?:\\[rn]|\s)+-----END/.test(text.slice(at, at + 20)));
     if (run.length < MIN_RUN && !isLast) return lines;
     lines.push({ start, end: at, kind: KIND });
   }
@@ -64,6 +69,16 @@ function findBareLines(text: string, armour: RegExpExecArray[]): Secret[] {
   return found;
 }
 
+/** The private members of a JSON Web Key (RFC 7518, section 6), and of the same key in .NET's XML. */
+function findKeyMembers(text: string): Secret[] {
+  if (!KEY_WITH_MEMBERS.test(text)) return [];
+  return matchesOf(PRIVATE_MEMBER, text).flatMap(({ 0: whole, 1: value = '', index }) => {
+    const end = index + whole.length;
+    const isInKey = KEY_WITH_MEMBERS.test(text.slice(Math.max(0, index - KEY_REACH), end + KEY_REACH));
+    return isInKey ? { start: end - value.length, end, kind: KIND } : [];
+  });
+}
+
 export function findPrivateKeys(text: string): Secret[] {
   const armour = matchesOf(ARMOUR, text);
   const armoured = armour.flatMap(({ 0: line, 1: edge, 2: label, index }) => {
@@ -71,5 +86,5 @@ export function findPrivateKeys(text: string): Secret[] {
     const end = index + line.length;
     return keyLinesFrom(text, end + (matchAt(HEADERS, text, end)?.[0].length ?? 0));
   });
-  return armoured.concat(findBareLines(text, armour));
+  return armoured.concat(findBareLines(text, armour), findKeyMembers(text));
 }
