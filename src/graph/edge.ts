@@ -1,5 +1,6 @@
 // The one model of what joins two places in the code. `Graph.edgesOf` reads edges, and `walk` follows them.
 import type { Pace } from '../platform/pace.js';
+import { KEY_KINDS, type KeyKind } from '../syntax/keys/facts.js';
 import type { Definition, Site, Spot } from './model/source-file.js';
 
 /**
@@ -8,10 +9,7 @@ import type { Definition, Site, Spot } from './model/source-file.js';
  */
 export type SymbolRef = Definition;
 
-/** Edges that a shared string or convention makes, from what consumes the key to what provides it. */
-export const KEY_KINDS = ['http', 'event', 'task', 'inject', 'hook', 'config', 'rpc', 'table', 'view'] as const;
-
-export type KeyKind = (typeof KEY_KINDS)[number];
+export { KEY_KINDS, type KeyKind };
 
 export type EdgeKind =
   | 'call'
@@ -28,7 +26,17 @@ export type EdgeKind =
   | KeyKind;
 
 /** The kinds along which running code passes control. */
-export const FLOW_KINDS: readonly EdgeKind[] = ['call', 'http', 'event', 'task', 'hook', 'rpc', 'view'];
+export const FLOW_KINDS: readonly EdgeKind[] = [
+  'call',
+  'http',
+  'event',
+  'task',
+  'hook',
+  'action',
+  'literal',
+  'rpc',
+  'view',
+];
 
 /** An `unlikely` edge is one of so many alike that replies count it and do not list it. */
 export type Certainty = 'certain' | 'possible' | 'unlikely';
@@ -40,7 +48,9 @@ export type Doubt =
   | 'passed as a value'
   | 'ambiguous'
   /** Both ends spell one literal, and no framework says that it joins them. */
-  | 'same literal';
+  | 'same literal'
+  /** The URL fits the route only in part, or fits others too. */
+  | 'similar URL';
 
 export type { Spot };
 

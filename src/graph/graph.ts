@@ -14,6 +14,7 @@ import { type EntryPoint, EntryPoints } from './entry-points.js';
 import { Guesses } from './guesses.js';
 import { Hierarchy } from './hierarchy.js';
 import { Imports } from './imports.js';
+import { Keys } from './keys/keys.js';
 import { Project } from './model/project.js';
 import type { LanguageRules } from './model/rules.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
@@ -34,6 +35,7 @@ export class Graph {
   readonly imports: Imports;
   readonly generation: number;
   readonly symbols = new Symbols(this);
+  readonly keys = new Keys(this);
   /** Every source of edges. */
   readonly #readers: EdgeReader[];
   readonly #entryPoints = new EntryPoints(this);
@@ -52,7 +54,15 @@ export class Graph {
     this.hierarchy = new Hierarchy(this.evaluator, this.usages);
     this.guesses = new Guesses(this.evaluator);
     this.imports = new Imports(this.evaluator, this.usages);
-    this.#readers = [this.calls, useEdges(this), importEdges(this), hierarchyEdges(this), memberEdges(this)];
+    this.#readers = [
+      this.calls,
+      useEdges(this),
+      importEdges(this),
+      hierarchyEdges(this),
+      memberEdges(this),
+      this.keys,
+      this.keys.routes,
+    ];
   }
 
   /** The edges of some kinds that end at a symbol, or that start in it or in what it holds. */

@@ -6,7 +6,7 @@ import { bundledFile } from '../platform/package-info.js';
 import { GrammarCompiler } from '../syntax/compile-grammar.js';
 import type { FileFacts } from '../syntax/facts.js';
 import { Grammar } from '../syntax/grammar.js';
-import type { Language, Outline, ParsedLanguage, ProjectLanguages } from '../syntax/language.js';
+import type { Language, Outline, ParsedLanguage, ProjectLanguages, ReadKeys } from '../syntax/language.js';
 import { builtInLanguage, languageOf } from './all.js';
 import { Lines } from '../syntax/lines.js';
 import { parse, type ParsedFile, type Reader } from '../syntax/parse.js';
@@ -24,7 +24,7 @@ export interface Extraction {
   parsed?: ParsedFile;
 }
 
-type FileReader = Reader & { uses?: UsesLanguage };
+type FileReader = Reader & { uses?: UsesLanguage; keys?: ReadKeys };
 type BuiltIn = (text: string) => FileReader;
 
 /** The built-in language that reads a file, such as C++ for some `.h` files. */
@@ -53,7 +53,11 @@ export class Extractor {
     if (!id) return { facts };
     if (lines.count === 1 && /\r[^\n]/.test(text))
       return skipped(facts, 'its lines end in CR alone; save it with LF or CRLF');
-    if (language && 'scan' in language) return { facts: { ...facts, symbols: language.scan(text, lines) } };
+    if (language && 'scan' in language) {
+      const symbols = language.scan(text, lines);
+      const keys = language.scanKeys?.(text, lines, symbols);
+      return { facts: { ...facts, symbols, keys: keys && { keys } } };
+    }
 
     let reader: FileReader;
     try {
@@ -67,6 +71,7 @@ export class Extractor {
     const { parsed, errorLine } = result;
     facts.symbols = parsed.symbols;
     facts.uses = reader.uses && new Walker(parsed.language, reader.uses).walk(parsed.root);
+    facts.keys = reader.keys?.(parsed, lines, facts.uses);
     if (facts.uses) joinOutline(facts.uses, facts.symbols);
     if (parsed.tooDeepAt) facts.gap = { kind: 'partial', reason: 'nested too deeply', line: parsed.tooDeepAt };
     if (errorLine) facts.gap = { kind: 'partial', reason: 'syntax not understood', line: errorLine };
@@ -79,13 +84,19 @@ export class Extractor {
       const loading = remembered(this.#grammars, name, async () =>
         Grammar.load(await this.#compiler.compile(language.grammar)),
       );
-      const [grammar, outline, uses] = await Promise.all([loading, language.outline(), language.uses?.()]);
+      const [grammar, outline, uses, keys] = await Promise.all([
+        loading,
+        language.outline(),
+        language.uses?.(),
+        language.keys?.(),
+      ]);
       return (text: string) => ({
         language: name,
         grammar,
         prepared: outline.prepare?.(text) ?? text,
         outlineFor: () => outline,
         uses,
+        keys,
       });
     });
   }

@@ -1,3 +1,4 @@
+import { marksOf } from '../syntax/keys/facts.js';
 import type { IndexPart } from './part.js';
 
 export type NameRole = 'defines' | 'mentions';
@@ -16,7 +17,8 @@ export const namesPart: IndexPart<string> = {
   extract({ facts }) {
     const defined = facts?.symbols.map(({ name }) => tokenOf('defines', name)) ?? [];
     const mentioned = facts?.uses?.names.map((name) => tokenOf('mentions', name)) ?? [];
-    return defined.concat(mentioned).join(' ');
+    const marked = facts?.keys ? marksOf(facts.keys).map((mark) => tokenOf('mentions', mark)) : [];
+    return defined.concat(mentioned, marked).join(' ');
   },
   openWriter(database) {
     const insert = database.prepare('INSERT INTO names (rowid, tokens) VALUES (?, ?)');

@@ -1,6 +1,7 @@
 /** What one file says about itself. Plain data, so that it crosses threads and is stored as it is. */
 
 import { countWhile } from '../platform/collections.js';
+import type { FileKeys } from './keys/facts.js';
 import type { FileUses } from './uses/facts.js';
 
 export type SymbolKind =
@@ -25,6 +26,8 @@ export type SymbolKind =
   | 'variant'
   /** A block such as `describe(...)` or `it(...)`, named by its title. */
   | 'test'
+  /** A call that registers a route, with the handler that is written in it. It is named like `GET /notes`. */
+  | 'route'
   | 'section'
   /** A fenced block, or a run of link definitions, in Markdown. Only a file's own outline has these. */
   | 'code'
@@ -70,11 +73,12 @@ export interface FileFacts {
   imports?: string[];
   /** Absent for a language with no call graph. */
   uses?: FileUses;
+  keys?: FileKeys;
 }
 
 const CALLABLE_KINDS: ReadonlySet<SymbolKind> = new Set(['function', 'method', 'constructor', 'macro']);
 const TYPE_KINDS: ReadonlySet<SymbolKind> = new Set(['class', 'struct', 'interface', 'trait', 'enum', 'type']);
-const UNQUALIFYING_KINDS: ReadonlySet<SymbolKind> = new Set(['namespace', 'test', 'section']);
+const UNQUALIFYING_KINDS: ReadonlySet<SymbolKind> = new Set(['namespace', 'test', 'route', 'section']);
 
 export const isCallable = (kind: SymbolKind): boolean => CALLABLE_KINDS.has(kind);
 export const isType = (kind: SymbolKind): boolean => TYPE_KINDS.has(kind);
@@ -87,6 +91,8 @@ export function qualifiedName(symbols: readonly Named[], index: number): string 
   for (let symbol = symbols[index]; symbol; symbol = symbols[symbol.parent]) {
     if (parts.length > 0 && UNQUALIFYING_KINDS.has(symbol.kind)) continue;
     parts.push(symbol.name);
+    // A route's name says all.
+    if (symbol.kind === 'route') break;
     if (symbol.owner && symbol.owner !== symbols[symbol.parent]?.name) parts.push(symbol.owner);
   }
   return parts.reverse().join('.');

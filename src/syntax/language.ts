@@ -2,9 +2,11 @@
 import type { GrammarConfig } from '../files/listing/project-config.js';
 import type { Decisions } from './complexity.js';
 import type { SymbolFacts, SymbolKind } from './facts.js';
+import type { FileKeys, KeyFact } from './keys/facts.js';
 import type { Lines } from './lines.js';
 import type { SyntaxNode } from './syntax-node.js';
 import type { TestConventions } from './tests.js';
+import type { FileUses } from './uses/facts.js';
 import type { UsesLanguage } from './uses/walker.js';
 
 export interface Definition {
@@ -53,7 +55,15 @@ export interface ParsedLanguage extends FileMatch {
   dialect?(text: string, path: string): ParsedLanguage | undefined;
   outline(): Promise<Outline>;
   uses?(): Promise<UsesLanguage>;
+  keys?(): Promise<ReadKeys>;
 }
+
+/** Gives a parsed file's keys and routes, and adds the routes to its symbols. */
+export type ReadKeys = (
+  parsed: { language: string; root: SyntaxNode; symbols: SymbolFacts[]; symbolOfNode: Map<SyntaxNode, number> },
+  lines: Lines,
+  uses: FileUses | undefined,
+) => FileKeys | undefined;
 
 /** How a language's tree becomes symbols. */
 export interface Outline {
@@ -80,6 +90,8 @@ export interface Outline {
 /** A format whose outline a scan of the text gives. */
 export interface ScannedLanguage extends FileMatch {
   scan(text: string, lines: Lines): SymbolFacts[];
+  /** The keys that it provides or consumes, such as a schema's tables. Each belongs to the symbol around its line. */
+  scanKeys?(text: string, lines: Lines, symbols: SymbolFacts[]): KeyFact[];
 }
 
 export type Language = ParsedLanguage | ScannedLanguage;

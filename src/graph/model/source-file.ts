@@ -331,11 +331,13 @@ export class Site {
   /** Where its edges start: what encloses it, or else the test block or the file that it is in. */
   get owner(): Definition {
     const { enclosing } = this;
+    let block = this.container;
+    while (block.kind !== Kind.File && block.index < 0) block = block.parent;
+    // The outline names some callbacks, such as a route's handler.
+    if (block.kind === Kind.Function && !block.name && (!enclosing || block.isWithin(enclosing))) return block;
     // Uses of a property resolve to its getter.
     if (enclosing?.isMember)
       return enclosing.parent.children(enclosing.name).find((each) => each.has(Flag.Getter)) ?? enclosing;
-    let block = this.container;
-    while (block.kind !== Kind.File && block.index < 0) block = block.parent;
     return enclosing ?? block;
   }
 

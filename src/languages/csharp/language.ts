@@ -7,5 +7,6 @@ export const csharp: ParsedEntry = {
   tests: { mark: /^\s*\[(?:[^\]\n]*, *)?(?:[\w.]*(?:Fact|Theory)|Test|(?:Data)?TestMethod|TestCase(?:Source)?)\b/m },
   outline: async () => (await import('./outline.js')).csharp,
   uses: async () => (await import('./uses/uses.js')).csharp,
+  keys: async () => (await import('./keys.js')).csharp,
   rules: async () => (await import('./rules.js')).csharp,
 };

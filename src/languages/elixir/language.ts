@@ -7,5 +7,6 @@ export const elixir: ParsedEntry = {
   tests: { requiredPath: /_test\.exs$/, mark: /^\s*(?:test|doctest|property)[( ]/m },
   outline: async () => (await import('./outline.js')).elixir,
   uses: async () => (await import('./uses.js')).elixir,
+  keys: async () => (await import('./keys.js')).elixir,
   rules: async () => (await import('./rules.js')).elixir,
 };

@@ -7,5 +7,6 @@ export const go: ParsedEntry = {
   tests: { requiredPath: /_test\.go$/, functionName: /^(?:Test|Example|Fuzz|Benchmark)/ },
   outline: async () => (await import('./outline.js')).go,
   uses: async () => (await import('./uses/uses.js')).go,
+  keys: async () => (await import('./keys.js')).go,
   rules: async () => (await import('./rules.js')).go,
 };

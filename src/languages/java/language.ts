@@ -10,5 +10,6 @@ export const java: ParsedEntry = {
   },
   outline: async () => (await import('./outline.js')).java,
   uses: async () => (await import('./uses.js')).java,
+  keys: async () => (await import('./keys.js')).java,
   rules: async () => (await import('./rules.js')).jvm,
 };

@@ -14,5 +14,6 @@ export const kotlin: ParsedEntry = {
   },
   outline: async () => (await import('./outline.js')).kotlin,
   uses: async () => (await import('./uses.js')).kotlin,
+  keys: async () => (await import('./keys.js')).kotlin,
   rules: async () => (await import('../java/rules.js')).jvm,
 };

@@ -8,5 +8,6 @@ export const php: ParsedEntry = {
   tests: { functionName: /^test/, mark: /#\[(?:[\w\\]*\\)?Test\b|@test\b|^\s*(?:it|test|describe)\(\s*["']/m },
   outline: async () => (await import('./outline.js')).php,
   uses: async () => (await import('./uses.js')).php,
+  keys: async () => (await import('./keys.js')).php,
   rules: async () => (await import('./rules.js')).php,
 };

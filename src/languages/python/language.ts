@@ -8,5 +8,6 @@ export const python: ParsedEntry = {
   tests: { requiredPath: /(?:^|\/)(?:test[^/]*|[^/]*_tests?)\.py$/, functionName: /^test/ },
   outline: async () => (await import('./outline.js')).python,
   uses: async () => (await import('./uses/uses.js')).python,
+  keys: async () => (await import('./keys.js')).python,
   rules: async () => (await import('./rules.js')).python,
 };

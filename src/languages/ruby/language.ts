@@ -9,5 +9,6 @@ export const ruby: ParsedEntry = {
   tests: { functionName: /^test_/, mark: /^\s*(?:RSpec\.\w+|it|specify|scenario|test|should|describe)[( ]+["'{A-Z]/m },
   outline: async () => (await import('./outline.js')).ruby,
   uses: async () => (await import('./uses/uses.js')).ruby,
+  keys: async () => (await import('./keys.js')).ruby,
   rules: async () => (await import('./rules.js')).ruby,
 };

@@ -7,5 +7,6 @@ export const rust: ParsedEntry = {
   tests: { mark: /#\[[\w:]*(?:test|test_case|quickcheck)\b|\bproptest!/ },
   outline: async () => (await import('./outline.js')).rust,
   uses: async () => (await import('./uses/uses.js')).rust,
+  keys: async () => (await import('./keys.js')).rust,
   rules: async () => (await import('./rules.js')).rust,
 };

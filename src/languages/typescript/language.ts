@@ -7,6 +7,7 @@ export const typescript: ParsedEntry = {
   tests: { mark: /^[ \t]*(?:it|test|describe)[( ]+["'`]/m },
   outline: async () => (await import('./outline.js')).typescript,
   uses: async () => (await import('./uses/uses.js')).typescript,
+  keys: async () => (await import('./keys.js')).typescript,
   rules: async () => (await import('./rules.js')).typescript,
 };
 

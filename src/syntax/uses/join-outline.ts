@@ -29,6 +29,16 @@ export function joinOutline({ declarations, names }: FileUses, symbols: readonly
         get(id, Field.Kind) === Kind.Function && !nameOf(id) && get(id, Field.EndLine) <= endLine;
       return [...near, ...freeAt(nameLine + 1, 0)].filter(isCallback).slice(0, 1);
     }
+    if (kind === 'route') {
+      // The handler is the last argument, so it ends where the call does.
+      const isHandler = (id: number): boolean =>
+        get(id, Field.Kind) === Kind.Function && !nameOf(id) && [endLine, endLine - 1].includes(get(id, Field.EndLine));
+      for (let line = nameLine; line <= endLine; line++) {
+        const handler = freeAt(line, nameColumn).findLast(isHandler);
+        if (handler) return [handler];
+      }
+      return [];
+    }
     const exact = near.filter((id) => get(id, Field.Column) === nameColumn && nameOf(id));
     return exact.length > 0 ? exact : near.filter((id) => nameOf(id) === name).slice(0, 1);
   }

@@ -18,6 +18,7 @@ const CONFIDENCE: Record<Doubt, number> = {
   'unresolved import': 0.4,
   'unknown receiver': 0.4,
   'same literal': 0.4,
+  'similar URL': 0.5,
 };
 
 export interface RelatedItem {

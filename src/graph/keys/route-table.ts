@@ -1,0 +1,215 @@
+// Every route of a snapshot, with its whole path.
+import { nameOf, parentPath } from '../../files/paths.js';
+import { roleOfPath } from '../../files/roles.js';
+import { frameworks } from '../../frameworks/all.js';
+import { groupBy, uniqueBy } from '../../platform/collections.js';
+import type { Pace } from '../../platform/pace.js';
+import { type Reference, type RouteFact, ROUTING_MARK } from '../../syntax/keys/facts.js';
+import type { HandlerClass, PlacedRoute } from '../../syntax/keys/framework.js';
+import { joinPaths } from '../../syntax/keys/paths.js';
+import { isTestCode } from '../../syntax/tests.js';
+import { Field, Kind } from '../../syntax/uses/facts.js';
+import type { SymbolRef } from '../edge.js';
+import type { Graph } from '../graph.js';
+import { foldersUp } from '../model/project.js';
+import { nameIn } from '../model/source-file.js';
+import { Mounts, type RouterNode } from './mounts.js';
+import type { References } from './references.js';
+
+export interface Route {
+  /** One verb in capitals, or `ANY`. */
+  method: string;
+  /** As its framework spells it, with every prefix that could be followed. `${name}` is a part that could not. */
+  pattern: string;
+  /** Where it is declared. */
+  path: string;
+  line: number;
+  /** Outermost first. */
+  middleware: string[];
+  framework: string;
+  /** Whether a test declares it. */
+  isTest: boolean;
+  /** The symbol that stands for it: one of the kind `route`, or a decorated handler. */
+  symbol(): SymbolRef;
+  /** What it runs, which is `symbol` for a handler that is written in place or cannot be found. */
+  handler(): SymbolRef;
+  /** What a search for the routes of a handler goes by. Absent where `symbol` is the handler. */
+  handlerName?: string;
+}
+
+export const routeName = ({ method, pattern }: Pick<Route, 'method' | 'pattern'>): string => `${method} ${pattern}`;
+
+const byId = new Map(frameworks.map((framework) => [framework.id, framework]));
+
+export async function readRoutes(graph: Graph, references: References, pace: Pace): Promise<Route[]> {
+  const paths = references.pathsWith(ROUTING_MARK);
+  const mounts = new Mounts(graph, references, paths);
+  const table = new RouteTable(graph, references, mounts);
+  for (const step of [mounts.declare.bind(mounts), mounts.link.bind(mounts), table.add.bind(table)]) {
+    for (const path of paths) {
+      step(path);
+      if (pace.isDue) await pace.rest();
+    }
+  }
+  const all = [...table.routes, ...routesByPlace(graph)];
+  return uniqueBy(all, (route) => `${routeName(route)} ${route.path}:${route.line}`);
+}
+
+class RouteTable {
+  readonly routes: Route[] = [];
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly references: References,
+    private readonly mounts: Mounts,
+  ) {}
+
+  add(path: string): void {
+    const nodes = this.mounts.byFile.get(path) ?? [];
+    const byRouter = groupBy(nodes[0]?.routing.routes ?? [], ({ router }) => nodes[router]!);
+    for (const node of nodes) {
+      if (node.fact.isAbstract && this.#isImplemented(node)) continue;
+      const own = byRouter.get(node) ?? [];
+      for (const fact of own) this.#place(fact, node, node);
+      const declared = new Set(own.map(({ symbol }) => this.#nameAt(path, symbol)));
+      for (const base of node.fact.isAbstract ? [] : this.mounts.basesOf(node)) {
+        const inherited = routesOn(base).filter(({ symbol }) => !declared.has(this.#nameAt(base.path, symbol)));
+        for (const fact of inherited) this.#place(fact, base, node);
+        for (const { symbol } of inherited) declared.add(this.#nameAt(base.path, symbol));
+      }
+    }
+  }
+
+  /** An interface that nothing here implements is served by code that is generated or elsewhere. */
+  #isImplemented({ path, fact }: RouterNode): boolean {
+    const type = this.graph.symbols.at(path, fact.symbol);
+    return (
+      this.graph.symbols.factsOf(type)?.kind !== 'interface' ||
+      this.graph.hierarchy.subtypes(type).some((each) => this.mounts.routersOf(each).length > 0)
+    );
+  }
+
+  #nameAt(path: string, symbol: number | undefined): string | undefined {
+    return this.graph.symbols.outline(path)[symbol ?? -1]?.name;
+  }
+
+  /** `server` is the router that serves it, which for an inherited route is not the one that declares it. */
+  #place(fact: RouteFact, { path }: RouterNode, server: RouterNode): void {
+    const { graph, references, mounts } = this;
+    const { method, line, framework, note } = fact;
+    const name = this.#nameAt(path, fact.symbol) ?? '';
+    const className = this.#nameAt(server.path, server.fact.symbol);
+    const isTest = roleOfPath(server.path) === 'test' || isTestCode(path, line, graph.symbols.outline(path));
+    const symbol = (): SymbolRef => graph.symbols.at(path, fact.symbol);
+    const handlerClass = (): HandlerClass | undefined => this.#handlerClass(path, fact.handler);
+    for (const way of mounts.waysTo(server, framework, line)) {
+      const draft: PlacedRoute = {
+        method,
+        parts: [...way.prefixes, mounts.spell(path, fact.path)],
+        path,
+        className,
+        name,
+        note,
+      };
+      for (const placed of byId.get(framework)?.place?.(draft, { handlerClass }) ?? [draft]) {
+        const member = placed.member ?? fact.handler?.member;
+        const handler = (): SymbolRef => {
+          if (!fact.handler)
+            return (
+              (server.path !== path && references.member(graph.symbols.at(server.path, server.fact.symbol), name)) ||
+              symbol()
+            );
+          const named = references.definition(path, fact.handler);
+          return (named && (references.member(named, member) ?? named)) ?? symbol();
+        };
+        this.routes.push({
+          method: placed.method,
+          pattern: joinPaths(placed.parts),
+          path,
+          line,
+          middleware: [...new Set([...way.middleware, ...(fact.middleware ?? [])])],
+          framework,
+          isTest,
+          symbol,
+          handler,
+          handlerName:
+            fact.handler || server.path !== path
+              ? [fact.handler?.name ?? name, member].filter(Boolean).join('.')
+              : undefined,
+        });
+      }
+    }
+  }
+
+  #handlerClass(path: string, handler: Reference | undefined): HandlerClass | undefined {
+    const { graph, references, mounts } = this;
+    const type = handler && references.definition(path, handler);
+    if (type?.kind !== Kind.Type) return undefined;
+    const lineage = [type, ...graph.hierarchy.ancestors(type)];
+    const declared = lineage
+      .flatMap((each) => mounts.routersOf(each))
+      .flatMap((node) =>
+        routesOn(node).map(({ method, note, path: own, symbol }) => {
+          const name = this.#nameAt(node.path, symbol) ?? '';
+          return { method, note, name, member: name, path: node.path, parts: [mounts.spell(node.path, own)] };
+        }),
+      );
+    return {
+      bases: lineage.flatMap((each) => each.list(Field.Bases).map((base) => nameIn(each.file, base) ?? '')),
+      members: [
+        ...new Set(
+          lineage
+            .flatMap((each) => each.allChildren())
+            .flatMap(({ kind, name }) => (kind === Kind.Function ? name : [])),
+        ),
+      ],
+      words(name) {
+        const member = references.member(type, name);
+        const value = member && references.valueOf(member);
+        return value && references.fold(value.path, value.text).split(',');
+      },
+      routes: uniqueBy(declared, ({ method, name }) => `${method} ${name}`),
+    };
+  }
+}
+
+const routesOn = (node: RouterNode): RouteFact[] =>
+  node.routing.routes.filter(({ router }) => node.siblings[router] === node);
+
+/** The routes of frameworks that go by where a file lies, below the folder of their config file. */
+function routesByPlace({ index, symbols }: Graph): Route[] {
+  const paths = index.files().map((file) => index.addressOf(file));
+  const configs = paths.filter((path) => path.includes('.config.'));
+  const folderOf = (path: string): string => parentPath(path.replace('::', '/'));
+  return frameworks.flatMap(({ id, files }) => {
+    const homes = new Set(configs.filter((path) => files?.config.test(nameOf(path.replace('::', '/')))).map(folderOf));
+    return (homes.size > 0 ? paths : []).flatMap((path) => {
+      const home = foldersUp(folderOf(path)).find((folder) => homes.has(folder));
+      if (home === undefined || /\.(?:test|spec|d)\.\w+$/.test(path)) return [];
+      const exported = (): string[] =>
+        symbols.outline(path).flatMap((each) => (each.exported && each.parent < 0 ? each.name : []));
+      return files!
+        .routesAt(path.replace('::', '/').slice((home && home.length + 1) || 0), exported)
+        .map((route): Route => {
+          const outline = symbols.outline(path);
+          const at = outline.findIndex(
+            ({ name, parent, signature }) =>
+              parent < 0 && (route.handler ? name === route.handler : signature.startsWith('export default')),
+          );
+          const symbol = (): SymbolRef => symbols.at(path, at);
+          const line = outline[at]?.nameLine ?? 1;
+          return {
+            method: route.method,
+            pattern: joinPaths([route.path]),
+            path,
+            line,
+            middleware: [],
+            framework: id,
+            isTest: false,
+            symbol,
+            handler: symbol,
+          };
+        });
+    });
+  });
+}

@@ -1,0 +1,6 @@
+/** One path of a route's prefixes and its own part, with single slashes. A slash at its end stays if it was written. */
+export function joinPaths(parts: string[]): string {
+  const written = parts.filter(Boolean);
+  const path = `/${written.join('/')}`.replace(/\/{2,}/g, '/').replace(/\/(?=[.(]$|\(\.)/, '');
+  return path.length > 1 && written.at(-1) === '/' ? path.replace(/\/$/, '') : path;
+}

@@ -1,0 +1,109 @@
+// What the names of one file are bound to, as far as strings and routers need to know.
+import { groupBy, remembered } from '../../platform/collections.js';
+import type { SyntaxNode } from '../syntax-node.js';
+import type { Form, Forms } from './form.js';
+
+export interface Variable {
+  /** As written on the left, or in the list of parameters. */
+  target: Form;
+  value?: Form;
+  /** The function that it lives in; none at the top of a file, and for a field. */
+  scope?: SyntaxNode;
+  /** Which of that function's parameters it is. */
+  position?: number;
+  type?: Form;
+  /** The parameter's node, or the whole assignment. */
+  node: SyntaxNode;
+}
+
+const SELF = /^(?:this|self|\$this|static|cls)$/;
+
+/** Whether it is `this.name`, in any language's spelling. */
+export const isOwnMember = (form: Form): boolean =>
+  form.shape === 'member' && SELF.test(form.receiver?.node.text ?? '');
+
+export class Variables {
+  readonly #parameters = new Map<SyntaxNode, Variable[]>();
+  readonly #bound = new Map<SyntaxNode, Variable>();
+  #byName?: Map<string, SyntaxNode[]>;
+
+  constructor(
+    readonly forms: Forms,
+    readonly bindings: SyntaxNode[],
+  ) {}
+
+  /** The innermost function around a node. */
+  scopeOf(node: SyntaxNode): SyntaxNode | undefined {
+    let scope = node.parent;
+    while (scope && this.forms.shapeOf(scope) !== 'function') scope = scope.parent;
+    return scope;
+  }
+
+  /** The latest binding before a use, in the nearest scope that has the name. */
+  find(use: Form): Variable | undefined {
+    const isField = isOwnMember(use);
+    if (use.shape !== 'name' && use.shape !== 'member') return undefined;
+    this.#byName ??= groupBy(this.bindings, (node) => bareName(this.forms.nameNodeOf(targetOf(node))?.text ?? ''));
+    const fits = ({ target, scope }: Variable): boolean =>
+      isField ? isOwnMember(target) || (target.shape === 'name' && !scope) : target.path === use.path;
+    const all = (this.#byName.get(bareName(use.name)) ?? []).map((node) => this.boundBy(node)).filter(fits);
+    for (let scope = this.scopeOf(use.node); ; scope = this.scopeOf(scope)) {
+      const own = all.filter((each) => each.scope === scope);
+      const found =
+        own.findLast(({ node }) => node.end <= use.node.start) ??
+        (scope && use.shape === 'name'
+          ? this.parametersOf(scope).find(({ target }) => target.name === use.name)
+          : undefined) ??
+        own.find(({ node }) => node.start > use.node.end);
+      if (found || !scope) return found;
+    }
+  }
+
+  /** How many places in the file give this variable a value. */
+  countBindings({ target, scope }: Variable): number {
+    return (this.#byName?.get(bareName(target.name)) ?? []).filter((node) => this.boundBy(node).scope === scope).length;
+  }
+
+  boundBy(node: SyntaxNode): Variable {
+    return remembered(this.#bound, node, () => {
+      const target = this.forms.of(targetOf(node) ?? node);
+      const written = node.field('value') ?? node.field('right') ?? node.child('=')?.nextChild;
+      const isField = target.shape === 'member' || target.name.startsWith('@');
+      return {
+        target,
+        node,
+        value: written && this.forms.of(written),
+        scope: isField ? undefined : this.scopeOf(node),
+      };
+    });
+  }
+
+  /** Of a function, or of a class that declares its constructor's parameters itself. */
+  parametersOf(scope: SyntaxNode): Variable[] {
+    return remembered(this.#parameters, scope, () => {
+      const { forms } = this;
+      let list = scope.field('parameters') ?? scope.field('parameter') ?? forms.childOf(scope, 'parameters');
+      while (list && forms.shapeOf(list.firstChild) === 'parameters') list = list.firstChild;
+      const nodes = !list ? [] : forms.shapeOf(list) === 'name' ? [list] : list.children;
+      const found = nodes.flatMap((node) => {
+        if (forms.shapeOf(node) === 'name') return [{ target: forms.of(node), node }];
+        if (forms.shapeOf(node) !== 'parameter') return [];
+        const named = [...node.fields('name'), ...node.fields('pattern')];
+        const names = named.length > 0 ? named : [forms.childOf(node, 'name') ?? node];
+        const [type, value] = [node.field('type') ?? forms.childOf(node, 'generic'), node.field('value')];
+        const shared = { node, type: type && forms.of(type), value: value && forms.of(value) };
+        return names.map((name) => ({ target: forms.of(name), ...shared }));
+      });
+      return found.map((each, position) => ({ ...each, scope, position }));
+    });
+  }
+}
+
+/** PHP writes a field with `$` where it is declared, and without where it is used. */
+const bareName = (name: string): string => (name.startsWith('$') ? name.slice(1) : name);
+
+function targetOf(binding: SyntaxNode): SyntaxNode | undefined {
+  const target =
+    binding.field('name') ?? binding.field('left') ?? binding.field('pattern') ?? binding.field('property');
+  return target ?? binding.child('variable_declaration')?.firstChild ?? binding.firstChild;
+}
