@@ -1,13 +1,17 @@
 import { z } from 'zod';
+import type { Cycle } from '../../graph/cycles.js';
 import { graphOf } from '../../snapshot/graphs.js';
+import { Pace } from '../../platform/pace.js';
 import { joined } from '../../platform/wording.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
 import { locate, locateFile } from '../../sources/locate.js';
 import { isUnder, stemOf } from '../../files/paths.js';
 import { warnOfUnseenUses } from '../unseen-uses.js';
+import { cycleText } from '../cycle-text.js';
 import { fromRoot } from '../path-filter.js';
 
 const DEFAULT_RESULTS = 40;
+const MAX_CYCLES = 3;
 
 const input = z.object({
   file_path: z.string().min(1).describe('The file to start from.'),
@@ -28,6 +32,8 @@ interface Data {
   totals: Record<'imports' | 'importedBy' | 'tests', number>;
   external: string[];
   unresolved: string[];
+  /** The shortest import cycles through it, those that hold at load time first. */
+  cycles: Cycle[];
 }
 
 async function findRelated(query: Input, context: ToolContext): Promise<Data> {
@@ -39,6 +45,7 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
   const graph = await graphOf(location, context, undefined, { follows: 'imports and users' });
   const path = location.relativePath;
   const file = graph.project.file(path);
+  if (file) await graph.imports.prepare(file, new Pace(context.signal));
   const { files, external, unresolved } = file
     ? graph.imports.imports(file)
     : { files: [], external: [], unresolved: [] };
@@ -54,8 +61,11 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
   const importers = (file ? graph.imports.importers(file) : []).filter(
     (each) => isShown(each) && !testPaths.has(each.path),
   );
-  if (file && graph.imports.importers(file).length === 0)
-    await warnOfUnseenUses(graph, { names: [stemOf(path)], isNone: true }, context);
+  const isImported = file && graph.imports.importers(file).length > 0;
+  const { Cycles } = await import('../../graph/cycles.js');
+  const search = isImported ? await new Cycles(graph).through(file, MAX_CYCLES, context.signal) : undefined;
+  if (search?.isComplete === false) context.warn('Cut short: the search for import cycles met its limit.');
+  if (file && !isImported) await warnOfUnseenUses(graph, { names: [stemOf(path)], isNone: true }, context);
   const limit = query.max_results || DEFAULT_RESULTS;
   const listed = <Item>(items: Item[]): Item[] => items.slice(0, limit);
   return {
@@ -67,6 +77,7 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
     totals: { imports: imports.length, importedBy: importers.length, tests: tests.length },
     external: external.slice(0, limit),
     unresolved: unresolved.slice(0, limit),
+    cycles: search?.cycles.slice(0, MAX_CYCLES) ?? [],
   };
 }
 
@@ -79,13 +90,21 @@ function section(title: string, lines: string[], total: number): string[] {
   ];
 }
 
-function render({ path, isAnalysed, imports, importedBy, tests, totals, external, unresolved }: Data): string {
-  const paths = (files: { path: string }[]): string[] => files.map((file) => file.path);
+function render({ path, isAnalysed, imports, importedBy, tests, totals, external, unresolved, cycles }: Data): string {
   const analysed = [
-    ...section('Imports', paths(imports), totals.imports),
+    ...section(
+      'Imports',
+      imports.map((each) => each.path),
+      totals.imports,
+    ),
     ...(external.length > 0 ? [`External: ${external.join(', ')}`] : []),
     ...(unresolved.length > 0 ? [`Not code, or not found: ${unresolved.join(', ')}`] : []),
-    ...section('Imported by, tests aside', paths(importedBy), totals.importedBy),
+    ...section(
+      'Imported by, tests aside',
+      importedBy.map((each) => each.path),
+      totals.importedBy,
+    ),
+    ...(cycles.length > 0 ? ['Import cycles:', ...cycles.map((cycle) => `  ${cycleText(cycle)}`)] : []),
   ];
   return [
     path,
@@ -106,7 +125,8 @@ function hints({ imports, importedBy, tests, totals }: Data, query: Input): Hint
 
 export const smartRelatedFiles = defineTool({
   name: 'smart_related_files',
-  description: 'List the project files that a file imports, those that import it, and its likely tests.',
+  description:
+    'List the project files that a file imports, those that import it, its import cycles and its likely tests.',
   input,
   aliases: { file: 'file_path' },
   example: { file_path: 'src/cart.ts' },
