@@ -6,7 +6,7 @@ import { escapeRegex } from '../files/bounded-regex.js';
 import { isCredentialPath } from '../files/credential-files.js';
 import { lineWindow } from '../files/numbered-source.js';
 import { isUnder } from '../files/paths.js';
-import { type LineRange, lineBatches, showLines } from '../files/reading/lines.js';
+import { lineBatches } from '../files/reading/lines.js';
 import { sourceOfFile } from '../files/reading/text-source.js';
 import { runRipgrep } from '../files/text-search/ripgrep.js';
 import { someOf } from '../platform/wording.js';
@@ -18,7 +18,6 @@ import { Snapshot } from '../model/snapshot.js';
 /** Up to this many files are read at once. Among more, ripgrep first picks those that hold a name. */
 const FEW_FILES = 8;
 const MAX_READ_FILES = 60;
-const MAX_LINES_A_FILE = 50;
 const RIPGREP_MS = 1500;
 const LINE_CHARS = 100;
 const SHOWN = { lines: 3, code: 12, others: 3, unsearched: 6 };
@@ -41,7 +40,7 @@ export interface GapQuery {
   isKnown?(path: string, line: number, name: string): boolean;
 }
 
-/** The first line of a file that holds a name. */
+/** The first line of a file that seems to use a name, or else the first that holds it. */
 export interface Mention extends Gap {
   name: string;
   line: number;
@@ -67,9 +66,11 @@ const listingIn = (tree: Scanned): Listing => (tree instanceof Listing ? tree : 
 
 function patternOf({ names, isNone, reads }: GapQuery): RegExp {
   const name = `(?:${names.map(escapeRegex).join('|')})(?!${WORD})`;
+  // In a notebook, as in any string, a line break is written as an escape.
+  const start = `(?:(?<!${WORD})|(?<=\\\\[nt]))`;
   // A call, a member, a decorator or an element.
-  const use = `(?<!${WORD})${name}(?=!?\\s?\\()|(?<=[\\w)\\]?]\\.|::|->|[<@])${name}`;
-  return new RegExp(isNone ? `(?<!${WORD})${name}` : use, reads === 'words' ? 'giu' : 'gu');
+  const use = `${start}${name}(?=!?\\s?\\()|(?<=[\\w)\\]?]\\.|::|->|@|<(?=\\p{Lu}))${name}`;
+  return new RegExp(isNone ? start + name : use, reads === 'words' ? 'giu' : 'gu');
 }
 
 /** The files that the index's signatures cannot rule out. It keeps none for a binary file. */
@@ -117,27 +118,25 @@ async function spelling(
 /** A name counts only if it is still there once secrets are masked. */
 async function mentionsIn(root: string, gap: Gap, query: GapQuery, { signal }: CallContext): Promise<Mention[]> {
   const { path } = gap;
-  const pattern = patternOf(query);
-  const unknownIn = (text: string, line: number): RegExpExecArray[] =>
-    [...text.matchAll(pattern)].filter(([name]) => !query.isKnown?.(path, line, name));
+  const [pattern, usePattern] = [patternOf(query), new RegExp(patternOf({ ...query, isNone: false }), 'uy')];
+  const used = new Set<string>();
   const file = { absolutePath: join(root, path), relativePath: path };
   const asText = sourceOfFile(file, signal);
   const source = asText ?? sourceOfFile(file, signal, 'utf-8')!;
-  const ranges: LineRange[] = [];
-  for await (const lines of lineBatches(source)) {
-    for (const { text, number } of lines) {
-      const mayHold = query.reads === 'words' || query.names.some((name) => text.includes(name));
-      if (mayHold && unknownIn(text, number).length > 0) ranges.push({ start: number, end: number });
-    }
-    if (ranges.length >= MAX_LINES_A_FILE * query.names.length) break;
-  }
   const mentions = new Map<string, Mention>();
-  for (const { text, number: line } of ranges.length > 0 ? await showLines(source, ranges, { width: Infinity }) : []) {
-    for (const { 0: name, index: around } of unknownIn(text, line)) {
-      if (mentions.has(name)) continue;
-      const shown = asText ? lineWindow(text, { around, width: LINE_CHARS, path }).trim() : '';
-      mentions.set(name, { ...gap, name, line, text: shown });
+  for await (const lines of lineBatches(source)) {
+    for (const { text, number: line } of lines) {
+      if (query.reads !== 'words' && !query.names.some((name) => text.includes(name))) continue;
+      for (const { 0: name, index: around } of text.matchAll(pattern)) {
+        if (used.has(name) || query.isKnown?.(path, line, name)) continue;
+        usePattern.lastIndex = around;
+        if (usePattern.test(text)) used.add(name);
+        else if (mentions.has(name)) continue;
+        const shown = asText ? lineWindow(text, { around, width: LINE_CHARS, path }).trim() : '';
+        mentions.set(name, { ...gap, name, line, text: shown });
+      }
     }
+    if (used.size >= query.names.length) break;
   }
   return [...mentions.values()];
 }
