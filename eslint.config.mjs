@@ -10,30 +10,34 @@ const layers = [
   ['registry'],
   ['features'],
   ['search'],
-  ['snapshot', 'store', 'lsp', 'sources', 'frameworks', 'languages', 'graph', 'model', 'syntax'],
+  ['lsp'],
+  ['snapshot'],
+  ['store'],
+  ['sources'],
   ['github', 'packages'],
+  ['languages'],
+  ['graph'],
+  ['model'],
+  ['frameworks'],
+  ['syntax'],
   ['manifests'],
   ['files'],
   ['platform'],
 ];
 
-const layerRules = layers.slice(1).map((folders, position) => ({
-  files: folders.map((folder) => `src/${folder}/**/*.{ts,tsx}`),
-  ignores: ['**/*.test.ts'],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      {
-        patterns: [
-          {
-            regex: `^(\\.\\./)+(${[...layers.slice(0, position + 1).flat(), 'testing'].join('|')})/`,
-            message: 'Imports run down the layers, never up.',
-          },
-        ],
-      },
-    ],
-  },
-}));
+const layerRules = layers.slice(1).map((folders, position) => {
+  const above = `^(\\.\\.\\x2f)+(${[...layers.slice(0, position + 1).flat(), 'testing'].join('|')})\\x2f`;
+  const message = 'Imports run down the layers, never up.';
+  return {
+    files: folders.map((folder) => `src/${folder}/**/*.{ts,tsx}`),
+    ignores: ['**/*.test.ts'],
+    rules: {
+      'no-restricted-imports': ['error', { patterns: [{ regex: above, message }] }],
+      // The rule above does not see `import()`. A selector's pattern cannot hold a plain slash.
+      'no-restricted-syntax': ['error', { selector: `ImportExpression[source.value=/${above}/]`, message }],
+    },
+  };
+});
 
 // The page runs in a browser and knows the server by its HTTP API, so it takes only types from the other layers.
 const pageRule = {

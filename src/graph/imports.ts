@@ -140,7 +140,7 @@ export class Imports {
     return [
       ...new Set(
         project
-          .modules(file.rules)
+          .modulesOf(file)
           .stemsOf(file)
           .flatMap((stem) => project.indexedMentioning(stem)),
       ),

@@ -14,7 +14,7 @@ import { recentReads, StoredTree } from './stored-tree.js';
 import { repositoryAround } from './repository.js';
 import { discardStores } from '../store/connection.js';
 import { FACTS_LAYOUT } from '../store/facts/facts-store.js';
-import { fingerprintOf, seal, sealForGood, unseal } from '../store/seal.js';
+import { fingerprintOf, seal, unseal } from '../store/seal.js';
 import { REFUSAL } from '../store/workers/tasks.js';
 import { update, type UpdateProgress } from './update.js';
 import { WORKER_FILE, workerPool } from '../store/workers/pool.js';
@@ -99,7 +99,8 @@ export class IndexKeeper {
     await this.#passes.finished();
     await this.#trimming;
     if (index && isDamaged) discardStores(dirname(index.cacheFolder));
-    else if (index) sealForGood(index.stores);
+    // Without a seal, the next start checks the store.
+    else if (index) await this.services.get(workerPool).run('seal', index.stores).catch(() => undefined);
     this.#releaseEntries();
   }
 
@@ -184,7 +185,7 @@ export class IndexKeeper {
     this.#untilTrim = FILES_BEFORE_TRIM;
     const { services } = this;
     try {
-      await services.get(workerPool).collect({ facts, mostSpareBytes: services.get(cache).maxBytes * SPARE_SHARE });
+      await services.get(workerPool).run('collect', { facts, mostSpareBytes: services.get(cache).maxBytes * SPARE_SHARE });
     } catch (error) {
       services.get(log).write('warn', `Unused facts not collected: ${messageOf(error)}`);
     }
@@ -204,7 +205,7 @@ export class IndexKeeper {
       await sleep(10);
     const rebuild = this.#mustRebuild;
     this.#mustRebuild = false;
-    const stores = await this.services.get(workerPool).prepare({
+    const stores = await this.services.get(workerPool).run('prepare', {
       entry: this.#entry.folder,
       factsEntry: this.#factsEntry.folder,
       version: JSON.stringify([this.services.get(codeVersion), settings, repository.folder]),

@@ -211,7 +211,7 @@ test('a file that crashes or hangs a worker costs that file alone', async () => 
         return openSync(path, ...rest);
       };
       syncBuiltinESMExports();
-      export const { prepare, collect, indexBatch } = await import('${pathToFileURL(bundledFile(WORKER_FILE))}');`,
+      export const { prepare, collect, seal, indexBatch } = await import('${pathToFileURL(bundledFile(WORKER_FILE))}');`,
   });
   const pool = new WorkerPool({ workers: 2, fileSeconds: 3, waitSeconds: 60 }, join(folder, 'faulty.mjs'));
   const create = vi.spyOn(workerPool, 'create').mockReturnValue(pool);

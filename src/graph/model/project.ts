@@ -8,15 +8,6 @@ import type { LanguageRules, ModuleSystem } from './rules.js';
 import { type Definition, SourceFile } from './source-file.js';
 import { type Module, UNKNOWN, type Value } from './values.js';
 
-declare module './values.js' {
-  interface Module {
-    tree?: Tree;
-  }
-  interface Namespace {
-    tree?: Tree;
-  }
-}
-
 /** What the projects of one snapshot have read between them. */
 class Reads {
   /** How many integers the decoded files hold. */
@@ -165,13 +156,7 @@ export class Project {
   }
 
   modules(rules: LanguageRules): ModuleSystem {
-    return remembered(this.#moduleSystems, rules, () => {
-      const own = rules.modules(this);
-      const resolve = own.resolve.bind(own);
-      own.resolve = (specifier, from) =>
-        this.of(from) === this ? resolve(specifier, from) : this.modulesOf(from).resolve(specifier, from);
-      return own;
-    });
+    return remembered(this.#moduleSystems, rules, () => rules.modules(this));
   }
 
   modulesOf(file: SourceFile): ModuleSystem {

@@ -1,4 +1,5 @@
 // What an expression can evaluate to.
+import type { Tree } from '../../model/tree.js';
 import type { Expr } from '../../syntax/uses/facts.js';
 import type { Definition, SourceFile } from './source-file.js';
 
@@ -50,6 +51,8 @@ export interface Module {
   kind: 'module';
   path: string;
   file?: SourceFile;
+  /** The repository that `path` is in. By default, the home one. */
+  tree?: Tree;
 }
 
 /** Names that several files add to. `folder` confines those files. */
@@ -57,6 +60,8 @@ export interface Namespace {
   kind: 'namespace';
   path: string;
   folder?: string;
+  /** The repository that `folder` is in. By default, the home one. */
+  tree?: Tree;
 }
 
 /** A type whose members are worked out from their names. */

@@ -79,7 +79,7 @@ function withoutTypeArguments(file: SourceFile, callee: Expr): Expr {
 
 /** What a call names; undefined unless its language looks calls up in a way of its own. */
 export function ownCallee(evaluator: Evaluator, file: SourceFile, call: Expr, env: Env): Value | undefined {
-  const { callee } = evaluator.project.modules(file.rules);
+  const { callee } = evaluator.project.modulesOf(file);
   if (!callee) return undefined;
   const subject = withoutTypeArguments(file, file.a(call));
   // Whole numbers are taken: they key what an expression names and what it holds.
@@ -114,7 +114,7 @@ function bestFitting(evaluator: Evaluator, overloads: Definition[], env: Env, ar
   const counted = preferring(overloads, (each) => each.kind !== Kind.Function || takesCount(each, args.count));
   if (counted.length < 2) return counted;
   const scores = counted.map((each) => {
-    const { fit } = evaluator.project.modules(each.file.rules);
+    const { fit } = evaluator.project.modulesOf(each.file);
     const fits = args.all().map((actual, at) => {
       const wanted = evaluator.value(each.file, parameterAt(each, at), env);
       return fit?.(actual, wanted, evaluator) ?? fitOf(evaluator, actual, wanted);

@@ -170,7 +170,7 @@ export class Evaluator {
       case Op.Declared:
         return this.named([file.definition(a)], env);
       case Op.Module:
-        return this.project.modules(file.rules).resolve(file.name(a), file);
+        return this.project.modulesOf(file).resolve(file.name(a), file);
       case Op.Builtin:
         return this.builtin(file.rules, file.name(a));
       case Op.Call:

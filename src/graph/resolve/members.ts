@@ -73,11 +73,11 @@ export function ownMembers(evaluator: Evaluator, holder: Definition, name: strin
   const inside = fieldsApart && !file.isLibrary ? children.filter((each) => !isField(each)) : children;
   if ((inside.length > 0 && !prototypes) || holder.has(Flag.Local) || (prototypes && file.isLibrary)) return inside;
   if (prototypes && !mayDefineOutside(holder, inside)) return inside;
-  const blocks = evaluator.project.modules(file.rules).extensionsOf?.(holder, evaluator);
+  const blocks = evaluator.project.modulesOf(file).extensionsOf?.(holder, evaluator);
   if (blocks) return blocks.flatMap((block) => block.children(name));
-  const folder = extensions === 'folder' ? parentPath(file.path) : undefined;
+  const folder = extensions === 'folder' ? parentPath(file.localPath) : undefined;
   const isNear = !extensions || (file.isLibrary && extensions === 'folder');
-  const files = isNear ? [file] : evaluator.project.filesDefining(name, file.rules, folder);
+  const files = isNear ? [file] : evaluator.project.of(file).filesDefining(name, file.rules, folder);
   // In one folder nothing is imported under another name, so most namesakes need no resolving.
   const mayBelong = ({ file: home, ownerExpr }: Definition): boolean =>
     ownerExpr !== 0 && (folder === undefined || nameIn(home, ownerExpr) === holder.name);

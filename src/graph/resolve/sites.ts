@@ -89,7 +89,7 @@ function choose(evaluator: Evaluator, site: Site, named: Named): { chosen: Defin
     only.file !== file || (each.file === file && each.has(Flag.Optional));
   const others = distinct(fitting.filter((each) => !each.has(Flag.Signature))).filter(isVariant);
   const rivals = others.filter(
-    (each) => each !== only && (evaluator.project.modules(file.rules).canCoexist?.(each.file, file) ?? true),
+    (each) => each !== only && (evaluator.project.modulesOf(file).canCoexist?.(each.file, file) ?? true),
   );
   if (use !== Use.Call || only.kind !== Kind.Type || file.rules.converts) return { chosen: [only], rivals };
   const overloads = constructorsOf(evaluator, plainInstance(evaluator, only)).map(({ definition }) => definition);

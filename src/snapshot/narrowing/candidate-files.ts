@@ -104,6 +104,3 @@ export function candidatesOfHeld(
     ? narrow(tree, listing, under, requirementOf(pattern, !isRegex) ?? ANY_TEXT)
     : undefined;
 }
-
-// Forwards to the new name until its last users have moved.
-export const candidatesByDigest = candidatesOfHeld;

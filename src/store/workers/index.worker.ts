@@ -3,6 +3,7 @@ import { messageOf, ToolError } from '../../platform/errors.js';
 import { collectFacts } from '../facts/facts-store.js';
 import { readContent } from '../file-content.js';
 import { prepareStores } from '../prepare.js';
+import { sealForGood } from '../seal.js';
 import { analyse, decode } from './analyse.js';
 import { readBatch } from './read-batch.js';
 import { REFUSAL, type Tasks } from './tasks.js';
@@ -14,6 +15,8 @@ function passOn(error: unknown): never {
 }
 
 export const prepare: Tasks['prepare'] = prepareStores;
+
+export const seal: Tasks['seal'] = sealForGood;
 
 export const collect: Tasks['collect'] = ({ facts, mostSpareBytes }) => collectFacts(facts, mostSpareBytes);
 

@@ -3,8 +3,6 @@ import { messageOf, ToolError } from '../../platform/errors.js';
 import { bundledFile } from '../../platform/package-info.js';
 import { defineService } from '../../platform/services.js';
 import { type IndexSettings, indexSettings } from '../settings.js';
-import type { Stores } from '../connection.js';
-import type { StoreRequest } from '../prepare.js';
 import {
   type BatchResult,
   type BatchTask,
@@ -48,12 +46,8 @@ export class WorkerPool {
     this.#open().catch(() => undefined);
   }
 
-  async prepare(request: StoreRequest): Promise<Stores> {
-    return (await this.#open()).run(request, { name: 'prepare' });
-  }
-
-  async collect(task: Parameters<Tasks['collect']>[0]): Promise<void> {
-    return (await this.#open()).run(task, { name: 'collect' });
+  async run<Name extends 'prepare' | 'collect' | 'seal'>(name: Name, task: Parameters<Tasks[Name]>[0]): Promise<ReturnType<Tasks[Name]>> {
+    return (await this.#open()).run(task, { name });
   }
 
   /** After an abort the worker stores the files that it has done, and then this rejects. */

@@ -74,6 +74,7 @@ export interface ParsedFile {
 /** The worker's exports. */
 export interface Tasks {
   prepare(request: StoreRequest): Stores;
+  seal(stores: Stores): void;
   collect(task: { facts: string; mostSpareBytes: number }): void;
   indexBatch(task: BatchTask): Promise<BatchResult>;
   parseFile(task: FilesTask<FileTask>): Promise<ParsedFile>;

@@ -1,4 +1,4 @@
-import { candidatesByDigest } from '../../../snapshot/narrowing/candidate-files.js';
+import { candidatesOfHeld } from '../../../snapshot/narrowing/candidate-files.js';
 import { knowledgeOf } from '../../../snapshot/narrowing/file-knowledge.js';
 import { searchWithIndex } from '../../../snapshot/narrowing/indexed-search.js';
 import type { CallContext } from '../../../platform/call-context.js';
@@ -57,7 +57,7 @@ function namedLike(search: Search): FileCount[] {
 async function searchEach(places: Place[], query: TextQuery, context: CallContext): ReturnType<typeof searchMany> {
   if (places.length > FEW_PLACES) {
     return searchMany(places, query, context, {
-      narrow: (...asked) => candidatesByDigest(...asked, context),
+      narrow: (...asked) => candidatesOfHeld(...asked, context),
       knowledgeOf: (listing) => knowledgeOf(listing, context),
     });
   }
