@@ -4,7 +4,7 @@ import { remembered } from '../platform/collections.js';
 import { roleOfPath, subjectOfTest } from '../files/roles.js';
 import type { Pace } from '../platform/pace.js';
 import type { FileRef } from '../model/tree.js';
-import { Kind, Op, Use } from '../syntax/uses/facts.js';
+import { type Expr, Kind, Op, Use } from '../syntax/uses/facts.js';
 import { escapeRegex } from '../files/bounded-regex.js';
 import { nameOf, parentPath } from '../files/paths.js';
 import { type Definition, inPathOrder, type Site, type SourceFile } from './model/source-file.js';
@@ -80,9 +80,10 @@ export class Imports {
     const { project } = this.evaluator;
     const sharesNames = this.#sharesNames(file);
     for (const shared of sharesNames ? sharedBy(file) : []) await this.usages.prepareFor(shared, pace);
-    for (const indexed of this.#mayImport(file)) {
+    const stems = project.modulesOf(file).stemsOf(file);
+    for (const indexed of this.#mentioning(stems)) {
       const importer = project.load(indexed);
-      if (importer && !sharesNames) this.imports(importer);
+      if (importer && !sharesNames) this.#bringsIn(importer, file, stems);
       if (pace.isDue) await pace.rest();
     }
   }
@@ -90,10 +91,12 @@ export class Imports {
   /** In path order. */
   importers(file: SourceFile): SourceFile[] {
     return remembered(this.#importers, file, () => {
-      const candidates = this.evaluator.project.loadAll(this.#mayImport(file), file.rules);
+      const { project } = this.evaluator;
+      const stems = project.modulesOf(file).stemsOf(file);
+      const candidates = project.loadAll(this.#mentioning(stems), file.rules);
       const importers = this.#sharesNames(file)
         ? [...this.#usersOf(file), ...candidates.filter((each) => this.#includes(each, file))]
-        : candidates.filter((each) => this.imports(each).files.some((imported) => imported.file === file));
+        : candidates.filter((each) => this.#bringsIn(each, file, stems));
       return [...new Set(importers)].filter((each) => each !== file).sort(inPathOrder);
     });
   }
@@ -135,16 +138,20 @@ export class Imports {
       }));
   }
 
-  #mayImport(file: SourceFile): FileRef[] {
-    const { project } = this.evaluator;
-    return [
-      ...new Set(
-        project
-          .modulesOf(file)
-          .stemsOf(file)
-          .flatMap((stem) => project.indexedMentioning(stem)),
-      ),
-    ];
+  #mentioning(stems: string[]): FileRef[] {
+    return [...new Set(stems.flatMap((stem) => this.evaluator.project.indexedMentioning(stem)))];
+  }
+
+  /** The imports that spell one of the file's stems are tried first, since each of the others decodes a file. */
+  #bringsIn(importer: SourceFile, file: SourceFile, stems: string[]): boolean {
+    const isFile = (expr: Expr): boolean => {
+      const specifier = importer.name(importer.a(expr));
+      const module = stems.some((stem) => specifier.includes(stem)) && this.evaluator.evaluate(importer, expr);
+      return module && module.kind === 'module' && module.file === file;
+    };
+    return (
+      importer.expressions(Op.Module).some(isFile) || this.imports(importer).files.some((each) => each.file === file)
+    );
   }
 
   #sharesNames(file: SourceFile): boolean {

@@ -14,7 +14,7 @@ import { workerPool } from '../store/workers/pool.js';
 import type { Snapshot } from '../model/snapshot.js';
 
 const IDLE_MS = 30 * 60_000;
-/** Each holds four files open, and 1,024 is a common limit for a process. */
+/** Each holds eight files open, and 1,024 is a common limit for a process. */
 const MAX_OPEN = 64;
 const PROGRESS_MS = 500;
 const ADVICE = 'Call again shortly. Text search, reading and file outlines work now.';

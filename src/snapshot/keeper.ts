@@ -100,7 +100,11 @@ export class IndexKeeper {
     await this.#trimming;
     if (index && isDamaged) discardStores(dirname(index.cacheFolder));
     // Without a seal, the next start checks the store.
-    else if (index) await this.services.get(workerPool).run('seal', index.stores).catch(() => undefined);
+    else if (index)
+      await this.services
+        .get(workerPool)
+        .run('seal', index.stores)
+        .catch(() => undefined);
     this.#releaseEntries();
   }
 
@@ -185,7 +189,9 @@ export class IndexKeeper {
     this.#untilTrim = FILES_BEFORE_TRIM;
     const { services } = this;
     try {
-      await services.get(workerPool).run('collect', { facts, mostSpareBytes: services.get(cache).maxBytes * SPARE_SHARE });
+      await services
+        .get(workerPool)
+        .run('collect', { facts, mostSpareBytes: services.get(cache).maxBytes * SPARE_SHARE });
     } catch (error) {
       services.get(log).write('warn', `Unused facts not collected: ${messageOf(error)}`);
     }

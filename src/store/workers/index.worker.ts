@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { messageOf, ToolError } from '../../platform/errors.js';
+import { connect } from '../connection.js';
 import { collectFacts } from '../facts/facts-store.js';
 import { readContent } from '../file-content.js';
 import { prepareStores } from '../prepare.js';
@@ -21,11 +22,16 @@ export const seal: Tasks['seal'] = sealForGood;
 export const collect: Tasks['collect'] = ({ facts, mostSpareBytes }) => collectFacts(facts, mostSpareBytes);
 
 export const indexBatch: Tasks['indexBatch'] = async (task) => {
-  const { records, restamped } = await readBatch(task).catch(passOn);
-  writeBatch(task.stores, { records, restamped, deletedIds: task.deletedIds });
-  const reused = records.filter(({ facts }) => facts?.isReused).length;
-  const parsed = records.filter(({ partRows }) => partRows).length - reused;
-  return { written: records.map(({ row, signed }) => ({ row, signed })), restamped, parsed, reused };
+  const database = connect(task.stores);
+  try {
+    const { records, restamped } = await readBatch(task, database).catch(passOn);
+    writeBatch(database, { records, restamped, deletedIds: task.deletedIds });
+    const reused = records.filter(({ facts }) => facts?.isReused).length;
+    const parsed = records.filter(({ partRows }) => partRows).length - reused;
+    return { written: records.map(({ row, signed }) => ({ row, signed })), restamped, parsed, reused };
+  } finally {
+    database.close();
+  }
 };
 
 export const parseFile: Tasks['parseFile'] = ({ folder, files: [file], cursor }) => {

@@ -46,7 +46,10 @@ export class WorkerPool {
     this.#open().catch(() => undefined);
   }
 
-  async run<Name extends 'prepare' | 'collect' | 'seal'>(name: Name, task: Parameters<Tasks[Name]>[0]): Promise<ReturnType<Tasks[Name]>> {
+  async run<Name extends 'prepare' | 'collect' | 'seal'>(
+    name: Name,
+    task: Parameters<Tasks[Name]>[0],
+  ): Promise<ReturnType<Tasks[Name]>> {
     return (await this.#open()).run(task, { name });
   }
 

@@ -5,12 +5,11 @@ import { pathBelow } from '../../files/paths.js';
 import { FactsTable, packFacts, unpackFacts } from '../facts/facts-table.js';
 import { factsKey } from '../facts/key.js';
 import { type Content, readContent } from '../file-content.js';
-import type { SourceFile } from '../part.js';
+import type { Database, SourceFile } from '../part.js';
 import { parts } from '../parts.js';
 import { sign, UNKNOWN_CONTENT } from '../signatures/grams.js';
 import { reasonToSkipPath } from '../skip-rules.js';
 import { analyse, decode, problemOf, skipped } from './analyse.js';
-import { connectionTo } from './connections.js';
 import type { BatchFile, BatchResult, BatchTask, Folder, ParsedFile } from './tasks.js';
 import type { Batch, FileRecord } from './write-batch.js';
 
@@ -84,7 +83,7 @@ function finish({ source, partRows }: Draft): void {
 }
 
 /** All that is to be stored for a batch's files. If it is told to stop, for those that it has parsed. */
-export async function readBatch(task: BatchTask): Promise<Omit<Batch, 'deletedIds'>> {
+export async function readBatch(task: BatchTask, database: Database): Promise<Omit<Batch, 'deletedIds'>> {
   const { folder, files, cursor, stop } = task;
   const drafts: Draft[] = [];
   const restamped: BatchResult['restamped'] = [];
@@ -95,7 +94,7 @@ export async function readBatch(task: BatchTask): Promise<Omit<Batch, 'deletedId
     if (content && content.hash === file.hash) restamped.push({ id: file.id, stamp: content.stamp });
     else drafts.push(draftOf(folder, file, position, content));
   }
-  const known = task.reparses ? undefined : new FactsTable(connectionTo(task.stores));
+  const known = task.reparses ? undefined : new FactsTable(database);
   const records: Draft[] = [];
   for (const draft of drafts) {
     if (Atomics.load(stop, 0) === 1) break;

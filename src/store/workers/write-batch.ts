@@ -1,10 +1,8 @@
-import type { Stores } from '../connection.js';
 import { FactsTable, type PackedFacts } from '../facts/facts-table.js';
 import type { FileRow } from '../stored-file.js';
 import type { Signed } from '../signatures/grams.js';
 import type { Database } from '../part.js';
 import { parts } from '../parts.js';
-import { connectionTo } from './connections.js';
 import type { BatchResult } from './tasks.js';
 
 export interface FileRecord {
@@ -21,7 +19,9 @@ export interface Batch {
   deletedIds: number[];
 }
 
-function write(database: Database, { records, restamped, deletedIds }: Batch): void {
+/** One transaction over both stores, so that a file is stored whole or not at all. Writing a batch twice does no harm. */
+export function writeBatch(database: Database, { records, restamped, deletedIds }: Batch): void {
+  database.exec('BEGIN IMMEDIATE');
   const writers = parts.map((part) => part.openWriter(database));
   const factsTable = new FactsTable(database);
   const deleteFile = database.prepare('DELETE FROM files WHERE id = ? RETURNING facts');
@@ -47,16 +47,5 @@ function write(database: Database, { records, restamped, deletedIds }: Batch): v
   const restamp = database.prepare('UPDATE files SET stamp = :stamp WHERE id = :id');
   for (const change of restamped) restamp.run(change);
   for (const writer of writers) writer.flush?.();
-}
-
-/** One transaction, so that a file is stored whole or not at all. Writing a batch twice does no harm. */
-export function writeBatch(stores: Stores, batch: Batch): void {
-  const database = connectionTo(stores);
-  database.exec('BEGIN IMMEDIATE');
-  try {
-    write(database, batch);
-    database.exec('COMMIT');
-  } finally {
-    if (database.isTransaction) database.exec('ROLLBACK');
-  }
+  database.exec('COMMIT');
 }

@@ -166,8 +166,8 @@ describe('what was not searched is named', () => {
     let resume!: () => void;
     const paused = new Promise<void>((resolve) => (resume = resolve));
     vi.spyOn(pool, 'indexBatch').mockImplementation(async (task, signal) => {
-      if (task.tree.root.endsWith('mail')) throw new Error('disk on fire');
-      if (task.tree.root.endsWith('shop')) await paused;
+      if (task.folder.root.endsWith('mail')) throw new Error('disk on fire');
+      if (task.folder.root.endsWith('shop')) await paused;
       return indexBatch(task, signal);
     });
     const ask = () => text('semantic_search', { question: 'invoice', ...TEAM });
