@@ -4,6 +4,9 @@ import type { Snapshot } from '../model/snapshot.js';
 import type { Terms } from '../model/terms.js';
 import { subjectOfPath } from '../syntax/terms/subject.js';
 import { compoundOf, keyOf, splitWords, stem } from '../syntax/terms/words.js';
+import { type FileRole, subjectOfTest } from '../files/roles.js';
+import { groupBy } from '../platform/collections.js';
+import type { SymbolFacts } from '../syntax/facts.js';
 import { bestOf } from './best-of.js';
 import { filterOf, type Scope } from './scope.js';
 import { supersededFolders, versionFolderOf } from './superseded.js';
@@ -17,6 +20,8 @@ export class Corpus {
   readonly isSuperseded: boolean[];
   readonly count: number;
   readonly #centralities = new Map<number, number>();
+  #byName?: Map<string, number[]>;
+  #testsBySubject?: Map<string, number[]>;
 
   constructor(
     readonly index: Snapshot,
@@ -46,6 +51,46 @@ export class Corpus {
     const superseded = supersededFolders(paths);
     this.isSuperseded =
       superseded.size === 0 ? [] : this.files.map((file) => !!file && superseded.has(versionFolderOf(pathOf(file))));
+  }
+
+  roleAt(slot: number): FileRole {
+    return this.terms.documents[slot]!.role;
+  }
+
+  symbolsAt(slot: number): readonly SymbolFacts[] {
+    return this.index.facts(this.files[slot]!)?.symbols ?? [];
+  }
+
+  /** The files whose paths, less their extensions, share the longest end with these parts in lower case. */
+  endingLike(parts: string[]): { slots: number[]; shared: number } {
+    const partsAt = (slot: number): string[] =>
+      this.files[slot]!.path.toLowerCase()
+        .replace(/\.\w+$/, '')
+        .split('/');
+    this.#byName ??= groupBy(this.#slots(), (slot) => partsAt(slot).at(-1)!);
+    const sharedAt = (slot: number): number => {
+      const own = partsAt(slot);
+      let shared = 1;
+      while (shared < own.length && own.at(-1 - shared) === parts.at(-1 - shared)) shared++;
+      return shared;
+    };
+    const byShared = groupBy(this.#byName.get(parts.at(-1)!) ?? [], sharedAt);
+    const shared = Math.max(0, ...byShared.keys());
+    return { slots: byShared.get(shared) ?? [], shared };
+  }
+
+  /** The tests that are named after a file of source. */
+  testsOf(slot: number): number[] {
+    const subjectAt = (each: number): string => subjectOfTest(this.files[each]!.path);
+    this.#testsBySubject ??= groupBy(
+      this.#slots().filter((each) => this.roleAt(each) === 'test'),
+      subjectAt,
+    );
+    return (this.roleAt(slot) === 'source' && this.#testsBySubject.get(subjectAt(slot))) || [];
+  }
+
+  #slots(): number[] {
+    return [...this.files.keys()].filter((slot) => this.files[slot]);
   }
 
   filesHolding({ slots }: PostingList): number {

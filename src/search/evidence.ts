@@ -1,113 +1,154 @@
 // A query, looked up in one corpus: the postings of everything that counts for a match, and what each is worth.
+import type { PostingList } from '../model/posting-list.js';
 import { compoundOf, definitionKey, splitWords, stemsOf } from '../syntax/terms/words.js';
-import type { Query, QueryName } from './query.js';
 import type { Corpus } from './corpus.js';
-import { FILE, FORM } from './weights.js';
-import { type Form, formsOfJoined, formsOfWord } from './word-forms.js';
+import type { Query, QueryName, QueryWord } from './query.js';
+import { isFiller } from './weights.js';
+import { FORM, type Form, formsOfJoined, formsOfWord } from './word-forms.js';
 
-/** One thing to look for, in any of its forms. */
-export interface Clue {
-  label: string;
-  forms: Form[];
-  /** Its part of the query. The shares of the words add up to 1. */
-  share: number;
-}
-
-export type NameClue = Clue & QueryName;
-
-export interface Evidence {
-  /** Whether the query is one identifier that the code defines. */
-  isLookup: boolean;
-  words: Clue[];
-  /** Words run together: neighbours in the query, and its whole identifiers. */
-  pairs: Clue[];
-  names: NameClue[];
-  phrases: Clue[];
-  /** The words, other than filler, that no file in scope holds. A shorter word or a synonym may still have matched. */
-  absentWords: string[];
-  /** For each form of a word: which word it stands for, and how well. */
-  wordOfTerm: ReadonlyMap<string, { word: Clue; weight: number }>;
-}
-
+/** Below 1, because the words that a project is about are common in it and still matter. */
+const RARITY_POWER = 0.75;
 /** A word that no file holds says that the answer may be missing, but a typo should not drown the rest. */
 const ABSENT_WORD_WEIGHT = 0.5;
 
-export function gatherEvidence(query: Query, corpus: Corpus): Evidence {
-  const isLookup = namesADefinition(query, corpus);
-  const { words, absentWords } = wordClues(query, corpus, isLookup);
-  const shareOfStem = new Map(query.words.map((word, position) => [word.stem, words[position]!.share]));
-  const shareOf = (text: string): number =>
-    query.isName ? 1 : [...new Set(stemsOf(text))].reduce((sum, term) => sum + (shareOfStem.get(term) ?? 0), 0);
-  const exactly = (key: number): Form[] => [{ term: '', weight: 1, postings: corpus.terms.postings(key) }];
-  const isFound = ({ forms }: Clue): boolean => forms.some(({ postings }) => postings.slots.length > 0);
+/** Readings of one query: its title, the title's label, all of it, all but its pasted code, and that code. */
+const VIEWS = ['title', 'area', 'all', 'prose', 'code'] as const;
 
-  const joined = [
-    ...query.pairs,
-    ...query.names.map(({ name }) => splitWords(name)).filter((parts) => parts.length > 2),
-  ];
-  // In a question each word is in two pairs, so a pair has half of its words' shares.
-  const pairs = joined.map((parts) => ({
-    label: parts.join(' '),
-    forms: formsOfJoined(corpus.terms, parts),
-    share: shareOf(parts.join(' ')) / (query.isName ? joined.length : 2),
-  }));
-  // A name keeps much of its weight however long the question around it.
-  const names = query.names.map(({ name, qualifier, certainty }) => ({
-    name,
-    qualifier,
-    certainty,
-    label: name,
-    forms: exactly(definitionKey(name)),
-    share: Math.sqrt(shareOf(`${qualifier ?? ''} ${name}`)),
-  }));
-  const phrases = query.phrases.map((key) => ({
-    label: query.text,
-    forms: exactly(key),
-    share: 1 / query.phrases.length,
-  }));
+/** One thing to look for, in any of its forms, with its part of each view. The words' parts add up to 1. */
+export interface Clue extends Record<(typeof VIEWS)[number], number> {
+  forms: Form[];
+}
+
+export interface WordClue extends Clue {
+  word: QueryWord;
+  label: string;
+  /** Between its part of the title and of all. */
+  share: number;
+  /** How many files in scope hold it. Loose forms count in part. */
+  files: number;
+  /** Whether no file spells it. A shorter word or a synonym may still have matched. */
+  isAbsent: boolean;
+}
+
+export interface NameClue extends QueryName {
+  definitions: PostingList;
+  /** How many files define it. */
+  namesakes: number;
+}
+
+export interface Evidence {
+  words: WordClue[];
+  /** Neighbours in the query, run together. */
+  pairs: Clue[];
+  /** Its identifiers of several words, wherever they are written. */
+  identifiers: (Clue & { name: string; files: number })[];
+  /** Those that something defines. */
+  names: NameClue[];
+  phrases: { postings: PostingList; files: number }[];
+  /** The title's words, other than filler, that no file in scope holds. */
+  absentWords: string[];
+  /** For each form of a word: which word it stands for, and how well. */
+  wordOfTerm: ReadonlyMap<string, { word: WordClue; weight: number }>;
+}
+
+const NO_SHARES = { title: 0, area: 0, all: 0, prose: 0, code: 0 };
+const damped = (count: number): number => count && 1 + Math.log(count);
+
+export function gatherEvidence(query: Query, corpus: Corpus): Evidence {
+  const names = query.names
+    .map((name) => {
+      const definitions = corpus.terms.postings(definitionKey(name.name));
+      return { ...name, definitions, namesakes: corpus.filesHolding(definitions) };
+    })
+    .filter(({ namesakes }) => namesakes > 0);
+  // Whoever spells out an identifier that exists wants neither synonyms nor parts of words.
+  const isLookup = query.isName && names.some(({ name }) => splitWords(name).length > 1);
+  const words = wordClues(query, corpus, isLookup);
+  const phrases = query.phrases.map((key) => corpus.terms.postings(key));
   return {
-    isLookup,
     words,
-    pairs: pairs.filter(isFound),
-    names: names.filter(isFound),
-    phrases: phrases.filter(isFound),
-    absentWords,
+    pairs: pairClues(query, words, corpus),
+    identifiers: identifierClues(query, corpus),
+    names,
+    phrases: phrases
+      .map((postings) => ({ postings, files: corpus.filesHolding(postings) }))
+      .filter(({ files }) => files),
+    absentWords: words
+      .filter(({ isAbsent, title, word }) => isAbsent && title > 0 && !isFiller(word.worth))
+      .map(({ word }) => word.text),
     wordOfTerm: indexForms(words),
   };
 }
 
-/** Whoever spells out an identifier that exists wants neither synonyms nor parts of words. */
-function namesADefinition({ isName, names }: Query, corpus: Corpus): boolean {
-  const isDefined = (name: string): boolean => corpus.filesHolding(corpus.terms.postings(definitionKey(name))) > 0;
-  return isName && names.some(({ name }) => splitWords(name).length > 1 && isDefined(name));
-}
-
-function wordClues(query: Query, corpus: Corpus, isLookup: boolean): Pick<Evidence, 'words' | 'absentWords'> {
-  const absentWords: string[] = [];
-  const words = query.words.map((word): Clue => {
-    const forms = formsOfWord(corpus.terms, word, isLookup);
+function wordClues(query: Query, corpus: Corpus, isLookup: boolean): WordClue[] {
+  const clues = query.words.map((word): WordClue => {
+    const { title, label, prose, code } = word.counts;
+    const forms = formsOfWord(corpus.terms, word, isLookup || title === 0 || isFiller(word.worth));
     const files = filesHolding(forms, corpus);
     const spellings = forms.filter(({ term, weight }) => weight >= FORM.abbreviation || term.includes(word.stem));
-    if (!word.isFiller && filesHolding(spellings, corpus) === 0) absentWords.push(word.text);
-    const weight = (word.isFiller ? FORM.filler : 1) * (files === 0 ? ABSENT_WORD_WEIGHT : 1);
+    const weight = word.worth * (files === 0 ? ABSENT_WORD_WEIGHT : 1) * rarityOf(files, corpus);
     return {
-      label: word.text,
+      word,
       forms,
-      share: weight * corpus.rarity(Math.min(corpus.count, Math.max(1, files))) ** FILE.rarityPower,
+      files,
+      isAbsent: filesHolding(spellings, corpus) === 0,
+      title: title && weight,
+      area: label && weight,
+      label: word.text,
+      share: 0,
+      all: weight * damped(2 * title + prose + code),
+      prose: weight * damped(title + prose),
+      code: weight * damped(code),
     };
   });
-  const total = words.reduce((sum, { share }) => sum + share, 0);
-  for (const word of words) word.share /= total;
-  return { words, absentWords };
+  return normalised(clues).map((clue) => ({ ...clue, share: (clue.title + clue.all) / 2 }));
 }
+
+/** In a sentence each word is in two pairs, so a pair has half of its words' shares. */
+function pairClues({ pairs, isName }: Query, words: WordClue[], corpus: Corpus): Clue[] {
+  const byStem = new Map(words.map((clue) => [clue.word.stem, clue]));
+  return pairs
+    .map(({ words: parts, isInTitle }) => {
+      const held = stemsOf(parts.join(' ')).flatMap((term) => byStem.get(term) ?? []);
+      const shareOf = (view: 'title' | 'all'): number =>
+        isName ? 1 / pairs.length : held.reduce((sum, clue) => sum + clue[view], 0) / 2;
+      const forms = formsOfJoined(corpus.terms, parts);
+      return { ...NO_SHARES, forms, title: isInTitle ? shareOf('title') : 0, all: shareOf('all') };
+    })
+    .filter(({ forms }) => forms.length > 0);
+}
+
+function identifierClues({ names }: Query, corpus: Corpus): Evidence['identifiers'] {
+  const clues = names.flatMap(({ name, isInTitle, count }) => {
+    const parts = splitWords(name);
+    const forms = parts.length > 1 ? formsOfJoined(corpus.terms, parts) : [];
+    const files = filesHolding(forms, corpus);
+    const weight = corpus.rarity(files);
+    return files
+      ? { ...NO_SHARES, name, forms, files, title: isInTitle ? weight : 0, all: weight * damped(count) }
+      : [];
+  });
+  return normalised(clues);
+}
+
+function normalised<Each extends Clue>(clues: Each[]): Each[] {
+  for (const view of VIEWS) {
+    const total = clues.reduce((sum, clue) => sum + clue[view], 0);
+    if (total > 0) for (const clue of clues as Clue[]) clue[view] /= total;
+  }
+  return clues;
+}
+
+const rarityOf = (files: number, corpus: Corpus): number =>
+  corpus.rarity(Math.min(corpus.count, Math.max(1, files))) ** RARITY_POWER;
 
 /** The count for the commonest full-weight form; looser forms count in part. */
 function filesHolding(forms: Form[], corpus: Corpus): number {
   return Math.max(0, ...forms.map(({ weight, postings }) => weight * corpus.filesHolding(postings)));
 }
 
-function indexForms(words: Clue[]): Evidence['wordOfTerm'] {
-  const wordOfTerm = new Map<string, { word: Clue; weight: number }>();
+function indexForms(words: WordClue[]): Evidence['wordOfTerm'] {
+  const wordOfTerm = new Map<string, { word: WordClue; weight: number }>();
   for (const word of words) {
     for (const { term, weight } of word.forms) {
       if (weight > (wordOfTerm.get(term)?.weight ?? 0)) wordOfTerm.set(term, { word, weight });
@@ -116,12 +157,14 @@ function indexForms(words: Clue[]): Evidence['wordOfTerm'] {
   return wordOfTerm;
 }
 
-/** How much of a name the query accounts for, from 0 to 1: all of `RetryPolicy` for "policy for retries". */
-export function nameCoverage(name: string, { wordOfTerm }: Evidence): number {
+/** How much of a name the title, and the whole query, account for: all of `RetryPolicy` for "policy for retries". */
+export function nameCoverage(name: string, { wordOfTerm }: Evidence): { title: number; all: number } {
   const stems = stemsOf(name);
-  const weights = stems.map((term) =>
-    Math.max(wordOfTerm.get(term)?.weight ?? 0, wordOfTerm.get(`+${term}`)?.weight ?? 0),
-  );
-  const joined = wordOfTerm.get(compoundOf(splitWords(name)))?.weight ?? 0;
-  return Math.max(joined, weights.reduce((sum, weight) => sum + weight, 0) / (stems.length || 1));
+  const parts = stems.map((term) => wordOfTerm.get(term) ?? wordOfTerm.get(`+${term}`));
+  const joined = wordOfTerm.get(compoundOf(splitWords(name)));
+  const coverage = (view: 'title' | 'all'): number => {
+    const weightOf = (match: typeof joined): number => (match && match.word[view] > 0 ? match.weight : 0);
+    return Math.max(weightOf(joined), parts.reduce((sum, match) => sum + weightOf(match), 0) / (stems.length || 1));
+  };
+  return { title: coverage('title'), all: coverage('all') };
 }

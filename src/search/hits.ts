@@ -1,18 +1,15 @@
 // From ranked files to the symbols and passages that a caller sees.
-import type { FileRef } from '../model/tree.js';
-import { qualifiedName, type SymbolFacts, symbolAtLine, type SymbolKind } from '../syntax/facts.js';
-import type { FileRole } from '../files/roles.js';
-import { PATH_UNIT } from '../syntax/terms/marks.js';
-import { PASSAGE_LINES, unitOfSymbol } from '../syntax/terms/units.js';
 import { nameOf } from '../files/paths.js';
+import type { FileRef } from '../model/tree.js';
+import { qualifiedName, type SymbolFacts, type SymbolKind } from '../syntax/facts.js';
+import { PATH_UNIT } from '../syntax/terms/marks.js';
+import { linesOfUnit } from '../syntax/terms/units.js';
 import type { Snapshot } from '../model/snapshot.js';
-import type { RankedFile } from './rank-files.js';
-import { type UnitScore, unscored } from './unit-scores.js';
-import { FILE } from './weights.js';
+import { type RankedFile, type RankedUnit, SCORE_POWER } from './rank-files.js';
 
-export interface Hit {
+/** A symbol or a passage. */
+export interface Piece {
   file: FileRef;
-  role: FileRole;
   /** The position in the file's symbols, or -1 for a passage. */
   symbolIndex: number;
   symbol?: SymbolFacts;
@@ -21,68 +18,49 @@ export interface Hit {
   kind: SymbolKind | 'text';
   startLine: number;
   endLine: number;
-  /** The file's score, less for each unit that is weaker than the file's best. */
-  score: number;
-  /** The query's words that it holds. */
-  words: string[];
-  /** Whether it defines a name that the query spells out. */
-  isDefinition: boolean;
-  /** How surely one of its strings holds the query word for word, from 0 to 1. */
-  message: number;
 }
 
-const SURE_DEFINITION = 0.25;
+export interface Hit extends Piece, Pick<RankedFile, 'role'>, Pick<RankedUnit, 'isDefinition' | 'message'> {
+  /** The file's score, less for each unit that is weaker than the file's best. */
+  score: number;
+}
 
-/**
- * The best units of all files. Each further unit of a file keeps `nextUnit` of the score, which spreads the hits
- * over files; 1 does not spread them.
- */
-export function topHits(index: Snapshot, files: RankedFile[], limit: number, nextUnit = FILE.nextUnit): Hit[] {
+/** What each further hit in one file keeps of its score, so that hits spread over files. */
+const NEXT_UNIT = 0.6;
+/** Stands for a file whose path alone matches. */
+const PATH_ALONE = { unit: PATH_UNIT, share: 1, isMatched: true, isDefinition: false, message: 0 };
+
+export function pieceOf(index: Snapshot, file: FileRef, unit: number): Piece {
+  const { symbols = [], lineCount = 1 } = index.facts(file) ?? {};
+  const symbol = symbols[unit - 1];
+  const { startLine, endLine } = linesOfUnit(unit, symbols, lineCount);
+  const name = symbol ? qualifiedName(symbols, unit - 1) : nameOf(file.path);
+  return { file, symbolIndex: symbol ? unit - 1 : -1, symbol, name, kind: symbol?.kind ?? 'text', startLine, endLine };
+}
+
+/** The best units of all files that have anything of the query. */
+export function topHits(index: Snapshot, files: RankedFile[], limit: number): Hit[] {
   // With this many files, a unit that scores below the last of them cannot be a hit.
   const floor = files[limit - 1]?.score ?? 0;
-  const scored: { ranked: RankedFile; unit: UnitScore; score: number }[] = [];
-  for (const ranked of files.slice(0, limit)) {
-    const { units } = ranked;
-    const best = units[0] ?? unscored(PATH_UNIT);
-    scored.push({ ranked, unit: best, score: ranked.score });
-    for (let position = 1; position < units.length; position++) {
-      const score = ranked.score * (units[position]!.score / best.score) * nextUnit ** position;
-      if (!(score > floor)) break;
-      scored.push({ ranked, unit: units[position]!, score });
-    }
-  }
+  const scored = files.slice(0, limit).flatMap(({ file, role, score, units }) => {
+    const matched = units().filter(({ isMatched }) => isMatched);
+    return (matched.length > 0 ? matched.slice(0, limit) : [PATH_ALONE])
+      .map((unit, at, [best]) => ({
+        file,
+        role,
+        unit,
+        score: score * (unit.share / best!.share) ** SCORE_POWER * NEXT_UNIT ** at,
+      }))
+      .filter((each, at) => at === 0 || each.score > floor);
+  });
   return scored
     .sort((a, b) => b.score - a.score)
     .slice(0, limit)
-    .map(({ ranked, unit, score }) => hitOf(index, ranked, unit, score));
-}
-
-function hitOf(index: Snapshot, { file, role }: RankedFile, unit: UnitScore, score: number): Hit {
-  const { symbols = [], lineCount = 1 } = index.facts(file) ?? {};
-  const symbol = symbols[unit.unit - 1];
-  const { startLine, endLine } = symbol ?? linesOfPassage(unit.unit, symbols, lineCount);
-  return {
-    file,
-    role,
-    symbolIndex: symbol ? unit.unit - 1 : -1,
-    symbol,
-    name: symbol ? qualifiedName(symbols, unit.unit - 1) : nameOf(file.path),
-    kind: symbol?.kind ?? 'text',
-    startLine,
-    endLine,
-    score,
-    words: unit.words,
-    isDefinition: unit.definition >= SURE_DEFINITION,
-    message: unit.message,
-  };
-}
-
-/** Without the symbols at its edges. A match in the path alone stands for the start of the file. */
-function linesOfPassage(unit: number, symbols: SymbolFacts[], lineCount: number): Pick<Hit, 'startLine' | 'endLine'> {
-  if (unit === PATH_UNIT) return { startLine: 1, endLine: Math.max(1, Math.min(lineCount, PASSAGE_LINES)) };
-  let startLine = (unit - unitOfSymbol(symbols.length)) * PASSAGE_LINES + 1;
-  let endLine = Math.min(lineCount, startLine + PASSAGE_LINES - 1);
-  while (startLine < endLine && symbolAtLine(symbols, startLine) >= 0) startLine++;
-  while (startLine < endLine && symbolAtLine(symbols, endLine) >= 0) endLine--;
-  return { startLine, endLine };
+    .map(({ file, role, unit: { unit, isDefinition, message }, score }) => ({
+      ...pieceOf(index, file, unit),
+      role,
+      score,
+      isDefinition,
+      message,
+    }));
 }

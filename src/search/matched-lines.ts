@@ -1,7 +1,7 @@
 // Which lines of a hit hold the query's words.
 import { symbolAtLine, type SymbolFacts } from '../syntax/facts.js';
 import { isMember } from '../syntax/terms/units.js';
-import type { Hit } from './hits.js';
+import type { Hit, Piece } from './hits.js';
 import type { Ranking } from './ranker.js';
 
 export interface MatchedLine {
@@ -33,7 +33,7 @@ export class LineMatcher {
   }
 
   /** Best first. A class's methods are hits of their own, so their lines are left out. */
-  linesOf(hit: Hit, lines: readonly string[], symbols: readonly SymbolFacts[]): MatchedLine[] {
+  linesOf(hit: Piece & Partial<Hit>, lines: readonly string[], symbols: readonly SymbolFacts[]): MatchedLine[] {
     const matched: MatchedLine[] = [];
     const last = Math.min(hit.endLine, lines.length);
     for (let line = hit.symbol?.leadLine ?? hit.startLine; line <= last; line++) {
@@ -41,7 +41,7 @@ export class LineMatcher {
       const inner = holder > hit.symbolIndex ? symbols[holder] : undefined;
       if (inner && !isMember(inner)) line = inner.endLine;
       else {
-        const match = this.#match(lines[line - 1]!.toLowerCase(), hit.message > 0);
+        const match = this.#match(lines[line - 1]!.toLowerCase(), !!hit.message);
         if (match) matched.push({ line, ...match });
       }
     }

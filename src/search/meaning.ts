@@ -1,9 +1,6 @@
-// Fuses a model's sense of similarity with the ranking by words.
+// A model's sense of similarity, as one more feature of files and units.
 import type { FileRef } from '../model/tree.js';
-import type { RankedFile } from './rank-files.js';
 import type { Corpus } from './corpus.js';
-import { bestUnitFirst, unscored } from './unit-scores.js';
-import { UNIT } from './weights.js';
 
 /** Cosines between a query and the code. They are missing for what has no vector. */
 export interface Meaning {
@@ -13,6 +10,8 @@ export interface Meaning {
 
 /** How many files join the candidates for their meaning alone. */
 const NEAREST_FILES = 10;
+/** In log-odds, from the furthest candidate to the nearest. They are not fitted, since the user chooses the model. */
+const WEIGHT = { file: 1.5, bestUnit: 2, unit: 2.5 };
 
 /** The slots of the files nearest to the query, which may share no word with it. */
 export function nearestSlots(meaning: Meaning, corpus: Corpus): number[] {
@@ -20,33 +19,22 @@ export function nearestSlots(meaning: Meaning, corpus: Corpus): number[] {
   return corpus.bestSlots(cosines, NEAREST_FILES);
 }
 
-/**
- * Sets the candidates' two signals of meaning, and scores their units by it too. Cosines are scaled from the weakest
- * candidate to the strongest, because each model has a range of its own. A file without vectors is taken to be as
- * near in meaning as it is in words.
- */
-export function addMeaning(candidates: RankedFile[], meaning: Meaning): void {
-  const unitCosines = candidates.map(({ file }) => meaning.ofUnits(file));
-  const bestCosines = unitCosines.map((cosines) => (cosines.size > 0 ? Math.max(...cosines.values()) : undefined));
-  const fileCosines = candidates.map(({ file }) => meaning.ofFile(file));
-  const [scaleUnit, scaleFile] = [scaleOf(bestCosines), scaleOf(fileCosines)];
-  const scaleWords = scaleOf(candidates.map(({ signals }) => signals.content));
-  candidates.forEach((candidate, position) => {
-    const byWords = scaleWords(candidate.signals.content)!;
-    candidate.signals.unitMeaning = scaleUnit(bestCosines[position]) ?? byWords;
-    candidate.signals.fileMeaning = scaleFile(fileCosines[position]) ?? byWords;
-    const units = new Map(candidate.units.map((unit) => [unit.unit, unit]));
-    for (const [unit, cosine] of unitCosines[position]!) {
-      if (!units.has(unit) && cosine === bestCosines[position]) units.set(unit, unscored(unit));
-      if (units.has(unit)) units.get(unit)!.score += UNIT.meaning * scaleUnit(cosine)!;
-    }
-    candidate.units = [...units.values()].sort(bestUnitFirst);
-  });
+/** From 0 to 1, because each model has a range of its own. What has no vector lies in the middle. */
+function scaled(cosines: (number | undefined)[]): number[] {
+  const known = cosines.filter((cosine) => cosine !== undefined).sort((a, b) => a - b);
+  const [least = 0, most = 0] = [known[0], known.at(-1)];
+  return cosines.map((cosine) => (cosine === undefined || most === least ? 0.5 : (cosine - least) / (most - least)));
 }
 
-function scaleOf(values: (number | undefined)[]): (value: number | undefined) => number | undefined {
-  const known = values.filter((value) => value !== undefined);
-  const [least, most] = [Math.min(...known), Math.max(...known)];
-  return (value) =>
-    value === undefined ? undefined : most === least ? 1 : Math.max(0, (value - least) / (most - least));
+/** What to add to each file's score. */
+export function fileMeanings(files: FileRef[], meaning: Meaning): number[] {
+  const ofUnits = scaled(files.map((file) => [...meaning.ofUnits(file).values()].sort((a, b) => b - a)[0]));
+  const ofFiles = scaled(files.map((file) => meaning.ofFile(file)));
+  return files.map((_, at) => WEIGHT.file * ofFiles[at]! + WEIGHT.bestUnit * ofUnits[at]!);
+}
+
+/** What to add to the score of each of a file's units. */
+export function unitMeanings(file: FileRef, units: number[], meaning: Meaning): number[] {
+  const cosines = meaning.ofUnits(file);
+  return scaled(units.map((unit) => cosines.get(unit))).map((nearness) => WEIGHT.unit * nearness);
 }

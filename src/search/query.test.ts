@@ -18,7 +18,7 @@ test.each([
 
 test('what is spelled as code is surely a name', () => {
   const { names } = analyseQuery('why does Cart.total call `round` and tax() with max_rate on a Coupon');
-  expect(names.filter(({ certainty }) => certainty === 1)).toMatchObject([
+  expect(names.filter(({ spelling }) => spelling === 'code')).toMatchObject([
     { name: 'total', qualifier: 'Cart' },
     { name: 'round' },
     { name: 'tax' },

@@ -1,81 +1,85 @@
-// Ranks the files of a corpus: a cheap pass over all, then a close look at the best.
-import type { FileRef } from '../model/tree.js';
+// Scores the candidate files, and on demand the units of each. A unit's chance is its file's times its share of that.
 import type { FileRole } from '../files/roles.js';
-import { subjectOfPath } from '../syntax/terms/subject.js';
-import { type Evidence, nameCoverage } from './evidence.js';
-import { type FileColumns, fileColumns } from './file-signals.js';
-import { addMeaning, type Meaning, nearestSlots } from './meaning.js';
-import { priorsOf } from './priors.js';
-import type { Query } from './query.js';
-import type { Corpus } from './corpus.js';
-import { scoreUnits, type UnitScore } from './unit-scores.js';
-import { type Signal, SIGNAL_WEIGHTS, type Signals } from './weights.js';
+import type { FileRef } from '../model/tree.js';
+import { askedFor, spelledOut } from './asked-for.js';
+import type { Findings } from './features/file-features.js';
+import { unitFeatures } from './features/unit-features.js';
+import type { MatchedFile } from './features/unit-matches.js';
+import { fileMeanings, type Meaning, unitMeanings } from './meaning.js';
+import { scoreRows, softmax, type Table } from './scorer.js';
+import { WEIGHTS } from './weights.js';
+
+/** Chances span many powers of ten. This root of one is a score that people can read and compare. */
+export const SCORE_POWER = 1 / 6;
+
+export interface RankedUnit {
+  unit: number;
+  /** The chance that it is the answer, if its file holds that. */
+  share: number;
+  /** Whether it has anything of the query. The others are ranked by what they are and what uses them. */
+  isMatched: boolean;
+  /** Whether it defines a name that the query spells as code. */
+  isDefinition: boolean;
+  /** How surely one of its strings holds the query word for word, from 0 to 1. */
+  message: number;
+}
 
 export interface RankedFile {
   file: FileRef;
   role: FileRole;
-  /** `prior` times the weighted sum of `signals`. */
+  /** That it holds the answer, if any candidate does. */
+  chance: number;
+  /** From 0 to 1. */
   score: number;
-  prior: number;
-  signals: Signals;
-  /** Best first. Empty if only the path matches. */
-  units: UnitScore[];
+  /** Best first. */
+  units(): RankedUnit[];
 }
 
-export function scoreOf(
-  { signals, prior }: Pick<RankedFile, 'signals' | 'prior'>,
-  weights: Signals = SIGNAL_WEIGHTS,
-): number {
-  let sum = 0;
-  for (const signal in weights) sum += weights[signal as Signal] * signals[signal as Signal];
-  return prior * sum;
+function rankUnits(matched: MatchedFile, { query, pointers, corpus }: Findings, meaning?: Meaning): RankedUnit[] {
+  const { units, table } = unitFeatures(matched, query, pointers, corpus);
+  const nearness = meaning && unitMeanings(corpus.files[matched.slot]!, units, meaning);
+  const exactness = spelledOut(table);
+  const shares = softmax(
+    scoreRows(WEIGHTS.unit, table, units.length).map((score, row) => score + exactness(row) + (nearness?.[row] ?? 0)),
+  );
+  const nearest = nearness?.reduce((most, each) => Math.max(most, each), 0);
+  const { allHeld, allPairs, phrases, definesCode, message } = matched.matches;
+  return units
+    .map((unit, row) => ({
+      unit,
+      share: shares[row]!,
+      isMatched:
+        allHeld[unit]! + allPairs[unit]! + phrases[unit]! + definesCode[unit]! > 0 ||
+        (!!nearness && nearness[row] === nearest),
+      isDefinition: definesCode[unit]! > 0,
+      message: message[unit]!,
+    }))
+    .sort((a, b) => b.share - a.share);
 }
 
-/** The best `limit` files and, with a model, those nearest in meaning. */
-export function rankFiles(
-  query: Query,
-  evidence: Evidence,
-  corpus: Corpus,
-  limit: number,
-  meaning?: Meaning,
-): RankedFile[] {
-  const columns = fileColumns(evidence, corpus);
-  const priorOf = priorsOf(query, corpus);
-  const scores = columns.rough.map((score, slot) => score && score * priorOf(slot));
-  const slots = new Set([...corpus.bestSlots(scores, limit), ...(meaning ? nearestSlots(meaning, corpus) : [])]);
-  const files = [...slots].map((slot) => examine(slot, priorOf(slot), evidence, corpus, columns));
-  if (meaning) addMeaning(files, meaning);
-  for (const file of files) file.score = scoreOf(file);
-  return files.sort((a, b) => b.score - a.score || (a.file.path < b.file.path ? -1 : 1));
+/** The scores of the rows of `table`, which are those of the candidates. */
+export function scoreFiles({ query, corpus, candidates }: Findings, table: Table, meaning?: Meaning): Float64Array {
+  const [bonusOf, exactness] = [askedFor(query, corpus), spelledOut(table)];
+  const files = candidates.map(({ slot }) => corpus.files[slot]!);
+  const nearness = meaning && fileMeanings(files, meaning);
+  return scoreRows(WEIGHTS.file, table, candidates.length).map(
+    (score, row) => score + bonusOf(candidates[row]!.slot) + exactness(row) + (nearness?.[row] ?? 0),
+  );
 }
 
-function examine(slot: number, prior: number, evidence: Evidence, corpus: Corpus, columns: FileColumns): RankedFile {
-  const file = corpus.files[slot]!;
-  const document = corpus.terms.documents[slot]!;
-  const symbols = corpus.index.facts(file)?.symbols ?? [];
-  const { units, signals: ofUnits } = scoreUnits({ slot, path: file.path, document, symbols }, evidence);
-  const content = columns.content[slot]!;
-  const inFileName = columns.fileName[slot]!;
-  // What a file is, apart from the query, counts only as far as the file matches at all.
-  const relevance = Math.sqrt(content);
-  const signals: Signals = {
-    content,
-    comments: columns.comments[slot]!,
-    pairs: columns.pairs[slot]!,
-    bestUnit: ofUnits.bestUnit,
-    bestFunction: ofUnits.bestFunction,
-    wordsTogether: ofUnits.wordsTogether,
-    bestName: ofUnits.bestName,
-    definition: ofUnits.definition,
-    properName: ofUnits.properName,
-    message: ofUnits.message,
-    rareFileName: columns.rareFileName[slot]!,
-    wholeFileName: inFileName && nameCoverage(subjectOfPath(file.path), evidence) ** 2 * Math.sqrt(inFileName),
-    folder: columns.folder[slot]!,
-    centrality: relevance * corpus.centrality(slot),
-    size: (relevance * Math.log(1 + document.length)) / 10,
-    unitMeaning: 0,
-    fileMeaning: 0,
-  };
-  return { file, role: document.role, score: 0, prior, signals, units };
+/** Best first. */
+export function rankFiles(findings: Findings, scores: Float64Array, meaning?: Meaning): RankedFile[] {
+  const { corpus, candidates } = findings;
+  const chances = softmax(scores);
+  const files = candidates.map((matched, row): RankedFile => {
+    let units: RankedUnit[] | undefined;
+    return {
+      file: corpus.files[matched.slot]!,
+      role: corpus.roleAt(matched.slot),
+      chance: chances[row]!,
+      score: chances[row]! ** SCORE_POWER,
+      units: () => (units ??= rankUnits(matched, findings, meaning)),
+    };
+  });
+  return files.sort((a, b) => b.chance - a.chance || (a.file.path < b.file.path ? -1 : 1));
 }

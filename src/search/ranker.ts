@@ -1,19 +1,23 @@
-// The ranker's front door.
+// The ranker's front door: candidates, their features, one scorer.
 import { LRUCache } from 'lru-cache';
 import type { Snapshot } from '../model/snapshot.js';
 import type { Terms } from '../model/terms.js';
+import { findCandidates } from './candidates.js';
+import { Corpus } from './corpus.js';
 import { type Evidence, gatherEvidence } from './evidence.js';
+import { fileFeatures, type Findings } from './features/file-features.js';
+import { lackOf, verdictFeatures } from './features/verdict-features.js';
+import { type PlacedFrame, placeFrames } from './frames.js';
 import type { Meaning } from './meaning.js';
 import type { Query } from './query.js';
-import { type RankedFile, rankFiles } from './rank-files.js';
-import { Corpus } from './corpus.js';
+import { type RankedFile, rankFiles, scoreFiles } from './rank-files.js';
 import type { Scope } from './scope.js';
+import { highest, scoreRows, sigmoid } from './scorer.js';
+import { WEIGHTS } from './weights.js';
 
-/** How many files get the close look. More changes the first ten too seldom to be worth the time. */
-const CANDIDATE_FILES = 30;
-/** The first pass already puts the files that define a name ahead. */
-const LOOKUP_CANDIDATE_FILES = 10;
 const CACHED_SCOPES = 8;
+/** If one place has this share of a title's words, the thing is not called absent. */
+const WHOLE_TITLE = 0.95;
 
 export interface Ranking {
   query: Query;
@@ -21,6 +25,14 @@ export interface Ranking {
   /** Best first. */
   files: RankedFile[];
   filesInScope: number;
+  /** Those of the query's stack trace that lie in scope, outermost first. */
+  frames: PlacedFrame[];
+  /** The chance that the first file holds the answer. */
+  confidence: number;
+  /** The chance that anything in scope does. */
+  presence: number;
+  /** What the features were read from. */
+  findings: Findings;
 }
 
 export class Ranker {
@@ -30,13 +42,27 @@ export class Ranker {
 
   constructor(readonly index: Snapshot) {}
 
-  rank(query: Query, scope: Scope, limit: number, meaning?: Meaning): Ranking {
+  rank(query: Query, scope: Scope, limit: number, linesOf: Findings['linesOf'], meaning?: Meaning): Ranking {
     return this.index.readTerms((terms) => {
       const corpus = this.#corpusOf(terms, scope);
       const evidence = gatherEvidence(query, corpus);
-      const candidates = Math.max(limit, evidence.isLookup ? LOOKUP_CANDIDATE_FILES : CANDIDATE_FILES);
-      const files = rankFiles(query, evidence, corpus, candidates, meaning);
-      return { query, evidence, files, filesInScope: corpus.count };
+      const frames = placeFrames(query.frames, corpus);
+      const findings = findCandidates({ query, evidence, corpus, frames, linesOf }, limit, meaning);
+      const table = fileFeatures(findings);
+      const scores = scoreFiles(findings, table, meaning);
+      const verdict = scores.length > 0 && verdictFeatures(lackOf(findings), table, scores);
+      const chanceOf = (name: 'confidence' | 'presence'): number =>
+        verdict ? sigmoid(scoreRows(WEIGHTS[name], verdict, 1)[0]!) : 0;
+      return {
+        query,
+        evidence,
+        files: rankFiles(findings, scores, meaning),
+        filesInScope: corpus.count,
+        frames,
+        confidence: chanceOf('confidence'),
+        presence: frames.length > 0 || highest(table.bestTitleHeld!) > WHOLE_TITLE ? 1 : chanceOf('presence'),
+        findings,
+      };
     });
   }
 

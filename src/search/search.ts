@@ -6,7 +6,7 @@ import type { CallContext } from '../platform/call-context.js';
 import { defineService } from '../platform/services.js';
 import { splitLines } from '../files/text.js';
 import { meaningOf } from './embeddings/embeddings.js';
-import { type Hit, topHits } from './hits.js';
+import { type Hit, type Piece, topHits } from './hits.js';
 import { LineMatcher, type MatchedLine } from './matched-lines.js';
 import { analyseQuery, type Query } from './query.js';
 import { Ranker, type Ranking } from './ranker.js';
@@ -23,8 +23,6 @@ export interface SearchOptions {
   scope?: Scope;
   /** The most hits to return. */
   limit: number;
-  /** What each further hit in one file keeps of its score; 1 does not spread hits over files. */
-  nextUnit?: number;
 }
 
 export interface Search extends Ranking {
@@ -34,7 +32,7 @@ export interface Search extends Ranking {
   /** The file's current lines; undefined if it changed this instant. */
   linesOf(file: FileRef): readonly string[] | undefined;
   /** The lines of a hit that hold the query's words, best first. */
-  matchedLines(hit: Hit): MatchedLine[];
+  matchedLines(piece: Piece & Partial<Hit>): MatchedLine[];
 }
 
 const searchCaches = defineService({
@@ -59,8 +57,6 @@ export async function search(
   const query = typeof asked === 'string' ? analyseQuery(asked) : asked;
   // Vectors are kept for a home repository alone.
   const { mode, meaning } = index.hasHome ? await meaningOf(index.home, query.text, context) : { mode: 'fts' as const };
-  const ranking = ranker.rank(query, options.scope ?? {}, options.limit, meaning);
-  const matcher = new LineMatcher(ranking);
 
   const checked = new Map<FileRef, string[] | undefined>();
   function linesOf(file: FileRef): string[] | undefined {
@@ -72,10 +68,12 @@ export async function search(
     return checked.get(file);
   }
 
+  const ranking = ranker.rank(query, options.scope ?? {}, options.limit, linesOf, meaning);
+  const matcher = new LineMatcher(ranking);
   return {
     ...ranking,
     mode,
-    hits: topHits(index, ranking.files, options.limit, options.nextUnit),
+    hits: topHits(index, ranking.files, options.limit),
     linesOf,
     matchedLines: (hit) => matcher.linesOf(hit, linesOf(hit.file) ?? [], index.facts(hit.file)?.symbols ?? []),
   };

@@ -32,7 +32,7 @@ export const SYNONYMS = alternativesIn(`
   serialize encode marshal, deserialize decode unmarshal, cleanup dispose teardown, send emit, parameter argument`);
 
 /** Words that frame a question and would fit any code. */
-export const FILLER_STEMS: ReadonlySet<string> = new Set(
+export const FRAMING_STEMS: ReadonlySet<string> = new Set(
   stemsIn(`implementation implemented work works handled handling happen code logic internals use used using support
   provide define defined definition get gets done does via like about before after between during through without
   all any each some other main way mechanism actually exactly find show explain look up out`),

@@ -4,7 +4,18 @@ import type { Terms } from '../model/terms.js';
 import { compoundOf, keyOf, stem as stemOf } from '../syntax/terms/words.js';
 import type { QueryWord } from './query.js';
 import { ABBREVIATIONS, SYNONYMS } from './vocabulary.js';
-import { FORM } from './weights.js';
+
+/** How much of a word's evidence each of its other forms gives. */
+export const FORM = {
+  abbreviation: 0.7,
+  synonym: 0.3,
+  /** `conn` for "connection". */
+  shortened: 0.6,
+  /** `authenticate` for "auth". */
+  lengthened: 0.5,
+  /** `kmalloc` for "alloc". */
+  inside: 0.4,
+};
 
 const MIN_PREFIX = 3;
 /** Shorter fragments turn up inside words by chance. */
@@ -35,17 +46,16 @@ export function formsOfJoined(terms: Terms, words: string[]): Form[] {
 }
 
 export function formsOfWord(terms: Terms, word: QueryWord, isExact: boolean): Form[] {
-  const { text, stem, isFiller } = word;
+  const { text, stem } = word;
   const own: [string, number][] = [
     [stem, 1],
     [compoundOf([text]), 1],
   ];
-  if (isExact || isFiller || /^\d/.test(text)) return formsOfTerms(terms, own);
+  if (isExact || /^\d/.test(text)) return formsOfTerms(terms, own);
   return formsOfTerms(terms, [
     ...own,
     ...(ABBREVIATIONS.get(stem) ?? []).map((term): [string, number] => [term, FORM.abbreviation]),
     ...(SYNONYMS.get(stem) ?? []).map((term): [string, number] => [term, FORM.synonym]),
-    ...(word.paraphrases ?? []),
     ...shortenedForms(terms, word),
     ...longerForms(terms, stem),
   ]);

@@ -14,7 +14,7 @@ export interface Question {
 }
 
 /** The questions of `tuning` or `held-out`, by repository. */
-export function readQuestions(split: string): { name: string; questions: Question[] }[] {
+export function readQuestions(split: string): { name: string; revision: string; questions: Question[] }[] {
   const lines = readFileSync(new URL(`../explore-questions/${split}.jsonl`, import.meta.url), 'utf8');
   return lines
     .trim()

@@ -12,6 +12,7 @@ export interface PracticeQuery {
 
 export interface PracticeRepository {
   name: string;
+  revision: string;
   root: string;
   semble_ndcg10: number;
   queries: PracticeQuery[];

@@ -25,32 +25,44 @@ export interface Span extends InRepository {
   marked?: number[];
 }
 
-/** One function on the way from an entry point to the mechanism. */
+/** One function of a flow or a stack trace. */
 export interface Step extends InRepository {
   name: string;
   path: string;
   line: number;
   /** The HTTP route that it handles, such as `GET /cart`. */
   route?: string;
+  /** What leads here from the step before, unless a plain call does: `event "notes.create"`, `override`. */
+  via?: string;
+  /** Whether that hop is only possible. */
+  isPossible?: boolean;
   /** Where it calls the next step. An interface's method has none: the next step implements it. */
   call?: { line: number; text: string };
-  /** The types whose version of it may run instead. */
-  dispatch?: { kind: 'interface' | 'overrides'; types: string[] };
 }
 
 export interface Lead extends Place, InRepository {
-  /** Its tie to the answer, if the graph has one. */
+  /** Its tie to the answer. */
   note?: string;
+  /** The line that uses what was asked about, without its indentation. */
+  line?: number;
+  text?: string;
 }
 
 export interface Answer {
-  /** `weak` if no one place holds much of the question. */
-  evidence: 'found' | 'weak' | 'none';
+  /** `found` is confident, and `none` says that the repository does not have the thing. */
+  evidence: 'found' | 'likely' | 'weak' | 'none';
+  /** For a ranked answer: the chance that its first file is right. */
+  confidence?: number;
   /** The languages and the folder that the question confined the search to. */
   focus: string[];
   flow: Step[];
+  /** Best first. With the leads after them they are the ranking. */
   spans: Span[];
   leads: Lead[];
+  /** For a lookup: its text, and the uses and the files that there was no room, or no time, for. */
+  lookup?: { text: string; moreUses: number; unreadFiles: number };
+  /** For a flow that was asked for and not found: its ends. */
+  unjoined?: [from: string, to: string];
   /** If the question holds a stack trace, which `flow` then follows. A stale frame's function has moved. */
   trace?: { frames: number; inProject: number; stale: number };
   /** The question's words that no file in scope holds, and the names in it that nothing defines. */

@@ -1,66 +1,53 @@
-// Answers a question about a project in one go. Import it with `await import()`: it loads the ranker and the graph.
-import { graphOf } from '../../snapshot/graphs.js';
-import type { CallContext } from '../../platform/call-context.js';
+// Answers a question about a project in one go. Import it with `await import()`: it loads the ranker.
 import type { Location } from '../../files/location.js';
-import { Allowance } from './allowance.js';
+import type { CallContext } from '../../platform/call-context.js';
+import type { Scope } from '../../search/scope.js';
+import { search } from '../../search/search.js';
+import { snapshotOf } from '../../snapshot/indexes.js';
 import type { Answer } from './answer.js';
-import { Codebase } from './codebase.js';
-import { Excerpts } from './excerpts.js';
-import { type Findings, gather } from './findings.js';
-import { commentsIn } from './fold.js';
-import { leadsOf } from './leads.js';
-import { readQuestion } from './question.js';
-import { stepsOf, stepsSize } from './steps.js';
-import { ROOM } from './weights.js';
+import { flowPlan } from './flow.js';
+import { focusOf } from './focus.js';
+import { Inquiry } from './inquiry.js';
+import { likeliestPlan } from './likeliest.js';
+import { lookUp } from './lookup.js';
+import { lookUpMessage } from './messages.js';
+import { answerOf, type Plan } from './plan.js';
+import { queryOf, readQuestion } from './question.js';
 
-/** `maxChars` is the room for the answer as text. */
-export async function explore(
-  text: string,
-  location: Location,
-  maxChars: number,
-  context: CallContext,
-): Promise<Answer> {
-  const graph = await graphOf(location, context);
-  const findings = await gather(
-    readQuestion(text),
-    new Codebase(graph, context.services),
-    location.relativePath,
-    context,
-  );
-  const { chosen, footing, focus, trace, absentWords, undefinedNames } = findings;
+/** An answer at any size. At a scale of 1 it is as long as its question deserves. */
+export type Draft = (scale: number) => Answer;
 
-  const namedSize = sizeOfNamed(findings);
-  // A question about something small gets a small answer, of which that thing has first claim.
-  const wanted = footing === 'lookup' ? Math.max(ROOM.smallLookup, namedSize * ROOM.lookupFactor) : Infinity;
-  const room = Math.min(maxChars, wanted) - ROOM.notices;
-  const spare = room - Math.min(namedSize, room / 2);
-  const flow = stepsOf(findings, spare * ROOM.flowShare);
-  const leadRoom = Math.min(spare * ROOM.leadShare, ROOM.leads);
-  const excerpts = new Excerpts(findings, room - stepsSize(flow) - leadRoom);
-  const allowance = new Allowance(findings);
-  // A budget above the usual one goes to longer excerpts, and not to less relevant ones.
-  const generosity = Math.max(1, maxChars / ROOM.usual);
-  for (const piece of chosen.keys()) {
-    const lines = allowance.linesOf(piece, excerpts.pieces);
-    if (lines > 0) excerpts.add(piece, lines * generosity);
-  }
-  return {
-    evidence: chosen.size === 0 ? 'none' : findings.isGuess ? 'weak' : 'found',
-    focus,
-    flow,
-    spans: excerpts.spans,
-    leads: leadsOf(findings, allowance, excerpts, excerpts.room + leadRoom),
-    trace,
-    absentWords,
-    undefinedNames,
-  };
+/** A lookup or a flow, if the question is one and the code bears it out. */
+async function exactPlan(inquiry: Inquiry): Promise<Plan | undefined> {
+  const { subject, ends } = inquiry.question;
+  return (await lookUpMessage(inquiry)) ?? (subject && (await lookUp(inquiry))) ?? (ends && (await flowPlan(inquiry)));
 }
 
-/** In characters, without comments, which fold. */
-function sizeOfNamed({ named, ties }: Findings): number {
-  const lines = named.flatMap(({ file, startLine, endLine }) =>
-    ties.codebase.linesOf(file).slice(startLine - 1, endLine),
-  );
-  const comments = commentsIn(lines);
-  return lines.filter((_, at) => !comments[at]).join('\n').length;
+export async function explore(text: string, location: Location, context: CallContext): Promise<Draft> {
+  const snapshot = await snapshotOf(location, context);
+  const under = location.relativePath;
+  const asked = readQuestion(text);
+  const isBrief = asked.query.title === text && !asked.subject;
+  const { languages, folder, strip } = focusOf(isBrief ? text : '', snapshot.files(), under);
+  // The focus narrows the scope, so the query need prefer no language.
+  const focused = (part: string): typeof asked.query => ({ ...queryOf(strip(part)), languages: [] });
+  const scope: Scope = {
+    under,
+    filePattern: folder && `${folder}/`,
+    languages: languages.length > 0 ? languages.flat() : undefined,
+  };
+  const query = isBrief ? focused(text) : asked.query;
+  const inquiry = new Inquiry(asked, await search(snapshot, query, { limit: 1, scope }, context), location, context);
+
+  let plan = await exactPlan(inquiry);
+  if (!plan) {
+    const facets =
+      languages.length > 1
+        ? languages.map((ids) => inquiry.search(query, { ...scope, languages: ids }))
+        : asked.parts.map((part) => inquiry.search(focused(part), scope));
+    const whole = languages.length < 2 && facets.length > 0 ? [inquiry.found] : [];
+    plan = { ...likeliestPlan(inquiry, [...whole, ...(await Promise.all(facets))]), unjoined: asked.ends };
+  }
+  const focus = [...languages.map(([id]) => id!), ...(folder ? [folder] : [])];
+  return (scale) => answerOf({ ...plan, focus }, inquiry, scale);
 }

@@ -1,80 +1,75 @@
-// The call path through the answer, from resolved calls alone.
-import { isFunction, type Piece } from './codebase.js';
-import type { Relevance } from './relevance.js';
-import type { Tie, Ties } from './ties.js';
-import { FLOW } from './weights.js';
+// "How does A lead to B": the strongest chain of edges from a place that fits A to one that fits B.
+import { roleOfPath } from '../../files/roles.js';
+import { type Edge, FLOW_KINDS, type SymbolRef } from '../../graph/edge.js';
+import type { Graph } from '../../graph/graph.js';
+import { trailOf, walk } from '../../graph/walk.js';
+import type { Step } from './answer.js';
+import type { Inquiry } from './inquiry.js';
+import { likeliest } from './likeliest.js';
+import { definitionsOf } from './lookup.js';
+import type { Entry, Plan } from './plan.js';
+import { queryOf } from './question.js';
 
-export interface Link {
-  piece: Piece;
-  /** The line at which it calls the next one. Without it, the next one implements it. */
-  callLine?: number;
+const MAX_ENDS = 12;
+const MAX_HOPS = 14;
+const MAX_VISITS = 600;
+const KEEPS = { certain: 0.8, possible: 0.5, unlikely: 0 };
+const ROOM = 1500;
+
+async function endsOf(text: string, graph: Graph, inquiry: Inquiry): Promise<Map<SymbolRef, number>> {
+  const query = queryOf(text);
+  const named = query.isName
+    ? definitionsOf(text.replaceAll('`', ''), inquiry).map((piece) => ({ piece, chance: 1 }))
+    : [];
+  const places = named.length > 0 ? named : likeliest([await inquiry.search(query)], inquiry);
+  return new Map(
+    places
+      .filter(({ piece }) => piece.symbol)
+      .slice(0, MAX_ENDS)
+      .map(({ piece, chance }) => [graph.symbols.at(piece.file.path, piece.symbolIndex), chance]),
+  );
 }
 
-/** How many callers and callees a path may take in. */
-interface Reach {
-  up: number;
-  down: number;
+function stepsOf(trail: Edge[], graph: Graph, inquiry: Inquiry): Step[] {
+  const symbols = [...trail.map(({ from }) => from), trail.at(-1)!.to];
+  return symbols.map((symbol, at) => {
+    const [into, onward] = [trail[at - 1], trail[at]];
+    const file = onward && inquiry.snapshot.file(onward.site.path);
+    return {
+      name: graph.symbols.nameOf(symbol) ?? symbol.path,
+      path: symbol.path,
+      line: symbol.line,
+      via: into?.key ? `${into.kind} ${into.key}` : into?.via && `as ${into.via.qualifiedName}`,
+      isPossible: into && into.certainty !== 'certain' ? true : undefined,
+      call: file && { line: onward.site.line, text: inquiry.linesOf(file)[onward.site.line - 1]?.trim() ?? '' },
+    };
+  });
 }
 
-type Move = Pick<Tie, 'piece'> & Partial<Tie>;
-
-const isNew = ({ piece }: Move, path: Link[]): boolean => path.every((link) => link.piece !== piece);
-
-function mostRelevant(moves: Move[], relevance: Relevance): [Move | undefined, number] {
-  const of = (move?: Move): number => (move && relevance.get(move.piece)) ?? 0;
-  const [move] = moves.toSorted((a, b) => of(b) - of(a));
-  return [move, of(move)];
-}
-
-function withMove(path: Link[], { piece, line }: Move): Link[] {
-  return [...path.slice(0, -1), { piece: path.at(-1)!.piece, callLine: line }, { piece }];
-}
-
-/** The functions that the end of a path calls and, if it was itself called, those that may run in its place. */
-function movesDown(path: Link[], ties: Ties): Move[] {
-  const { piece } = path.at(-1)!;
-  const calls = ties.usedBy(piece).filter((tie) => tie.isCall && isFunction(tie.piece));
-  const overrides = path.at(-2)?.callLine ? ties.implementationsOf(piece).map((each) => ({ piece: each })) : [];
-  return [...calls, ...overrides].filter((move) => isNew(move, path));
-}
-
-function ascend(path: Link[], relevance: Relevance, ties: Ties, steps: number): Link[] {
-  const callers = steps === 0 ? [] : ties.usersOf(path[0]!.piece).filter((tie) => tie.isCall && isNew(tie, path));
-  const [caller, weight] = mostRelevant(callers, relevance);
-  // Once the path has left the answer, nothing says which of two callers is meant.
-  const few = relevance.has(path[0]!.piece) ? FLOW.fewCallers : 1;
-  if (!caller || (weight < FLOW.favouredCaller && callers.length > few)) return path;
-  const via = caller.via ? [{ piece: caller.via }] : [];
-  return ascend([{ piece: caller.piece, callLine: caller.line }, ...via, ...path], relevance, ties, steps - 1);
-}
-
-function descend(path: Link[], relevance: Relevance, ties: Ties, steps: number): Link[] {
-  const [move, weight] = mostRelevant(steps === 0 ? [] : movesDown(path, ties), relevance);
-  return move && weight >= FLOW.favouredCallee ? descend(withMove(path, move), relevance, ties, steps - 1) : path;
-}
-
-/** Of the paths through the best few functions, the one that holds most of the answer. */
-export function bestPath(targets: Piece[], relevance: Relevance, ties: Ties, { up, down }: Reach): Link[] {
-  const worth = (path: Link[]): number =>
-    path.reduce((sum, { piece }) => sum + (relevance.get(piece) ?? 0) ** FLOW.keenness, 0);
-  const paths: Link[][] = [];
-  for (const piece of targets.filter(isFunction).slice(0, 2 * FLOW.targets)) {
-    const path = descend(ascend([{ piece }], relevance, ties, up), relevance, ties, down);
-    if (path.length > 1 && paths.push(path) === FLOW.targets) break;
-  }
-  return paths.sort((a, b) => worth(b) - worth(a))[0] ?? [];
-}
-
-/** The shortest path from any of some functions to any of others. */
-export function pathBetween(starts: Piece[], goals: Piece[], ties: Ties): Link[] | undefined {
-  const queue: Link[][] = goals.some(isFunction) ? starts.map((piece) => [{ piece }]) : [];
-  const seen = new Set(starts);
-  for (let at = 0; at < Math.min(queue.length, FLOW.visits); at++) {
-    for (const move of movesDown(queue[at]!, ties)) {
-      const longer = withMove(queue[at]!, move);
-      if (goals.includes(move.piece)) return longer;
-      if (!seen.has(move.piece) && seen.add(move.piece)) queue.push(longer);
-    }
-  }
-  return undefined;
+/** Undefined if no chain joins the two. */
+export async function flowPlan(inquiry: Inquiry): Promise<Plan | undefined> {
+  const graph = await inquiry.graph();
+  const [from, to] = inquiry.question.ends!;
+  const [starts, goals] = [await endsOf(from, graph, inquiry), await endsOf(to, graph, inquiry)];
+  const { visits } = await walk(graph, [...starts.keys()], {
+    direction: 'out',
+    kinds: FLOW_KINDS,
+    maxDepth: MAX_HOPS,
+    maxVisits: MAX_VISITS,
+    weigh: (edge) => (roleOfPath(edge.to.path) === 'test' ? 0 : KEEPS[edge.certainty]),
+    signal: inquiry.context.signal,
+  });
+  const scoreOf = (visit: (typeof visits)[number]): number => visit.strength * (goals.get(visit.symbol) ?? 0);
+  const [best] = visits
+    .filter((visit) => visit.depth > 0 && scoreOf(visit) > 0)
+    .sort((a, b) => scoreOf(b) - scoreOf(a));
+  if (!best) return undefined;
+  const piece = inquiry.pieceOfSymbol(best.symbol);
+  const entries: Entry[] = piece ? [{ piece, claim: 1 }] : [];
+  return {
+    evidence: 'found',
+    flow: stepsOf(trailOf(best), graph, inquiry),
+    entries,
+    room: { source: ROOM / 2, leads: 0 },
+  };
 }

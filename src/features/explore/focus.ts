@@ -51,11 +51,5 @@ function without(language: RegExp, text: string): string {
   return found ? text.slice(0, found.index) + text.slice(found.index + found[0].length).replace(SIDE, '') : text;
 }
 
-export const isCode = ({ language = 'text' }: FileRef): boolean => !NOT_CODE.has(language);
+const isCode = ({ language = 'text' }: FileRef): boolean => !NOT_CODE.has(language);
 const symbolsIn = (files: FileRef[]): number => files.reduce((sum, { symbols }) => sum + symbols, 0);
-
-/** Prose has no language of its own, but `dotnet/README.md` is not about Python. */
-export function isAboutOtherLanguage(path: string, ids: string[]): boolean {
-  const named = LANGUAGE_WORDS.filter(([, pattern]) => pattern.test(path)).flatMap(([each]) => each);
-  return named.length > 0 && !named.some((id) => ids.includes(id));
-}

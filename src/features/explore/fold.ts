@@ -1,14 +1,22 @@
 // Which lines of a piece to show.
 import { Lines } from '../../syntax/lines.js';
 import { commentLines } from '../../syntax/terms/comment-lines.js';
-import { FOLD } from './weights.js';
 
 /** A gap of this many lines costs about as much as its mark. */
-const MAX_CLOSED_GAP = 2;
+const MAX_CLOSED_GAP = 1;
 const ENCLOSING_BLOCKS = 2;
-const MATCHES_IN_COMMENTS = 2;
-const MAX_RUN_ON = 3;
-const UNFINISHED = /(?:[([{:,=]|&&|\|\||=>)\s*$/;
+const MAX_MATCHES = 12;
+const MATCHES_IN_COMMENTS = 1;
+const COMMENT_LINES = 2;
+/** How strongly the declaration, and a match in a comment, draw lines into view, against 1 for the best match. */
+const PULL = { head: 0.3, comment: 0.3 };
+/** Of a piece that does not fit whole, lines with less pull than this are not the telling part. */
+const LEAST_PULL = 0.04;
+/** In lines: the distance at which a pull halves. What follows a match mostly belongs to it. */
+const REACH = { above: 3, below: 5 };
+/** What a line costs beside its text: its number, and the break. */
+const LINE_OVERHEAD = 6;
+const MAX_LINE_CHARS = 500;
 const SAYS_SOMETHING = /\p{L}/u;
 
 /** A line that draws the lines around it into view. */
@@ -38,59 +46,40 @@ export function commentsIn(lines: readonly string[]): Uint8Array {
   return commentLines(text, new Lines(text));
 }
 
-/** About `most` line numbers, in order. */
-export function fold(piece: Foldable, most: number): number[] {
+export const costOf = (line: string): number => Math.min(line.length, MAX_LINE_CHARS) + LINE_OVERHEAD;
+
+/** The numbers of the lines that fill about `room` characters, in order. The head and the anchors come in any case. */
+export function fold(piece: Foldable, room: number): number[] {
   const { firstLine, lines, headLine, isProse } = piece;
   const comments = isProse ? [] : commentsIn(lines);
   const isComment = (line: number): boolean => comments[line - firstLine] === 1;
-  const pinned = new Set(piece.anchors.map(({ line }) => line));
-  const isBrief = !isProse && most < FOLD.briefLines;
-  const cut = cutComments(piece, isComment, isBrief);
+  const pinned = [headLine, ...piece.anchors.map(({ line }) => line)].filter((line) => !piece.isHidden(line));
+  const cut = cutComments(piece, isComment);
   const open = lines
     .map((_, at) => firstLine + at)
-    .filter((line) => !piece.isHidden(line) && (!cut.has(line) || pinned.has(line)));
-  if (open.length <= most + MAX_CLOSED_GAP) return tidied(new Set(open), piece);
+    .filter((line) => !piece.isHidden(line) && (!cut.has(line) || pinned.includes(line)));
 
   const matches = piece.matches
     .filter(({ line }) => !cut.has(line))
-    .map(({ line, weight }) => ({ line, weight: weight * (isComment(line) ? FOLD.commentMatch : 1) }))
+    .map(({ line, weight }) => ({ line, weight: weight * (isComment(line) ? PULL.comment : 1) }))
     .sort((a, b) => b.weight - a.weight)
-    .slice(0, isBrief ? FOLD.briefMatches : FOLD.matches);
-  const anchors = [...piece.anchors, ...matches, { line: headLine, weight: FOLD.head }];
+    .slice(0, MAX_MATCHES);
+  const anchors = [...piece.anchors, ...matches, { line: headLine, weight: PULL.head }];
   const pulls = pullsOn(open, anchors);
-  const kept = new Set([headLine]);
-  for (const at of [...open.keys()].sort((a, b) => pulls[b]! - pulls[a]!)) {
-    if (kept.size >= most) break;
-    const line = open[at]!;
+  const leastPull = open.reduce((sum, line) => sum + costOf(lines[line - firstLine]!), 0) > room ? LEAST_PULL : 0;
+  const kept = new Set<number>();
+  const keep = (line: number): void => {
+    if (!kept.has(line)) room -= costOf(lines[line - firstLine] ?? '');
     kept.add(line);
-    if (!isProse && anchors.some((anchor) => anchor.line === line)) {
-      for (const opener of blocksAround(line, piece, isComment)) kept.add(opener);
-    }
+  };
+  pinned.forEach(keep);
+  for (const at of [...open.keys()].sort((a, b) => pulls[b]! - pulls[a]!)) {
+    const line = open[at]!;
+    if (!kept.has(line) && (costOf(lines[line - firstLine]!) > room || pulls[at]! < leastPull)) break;
+    keep(line);
+    if (!isProse && anchors.some((anchor) => anchor.line === line)) blocksAround(line, piece, isComment).forEach(keep);
   }
-  if (isBrief) runOn(kept, open, piece);
   return tidied(kept, piece);
-}
-
-/** The `most` lines that say why a piece is in the answer, with nothing around them. Its heading names it. */
-export function glimpse({ firstLine, lines, headLine, anchors, matches, isHidden }: Foldable, most: number): number[] {
-  const comments = commentsIn(lines);
-  const weightOf = ({ line, weight }: Anchor): number => weight * (comments[line - firstLine] ? FOLD.commentMatch : 1);
-  const best = [...anchors, ...matches.toSorted((a, b) => weightOf(b) - weightOf(a))]
-    .map(({ line }) => line)
-    .filter((line) => line !== headLine);
-  return [...new Set([...best, headLine])]
-    .filter((line) => !isHidden(line))
-    .slice(0, most)
-    .sort((a, b) => a - b);
-}
-
-/** A few lines that end on `if (` or `for x in y:` say nothing, so they go on to what that opens. */
-function runOn(kept: Set<number>, open: number[], { firstLine, lines }: Foldable): void {
-  const last = Math.max(...kept);
-  for (let line = last; line < last + MAX_RUN_ON && open.includes(line + 1); line++) {
-    if (!UNFINISHED.test(lines[line - firstLine]!)) break;
-    kept.add(line + 1);
-  }
 }
 
 /** Distance is counted in the lines that can be shown, so a folded comment does not part a function from its head. */
@@ -98,28 +87,23 @@ function pullsOn(open: number[], anchors: Anchor[]): number[] {
   const placed = anchors.map(({ line, weight }) => ({ at: open.findIndex((each) => each >= line), weight }));
   return open.map((_, position) =>
     placed.reduce((sum, { at, weight }) => {
-      const halvings = position < at ? (at - position) / FOLD.reachAbove : (position - at) / FOLD.reachBelow;
+      const halvings = position < at ? (at - position) / REACH.above : (position - at) / REACH.below;
       return at < 0 ? sum : sum + weight * 0.5 ** halvings;
     }, 0),
   );
 }
 
 /** The lines of long comments, past their first words. Code is the evidence. */
-function cutComments(
-  { firstLine, lines, matches }: Foldable,
-  isComment: (line: number) => boolean,
-  isBrief: boolean,
-): Set<number> {
-  const most = isBrief ? 1 : FOLD.commentLines;
+function cutComments({ firstLine, lines, matches }: Foldable, isComment: (line: number) => boolean): Set<number> {
   const cut = new Set<number>();
   let said = 0;
   lines.forEach((text, at) => {
     if (!isComment(firstLine + at)) said = 0;
-    else if (said >= most) cut.add(firstLine + at);
+    else if (said >= COMMENT_LINES) cut.add(firstLine + at);
     else if (SAYS_SOMETHING.test(text)) said++;
-    else if (said > 0) said = most;
+    else if (said > 0) said = COMMENT_LINES;
   });
-  for (const { line } of matches.slice(0, isBrief ? 0 : MATCHES_IN_COMMENTS)) cut.delete(line);
+  for (const { line } of matches.slice(0, MATCHES_IN_COMMENTS)) cut.delete(line);
   return cut;
 }
 

@@ -1,56 +1,73 @@
 // What kind of answer a question wants, from its text alone.
 import { analyseQuery, type Query } from '../../search/query.js';
-import { stem } from '../../syntax/terms/words.js';
-import { CONVERSATIONAL, PARAPHRASES } from './everyday-words.js';
-import { type Frame, readTrace } from './stack-trace.js';
-import { RETRIEVAL } from './weights.js';
+import { isFiller } from '../../search/weights.js';
 
 const MAX_PARTS = 3;
-/** Searching reads no further than this anyway. */
-const MAX_TEXT_CHARS = 2000;
 const QUOTED = /"[^"]*"|`[^`]*`/g;
 const NEXT_PART = /(?:[,;]? and|[,;]? but|[;?]) (?:then |also )?(?=(?:how|where|when|why|what|which|who)\b)/gi;
-const HOW_TO =
-  /\bhow (?:do (?:i|you)|(?:can|should|would) (?:i|we|you|one))\b|^(?:show me )?how to\b|\bexamples? (?:of|for)\b/i;
-const FLOW =
-  /\bhow (?:do|does|did) (?:\S+ ){1,8}(?:reach|flow (?:through|from|to|into)|travel|gets? (?:to|through|run|sent|\w+ed))\b/i;
-/** In such a question these say what kind it is, and not what it is about. */
-const FLOW_VERBS = new Set(['reach', 'flow', 'travel'].map(stem));
-/** "Why do my tests hang?" is no question about the project's own. */
-const ABOUT_TESTS = /\b(?:tested|(?:which|what|any|the|a) (?:\w+ )?tests? (?:for|of|covers?|checks?|exercises?))\b/i;
-/** Here even a plain word is a name. */
-const ABOUT_NAME = /^(?:what does (\w+) do|where is (\w+) defined|who calls (\w+))\W*$/i;
+
+const SUBJECT =
+  '(?:the )?(?<subject>`[^`]+`|"[^"]+"|\'[^\']+\'|(?:[A-Z]+ )?\\S+?)(?: (?:function|method|class|type|variable|key|route|setting|option|flag|event))?';
+const asked = (pattern: string): RegExp => new RegExp(`^(?:${pattern.replace('X', SUBJECT)})[?.]?$`);
+/** These want to know where something is written. */
+const WHERE = [
+  "[Ww]here(?: is| are|'s) X(?: (?:defined|declared|used|called|read|set|handled|referenced)(?: (?:and|or) \\w+)?)?",
+  '(?:[Ww]ho|[Ww]hat) (?:calls|uses|reads|handles) X',
+  '(?:[Ff]ind )?(?:[Uu]ses|[Uu]sages|[Cc]allers|[Dd]efinition) of X',
+  'X',
+].map(asked);
+/** These want to read it. */
+const WHAT = ['[Ww]hat does X do', '[Hh]ow does X work', '(?:[Ee]xplain|[Ss]how(?: me)?|[Ww]hat is) X'].map(asked);
+const WRAPPED = /^([`"'])(.+)\1$/;
+
+const LEADS_TO =
+  'leads? to|reach(?:es)?|gets? to|ends? up (?:in|as|at)|triggers?|turns? into|becomes?|causes?|results? in|flows? (?:in)?to|calls?';
+const FLOWS = [
+  /\b(?:how|flow|path|trace|way|chain)\b.*?\bfrom (?<from>.+?) (?:all the way |through )?(?:in)?to (?<to>.+)/i,
+  new RegExp(`^how (?:do|does|did|can) (?!(?:i|we|you)\\b)(?<from>.+?) (?:\\w+ly )?(?:${LEADS_TO}) (?<to>.+)`, 'i'),
+  /^(?<from>.+?) (?:->|→|=>) (?<to>.+)/,
+  /^(?<from>[\w$]+[._:][\w.:$]+) (?<to>[\w$]+[._:][\w.:$]+)$/,
+];
 
 export interface Question {
-  /** Without the frames of a stack trace. */
-  text: string;
-  frames: Frame[];
+  query: Query;
   /** Empty unless it asks several things. */
   parts: string[];
-  /** Whether it asks how to use the project, rather than how it works. */
-  isHowTo: boolean;
-  /** Whether it asks about the way that something takes through the code. */
-  isFlow: boolean;
+  /** The one name, key, route or quoted text that it is about. */
+  subject?: {
+    text: string;
+    /** Whether it asks what the thing does, rather than where it is. */
+    wantsSource: boolean;
+    /** Whether it is surely meant letter for letter. A plain word within a sentence may be a topic. */
+    isLiteral: boolean;
+  };
+  /** For "how does A lead to B". */
+  ends?: [from: string, to: string];
 }
 
-export function readQuestion(input: string): Question {
-  const { frames, rest } = readTrace(input);
-  const text = rest.slice(0, MAX_TEXT_CHARS).replace(ABOUT_NAME, '$1$2$3');
-  return { text, frames, parts: partsOf(text), isHowTo: HOW_TO.test(text), isFlow: FLOW.test(text) };
+export const queryOf = (text: string): Query => analyseQuery(text, { isTask: true });
+
+export function readQuestion(text: string): Question {
+  const query = queryOf(text);
+  if (text.includes('\n') || text.length > query.title.length || query.frames.length > 0) return { query, parts: [] };
+  const { from, to } = FLOWS.map((pattern) => pattern.exec(text)?.groups).find(Boolean) ?? {};
+  return {
+    query,
+    parts: partsOf(text),
+    subject: subjectOf(text),
+    ends: from && to ? [from, to.replace(/[?.]$/, '')] : undefined,
+  };
 }
 
-/** The caller narrows by language and by role of file, so the query prefers none. */
-export function queryOf(text: string): Query {
-  const query = analyseQuery(text);
-  const isFlow = FLOW.test(text);
-  const isAside = (term: string): boolean => CONVERSATIONAL.has(term) || (isFlow && FLOW_VERBS.has(term));
-  const words = query.words.map((word) => ({
-    ...word,
-    isFiller: word.isFiller || isAside(word.stem),
-    paraphrases: PARAPHRASES.get(word.stem)?.map((term): [string, number] => [term, RETRIEVAL.paraphrase]),
-  }));
-  const names = query.names.filter(({ name, certainty }) => certainty === 1 || !isAside(stem(name.toLowerCase())));
-  return { ...query, words, names, roles: ABOUT_TESTS.test(text) ? ['test'] : [], languages: [] };
+function subjectOf(question: string): Question['subject'] {
+  const patterns = [...WHAT, ...WHERE];
+  const pattern = patterns.find((each) => each.test(question));
+  if (!pattern) return undefined;
+  const written = pattern.exec(question)!.groups!.subject!;
+  const text = written.replace(WRAPPED, '$2').replace(/\(\)$/, '');
+  // "SQL injection" is a topic, and "GET /notes" a route.
+  if (/^[A-Z]+ [^/]*$/.test(written)) return undefined;
+  return { text, wantsSource: WHAT.includes(pattern), isLiteral: !/^\p{Lu}?\p{Ll}+$|^\p{Lu}+$/u.test(written) };
 }
 
 function partsOf(text: string): string[] {
@@ -58,6 +75,6 @@ function partsOf(text: string): string[] {
   const starts = [0, ...[...unquoted.matchAll(NEXT_PART)].map(({ index }) => index)];
   const parts = starts
     .map((start, at) => text.slice(start, starts[at + 1]))
-    .filter((part) => queryOf(part).words.some(({ isFiller }) => !isFiller));
+    .filter((part) => queryOf(part).words.some(({ worth }) => !isFiller(worth)));
   return parts.length > 1 ? parts.slice(0, MAX_PARTS) : [];
 }

@@ -2,6 +2,7 @@
 import type { CallContext } from '../../platform/call-context.js';
 import { analyseQuery, type QueryWord } from '../../search/query.js';
 import { searchJoined } from '../../search/search-sources.js';
+import { isFiller } from '../../search/weights.js';
 import { topOf } from '../../sources/data-sources.js';
 import { stemsOf } from '../../syntax/terms/words.js';
 import type { Root } from '../../files/location.js';
@@ -58,7 +59,7 @@ export async function rankSources(
     descriptions.push(descriptionOf(path, context.services) ?? '');
     if (pace.isDue) await pace.rest();
   }
-  const words = query.words.filter(({ isFiller }) => !isFiller);
+  const words = query.words.filter(({ worth }) => !isFiller(worth));
   const inNames = matchesOf(
     words,
     roots.map(({ name }) => name),

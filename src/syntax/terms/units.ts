@@ -1,6 +1,7 @@
 // A unit is what a search returns: a symbol, or a passage of the lines that no symbol holds.
 // Units are numbered per file: the path, then each symbol, then each passage.
-import type { SymbolFacts } from '../facts.js';
+import { symbolAtLine, type SymbolFacts } from '../facts.js';
+import { PATH_UNIT } from './marks.js';
 
 /** Passages lie on a fixed grid, so that a unit's number alone gives its lines. */
 export const PASSAGE_LINES = 30;
@@ -26,6 +27,21 @@ export function unitsOfLines(symbols: readonly SymbolFacts[], lineCount: number)
     if (!isMember(symbol)) units.fill(unitOfSymbol(index), symbol.leadLine - 1, symbol.endLine);
   });
   return units;
+}
+
+/** A passage's lines are without the symbols at its edges. The path stands for the start of the file. */
+export function linesOfUnit(
+  unit: number,
+  symbols: readonly SymbolFacts[],
+  lineCount: number,
+): Pick<SymbolFacts, 'startLine' | 'endLine'> {
+  if (unit === PATH_UNIT) return { startLine: 1, endLine: Math.max(1, Math.min(lineCount, PASSAGE_LINES)) };
+  if (unit <= symbols.length) return symbols[unit - 1]!;
+  let startLine = (unit - unitOfSymbol(symbols.length)) * PASSAGE_LINES + 1;
+  let endLine = Math.min(lineCount, startLine + PASSAGE_LINES - 1);
+  while (startLine < endLine && symbolAtLine(symbols, startLine) >= 0) startLine++;
+  while (startLine < endLine && symbolAtLine(symbols, endLine) >= 0) endLine--;
+  return { startLine, endLine };
 }
 
 /** A unit's length in terms, on a scale that fits a byte. */

@@ -51,113 +51,139 @@ class Us(TaxTable):
 
 const shownNames = (data: any): string[] => [...new Set<string>(data.spans.map((span: any) => span.of.name))];
 
-describe('the call path', () => {
-  test('runs from the entry point to the interface, and shows the line of each call once', async () => {
-    const text = await openProject(shop).text('explore', {
-      question: 'how is the cart total computed, with its tax rate?',
+describe('a flow', () => {
+  test('is one line a hop, through an interface, and then the source of its end', async () => {
+    const text = await openProject(shop).text('explore', { question: 'How does Shop.checkout reach Us.rate?' });
+    expect(text).toMatchInlineSnapshot(`
+      "Shop.checkout shop/shop.py:6
+      -> Cart.total shop/cart.py:12
+      -> (possible): Us.rate shop/tax.py:14
+
+      shop/tax.py:14-15 Us.rate
+      14|     def rate(self):
+      15|         return 0.07"
+    `);
+  });
+
+  test.each(['Shop.checkout Us.rate', 'Shop.checkout -> Us.rate', 'the path from `checkout` to `Us.rate`'])(
+    'may be asked for as "%s"',
+    async (question) => {
+      const { data } = await openProject(shop).call('explore', { question });
+      expect(data.flow.map((step: any) => step.name)).toEqual(['Shop.checkout', 'Cart.total', 'Us.rate']);
+    },
+  );
+
+  test('that the code does not have is said to be missing, and both ends are shown', async () => {
+    const { data } = await openProject(shop).call('explore', { question: 'How does Cart.total lead to send_receipt?' });
+    expect([data.flow, data.unjoined]).toEqual([[], ['Cart.total', 'send_receipt']]);
+    expect(shownNames(data)).toEqual(expect.arrayContaining(['Cart.total', 'send_receipt']));
+  });
+
+  test.each(['how is the cart total computed, with its tax rate?', 'Cart.total', 'Cart total leaves out some prices'])(
+    'is not given unasked: %s',
+    async (question) => {
+      const { data } = await openProject(shop).call('explore', { question });
+      expect([shownNames(data)[0], data.flow]).toEqual(['Cart.total', []]);
+    },
+  );
+});
+
+describe('a lookup', () => {
+  const app = {
+    'env.ts': 'export const env = {\n  host: process.env.SMTP_HOST,\n};\n',
+    'mail.ts': `import { retryDelay } from './retry.js';\n\nexport function send() {\n  wait(retryDelay(1));\n  return process.env.SMTP_HOST_NAME;\n}\n`,
+    'retry.ts': 'export function retryDelay(attempt: number) {\n  return 2 ** attempt;\n}\n',
+    'retry.test.ts': `test('grows', () => {\n  expect(retryDelay(2)).toBe(4);\n});\n`,
+  };
+  const uses = (data: any) => data.leads.map(({ path, line }: any) => `${path}:${line}`);
+
+  test.each(['retryDelay', 'Where is retryDelay used?', 'who calls `retryDelay()`'])(
+    'gives the definition, and the uses a line each, without imports: %s',
+    async (question) => {
+      const { data } = await openProject(app).call('explore', { question });
+      expect([shownNames(data), uses(data)]).toEqual([['retryDelay'], ['mail.ts:4', 'retry.test.ts:2']]);
+    },
+  );
+
+  test('of a key that nothing defines gives the lines that spell just that', async () => {
+    const { data } = await openProject(app).call('explore', { question: 'SMTP_HOST' });
+    expect([data.evidence, uses(data)]).toEqual(['found', ['env.ts:2']]);
+  });
+
+  test("of a method leaves out its namesakes' uses", async () => {
+    const project = openProject({
+      'a.py': `class Bill:\n    def total(self): pass\nclass Cart:\n    def total(self): pass\n\ndef pay():\n    Bill().total()\n    Cart().total()\n`,
     });
-    expect(text.split('\n').slice(0, 2)).toEqual([
-      expect.stringMatching(
-        /^Shop.checkout shop\/shop.py:5 -> Cart.total shop\/cart.py:9 -> TaxTable.rate shop\/tax.py:5 \(interface: Eu, Us\)/,
-      ),
-      '  Shop.checkout 6| amount = cart.total()',
+    expect(uses((await project.call('explore', { question: 'Cart.total' })).data)).toEqual(['a.py:8']);
+  });
+
+  test('counts the uses that it has no room for, and says how to list them', async () => {
+    const users = Array.from({ length: 70 }, (_, at) => [
+      `job_${at}.ts`,
+      `export const job${at} = retryDelay(${at});\n`,
     ]);
-    expect(text.match(/^.*return net.*$/gm)).toEqual(['12|         return net * (1 + self.table.rate())']);
+    const project = openProject({ ...app, ...Object.fromEntries(users) });
+    const text = await project.text('explore', { question: 'retryDelay' });
+    expect(text).toMatch(/more files may have it\)\nhint: All: grep_search/);
+    expect(text.length).toBeLessThan(600 * 4);
   });
 
-  test('joins two names, through an interface', async () => {
-    const { data } = await openProject(shop).call('explore', { question: 'Shop.checkout Us.rate' });
-    expect(data.flow.map((step: any) => step.name)).toEqual([
-      'Shop.checkout',
-      'Cart.total',
-      'TaxTable.rate',
-      'Us.rate',
-    ]);
-  });
-
-  test('starts at the route that leads there', async () => {
+  test.each([
+    ['locales/de.json', '{\n  "cart": {\n    "empty": "Ihr Korb ist leer"\n  }\n}\n', 'cart.empty'],
+    ['config/locales/de.yml', 'de:\n  cart:\n    empty: Ihr Korb ist leer\n', 'cart.empty'],
+    ['locale/en/shop.po', 'msgid "cart is empty"\nmsgstr "Ihr Korb ist leer"\n', 'cart is empty'],
+  ])('of a text on the screen leads through its key in %s to the code', async (path, source, key) => {
     const project = openProject({
-      'app.py': `from flask import Flask\napp = Flask(__name__)\n\n@app.post("/pay")\ndef pay():\n    return charge_card()\n\ndef charge_card():\n    return 1\n`,
+      ...app,
+      [path]: source,
+      'view.ts': `export function view() {\n  return t('${key}');\n}\n`,
     });
-    expect(await project.text('explore', { question: 'charge_card' })).toMatch(
-      /^POST \/pay -> pay app.py:5 -> charge_card/,
-    );
-  });
-
-  test('passes through the function that the question names, or is left out', async () => {
-    const project = openProject({
-      ...shop,
-      'shop/refund.py': 'def give_back(cart):\n    return cart.tax_rate * cart.net_total\n',
-    });
-    const { data } = await project.call('explore', {
-      question: 'how does give_back find the cart total and tax rate?',
-    });
-    expect([shownNames(data), data.flow]).toEqual([expect.arrayContaining(['give_back']), []]);
-  });
-
-  test('does not pick one of two entry points by chance', async () => {
-    const caller = (name: string, callee: string) => `def ${name}():\n    return ${callee}()\n`;
-    const chain = ['docs_main', 'real_main'].map((name) => caller(name, 'root'));
-    chain.push(caller('root', 'outer'), caller('outer', 'inner'), caller('inner', 'stamp'));
-    const project = openProject({
-      'entry.py': `from mail import stamp\n${chain.join('')}`,
-      'mail.py': 'def stamp():\n    postage = weigh_parcel()\n    return postage\n',
-    });
-    const { data } = await project.call('explore', { question: 'how is the postage of a parcel set?' });
-    expect(data.flow.map((step: any) => step.name)).toEqual(['root', 'outer', 'inner', 'stamp']);
-  });
-
-  test('holds no call that was only guessed from a name', async () => {
-    const project = openProject({
-      'store.py': 'class Store:\n    def flush_rows(self):\n        return 1\n',
-      'main.py': 'import store\n\ndef run(thing):\n    thing.flush_rows()\n',
-    });
-    expect((await project.call('explore', { question: 'flush_rows' })).data.flow).toEqual([]);
-  });
-
-  test('is left out where a language has no call graph, and the source is still shown', async () => {
-    const script = 'function Push-Build {\n  scp a b\n}\n\nfunction Release-Build {\n  Push-Build\n}';
-    const { data } = await openProject({ 'deploy.ps1': script }).call('explore', {
-      question: 'how is a build released?',
-    });
-    expect([data.flow, data.spans.map((span: any) => span.source)]).toEqual([[], [script]]);
+    const { data } = await project.call('explore', { question: 'Ihr Korb ist leer' });
+    expect([data.spans[0].path, uses(data)]).toEqual([path, ['view.ts:2']]);
   });
 });
 
-describe('a question about a flow', () => {
-  const body = (name: string) => `def ${name}(parcel):\n    courier = parcel.courier\n${filler(4)}    return courier\n`;
-  const files = { 'core/send.py': body('send'), 'contrib/drones/courier.py': body('fly') };
+describe('an identifier that the question spells out', () => {
+  const project = () =>
+    openProject({
+      ...shop,
+      'run.go':
+        'package run\n\nfunc Finalize() {\n\t// It finally affects the output.\n}\n\nfunc Load() int {\n\tmaxDepth := 3\n\treturn maxDepth\n}\n',
+    });
 
-  test.each([
-    ['how does a parcel reach a courier?', 'send'],
-    ['how does a parcel reach a courier drone?', 'fly'],
-  ])('prefers the core to an optional part that it does not name: %s', async (question, first) => {
-    const { data } = await openProject(files).call('explore', { question });
-    expect([shownNames(data)[0], data.absentWords]).toEqual([first, []]);
+  test('is shown, though it is only a variable', async () => {
+    const text = await project().text('explore', {
+      question: 'Where is maxDepth set, and what does it finally affect?',
+    });
+    expect(text).toContain('maxDepth := 3');
+  });
+
+  test('is said to be absent', async () => {
+    const text = await project().text('explore', { question: 'How does the cart total use minWidth?' });
+    expect(text).toMatch(/(Not in the code:|never says) minWidth/);
   });
 });
 
 describe('the source', () => {
-  test('of many equal candidates is the matching lines of each, and most of the best', async () => {
+  test('of many equal candidates is that of a few, and the next are leads', async () => {
     const body = `${filler(30)}    if invoice.overdue:\n        remind(invoice)\n${filler(30)}`;
     const files = Array.from({ length: 24 }, (_, at) => [`job_${at}.py`, `def job_${at}(item):\n${body}`]);
     const { data } = await openProject(Object.fromEntries(files)).call('explore', {
       question: 'when is an invoice overdue?',
     });
     const decisive = data.spans.filter((span: any) => span.source.includes('if invoice.overdue:'));
-    const lengths = decisive.map((span: any) => span.endLine - span.startLine + 1);
-    expect(lengths).toHaveLength(24);
-    expect(lengths[0]).toBeGreaterThan(20);
-    expect(lengths.slice(5)).toEqual([...Array(7).fill(2), ...Array(12).fill(1)]);
-    expect(data.leads).toEqual([]);
+    expect(decisive).toHaveLength(shownNames(data).length);
+    expect(decisive.length).toBeLessThanOrEqual(6);
+    expect(data.leads.length).toBeGreaterThanOrEqual(9);
+    expect(data.evidence).not.toBe('found');
   });
 
-  test('of a function that several builds hold is shown once, and the copies are leads', async () => {
-    const source = `def weigh(parcel):\n${filler(5)}    return parcel.postage\n`;
-    const { data } = await openProject({ 'v2/post.py': source, 'v3/post.py': source }).call('explore', {
-      question: 'what is the postage of a parcel?',
+  test('is given where a language has no call graph', async () => {
+    const script = 'function Push-Build {\n  scp a b\n}\n\nfunction Release-Build {\n  Push-Build\n}';
+    const { data } = await openProject({ 'deploy.ps1': script }).call('explore', {
+      question: 'how is a build released?',
     });
-    expect([data.spans.length, data.leads.length]).toEqual([1, 1]);
+    expect(data.spans[0].source).toContain('Release-Build');
   });
 
   test('of a message is the lines around it', async () => {
@@ -169,27 +195,8 @@ describe('the source', () => {
       },
     );
     const source = data.spans.map((span: any) => span.source).join('\n');
-    expect(source).toContain(check);
+    expect(source).toContain(check.trimEnd());
     expect(source.split('\n').length).toBeLessThanOrEqual(22);
-  });
-
-  test('of many guides is that of the best few', async () => {
-    const guides = Array.from({ length: 9 }, (_, at) => [`docs/g${at}.md`, `# Guide ${at}\n\nWrap a gift in paper.\n`]);
-    const { data } = await openProject(Object.fromEntries(guides)).call('explore', {
-      question: 'How do I wrap a gift?',
-    });
-    expect([shownNames(data).length, data.leads.length]).toEqual([5, 4]);
-  });
-
-  test('stays short when the function that the question names also matches best', async () => {
-    const rival = (at: number) => `def other${at}(parcel):\n    return parcel.send(parcel.courier)\n`;
-    const project = openProject({
-      'send.py': `def send_parcel(parcel):\n    courier = parcel.courier\n${filler(4)}    return courier\n`,
-      ...Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`other${at}.py`, rival(at)])),
-    });
-    const { data } = await project.call('explore', { question: 'which courier does send_parcel use?' });
-    expect(shownNames(data)[0]).toBe('send_parcel');
-    expect(shownNames(data).length).toBeLessThanOrEqual(3);
   });
 
   test('of one small function costs under 600 tokens, however it is asked for', async () => {
@@ -265,7 +272,7 @@ describe('the question', () => {
     const project = openProject(monorepo);
     const question = 'How long is the retry delay on the Python side?';
     expect(topFolders((await project.call('explore', { question })).data)).toEqual(['python']);
-    expect(await project.text('explore', { question })).toMatch(/^Looked only in python\.\n[^]{50,500}$/);
+    expect(await project.text('explore', { question })).toMatch(/^Confident. Looked only in python\.\n[^]{50,500}$/);
   });
 
   test('may name two languages, or a package', async () => {
@@ -296,15 +303,6 @@ describe('the question', () => {
     expect(data.spans[0]).toMatchObject({ path: 'docs/coupons.md', source: expect.stringContaining('shop.coupon') });
   });
 
-  test('that matches the README of an example gets its code too', async () => {
-    const project = openProject({
-      ...shop,
-      'examples/one/README.md': '# Gift wrapping\n\nShows how to wrap a gift.\n',
-      'examples/one/run.py': 'def main():\n    shop.extras.add("paper")\n',
-    });
-    expect(await project.text('explore', { question: 'How do I wrap a gift?' })).toContain('shop.extras.add("paper")');
-  });
-
   test('in words that only a test has leads to the code that the test calls', async () => {
     const project = openProject({
       ...shop,
@@ -312,8 +310,8 @@ describe('the question', () => {
       'tests/test_buying.py':
         'from shop.limits import clamp_qty\n\ndef test_hoarding_is_prevented():\n    assert clamp_qty(50) == 9\n',
     });
-    expect(shownNames((await project.call('explore', { question: 'how is hoarding prevented?' })).data)).toContain(
-      'clamp_qty',
+    expect(await project.text('explore', { question: 'how is hoarding prevented?' })).toContain(
+      'shop/limits.py:1-2 clamp_qty',
     );
   });
 
@@ -331,10 +329,10 @@ describe('the question', () => {
     const project = openProject(shop);
     const ask = (question: string) => project.text('explore', { question });
     expect(await ask('How is the kubernetes ingress rate configured?')).toMatch(
-      /^Weak evidence[^]*never says: kubernetes, ingress/,
+      /^Not here: the code never says kubernetes, ingress[^\n]*$/,
     );
-    expect(await ask('cartTotalCents')).toMatch(/^Weak evidence[^]*No definition of cartTotalCents/);
-    expect(await ask('zzyzx')).toMatch(/^Nothing matches/);
+    expect(await ask('cartTotalCents')).toMatch(/(never says|Not in the code:) cartTotalCents/);
+    expect(await ask('zzyzx')).toMatch(/^Not here/);
     expect(await ask(' ')).toMatch(/^Error: .*question/);
   });
 });
@@ -400,7 +398,7 @@ func Book(n string) error {
       'gate.py': 'from errors import Full\n\ndef admit(n):\n    if n > 9:\n        raise Full()\n',
     });
     const { data } = await project.call('explore', { question: 'every seat has been taken already' });
-    expect(shownNames(data)).toEqual(['Full.__str__', 'admit']);
+    expect([shownNames(data), data.leads]).toMatchObject([['Full.__str__'], [{ name: 'admit', line: 5 }]]);
   });
 });
 
@@ -419,15 +417,18 @@ describe('a generic question', () => {
     });
 
   test.each([
-    ['error handling', 'weak'],
-    ['where is the data handled?', 'weak'],
-    ['config', 'weak'],
+    ['error handling', 'unsure'],
+    ['where is the data handled?', 'unsure'],
+    ['config', 'unsure'],
     ['where is the config loaded?', 'found'],
     ['run7', 'found'],
     ['how does the ledger work?', 'found'],
-  ])('is weak unless it singles out a place: %s', async (question, evidence) => {
+  ])('is not confident unless it singles out a place: %s', async (question, evidence) => {
     const { data } = await project().call('explore', { question });
-    expect([data.evidence, data.spans[0].path]).toEqual([evidence, expect.stringMatching(/^app\//)]);
+    expect([data.evidence === 'found' ? 'found' : 'unsure', data.spans[0].path]).toEqual([
+      evidence,
+      expect.stringMatching(/^app\//),
+    ]);
   });
 });
 

@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { ToolError } from '../../platform/errors.js';
-import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
-import type { Answer, Span } from '../../features/explore/answer.js';
+import { defineTool, type ToolContext } from '../../registry/define-tool.js';
+import type { Answer } from '../../features/explore/answer.js';
+import type { Draft } from '../../features/explore/explore.js';
+import { CHARS_PER_TOKEN } from '../../registry/budget.js';
+import { Sizes } from '../../registry/sizes.js';
 import { selectSources } from '../../sources/data-sources.js';
 import { roots } from '../../sources/roots.js';
 import { locate } from '../../sources/locate.js';
@@ -10,38 +13,18 @@ import type { Location } from '../../files/location.js';
 import { describeNotSearched, type NotSearched, notSearched } from '../not-searched.js';
 import { placesOf } from '../places.js';
 import { warnOfUnseenWords } from '../unseen-uses.js';
-import { counted, someOf } from '../../platform/wording.js';
-import { answerText, fullPath } from './answer-text.js';
+import { asksAboutHistory, briefHistory } from '../history/brief.js';
+import { historyText } from '../history/history-text.js';
+import type { Report } from '../history/report.js';
+import { answerText } from './answer-text.js';
+import { hints } from './hints.js';
 
 const MAX_QUESTION_CHARS = 50_000;
-/** In lines. Fewer are mostly the rest of a comment. */
-const MUCH_FOLDED = 20;
+const DEFAULT_TOKENS = 4000;
+/** How many sizes the registry has to choose from. */
+const SIZES = 24;
 
-type Data = Answer & { notSearched?: NotSearched };
-
-function hints({ evidence, spans, trace, absentWords, undefinedNames }: Answer): Hint[] {
-  const isUnsure = evidence !== 'found';
-  return [
-    undefinedNames.length > 0 && `No definition of ${someOf(undefinedNames)} was found.`,
-    isUnsure && absentWords.length > 0 && `The code never says: ${someOf(absentWords, 6)}.`,
-    isUnsure && 'Ask again with a name, a message, or the words that the code would use.',
-    !!trace?.stale && `The trace is from another version: the code of ${counted(trace.stale, 'frame')} has moved.`,
-    !isUnsure && unfoldHint(spans),
-  ].filter((hint) => hint !== false);
-}
-
-/** How to read the rest of the best symbol that is much folded. */
-function unfoldHint(spans: Span[]): Hint | false {
-  const foldedLines = ({ of, ...file }: Span): number =>
-    spans
-      .filter(
-        (span) => fullPath(span) === fullPath(file) && span.startLine >= of.startLine && span.endLine <= of.endLine,
-      )
-      .reduce((left, { startLine, endLine }) => left - (endLine - startLine + 1), of.endLine - of.startLine + 1);
-  const folded = spans.find((span) => span.of.kind !== 'text' && foldedLines(span) >= MUCH_FOLDED);
-  const query = folded && { file_path: fullPath(folded), symbol_name: folded.of.name };
-  return !!query && { text: 'Folded lines', tool: 'smart_unfold', query };
-}
+type Data = Answer & { notSearched?: NotSearched; history?: Report };
 
 /** Among data sources, `path` is a folder in each. */
 async function placesToExplore(path: string | undefined, names: string[], context: ToolContext): Promise<Location[]> {
@@ -54,10 +37,23 @@ async function placesToExplore(path: string | undefined, names: string[], contex
   throw new ToolError('not_found', `${path} is no folder of those sources. Give a whole folder's path, or none.`);
 }
 
+async function draftIn(
+  places: Location[],
+  question: string,
+  context: ToolContext,
+): Promise<{ draft: Draft; notSearched?: NotSearched }> {
+  if (places.length === 1) {
+    const engine = await import('../../features/explore/explore.js');
+    return { draft: await engine.explore(question, places[0]!, context) };
+  }
+  const { exploreAcross } = await import('../../features/explore/across.js');
+  const { draft, searchedCount, ...leftOut } = await exploreAcross(question, places, context);
+  return { draft, notSearched: notSearched(leftOut, searchedCount) };
+}
+
 export const explore = defineTool({
   name: 'explore',
-  description:
-    'Start here. Answers a question about code in one call: the call path, the decisive numbered source, and leads.',
+  description: "Start here. Answers a question about code in one call: the likeliest source, a name's uses, or a flow.",
   input: z.object({
     question: z
       .string()
@@ -69,22 +65,32 @@ export const explore = defineTool({
   }),
   aliases: { query: 'question', data_source: 'data_sources' },
   example: { question: 'How is a failed request retried?' },
-  defaultTokens: 4000,
-  async run({ question, path, data_sources: names = [] }, context): Promise<Data> {
+  defaultTokens: DEFAULT_TOKENS,
+  async run({ question, path, data_sources: names = [] }, context): Promise<Sizes<Data>> {
     const places = await placesToExplore(path, names, context);
-    const accountedFor = async (answer: Answer): Promise<Answer> => {
-      await warnOfUnseenWords(places, { ...answer, question, isNone: answer.evidence === 'none' }, context);
-      return answer;
-    };
-    if (places.length === 1) {
-      const engine = await import('../../features/explore/explore.js');
-      return accountedFor(await engine.explore(question, places[0]!, context.maxChars, context));
-    }
-    const { exploreAcross } = await import('../../features/explore/across.js');
-    const { answer, searchedCount, ...leftOut } = await exploreAcross(question, places, context.maxChars, context);
-    return { ...(await accountedFor(answer)), notSearched: notSearched(leftOut, searchedCount) };
+    const { draft, ...notes } = await draftIn(places, question, context);
+    // A budget above the usual one buys more source.
+    const fullest = Math.max(1, context.maxChars / (DEFAULT_TOKENS * CHARS_PER_TOKEN));
+    const answer = draft(fullest);
+    await warnOfUnseenWords(places, { ...answer, question, isNone: answer.evidence === 'none' }, context);
+    const [best] = answer.spans;
+    const isAboutPast = best && places.length === 1 && asksAboutHistory(question);
+    const name = best?.of.kind === 'text' ? undefined : best?.of.name;
+    const history = isAboutPast
+      ? await briefHistory(question, places[0]!, { ...best.of, path: best.path, name }, context)
+      : undefined;
+    return new Sizes(SIZES, (size) => ({
+      ...(size === SIZES ? answer : draft((fullest * size) / SIZES)),
+      ...notes,
+      history,
+    }));
   },
   isEmpty: ({ evidence }: Data) => evidence === 'none',
-  render: (data: Data) => [...describeNotSearched(data.notSearched), answerText(data)].join('\n'),
+  render: (data: Data) =>
+    [
+      ...describeNotSearched(data.notSearched),
+      answerText(data),
+      ...(data.history ? ['', historyText(data.history)] : []),
+    ].join('\n'),
   hints,
 });

@@ -66,6 +66,12 @@ describe('ranking', () => {
     expect(await best(files, 'Bill::total')).toBe('a.py Bill.total');
   });
 
+  test('the exact spelling of a name comes before its other spellings', async () => {
+    const files = { 'tally.py': 'def tally(items):\n    return len(items)\n', 'z.py': 'class _Tally:\n    pass\n' };
+    expect(await best(files, '_Tally')).toBe('z.py _Tally');
+    expect(await best(files, 'tally')).toBe('tally.py tally');
+  });
+
   test('a language that the query names comes first', async () => {
     const files = { 'a/tax.ts': 'export function roundTax() {}\n', 'b/tax.py': 'def round_tax(): pass\n' };
     expect(await best(files, 'how is tax rounded in Python')).toBe('b/tax.py round_tax');
@@ -127,9 +133,12 @@ describe('the reply', () => {
     const body = Array.from({ length: 200 }, (_, line) => `    step(${line})\n`).join('');
     const project = openProject({ 'shop.py': `def tax(price):\n${body}\ndef bill():\n${body}    return tax(1)\n` });
     expect(await project.text('smart_search', { query: 'Where is `tax`?' })).toMatchInlineSnapshot(`
-      "1 hit for "Where is \`tax\`?" (fts)
+      "2 hits for "Where is \`tax\`?" (fts)
       shop.py:1-201 function tax
       1| def tax(price):
+      shop.py:203-404 function bill
+      203| def bill():
+      404| return tax(1)
       hint: Read one: smart_unfold {"file_path":"shop.py","symbol_name":"tax"}"
     `);
     expect((await project.call('smart_search', { query: 'tax' })).data).toMatchObject({

@@ -1,5 +1,5 @@
 // Reads the stack traces of Python, Node, Go, the JVM, Rust, C# and Ruby.
-import { splitLines } from '../../files/text.js';
+import { splitLines } from '../files/text.js';
 
 export interface Frame {
   /** As printed, with forward slashes. */

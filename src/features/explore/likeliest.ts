@@ -1,0 +1,128 @@
+// A report or a "where is": the likeliest few functions whole, and the next places a line each.
+import { remembered, uniqueBy } from '../../platform/collections.js';
+import { type Piece, pieceOf } from '../../search/hits.js';
+import type { Ranking } from '../../search/ranker.js';
+import { LIKELY } from '../../search/verdict.js';
+import { PATH_UNIT } from '../../syntax/terms/marks.js';
+import { unitOfSymbol } from '../../syntax/terms/units.js';
+import type { Answer, Step } from './answer.js';
+import { type Inquiry, keyOfPiece } from './inquiry.js';
+import { definitionsOf, entriesOfUses } from './lookup.js';
+import { occurrencesOf } from './occurrences.js';
+import type { Entry, Plan } from './plan.js';
+
+const READ = { files: 16, units: 10 };
+const MAX_PLACES = 16;
+/** A place of less chance than these is not shown, or not named. */
+const LEAST = { shown: 0.025, named: 0.002 };
+const MAX_SHOWN = 6;
+/** In characters. An unsure answer has more places to show, and a weak one is not worth reading. */
+const SOURCE_ROOM = { found: 4000, likely: 4400, weak: 1200, none: 0 };
+const LEAD_ROOM = 800;
+const MAX_SPELLED = 4;
+const USES_OF_SPELLED = 4;
+const MAX_TRACE_STEPS = 6;
+
+export interface Likely {
+  piece: Piece;
+  chance: number;
+}
+
+/** Best first. Each ranking counts equally. A file's best unit also stands for the rest of the file. */
+export function likeliest(rankings: Ranking[], inquiry: Inquiry): Likely[] {
+  const all = new Map<string, Likely & { claim: number }>();
+  for (const { files } of rankings) {
+    files.slice(0, READ.files).forEach(({ file, chance, units }, place) => {
+      const best = units().slice(0, READ.units);
+      (best.length > 0 ? best : [{ unit: PATH_UNIT, share: 1 }]).forEach(({ unit, share }, at) => {
+        const piece = inquiry.wholeOf(pieceOf(inquiry.snapshot, file, unit));
+        const own = remembered(all, keyOfPiece(piece), () => ({ piece, chance: 0, claim: 0 }));
+        own.chance += (chance * share) / rankings.length;
+        own.claim += at > 0 ? chance * share : place === 0 ? 1 + chance : chance * Math.sqrt(share);
+      });
+    });
+  }
+  return [...all.values()].sort((a, b) => b.claim - a.claim);
+}
+
+/** An identifier that the question spells out is shown: its definition, or else the lines that have it. */
+function spelledOut(ranked: Likely[], inquiry: Inquiry): { entries: Entry[]; undefinedNames: string[] } {
+  const { names, isReport, title } = inquiry.found.query;
+  const places = ranked.map(({ piece }) => keyOfPiece(piece));
+  const placeOf = (piece: Piece): number => places.indexOf(keyOfPiece(piece)) >>> 0;
+  const found = { entries: [] as Entry[], undefinedNames: [] as string[] };
+  const spelled = names.filter(({ spelling, isInTitle }) => spelling === 'code' && isInTitle).slice(0, MAX_SPELLED);
+  for (const { name, qualifier } of spelled) {
+    const qualified = qualifier ? definitionsOf(`${qualifier}.${name}`, inquiry) : [];
+    const [piece] = (qualified.length > 0 ? qualified : definitionsOf(name, inquiry)).sort(
+      (a, b) => placeOf(a) - placeOf(b),
+    );
+    const isData = !piece || /variable|constant|property|key/.test(piece.kind);
+    const { lines } = isData && !(piece && isReport) ? occurrencesOf(name, inquiry) : { lines: [] };
+    if (piece) found.entries.push({ piece, claim: isReport ? 0 : 0.5 });
+    // `Node.js` and `e.g` are no names of the code.
+    else if (lines.length === 0 && (!qualifier || title.includes(`${name}(`) || /[A-Z_]/.test(name.slice(1))))
+      found.undefinedNames.push(name);
+    const uses = entriesOfUses(lines, inquiry).sort((a, b) => placeOf(a.piece) - placeOf(b.piece));
+    found.entries.push(...uses.slice(0, isReport ? 1 : USES_OF_SPELLED));
+  }
+  return found;
+}
+
+function traceOf(inquiry: Inquiry): { told: Pick<Answer, 'trace' | 'flow'>; marks: Map<string, number[]> } {
+  const { frames, query, findings } = inquiry.found;
+  const marks = new Map<string, number[]>();
+  const flow = frames.map(({ slot, symbolIndex, line }): Step => {
+    const file = findings.corpus.files[slot]!;
+    const piece = line ? inquiry.pieceAt(file, line) : pieceOf(inquiry.snapshot, file, unitOfSymbol(symbolIndex));
+    if (line) remembered(marks, keyOfPiece(piece), () => []).push(line);
+    const call = line ? { line, text: inquiry.linesOf(file)[line - 1]?.trim() ?? '' } : undefined;
+    return { name: piece.name, path: file.path, line: piece.symbol?.nameLine ?? line!, call };
+  });
+  const stale = frames.filter(({ line }) => !line).length;
+  const trace = query.frames.length > 0 ? { frames: query.frames.length, inProject: frames.length, stale } : undefined;
+  // Whoever wrote a report around a trace has read it.
+  const isAllTrace = !query.text.trim().includes('\n');
+  return { told: { trace, flow: isAllTrace && flow.length > 1 ? flow.slice(-MAX_TRACE_STEPS) : [] }, marks };
+}
+
+function evidenceOf({ files, confidence, presence }: Ranking): Answer['evidence'] {
+  if (files.length === 0 || presence < LIKELY.absent) return 'none';
+  return confidence >= LIKELY.sure ? 'found' : confidence >= LIKELY.weak ? 'likely' : 'weak';
+}
+
+/** `facets` are the rankings for a question's parts or languages, if it has several. */
+export function likeliestPlan(inquiry: Inquiry, facets: Ranking[]): Plan {
+  const { found } = inquiry;
+  const ranked = likeliest(facets.length > 0 ? facets : [found], inquiry);
+  const { entries: spelled, undefinedNames } = spelledOut(ranked, inquiry);
+  const isNameAbsent = found.query.isName && undefinedNames.length > 0;
+  const told = evidenceOf(found);
+  const evidence = isNameAbsent && told !== 'none' ? 'weak' : told === 'none' && spelled.length > 0 ? 'weak' : told;
+  const notes = { evidence, absentWords: found.evidence.absentWords, undefinedNames };
+  if (evidence === 'none') return { ...notes, entries: [], room: { source: 0, leads: 0 } };
+
+  const { told: trace, marks } = traceOf(inquiry);
+  const isShown = (chance: number, at: number): boolean =>
+    at === 0 || (evidence !== 'weak' && at < MAX_SHOWN && chance >= LEAST.shown);
+  const entries = ranked
+    .filter(({ chance }, at) => at === 0 || chance >= LEAST.named)
+    .slice(0, MAX_PLACES)
+    .map(({ piece, chance }, at): Entry => ({
+      piece,
+      claim: isShown(chance, at) ? chance : 0,
+      marked: marks.get(keyOfPiece(piece)),
+    }));
+  const shown = entries.filter(({ claim }) => claim > 0);
+  // A question starts from what it names. A report names much, and mostly not what is at fault.
+  const first = found.query.isReport ? shown : [...spelled.filter(({ claim }) => claim > 0), ...shown];
+  const late = found.query.isReport ? MAX_PLACES - 2 * MAX_SPELLED : 0;
+  const ordered = [...first, ...entries.slice(0, late), ...spelled, ...entries];
+  return {
+    ...notes,
+    ...trace,
+    confidence: Number(found.confidence.toFixed(2)),
+    entries: uniqueBy(ordered, ({ piece, use }) => `${keyOfPiece(piece)} ${use?.line}`),
+    room: { source: SOURCE_ROOM[evidence], leads: LEAD_ROOM },
+  };
+}

@@ -1,0 +1,71 @@
+// The lines that spell a text. The index narrows the files, and they are then read.
+import { escapeRegex } from '../../files/bounded-regex.js';
+import type { FileRole } from '../../files/roles.js';
+import type { FileRef } from '../../model/tree.js';
+import type { Corpus } from '../../search/corpus.js';
+import { compoundOf, keyOf, splitWords, stemsOf } from '../../syntax/terms/words.js';
+import type { Inquiry } from './inquiry.js';
+
+const MAX_READ_FILES = 40;
+const WORD = '[\\p{L}\\p{M}\\d_$]';
+/** The rest come after these. */
+const ROLES_FIRST: FileRole[] = ['source', 'declarations', 'legacy', 'data', 'tooling', 'example', 'test', 'docs'];
+
+export interface Occurrence {
+  file: FileRef;
+  role: FileRole;
+  line: number;
+  column: number;
+  text: string;
+}
+
+export interface Occurrences {
+  /** Those in source come first. */
+  lines: Occurrence[];
+  /** How many more files have its words, and were not read. */
+  unreadFiles: number;
+}
+
+export const rankOfRole = (role: FileRole): number => ROLES_FIRST.indexOf(role) + 1 || ROLES_FIRST.length + 1;
+
+/** The files in which some one symbol or passage has all the words of a text. */
+function slotsWithWords(text: string, corpus: Corpus): number[] {
+  const joined = (text.match(/\w+/g) ?? []).map(splitWords).filter(({ length }) => length > 1);
+  const terms = [...stemsOf(text), ...(/^[\0-\x7f]*$/.test(text) ? joined.map(compoundOf) : [])];
+  const lists = terms.map((term) => corpus.terms.postings(keyOf(term))).sort((a, b) => a.slots.length - b.slots.length);
+  return (lists[0]?.slots ?? []).filter((slot) => {
+    let shared: Set<number> | undefined;
+    return (
+      corpus.files[slot] &&
+      lists.every((list) => {
+        const units = new Set<number>();
+        list.forEachUnit(slot, (unit) => (shared?.has(unit) ?? true) && units.add(unit));
+        return (shared = units).size > 0;
+      })
+    );
+  });
+}
+
+/** In just this spelling, and not as a part of a longer word. */
+export function occurrencesOf(text: string, inquiry: Inquiry): Occurrences {
+  const { corpus } = inquiry.found.findings;
+  const isWord = new RegExp(WORD, 'u');
+  const [before, after] = [isWord.test(text[0]!) ? `(?<!${WORD})` : '', isWord.test(text.at(-1)!) ? `(?!${WORD})` : ''];
+  const pattern = new RegExp(before + escapeRegex(text) + after, 'u');
+  const chances = new Map(inquiry.found.files.map(({ file, chance }) => [file, chance]));
+  const files = slotsWithWords(text, corpus)
+    .map((slot) => ({ file: corpus.files[slot]!, role: corpus.roleAt(slot) }))
+    .sort(
+      (a, b) =>
+        rankOfRole(a.role) - rankOfRole(b.role) ||
+        (chances.get(b.file) ?? 0) - (chances.get(a.file) ?? 0) ||
+        (a.file.path < b.file.path ? -1 : 1),
+    );
+  const lines = files.slice(0, MAX_READ_FILES).flatMap(({ file, role }) =>
+    inquiry.linesOf(file).flatMap((line, at) => {
+      const column = line.includes(text) ? line.search(pattern) : -1;
+      return column < 0 ? [] : { file, role, line: at + 1, column, text: line };
+    }),
+  );
+  return { lines, unreadFiles: Math.max(0, files.length - MAX_READ_FILES) };
+}
