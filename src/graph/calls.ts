@@ -1,7 +1,7 @@
 // Call edges: what is resolved, and apart from it what is only possible.
 import { remembered, tally, uniqueBy } from '../platform/collections.js';
 import type { Pace } from '../platform/pace.js';
-import { Flag, Kind, Use } from '../syntax/uses/facts.js';
+import { Flag, Kind, Op, Use } from '../syntax/uses/facts.js';
 import { type Direction, type Doubt, type Edge, type EdgeReader, edgeAt, type SymbolRef } from './edge.js';
 import type { Graph } from './graph.js';
 import { doubtOf, FEW_NAMESAKES } from './guesses.js';
@@ -60,7 +60,7 @@ export class Calls implements EdgeReader {
   looseIn(symbol: SymbolRef): LooseCalls {
     const { usages, guesses } = this.graph;
     const loose: LooseCalls = { unknown: [], external: [] };
-    for (const site of symbol.sites()) {
+    for (const site of symbol.sites().filter(({ use }) => use !== Use.Implied)) {
       const { isCall, status } = usages.resolve(site);
       if (isCall && status === 'external') loose.external.push(site);
       else if (isCall && status === 'unknown' && guesses.at(site).length === 0)
@@ -103,7 +103,10 @@ export class Calls implements EdgeReader {
     const edge = (why?: Doubt): Edge => edgeAt('call', site, definition, why);
     if (targets.includes(definition))
       return isCall ? edge() : isPassed(site, definition) ? edge('passed as a value') : undefined;
-    if (!isCall) return undefined;
+    if (!isCall) {
+      const mayMean = rivals.includes(definition) || (status === 'unknown' && guesses.mayName(site, definition));
+      return mayMean && isMethodReference(site) && isPassed(site, definition) ? edge('passed as a value') : undefined;
+    }
     if (rivals.includes(definition)) return edge('ambiguous');
     if (status === 'unknown' && guesses.couldCall(site, definition))
       return { ...edge(doubtOf(site)), certainty: guesses.isLikely(site, definition) ? 'possible' : 'unlikely' };
@@ -189,6 +192,9 @@ export class Calls implements EdgeReader {
       .some((type) => holder && type && (override.file.rules.dispatch ?? hierarchy.isSubtype(holder, type)));
   }
 }
+
+/** Type arguments, even none, mark a reference such as `Cart::total`. */
+const isMethodReference = ({ file, expr }: Site): boolean => file.op(expr) === Op.Apply;
 
 function isPassed({ use }: Site, { kind }: Definition): boolean {
   return use === Use.Value && (kind === Kind.Function || kind === Kind.Type);

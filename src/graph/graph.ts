@@ -3,7 +3,7 @@
 import type { Snapshot } from '../model/snapshot.js';
 import { remembered } from '../platform/collections.js';
 import type { Pace } from '../platform/pace.js';
-import { Field, Flag, Kind } from '../syntax/uses/facts.js';
+import { Field, Flag, Kind, Use } from '../syntax/uses/facts.js';
 import { nameParts } from '../syntax/lookup.js';
 import { isUnder } from '../files/paths.js';
 import { Calls } from './calls.js';
@@ -157,8 +157,9 @@ function definedBy(namesakes: Definition[]): Definition[] {
   return [...distinct(declared.filter(isTypeOnly)), ...distinct(declared.filter((each) => !isTypeOnly(each)))];
 }
 
-function covers({ column, name }: Site | Definition, at: number | undefined): boolean {
-  return at === undefined || (column <= at && at < column + name.length);
+function covers(place: Site | Definition, at: number | undefined): boolean {
+  const length = 'use' in place && place.use === Use.Implied ? 1 : place.name.length;
+  return at === undefined || (place.column <= at && at < place.column + length);
 }
 
 function withoutPrototypes(definitions: Definition[]): Definition[] {

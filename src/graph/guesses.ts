@@ -3,9 +3,9 @@ import { parentPath } from '../files/paths.js';
 import { roleOfPath } from '../files/roles.js';
 import { remembered } from '../platform/collections.js';
 import { splitWords } from '../syntax/terms/words.js';
-import { Flag, Kind, Op, Use } from '../syntax/uses/facts.js';
+import { Field, Flag, Kind, Op, Use } from '../syntax/uses/facts.js';
 import type { Doubt } from './edge.js';
-import type { Definition, Site, SourceFile } from './model/source-file.js';
+import { type Definition, nameIn, type Site, type SourceFile } from './model/source-file.js';
 import { optionsOf } from './model/values.js';
 import { distinct } from './resolve/choose.js';
 import type { Evaluator } from './resolve/evaluator.js';
@@ -28,7 +28,11 @@ export class Guesses {
 
   /** The definitions that an unresolved site likely means. */
   at(site: Site): Definition[] {
-    return this.#namesakesOf(site).filter((each) => this.couldCall(site, each) && this.isLikely(site, each));
+    return this.#namesakesOf(site).filter((each) => this.mayName(site, each));
+  }
+
+  mayName(site: Site, definition: Definition): boolean {
+    return this.couldCall(site, definition) && this.isLikely(site, definition);
   }
 
   couldCall(site: Site, definition: Definition): boolean {
@@ -38,6 +42,8 @@ export class Guesses {
     const hasReceiver = doubtOf(site) === 'unknown receiver';
     // Where members are in scope by their bare names, a closure may have a receiver that is not written.
     if (hasReceiver ? !needsReceiver : needsReceiver && file.rules.memberScope !== 'methods') return false;
+    // An operator is mostly the language's own, so only a file that knows the type may mean the project's.
+    if (site.use === Use.Implied && !this.#isTied(site, definition)) return false;
     const isChecked =
       site.use === Use.Call &&
       definition.kind === Kind.Function &&
@@ -49,8 +55,7 @@ export class Guesses {
   /** A rare name speaks for itself. A common one, or a test's stub, needs a tie between the file and the definition. */
   isLikely(site: Site, definition: Definition): boolean {
     const { file } = site;
-    const holder = holderOf(this.evaluator, definition);
-    if (file === definition.file || (holder?.name && file.mentions(holder.name))) return true;
+    if (this.#isTied(site, definition)) return true;
     if (file.tree !== definition.file.tree) return false;
     if (this.isTestFile(definition.file) || this.#isLibraryName(site)) return false;
     return parentPath(file.path) === parentPath(definition.path) || this.#isRare(site);
@@ -82,6 +87,12 @@ export class Guesses {
 
   isTestFile(file: SourceFile): boolean {
     return remembered(this.#isTest, file, () => roleOfPath(file.path) === 'test');
+  }
+
+  #isTied({ file }: Site, definition: Definition): boolean {
+    const [extended] = definition.has(Flag.Extension) ? definition.list(Field.Parameters) : [];
+    const type = extended ? nameIn(definition.file, extended) : holderOf(this.evaluator, definition)?.name;
+    return file === definition.file || (!!type && file.mentions(type));
   }
 
   #isInReach({ file, name }: Site, definition: Definition): boolean {

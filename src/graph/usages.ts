@@ -70,9 +70,14 @@ export class Usages {
         for (const alias of mentions.renames) if (this.#standsFor(alias, definition)) names.add(alias);
       }
     }
+    const { project } = this.evaluator;
+    const others = project.modulesOf(definition.file).otherNames?.(definition) ?? [];
+    for (const name of others)
+      for (const file of project.filesMentioning(name, definition.file.rules))
+        lists.add(this.#mentionsIn(file, name).sites);
     // The lists of one name come in path order already.
     const sites = ([] as Site[]).concat(...lists);
-    return names.size === 1 ? sites : sites.sort(inSourceOrder);
+    return names.size + others.length === 1 ? sites : sites.sort(inSourceOrder);
   }
 
   /** The sites that spell a name, in the files of one language. */

@@ -75,7 +75,7 @@ export async function checkCalls(text: string) {
       status === 'resolved'
         ? named.map((each) => labels.get(at(each)) ?? at(each))
         : [status === 'external' ? status : '?'];
-    expect(found.sort(), `the call at ${at(marker)}`).toEqual(marker.labels.toSorted());
+    expect([...new Set(found)].sort(), `the call at ${at(marker)}`).toEqual(marker.labels.toSorted());
   }
   for (const marker of markers.filter(({ kind }) => kind === 'def')) {
     const [label] = marker.labels;

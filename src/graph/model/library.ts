@@ -1,14 +1,21 @@
 // Turns a short description of a standard library into the facts of a file, so that `items.map(f)` and
 // `cache.get(key).run()` are typed by the same rules as project code.
-import { type Expr, Field, type FileUses, Flag, Kind, Op, UNKNOWN } from '../../syntax/uses/facts.js';
+import { type Expr, Field, type FileUses, Flag, Kind, NOTHING, Op, UNKNOWN } from '../../syntax/uses/facts.js';
 import { Tables } from '../../syntax/uses/tables.js';
 
 /**
  * `'Map<K, V>: Iterable<[K, V]>': { 'get pop': '() => V' }` is a type, `'Partial<T>': '= T'` an alias, and
  * `'min max': '(Iterable<T>) => T'` two functions. One capital letter is a type variable, `?` is unknown, `this` is the
- * receiver, `A | B` and `A & B` combine, and a member that starts with `static` belongs to the class.
+ * receiver, `A | B` and `A & B` combine, and a member that starts with `static` belongs to the class. A function that starts
+ * with `extension` is a member of its first parameter, `T -> R` is such a property, `(this T) => R` takes a receiver,
+ * `<T>() => T` takes a type argument, and `;` parts overloads.
  */
 export type LibrarySpec = Record<string, string | Record<string, string>>;
+
+const MODIFIERS = new Map([
+  ['static', Flag.Static],
+  ['extension', Flag.Extension],
+]);
 
 class LibraryWriter extends Tables {
   readonly #variables = new Map<string, Expr>();
@@ -29,16 +36,24 @@ class LibraryWriter extends Tables {
   }
 
   #members(members: Record<string, string>): void {
-    for (const [names, text] of Object.entries(members)) {
-      const flags = Flag.Annotated | (names.startsWith('static ') ? Flag.Static : 0);
-      for (const name of names.replace(/^static /, '').split(' ')) {
-        const type = this.#parse(text);
-        const isFunction = text.startsWith('(');
-        const id = isFunction ? this.operandOf(type) : this.addDeclaration(Kind.Value, name);
-        if (!isFunction) this.set(id, Field.Type, type);
-        this.set(id, Field.Name, this.nameId(name));
-        this.set(id, Field.Flags, flags | Flag.Variadic | (name === 'constructor' ? Flag.Constructor : 0));
-      }
+    for (const [names, overloads] of Object.entries(members)) {
+      const [first = '', ...rest] = names.split(' ');
+      const modifier = rest.length > 0 ? MODIFIERS.get(first) : undefined;
+      const flags = Flag.Annotated | (modifier ?? 0);
+      for (const name of modifier ? rest : [first, ...rest])
+        for (const text of overloads.split('; ')) {
+          const [, receiver, result] = /^(.*) -> (.*)/.exec(text) ?? [];
+          const type = this.#parse(receiver ? `(${receiver}) => ${result}` : text);
+          const isFunction = receiver !== undefined || /^[(<]/.test(text);
+          const id = isFunction ? this.operandOf(type) : this.addDeclaration(Kind.Value, name);
+          if (!isFunction) this.set(id, Field.Type, type);
+          this.set(id, Field.Name, this.nameId(name));
+          this.set(
+            id,
+            Field.Flags,
+            flags | Flag.Variadic | (receiver ? Flag.Getter : 0) | (name === 'constructor' ? Flag.Constructor : 0),
+          );
+        }
     }
   }
 
@@ -57,7 +72,14 @@ class LibraryWriter extends Tables {
     const token = this.#tokens.pop() ?? '?';
     if (token === '?') return UNKNOWN;
     if (token === '[') return this.tuple(this.#typesUntil(']'));
+    if (token === 'nothing') return NOTHING;
     if (token === '(') return this.#function();
+    if (token === '<') {
+      const variables = this.#typesUntil('>').map((each) => this.operandOf(each));
+      const generic = this.#term();
+      this.setList(this.operandOf(generic), Field.TypeParameters, variables);
+      return generic;
+    }
     if (token === 'this') return this.add(Op.This, this.container);
     if (/^[A-Z]$/.test(token)) return this.instance(this.#variable(token));
     const args = this.#take('<') ? this.#typesUntil('>') : [];
@@ -66,6 +88,7 @@ class LibraryWriter extends Tables {
 
   #function(): Expr {
     const id = this.addDeclaration(Kind.Function, '', Flag.Local);
+    if (this.#take('this')) this.set(id, Field.Owner, this.#type());
     this.setList(id, Field.Parameters, this.#typesUntil(')'));
     this.set(id, Field.Type, this.#take('=>') ? this.#type() : UNKNOWN);
     return this.declared(id);

@@ -6,13 +6,17 @@ import type { ReachRules } from './reach.js';
 import type { Definition, SourceFile } from './source-file.js';
 import type { Env, Module, Namespace, Value } from './values.js';
 
-/** A call whose callee is being looked up. */
-export interface WrittenCall {
+/** A name or member that is being looked up. */
+export interface WrittenName {
   file: SourceFile;
-  call: Expr;
-  /** The callee, without its type arguments. */
+  /** Without its type arguments. */
   subject: Expr;
   env: Env;
+}
+
+/** A call of one. */
+export interface WrittenCall extends WrittenName {
+  call: Expr;
 }
 
 /** How a language ties names to files. Made anew for each state of the project, so it may keep what it works out. */
@@ -31,6 +35,10 @@ export interface ModuleSystem {
   unboundName?(name: string, from: SourceFile, evaluator: Evaluator): Value | undefined;
   /** A stand-in for a type that neither the project nor the library describes, where its name tells overloads apart. */
   foreignType?(name: string): Definition | undefined;
+  /** What `a.b` means, where a value has more members than its type declares. `found` is what the type has. */
+  member?(found: Value, written: WrittenName, evaluator: Evaluator): Value;
+  /** Other names under which code reaches a definition, such as `name` for `getName`. */
+  otherNames?(definition: Definition): string[];
   /** What a call runs, where calls are not looked up like other names. `found` is what the name leads to. */
   callee?(found: Value, written: WrittenCall, evaluator: Evaluator): Value;
   /** How well an argument suits a parameter, on the scale of `Fit`, where the language has conversions of its own. */
@@ -70,6 +78,10 @@ export interface LanguageRules {
   memberScope?: 'methods' | 'body';
   /** Namesakes in one scope are separate functions, told apart by their arguments. */
   overloads?: boolean;
+  /** The labels of its parameters are part of a function's name, and a call gives them in order. */
+  orderedLabels?: boolean;
+  /** A constructor can be called by a name of its own, as in `Point.origin()`. That calls its class too. */
+  namedConstructors?: boolean;
   /** `Box` and `Box<T>` are two types. */
   typesByArity?: boolean;
   /** A field is found only as `.name`, and so may share its name with a method. */
@@ -91,6 +103,8 @@ export interface LanguageRules {
   /** An import whose names serve only as types is compiled away. */
   elidesImports?: boolean;
   reach?: ReachRules;
+  /** A dependency's function may return a project type that it was never shown, as a container or an ORM does. */
+  openLibraries?: boolean;
   /** The method by which an object that a class holds decides what reading that field gives. */
   descriptor?: string;
   /** Type variables are declared apart from the functions that use them. */

@@ -1,6 +1,6 @@
 // Readers over the integer tables of one file's uses. Objects are made only for the records that are asked for.
 import { groupBy } from '../../platform/collections.js';
-import { type Expr, Field, type FileUses, Flag, Kind, Op, SiteField, Use } from '../../syntax/uses/facts.js';
+import { type Expr, Field, type FileUses, Flag, hasLabel, Kind, Op, SiteField, Use } from '../../syntax/uses/facts.js';
 import { Column } from './column.js';
 import type { LanguageRules } from './rules.js';
 import type { FileRef, Tree } from '../../model/tree.js';
@@ -236,6 +236,18 @@ export class Definition {
     const [own = [], others = []] = [this, other].map((each) =>
       each.list(Field.Parameters).map((type) => typeNameIn(each.file, type)),
     );
+    const labels = (each: Definition): string =>
+      each
+        .list(Field.Parameters)
+        .map((type) => each.file.name(each.file.a(type)))
+        .join();
+    if (
+      this.file.rules.orderedLabels &&
+      !this.file.isLibrary &&
+      !other.file.isLibrary &&
+      labels(this) !== labels(other)
+    )
+      return false;
     return own.length === others.length && own.every((name, at) => !name || !others[at] || name === others[at]);
   }
 
@@ -269,6 +281,7 @@ export class Definition {
 /** The last name in an expression: `Queue` for `*pkg.Queue[T]`. */
 export function nameIn(file: SourceFile, expr: Expr): string | undefined {
   const op = file.op(expr);
+  if (hasLabel(op)) return nameIn(file, file.b(expr));
   if (op === Op.Name || op === Op.TypeName || op === Op.Member || op === Op.Builtin) return file.name(file.a(expr));
   if (op === Op.Declared) return file.definition(file.a(expr)).name;
   return op === Op.Instance || op === Op.Apply || op === Op.Expecting || op === Op.Call
@@ -277,6 +290,7 @@ export function nameIn(file: SourceFile, expr: Expr): string | undefined {
 }
 
 function typeNameIn(file: SourceFile, type: Expr): string | undefined {
+  if (hasLabel(file.op(type))) return typeNameIn(file, file.b(type));
   return file.op(type) === Op.Instance && file.op(file.a(type)) === Op.Declared ? undefined : nameIn(file, type);
 }
 

@@ -34,8 +34,10 @@ export interface Named {
   holds?: Value;
   /** The class of `this`, which may be any subclass. */
   isSelf?: boolean;
-  /** Extension functions, called as members: the receiver is their first argument. */
-  takesReceiver?: boolean;
+  /** For extension functions that are called as members: the receiver, which is their first argument. */
+  firstArgument?: Value;
+  /** A method that runs when it is only named, as Java's `getName` does for Kotlin's `name`. It `holds` its result. */
+  isRun?: boolean;
 }
 
 export interface Instance {

@@ -1,5 +1,5 @@
 // What a call runs and gives: overloads, constructors and generic results.
-import { type Expr, Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
+import { type Expr, Field, Flag, Kind, Op, TRAILING } from '../../syntax/uses/facts.js';
 import type { LanguageRules } from '../model/rules.js';
 import type { Definition, SourceFile } from '../model/source-file.js';
 import {
@@ -17,8 +17,12 @@ import { nearest, ofArity, ofMeaning, preferring } from './choose.js';
 import type { Evaluator } from './evaluator.js';
 import { Fit, fitOf, takesCount } from './fit.js';
 import { inferred, type Match } from './infer.js';
+import { labelOf, positionsFor, takesLabels } from './labels.js';
 import { declaredMember, operatorOf } from './members.js';
 import { forReceiver, instanceOf, instantiate, lineageOf } from './types.js';
+
+/** Of overloads that suit equally well, the one that fills in the fewest defaults wins. */
+const DEFAULT_COST = 1 / 1024;
 
 export interface Signature {
   definition: Definition;
@@ -27,32 +31,54 @@ export interface Signature {
 
 /** The arguments of one call, evaluated only when they matter. */
 export class Arguments {
+  /** 1 if a receiver stands before the written arguments. */
+  readonly offset: number;
+
   constructor(
     private readonly evaluator: Evaluator,
     readonly file: SourceFile | undefined,
     private readonly exprs: Expr[],
     private readonly env: Env,
-    /** Function literals from here on count as unknown: their types are what is being asked. */
+    /** Function literals from this written one on count as unknown: their types are what is being asked. */
     private readonly firstPending = Infinity,
-    /** 1 if the receiver stands before the written arguments. */
-    readonly offset = 0,
-  ) {}
+    private readonly receiver?: Value,
+  ) {
+    this.offset = Number(receiver !== undefined);
+  }
 
   static of(evaluator: Evaluator, file: SourceFile, call: Expr, env: Env, firstPending = Infinity): Arguments {
-    const written = file.list(file.b(call));
     const callee = ownCallee(evaluator, file, call, env);
-    if (callee?.kind !== 'named' || !callee.takesReceiver)
-      return new Arguments(evaluator, file, written, env, firstPending);
-    const receiver = file.b(withoutTypeArguments(file, file.a(call)));
-    return new Arguments(evaluator, file, [receiver, ...written], env, firstPending + 1, 1);
+    const receiver = callee?.kind === 'named' ? callee.firstArgument : undefined;
+    return new Arguments(evaluator, file, file.list(file.b(call)), env, firstPending, receiver);
   }
 
   get count(): number {
-    return this.exprs.length;
+    return this.offset + this.exprs.length;
   }
 
   at(position: number): Value {
-    return this.file ? this.evaluator.value(this.file, this.exprs[position] ?? 0, this.env) : UNKNOWN;
+    if (position < this.offset) return this.receiver!;
+    return this.file ? this.evaluator.value(this.file, this.exprs[position - this.offset] ?? 0, this.env) : UNKNOWN;
+  }
+
+  /** Whether a function takes so many arguments, of these names. */
+  suit(callable: Definition): boolean {
+    return takesLabels(callable) ? this.#positionsIn(callable) !== undefined : takesCount(callable, this.count);
+  }
+
+  /** The type of the parameter that an argument goes to. */
+  parameterIn(callable: Definition, position: number): Expr {
+    const isTrailing = this.file && labelOf(this.file, this.exprs[position - this.offset] ?? 0) === TRAILING;
+    if (isTrailing && callable.file.isLibrary) return callable.list(Field.Parameters).at(-1) ?? 0;
+    return parameterAt(
+      callable,
+      (takesLabels(callable) ? this.#positionsIn(callable)?.[position] : undefined) ?? position,
+    );
+  }
+
+  #positionsIn(callable: Definition): number[] | undefined {
+    const labels = this.exprs.map((each) => labelOf(this.file!, each));
+    return positionsFor(callable, this.offset ? ['', ...labels] : labels);
   }
 
   /** For inference, which looks into an argument. */
@@ -60,16 +86,16 @@ export class Arguments {
     const value = this.at(position);
     const literal =
       value.kind === 'named' ? value.definitions[0] : value.kind === 'instance' ? value.definition : undefined;
-    return position >= this.firstPending && literal?.get(Field.Expected) ? UNKNOWN : value;
+    return position - this.offset >= this.firstPending && literal?.get(Field.Expected) ? UNKNOWN : value;
   }
 
   /** Whether a library that is given these could hand a project value back. */
   get holdProject(): boolean {
-    return this.exprs.some((_, position) => holdsProject(this.settledAt(position)));
+    return this.all().some((_, position) => holdsProject(this.settledAt(position)));
   }
 
   all(): Value[] {
-    return this.exprs.map((_, position) => this.at(position));
+    return Array.from({ length: this.count }, (_, position) => this.at(position));
   }
 }
 
@@ -111,24 +137,29 @@ export function bestOverloads(evaluator: Evaluator, overloads: Definition[], env
 }
 
 function bestFitting(evaluator: Evaluator, overloads: Definition[], env: Env, args: Arguments): Definition[] {
-  const counted = preferring(overloads, (each) => each.kind !== Kind.Function || takesCount(each, args.count));
+  const counted = preferring(overloads, (each) => each.kind !== Kind.Function || args.suit(each));
   if (counted.length < 2) return counted;
   const scores = counted.map((each) => {
     const { fit } = evaluator.project.modulesOf(each.file);
     const fits = args.all().map((actual, at) => {
-      const wanted = evaluator.value(each.file, parameterAt(each, at), env);
+      const wanted = evaluator.value(each.file, args.parameterIn(each, at), env);
       return fit?.(actual, wanted, evaluator) ?? fitOf(evaluator, actual, wanted);
     });
     if (fits.includes(Fit.No)) return -1;
     // Where overloads are only signatures of one function, the first that fits wins.
-    return each.file.rules.overloads ? fits.reduce((sum, fit) => sum + 2 * fit, each.has(Flag.Variadic) ? 0 : 1) : 0;
+    if (!each.file.rules.overloads) return 0;
+    const unused = takesLabels(each) ? Math.max(0, each.list(Field.Parameters).length - args.count) : 0;
+    return fits.reduce((sum, fit) => sum + 2 * fit, each.has(Flag.Variadic) ? 0 : 1) - unused * DEFAULT_COST;
   });
   return counted.filter((_, at) => scores[at] === Math.max(...scores));
 }
 
 export function constructorsOf(evaluator: Evaluator, instance: Instance): Signature[] {
   for (const { definition, env } of lineageOf(evaluator, instance).types) {
-    const own = definition.allChildren().filter((each) => each.has(Flag.Constructor));
+    const blocks = evaluator.project.modulesOf(definition.file).extensionsOf?.(definition, evaluator) ?? [];
+    const own = [definition, ...blocks]
+      .flatMap((each) => each.allChildren())
+      .filter((each) => each.has(Flag.Constructor) && !each.has(Flag.Static));
     const all = own[0] && definition.file.rules.prototypes ? declaredMember(evaluator, instance, own[0].name) : UNKNOWN;
     if (own.length > 0)
       return (all.kind === 'named' ? all.definitions : own).map((each) => ({ definition: each, env }));
@@ -185,7 +216,7 @@ function select(
     file.isLibrary ||
     file.rules.freeTypeVariables;
   const matches = Array.from({ length: isGeneric ? args.count : 0 }, (_, at): Match => [
-    parameterAt(definition, at),
+    args.parameterIn(definition, at),
     () => args.settledAt(at),
   ]);
   if (isGeneric && callee.expectedResult) matches.push([definition.get(Field.Type), callee.expectedResult]);
@@ -209,7 +240,8 @@ function signatureFor(evaluator: Evaluator, callable: Named, args: Arguments): S
 
 function resultOf(evaluator: Evaluator, callee: Value, args: Arguments, rules: LanguageRules, isNew: boolean): Value {
   return mapOptions(callableOf(evaluator, callee, isNew ? '@new' : '@call', rules), (callable) => {
-    if (callable.kind === 'external') return isNew || rules.closedLibraries || !args.holdProject ? callable : UNKNOWN;
+    if (callable.kind === 'external')
+      return isNew || rules.closedLibraries || !(rules.openLibraries || args.holdProject) ? callable : UNKNOWN;
     if (callable.kind !== 'named') return callable.kind === 'nothing' ? callable : UNKNOWN;
     const definitions = ofArity(ofMeaning(callable.definitions, 'value'), callable.typeArguments?.length ?? 0);
     const [first] = definitions;
@@ -237,6 +269,8 @@ function constructed(evaluator: Evaluator, type: Named, args: Arguments): Value 
 
 export function callResult(evaluator: Evaluator, file: SourceFile, call: Expr, env: Env): Value {
   const args = Arguments.of(evaluator, file, call, env);
+  const named = ownCallee(evaluator, file, call, env) ?? evaluator.evaluate(file, file.a(call), env);
+  if (named.kind === 'named' && named.isRun) return evaluator.read(named);
   return resultOf(evaluator, calleeOf(evaluator, file, call, env), args, file.rules, file.op(call) === Op.New);
 }
 
@@ -274,7 +308,9 @@ function fromSignature(
 
 export function argumentType(evaluator: Evaluator, file: SourceFile, call: Expr, position: number, env: Env): Value {
   const args = Arguments.of(evaluator, file, call, env, position);
-  return fromSignature(evaluator, file, call, args, env, (callable) => parameterAt(callable, position + args.offset));
+  return fromSignature(evaluator, file, call, args, env, (callable) =>
+    args.parameterIn(callable, position + args.offset),
+  );
 }
 
 export function guardedType(evaluator: Evaluator, file: SourceFile, call: Expr, env: Env): Value {
@@ -282,6 +318,13 @@ export function guardedType(evaluator: Evaluator, file: SourceFile, call: Expr, 
     callable.get(Field.Guards),
   );
   return type.kind === 'external' ? UNKNOWN : type;
+}
+
+/** What `this` is in a function of type `callable`. */
+export function receiverType(evaluator: Evaluator, callable: Value, rules: LanguageRules): Value {
+  return firstKnown(signaturesOf(evaluator, callable, '@call', rules), ({ definition, env }) =>
+    evaluator.value(definition.file, definition.get(Field.Owner), env),
+  );
 }
 
 /** What a function of type `callable` is given at a position. */

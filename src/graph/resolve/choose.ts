@@ -32,7 +32,7 @@ export function ofArity(definitions: Definition[], count: number): Definition[] 
 /** Java lets a field share a method's name. Outside a call the name means the field. */
 export function fieldsFirst(definitions: Definition[]): Definition[] {
   return definitions[0]?.file.rules.overloads
-    ? preferring(definitions, ({ kind }) => kind === Kind.Value)
+    ? preferring(definitions, (each) => each.kind === Kind.Value || each.has(Flag.Getter))
     : definitions;
 }
 

@@ -21,6 +21,7 @@ import {
   callResult,
   guardedType,
   parameterType,
+  receiverType,
   resultOfCalling,
   type Signature,
   signaturesOf,
@@ -92,11 +93,16 @@ export class Evaluator {
   /** A member of `this`, for code in a type or in a member that is attached to one. */
   ownMember(scope: Definition, name: string): Value {
     return this.lookUpOnce(scope, name, () => {
-      const self = this.#self(scope, this.plain, 'self');
+      const self = this.selfIn(scope);
       if (self.kind !== 'instance') return UNKNOWN;
       const isNamespace = self.definition.kind === Kind.Namespace;
       return isNamespace ? inNamespaceBlock(this, self.definition, name) : declaredMember(this, self, name);
     });
+  }
+
+  /** What `this` is in a type, or in code that is attached to one. */
+  selfIn(scope: Definition): Value {
+    return this.#self(scope, this.plain, 'self');
   }
 
   /** What calling a module runs: `module.exports`, which may be another module in turn. Anything else is itself. */
@@ -165,7 +171,8 @@ export class Evaluator {
       case Op.Member: {
         const name = file.name(a);
         if (name.startsWith('@')) return operatorOf(this, value(b), name, file.rules);
-        return memberOf(this, this.evaluate(file, b, env), name, file.rules);
+        const found = memberOf(this, this.evaluate(file, b, env), name, file.rules);
+        return this.project.modulesOf(file).member?.(found, { file, subject: expr, env }, this) ?? found;
       }
       case Op.Declared:
         return this.named([file.definition(a)], env);
@@ -214,6 +221,12 @@ export class Evaluator {
       }
       case Op.Assigned:
         return assigned(this, value(a), value(b));
+      case Op.Labelled:
+      case Op.Defaulted:
+      case Op.Repeated:
+        return value(b);
+      case Op.Receiver:
+        return receiverType(this, value(a), file.rules);
       case Op.Literal:
         return { kind: 'literal', text: file.name(a) };
       case Op.Lookup:

@@ -39,6 +39,10 @@ class Inference {
     switch (file.op(pattern)) {
       case Op.Instance:
         return this.#matchNamed(file, pattern, actual, depth);
+      case Op.Labelled:
+      case Op.Defaulted:
+      case Op.Repeated:
+        return this.match(file, file.b(pattern), actual, depth);
       case Op.Declared:
         return inner(file.definition(a).get(Field.Type), () => evaluator.called(actual(), file.rules));
       case Op.ClassOf:

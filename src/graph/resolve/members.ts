@@ -67,14 +67,15 @@ function mayDefineOutside(holder: Definition, declared: Definition[]): boolean {
 /** The members of one name that a type declares itself, in its body or attached from outside. */
 export function ownMembers(evaluator: Evaluator, holder: Definition, name: string): Definition[] {
   const { file } = holder;
-  const { extensions, prototypes, fieldsApart } = file.rules;
+  const { extensions, prototypes, fieldsApart, overloads } = file.rules;
   if (name.startsWith('.')) return holder.children(name.slice(1)).filter(isField);
   const children = holder.kind === Kind.Type ? holder.children(name) : [];
   const inside = fieldsApart && !file.isLibrary ? children.filter((each) => !isField(each)) : children;
-  if ((inside.length > 0 && !prototypes) || holder.has(Flag.Local) || (prototypes && file.isLibrary)) return inside;
+  const isComplete = inside.length > 0 && !prototypes && !(overloads && extensions);
+  if (isComplete || holder.has(Flag.Local) || (prototypes && file.isLibrary)) return inside;
   if (prototypes && !mayDefineOutside(holder, inside)) return inside;
   const blocks = evaluator.project.modulesOf(file).extensionsOf?.(holder, evaluator);
-  if (blocks) return blocks.flatMap((block) => block.children(name));
+  if (blocks) return [...inside, ...blocks.flatMap((block) => block.children(name))];
   const folder = extensions === 'folder' ? parentPath(file.localPath) : undefined;
   const isNear = !extensions || (file.isLibrary && extensions === 'folder');
   const files = isNear ? [file] : evaluator.project.of(file).filesDefining(name, file.rules, folder);

@@ -5,7 +5,7 @@ import { isKnown, type Named, optionsOf, type Value } from '../model/values.js';
 import { Arguments, bestOverloads, constructorsOf, ownCallee } from './calls.js';
 import { distinct, fieldsFirst, isTypeLike, nearest, ofArity, ofMeaning, preferring } from './choose.js';
 import type { Evaluator } from './evaluator.js';
-import { plainInstance } from './types.js';
+import { holderOf, plainInstance } from './types.js';
 
 export interface Resolution {
   /** `local` is a variable, a module or anything else with no definition to point at. */
@@ -20,9 +20,11 @@ export interface Resolution {
   receivers: Value[];
 }
 
+const runs = (use: Use): boolean => use === Use.Call || use === Use.Implied;
+
 /** The name or member that a site is about. */
 export function subjectOf({ file, use, expr }: Site): Expr {
-  let subject = use === Use.Call ? file.a(expr) : expr;
+  let subject = runs(use) ? file.a(expr) : expr;
   while (file.op(subject) === Op.Apply || file.op(subject) === Op.Expecting) subject = file.a(subject);
   return subject;
 }
@@ -30,9 +32,9 @@ export function subjectOf({ file, use, expr }: Site): Expr {
 export function resolveSite(evaluator: Evaluator, site: Site): Resolution {
   const { file, use } = site;
   const subject = subjectOf(site);
-  const callee = use === Use.Call ? ownCallee(evaluator, file, site.expr, evaluator.plain) : undefined;
+  const callee = runs(use) ? ownCallee(evaluator, file, site.expr, evaluator.plain) : undefined;
   const options = optionsOf(callee ?? evaluator.evaluate(file, subject)).map((option) =>
-    use === Use.Call ? evaluator.exported(option) : option,
+    runs(use) ? evaluator.exported(option) : option,
   );
   const named = options.filter((option) => option.kind === 'named');
   const choices = named.map((option) => choose(evaluator, site, option));
@@ -43,7 +45,8 @@ export function resolveSite(evaluator: Evaluator, site: Site): Resolution {
   const receivers = named.flatMap(({ receiver }) => receiver ?? []);
   // In its own class body, as in `@size.setter`, a property is an object and its getter does not run.
   const isRead = use !== Use.Import && !(file.rules.memberScope === 'body' && file.op(subject) === Op.Name);
-  const isCall = use === Use.Call ? !isConversion(site, targets[0]) : isRead && targets[0]?.has(Flag.Getter) === true;
+  const runsWhenRead = targets[0]?.has(Flag.Getter) === true || named.some(({ isRun }) => isRun);
+  const isCall = runs(use) ? !isConversion(site, targets[0]) : isRead && runsWhenRead;
   if (targets.length + rivals.length > 0) {
     return { status: targets.length > 0 ? 'resolved' : 'ambiguous', targets, rivals, isCall, receivers };
   }
@@ -73,11 +76,11 @@ function choose(evaluator: Evaluator, site: Site, named: Named): { chosen: Defin
     return { chosen: meanings.flatMap(distinct), rivals: [] };
   }
   const suiting = (overloads: Definition[]): Definition[] =>
-    use === Use.Call && file.rules.overloads
+    runs(use) && file.rules.overloads
       ? bestOverloads(evaluator, overloads, named.env, Arguments.of(evaluator, file, site.expr, evaluator.plain))
       : overloads;
   const all = ofMeaning(named.definitions, use === Use.Type ? 'type' : 'value');
-  const meant = use === Use.Call ? ofArity(all, typeArgumentCount(site)) : all;
+  const meant = runs(use) ? ofArity(all, typeArgumentCount(site)) : all;
   // Type arguments, even none, mark a reference to a method.
   const isMethod = file.op(site.expr) === Op.Apply;
   const fitting = suiting(isMethod ? preferring(meant, ({ kind }) => kind === Kind.Function) : fieldsFirst(meant));
@@ -91,9 +94,14 @@ function choose(evaluator: Evaluator, site: Site, named: Named): { chosen: Defin
   const rivals = others.filter(
     (each) => each !== only && (evaluator.project.modulesOf(file).canCoexist?.(each.file, file) ?? true),
   );
-  if (use !== Use.Call || only.kind !== Kind.Type || file.rules.converts) return { chosen: [only], rivals };
+  const built = runs(use) && file.rules.namedConstructors && only.has(Flag.Constructor) && holderOf(evaluator, only);
+  if (built) return { chosen: [built, only], rivals };
+  if (!runs(use) || only.kind !== Kind.Type || file.rules.converts) return { chosen: [only], rivals };
   const overloads = constructorsOf(evaluator, plainInstance(evaluator, only)).map(({ definition }) => definition);
-  const constructors = nearest(evaluator.project, suiting(overloads), file);
+  // Where labels name a constructor, a call with others is of one that is generated or inherited from a library.
+  const isNamed = (each: Definition): boolean =>
+    !file.rules.orderedLabels || Arguments.of(evaluator, file, site.expr, evaluator.plain).suit(each);
+  const constructors = nearest(evaluator.project, suiting(overloads.filter(isNamed)), file);
   return constructors.length > 1
     ? { chosen: [only], rivals: [...rivals, ...constructors] }
     : { chosen: [only, ...constructors], rivals };

@@ -1,17 +1,18 @@
 import { remembered } from '../../platform/collections.js';
-import { Field, Flag, Kind } from '../../syntax/uses/facts.js';
+import { Field, Kind, Op } from '../../syntax/uses/facts.js';
 import { GLOBAL_USING_MARK } from './uses/definitions.js';
 import { isUnder, parentPath } from '../../files/paths.js';
 import { manifestAt } from '../../manifests/all.js';
 import { dotnetProject } from '../../manifests/managed.js';
 import { foldersUp, type Project } from '../../graph/model/project.js';
-import type { LanguageRules, ModuleSystem } from '../../graph/model/rules.js';
+import type { LanguageRules, ModuleSystem, WrittenName } from '../../graph/model/rules.js';
 import type { Definition, SourceFile } from '../../graph/model/source-file.js';
 import { EXTERNAL, type Value } from '../../graph/model/values.js';
 import type { Evaluator } from '../../graph/resolve/evaluator.js';
 import { namespaceOf } from '../../graph/resolve/scopes.js';
 import { csharpLibrary } from './library.js';
 import { managedModules } from '../shared/managed-rules.js';
+import { Extensions } from '../shared/typed/extensions.js';
 import { nestedParts, packageFinder, packageOf, qualified } from '../shared/package-rules.js';
 
 function csharpModules(project: Project): ModuleSystem {
@@ -21,7 +22,6 @@ function csharpModules(project: Project): ModuleSystem {
   const projectOf = ({ path }: SourceFile): string =>
     foldersUp(parentPath(path)).find((each) => projectFolders.has(each)) ?? '';
   const [globals, visible] = [new Map<string, Value[]>(), new Map<SourceFile, Set<string | undefined>>()];
-  const extensions = new Map<string, Definition[]>();
 
   const globalFiles = (folder: string): SourceFile[] =>
     project.filesMentioning(GLOBAL_USING_MARK, csharp).filter((file) => projectOf(file) === folder);
@@ -50,16 +50,16 @@ function csharpModules(project: Project): ModuleSystem {
     });
   }
 
-  function visibleExtensions(name: string, file: SourceFile, evaluator: Evaluator): Definition[] {
-    const all = remembered(extensions, name, () =>
-      project
-        .filesDefining(name, csharp)
-        .flatMap((each) => each.definitionsNamed(name).filter((method) => method.has(Flag.Extension))),
-    );
-    return all.filter(({ parent }) =>
+  const extensions = new Extensions(project, csharp, {
+    isVisible: ({ parent }, { file }, evaluator) =>
       namespacesSeenBy(file, evaluator).has(namespaceOf(evaluator, parent.parent)?.path),
-    );
-  }
+  });
+  const shared = managedModules(csharp);
+  /** A class is no value, so it has no extensions but static ones. */
+  const isOnClass = ({ file, subject, env }: WrittenName, evaluator: Evaluator): boolean =>
+    file.op(subject) === Op.Member &&
+    extensions.exist(file.name(file.a(subject))) &&
+    evaluator.value(file, file.b(subject), env).kind === 'named';
 
   function unboundName(name: string, from: SourceFile, evaluator: Evaluator): Value | undefined {
     const homes = [...from.definitions(Kind.Namespace).reverse(), from.top].map(
@@ -78,7 +78,14 @@ function csharpModules(project: Project): ModuleSystem {
   }
 
   return {
-    ...managedModules(csharp, visibleExtensions),
+    ...shared,
+    member: (found, written, evaluator) => extensions.member(found, written, evaluator),
+    callee: (found, written, evaluator) =>
+      shared.callee!(
+        isOnClass(written, evaluator) ? found : extensions.callee(found, written, evaluator),
+        written,
+        evaluator,
+      ),
     packageOf,
     unboundName,
     partsOf: nestedParts,

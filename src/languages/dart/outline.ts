@@ -37,8 +37,8 @@ const topLevelVariable: Rule = (node, parent) => {
 };
 
 const test: Rule = (node) => {
-  if (!/^(test|group|testWidgets)$/.test(node.first?.text ?? '')) return undefined;
-  const title = node.first?.next?.find('argument');
+  if (!/^(test|group|testWidgets)$/.test(node.first?.field('function')?.text ?? '')) return undefined;
+  const title = node.find('argument');
   return testBlock(title, title?.nextChild);
 };
 

@@ -1,44 +1,113 @@
 // Java, Kotlin and Scala share packages and call each other.
-import { Flag, Op } from '../../syntax/uses/facts.js';
 import type { Project } from '../../graph/model/project.js';
 import type { LanguageRules, ModuleSystem } from '../../graph/model/rules.js';
-import { EXTERNAL, UNKNOWN } from '../../graph/model/values.js';
-import { lookUp } from '../../graph/resolve/scopes.js';
+import type { Definition, SourceFile } from '../../graph/model/source-file.js';
+import { Env, EXTERNAL, type Value } from '../../graph/model/values.js';
+import { isTypeLike } from '../../graph/resolve/choose.js';
+import type { Evaluator } from '../../graph/resolve/evaluator.js';
+import { Field, Flag, Kind } from '../../syntax/uses/facts.js';
+import { kotlinDialect } from '../kotlin/rules.js';
+import { scalaDialect } from '../scala/rules.js';
+import { managedModules } from '../shared/managed-rules.js';
 import { javaReach } from './reach.js';
-import { jvmLibrary } from './library.js';
-import { type ExtensionFinder, managedModules } from '../shared/managed-rules.js';
 import { packageFinder, packageOf, qualified, unknownIfDefined } from '../shared/package-rules.js';
+import { definitionsOf, isMethod } from '../shared/typed/extensions.js';
+import { capitalised, type JvmDialect } from './dialect.js';
+import { jvmLibrary } from './library.js';
 
-/** Kotlin's extensions are in scope like any other function. */
-const extensionsInScope: ExtensionFinder = (name, file, evaluator) => {
-  const found = file.uses.language === 'kotlin' ? lookUp(evaluator, file.top, name) : UNKNOWN;
-  return found.kind === 'named' ? found.definitions.filter((each) => each.has(Flag.Extension)) : [];
+/** `name` for `getName` and `setName`. */
+function propertyOf(accessor: string): string | undefined {
+  const [, first, rest] = /^[gs]et([A-Z])(.*)/.exec(accessor) ?? [];
+  return first && first.toLowerCase() + rest;
+}
+
+const isKotlinProperty = (each: Definition): boolean =>
+  each.file.uses.language === 'kotlin' && (each.kind === Kind.Value || each.has(Flag.Getter));
+
+/** Java sees accessors in place of Kotlin's properties, and an object through its `INSTANCE`. */
+const java: JvmDialect = {
+  callee: (found) => found,
+  member(found, { file, subject, env }, evaluator) {
+    const name = file.name(file.a(subject));
+    const property = propertyOf(name);
+    if (definitionsOf(found).length > 0 || !(property || name === 'INSTANCE')) return found;
+    const receiver = evaluator.value(file, file.b(subject), env);
+    if (!property) return receiver.kind === 'named' ? receiver : found;
+    const held = evaluator.member(receiver, property, jvm);
+    return held.kind === 'named' && held.definitions.every(isKotlinProperty) ? { ...held, isRun: true } : found;
+  },
 };
 
 function jvmModules(project: Project): ModuleSystem {
   const findPackage = packageFinder(project);
   const library = { kind: 'module', path: '', file: project.library(jvm) } as const;
-  const shared = managedModules(jvm, extensionsInScope);
-  const hasExtension = (name: string): boolean =>
-    project
-      .filesDefining(name, jvm)
-      .some((file) => file.definitionsNamed(name).some((each) => each.has(Flag.Extension)));
+  const shared = managedModules(jvm);
+  const dialects: Record<string, JvmDialect> = {
+    kotlin: kotlinDialect(project, jvm),
+    scala: scalaDialect(project, jvm),
+  };
+  const dialectOf = ({ uses }: SourceFile): JvmDialect => dialects[uses.language] ?? java;
+  const isMixed = project.pathsNamed(/\.java$/).length > 0 && project.pathsNamed(/\.kt$/).length > 0;
+
+  /** Java finds the top-level functions of `Cart.kt` in a class `CartKt`. */
+  const facade = (path: string, name: string): Value | undefined =>
+    isMixed && /.Kt$/.test(name) ? findPackage(path) : undefined;
+
+  /** Scala also imports from a path below the file's own package, and from an object whose name is in lower case. */
+  function scalaHolder(path: string, { uses }: SourceFile): Value | undefined {
+    const paths = [path, qualified(uses.package ?? '', path)];
+    const objects = project
+      .definitionsNamed(path.split('.').at(-1)!, jvm)
+      .filter(
+        (each) =>
+          each.kind !== Kind.Alias && paths.includes(qualified(each.file.uses.package ?? '', each.qualifiedName)),
+      );
+    return (
+      findPackage(paths[1]!) ??
+      (objects.length > 0 ? { kind: 'named', definitions: objects, env: new Env() } : undefined)
+    );
+  }
+
+  function unboundName(name: string, from: SourceFile, evaluator: Evaluator): Value | undefined {
+    const own =
+      dialectOf(from)
+        .library?.top.children(name)
+        .filter((each) => !each.has(Flag.Extension)) ?? [];
+    const open =
+      from.uses.language === 'java' ? facade(from.uses.package ?? '', name) : unknownIfDefined(name, from, evaluator);
+    return own.length > 0 ? evaluator.named(own) : (open ?? findPackage(name));
+  }
+
   return {
     ...shared,
-    // An extension that is a member of a class is in scope wherever that class is a receiver, which is not followed.
-    callee(found, written, evaluator) {
-      const { file, subject } = written;
-      const callee = shared.callee!(found, written, evaluator);
-      const isOpen = callee.kind === 'external' && file.uses.language === 'kotlin' && file.op(subject) === Op.Member;
-      return isOpen && hasExtension(file.name(file.a(subject))) ? UNKNOWN : callee;
-    },
     packageOf,
+    unboundName,
+    foreignType: (name) =>
+      Object.values(dialects)
+        .flatMap((each) => each.library?.top.children(name) ?? [])
+        .find(isTypeLike) ?? shared.foreignType!(name),
+    member: (found, written, evaluator) => dialectOf(written.file).member(found, written, evaluator),
+    callee: (found, written, evaluator) =>
+      shared.callee!(dialectOf(written.file).callee(found, written, evaluator), written, evaluator),
+    otherNames(definition) {
+      const { name, parent } = definition;
+      if (name === 'invoke' || name === 'apply') return definition.has(Flag.Static) && parent.name ? [parent.name] : [];
+      if (!isMixed) return [];
+      if (isKotlinProperty(definition)) return ['get', 'set'].map((verb) => verb + capitalised(name));
+      const property = isMethod(definition) && definition.get(Field.Required) === 0 && propertyOf(name);
+      return property ? [property] : [];
+    },
     // A library's package that is imported whole must not hide the project's names, so it gives none.
-    resolve: (path) =>
-      path.endsWith('.*') ? (findPackage(path.slice(0, -2)) ?? EXTERNAL) : (findPackage(path) ?? library),
-    missingMember: ({ path }, name, evaluator) => findPackage(qualified(path, name)) ?? evaluator.builtin(jvm, name),
-    unboundName: (name, from, evaluator) =>
-      findPackage(name) ?? (from.uses.language === 'java' ? undefined : unknownIfDefined(name, from, evaluator)),
+    resolve(specifier, from) {
+      const path = specifier.replace(/\.\*$/, '');
+      return (
+        findPackage(path) ??
+        (from.uses.language === 'scala' ? scalaHolder(path, from) : undefined) ??
+        (path === specifier ? library : EXTERNAL)
+      );
+    },
+    missingMember: ({ path }, name, evaluator) =>
+      findPackage(qualified(path, name)) ?? facade(path, name) ?? evaluator.builtin(jvm, name),
   };
 }
 
@@ -48,5 +117,7 @@ export const jvm: LanguageRules = {
   reach: javaReach,
   memberScope: 'methods',
   overloads: true,
+  sequence: 'array',
+  operators: { '@call': ['invoke', 'apply'], '@each': ['iterator() next()'], '@enter': ['getValue()'] },
   library: jvmLibrary,
 };

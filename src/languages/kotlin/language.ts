@@ -13,7 +13,7 @@ export const kotlin: ParsedEntry = {
     mark: /@(?:[\w.]*\.)?(?:(?:Parameterized|Repeated)?Test|TestFactory)\b|:\s*(?:(?:String|Fun|Should|Describe|Behavior|Word|Free|Feature|Expect|Annotation)Spec|Spek)\(/,
   },
   outline: async () => (await import('./outline.js')).kotlin,
-  uses: async () => (await import('./uses.js')).kotlin,
+  uses: async () => (await import('./uses/uses.js')).kotlin,
   keys: async () => (await import('./keys.js')).kotlin,
   rules: async () => (await import('../java/rules.js')).jvm,
 };

@@ -38,12 +38,22 @@ const property: Rule = (node, parent) => {
   return nameNode && { kind, nameNode, owner: receiverOf(node, nameNode, parent) };
 };
 
-/** Soft keywords used as names, guards in `when`, and strings that open with `$$`. */
+/** After an annotation with arguments, the grammar reads `private fun f()` as an infix call. It takes `@rivate` well. */
+const MODIFIER_AFTER_ANNOTATION =
+  /(?<=^[ \t]*(?:@.*|\))\r?\n[ \t]*)(?:private|internal|public|protected|override|open|abstract|data|enum|sealed|annotation|inline|suspend|actual|expect|operator|infix|value|inner|const|lateinit)(?= (?:fun|class|interface|object|va[lr]) )/gm;
+/** It reads `f<T>(a)` as two comparisons, but not `f<*>(a)`. The extractor reads the name from the text. */
+const ONLY_TYPE_ARGUMENT = /(?<=\w<)(?<!\b(?:class|interface) \w+<)[A-Z][\w.]*(?=> ?[({])/g;
+const ONE_LINE_BODY = /\b(?:class|interface|object)\b[^{}\n]*\{.*\b(?:va[lr]|fun|init|class|object|constructor)\b.*\}/g;
+
+/** Also soft keywords used as names, guards in `when`, context parameters, and strings that open with `$$`. */
 function withoutUnknownSyntax(text: string): string {
   return text
     .replace(SOFT_KEYWORD_AS_NAME, (word) => word.toUpperCase())
     .replace(/^([ \t]*!?is [\w.<>*?]+ )if(?= .*->)/gm, '$1, ')
-    .replace(/\$\$+(?=")|(?<=^[ \t]{1,80})else if(?= [^(].*->)/gm, blank);
+    .replace(/\$\$+(?=")|(?<=^[ \t]{1,80})else if(?= [^(].*->)|^[ \t]*context\(\w+ ?:[^()\n]*\)/gm, blank)
+    .replace(MODIFIER_AFTER_ANNOTATION, (word) => `@${word.slice(1)}`)
+    .replace(ONLY_TYPE_ARGUMENT, (name) => '*'.padEnd(name.length))
+    .replace(ONE_LINE_BODY, (line) => line.replace(/(?<![{;]) \}/g, ';}'));
 }
 
 export const kotlin: Outline = {
@@ -63,7 +73,7 @@ export const kotlin: Outline = {
     class_parameter: (node) =>
       (node.child('val') ?? node.child('var')) ? { kind: 'property', nameNode: node.child('identifier') } : undefined,
   },
-  decorators: { annotation: true },
+  decorators: { annotation: /^@/ },
   isExported: (_node, symbol) => !hasModifier(symbol, /\bprivate\b/),
   decisions: { ...statements, ...always('if_expression do_while_statement catch_block'), when_entry: isCase },
 };

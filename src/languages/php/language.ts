@@ -7,7 +7,7 @@ export const php: ParsedEntry = {
   grammar: { name: 'php', source: '@vscode/tree-sitter-wasm/wasm/tree-sitter-php.wasm' },
   tests: { functionName: /^test/, mark: /#\[(?:[\w\\]*\\)?Test\b|@test\b|^\s*(?:it|test|describe)\(\s*["']/m },
   outline: async () => (await import('./outline.js')).php,
-  uses: async () => (await import('./uses.js')).php,
+  uses: async () => (await import('./uses/uses.js')).php,
   keys: async () => (await import('./keys.js')).php,
   rules: async () => (await import('./rules.js')).php,
 };

@@ -9,6 +9,6 @@ export const scala: ParsedEntry = {
     mark: /@Test\b|\bextends\s+[\w.]*(?:Spec(?:ification|Like|Default)?|Suite|Properties)\b|^\s*(?:test|it|property)\(\s*"/m,
   },
   outline: async () => (await import('./outline.js')).scala,
-  uses: async () => (await import('./uses.js')).scala,
+  uses: async () => (await import('./uses/uses.js')).scala,
   rules: async () => (await import('../java/rules.js')).jvm,
 };

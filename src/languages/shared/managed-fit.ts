@@ -103,7 +103,7 @@ function instanceFit(actual: Instance, wanted: Instance, evaluator: Evaluator): 
   if (ancestor) return from === to ? Fit.Exact : Fit.Subtype + STEP * lineageOf(evaluator, wanted).types.length;
   if (hasConversions(wanted) || hasConversions(actual)) return Fit.Maybe;
   const { types, others } = lineageOf(evaluator, actual);
-  if (isFinal(to) || isFinal(from)) return Fit.No;
+  if (isFinal(to) || (isFinal(from) && others.length === 0)) return Fit.No;
   if (!to.file.isLibrary)
     return !from.file.isLibrary &&
       others.includes(UNKNOWN) &&

@@ -5,21 +5,17 @@ import { type Expr, Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
 import { libraryUses } from '../../graph/model/library.js';
 import type { LanguageRules, ModuleSystem, WrittenCall } from '../../graph/model/rules.js';
 import { type Definition, SourceFile } from '../../graph/model/source-file.js';
-import { EXTERNAL, isKnown, mapOptions, optionsOf, UNKNOWN, type Value } from '../../graph/model/values.js';
+import { EXTERNAL, mapOptions, type Value } from '../../graph/model/values.js';
 import { preferring } from '../../graph/resolve/choose.js';
 import type { Evaluator } from '../../graph/resolve/evaluator.js';
 import { Fit, takesCount } from '../../graph/resolve/fit.js';
 import { lookUp } from '../../graph/resolve/scopes.js';
 import { conversionFit } from './managed-fit.js';
 import { closest } from './package-rules.js';
-
-/** The functions of a name that a file can call as members of their first parameter. */
-export type ExtensionFinder = (name: string, file: SourceFile, evaluator: Evaluator) => Definition[];
+import { isMethod } from './typed/extensions.js';
 
 /** Capitals alone are a constant. */
 const TYPE_NAME = /^[A-Z]\w*[a-z]\w*$|^UR[IL]$|^UUID$/;
-
-const isMethod = (each: Definition): boolean => each.kind === Kind.Function && !each.has(Flag.Getter);
 
 /** Whether a written type has a type parameter in it. */
 function mentions(file: SourceFile, type: Expr, variable: number): boolean {
@@ -78,7 +74,7 @@ function beyondFields(found: Value, { file, subject }: WrittenCall, evaluator: E
 
 /** Where none of the project's overloads takes that many arguments, the call is of one that a library's base declares. */
 function takesNone(found: Value, { file, call }: WrittenCall): boolean {
-  if (found.kind !== 'named' || !['java', 'csharp'].includes(file.uses.language)) return false;
+  if (found.kind !== 'named' || found.firstArgument || found.isRun || file.uses.language === 'scala') return false;
   const count = file.list(file.b(call)).length;
   return found.definitions.every((each) => isMethod(each) && each.isMember && !takesCount(each, count));
 }
@@ -100,38 +96,12 @@ function accepts(callable: Definition, args: Value[], evaluator: Evaluator): boo
   return takesCount(callable, args.length) && !fits.includes(Fit.No);
 }
 
-/** The extensions that a call runs, if the receiver has no method of its own for it. */
-function extensionsFor(found: Value, written: WrittenCall, find: ExtensionFinder, evaluator: Evaluator): Value {
-  const { file, call, subject, env } = written;
-  if (file.op(subject) !== Op.Member) return UNKNOWN;
-  const name = file.name(file.a(subject));
-  const visible = find(name, file, evaluator);
-  if (visible.length === 0) return UNKNOWN;
-  const receiver = evaluator.value(file, file.b(subject), env);
-  // Kotlin's objects are values, but a C# class is none.
-  if ((receiver.kind === 'named' && file.uses.language === 'csharp') || receiver.kind === 'namespace') return UNKNOWN;
-  if (!isKnown(receiver)) return UNKNOWN;
-  const args = evaluator.values(file, file.b(call), env);
-  const suits = (callable: Definition, values: Value[]): boolean =>
-    accepts(callable, values, evaluator) && takesTypeArguments(callable, written);
-  const own = optionsOf(found).flatMap((each) => (each.kind === 'named' ? each.definitions : []));
-  if (own.some((each) => each.file.isLibrary || (isMethod(each) && suits(each, args)))) return UNKNOWN;
-  const definitions = visible.filter((each) => suits(each, [receiver, ...args]));
-  // A library's value may have a method of the name, which would win.
-  const isLibrarys = receiver.kind === 'external' && evaluator.project.library(file.rules).mentions(name);
-  if (definitions.length === 0 || isLibrarys) return UNKNOWN;
-  return { kind: 'named', definitions, env: evaluator.plain, takesReceiver: true };
-}
-
 export function managedModules(
   rules: LanguageRules,
-  findExtensions: ExtensionFinder,
 ): Pick<ModuleSystem, 'foreignType' | 'callee' | 'fit' | 'prefer' | 'stemsOf'> {
   return {
     foreignType: foreignTypes(rules),
     callee(found, written, evaluator) {
-      const extensions = extensionsFor(found, written, findExtensions, evaluator);
-      if (isKnown(extensions)) return methodsFirst(extensions, written);
       const methods = methodsFirst(beyondFields(found, written, evaluator), written);
       return takesNone(methods, written) ? EXTERNAL : fixedFirst(methods, written, evaluator);
     },

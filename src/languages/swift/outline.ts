@@ -20,15 +20,15 @@ const func: Rule = (node) => ({
   isSignature: !node.field('body'),
 });
 
-/** The grammar knows no word that starts with `#`, and misreads a few newer forms. Every `#if` branch is kept. */
+/** After `await`, the grammar takes the body of an `if` for a trailing closure. Every `#if` branch is kept. */
 function withoutUnknownSyntax(text: string): string {
   return text
+    .replace(/^[ \t]*#(?:if|elseif|else|endif|warning|error)\b.*/gm, blank)
     .replace(
-      /^[ \t]*#(?:if|elseif|else|endif|warning|error)\b.*|\b(?:sending|nonisolated\(unsafe\)) (?=[@A-Za-z(])/gm,
+      /(?<![.\w`])(?:try[?!]?|await|sending|unsafe|nonisolated\((?:unsafe|nonsending)\)) (?=[@A-Za-z_(])/g,
       blank,
     )
     .replace(/#(?:un)?available\([^()\n]*\)/g, (check) => 'true'.padEnd(check.length))
-    .replace(/(?<![\w"#])#(?=[A-Za-z])/g, '_')
     .replace(/(?<=\w\(|[:,=] |return )\(\)(?=[),]|$)/gm, '[]');
 }
 

@@ -72,7 +72,20 @@ export enum Op {
   Expecting,
   /** declared type, value: what a variable of that type holds after the assignment. */
   Assigned,
+  /** label, value or type: an argument that is given by name, or a parameter that can be. */
+  Labelled,
+  /** Like `Labelled`, for a parameter that a call may leave out. */
+  Defaulted,
+  /** Like `Labelled`, for a parameter that takes any number of arguments. */
+  Repeated,
+  /** function type: what `this` is in a function of that type. */
+  Receiver,
 }
+
+export const hasLabel = (op: Op): boolean => op === Op.Labelled || op === Op.Defaulted || op === Op.Repeated;
+
+/** The label of a closure that is written after the parentheses. */
+export const TRAILING = '@trailing';
 
 /**
  * Operators are members. A library type declares them, or the language's rules spell them with real methods.
@@ -139,7 +152,7 @@ export enum Field {
   EndLine,
   /** A value's type, a function's result, an alias's target or a type parameter's bound. */
   Type,
-  /** The type that it is a member of, when it is written outside that type. */
+  /** The type that it is a member of, when it is written outside that type. For a closure: its `this`. */
   Owner,
   /** What its context expects of a function or object literal; a type parameter's default. */
   Expected,
@@ -167,6 +180,8 @@ export enum Use {
   Type,
   Import,
   Write,
+  /** A call that does not spell its callee, such as `a + b`. Most run the language's own code, and are of no note. */
+  Implied,
 }
 
 /** The integers of one site, in order. A call's expression is the call; any other's is the name. */

@@ -24,7 +24,7 @@ export function plainCondition(value: Expr): Condition {
 }
 
 /** `subject`, whose value is `value`, has `type`. */
-export function typeTest(walker: Walker, subject: SyntaxNode | undefined, value: Expr, type: Expr): Condition {
+export function typeTest(walker: Walker, subject: { text: string } | undefined, value: Expr, type: Expr): Condition {
   const path = subject?.text ?? '';
   if (!isPath(path) || !type) return plainCondition(0);
   return {

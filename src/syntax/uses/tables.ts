@@ -54,6 +54,17 @@ export class Tables {
     return this.uses.expressions[expr * 3 + 2] ?? 0;
   }
 
+  itemsOf(list: number): Expr[] {
+    return this.uses.lists.slice(list + 1, list + 1 + (this.uses.lists[list] ?? 0));
+  }
+
+  /** The name that a name, a member or a declaration ends in; empty for any other expression. */
+  lastNameOf(expr: Expr): string {
+    const [op, operand] = [this.opOf(expr), this.operandOf(expr)];
+    const isNamed = op === Op.Name || op === Op.TypeName || op === Op.Member || op === Op.Builtin;
+    return this.uses.names[op === Op.Declared ? this.get(operand, Field.Name) : isNamed ? operand : -1] ?? '';
+  }
+
   firstArgumentOf(call: Expr): Expr {
     const list = this.targetOf(call);
     return list && (this.uses.lists[list + 1] ?? UNKNOWN);

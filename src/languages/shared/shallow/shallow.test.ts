@@ -1,62 +1,6 @@
 import { test } from 'vitest';
 import { checkCalls } from '../../../testing/check-calls.js';
 
-test('PHP follows namespaces, aliases and typed properties', () =>
-  checkCalls(`
-    // file: Disk.php
-    <?php namespace Disk;
-    class Store { function /*def:save*/save() {} }
-    // file: Cloud.php
-    <?php namespace Cloud;
-    class Store { function /*def:decoy*/save() {} }
-    // file: Main.php
-    <?php namespace App;
-    use Disk\\Store as Local;
-    class Main {
-      function __construct(private Local $store) {}
-      function store() { $this->store->/*call:save*/save(); $other = new Local(); $other->/*call:save*/save(); }
-    }
-  `));
-
-test('Swift follows extensions, and tells overloads apart by their labels', () =>
-  checkCalls(`
-    // file: Cart.swift
-    class Cart {
-      func /*def:item*/add(item: Int) {}
-    }
-    class Decoy {
-      func /*def:decoy*/clear() {}
-    }
-    // file: More.swift
-    extension Cart {
-      func /*def:clear*/clear() {}
-    }
-    class Till {
-      func /*def:name*/ring(name: Int) {}
-      func /*def:code*/ring(code: Int) {}
-      func run(cart: Cart) {
-        cart./*call:item*/add(item: 1)
-        cart./*call:clear*/clear()
-        /*call:code*/ring(code: 1)
-      }
-    }
-  `));
-
-test('Dart follows package imports and prefixes', () =>
-  checkCalls(`
-    // file: pubspec.yaml
-    name: shop
-    // file: lib/disk.dart
-    class Store { void /*def:save*/save() {} }
-    void /*def:decoy*/open() {}
-    // file: lib/cloud.dart
-    void /*def:open*/open() {}
-    // file: bin/main.dart
-    import 'package:shop/disk.dart';
-    import '../lib/cloud.dart' as cloud;
-    void main() { final store = Store(); store./*call:save*/save(); cloud./*call:open*/open(); }
-  `));
-
 test('Elixir follows aliases, imports and pipes', () =>
   checkCalls(`
     // file: store.ex

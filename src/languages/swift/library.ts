@@ -1,0 +1,67 @@
+import type { LibrarySpec } from '../../graph/model/library.js';
+
+/** Most types conform to more protocols than are listed, hence their `external` base. A literal has a type of its own. */
+export const swiftLibrary: LibrarySpec = {
+  Object: {},
+  'enum: Object': { 'static allCases': 'Array<this>' },
+  'Bool Int Double Error: external': {},
+  'integer: Int': {},
+  'real: Double': {},
+  'String Substring: StringProtocol & Collection<Character>': {
+    'lowercased uppercased trimmingCharacters replacingOccurrences appending': '() => String',
+    'components split': '() => Array<String>',
+  },
+  'string: String': {},
+  'Sequence AsyncSequence<T>: external': {
+    '@each': 'T',
+    forEach: '((T) => ?) => nothing',
+    'map compactMap': '((T) => R) => Array<R>',
+    flatMap: '((T) => Sequence<R>) => Array<R>',
+    'filter prefix suffix dropFirst dropLast drop reversed shuffled': '((T) => ?) => Array<T>',
+    sorted: '((T, T) => ?) => Array<T>',
+    'min max': '((T, T) => ?) => T',
+    reduce: '(R, (R, T) => ?) => R',
+    'contains allSatisfy': '((T) => ?) => Bool',
+    'firstIndex lastIndex': '((T) => ?) => Int',
+    enumerated: '() => enumeration<Int, T>',
+    joined: '() => String',
+  },
+  'Collection<T>: Sequence<T>': {
+    'first last': '((T) => ?) => T',
+    'subscript randomElement remove removeFirst removeLast popLast': '() => T',
+    'append insert': '(T) => nothing',
+    removeAll: '((T) => ?) => nothing',
+    sort: '((T, T) => ?) => nothing',
+    count: 'Int',
+    isEmpty: 'Bool',
+  },
+  'Array Set ArraySlice AsyncStream AsyncThrowingStream<T>: Collection<T>': { constructor: '(Sequence<T>) => ?' },
+  'array<T>: Array<T>': {},
+  'enumeration<K, V>: Sequence<[K, V]>': {
+    forEach: '((K, V) => ?) => nothing',
+    'map compactMap': '((K, V) => R) => Array<R>',
+  },
+  'Dictionary<K, V>: enumeration<K, V> & Collection<[K, V]>': {
+    'subscript removeValue updateValue': '() => V',
+    keys: 'Array<K>',
+    values: 'Array<V>',
+    mapValues: '((V) => R) => Dictionary<K, R>',
+  },
+  'dictionary: Dictionary': {},
+  'Optional Binding Published State<T>': '= T',
+  'Result<T, E>: external': {
+    'static success': '(T) => this',
+    'static failure': '(E) => this',
+    get: '() => T',
+    map: '((T) => R) => Result<R, E>',
+    flatMap: '((T) => R) => R',
+    mapError: '((E) => R) => Result<T, R>',
+  },
+  'Task<T>: external': { value: 'T', constructor: '(() => T) => ?' },
+  'AnyPublisher Publisher PassthroughSubject CurrentValueSubject<T>: external': {
+    value: 'T',
+    sink: '((T) => ?) => external',
+    'receive eraseToAnyPublisher removeDuplicates debounce': '() => this',
+  },
+  'ForEach List<T>: external': { constructor: '(Sequence<T>, (T) => ?) => ?' },
+};
