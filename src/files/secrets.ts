@@ -7,15 +7,10 @@ import { findProviderTokens } from './secret-kinds/provider-tokens.js';
 import type { Secret } from './secret-kinds/secret.js';
 import { findWebCredentials } from './secret-kinds/web-credentials.js';
 
-/** Raise it with any change to what is masked: facts that were cut from masked text are stored under it. */
-const MASKING_VERSION = 2;
 const SHORTEST_SECRET_TEXT = 'pwd=k9x'.length;
 
 /** How far from a cut the text is looked at: enough for a whole private key. */
 export const MASKING_MARGIN = 8192;
-
-/** Equal for two paths if the same text is masked alike under both. */
-export const maskingFormatOf = (path: string): string => `${MASKING_VERSION}:${formatOf(path)}`;
 
 /** In order, and none touching the next. */
 export function findSecrets(text: string, path?: string): Secret[] {

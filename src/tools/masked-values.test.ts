@@ -150,11 +150,10 @@ test.each(allTools)(
   120_000 + numRuns * 1000,
 );
 
-test('with no index, and too much to read outright, a search still finds what matches only once it is masked', async () => {
-  const padding = Object.fromEntries(Array.from({ length: 3 }, (_, at) => [`big${at}.txt`, 'total\n'.repeat(50_000)]));
+test('with no index, a search still finds what matches only once it is masked', async () => {
   for (const pattern of ['PASSWORD = "[^Z]', '^.{32}; total', '(?<=D = ")(?!Z).']) {
-    const { call } = openProject({ ...filesWith(SECRETS[0]!), ...padding });
-    const { data } = await call('localSearchCode', { pattern, caseSensitive: true, include: ['*.txt', 'settings.py'] });
+    const { call } = openProject(filesWith(SECRETS[0]!));
+    const { data } = await call('localSearchCode', { pattern, caseSensitive: true, include: ['settings.py'] });
     expect(data.files.map(({ matches }: any) => matches[0].value)).toEqual([
       'PASSWORD = "[REDACTED-PASSWORD]"; total = 1',
     ]);

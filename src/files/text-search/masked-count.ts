@@ -10,8 +10,8 @@ import type { TextPattern } from './query.js';
 import { type RequiredWords, requiredWordsOf } from './required-words.js';
 import { Scope } from './scope.js';
 
-/** Up to this, files are read for secrets outright. Past it, ripgrep first tells which of them could match. */
-const MAX_READ_OUTRIGHT = { files: 200, bytes: 500_000 };
+/** Up to this, files are read for secrets outright, once. Past it, ripgrep first tells which of them could match. */
+const MAX_READ_OUTRIGHT = { files: 300, bytes: 4_000_000 };
 /** Past this, a walk is quicker than naming the files. */
 const MAX_NAMED_FILES = 500;
 /** A class, an assertion or a flag: with none of them, a regular expression matches only what it spells. */

@@ -8,7 +8,7 @@ import { type Content, readContent } from '../file-content.js';
 import type { Database, SourceFile } from '../part.js';
 import { parts } from '../parts.js';
 import { sign, UNKNOWN_CONTENT } from '../signatures/grams.js';
-import { reasonToSkipPath } from '../skip-rules.js';
+import { isDependency, reasonToSkipPath } from '../skip-rules.js';
 import { analyse, decode, problemOf, skipped } from './analyse.js';
 import type { BatchFile, BatchResult, BatchTask, Folder, ParsedFile } from './tasks.js';
 import type { Batch, FileRecord } from './write-batch.js';
@@ -25,7 +25,9 @@ interface Draft extends FileRecord {
 function draftOf(folder: Folder, file: BatchFile, position: number, content: Content | undefined): Draft {
   const { id, path } = file;
   const reason = reasonToSkipPath(path, folder.top);
-  const decoded: ParsedFile = reason ? { problem: skipped(reason) } : decode(file, content);
+  // A text search reads lock files and translations too, and need not look for secrets in those known to be clean.
+  const read = isDependency(path, folder.top) ? undefined : decode(file, content);
+  const decoded: ParsedFile = reason ? { problem: skipped(reason), isClean: read?.isClean } : read!;
   const { size = 0, hash = '', stamp = NaN } = content ?? {};
   const unparsed = { facts: null, language: null, symbols: 0, problem: null, reason: null, retry: 0 };
   return {
