@@ -142,16 +142,21 @@ export class Imports {
     return [...new Set(stems.flatMap((stem) => this.evaluator.project.indexedMentioning(stem)))];
   }
 
-  /** The imports that spell one of the file's stems are tried first, since each of the others decodes a file. */
+  /** It follows only the imports that spell one of the file's stems, or no name at all: each decodes a file. */
   #bringsIn(importer: SourceFile, file: SourceFile, stems: string[]): boolean {
     const isFile = (expr: Expr): boolean => {
       const specifier = importer.name(importer.a(expr));
-      const module = stems.some((stem) => specifier.includes(stem)) && this.evaluator.evaluate(importer, expr);
+      const mayBe = /^[./]+$/.test(specifier) || stems.some((stem) => specifier.includes(stem));
+      const module = mayBe && this.evaluator.evaluate(importer, expr);
       return module && module.kind === 'module' && module.file === file;
     };
-    return (
-      importer.expressions(Op.Module).some(isFile) || this.imports(importer).files.some((each) => each.file === file)
-    );
+    const isSubmodule = (site: Site): boolean => {
+      if (site.use !== Use.Import) return false;
+      const start = importer.op(site.expr) === Op.Member ? importer.b(site.expr) : site.expr;
+      // A longer path may pass through a module that gives the file another name.
+      return (importer.op(start) !== Op.Module || stems.includes(site.name)) && this.#submoduleAt(site) === file;
+    };
+    return importer.expressions(Op.Module).some(isFile) || importer.sites().some(isSubmodule);
   }
 
   #sharesNames(file: SourceFile): boolean {
