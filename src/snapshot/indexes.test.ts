@@ -141,7 +141,7 @@ describe('what an index covers', () => {
       'deep.ts': `const deep =\n${'[\n'.repeat(5000)}${']\n'.repeat(5000)}${fn('afterDeep')}`,
       'wide.ts': Buffer.from(`\ufeff${fn('wide')}`.replace('\n', '\r\n'), 'utf16le'),
       'bundle.js': 'function a(){return 1};'.repeat(12_000),
-      'huge.ts': '\n'.repeat(3 * 2 ** 20),
+      'huge.ts': '\n'.repeat(5 * 2 ** 20),
       'one.png': Buffer.from([1, 0]),
       'two.png': Buffer.from([2, 0]),
       'broken.ts': `${fn('before')}const = = ;\n`,
@@ -150,7 +150,7 @@ describe('what an index covers', () => {
     for (const name of ['big', 'afterDeep', 'wide', 'before']) expect(await definers(name)).toHaveLength(1);
     expect((await call('smart_index')).data.skipped).toEqual([
       { path: 'bundle.js', reason: 'minified' },
-      { path: 'huge.ts', reason: 'over 2 MiB' },
+      { path: 'huge.ts', reason: 'over 4 MiB' },
       { path: 'one.png', reason: 'binary' },
       { path: 'two.png', reason: 'binary' },
     ]);
