@@ -16,7 +16,7 @@ export function splitParameters(written: string): { name: string; parameters?: s
 }
 
 /** The items of a list whose opening bracket is just before `text`. */
-function itemsOf(text: string): string[] {
+export function itemsOf(text: string): string[] {
   const items = [''];
   let depth = 0;
   for (const token of text.match(/[-=]>|[^]/g) ?? []) {

@@ -45,7 +45,14 @@ export async function versionsOf(
   const entries = own.filter((entry) => repository.shown(entry.path ?? path) !== undefined);
   if (entries.length < own.length) return { entries, gap: { kind: 'outside' } };
   const gap = repository.gapOf(isBlind ? followed : outcome, own.at(-1));
-  return { entries, gap: gap ?? (birth < 0 ? repository.horizonGap : undefined) };
+  if (gap || birth >= 0) return { entries, gap };
+  if (repository.horizonGap) return { entries, gap: repository.horizonGap };
+  // Only a merge can have brought it, as `git subtree` does.
+  const oldest = own.at(-1)?.previousPath ?? path;
+  const merge = entriesIn(
+    (await repository.walk([HEADER_FORMAT, '-z', '--merges', repository.head, '--', oldest])).output,
+  ).at(-1);
+  return { entries: merge ? [...entries, { ...merge, isAdded: true }] : entries };
 }
 
 export async function followFile(repository: Repository, path: string): Promise<Trail> {
@@ -71,8 +78,10 @@ export async function followFile(repository: Repository, path: string): Promise<
 }
 
 export async function followFolder(repository: Repository, path: string): Promise<Trail> {
-  const outcome = await repository.walk([HEADER_FORMAT, '-z', '--no-merges', repository.head, '--', path || '.']);
-  const entries = entriesIn(outcome.output);
+  const outcome = await repository.walk([HEADER_FORMAT, '-z', repository.head, '--', path || '.']);
+  const entries = entriesIn(outcome.output).filter(
+    ({ parents }, at, all) => parents.length < 2 || at === all.length - 1,
+  );
   const oldest = entries.at(-1);
   const gap = repository.gapOf(outcome, oldest) ?? repository.horizonGap;
   const touches = entries.filter((entry) => entry === oldest || !repository.isIgnored(entry.sha));

@@ -7,13 +7,12 @@ import { Pace } from '../../platform/pace.js';
 import { joined } from '../../platform/wording.js';
 import { readContent } from '../../store/file-content.js';
 import { followFile } from './follow-file.js';
-import { gistOf, isFormattingOnly, wholePattern } from '../versions/likeness.js';
+import { gistOf, isFormattingOnly, isRemark, wholePattern } from '../versions/likeness.js';
 import { type Arrival, type Origin, originOf } from './origin.js';
 import { HEADER_FORMAT, readHeader, type Repository } from './repository.js';
 import { dayOf, newestFirst, NO_TRAIL, type Span, type Touch, type Trail } from './trail.js';
 
 const MAX_RESTARTS = 25;
-const COMMENT_OR_DECORATOR = /^\s*(?:\/[/*]|\*|#|--|@\w+(?:[.(].*)?$)/;
 
 /** Lines of the file on disk. */
 export interface Lines extends Span {
@@ -37,7 +36,7 @@ const spanOf = ({ startLine, lines }: Excerpt): Span => ({ startLine, endLine: s
 function headingIn(lines: string[], name: string): string | undefined {
   const pattern = wholePattern(name);
   const holding = lines.filter((line) => pattern.test(line));
-  return holding.find((line) => !COMMENT_OR_DECORATOR.test(line)) ?? holding[0];
+  return holding.find((line) => !isRemark(line)) ?? holding[0];
 }
 
 /** Without the blank lines and lone brackets at its ends, which a diff may give to either neighbour. */

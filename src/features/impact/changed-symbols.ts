@@ -17,8 +17,8 @@ const MAX_COMPARED_CHARS = 8_000_000;
 const FILES_PER_READ = 25;
 /** Of what came and went, so many are compared in pairs; and an added symbol this much like a removed one is its new name. */
 const RENAMES = { compared: 30, likeness: 0.75 };
-/** Nobody reviews the lines of these. */
-const UNREAD_ROLES: FileRole[] = ['generated', 'vendored', 'translation'];
+/** Nobody reviews more than a few lines of these. */
+const BULK = { roles: ['generated', 'vendored', 'translation'] as FileRole[], lines: 12 };
 
 export interface ChangedSymbol extends Omit<SymbolChange, 'change'> {
   change: SymbolChange['change'] | 'moved';
@@ -65,8 +65,10 @@ function noteByName({ index }: Graph, { path, isFiltered, commits }: ChangedFile
 
 export async function changedCode(graph: Graph, change: Change, context: CallContext): Promise<ChangedCode> {
   const files: FileSummary[] = change.files.map((file) => ({ ...file, note: noteByName(graph, file) }));
-  const isRead = ({ path, note }: FileSummary): boolean =>
-    !note || ((note === 'test' || note === 'not code') && !UNREAD_ROLES.includes(roleOfPath(path)));
+  const isRead = ({ path, note, lines }: FileSummary): boolean => {
+    const isBulk = BULK.roles.includes(roleOfPath(path)) && (!lines || lines.additions + lines.deletions > BULK.lines);
+    return !note || ((note === 'test' || note === 'not code') && !isBulk);
+  };
   const turnOf = ({ path, note }: FileSummary): number => (note ? 2 : sourceFirst(path));
   const waiting = files.filter(isRead).sort((a, b) => turnOf(a) - turnOf(b));
   const found: ChangedSymbol[] = [];

@@ -42,11 +42,15 @@ interface Dependents {
 
 type Seed = Pick<Reached, 'name' | 'definition' | 'callers'>;
 
-/** The nearest symbol around an edge's start that other code can name. */
-function ownerOf({ kind, from }: Edge): SymbolRef | undefined {
+export const isRoute = ({ symbols }: Graph, symbol: SymbolRef): boolean => symbols.factsOf(symbol)?.kind === 'route';
+
+/** The nearest symbol around an edge's start that other code can name, or request. */
+function ownerOf(graph: Graph, { kind, from }: Edge): SymbolRef | undefined {
   let owner = from;
-  for (let outer = from.parent; kind !== 'holds' && outer.kind !== Kind.File; outer = outer.parent)
+  for (let outer = from; kind !== 'holds' && outer.kind !== Kind.File; outer = outer.parent) {
+    if (isRoute(graph, outer)) return outer;
     if (outer.kind === Kind.Function && /^[^@]/.test(outer.name)) owner = outer;
+  }
   return owner.name ? owner : undefined;
 }
 
@@ -72,13 +76,13 @@ export async function dependentsOf(
       return [...symbol.callers.filter(({ site }) => !isInTest(site)), ...holder];
     },
     onward: (edge) =>
-      [ownerOf(edge) ?? []].flat().map((each) => ({ name: each.qualifiedName, definition: each, callers: [] })),
+      [ownerOf(graph, edge) ?? []].flat().map((each) => ({ name: each.qualifiedName, definition: each, callers: [] })),
     weigh(edge, from) {
       const { kind, why } = edge;
       // Each of many callers is less likely to be the one that tests go through.
       const share = remembered(shares, from, () => 1 / Math.log2(2 + from.edges.filter(isUse).length / 2));
       const kept = kind === 'holds' ? KEPT.holder : share * (why ? KEPT.guess : KEPT.call);
-      const owner = ownerOf(edge);
+      const owner = ownerOf(graph, edge);
       strengths.set(owner, Math.max(from.strength * kept, strengths.get(owner) ?? 0));
       return kept;
     },
@@ -94,7 +98,7 @@ export async function dependentsOf(
     signal,
   });
   for (const { edges, depth } of visits.filter(isCertain)) {
-    for (const owner of edges.filter((edge) => isUse(edge) && !edge.why).map(ownerOf))
+    for (const owner of edges.filter((edge) => isUse(edge) && !edge.why).map((edge) => ownerOf(graph, edge)))
       depths.set(owner, Math.min(depth + 1, depths.get(owner) ?? Infinity));
   }
   return {
@@ -107,7 +111,7 @@ export async function dependentsOf(
       isLoose: !trailOf(visit).every(isUse),
     })),
     distant: [...depths].flatMap(([each, depth]) =>
-      each && depth > 1 && roleOfPath(each.path) !== 'test' ? each : [],
+      each && depth > 1 && roleOfPath(each.path) !== 'test' && !isRoute(graph, each) ? each : [],
     ),
     isComplete: !unread.some(isCertain),
   };

@@ -1,18 +1,16 @@
 // What a set of symbols touches: overrides, callers, routes, tests and distant dependents.
-import { type EntryPoint, EntryPoints } from '../../graph/entry-points.js';
 import { type Edge, isListed, type Spot } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
-import { type Definition, Site } from '../../graph/model/source-file.js';
+import type { Definition } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { remembered } from '../../platform/collections.js';
+import { remembered, uniqueBy } from '../../platform/collections.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
 import { hasCallGraph, languageOf } from '../../languages/all.js';
-import { roleOfPath } from '../../files/roles.js';
 import { Pace } from '../../platform/pace.js';
 import { callersOf, inReadingOrder, kinOf, type Override, overrideTree } from './callers.js';
 import type { ChangedSymbol, FileSummary } from './changed-symbols.js';
 import { danglingUses, inheritedInstead } from './dangling.js';
-import { dependentsOf, type Reached } from './dependents.js';
+import { dependentsOf, isRoute, type Reached } from './dependents.js';
 import { type RankedTest, rankTests } from './rank-tests.js';
 import { inlineTests, holdsRunnableTests } from './test-files.js';
 
@@ -39,12 +37,14 @@ export interface Effects {
   spelledIn?: string[];
 }
 
-export interface Route extends EntryPoint {
-  /** Empty for an anonymous one. */
+export interface Route {
+  method: string;
+  pattern: string;
+  path: string;
+  line: number;
+  /** Empty for one that is written in place. */
   handler: string;
   isCertain: boolean;
-  /** Of its tie to the change, from 0 to 1. */
-  strength: number;
 }
 
 export interface Impact {
@@ -110,22 +110,16 @@ async function effectsOf(
   };
 }
 
-function routesTo(entryPoints: EntryPoints, reached: Reached[]): Route[] {
-  const routes = new Map<string, Route>();
-  const add = (found: EntryPoint[], tie: Omit<Route, keyof EntryPoint>): void => {
-    for (const route of found) {
-      const key = `${route.path}:${route.line} ${route.method}`;
-      if (!routes.has(key)) routes.set(key, { ...route, ...tie });
-    }
-  };
-  for (const { definition, name, isCertain, isLoose, depth, strength, callers } of reached) {
-    if (isLoose || (!isCertain && depth > MAX_GUESSED_DEPTH)) continue;
-    if (definition) add(entryPoints.of(definition), { handler: name, isCertain, strength });
-    for (const { site, why } of callers)
-      if (site instanceof Site)
-        add(entryPoints.inlineAround(site), { handler: '', isCertain: isCertain && !why, strength: strength / 2 });
+async function routesTo(graph: Graph, reached: Reached[], pace: Pace): Promise<Route[]> {
+  const routes: Route[] = [];
+  for (const { definition, name, isCertain, isLoose, depth } of reached) {
+    if (!definition || isLoose || (!isCertain && depth > MAX_GUESSED_DEPTH)) continue;
+    const handler = isRoute(graph, definition) ? '' : name;
+    for (const { method, pattern, path, line, isTest } of await graph.keys.routes.of(definition, pace))
+      if (!isTest) routes.push({ method, pattern, path, line, handler, isCertain });
   }
-  return [...routes.values()].sort((a, b) => Number(b.isCertain) - Number(a.isCertain));
+  const distinct = uniqueBy(routes, ({ method, pattern, path, line }) => `${path}:${line} ${method} ${pattern}`);
+  return distinct.sort((a, b) => Number(b.isCertain) - Number(a.isCertain));
 }
 
 export async function impactOf(
@@ -155,13 +149,8 @@ export async function impactOf(
     callers: [...callers, ...dangling],
   }));
   const { reached, distant, isComplete } = await dependentsOf(graph, seeds, isInTest, signal);
-  const entryPoints = new EntryPoints(graph);
-  const routes = routesTo(entryPoints, reached).filter(({ path }) => roleOfPath(path) !== 'test');
-
-  const { tests, faint } = await rankTests(
-    { graph, entryPoints, isTest, isInTest, subjects, reached, routes, ...evidence },
-    context,
-  );
+  const routes = await routesTo(graph, reached, pace);
+  const { tests, faint } = await rankTests({ graph, isTest, isInTest, subjects, reached, ...evidence }, context);
   const dependents = { symbols: distant.length, files: new Set(distant.map(({ path }) => path)).size, isComplete };
   return { effects, routes, tests, faintTests: faint, dependents };
 }

@@ -1,35 +1,38 @@
 // Ranks test files by adding up what ties each to a change. The most telling tie is given as the reason.
-import type { EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
 import type { Edge, Spot } from '../../graph/edge.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { groupBy } from '../../platform/collections.js';
 import { Pace } from '../../platform/pace.js';
-import { nameOf } from '../../files/paths.js';
+import { nameOf, parentPath } from '../../files/paths.js';
+import { subjectOfTest } from '../../files/roles.js';
+import { splitWords } from '../../syntax/terms/words.js';
 import { companionsOf } from './companions.js';
 import type { Reached } from './dependents.js';
-import type { Evidence, Route, Subject } from './impact.js';
-import { type SimilarTest, similarTests } from './similar-tests.js';
+import type { Evidence, Subject } from './impact.js';
+import { IN_PATH, IN_TEXT, similarTests } from './similar-tests.js';
 
 /** What each kind of tie counts for, at its strongest. */
 const WEIGHTS = {
   /** Above any sum of the others. */
   changed: 1000,
-  calls: 0.8,
-  reaches: 0.6,
-  requests: 1,
+  calls: 0.5,
+  reaches: 0.35,
+  requests: 0.7,
   named: 0.6,
   imports: 0.3,
   mentions: 0.4,
-  history: 1.2,
-  sameNames: 0.7,
-  sameWords: 1,
+  history: 2.4,
+  sameParts: 0.6,
+  samePath: 0.7,
+  sameWords: 1.1,
 };
 /** A guessed call, against a certain one. */
 const GUESS_SHARE = 0.5;
 /** Below this share of the best score, a test is only counted, unless it is certain to reach the change. */
-const FAINT_SHARE = 0.15;
-const MAX_ROUTES = 30;
+const FAINT_SHARE = 0.2;
+/** Below this, a test that only shares words is listed only for want of any other. */
+const MIN_WORDS_SCORE = 0.4;
 /** Added to the number of a file's commits, so that one or two prove little. */
 const HISTORY_DOUBT = 2;
 
@@ -50,12 +53,10 @@ interface Tie extends RankedTest {
 
 interface Findings extends Evidence {
   graph: Graph;
-  entryPoints: EntryPoints;
   isTest: (path: string) => boolean;
   isInTest: (site: Spot) => boolean;
   subjects: Subject[];
   reached: Reached[];
-  routes: Route[];
 }
 
 /** What many tests have in common, as they would a helper, singles out none. */
@@ -90,44 +91,36 @@ function byCalls({ isInTest }: Findings, reached: Reached): Tie[] {
   return [...inTests].map(([path, callers]) => {
     const count = callers.reduce((sum, { why }) => sum + (why ? GUESS_SHARE : 1), 0);
     const strength = (reached.strength * Math.log2(1 + count)) / Math.sqrt(inTests.size);
-    const [kind, isCertain] = [
-      reached.depth === 0 ? 'calls' : 'reaches',
-      reached.isCertain && !callers[0]!.why,
-    ] as const;
+    const kind = callers[0]!.kind === 'http' ? 'requests' : reached.depth === 0 ? 'calls' : 'reaches';
+    const isCertain = reached.isCertain && !callers[0]!.why;
     return { path, kind, why: reasonOf(reached, callers[0]!), strength, isCertain };
   });
 }
 
-function reasonOf({ name, origin, depth, isCertain, isLoose }: Reached, { kind, site, why }: Edge): string {
+function reasonOf({ name, origin, depth, isCertain, isLoose }: Reached, { kind, key, site, why }: Edge): string {
+  if (kind === 'http') return `${why ? 'may request' : 'requests'} ${key}`;
   const verb = kind === 'call' ? 'call' : 'use';
   if (depth === 0) return `${why ? `may ${verb}` : `${verb}s`} ${name} at line ${site.line}`;
   if (isLoose && depth === 1) return `${why ? 'may use' : 'uses'} ${name}, which has ${origin}`;
   return `${isCertain && !why ? 'reaches' : 'may reach'} ${origin} through ${name}`;
 }
 
-function byRequests({ entryPoints, isTest, routes }: Findings): Tie[] {
-  return routes.slice(0, MAX_ROUTES).flatMap((route) => {
-    const why = `requests ${route.method} ${route.pattern}`;
-    return shared(
-      entryPoints.requesters(route).filter(isTest),
-      'requests',
-      why,
-      route.strength / Math.sqrt(routes.length),
-    );
-  });
-}
-
-async function byWords({ graph, isTest, subjects, files = [] }: Findings, context: CallContext): Promise<Tie[]> {
-  const tiesOf = (kind: Tie['kind'], tests: SimilarTest[]): Tie[] =>
-    tests.flatMap(({ path, words, share }) => {
-      const why = `shares words (${words.join(', ')})`;
-      return isTest(path) && words.length > 0 ? [{ path, kind, why, strength: share ** 2 }] : [];
-    });
+function byWords({ graph, isTest, subjects, files = [] }: Findings): Tie[] {
+  const tiesOf = (kind: Tie['kind'], words: string[], measure = IN_TEXT): Tie[] =>
+    similarTests(graph.index, words, measure)
+      .filter(({ path }) => isTest(path))
+      .map(({ path, words, share }) => ({ path, kind, why: `shares words (${words.join(', ')})`, strength: share }));
   const names = subjects.flatMap(({ qualifiedName }) => qualifiedName.split('.'));
-  const words = files.flatMap((file) => file.words ?? []);
+  const sources = [...subjects, ...files.filter(({ note }) => note === 'top-level code')];
+  const places = sources.flatMap(({ path }) => [subjectOfTest(path), nameOf(parentPath(path))]);
+  const parts = [...names, ...places].flatMap(splitWords);
   return [
-    ...tiesOf('sameNames', await similarTests(graph.index, names, context)),
-    ...tiesOf('sameWords', await similarTests(graph.index, words, context)),
+    ...tiesOf('sameParts', parts),
+    ...tiesOf('samePath', parts, IN_PATH),
+    ...tiesOf(
+      'sameWords',
+      files.flatMap((file) => file.words ?? []),
+    ),
   ];
 }
 
@@ -139,8 +132,7 @@ async function tiesOf(findings: Findings, context: CallContext): Promise<Tie[]> 
     changed.flatMap(({ path }) => shared([path], 'changed', 'changed in this diff')),
     reached.flatMap((each) => byCalls(findings, each)),
     [...mentions].flatMap(([name, paths]) => shared(paths.filter(isTest), 'mentions', `mentions ${name}`)),
-    byRequests(findings),
-    await byWords(findings, context),
+    byWords(findings),
   ];
   const pace = new Pace(context.signal);
   for (const path of new Set([...subjects, ...withCode].map((each) => each.path))) {
@@ -150,7 +142,7 @@ async function tiesOf(findings: Findings, context: CallContext): Promise<Tie[]> 
   return groups.flat();
 }
 
-const isByWords = ({ kind }: Tie): boolean => kind === 'sameNames' || kind === 'sameWords';
+const isByWords = ({ kind }: Tie): boolean => kind === 'sameParts' || kind === 'samePath' || kind === 'sameWords';
 
 /** Likeliest first, and how many more have only a faint tie. */
 export async function rankTests(
@@ -180,6 +172,7 @@ export async function rankTests(
   const best = tied.find(({ score }) => score < WEIGHTS.changed)?.score ?? 0;
   const tests = tied
     .filter(({ score, isCertain }) => isCertain || score >= best * FAINT_SHARE)
+    .filter(({ score, isAlike }, at) => !isAlike || at === 0 || score >= MIN_WORDS_SCORE)
     .map(({ path, why, score }) => ({ path, why, isChanged: score >= WEIGHTS.changed }));
   return { tests, faint: all.length - tests.length };
 }

@@ -3,12 +3,14 @@
 import { groupBy } from '../../platform/collections.js';
 import type { Extraction } from '../../languages/extractor.js';
 import { isCallable, isType, qualifiedName, type SymbolFacts, type SymbolKind } from '../../syntax/facts.js';
+import { itemsOf } from '../../syntax/overloads.js';
 import { isInCode } from '../../syntax/symbols.js';
 import { isTestBlock } from '../../syntax/tests.js';
 import { type Hunk, hunkOf, type NumberedLine } from './hunks.js';
 import { proseIn } from './prose.js';
 
-const MAX_WORDS = 24;
+const OPTIONAL = /^(?:\*{1,2}\w*(?::|$)|\.{3}|\w+\?(?::|$))|=(?!>)/;
+const MAX_WORDS = 80;
 /** Lines shown around a change in a symbol, and around one elsewhere. */
 export const CONTEXT = { symbol: 2, other: 1 };
 
@@ -21,6 +23,8 @@ export interface SymbolChange {
   line: number;
   signature: string;
   previousSignature?: string;
+  /** Of a new signature: whether it only adds parameters that a call may leave out. */
+  isCompatible?: boolean;
   hunk?: Hunk;
   /** All of one that came or went, which may turn out to have moved or been renamed. */
   source?: NumberedLine[];
@@ -131,6 +135,16 @@ function pairUp(before: Unit[], after: Unit[]): { earlier: Map<Unit, Unit>; remo
   return { earlier, removed };
 }
 
+function onlyAddsOptional(before: string, after: string): boolean {
+  const [was = [], is = []] = [before, after].map((head) =>
+    head.includes('(') ? itemsOf(head.slice(head.indexOf('(') + 1)) : [],
+  );
+  const added = is.slice(was.length);
+  // What is left of the new head, once the added parameters are cut from it, must be the old one.
+  const isExtended = added.length > 0 && after.replace(`(${is.join()})`, () => `(${was.join()})`) === before;
+  return isExtended && was.every((each, at) => each === is[at]) && added.every((each) => OPTIONAL.test(each));
+}
+
 /** Such a block only groups its members, which are reported in its place. */
 const isGrouping = ({ symbol }: Unit): boolean => ['namespace', 'module', 'impl'].includes(symbol.kind);
 
@@ -181,7 +195,8 @@ export function compareOutlines(before: Outline, after: Outline, path: string): 
   const symbols = [...changes].map(([unit, symbol]) => {
     const [was = [], is = []] = [old.get(earlier.get(unit) ?? unit), now.get(unit)];
     const source = symbol.change === 'added' ? is : symbol.change === 'removed' ? was : undefined;
-    return { ...symbol, hunk: hunkOf(was, is, path, CONTEXT.symbol), source };
+    const isCompatible = symbol.change === 'signature' && onlyAddsOptional(earlier.get(unit)!.head, unit.head);
+    return { ...symbol, isCompatible, hunk: hunkOf(was, is, path, CONTEXT.symbol), source };
   });
   const words = [...new Set([...wordsOnlyIn(after, before), ...wordsOnlyIn(before, after)])].slice(0, MAX_WORDS);
   const hunk = hunkOf(old.get(undefined) ?? [], now.get(undefined) ?? [], path, CONTEXT.other);

@@ -22,7 +22,8 @@ export interface Hunk {
 
 export const numbered = (lines: string[]): NumberedLine[] => lines.map((text, at) => ({ line: at + 1, text }));
 
-export const isChangedLine = (line: string): boolean => line[0] === '+' || line[0] === '-';
+/** A blank one does not count. */
+export const isChangedLine = (line: string): boolean => line.length > 1 && (line[0] === '+' || line[0] === '-');
 
 type Placed = DiffLine & { place: NumberedLine };
 

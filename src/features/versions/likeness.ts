@@ -17,6 +17,9 @@ export function wholePattern(text: string): RegExp {
   return new RegExp(start + escapeRegex(text) + end, 'u');
 }
 
+/** Whether a line looks like a comment or a decorator. */
+export const isRemark = (line: string): boolean => /^\s*(?:\/[/*]|\*[ /]|\*$|#|-- |@\w+(?:[.(].*)?$)/.test(line);
+
 /** A line's letters and digits, which a formatter leaves alone. */
 export const gistOf = (line: string): string => line.replace(/[^\p{L}\p{N}]+/gu, '');
 

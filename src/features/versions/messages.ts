@@ -10,6 +10,8 @@ const REASON =
 const MAX_REFERENCES = 3;
 /** A shorter sentence is a note such as "lint" from a squashed commit. */
 const MIN_WORDS = 4;
+/** A sentence that adds fewer to the subject only repeats it. */
+const MIN_NEW_WORDS = 3;
 const MAX_READ_CHARS = 20_000;
 
 export function withoutTrailers(body: string): string {
@@ -42,7 +44,7 @@ export function tellingPart(subject: string, body: string, topic: string, maxCha
   const wanted = stemsOf(topic);
   const sentences = [...new Set(sentencesOf(body))].flatMap((text, at) => {
     const stems = stemsOf(text);
-    if (stems.every((stem) => said.has(stem))) return [];
+    if (stems.filter((stem) => !said.has(stem)).length < MIN_NEW_WORDS) return [];
     const share = wanted.filter((stem) => stems.includes(stem)).length / (wanted.length || 1);
     return [{ text, at, score: 2 * share + Number(REASON.test(text)) + 1 / (at + 1) }];
   });

@@ -170,6 +170,18 @@ test('lines are followed into the file that they came from', async () => {
   expect(await text('history', { file_path: 'b.txt', start_line: 9 })).toMatch(/^Error: .* 5, the last line of b.txt/);
 });
 
+test('a file that only a merge brought was introduced by it', async () => {
+  const { git, write, commit, ask } = openHistory();
+  git('switch', '--create', 'topic');
+  commit();
+  git('switch', 'main');
+  git('merge', '--no-ff', '--no-commit', 'topic');
+  write({ 'lib/a.ts': total() });
+  const merge = commit();
+  for (const query of [{ file_path: 'lib/a.ts' }, { file_path: 'lib' }, { symbol_name: 'total' }])
+    expect(await ask(query)).toMatchObject({ introducedBy: merge, total: 1 });
+});
+
 test('a long history fits the default budget, and its pages leave nothing out', async () => {
   const { step, text, call } = openHistory();
   const shas = Array.from({ length: 30 }, (_, at) =>

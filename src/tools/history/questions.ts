@@ -51,7 +51,7 @@ export async function historyReport(input: HistoryInput, context: ToolContext): 
   const { location, subject, ...asked } = await questionOf(input, context);
   const found = await historyOf(location, subject, page, context);
   const title = subject.query ? `${found.literal ? 'Adding or removing' : 'About'} ${asked.title}` : asked.title;
-  return reportSizes(found, { ...asked, title, offset: page.offset });
+  return reportSizes(found, { ...asked, title, offset: page.offset }, context.maxChars);
 }
 
 async function questionOf(input: HistoryInput, context: ToolContext): Promise<Question> {
@@ -137,5 +137,5 @@ async function fromGitHub(
     context.warn("These are the file's commits: GitHub follows no symbol, lines or rename.");
   const found = await gitHubHistory(remote.spec, { path, query }, page, context);
   const title = `${query ? `About "${query}" in` : path ? `${path} in` : 'All of'} github:${remote.spec.name}`;
-  return reportSizes(found, { title, topic: query ?? symbol_name ?? '', offset: page.offset });
+  return reportSizes(found, { title, topic: query ?? symbol_name ?? '', offset: page.offset }, context.maxChars);
 }

@@ -1,6 +1,7 @@
 // The data of an answer, in every size from one commit to all that were read.
 import type { Commit } from '../../features/history/commits.js';
 import type { History } from '../../features/history/history.js';
+import { isRemark } from '../../features/versions/likeness.js';
 import { tellingPart } from '../../features/versions/messages.js';
 import type { Span } from '../../features/history/trail.js';
 import { lineWindow } from '../../files/numbered-source.js';
@@ -8,6 +9,7 @@ import { Sizes } from '../../registry/sizes.js';
 
 const SUBJECT_CHARS = 140;
 const HUNK_LINE_CHARS = 130;
+const MESSAGE_SHARE = 0.2;
 /** Of a commit whose files the text leaves out. */
 const FILES_IN_DATA = 10;
 
@@ -58,9 +60,13 @@ export interface Asked extends Pick<Report, 'title' | 'namesakes'> {
 export const placeText = (path: string, { startLine, endLine }: Span): string =>
   `${path}:${startLine}${endLine > startLine ? `-${endLine}` : ''}`;
 
-export function reportSizes(history: History, asked: Asked): Sizes<Report> {
+export function reportSizes(history: History, asked: Asked, maxChars: number): Sizes<Report> {
   const within = reporter(history, asked);
-  return new Sizes(LADDER.length, (size) => within(LADDER[size - 1]!));
+  // Room that is left over is no reason to quote a whole message.
+  const most = Math.max(LEAST.whyChars, maxChars * MESSAGE_SHARE);
+  return new Sizes(LADDER.length, (size) =>
+    within({ ...LADDER[size - 1]!, whyChars: Math.min(most, LADDER[size - 1]!.whyChars) }),
+  );
 }
 
 export function briefReport(history: History, asked: Asked): Report {
@@ -105,12 +111,16 @@ function reporter(history: History, { topic, offset, ...asked }: Asked): (limits
   };
 }
 
-/** A cut keeps lines of both signs, since what was there says little without what came. */
+/** A cut keeps code before comments, and lines of both signs: what was there says little without what came. */
 function shortHunk({ path, lines }: NonNullable<Commit['hunk']>, most: number, literal = ''): ReportedCommit['hunk'] {
   const added = lines.filter((line) => line[0] === '+').length;
   const room = { '-': Math.max(Math.floor(most / 2), most - added), '+': 0 };
   room['+'] = most - Math.min(room['-'], lines.length - added);
-  const kept = lines.filter((line) => room[line[0] as '+' | '-']-- > 0);
+  const turns = [...lines.keys()].sort(
+    (a, b) => Number(isRemark(lines[a]!.slice(1))) - Number(isRemark(lines[b]!.slice(1))),
+  );
+  const chosen = new Set(turns.filter((at) => room[lines[at]![0] as '+' | '-']-- > 0));
+  const kept = lines.filter((_, at) => chosen.has(at));
   const cut = (text: string): string =>
     lineWindow(text, { width: HUNK_LINE_CHARS, around: text.indexOf(literal), path });
   return { path, lines: kept.map((line) => line[0] + cut(line.slice(1))), total: lines.length };

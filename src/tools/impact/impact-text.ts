@@ -95,12 +95,18 @@ function siteLines(title: string, total: number, symbol: ReportedSymbol, sites: 
 }
 
 /** For calls that need no second look: where they are, and no more. */
-function briefLine(title: string, total: number, sites: ReportedCaller[]): string[] {
-  const places = runsOf(sites, ({ path, symbol }) => `${symbol} ${path}`).map(([, run]) =>
-    joined(' ', run[0]!.symbol, placesText(run), keyLabel(run[0]!) && `(${keyLabel(run[0]!)})`),
-  );
-  const more = total > sites.length ? ` and ${total - sites.length} more` : '';
-  return sites.length > 0 ? [` ${title} ${places.join(', ')}${more}`] : [];
+function briefLine(title: string, { path: own }: ReportedSymbol, sites: ReportedCaller[]): string[] {
+  const places = runsOf(sites, ({ path, symbol }) => `${symbol} ${path}`).map(([, run], at, runs) => {
+    const { symbol, path } = run[0]!;
+    const isNamed = path === (runs[at - 1]?.[1][0]!.path ?? own);
+    return joined(
+      ' ',
+      symbol,
+      placesText(run).slice(isNamed ? path.length : 0),
+      keyLabel(run[0]!) && `(${keyLabel(run[0]!)})`,
+    );
+  });
+  return sites.length > 0 ? [` ${title} ${places.join(', ')}`] : [];
 }
 
 function hunkLines(hunk: Hunk | undefined): string[] {
@@ -145,11 +151,10 @@ const showsAll = (hunk: Hunk | undefined): boolean =>
   hunk?.lines.filter(isChangedLine).length === (hunk?.changed ?? -1);
 
 function useLines(symbol: ReportedSymbol, sites: ReportedCaller[]): string[] {
-  const { change, role, totals } = symbol;
+  const { isRoutine, role, totals } = symbol;
   const [certain, possible] = [sites.filter(({ why }) => !why), sites.filter(({ why }) => why)];
   const [noun, verb] = role === 'function' ? ['Calls', 'Called'] : ['Uses', 'Used'];
-  if (change === 'body' || change === 'added')
-    return [...briefLine(`${verb} by`, totals.calls, certain), ...briefLine('Possibly by', totals.possible, possible)];
+  if (isRoutine) return [...briefLine(`${verb} by`, symbol, certain), ...briefLine('Possibly by', symbol, possible)];
   const guesses = siteLines('Possible', totals.possible, symbol, possible);
   if (totals.untouched === undefined) return [...siteLines(noun, totals.calls, symbol, certain), ...guesses];
   return [
@@ -161,7 +166,7 @@ function useLines(symbol: ReportedSymbol, sites: ReportedCaller[]): string[] {
     ),
     ...briefLine(
       'Updated in',
-      totals.calls - totals.untouched,
+      symbol,
       certain.filter(({ isTouched }) => isTouched),
     ),
     ...guesses,

@@ -26,9 +26,7 @@ function hints({ miss, symbols, totals, change, occurrences }: Report, query: Im
     all.push({ text, tool: 'impact', query: { ...query, offset } });
   }
   if (change?.isCut) all.push('Some changed lines are not shown. Raise max_tokens, or narrow with file_path.');
-  const cut = symbols.find(
-    ({ isCut, unlikely, exists, change }) => ((isCut && change !== 'body' && change !== 'added') || unlikely) && exists,
-  );
+  const cut = symbols.find(({ isCut, isRoutine, unlikely, exists }) => ((isCut && !isRoutine) || unlikely) && exists);
   const removal = symbols.find(({ isCut, exists }) => isCut && !exists);
   if (cut && change) all.push({ text: 'One symbol in full', tool: 'impact', query: { symbol_name: cut.identifier } });
   else if (cut || removal || occurrences?.isCut) all.push('Some lists are cut short. Raise max_tokens for the rest.');

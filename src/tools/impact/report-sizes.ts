@@ -22,7 +22,7 @@ import type { Report, ReportedCaller, ReportedChange, ReportedOccurrences, Repor
 /** The least room that a listed line, and a symbol, can take. */
 const CHARS = { line: 50, symbol: 60 };
 /** Tests, routes, and the callers of a symbol whose signature stands: at least so many, and one for so many characters. */
-const FEW = { least: 3, chars: 4000 };
+const FEW = { least: 3, chars: 8000 };
 /** Guesses and mentions get this share of a list's length. */
 const MINOR_SHARE = 0.25;
 const MAX_SPELLING_FILES = 8;
@@ -75,7 +75,8 @@ function ladderFor({ impact, change }: Findings, maxChars: number): Limits[] {
 }
 
 /** A change that asks nothing of its callers. */
-const isRoutine = ({ change }: Effects['subject']): boolean => change === 'body' || change === 'added';
+const isRoutine = ({ change, isCompatible }: Effects['subject']): boolean =>
+  change === 'body' || change === 'added' || isCompatible === true;
 
 export function reportSizes(findings: Findings, maxChars: number): Sizes<Report> {
   const { graph, impact, totalSymbols, change, occurrences } = findings;
@@ -103,9 +104,7 @@ export function reportSizes(findings: Findings, maxChars: number): Sizes<Report>
       symbols,
       overrides: shown.flatMap(({ tree }) => tree),
       callers: shown.flatMap(({ sites }) => sites),
-      routes: routes.slice(0, 2 * limits.few).map(({ method, pattern, path, line, handler, isCertain }) => ({
-        ...{ method, pattern, path, line, handler, isCertain },
-      })),
+      routes: routes.slice(0, 2 * limits.few),
       tests: listed.map(({ path, why }) => ({ path, why })),
       testCommands: remembered(commands, listed.length, () => testCommands(own, graph.index)),
       dependents,
@@ -136,15 +135,16 @@ function shownEffects(
     const marks = { isInTest: graph.guesses.isTestFile(from.file), isTouched: touched.has(edge) || undefined };
     return { ...read(site, from.qualifiedName), kind, key, of, why, via: via?.qualifiedName, ...marks };
   };
-  const certain = callers.filter(({ why }) => !why);
+  // A hunk shows the calls that the change wrote, and the list of tests stands for those in tests.
+  const isNews = (edge: Edge): boolean =>
+    !isRoutine(subject) || !(touched.has(edge) || graph.guesses.isTestFile(edge.from.file));
+  const certain = callers.filter((edge) => !edge.why && isNews(edge));
   const untouched = certain.filter((edge) => !touched.has(edge));
   const sites = [
     ...dangling.slice(0, limits.list).map((edge) => ({ ...describe(edge), isDangling: true })),
-    ...(subject.change === 'signature' ? [...untouched, ...certain.filter((edge) => touched.has(edge))] : certain)
-      .slice(0, list)
-      .map(describe),
+    ...[...untouched, ...certain.filter((edge) => touched.has(edge))].slice(0, list).map(describe),
     ...callers
-      .filter(({ why }) => why)
+      .filter((edge) => edge.why && isNews(edge))
       .slice(0, minor)
       .map(describe),
     ...kinCallers.slice(0, minor).map((edge) => ({ ...describe(edge), isOfFamily: true })),
@@ -158,9 +158,13 @@ function shownEffects(
   return {
     symbol: {
       ...symbol,
-      totals: { ...symbol.totals, untouched: subject.change === 'signature' ? untouched.length : undefined },
+      totals: {
+        ...symbol.totals,
+        untouched: subject.change === 'signature' && !isRoutine(subject) ? untouched.length : undefined,
+      },
       hunk: cutHunk(subject.hunk, subject.change === 'removed' ? limits.otherHunk : limits.hunk),
       family: kin.length > 0 ? { members, total: kin.length, calls: kinCallers.length } : undefined,
+      isRoutine: isRoutine(subject) || undefined,
       isCut: sites.length + tree.length + members.length < all,
     },
     sites,

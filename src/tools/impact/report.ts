@@ -13,6 +13,8 @@ export interface ReportedSymbol
   extends Place, Pick<Subject, 'change' | 'signature' | 'previousSignature' | 'previousPath' | 'otherName' | 'exists'> {
   /** Its lines as the change has them. */
   hunk?: Hunk;
+  /** Whether its change asks nothing of its callers. Only a few are listed then, none from a test or the change. */
+  isRoutine?: boolean;
   /** What the graph knows it as. Absent if it is gone, or its language has no call graph. */
   role?: 'function' | 'type' | 'value';
   /** Whether the graph can tell what uses it. If not, `spelledIn` has some of the files that spell its name. */
@@ -24,7 +26,7 @@ export interface ReportedSymbol
   family?: { members: Place[]; total: number; calls: number };
   /** In a diff: the calls of its name that show no tie to it, and where the first outside tests are. */
   unlikely?: { places: { path: string; line: number }[]; total: number };
-  /** `untouched` is set for a new signature: how many of the calls the change left as they were. */
+  /** `untouched` is set for a new signature that may break a call: how many of the calls the change left as they were. */
   totals: { overrides: number; calls: number; possible: number; dangling: number; untouched?: number };
   isCut: boolean;
 }
@@ -79,7 +81,7 @@ export interface ReportedOccurrences {
 }
 
 export interface Report extends Pick<Impact, 'tests' | 'dependents'> {
-  routes: Omit<Route, 'strength'>[];
+  routes: Route[];
   /** They run `tests`, from the root. */
   testCommands: string[];
   symbols: ReportedSymbol[];

@@ -66,7 +66,9 @@ test("a commit's review has its message, every changed line, and the calls that 
     -// Never negative.
     +// Half up.
      export function round() {}
-    yarn.lock: added, not code, +1 -0
+    yarn.lock: added, not code
+    @@ 1
+    +rates 1
     src/tax.test.ts: test
     @@ 2
      test('rates', () => {
@@ -78,6 +80,19 @@ test("a commit's review has its message, every changed line, and the calls that 
       src/tax.test.ts: changed in this diff
     Run: yarn run test --run src/tax.test.ts"
   `);
+});
+
+test.each([
+  ['a: number, b = 1', false],
+  ['a: number, b?: Map<string, number>, ...rest: string[]', false],
+  ['a: number, b: () => void', true],
+  ['a: string, b = 1', true],
+  ['', true],
+])('the calls of f(a: number) are in question when it becomes f(%s): %s', async (parameters, isInQuestion) => {
+  const code = (list: string) => `export function f(${list}) {}\nf(1);\n`;
+  const { write, text } = openRepository({ 'a.ts': code('a: number') });
+  write({ 'a.ts': code(parameters) });
+  expect((await text('impact')).includes('Not updated for a new signature: 1 call of f.')).toBe(isInQuestion);
 });
 
 test('a symbol that was renamed or moved shows only what else changed', async () => {
