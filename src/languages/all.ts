@@ -7,7 +7,7 @@ import { c, cpp } from './c/language.js';
 import { svelte, vue } from './components/language.js';
 import { csharp } from './csharp/language.js';
 import { dart } from './dart/language.js';
-import { json, toml, yaml } from './data-files/language.js';
+import { json, properties, toml, yaml } from './data-files/language.js';
 import { elixir } from './elixir/language.js';
 import type { LanguageEntry } from './entry.js';
 import { go } from './go/language.js';
@@ -41,6 +41,7 @@ export const languages: readonly LanguageEntry[] = [
   lua,
   markdown,
   php,
+  properties,
   python,
   ruby,
   rust,

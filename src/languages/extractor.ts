@@ -56,7 +56,7 @@ export class Extractor {
     if (language && 'scan' in language) {
       const symbols = language.scan(text, lines);
       const keys = language.scanKeys?.(text, lines, symbols);
-      return { facts: { ...facts, symbols, keys: keys && { keys } } };
+      return { facts: { ...facts, symbols, keys: keys?.length ? { keys } : undefined } };
     }
 
     let reader: FileReader;

@@ -1,9 +1,8 @@
-// The ways into a repository's code: commands, main functions, routes and what packages export.
+// The ways into a repository's code: commands, main functions, routes, tasks and what packages export.
 import { posix } from 'node:path';
-import { EntryPoints } from '../../graph/entry-points.js';
 import type { Graph } from '../../graph/graph.js';
-import { uniqueBy } from '../../platform/collections.js';
-import { ROUTE_MARK } from '../../syntax/uses/facts.js';
+import { routeName } from '../../graph/keys/route-table.js';
+import { groupBy, uniqueBy } from '../../platform/collections.js';
 import { nameOf, parentPath } from '../../files/paths.js';
 import type { CodeFile, Subject } from './census.js';
 import type { Entry } from '../../manifests/manifest.js';
@@ -24,9 +23,6 @@ const STARTS_AT_MAIN = new Set([
   'swift',
   'zig',
 ]);
-const MAX_ROUTE_FILES = 300;
-const ROUTE_FILE =
-  /(?:^|\/)(?:routes(\/.*)\+(?:page\.svelte|server\.[jt]s)|app(\/(?:.*\/)?)(?:page\.[jt]sx|route\.[jt]s))$/;
 
 const stemOf = (path: string): string => nameOf(path).replace(/\.[^.]+$/, '');
 
@@ -97,33 +93,22 @@ function mainFunctions(
   });
 }
 
-/** SvelteKit and Next.js route by folders, of which one in parentheses only groups. */
-function routesByPlace(sources: CodeFile[]): MappedEntryPoint[] {
-  const routes = sources.flatMap(({ path }): MappedEntryPoint[] => {
-    const [, svelteKit, next] = ROUTE_FILE.exec(path) ?? [];
-    const folders = (svelteKit ?? next)?.split('/').filter((folder) => folder && !folder.startsWith('('));
-    return folders ? [{ kind: 'route', name: `ANY /${folders.join('/')}`, path }] : [];
-  });
-  return routes.sort((a, b) => a.name.split('/').length - b.name.split('/').length);
+/** Those of the files with the most come first. */
+async function routesIn(byPath: Map<string, CodeFile>, { keys }: Graph, { pace }: Subject): Promise<MappedEntryPoint[]> {
+  const routes = (await keys.routes.all(pace)).filter(({ path, isTest }) => !isTest && byPath.has(path));
+  return largestFirst(routes.map((route) => ({ kind: 'route', name: routeName(route), path: route.path, line: route.line })));
 }
 
-async function routesIn(
-  byPath: Map<string, CodeFile>,
-  graph: Graph,
-  { index, pace }: Subject,
-): Promise<MappedEntryPoint[]> {
-  const marked = new Set([ROUTE_MARK, 'RestController', 'Controller'].flatMap((name) => index.filesMentioning(name)));
-  const registered = new EntryPoints(graph);
-  const byFile: MappedEntryPoint[][] = [];
-  for (const indexed of [...marked].filter(({ path }) => byPath.has(path)).slice(0, MAX_ROUTE_FILES)) {
-    if (pace.isDue) await pace.rest();
-    const file = graph.project.load(indexed);
-    const routes = file ? registered.inFile(file) : [];
-    byFile.push(
-      routes.map(({ method, pattern, path, line }) => ({ kind: 'route', name: `${method} ${pattern}`, path, line })),
-    );
-  }
-  return byFile.sort((a, b) => b.length - a.length).flat();
+/** What a queue's worker runs. */
+function tasksIn(byPath: Map<string, CodeFile>, { keys }: Graph): MappedEntryPoint[] {
+  const paths = keys.pathsWith('task', 'provides').filter((path) => byPath.has(path));
+  const tasks = paths.flatMap((path) => keys.inFile(path)).filter(({ fact }) => fact.kind === 'task' && fact.side === 'provides');
+  const distinct = uniqueBy(tasks, ({ path, fact }) => `${path}:${fact.line}`);
+  return largestFirst(distinct.map(({ name, path, fact }) => ({ kind: 'task', name, path, line: fact.line })));
+}
+
+function largestFirst(entries: MappedEntryPoint[]): MappedEntryPoint[] {
+  return [...groupBy(entries, ({ path }) => path).values()].sort((a, b) => b.length - a.length).flat();
 }
 
 /** `packages` and `sources` come with the most important first. */
@@ -145,6 +130,6 @@ export async function findEntryPoints(
     .filter(({ path }) => !started.has(path))
     // A program deep in the tree is mostly a helper of the code around it.
     .sort((a, b) => a.path.split('/').length - b.path.split('/').length || rank.get(a.path)! - rank.get(b.path)!);
-  const all = [...declared, ...found, ...(await routesIn(byPath, graph, subject)), ...routesByPlace(sources)];
+  const all = [...declared, ...found, ...(await routesIn(byPath, graph, subject)), ...tasksIn(byPath, graph)];
   return uniqueBy(all, ({ kind, name, path }) => `${kind} ${name} ${path}`);
 }

@@ -52,7 +52,7 @@ export interface MappedModule {
 }
 
 export interface MappedEntryPoint {
-  kind: 'command' | 'main' | 'route' | 'export';
+  kind: 'command' | 'main' | 'route' | 'task' | 'export';
   name: string;
   path: string;
   line?: number;

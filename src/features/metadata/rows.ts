@@ -15,7 +15,7 @@ import type { Cell, Row } from './schema.js';
 
 type Place = Record<'repository' | 'path' | 'language' | 'role' | 'is_test', Cell>;
 
-function placeOf({ path, language }: FileRef, root: Root, index: Snapshot): Place {
+export function placeOf({ path, language }: FileRef, root: Root, index: Snapshot): Place {
   const role = roleWithin('', path, index);
   return { repository: root.name, path, language: language ?? null, role, is_test: Number(role === 'test') };
 }

@@ -1,4 +1,5 @@
 // The tables that a statement may read. The database, the schema tool and the advice in errors all come from here.
+import { KEY_KINDS } from '../../syntax/keys/facts.js';
 
 export const limits = {
   statementChars: 10_000,
@@ -68,7 +69,7 @@ export const entities = {
       parent: ['text', 'The qualified name of what it is in or a method of; null at the top of a file.'],
       kind: [
         'text',
-        'function, method, constructor, macro, class, struct, interface, trait, enum, variant, type, impl, module, namespace, constant, variable, property or test.',
+        'function, method, constructor, macro, class, struct, interface, trait, enum, variant, type, impl, module, namespace, constant, variable, property, test or route.',
       ],
       start_line: ['integer', 'From 1.'],
       end_line: ['integer', 'Its last line.'],
@@ -122,6 +123,38 @@ export const entities = {
         'Complex files that no test imports',
         "SELECT path, complexity FROM files WHERE role = 'source' AND complexity > 0 AND identifier NOT IN (SELECT target_identifier FROM imports WHERE is_test AND kind = 'internal') ORDER BY complexity DESC LIMIT 10",
       ],
+    ],
+  },
+  routes: {
+    description: 'One row for each method and path that the code serves over HTTP. Those that tests declare are left out.',
+    columns: {
+      ...place,
+      line: ['integer', 'Where it is declared.'],
+      method: ['text', "Such as 'GET'; 'ANY' if it answers all."],
+      pattern: ['text', "The whole path as its framework spells it. '${NAME}' or '{}' is a part that only the running program knows."],
+      handler: ['text', "What it runs, such as 'Notes.show'; the route's own name for a handler that is written in place."],
+      handler_identifier: ['text', 'For fetch_artifacts and other tools.'],
+      middleware: ['text', 'Its middleware and guards, outermost first and apart by commas; null if none is known.'],
+      framework: ['text', "The table that read it, such as 'express', 'django' or 'spring'."],
+    },
+    examples: [
+      ['Every route', 'SELECT method, pattern, handler FROM routes ORDER BY pattern'],
+      ['Writes with no guard', "SELECT method, pattern, path, line FROM routes WHERE method <> 'GET' AND ifnull(middleware, '') NOT LIKE '%auth%'"],
+    ],
+  },
+  keys: {
+    description: 'One row for each place that provides or consumes a name by which a framework joins code.',
+    columns: {
+      ...place,
+      line: ['integer', 'From 1.'],
+      kind: ['text', `${KEY_KINDS.join(', ')}. A literal is listed only if one place passes it and another matches it.`],
+      name: ['text', "Such as 'notes.create' or 'SMTP_HOST'. For http, the method and path, with {} for each parameter."],
+      side: ['text', "'provides' (a route, listener, worker or declaration) or 'consumes' (a request, emit, enqueue or read)."],
+      symbol: ['text', 'The qualified name of what handles or uses it; null at the top of a file.'],
+    },
+    examples: [
+      ['The settings that the code reads', "SELECT name, count(*) AS reads FROM keys WHERE kind = 'config' AND side = 'consumes' GROUP BY name ORDER BY reads DESC"],
+      ['Events that nothing listens for', "SELECT name, path, line FROM keys WHERE kind = 'event' AND side = 'consumes' AND name NOT IN (SELECT name FROM keys WHERE kind = 'event' AND side = 'provides')"],
     ],
   },
 } satisfies Record<string, Entity>;

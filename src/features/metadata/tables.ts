@@ -51,12 +51,15 @@ function followsSiblings(entity: EntityName, { root }: Location, context: CallCo
 }
 
 async function rowSourceOf(entity: EntityName, source: Location, context: CallContext): Promise<RowSource> {
-  if (entity === 'imports') {
+  if (entity !== 'files' && entity !== 'symbols') {
     const graph = await graphOf(source, context, undefined, {
       follows: followsSiblings(entity, source, context) ? 'imports' : undefined,
     });
-    const rowsOf = (file: FileRef): AnyRow[] => importRows(file, source.root, graph);
-    // Where an import leads depends on other files too.
+    const rowsOf =
+      entity === 'imports'
+        ? (file: FileRef): AnyRow[] => importRows(file, source.root, graph)
+        : await (await import('./key-rows.js'))[entity === 'routes' ? 'routeRows' : 'keyRows'](source.root, graph, new Pace(context.signal));
+    // These rows depend on other files too.
     const versionOf = (file: FileRef): string =>
       createHash('sha1')
         .update(JSON.stringify(rowsOf(file)))

@@ -12,7 +12,8 @@ function schema(): string {
   });
   // SQLite makes a passing index for a join, but scans anew for each row of a correlated subquery.
   return `${tables.join('')} CREATE INDEX IF NOT EXISTS imports_by_target ON imports (target);
-    CREATE INDEX IF NOT EXISTS imports_by_identifier ON imports (target_identifier);`;
+    CREATE INDEX IF NOT EXISTS imports_by_identifier ON imports (target_identifier);
+    CREATE INDEX IF NOT EXISTS keys_by_name ON keys (name);`;
 }
 
 /** One transaction, so a statement sees all of a file's old rows or all of its new ones. */

@@ -19,7 +19,7 @@ import type { Graph } from '../graph.js';
 import { ModelHooks } from './model-hooks.js';
 import { best, References } from './references.js';
 import { Routes } from './routes.js';
-import { settingsDeclaredBy, settingsNamed } from './settings.js';
+import { settingsIn, settingsNamed } from './settings.js';
 
 /** A key with more places than this on one side is counted, and its edges are not listed. */
 const MANY_PLACES = 100;
@@ -134,7 +134,7 @@ export class Keys implements EdgeReader {
       fact.target !== undefined && this.references.target(path, fact.target) === symbol;
     const targeting = this.references.pathsWith(targetMark(symbol.name)).flatMap((path) => this.inFile(path));
     const naming = targeting.filter((place) => isWanted(place) && mayName(place.fact, symbol.name) && isTarget(place));
-    const declared = wanted.includes('config') ? settingsDeclaredBy(this.graph, symbol) : [];
+    const declared = wanted.includes('config') ? settingsIn(this.graph, symbol.path).filter(({ fact }) => this.holds(symbol, fact.line)) : [];
     for (const place of new Set([...own, ...naming, ...declared])) {
       const { kind, side, firedBy } = place.fact;
       if (side === 'consumes') edges.push(...(naming.includes(place) ? this.#edgesFrom(place) : []));

@@ -6,10 +6,10 @@ import { computedMark, type KeyFact, keyMark } from '../../syntax/keys/facts.js'
 import { Kind } from '../../syntax/uses/facts.js';
 import type { Direction, Edge, EdgeReader, SymbolRef } from '../edge.js';
 import type { Graph } from '../graph.js';
-import type { Keys } from './keys.js';
+import type { KeyPlace, Keys } from './keys.js';
 import { best, nearness } from './references.js';
 import { readRoutes, type Route, routeName } from './route-table.js';
-import { fitOf, isWord, parseUrl, patternSegments } from './urls.js';
+import { fitOf, isWord, parseUrl, patternSegments, routeKey } from './urls.js';
 
 /** A request that fits more routes than this says little about any. */
 const FEW_ROUTES = 3;
@@ -91,6 +91,12 @@ export class Routes implements EdgeReader {
       if (pace.isDue) await pace.rest();
     }
     return edges;
+  }
+
+  /** The key of the one route that a request surely means, or else its own. Call `all` first. */
+  keyOfRequest({ path, name, fact }: KeyPlace): string {
+    const match = this.#table && this.#answering(this.#table, path, fact).find(({ certainty }) => certainty === 'certain');
+    return match ? routeKey(match.route) : `${fact.method ?? 'ANY'} ${name}`;
   }
 
   async read(symbol: SymbolRef, direction: Direction, _: unknown, pace: Pace): Promise<Edge[]> {

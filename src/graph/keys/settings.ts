@@ -1,47 +1,28 @@
-// Settings that a file declares just by having such a symbol: a key in a data file, or a constant in a settings module.
+// Settings that are known by the file they are in: the constants of Django's settings module, and the entries of the
+// array that one of Laravel's config files returns.
 import { roleOfPath } from '../../files/roles.js';
-import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
-import type { SymbolRef } from '../edge.js';
+import { ENTRIES_MARK } from '../../syntax/keys/facts.js';
 import type { Graph } from '../graph.js';
 import type { KeyPlace } from './keys.js';
 
-const VARIABLE = /^[A-Z][A-Z\d_]+$/;
-const SETTINGS_MODULE = /(?:^|\/)\w*settings(?:\/[^/]+)?\.py$/;
-const SETTINGS_FILE = /(?:^|\/)(?:application|bootstrap|appsettings)[^/]*\.(?:ya?ml|properties|json)$/;
-const MAX_FILES = 200;
+const CONSTANT = /^[A-Z][A-Z\d_]+$/;
+const DJANGO_SETTINGS = /(?:^|\/)\w*settings(?:\/[^/]+)?\.py$/;
+const LARAVEL_CONFIG = /(?:^|\/)config\/([\w-]+)\.php$/;
 
-function keyOf(path: string, symbols: readonly SymbolFacts[], index: number): string | undefined {
-  const { name, kind, parent } = symbols[index]!;
-  if (kind !== 'key')
-    return parent < 0 && VARIABLE.test(name) && SETTINGS_MODULE.test(path) ? `settings.${name}` : undefined;
-  if (SETTINGS_FILE.test(path)) return qualifiedName(symbols, index);
-  return VARIABLE.test(name) && (parent < 0 ? path.includes('env') : /^env(?:ironment)?$/.test(symbols[parent]!.name))
-    ? name
-    : undefined;
+const placeAt = (path: string, name: string, line: number): KeyPlace => ({ path, name, fact: { kind: 'config', side: 'provides', name, line } });
+
+export function settingsIn({ symbols, keys }: Graph, path: string): KeyPlace[] {
+  const file = LARAVEL_CONFIG.exec(path)?.[1];
+  if (file) return keys.references.keysIn(path).entries?.map(([name, line]) => placeAt(path, `${file}.${name}`, line)) ?? [];
+  const constants = DJANGO_SETTINGS.test(path) ? symbols.outline(path).filter(({ name, parent }) => parent < 0 && CONSTANT.test(name)) : [];
+  return constants.map(({ name, nameLine }) => placeAt(path, `settings.${name}`, nameLine));
 }
 
-function placeAt(path: string, symbols: readonly SymbolFacts[], index: number): KeyPlace[] {
-  const name = keyOf(path, symbols, index);
-  return name ? [{ path, name, fact: { kind: 'config', side: 'provides', name, line: symbols[index]!.nameLine } }] : [];
-}
-
-export function settingsDeclaredBy(graph: Graph, { path, index }: SymbolRef): KeyPlace[] {
-  return index < 0 ? [] : placeAt(path, graph.symbols.outline(path), index);
-}
-
-export function settingsNamed({ index, symbols }: Graph, name: string): KeyPlace[] {
-  const spellings = new Set([name, name.replace(/.*\./, '')]);
-  const paths = [...spellings].flatMap((each) => index.filesDefining(each)).map((file) => index.addressOf(file));
-  const likely = [...new Set(paths)].filter(
-    (path) => VARIABLE.test(name) || SETTINGS_FILE.test(path) || SETTINGS_MODULE.test(path),
-  );
-  return likely
-    .filter((path) => roleOfPath(path) !== 'test')
-    .slice(0, MAX_FILES)
-    .flatMap((path) => {
-      const outline = symbols.outline(path);
-      return outline
-        .flatMap((symbol, at) => (spellings.has(symbol.name) ? placeAt(path, outline, at) : []))
-        .filter((place) => place.name === name);
-    });
+export function settingsNamed(graph: Graph, name: string): KeyPlace[] {
+  const { index, keys } = graph;
+  const [first, second] = name.split('.');
+  if (!second) return [];
+  const defining = first === 'settings' ? index.filesDefining(second).map((file) => index.addressOf(file)) : [];
+  const paths = [...defining, ...keys.references.pathsWith(ENTRIES_MARK).filter((path) => path.endsWith(`config/${first}.php`))];
+  return paths.filter((path) => roleOfPath(path) !== 'test').flatMap((path) => settingsIn(graph, path).filter((place) => place.name === name));
 }

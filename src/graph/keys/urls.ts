@@ -36,6 +36,11 @@ export function patternSegments(pattern: string): string[] {
     .filter(Boolean);
 }
 
+/** `POST /notes/{}`: one spelling for every framework's. */
+export function routeKey({ method, pattern }: { method: string; pattern: string }): string {
+  return `${method} ${pattern.replace(PARAMETER, HOLE)}`;
+}
+
 export const isWord = (segment: string): boolean => !segment.includes('{');
 
 /** Undefined for a URL on the public internet, which no route here serves. */

@@ -1,13 +1,15 @@
-/** The top-level keys of JSON, YAML and TOML. A scan finds them in broken and templated files too. */
+/** The top-level keys of JSON, YAML, TOML and properties. A scan finds them in broken and templated files too. */
 import { splitLines } from '../../files/text.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
 import type { ScannedLanguage } from '../../syntax/language.js';
 import type { Lines } from '../../syntax/lines.js';
 import { unquoted } from '../../syntax/outline-rules.js';
 import { entryAt } from '../../syntax/scanned.js';
+import { flatSettings, nestedSettings } from './settings.js';
 
 const JSON_TOKEN = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)|[{}[\],]|[^\s"{}[\],:/]+/g;
 const YAML_KEY = /^("[^"]*"|'[^']*'|[^\s#'"{[%&*!|>?-][^#]*?|-\S[^#]*?):(?:\s|$)/;
+const PROPERTY = /^(?:export +)?([\w.-]+)\s*[=:]/;
 const TOML_TABLE = /^\s*\[\[?([^[\]]+)\]\]?\s*(?:#|$)/;
 const TOML_KEY = /^\s*((?:[\w.-]|"[^"]*"|'[^']*')+)\s*=/;
 const TOML_TOKEN = /"""|'''|"(?:[^"\\]|\\.)*"?|'[^']*'?|#.*|[[\]{}]/g;
@@ -81,10 +83,18 @@ function tomlKeys(text: string): SymbolFacts[] {
   });
 }
 
-export const json: ScannedLanguage = { id: 'json', extensions: ['.json', '.jsonc'], scan: jsonKeys };
+export const json: ScannedLanguage = { id: 'json', extensions: ['.json', '.jsonc'], scan: jsonKeys, scanKeys: nestedSettings };
 export const toml: ScannedLanguage = { id: 'toml', extensions: ['.toml'], scan: tomlKeys };
 export const yaml: ScannedLanguage = {
   id: 'yaml',
   extensions: ['.yaml', '.yml'],
   scan: (text) => keysByLine(text, (line) => YAML_KEY.exec(line)?.[1]),
+  scanKeys: nestedSettings,
+};
+export const properties: ScannedLanguage = {
+  id: 'properties',
+  extensions: ['.properties'],
+  fileNames: ['.env.example', '.env.sample', '.env.template', '.env.dist', '.env.defaults', 'example.env', 'sample.env'],
+  scan: (text) => keysByLine(text, (line) => PROPERTY.exec(line)?.[1]),
+  scanKeys: flatSettings,
 };

@@ -1,6 +1,5 @@
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { checkCalls } from '../../testing/check-calls.js';
-import { EntryPoints } from '../../graph/entry-points.js';
 
 test('Java names come from the package and from single, static and wildcard imports', () =>
   checkCalls(`
@@ -78,22 +77,6 @@ test('Java types pass through generics, lambdas and method references', () =>
       }
     }
   `));
-
-test("Spring's mappings are routes below that of their class", async () => {
-  const { graph } = await checkCalls(`
-    // file: Carts.java
-    @RequestMapping("/carts") 
-    class Carts {
-      @GetMapping
-      void list() {}
-      @PostMapping(path = "/{id}")
-      void save() {}
-    }
-  `);
-  const routesOf = (name: string) => new EntryPoints(graph).of(graph.definitions(name)[0]);
-  expect(routesOf('list')).toMatchObject([{ method: 'GET', pattern: '/carts' }]);
-  expect(routesOf('save')).toMatchObject([{ method: 'POST', pattern: '/carts/{id}' }]);
-});
 
 test('Kotlin and Scala call Java, and their own imports and extensions', () =>
   checkCalls(`

@@ -1,4 +1,5 @@
 import { qualifiedName } from '../facts.js';
+import type { SyntaxNode } from '../syntax-node.js';
 import type { Declaration } from './declarations.js';
 import { type FileKeys, HOLE } from './facts.js';
 import type { Form, Forms } from './form.js';
@@ -40,4 +41,18 @@ export function constantsIn(declarations: Declaration[], texts: Texts, forms: Fo
     if (value) add(qualifiedName(symbols, declaration.index), declaration.line, value, 0);
   }
   return constants.length > 0 ? constants : undefined;
+}
+
+/** Past this many, the table is one of translations. */
+const MAX_ENTRIES = 300;
+
+export function returnedEntries(root: SyntaxNode, forms: Forms): FileKeys['entries'] {
+  const within = (table: Form, above: string, depth: number): NonNullable<FileKeys['entries']> =>
+    (depth < MAX_DEPTH && table.shape === 'list' ? table.entries : []).flatMap(([key, value]) => [
+      [above + key.word, key.line],
+      ...within(value, `${above}${key.word}.`, depth + 1),
+    ]);
+  const returned = root.child('return_statement')?.firstChild;
+  const entries = returned ? within(forms.of(returned), '', 0) : [];
+  return entries.length > 0 && entries.length <= MAX_ENTRIES ? entries : undefined;
 }

@@ -117,10 +117,13 @@ export interface FileKeys {
   routing?: Routing;
   /** Strings that other files may use by name. */
   constants?: [name: string, line: number, value: Text][];
+  /** The dotted paths in the table that the file as a whole returns. Where it lies tells whether they are settings. */
+  entries?: [name: string, line: number][];
 }
 
 // The index finds files by these as it does by the names that they mention. No name starts with `@`.
 export const ROUTING_MARK = '@routing';
+export const ENTRIES_MARK = '@entries';
 export const kindMark = (kind: KeyKind, side: Side): string => `@${side} ${kind}`;
 export const keyMark = (kind: KeyKind, side: Side, name: string): string => `@${side} ${kind}:${name}`;
 /** The file has keys whose names depend on other files. */
@@ -136,8 +139,9 @@ export const segmentsOf = (url: string): string[] =>
     .split(/[/?#]|\{\}/)
     .filter(Boolean);
 
-export function marksOf({ keys = [], routing }: FileKeys): string[] {
+export function marksOf({ keys = [], routing, entries }: FileKeys): string[] {
   const marks = new Set(routing ? [ROUTING_MARK] : []);
+  if (entries) marks.add(ENTRIES_MARK);
   for (const { kind, side, name, target, firedBy } of keys) {
     marks.add(kindMark(kind, side));
     for (const each of target ? (target.member?.split('|') ?? [lastName(target)]) : []) marks.add(targetMark(each));

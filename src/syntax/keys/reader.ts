@@ -3,7 +3,7 @@ import { remembered } from '../../platform/collections.js';
 import type { Lines } from '../lines.js';
 import type { TreeSymbols } from '../symbols.js';
 import type { SyntaxNode } from '../syntax-node.js';
-import { constantsIn } from './constants.js';
+import { constantsIn, returnedEntries } from './constants.js';
 import { type Declaration, Declarations } from './declarations.js';
 import { type FileKeys, HOLE, type KeyFact, type KeyKind, type Reference, type Side, type Text } from './facts.js';
 import { Form, Forms, type Shape, type Shapes } from './form.js';
@@ -64,7 +64,8 @@ export class KeyReader {
     const constants = constantsIn(this.declarations.all, this.texts, this.forms);
     const routing = this.draft.routers.length > 0 ? finishRouting(this.draft, this.parsed, this.lines) : undefined;
     const keys = this.#keys.length > 0 ? this.#keys.sort((a, b) => a.line - b.line) : undefined;
-    return (keys ?? routing ?? constants) && { keys, routing, constants };
+    const entries = returnedEntries(this.parsed.root, this.forms);
+    return (keys ?? routing ?? constants ?? entries) && { keys, routing, constants, entries };
   }
 
   provide(kind: KeyKind, name: Form | Text | undefined, at: At, extras?: Extras): boolean {

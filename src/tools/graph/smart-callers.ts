@@ -1,6 +1,6 @@
 import { MAX_TRACED_NAMESAKES } from '../../graph/calls.js';
 import { type Edge, KEY_KINDS, keyLabel } from '../../graph/edge.js';
-import type { EntryPoint } from '../../graph/entry-points.js';
+import { type Route, routeName } from '../../graph/keys/route-table.js';
 import type { Visit } from '../../graph/walk.js';
 import { groupBy, tally, uniqueBy } from '../../platform/collections.js';
 import { Pace } from '../../platform/pace.js';
@@ -42,7 +42,7 @@ interface CallerTarget extends Target<EdgeSite, EdgeSite & { via?: string }> {
   /** Calls of the name on unknown receivers, in files that show no tie to this definition. They are not listed. */
   unlikely: number;
   /** The HTTP routes that run it. */
-  routes: EntryPoint[];
+  routes: Pick<Route, 'method' | 'pattern' | 'path' | 'line'>[];
 }
 
 interface Data {
@@ -78,13 +78,20 @@ function arrange({ graph, shows }: CallQuery, level: Visit[]): Sorted<Edge>[] {
 async function findCallers(query: CallQuery): Promise<Data> {
   const { graph, root, definitions } = query;
   const readSite = siteReader(graph);
-  const read = (edge: Edge): EdgeSite => ({ ...readSite(edge.site, edge.from.qualifiedName), ...labelOf(edge) });
-  const traced = await trace(query, await graph.calls.worthTracing(definitions, new Pace(query.signal)), {
+  const callerOf = ({ from }: Edge): string => {
+    const facts = graph.symbols.factsOf(from);
+    return facts?.kind === 'route' ? facts.name : from.qualifiedName;
+  };
+  const read = (edge: Edge): EdgeSite => ({ ...readSite(edge.site, callerOf(edge)), ...labelOf(edge) });
+  const pace = new Pace(query.signal);
+  const traced = await trace(query, await graph.calls.worthTracing(definitions, pace), {
     direction: 'in',
     kinds: ['call', ...KEY_KINDS],
     arrange: (level) => arrange(query, level),
   });
-  const all = traced.map((each): CallerTarget => {
+  const routes: Route[][] = [];
+  for (const { symbol } of traced) routes.push(await graph.keys.routes.of(symbol, pace));
+  const all = traced.map((each, at): CallerTarget => {
     const unlisted = each.edges.filter(({ certainty }) => certainty === 'unlikely');
     const passedClass = unlisted.filter(({ why }) => why === 'passed as a value').length;
     const bases = unlisted.flatMap(({ via }) => via ?? []);
@@ -97,7 +104,7 @@ async function findCallers(query: CallQuery): Promise<Data> {
         .sort((a, b) => b.calls - a.calls),
       passedClass,
       unlikely: unlisted.length - passedClass - bases.length,
-      routes: graph.routesOf(each.symbol).map((route) => ({ ...route, path: route.path })),
+      routes: routes[at]!.map(({ method, pattern, path, line }) => ({ method, pattern, path, line })),
     };
   });
   const [targets, deeper] = [all.filter(({ depth }) => depth === 1), all.filter(({ depth }) => depth > 1)];
@@ -117,7 +124,7 @@ function heading(target: CallerTarget): string {
     totalCalls ? counted(totalCalls, 'call') : none,
     totalPossible && `${totalPossible} possible`,
     filterNote(target),
-    routes.length > 0 && `handles ${someOf(routes.map(({ method, pattern }) => `${method} ${pattern}`))}`,
+    routes.length > 0 && `handles ${someOf(routes.map(routeName))}`,
     ...bases,
     passedClass && `passed as a value ${counted(passedClass, 'time')}`,
   ];
@@ -207,7 +214,7 @@ function hints({ targets, deeper, miss }: Data, input: CallInput): Hint[] {
     });
   if (targets.every(isUncalled)) {
     all.push({
-      text: 'Calls by reflection, from templates or by a framework leave no edge',
+      text: 'Calls by reflection, from templates or by an unknown framework leave no edge',
       tool: 'grep_search',
       query: { pattern: name, path: input.path },
     });

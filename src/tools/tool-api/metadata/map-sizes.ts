@@ -12,6 +12,7 @@ const SHARES = {
   main: 4,
   export: 6,
   route: 4,
+  task: 2,
   routesInFile: 1.5,
   files: 8,
   dependencies: 6,
@@ -39,7 +40,7 @@ function withSummary<Part extends { summary?: string }>(part: Part): Part {
 /** A few routes tell what a file serves, and a command that every package ships is one command. */
 function varied(kind: MappedEntryPoint['kind'], all: MappedEntryPoint[], routesInFile: number): MappedEntryPoint[] {
   if (kind === 'command') return uniqueBy(all, ({ name }) => name);
-  if (kind !== 'route') return all;
+  if (kind !== 'route' && kind !== 'task') return all;
   return [...groupBy(all, ({ path }) => path).values()].flatMap((routes) => routes.slice(0, routesInFile));
 }
 

@@ -17,7 +17,7 @@ function lineOf(cells: Cell[]): string {
 export const queryArtifactMetadata = defineTool({
   name: 'query_artifact_metadata',
   description:
-    'Run one SQL SELECT over the tables files, symbols and imports: counts, lines, complexity, public API. get_artifact_query_schema lists their columns.',
+    'Run one SQL SELECT over the tables files, symbols, imports, routes and keys: counts, complexity, public API, endpoints, settings. get_artifact_query_schema lists their columns.',
   input: z.object({
     statement: z
       .string()
