@@ -11,6 +11,7 @@ import type { Variable, Variables } from './variables.js';
 export class Declaration {
   readonly decorators: Form[] = [];
   readonly members: Declaration[] = [];
+  nameNode?: SyntaxNode;
 
   constructor(
     readonly index: number,
@@ -62,7 +63,9 @@ export class Declaration {
 
   /** What a field or constant is set to. */
   get value(): Form | undefined {
-    return this.variables.forms.shapeOf(this.node) === 'binding' ? this.variables.boundBy(this.node).value : undefined;
+    const near = [this.node, this.nameNode?.parent, this.nameNode?.parent?.parent];
+    const binding = near.find((node) => this.variables.forms.shapeOf(node) === 'binding');
+    return binding && this.variables.boundBy(binding).value;
   }
 
   get bases(): Form[] {
@@ -93,11 +96,14 @@ export class Declarations {
     private readonly lines: Lines,
   ) {
     for (const [node, index] of parsed.symbolOfNode) {
-      if (this.all[index]) continue;
-      const symbol = parsed.symbols[index]!;
-      const parent = symbol.parent < 0 ? undefined : this.all[symbol.parent];
-      this.all[index] = new Declaration(index, symbol, node, parent, variables);
-      parent?.members.push(this.all[index]);
+      if (!this.all[index]) {
+        const symbol = parsed.symbols[index]!;
+        const parent = symbol.parent < 0 ? undefined : this.all[symbol.parent];
+        this.all[index] = new Declaration(index, symbol, node, parent, variables);
+        parent?.members.push(this.all[index]);
+      }
+      // A symbol's name comes after the node that defines it.
+      this.all[index].nameNode = node;
     }
   }
 
