@@ -1,7 +1,7 @@
 // Emitters, message brokers and job queues, which all join a sender to a listener by a name.
 import type { Form } from '../syntax/keys/form.js';
 import type { CallRule, Framework } from '../syntax/keys/framework.js';
-import { EVERY_LANGUAGE, JAVASCRIPT, receiverName } from './shared/common.js';
+import { EVERY_LANGUAGE, JAVASCRIPT, receiverName, WORKING_METHODS } from './shared/common.js';
 
 /** A string, or a constant or enum member that may hold one. */
 const isKey = (form: Form | undefined): form is Form =>
@@ -61,6 +61,9 @@ export const bull: Framework = {
       const side = call.name === 'process' ? 'provides' : 'consumes';
       const extras = { target: side === 'provides' ? file.handlerIn(call.args.at(-1)) : undefined };
       for (const name of [queue, job]) file[side === 'provides' ? 'provide' : 'consume']('task', name, call, extras);
+      // A job that is named like a class is mostly run by that class.
+      const type = side === 'consumes' && /^[A-Z][a-z]\w+$/.exec(job?.literal ?? '')?.[0];
+      if (type) file.consume('task', type, call, { target: { name: type, member: WORKING_METHODS }, isGuess: true });
       // A queue that another file makes is known by its variable.
       return (side === 'consumes' || !job) && file.keyOf(side, 'task', call.receiver, call, extras);
     },
@@ -75,9 +78,7 @@ export const taskClasses: Framework = {
     'schedule enqueue defer'(call, file) {
       const task = call.receiver && file.texts.valueOf(call.receiver);
       const made = task?.isCall ? file.classOf(task) : undefined;
-      const members = made ? ['perform', 'run', 'execute', 'handle', 'send'] : [];
-      const target = made && file.texts.referenceTo(made, members.join('|'));
-      return made && file.consume('task', made.name, call, { target });
+      return made && file.consume('task', made.name, call, { target: file.texts.referenceTo(made, WORKING_METHODS) });
     },
   },
 };

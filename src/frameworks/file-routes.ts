@@ -20,6 +20,7 @@ export const nextjs: Framework = {
   languages: JAVASCRIPT,
   files: {
     config: /^next\.config\./,
+    dependency: 'next',
     routesAt(path, exported) {
       const [, folders, name] = /^(?:src\/)?app\/(?:(.*)\/)?(page|route)\.[jt]sx?$/.exec(path) ?? [];
       if (name) return name === 'page' ? [{ method: 'GET', path: pathOf(folders) }] : byVerb(folders, exported());
@@ -34,6 +35,7 @@ export const nuxt: Framework = {
   languages: JAVASCRIPT,
   files: {
     config: /^(?:nuxt|nitro)\.config\./,
+    dependency: 'nuxt',
     routesAt(path) {
       const page = /^(?:app\/|src\/)?pages\/(.*)\.vue$/.exec(path)?.[1];
       if (page) return [{ method: 'GET', path: pathOf(page) }];
@@ -49,6 +51,7 @@ export const sveltekit: Framework = {
   languages: JAVASCRIPT,
   files: {
     config: /^svelte\.config\./,
+    dependency: '@sveltejs/kit',
     routesAt(path, exported) {
       const [, folders, name] =
         /^src\/routes\/(?:(.*)\/)?\+(page\.svelte|(?:page\.)?server(?=\.[jt]s$))/.exec(path) ?? [];

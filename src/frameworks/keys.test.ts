@@ -24,7 +24,8 @@ test('a request reaches its handler across languages, through wrappers and table
         function elsewhere() { return fetch('https://notes.example.com/api/notes/1'); }
         function wrongVerb() { return client.delete('/api/notes'); }
         function lookUp() { return cache.get('notes'); }`,
-      'other/main.go': 'package main\nfunc ask(id int) {\n\thttp.NewRequest(http.MethodGet, fmt.Sprintf("http://notes:80/api/notes/%d", id), nil)\n}',
+      'other/main.go':
+        'package main\nfunc ask(id int) {\n\thttp.NewRequest(http.MethodGet, fmt.Sprintf("http://notes:80/api/notes/%d", id), nil)\n}',
       'other/Notes.java': '@FeignClient("notes")\ninterface Notes {\n @PostMapping("/api/notes")\n void add();\n}',
       'tests/test_notes.py': 'def test_show():\n    client.get(f"/api/notes/{3}?full=1")\n',
     }),
@@ -66,7 +67,8 @@ test('tasks: BullMQ, Celery, ActiveJob, Laravel and a class that schedules itsel
         }
         function nightly() { new Digest().schedule({}); }`,
       'tasks.py': '@shared_task(name="mail.send")\ndef send(): pass\n',
-      'views.py': 'from tasks import send\ndef signup():\n    send.delay()\ndef remote():\n    app.send_task("mail.send")\n',
+      'views.py':
+        'from tasks import send\ndef signup():\n    send.delay()\ndef remote():\n    app.send_task("mail.send")\n',
       'jobs.rb': 'class TidyJob\n  def perform; end\nend\ndef evening\n  TidyJob.set(wait: 1).perform_later\nend',
       'Tune.php': '<?php\nclass Tune {\n function handle() {}\n}\nfunction book() { Tune::dispatch(1); }',
     }),
@@ -139,7 +141,11 @@ test('containers of NestJS, ASP.NET and Laravel', async () => {
         }
         function register() { $this->app->bind(Tuner::class, Fork::class); }`,
     }),
-  ).toEqual(['Alarm -inject IClock-> Clock', 'Photos.constructor -inject STORE-> Disk', 'Shop.__construct -inject Tuner-> Fork']);
+  ).toEqual([
+    'Alarm -inject IClock-> Clock',
+    'Photos.constructor -inject STORE-> Disk',
+    'Shop.__construct -inject Tuner-> Fork',
+  ]);
 });
 
 test('Python: dependencies, the nearest fixture, plugin hooks and signals', async () => {

@@ -253,7 +253,8 @@ class Owners extends Crud {
   void create() {}
 }`,
       'Remote.java': '@FeignClient("other")\ninterface Remote {\n @GetMapping("/remote")\n void ask();\n}',
-      'Pets.kt': '@RestController\n@RequestMapping(value = ["pets"])\nclass Pets {\n  @GetMapping("{id}")\n  fun show() {}\n}\n',
+      'Pets.kt':
+        '@RestController\n@RequestMapping(value = ["pets"])\nclass Pets {\n  @GetMapping("{id}")\n  fun show() {}\n}\n',
       'Vets.java': '@Path("vets")\nclass Vets {\n @GET\n @Path("{id}")\n void show() {}\n}',
       'Base.cs': '[Route("api/[controller]")]\npublic abstract class BaseController : ControllerBase {}',
       'Lift.cs': `public class LiftController : BaseController {

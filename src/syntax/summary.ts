@@ -164,7 +164,8 @@ function mainSymbols(path: string, symbols: readonly SymbolFacts[]): string | un
     4 * Number(plain(name) === plain(nameOf(path))) +
     2 * Number(exported && !owner) +
     Number(isType(kind) || isCallable(kind));
-  const ranked = (tests.length > 0 ? tests : top.filter(({ kind }) => kind !== 'test')).sort(
+  const routes = top.filter(({ kind }) => kind === 'route');
+  const ranked = ([tests, routes].find((some) => some.length > 0) ?? top.filter(({ kind }) => kind !== 'test')).sort(
     (a, b) => rank(b) - rank(a) || b.endLine - b.startLine - (a.endLine - a.startLine),
   );
   const [main, next] = ranked;
@@ -173,6 +174,7 @@ function mainSymbols(path: string, symbols: readonly SymbolFacts[]): string | un
     return firstSentence(`${main.doc.startsWith(`${main.name} `) ? '' : `${main.name}: `}${summaryOfSymbol(main)}`);
   const names = [...new Set(ranked.map(({ name }) => name))];
   const more = names.length > MAX_MAIN_SYMBOLS ? ` and ${names.length - MAX_MAIN_SYMBOLS} more` : '';
-  const verb = main.kind === 'test' ? 'Tests:' : main.kind === 'key' ? 'Sets' : 'Defines';
+  const verb =
+    main.kind === 'test' ? 'Tests:' : main.kind === 'key' ? 'Sets' : main.kind === 'route' ? 'Serves' : 'Defines';
   return shorten(`${verb} ${names.slice(0, MAX_MAIN_SYMBOLS).join(', ')}`, MAX_SUMMARY - more.length) + more;
 }

@@ -37,7 +37,8 @@ export async function keyEdgesIn(files: Files) {
         const edges = await graph.edgesOf(symbol, direction, KEY_KINDS, pace);
         // A route's symbol also has the requests that go on to its handler.
         const isRelayed = (edge: Edge) => direction === 'in' && edge.kind === 'http' && !seen.out.has(spell(edge));
-        for (const edge of edges) if (symbols.factsOf(symbol)?.kind !== 'route' || !isRelayed(edge)) seen[direction].add(spell(edge));
+        for (const edge of edges)
+          if (symbols.factsOf(symbol)?.kind !== 'route' || !isRelayed(edge)) seen[direction].add(spell(edge));
       }
     }
   }

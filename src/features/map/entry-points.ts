@@ -94,15 +94,23 @@ function mainFunctions(
 }
 
 /** Those of the files with the most come first. */
-async function routesIn(byPath: Map<string, CodeFile>, { keys }: Graph, { pace }: Subject): Promise<MappedEntryPoint[]> {
+async function routesIn(
+  byPath: Map<string, CodeFile>,
+  { keys }: Graph,
+  { pace }: Subject,
+): Promise<MappedEntryPoint[]> {
   const routes = (await keys.routes.all(pace)).filter(({ path, isTest }) => !isTest && byPath.has(path));
-  return largestFirst(routes.map((route) => ({ kind: 'route', name: routeName(route), path: route.path, line: route.line })));
+  return largestFirst(
+    routes.map((route) => ({ kind: 'route', name: routeName(route), path: route.path, line: route.line })),
+  );
 }
 
 /** What a queue's worker runs. */
 function tasksIn(byPath: Map<string, CodeFile>, { keys }: Graph): MappedEntryPoint[] {
   const paths = keys.pathsWith('task', 'provides').filter((path) => byPath.has(path));
-  const tasks = paths.flatMap((path) => keys.inFile(path)).filter(({ fact }) => fact.kind === 'task' && fact.side === 'provides');
+  const tasks = paths
+    .flatMap((path) => keys.inFile(path))
+    .filter(({ fact }) => fact.kind === 'task' && fact.side === 'provides');
   const distinct = uniqueBy(tasks, ({ path, fact }) => `${path}:${fact.line}`);
   return largestFirst(distinct.map(({ name, path, fact }) => ({ kind: 'task', name, path, line: fact.line })));
 }

@@ -43,11 +43,29 @@ export async function keyRows(root: Root, graph: Graph, pace: Pace): Promise<(fi
     kind !== 'literal' || keys.named(kind, side === 'provides' ? 'consumes' : 'provides', name).length > 0;
   return (file) => {
     const { path } = file;
-    const provided = routes.get(path)?.map((route) => ({ line: route.line, kind: 'http', name: routeKey(route), side: 'provides', symbol: route.handler() }));
+    const provided = routes
+      .get(path)
+      ?.map((route) => ({
+        line: route.line,
+        kind: 'http',
+        name: routeKey(route),
+        side: 'provides',
+        symbol: route.handler(),
+      }));
     const others = [...keys.inFile(path), ...settingsIn(graph, path)].filter(isListed).map((place) => {
       const { line, kind, side } = place.fact;
-      return { line, kind, name: kind === 'http' ? keys.routes.keyOfRequest(place) : place.name, side, symbol: keys.symbolOf(place) };
+      return {
+        line,
+        kind,
+        name: kind === 'http' ? keys.routes.keyOfRequest(place) : place.name,
+        side,
+        symbol: keys.symbolOf(place),
+      };
     });
-    return [...(provided ?? []), ...others].map((row) => ({ ...placeOf(file, root, index), ...row, symbol: symbols.nameOf(row.symbol) ?? null }));
+    return [...(provided ?? []), ...others].map((row) => ({
+      ...placeOf(file, root, index),
+      ...row,
+      symbol: symbols.nameOf(row.symbol) ?? null,
+    }));
   };
 }

@@ -126,20 +126,30 @@ export const entities = {
     ],
   },
   routes: {
-    description: 'One row for each method and path that the code serves over HTTP. Those that tests declare are left out.',
+    description:
+      'One row for each method and path that the code serves over HTTP. Those that tests declare are left out.',
     columns: {
       ...place,
       line: ['integer', 'Where it is declared.'],
       method: ['text', "Such as 'GET'; 'ANY' if it answers all."],
-      pattern: ['text', "The whole path as its framework spells it. '${NAME}' or '{}' is a part that only the running program knows."],
-      handler: ['text', "What it runs, such as 'Notes.show'; the route's own name for a handler that is written in place."],
+      pattern: [
+        'text',
+        "The whole path as its framework spells it. '${NAME}' or '{}' is a part that only the running program knows.",
+      ],
+      handler: [
+        'text',
+        "What it runs, such as 'Notes.show'; the route's own name for a handler that is written in place.",
+      ],
       handler_identifier: ['text', 'For fetch_artifacts and other tools.'],
       middleware: ['text', 'Its middleware and guards, outermost first and apart by commas; null if none is known.'],
       framework: ['text', "The table that read it, such as 'express', 'django' or 'spring'."],
     },
     examples: [
       ['Every route', 'SELECT method, pattern, handler FROM routes ORDER BY pattern'],
-      ['Writes with no guard', "SELECT method, pattern, path, line FROM routes WHERE method <> 'GET' AND ifnull(middleware, '') NOT LIKE '%auth%'"],
+      [
+        'Writes with no guard',
+        "SELECT method, pattern, path, line FROM routes WHERE method <> 'GET' AND ifnull(middleware, '') NOT LIKE '%auth%'",
+      ],
     ],
   },
   keys: {
@@ -147,14 +157,29 @@ export const entities = {
     columns: {
       ...place,
       line: ['integer', 'From 1.'],
-      kind: ['text', `${KEY_KINDS.join(', ')}. A literal is listed only if one place passes it and another matches it.`],
-      name: ['text', "Such as 'notes.create' or 'SMTP_HOST'. For http, the method and path, with {} for each parameter."],
-      side: ['text', "'provides' (a route, listener, worker or declaration) or 'consumes' (a request, emit, enqueue or read)."],
+      kind: [
+        'text',
+        `${KEY_KINDS.join(', ')}. A literal is listed only if one place passes it and another matches it.`,
+      ],
+      name: [
+        'text',
+        "Such as 'notes.create' or 'SMTP_HOST'. For http, the method and path, with {} for each parameter.",
+      ],
+      side: [
+        'text',
+        "'provides' (a route, listener, worker or declaration) or 'consumes' (a request, emit, enqueue or read).",
+      ],
       symbol: ['text', 'The qualified name of what handles or uses it; null at the top of a file.'],
     },
     examples: [
-      ['The settings that the code reads', "SELECT name, count(*) AS reads FROM keys WHERE kind = 'config' AND side = 'consumes' GROUP BY name ORDER BY reads DESC"],
-      ['Events that nothing listens for', "SELECT name, path, line FROM keys WHERE kind = 'event' AND side = 'consumes' AND name NOT IN (SELECT name FROM keys WHERE kind = 'event' AND side = 'provides')"],
+      [
+        'The settings that the code reads',
+        "SELECT name, count(*) AS reads FROM keys WHERE kind = 'config' AND side = 'consumes' GROUP BY name ORDER BY reads DESC",
+      ],
+      [
+        'Events that nothing listens for',
+        "SELECT name, path, line FROM keys WHERE kind = 'event' AND side = 'consumes' AND name NOT IN (SELECT name FROM keys WHERE kind = 'event' AND side = 'provides')",
+      ],
     ],
   },
 } satisfies Record<string, Entity>;

@@ -58,7 +58,9 @@ async function rowSourceOf(entity: EntityName, source: Location, context: CallCo
     const rowsOf =
       entity === 'imports'
         ? (file: FileRef): AnyRow[] => importRows(file, source.root, graph)
-        : await (await import('./key-rows.js'))[entity === 'routes' ? 'routeRows' : 'keyRows'](source.root, graph, new Pace(context.signal));
+        : await (
+            await import('./key-rows.js')
+          )[entity === 'routes' ? 'routeRows' : 'keyRows'](source.root, graph, new Pace(context.signal));
     // These rows depend on other files too.
     const versionOf = (file: FileRef): string =>
       createHash('sha1')

@@ -9,6 +9,9 @@ export const EVERY_LANGUAGE = [...JAVASCRIPT, ...JVM, 'python', 'go', 'csharp', 
 export const VERBS = 'get post put patch delete head options';
 export const VERB = /^(?:get|post|put|patch|delete|head|options|trace|connect)$/i;
 
+/** What a class that stands for one job calls the method that does it. */
+export const WORKING_METHODS = 'perform|run|execute|handle|send';
+
 export const capitalised = (words: string): string => words.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
 
 /** Each name with something before and after it: `GetMapping PostMapping`. */

@@ -107,7 +107,7 @@ export class Keys implements EdgeReader {
     );
   }
 
-  /** What a provider runs, or the symbol that a consumer is written in. Undefined if a handler cannot be found. */
+  /** What a provider runs; else the symbol that the key is written in. */
   symbolOf({ path, fact }: KeyPlace): SymbolRef {
     const target = fact.side === 'provides' && fact.target ? this.references.target(path, fact.target) : undefined;
     return target ?? this.graph.symbols.around(path, fact.line);
@@ -134,7 +134,9 @@ export class Keys implements EdgeReader {
       fact.target !== undefined && this.references.target(path, fact.target) === symbol;
     const targeting = this.references.pathsWith(targetMark(symbol.name)).flatMap((path) => this.inFile(path));
     const naming = targeting.filter((place) => isWanted(place) && mayName(place.fact, symbol.name) && isTarget(place));
-    const declared = wanted.includes('config') ? settingsIn(this.graph, symbol.path).filter(({ fact }) => this.holds(symbol, fact.line)) : [];
+    const declared = wanted.includes('config')
+      ? settingsIn(this.graph, symbol.path).filter(({ fact }) => this.holds(symbol, fact.line))
+      : [];
     for (const place of new Set([...own, ...naming, ...declared])) {
       const { kind, side, firedBy } = place.fact;
       if (side === 'consumes') edges.push(...(naming.includes(place) ? this.#edgesFrom(place) : []));
@@ -163,7 +165,7 @@ export class Keys implements EdgeReader {
     if (target) {
       const named = this.references.definition(path, target);
       const to = named && (target.member ? this.references.member(named, target.member) : named);
-      return to ? [edgeTo(to)] : [];
+      return to ? [edgeTo(to, fact.isGuess && 'same literal')] : [];
     }
     const providers = this.#providersFor(consumer);
     if (providers.length === 0) return [];

@@ -81,7 +81,10 @@ export class ModelHooks {
     const subject = subjectOf(site);
     let receiver = file.op(subject) === Op.Member ? file.b(subject) : 0;
     if (file.op(receiver) === Op.Member && file.name(file.a(receiver)) === 'objects') receiver = file.b(receiver);
-    const own = this.#typesOf(file, receiver);
+    // A library's type such as `Repository<Note>` says what it writes by its argument.
+    const typeArguments = file.op(receiver) === Op.Instance ? file.list(file.b(receiver)) : [];
+    const direct = this.#typesOf(file, receiver);
+    const own = direct.length > 0 ? direct : typeArguments.flatMap((each) => this.#typesOf(file, each));
     const isRepository =
       /^(?:save|remove|delete|persist)$/.test(site.name) && this.graph.usages.resolve(site).targets.length === 0;
     return isRepository ? [...own, ...this.#typesOf(file, file.list(file.b(site.expr))[0] ?? 0)] : own;

@@ -1,5 +1,4 @@
 // Every route of a snapshot, with its whole path.
-import { nameOf, parentPath } from '../../files/paths.js';
 import { roleOfPath } from '../../files/roles.js';
 import { frameworks } from '../../frameworks/all.js';
 import { groupBy, uniqueBy } from '../../platform/collections.js';
@@ -11,33 +10,13 @@ import { isTestCode } from '../../syntax/tests.js';
 import { Field, Kind } from '../../syntax/uses/facts.js';
 import type { SymbolRef } from '../edge.js';
 import type { Graph } from '../graph.js';
-import { foldersUp } from '../model/project.js';
 import { nameIn } from '../model/source-file.js';
+import { routesByPlace } from './file-routes.js';
 import { Mounts, type RouterNode } from './mounts.js';
 import type { References } from './references.js';
+import { type Route, routeName } from './route.js';
 
-export interface Route {
-  /** One verb in capitals, or `ANY`. */
-  method: string;
-  /** As its framework spells it, with every prefix that could be followed. `${name}` is a part that could not. */
-  pattern: string;
-  /** Where it is declared. */
-  path: string;
-  line: number;
-  /** Outermost first. */
-  middleware: string[];
-  framework: string;
-  /** Whether a test declares it. */
-  isTest: boolean;
-  /** The symbol that stands for it: one of the kind `route`, or a decorated handler. */
-  symbol(): SymbolRef;
-  /** What it runs, which is `symbol` for a handler that is written in place or cannot be found. */
-  handler(): SymbolRef;
-  /** What a search for the routes of a handler goes by. Absent where `symbol` is the handler. */
-  handlerName?: string;
-}
-
-export const routeName = ({ method, pattern }: Pick<Route, 'method' | 'pattern'>): string => `${method} ${pattern}`;
+export { type Route, routeName };
 
 const byId = new Map(frameworks.map((framework) => [framework.id, framework]));
 
@@ -175,41 +154,3 @@ class RouteTable {
 
 const routesOn = (node: RouterNode): RouteFact[] =>
   node.routing.routes.filter(({ router }) => node.siblings[router] === node);
-
-/** The routes of frameworks that go by where a file lies, below the folder of their config file. */
-function routesByPlace({ index, symbols }: Graph): Route[] {
-  const paths = index.files().map((file) => index.addressOf(file));
-  const configs = paths.filter((path) => path.includes('.config.'));
-  const folderOf = (path: string): string => parentPath(path.replace('::', '/'));
-  return frameworks.flatMap(({ id, files }) => {
-    const homes = new Set(configs.filter((path) => files?.config.test(nameOf(path.replace('::', '/')))).map(folderOf));
-    return (homes.size > 0 ? paths : []).flatMap((path) => {
-      const home = foldersUp(folderOf(path)).find((folder) => homes.has(folder));
-      if (home === undefined || /\.(?:test|spec|d)\.\w+$/.test(path)) return [];
-      const exported = (): string[] =>
-        symbols.outline(path).flatMap((each) => (each.exported && each.parent < 0 ? each.name : []));
-      return files!
-        .routesAt(path.replace('::', '/').slice((home && home.length + 1) || 0), exported)
-        .map((route): Route => {
-          const outline = symbols.outline(path);
-          const at = outline.findIndex(
-            ({ name, parent, signature }) =>
-              parent < 0 && (route.handler ? name === route.handler : signature.startsWith('export default')),
-          );
-          const symbol = (): SymbolRef => symbols.at(path, at);
-          const line = outline[at]?.nameLine ?? 1;
-          return {
-            method: route.method,
-            pattern: joinPaths([route.path]),
-            path,
-            line,
-            middleware: [],
-            framework: id,
-            isTest: false,
-            symbol,
-            handler: symbol,
-          };
-        });
-    });
-  });
-}

@@ -95,7 +95,8 @@ export class Routes implements EdgeReader {
 
   /** The key of the one route that a request surely means, or else its own. Call `all` first. */
   keyOfRequest({ path, name, fact }: KeyPlace): string {
-    const match = this.#table && this.#answering(this.#table, path, fact).find(({ certainty }) => certainty === 'certain');
+    const match =
+      this.#table && this.#answering(this.#table, path, fact).find(({ certainty }) => certainty === 'certain');
     return match ? routeKey(match.route) : `${fact.method ?? 'ANY'} ${name}`;
   }
 

@@ -83,7 +83,12 @@ function tomlKeys(text: string): SymbolFacts[] {
   });
 }
 
-export const json: ScannedLanguage = { id: 'json', extensions: ['.json', '.jsonc'], scan: jsonKeys, scanKeys: nestedSettings };
+export const json: ScannedLanguage = {
+  id: 'json',
+  extensions: ['.json', '.jsonc'],
+  scan: jsonKeys,
+  scanKeys: nestedSettings,
+};
 export const toml: ScannedLanguage = { id: 'toml', extensions: ['.toml'], scan: tomlKeys };
 export const yaml: ScannedLanguage = {
   id: 'yaml',
@@ -94,7 +99,15 @@ export const yaml: ScannedLanguage = {
 export const properties: ScannedLanguage = {
   id: 'properties',
   extensions: ['.properties'],
-  fileNames: ['.env.example', '.env.sample', '.env.template', '.env.dist', '.env.defaults', 'example.env', 'sample.env'],
+  fileNames: [
+    '.env.example',
+    '.env.sample',
+    '.env.template',
+    '.env.dist',
+    '.env.defaults',
+    'example.env',
+    'sample.env',
+  ],
   scan: (text) => keysByLine(text, (line) => PROPERTY.exec(line)?.[1]),
   scanKeys: flatSettings,
 };

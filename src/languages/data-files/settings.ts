@@ -8,7 +8,8 @@ const MAX_SETTINGS = 2000;
 const MAX_LINE = 500;
 const NESTED_KEY = /^(\s*)(- +)?["']?([\w.-]+)["']?(:(?:\s|$)|=)\s*["']?([\w]*)/;
 /** The sections by which the settings of Spring, Quarkus, Micronaut and ASP.NET are known. */
-const APPLICATION_SECTION = /^(?:spring|server|management|quarkus|micronaut|Logging|ConnectionStrings|AllowedHosts)(?:\.|$)/;
+const APPLICATION_SECTION =
+  /^(?:spring|server|management|quarkus|micronaut|Logging|ConnectionStrings|AllowedHosts)(?:\.|$)/;
 
 const setting = (side: KeyFact['side'], name: string, line: number): KeyFact => ({ kind: 'config', side, name, line });
 
@@ -24,9 +25,12 @@ export function nestedSettings(text: string, _: unknown, symbols: SymbolFacts[])
     const indent = spaces!.length + dash.length;
     while (open.length > 0 && open.at(-1)!.indent >= indent) open.pop();
     const variable = name === 'name' ? value : name;
-    if (/^env(?:ironment)?$/.test(open.at(-1)?.name ?? '') && VARIABLE.test(variable)) keys.push(setting('provides', variable, at + 1));
-    else if (isApplication && sign !== '=') keys.push(setting('provides', [...open.map((each) => each.name), name].join('.'), at + 1));
-    for (const [, read] of isApplication ? line.matchAll(/\$\{([A-Z][A-Z\d_]+)/g) : []) keys.push(setting('consumes', read!, at + 1));
+    if (/^env(?:ironment)?$/.test(open.at(-1)?.name ?? '') && VARIABLE.test(variable))
+      keys.push(setting('provides', variable, at + 1));
+    else if (isApplication && sign !== '=')
+      keys.push(setting('provides', [...open.map((each) => each.name), name].join('.'), at + 1));
+    for (const [, read] of isApplication ? line.matchAll(/\$\{([A-Z][A-Z\d_]+)/g) : [])
+      keys.push(setting('consumes', read!, at + 1));
     open.push({ indent, name });
   }
   return keys;

@@ -75,6 +75,8 @@ export interface Framework {
   routerTypes?: string;
   /** What only the file's path or other files can tell about a route. */
   place?(route: PlacedRoute, around: Surroundings): PlacedRoute[];
-  /** The routes that a file makes by lying where it does. Its path is from the folder of the framework's `config`. */
-  files?: { config: RegExp; routesAt(path: string, exported: () => string[]): FileRoute[] };
+  /** The routes that a file makes by lying where it does. Its path is from the folder that has the framework's `config`
+   * file, or a package.json that depends on it.
+   */
+  files?: { config: RegExp; dependency: string; routesAt(path: string, exported: () => string[]): FileRoute[] };
 }

@@ -95,6 +95,10 @@ export class KeyReader {
     return value?.chain.find(({ name }) => /^[A-Z]/.test(name));
   }
 
+  provides(kind: KeyKind, name: string): boolean {
+    return this.#keys.some((key) => key.name === name && key.kind === kind && key.side === 'provides');
+  }
+
   /** Whether a rule has made a key or route of this call or string. */
   isTaken(form: Form): boolean {
     return this.#taken.has(form) || Boolean(this.#results.get(form));

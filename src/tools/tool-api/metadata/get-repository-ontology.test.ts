@@ -50,8 +50,8 @@ test('a monorepo is mapped by its real packages', async () => {
       Import as: @shop/core (packages/core/src/index.ts)
       Routes: GET /cart (packages/server/src/routes.ts:4)
     Central files (how many use each), with [type:line]:
+      packages/server/src/routes.ts (1): Serves GET /cart
       packages/core/src/cart.ts (2): Holds items. [Cart:2]
-      packages/server/src/routes.ts (1): Defines app
     Main dependencies: express
     Build and test:
       package.json: pnpm run build; pnpm run test
@@ -144,13 +144,15 @@ test("a short description says more than a README's bare title", async () => {
 
 test('folders are routes in SvelteKit and Next.js', async () => {
   const map = await mapOf({
-    'src/routes/(shop)/cart/[id]/+server.ts': '',
+    'src/routes/(shop)/cart/[id]/+server.ts': 'export const GET = () => {};',
+    'svelte.config.js': '',
+    'web/package.json': '{ "dependencies": { "next": "15" } }',
     'web/app/page.tsx': '',
     'web/app/homepage.tsx': '',
   });
   expect(entries(map)).toEqual([
-    'route ANY / web/app/page.tsx',
-    'route ANY /cart/[id] src/routes/(shop)/cart/[id]/+server.ts',
+    'route GET / web/app/page.tsx',
+    'route GET /cart/[id] src/routes/(shop)/cart/[id]/+server.ts',
   ]);
 });
 

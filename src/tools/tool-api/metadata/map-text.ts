@@ -12,7 +12,13 @@ import { cycleText } from '../../cycle-text.js';
 
 const USED_PER_MODULE = 4;
 const ALWAYS_DETAILED = 3;
-const ENTRY_TITLES = { command: 'Commands', main: 'Main functions', export: 'Import as', route: 'Routes', task: 'Tasks' };
+const ENTRY_TITLES = {
+  command: 'Commands',
+  main: 'Main functions',
+  export: 'Import as',
+  route: 'Routes',
+  task: 'Tasks',
+};
 
 const shown = (folder: string): string => `${folder || '.'}/`;
 const lastName = (name: string): string => name.split('.').at(-1)!;

@@ -91,9 +91,9 @@ test('every identifier can be fetched', async () => {
 });
 
 test('every example of the schema gives rows, and its fields are those of the tables', async () => {
-  const project = open();
+  const project = open({ 'app.js': "app.post('/pay', () => bus.emit('paid', process.env.SHOP_ID));" });
   const { data: schema } = await project.call('get_artifact_query_schema');
-  expect(schema.examples).toHaveLength(9);
+  expect(schema.examples).toHaveLength(13);
   for (const { statement } of schema.examples) expect(await project.rows(statement), statement).not.toEqual([]);
   for (const { name, fields } of schema.entities) {
     expect((await project.ask(`SELECT * FROM ${name}`)).data.columns).toEqual(fields.map((field: any) => field.name));
@@ -101,6 +101,22 @@ test('every example of the schema gives rows, and its fields are those of the ta
   const one = await project.text('get_artifact_query_schema', { entity: 'imports', include_examples: false });
   expect(one).toContain('target_identifier');
   expect(one).not.toMatch(/symbols|FROM/);
+});
+
+test('routes and keys follow an edit to the file that mounts them', async () => {
+  const mounting = (prefix: string) => `import { notes } from './notes.js';\napp.use('${prefix}', auth, notes);`;
+  const project = open({
+    'app.ts': mounting('/v1'),
+    'notes.ts': "export const notes = Router();\nnotes.get('/:id', show);\nfunction show() {}",
+    'web.ts': "function load() { fetch('/v2/7'); }",
+  });
+  const statement = 'SELECT path, line, method, pattern, handler, middleware FROM routes';
+  expect(await project.rows(statement)).toEqual([['notes.ts', 2, 'GET', '/v1/:id', 'show', 'auth']]);
+  project.write({ 'app.ts': mounting('/v2/notes'), 'web.ts': "function load() { fetch('/v2/notes/7'); }" });
+  expect(await project.rows('SELECT path, line, kind, name, side, symbol FROM keys ORDER BY path')).toEqual([
+    ['notes.ts', 2, 'http', 'GET /v2/notes/{}', 'provides', 'show'],
+    ['web.ts', 1, 'http', 'GET /v2/notes/{}', 'consumes', 'load'],
+  ]);
 });
 
 test('answers follow edits, also where the importing file has not changed', async () => {
@@ -186,7 +202,7 @@ test('an error says how to mend the statement', async () => {
     'SELECT line_count FROM files': 'The nearest is lines. files has: repository, path',
     'SELECT bytes FROM symbols': 'It is in files: JOIN files USING (repository, path).',
     'SELECT path FROM files WHERE language = "python"': "Text goes in 'single quotes'.",
-    'SELECT * FROM functions': 'The tables are files, symbols, imports.',
+    'SELECT * FROM functions': 'The tables are files, symbols, imports, routes, keys.',
     'SELECT path FROM files, symbols': 'as in files.path',
     'SELECT TOP 5 path FROM files': 'LIMIT n',
     'SELECT path FROM files WHERE lines > ?': 'Write each value',
