@@ -1,6 +1,7 @@
 // The one account of what an index does not hold, and why. `gap-search.ts` looks for names there.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Pace } from '../platform/pace.js';
 import { groupBy, tally } from '../platform/collections.js';
 import { readEntry } from '../files/listing/entry.js';
 import { Listing } from '../files/listing/listing.js';
@@ -112,14 +113,22 @@ function knownFor<Item extends object>(items: readonly Item[], gapsOf: (item: It
 }
 
 /** The listed files that a reading does not cover in full. Installed packages are no part of the project. */
-export function unanalysedFiles(tree: Snapshot | Listing, reading: Reading): Gap[] {
+export async function unanalysedFiles(tree: Snapshot | Listing, reading: Reading, pace: Pace): Promise<Gap[]> {
   const { top } = tree instanceof Listing ? tree : tree.listing;
-  const files = (tree instanceof Listing ? tree : tree.home).files();
-  const gaps = knownFor<Pick<FileRef, 'path' | 'problem' | 'language'>>(files, (file) => {
-    const isParsed = tree instanceof Listing && isNamedAsSource(file.path);
-    return isParsed || isDependency(file.path, top) || OPAQUE.test(file.path) ? undefined : gapOf(file);
-  });
-  return gaps.filter(({ reason }) => !NO_GAP[reading].includes(reason));
+  const files: readonly Pick<FileRef, 'path' | 'problem' | 'language'>[] = (
+    tree instanceof Listing ? tree : tree.home
+  ).files();
+  if (!known.has(files)) {
+    const gaps = await pace.map(files, (file) => {
+      const isParsed = tree instanceof Listing && isNamedAsSource(file.path);
+      return isParsed || isDependency(file.path, top) || OPAQUE.test(file.path) ? undefined : gapOf(file);
+    });
+    known.set(
+      files,
+      gaps.filter((gap) => gap !== undefined),
+    );
+  }
+  return known.get(files)!.filter(({ reason }) => !NO_GAP[reading].includes(reason));
 }
 
 function linkOut({ root, top }: Listing, path: string): Gap | undefined {

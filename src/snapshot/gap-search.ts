@@ -9,6 +9,7 @@ import { isUnder } from '../files/paths.js';
 import { lineBatches } from '../files/reading/lines.js';
 import { sourceOfFile } from '../files/reading/text-source.js';
 import { runRipgrep } from '../files/text-search/ripgrep.js';
+import { Pace } from '../platform/pace.js';
 import { someOf } from '../platform/wording.js';
 import { DEPENDENCY_FOLDERS } from '../store/skip-rules.js';
 import { type Gap, mayBeCode, type Reading, unanalysedFiles, unlistedPlaces } from './coverage.js';
@@ -144,7 +145,8 @@ async function mentionsIn(root: string, gap: Gap, query: GapQuery, { signal }: C
 async function searchTree(tree: Scanned, query: GapQuery, context: CallContext): Promise<GapFindings> {
   const listing = listingIn(tree);
   const { isNone, reads = 'code', under = listing.top } = query;
-  const gaps = [...unanalysedFiles(tree, reads), ...unlistedPlaces(listing)].filter(
+  const pace = new Pace(context.signal);
+  const gaps = [...(await unanalysedFiles(tree, reads, pace)), ...unlistedPlaces(listing)].filter(
     (gap) => isUnder(gap.path, under) && (isNone || gap.isOwnCode),
   );
   const open = gaps.filter(({ isClosed }) => !isClosed);
@@ -163,6 +165,7 @@ async function searchTree(tree: Scanned, query: GapQuery, context: CallContext):
   const most = MAX_READ_FILES + query.names.length;
   const mentions: Mention[] = [];
   for (const file of ordered.slice(0, most)) {
+    if (pace.isDue) await pace.rest();
     const found = await mentionsIn(listing.root, file, query, context).catch(
       () => void context.signal.throwIfAborted(),
     );

@@ -14,28 +14,25 @@ function megabytesIn(folder: string): number {
 }
 
 async function* measure(source: string, scratch: string): AsyncIterable<Row> {
-  const [first, second, home] = ['first', 'second', 'home'].map((name) => join(scratch, name)) as [
-    string,
-    string,
-    string,
-  ];
+  const [first, home] = [join(scratch, 'first'), join(scratch, 'home')];
   execFileSync('git', ['clone', '--quiet', '--shared', source, first]);
   const git = (...args: string[]): unknown => execFileSync('git', args, { cwd: first });
+  const [second, third] = [join(first, '.worktrees/second'), join(first, '.worktrees/third')];
   git('worktree', 'add', '--quiet', '--detach', second, `HEAD~${COMMITS_AWAY}`);
-  const start = (folder: string): ReturnType<typeof startProduct> => startProduct(folder, { home });
-  const times: number[] = [];
-  for (const [name, folder] of Object.entries({ first, second })) {
-    const product = await start(folder);
-    times.push(
-      await timeMs(() => product.text('smart_search', { query: 'retry a failed request' })).finally(product.stop),
-    );
-    yield { measure: `First search in the ${name} worktree`, unit: 'ms', ours: times.at(-1)! };
-    yield { measure: `Cache after the ${name} worktree`, unit: 'MiB', ours: megabytesIn(home) };
-  }
-  yield { measure: 'The second is sooner by', unit: 'times', ours: times[0]! / times[1]! };
+  git('worktree', 'add', '--quiet', '--detach', third, `HEAD~${2 * COMMITS_AWAY}`);
 
-  const product = await start(first);
+  let product = await startProduct(first, { home });
+  async function* search(tree: string, path: string): AsyncIterable<Row> {
+    const ours = await timeMs(() => product.text('smart_search', { query: 'retry a failed request', path }));
+    yield { measure: `First search in ${tree}`, unit: 'ms', ours };
+  }
   try {
+    yield* search('the first worktree', first);
+    yield* search('a second', second);
+    await product.stop();
+    yield { measure: 'Cache for both', unit: 'MiB', ours: megabytesIn(home) };
+    product = await startProduct(first, { home });
+    yield* search('a third, by a server that has just started', third);
     for (const [measure, target] of [
       ['Files parsed on leaving a branch', `HEAD~${10 * COMMITS_AWAY}`],
       ['Files parsed on going back', '-'],

@@ -6,7 +6,7 @@ import { qualifiedName } from '../../syntax/facts.js';
 import { summaryOfFile } from '../../syntax/summary.js';
 import { formatIdentifier } from '../../files/identifiers.js';
 import type { Root } from '../../files/location.js';
-import type { CodeFile } from './census.js';
+import type { CodeFile, Subject } from './census.js';
 import type { Links } from './links.js';
 import type { RepositoryMap } from './repository-map.js';
 import { Tally } from './tally.js';
@@ -44,15 +44,20 @@ function describeType(type: Definition, users: number, index: Snapshot, root: Ro
   return [{ name, kind: symbols[at]!.kind, path, line, identifier: formatIdentifier(root, path, name), users }];
 }
 
-export function centralCodeOf(sources: CodeFile[], links: Links, index: Snapshot, root: Root): CentralCode {
+export async function centralCodeOf(
+  sources: CodeFile[],
+  links: Links,
+  { index, pace }: Subject,
+  root: Root,
+): Promise<CentralCode> {
   const importers = new Tally<CodeFile>();
   for (const used of links.uses.values()) for (const file of used) importers.add(file);
-  const files = rankFiles(sources, importers, links)
+  const files = (await pace.step(() => rankFiles(sources, importers, links)))
     .filter((file, at) => at < MIN_FILES || importers.of(file) > 1)
     .slice(0, MAX_FILES);
   const typesIn = groupBy(rankTypes(links), ({ path }) => path);
   return {
-    centralFiles: files.map((file) => ({
+    centralFiles: await pace.map(files, (file) => ({
       path: file.path,
       importers: importers.of(file),
       summary: summaryOfFile(file.path, index.text(file.indexed) ?? '', index.facts(file.indexed)?.symbols),

@@ -55,9 +55,11 @@ function byImportance<Part extends { files: CodeFile[] }>(dependencies: Map<Part
 
 function folderSummaries(index: Snapshot): (folder: string) => string | undefined {
   // The manifests have been parsed already, and their descriptions come first.
-  const byFolder = groupBy(index.files(), ({ path }) => parentPath(path));
   const namesIn = (folder: string): string[] =>
-    (byFolder.get(folder) ?? []).map(({ path }) => nameOf(path)).filter((name) => !manifestKindOf(name));
+    index.listing
+      .children(folder)
+      .flatMap(({ path, name }) => (index.file(path) && !manifestKindOf(name) ? name : []))
+      .sort();
   return (folder) =>
     summaryOfFolder(namesIn(folder), (name) => {
       const file = index.file(childPath(folder, name));
@@ -93,9 +95,11 @@ function purposeOf(
 export async function drawMap(census: Census, graph: Graph, root: Root, subject: Subject): Promise<RepositoryMap> {
   const { index, under, rootName, pace } = subject;
   const links = await findLinks(census.sources, graph, pace);
-  const packages = byImportance(dependenciesAmong(findPackages(census, subject), links));
-  const dependencies = dependenciesAmong(findModules(census.sources, packages), links);
-  const modules = byImportance(dependencies);
+  const found = await pace.step(() => findPackages(census, subject));
+  const packages = await pace.step(() => byImportance(dependenciesAmong(found, links)));
+  const folders = await pace.step(() => findModules(census.sources, packages));
+  const dependencies = await pace.step(() => dependenciesAmong(folders, links));
+  const modules = await pace.step(() => byImportance(dependencies));
   const entryPoints = await findEntryPoints(
     packages,
     modules.flatMap(({ files }) => files),
@@ -106,7 +110,8 @@ export async function drawMap(census: Census, graph: Graph, root: Root, subject:
   const followed = graph.project.loadAll([...links.uses.keys()].map(({ indexed }) => indexed));
   const cycles = await new Cycles(graph).among(followed, pace);
   const types = rankTypes(links);
-  const [names, typeNames] = [nameModules(modules, packages, rootName), typeNamesByModule(types, modules)];
+  const names = nameModules(modules, packages, rootName);
+  const typeNames = await pace.step(() => typeNamesByModule(types, modules));
   const summaryOf = folderSummaries(index);
   const purpose = purposeOf(packages, census, subject, summaryOf);
   const about = (folder: string): string | undefined => (folder === under ? purpose : summaryOf(folder));
@@ -116,7 +121,7 @@ export async function drawMap(census: Census, graph: Graph, root: Root, subject:
     purpose,
     files: census.fileCount,
     languages: languagesOf(census.sources),
-    packages: packages.slice(0, MAX_PARTS).map(({ name, manifest, files }) => ({
+    packages: await pace.map(packages.slice(0, MAX_PARTS), ({ name, manifest, files }) => ({
       name,
       path: manifest.folder,
       ecosystem: manifest.kind.ecosystem,
@@ -124,7 +129,7 @@ export async function drawMap(census: Census, graph: Graph, root: Root, subject:
       summary: manifest.description ?? about(manifest.folder),
       files: files.length,
     })),
-    modules: modules.slice(0, MAX_PARTS).map((module) => ({
+    modules: await pace.map(modules.slice(0, MAX_PARTS), (module) => ({
       path: module.path,
       name: names.get(module)!,
       summary: about(module.path),
@@ -136,9 +141,9 @@ export async function drawMap(census: Census, graph: Graph, root: Root, subject:
       .flatMap(([from, counts]) => [...counts].map(([to, imports]) => ({ from: from.path, to: to.path, imports })))
       .sort((a, b) => b.imports - a.imports),
     entryPoints,
-    ...centralCodeOf(census.sources, links, index, root),
-    externalDependencies: externalDependenciesOf(packages, census, links),
-    build: buildsOf(census, subject),
+    ...(await centralCodeOf(census.sources, links, subject, root)),
+    externalDependencies: await pace.step(() => externalDependenciesOf(packages, census, links)),
+    build: await pace.step(() => buildsOf(census, subject)),
     tests,
     cycles: cycles.slice(0, MAX_PARTS),
     totals: {

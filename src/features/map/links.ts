@@ -26,12 +26,17 @@ export const specifiersOf = (file: SourceFile): string[] =>
 const isTypeDefinition = ({ kind }: Definition): boolean => kind === Kind.Type || kind === Kind.TypeAlias;
 
 /** The first use of a name in a file stands for all, and leads through re-exports to the definition. */
-function definitionsUsedBy(file: SourceFile, names: Set<string>, { usages }: Graph): Definition[] {
-  return file.uses.names.flatMap((name) => {
-    const [site] = names.has(name) ? file.sitesNamed(name) : [];
-    const targets = site ? usages.resolve(site).targets : [];
-    return targets.find(isTypeDefinition) ?? targets.find(({ isMember }) => !isMember) ?? [];
-  });
+async function definitionsUsedBy(
+  file: SourceFile,
+  names: Set<string>,
+  graph: Graph,
+  pace: Pace,
+): Promise<Definition[]> {
+  const sites = file.uses.names.flatMap((name) => (names.has(name) && file.sitesNamed(name)[0]) || []);
+  const targets = await pace.map(sites, (site) => graph.usages.resolve(site).targets);
+  return targets
+    .flatMap((each) => each.find(isTypeDefinition) ?? each.find(({ isMember }) => !isMember) ?? [])
+    .map((each) => mainPartOf(each, graph));
 }
 
 /** C#'s `Cart.Async.cs` holds a part of what `Cart.cs` does. */
@@ -67,8 +72,12 @@ export async function findLinks(sources: CodeFile[], graph: Graph, pace: Pace): 
   const byPath = new Map(sources.map((file) => [file.path, file]));
   const bytes = sources.reduce((sum, { indexed }) => sum + indexed.size, 0);
   const resolvable = bytes > MAX_RESOLVED_BYTES ? [] : sources;
-  const typeNames = new Set(resolvable.flatMap(({ types }) => types));
-  const allNames = new Set([...typeNames, ...resolvable.flatMap(({ functions }) => functions)]);
+  const [typeNames, allNames] = [new Set<string>(), new Set<string>()];
+  for (const { types, functions } of resolvable) {
+    if (pace.isDue) await pace.rest();
+    for (const name of types) typeNames.add(name);
+    for (const name of [...types, ...functions]) allNames.add(name);
+  }
   const links: Links = { uses: new Map(), typeUsers: new Tally(), specifiers: new Tally() };
   const sample =
     bytes > MAX_FOLLOWED_BYTES ? spread(sources, Math.ceil((sources.length * MAX_FOLLOWED_BYTES) / bytes)) : sources;
@@ -84,7 +93,7 @@ export async function findLinks(sources: CodeFile[], graph: Graph, pace: Pace): 
     const named =
       bytes > MAX_RESOLVED_BYTES
         ? typesNamedIn(file, written)
-        : definitionsUsedBy(file, imported ? typeNames : allNames, graph).map((each) => mainPartOf(each, graph));
+        : await definitionsUsedBy(file, imported ? typeNames : allNames, graph, pace);
     const isOther = ({ path }: { path: string }): boolean => path !== file.path && byPath.has(path);
     for (const type of new Set(named.filter(isOther).filter(isTypeDefinition))) links.typeUsers.add(type);
     for (const { path } of [...written, ...named].filter(isOther)) uses.add(byPath.get(path)!);

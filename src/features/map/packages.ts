@@ -1,6 +1,6 @@
 // Which packages a repository has, and which files are theirs.
 import { foldersUp } from '../../graph/model/project.js';
-import { groupBy } from '../../platform/collections.js';
+import { groupBy, remembered } from '../../platform/collections.js';
 import { childPath, isUnder, nameOf, parentPath } from '../../files/paths.js';
 import { type Census, type CodeFile, linesIn, type Subject } from './census.js';
 import type { FoundManifest } from '../../manifests/all.js';
@@ -47,10 +47,11 @@ function filesByManifest(files: CodeFile[], manifests: FoundManifest[]): Map<Fou
     manifests.filter(({ name }) => name),
     ({ folder }) => folder,
   );
+  const around = new Map<string, FoundManifest[]>();
+  const manifestsAround = (folder: string): FoundManifest[] =>
+    remembered(around, folder, () => foldersUp(folder).flatMap((each) => byFolder.get(each) ?? []));
   return groupBy(files, ({ path, language }) =>
-    foldersUp(parentPath(path))
-      .flatMap((folder) => byFolder.get(folder) ?? [])
-      .find(({ kind }) => kind.languages.includes(language)),
+    manifestsAround(parentPath(path)).find(({ kind }) => kind.languages.includes(language)),
   );
 }
 
