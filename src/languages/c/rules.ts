@@ -9,6 +9,7 @@ import type { Definition, SourceFile } from '../../graph/model/source-file.js';
 import { EXTERNAL, type Named, type Namespace, UNKNOWN, type Value } from '../../graph/model/values.js';
 import { preferring } from '../../graph/resolve/choose.js';
 import type { Evaluator } from '../../graph/resolve/evaluator.js';
+import { operatorCallee } from './operators.js';
 import { Fit, fitOf } from '../../graph/resolve/fit.js';
 import { Includes, isSource } from './includes.js';
 import { bestFor, canCoexist, isForeign } from './platforms.js';
@@ -99,7 +100,8 @@ function cModules(project: Project): ModuleSystem {
   return {
     resolve,
     unboundName,
-    callee,
+    callee: (found, written, evaluator) =>
+      operatorCallee(found, written, evaluator) ?? callee(found, written, evaluator),
     fit(actual, wanted, evaluator) {
       const fit = fitOf(evaluator, actual, wanted);
       const isConverted =

@@ -13,6 +13,7 @@ import { namespaceOf } from '../../graph/resolve/scopes.js';
 import { csharpLibrary } from './library.js';
 import { managedModules } from '../shared/managed-rules.js';
 import { Extensions } from '../shared/typed/extensions.js';
+import { operatorCallee } from '../shared/typed/operators.js';
 import { nestedParts, packageFinder, packageOf, qualified } from '../shared/package-rules.js';
 
 function csharpModules(project: Project): ModuleSystem {
@@ -80,12 +81,17 @@ function csharpModules(project: Project): ModuleSystem {
   return {
     ...shared,
     member: (found, written, evaluator) => extensions.member(found, written, evaluator),
-    callee: (found, written, evaluator) =>
-      shared.callee!(
+    callee(found, written, evaluator) {
+      const { file, subject } = written;
+      const name = file.op(subject) === Op.Member ? file.name(file.a(subject)) : '';
+      if (name.startsWith('operator '))
+        return operatorCallee(project.definitionsNamed(name, csharp), written, evaluator);
+      return shared.callee!(
         isOnClass(written, evaluator) ? found : extensions.callee(found, written, evaluator),
         written,
         evaluator,
-      ),
+      );
+    },
     packageOf,
     unboundName,
     partsOf: nestedParts,

@@ -105,6 +105,7 @@ export const jvmLibrary: LibrarySpec = {
     flatMap: '((T) => R) => R',
     'findFirst findAny min max': '((T, T) => ?) => Optional<T>',
     toList: '() => List<T>',
+    collect: '() => Collection<T> & ?',
     iterator: '() => Iterator<T>',
     'static of': '(array<E> | E) => Stream<E>',
   },

@@ -16,6 +16,9 @@ import {
   sharedValues,
 } from '../shared/managed-uses.js';
 import { dottedNames, importFromPackage, setPackage } from '../shared/package-uses.js';
+import { componentOf, hiddenMember } from '../shared/typed/declarations.js';
+import { orPerhaps } from '../shared/typed/expressions.js';
+import { generateMembers, LOMBOK } from './lombok.js';
 
 const argumentsOf = (node: SyntaxNode): SyntaxNode[] => node.field('arguments')?.children ?? [];
 
@@ -84,6 +87,7 @@ function recordComponents(record: SyntaxNode, walker: Walker): void {
     const name = component.field('name') ?? component.child('variable_declarator')?.field('name');
     const kinds = isWritten(name?.text, '') ? [Kind.Value] : [Kind.Function, Kind.Value];
     for (const kind of kinds) walker.setType(walker.declare(kind, name, component), declared[at]?.type);
+    hiddenMember(`@${at + 1}`, declared[at]?.type ?? UNKNOWN, walker);
   });
   const name = record.field('name');
   if (members.some(({ type }) => type === 'compact_constructor_declaration')) return;
@@ -127,6 +131,7 @@ function typeDeclaration(node: SyntaxNode, walker: Walker): void {
     walker.inside(declaration, () => {
       if (node.type === 'record_declaration') recordComponents(node, walker);
       walker.visitChildren(node.field('body'));
+      generateMembers(node, walker);
     });
   });
   if (isInterface) markFunctional(declaration, node.field('body'), walker);
@@ -174,7 +179,11 @@ function invocation(node: SyntaxNode, walker: Walker): Expr {
     callee = walker.named(name.text);
     walker.site(name, name.text, callee, Use.Value);
   }
-  return walker.callVisited(name, callee, argumentsOf(node), node.field('type_arguments'));
+  const args = argumentsOf(node);
+  const call = walker.callVisited(name, callee, args, node.field('type_arguments'));
+  // A dependency's `getBean(Cart.class)` mostly gives a `Cart`.
+  const hint = walker.itemsOf(walker.targetOf(call))[args.findLastIndex(({ type }) => type === 'class_literal')];
+  return hint ? orPerhaps(call, walker.firstArgumentOf(hint), walker) : call;
 }
 
 function fieldAccess(node: SyntaxNode, walker: Walker): Expr {
@@ -186,7 +195,10 @@ function methodReference(node: SyntaxNode, walker: Walker): Expr {
   const [owner, name] = [node.firstChild, node.children.at(-1)];
   if (!owner || !name) return UNKNOWN;
   const target = owner.type in types ? walker.type(owner) : walker.visit(owner);
-  if (node.child('new')) return target;
+  if (node.child('new')) {
+    walker.markUse(owner, Use.Value);
+    return walker.copyOf(target);
+  }
   const reference = walker.add(Op.Apply, walker.memberOf(target, name.text));
   walker.site(name, name.text, reference, Use.Value);
   return reference;
@@ -211,9 +223,16 @@ function resource(node: SyntaxNode, walker: Walker): void {
   else walker.visitChildren(node);
 }
 
-const pattern: Handler = (node, walker) => {
+const pattern: Handler = (node, walker, expected) => {
   const [type, name] = node.children.slice(-2);
-  bind(name, walker.type(type), walker);
+  bind(name, walker.type(type) || expected, walker);
+};
+
+const recordPattern: Handler = (node, walker) => {
+  const record = node.firstChild ? walker.instance(classNamed(node.firstChild, walker)) : UNKNOWN;
+  node
+    .child('record_pattern_body')
+    ?.children.forEach((each, at) => walker.visit(each, componentOf(record, at, walker)));
 };
 
 const annotation: Handler = (node, walker) => {
@@ -227,7 +246,8 @@ const integer: Handler = (node, walker) => walker.builtin(/l$/i.test(node.text) 
 const lastType: Handler = (node, walker) => walker.type(node.children.at(-1));
 
 const types: Handlers = {
-  type_identifier: (node, walker) => (node.text === 'var' ? UNKNOWN : named(node, walker, UNKNOWN)),
+  type_identifier: (node, walker) =>
+    node.text === 'var' || node.text === 'val' ? UNKNOWN : named(node, walker, UNKNOWN),
   scoped_type_identifier: named,
   generic_type: (node, walker) => walker.instance(classNamed(node, walker), walker.types(node.child('type_arguments'))),
   array_type: (node, walker) => withDimensions(walker.type(node.field('element')), node, walker),
@@ -244,8 +264,10 @@ const types: Handlers = {
 const values: Handlers = {
   ...sharedValues,
   package_declaration: (node, walker) => setPackage(node.children.at(-1), walker),
-  import_declaration: (node, walker) =>
-    importFromPackage(dottedNames(node.firstChild), node.child('asterisk') ? '*' : undefined, walker),
+  import_declaration(node, walker) {
+    if (node.firstChild?.text.startsWith('lombok')) walker.locals.declare(LOMBOK, UNKNOWN);
+    importFromPackage(dottedNames(node.firstChild), node.child('asterisk') ? '*' : undefined, walker);
+  },
   module_declaration: ignored,
   class_declaration: typeDeclaration,
   interface_declaration: typeDeclaration,
@@ -262,7 +284,6 @@ const values: Handlers = {
   local_variable_declaration: variables(false),
   resource,
   try_with_resources_statement: scoped,
-  switch_block: scoped,
   enhanced_for_statement: (node, walker) => loop(node, node.field('name'), node.field('value'), walker),
   catch_formal_parameter: (node, walker) => bind(node.field('name'), walker.type(node.child('catch_type')), walker),
   instanceof_expression(node, walker) {
@@ -272,6 +293,7 @@ const values: Handlers = {
     return walker.builtin('boolean');
   },
   type_pattern: pattern,
+  record_pattern: recordPattern,
   record_pattern_component: pattern,
   annotation,
   marker_annotation: annotation,
@@ -300,6 +322,19 @@ const values: Handlers = {
   },
   class_literal: (node, walker) => walker.builtin('Class', walker.type(node.firstChild)),
   ternary_expression: conditional,
+  switch_rule: (node, walker, expected) =>
+    walker.locals.isolated(() =>
+      node.children
+        .map((each) => walker.visit(each.type === 'expression_statement' ? each.firstChild : each, expected))
+        .at(-1),
+    ),
+  switch_expression(node, walker, expected) {
+    walker.visit(node.field('condition'));
+    const outcomes = walker.locals.isolated(() =>
+      node.field('body')?.children.map((each) => walker.visit(each, expected)),
+    );
+    return walker.copyOf(walker.firstKnown(...(outcomes ?? []).slice(0, 3)));
+  },
   unary_expression: (node, walker) => walker.copyOf(walker.visit(node.field('operand'))),
   update_expression: (node, walker) => walker.copyOf(walker.visit(node.firstChild)),
   break_statement: ignored,

@@ -36,6 +36,8 @@ const call: Rule = (node) => {
   const first = node.field('arguments')?.firstChild;
   if (node.field('receiver') && node.field('receiver')?.text !== 'RSpec') return undefined;
   if (TEST_CALL.test(name)) return testBlock(first, node.field('block'));
+  if (/^(?:belongs_to|has_one|has_many|has_and_belongs_to_many)$/.test(name)) return namedByLiteral('property', first);
+  if (name === 'scope' && first?.nextChild?.type === 'lambda') return namedByLiteral('method', first);
   if (name === 'define_method' || name === 'alias_method') return namedByLiteral('method', first);
   if (!/^[cm]?attr_(reader|writer|accessor)$/.test(name)) return undefined;
   return first?.parent?.children.flatMap((literal) => namedByLiteral('property', literal));

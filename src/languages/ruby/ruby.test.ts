@@ -85,3 +85,55 @@ test("an example's own helpers resolve, but not in a block that a helper may run
       end
     end
   `));
+
+test('concerns, callbacks, associations, scopes and delegation in Rails', () =>
+  checkCalls(`
+    // file: app/models/prunable.rb
+    module Prunable
+      extend ActiveSupport::Concern
+      class_methods do
+        def /*def:prune*/prune_stale; end
+      end
+      module ClassMethods
+        def /*def:count*/count_stale; end
+      end
+    end
+    // file: app/models/hedge.rb
+    class ApplicationRecord < ActiveRecord::Base; end
+    class Berry < ApplicationRecord
+      scope :/*def:ripe*/ripe, -> { where(ripe: true) }
+      def /*def:pick*/pick; end
+    end
+    class Hedge < ApplicationRecord
+      include Prunable
+      has_many :berries
+      belongs_to :best, class_name: 'Berry'
+      delegate :/*call:pick*/pick, to: :best, prefix: true
+      before_save :/*call:trim*/trim, if: -> { /*call:tall*/tall? }, unless: :/*call:tall*/tall?
+      def /*def:trim*/trim; end
+      def /*def:tall*/tall?; end
+    end
+    // file: app/jobs/tidy_job.rb
+    class TidyJob
+      def tidy_up
+        Hedge./*call:prune*/prune_stale
+        Hedge./*call:count*/count_stale
+        Hedge.where(id: 1).first.berries./*call:ripe*/ripe.each(&:/*call:pick*/pick)
+        Hedge.find(1).send(:/*call:trim*/trim)
+      end
+    end
+  `));
+
+test('operators, indexing and methods that are handed on', () =>
+  checkCalls(`
+    // file: coin.rb
+    class Coin
+      def /*def:plus*/+(other) = self
+      def /*def:at*/[](side) = self
+      def /*def:call*/call; end
+      def run(all)
+        (self /*call:plus*/+ Coin.new)/*call:at*/[0]./*call:call*/()
+        all.each(&method(:/*maybe:call*/call))
+      end
+    end
+  `));

@@ -18,7 +18,7 @@ import {
 import type { Evaluator } from '../../graph/resolve/evaluator.js';
 import { ownMembers } from '../../graph/resolve/members.js';
 import { lookUp } from '../../graph/resolve/scopes.js';
-import { holderOf, lineageOf, partsOf, plainInstance } from '../../graph/resolve/types.js';
+import { classOf, holderOf, instanceOf, lineageOf, partsOf, plainInstance } from '../../graph/resolve/types.js';
 import { closest, fileFinder, nestedParts, packageFinder, packageOf } from '../shared/package-rules.js';
 
 /** A class and its instances have separate methods. The parts of a reopened class count as one. */
@@ -34,9 +34,13 @@ function methodIn(evaluator: Evaluator, instance: Instance, name: string, receiv
       .flatMap((part) => ownMembers(evaluator, part, name))
       .filter((each) => each.kind === Kind.Function && each.has(Flag.Static) === isStatic);
     if (definitions.length > 0) return { kind: 'named', definitions, env: instance.env, receiver };
-    const extended = isStatic ? parts.flatMap((part) => part.children(EXTENDED)) : [];
+    // By convention, a module's `ClassMethods` extend the classes that include it.
+    const extended = isStatic
+      ? parts.flatMap((part) => [...part.children(EXTENDED), ...part.children('ClassMethods')])
+      : [];
     const mixedIn = firstKnown(extended.reverse(), (each) => {
-      const module = evaluator.value(each.file, each.get(Field.Type));
+      const module =
+        each.kind === Kind.Type ? plainInstance(evaluator, each) : evaluator.value(each.file, each.get(Field.Type));
       return module.kind === 'instance' ? methodIn(evaluator, module, name, { ...module, role: 'exact' }) : UNKNOWN;
     });
     if (isKnown(mixedIn)) return mixedIn;
@@ -44,9 +48,34 @@ function methodIn(evaluator: Evaluator, instance: Instance, name: string, receiv
   return UNKNOWN;
 }
 
+/** What Rails makes a class answer to: a model's queries, a relation's scopes, a mailer's mails. */
+function modelMethod(evaluator: Evaluator, instance: Instance, name: string, isStatic: boolean): Value | undefined {
+  const { definition } = instance;
+  if (definition.file.isLibrary) {
+    const model = definition.name === 'Relation' ? evaluator.operator(instance, '@each', ruby) : UNKNOWN;
+    const [type] = model.kind === 'intersection' ? model.parts : [model];
+    const scope = type?.kind === 'instance' ? methodIn(evaluator, type, name, classOf(type)) : UNKNOWN;
+    return isKnown(scope) ? scope : definition.name === 'Relation' && type?.kind !== 'instance' ? UNKNOWN : undefined;
+  }
+  if (!isStatic) return undefined;
+  if (definition.name.endsWith('Mailer'))
+    return name === 'with' ? UNKNOWN : methodIn(evaluator, instance, name, instance);
+  const relation = instanceOf(
+    evaluator,
+    evaluator.builtin(ruby, 'Relation'),
+    [{ ...instance, role: undefined }],
+    evaluator.plain,
+  );
+  const query = relation.kind === 'instance' ? methodIn(evaluator, relation, name, relation) : UNKNOWN;
+  return isKnown(query) ? query : undefined;
+}
+
 function methodOf(evaluator: Evaluator, receiver: Value, name: string, isSuper: boolean): Value {
   if (receiver.kind === 'intersection')
-    return firstKnown(receiver.parts, (part) => methodOf(evaluator, part, name, isSuper));
+    return firstKnown(
+      receiver.parts.filter(({ kind }) => kind !== 'external'),
+      (part) => methodOf(evaluator, part, name, isSuper),
+    );
   const type = receiver.kind === 'named' ? receiver.definitions.find(({ kind }) => kind === Kind.Type) : undefined;
   const instance = type
     ? { ...plainInstance(evaluator, type), role: isSuper ? ('super' as const) : undefined }
@@ -56,6 +85,11 @@ function methodOf(evaluator: Evaluator, receiver: Value, name: string, isSuper: 
   if (isKnown(found)) return found;
   // A module's `self` is whatever includes it, and a base's subclasses may have the method.
   const { types, others } = lineageOf(evaluator, instance);
+  const generated =
+    others.length > 0 || instance.definition.file.isLibrary
+      ? modelMethod(evaluator, instance, name, type !== undefined)
+      : undefined;
+  if (generated) return generated;
   const isLibrarys =
     types.some(({ definition }) => definition.file.isLibrary) ||
     (others.length > 0 && others.every(isKnown) && instance.role !== 'self' && !(receiver as Named).isSelf);
@@ -118,14 +152,22 @@ export const ruby: LanguageRules = {
   modules: rubyModules,
   memberScope: 'methods',
   extensions: 'project',
+  openLibraries: true,
+  forwardsCalls: true,
   library: {
     'String Symbol Integer Regexp Hash Proc': {},
     'Array<T>': {
       '@each': 'T',
-      'first last pop shift sample find detect min_by max_by': '((T) => ?) => T',
+      '[] first last pop shift sample find detect min_by max_by': '((T) => ?) => T',
       'each each_with_index reverse_each select reject filter sort_by reverse uniq compact freeze dup':
         '((T) => ?) => Array<T>',
-      'map flat_map collect any? all?': '((T) => ?) => ?',
+      'map flat_map filter_map collect any? all? none? sum count group_by index_by each_with_object': '((T) => ?) => ?',
+    },
+    'Relation<T>: Array<T>': {
+      'all where not or order reorder limit offset includes preload eager_load joins left_joins group having distinct unscoped none merge lock to_a find_each':
+        '((T) => ?) => Relation<T>',
+      'find_by find_by! find_or_create_by find_or_create_by! find_or_initialize_by create create! build first! last! take sole':
+        '((T) => ?) => T',
     },
     'puts print p pp warn format sprintf loop lambda proc catch throw fail sleep block_given? private protected public':
       '() => ?',

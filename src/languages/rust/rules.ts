@@ -108,6 +108,14 @@ class RustModules implements ModuleSystem {
 
   /** Several impls of one trait are told apart by their arguments. */
   readonly callee = (found: Value, { file, call, subject, env }: WrittenCall, evaluator: Evaluator): Value => {
+    if (file.op(file.list(file.b(call))[0] ?? 0) === Op.Labelled) {
+      // An operator runs only the method of a trait, and is the language's own unless the project implements that.
+      const isOfTrait = ({ parent }: Definition): boolean =>
+        parent.kind === Kind.Extension && parent.get(Field.Bases) !== 0;
+      const isImplemented = this.project.definitionsNamed(file.name(file.a(subject)), rust).some(isOfTrait);
+      found = found.kind === 'named' ? only(found, isOfTrait) : found;
+      if (!isImplemented) return EXTERNAL;
+    }
     const isExternal = found.kind === 'external' || (found.kind === 'named' && found.definitions[0]?.file.isLibrary);
     if (isExternal && file.op(subject) === Op.Member && this.#mayExtendLibrary(file.name(file.a(subject)), evaluator))
       return UNKNOWN;

@@ -56,10 +56,15 @@ export function conversionFit(actual: Value, wanted: Value, evaluator: Evaluator
     : Fit.Maybe;
 }
 
+/** The first of three parts is what the project's own operator gives, if there is one. */
+function operandsOf(parts: Value[]): Value[] {
+  const meant = parts.length === 3 ? (parts[0]!.kind === 'instance' ? parts.slice(0, 1) : parts.slice(1)) : parts;
+  return meant.flatMap((each) => (each.kind === 'intersection' ? operandsOf(each.parts) : [each]));
+}
+
 /** The bounds of a type variable, or the operands of arithmetic, whose result has the type of the widest. */
 function combinedFit(parts: Value[], wanted: Value, evaluator: Evaluator): number {
-  const flat = (each: Value): Value[] => (each.kind === 'intersection' ? each.parts.flatMap(flat) : [each]);
-  const types = parts.flatMap(flat).map((each) => (each.kind === 'instance' ? each : undefined));
+  const types = operandsOf(parts).map((each) => (each.kind === 'instance' ? each : undefined));
   const names = types.map((each) => BOXES[each?.definition.name ?? ''] ?? each?.definition.name ?? '');
   const text = types[names.indexOf('String')];
   if (text) return conversionFit(text, wanted, evaluator);

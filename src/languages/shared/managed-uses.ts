@@ -3,6 +3,7 @@ import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../syntax/uses/facts.js';
 import { literal, scoped } from '../../syntax/uses/handlers.js';
 import type { Handlers, Parameter, Walker } from '../../syntax/uses/walker.js';
+import { componentOf } from './typed/declarations.js';
 
 const self = (walker: Walker): Expr => walker.add(Op.This, walker.enclosing(Kind.Type));
 export const base = (walker: Walker): Expr => walker.add(Op.Super, walker.enclosing(Kind.Type));
@@ -96,19 +97,25 @@ export function loop(
 
 /** Declares a variable, or each name of a tuple pattern. */
 export function bind(target: SyntaxNode | undefined, value: Expr, walker: Walker): void {
-  if (target?.firstChild) target.children.forEach((each, at) => bind(each, walker.item(value, at), walker));
+  if (target?.firstChild) target.children.forEach((each, at) => bind(each, componentOf(value, at, walker), walker));
   else if (target) walker.locals.declare(target.text, value);
 }
 
-function binary(node: SyntaxNode, walker: Walker): Expr {
+/** Notes what an operator runs, in a language where a program can declare one. */
+export type OperatorNote = (operator: SyntaxNode | undefined, operands: Expr[], walker: Walker) => Expr;
+
+export function binary(node: SyntaxNode, walker: Walker, note?: OperatorNote): Expr {
   const left = walker.visit(node.field('left'));
   const sides = [left, walker.visit(node.field('right'), node.child('??') ? left : UNKNOWN)];
   const operator = node.field('operator')?.type ?? '';
+  const declared = /^(?:&&|\|\||\?\?)$/.test(operator) ? UNKNOWN : note?.(node.field('operator'), sides, walker);
   if (/^(?:[<>]=?|[=!]=|&&|\|\|)$/.test(operator)) return walker.builtin('boolean');
   if (operator === '??') return walker.firstKnown(...sides);
   const text = walker.builtin('String');
   // Which side gives the result its type is decided when both are known.
-  return sides.includes(text) ? text : walker.add(Op.Intersection, walker.list(sides));
+  return sides.includes(text)
+    ? text
+    : walker.add(Op.Intersection, walker.list(declared ? [declared, ...sides] : sides));
 }
 
 export function conditional(node: SyntaxNode, walker: Walker, expected: Expr): Expr {
@@ -117,11 +124,12 @@ export function conditional(node: SyntaxNode, walker: Walker, expected: Expr): E
   return walker.copyOf(walker.union(outcomes));
 }
 
-function assignment(node: SyntaxNode, walker: Walker): Expr {
+export function assignment(node: SyntaxNode, walker: Walker, note?: OperatorNote): Expr {
   const left = node.field('left');
   const target = walker.visit(left);
   walker.markUse(left, Use.Write);
-  walker.visit(node.field('right'), target);
+  const value = walker.visit(node.field('right'), target);
+  if (/^[^=?]/.test(node.field('operator')?.type ?? '')) note?.(node.field('operator'), [target, value], walker);
   return walker.copyOf(target);
 }
 
@@ -131,8 +139,8 @@ export const sharedValues: Handlers = {
   block: scoped,
   for_statement: scoped,
   catch_clause: scoped,
-  binary_expression: binary,
-  assignment_expression: assignment,
+  binary_expression: (node, walker) => binary(node, walker),
+  assignment_expression: (node, walker) => assignment(node, walker),
   parenthesized_expression: (node, walker, expected) => walker.copyOf(walker.visit(node.firstChild, expected)),
   cast_expression(node, walker) {
     const [type = UNKNOWN] = walker.types(node.fields('type'));

@@ -3,6 +3,7 @@ import type { SyntaxNode } from '../../../syntax/syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../../syntax/uses/facts.js';
 import { lastValue, literal, scoped, visitEach } from '../../../syntax/uses/handlers.js';
 import type { Handler, Handlers, UsesLanguage, Walker } from '../../../syntax/uses/walker.js';
+import { implied } from '../../shared/typed/expressions.js';
 import { markUnbuilt } from './conditions.js';
 import { cDeclarations, cRecords, declareVariable, parametersOf, rawPointer } from './declarations.js';
 import { readMacros } from './macros.js';
@@ -52,7 +53,14 @@ function call(node: SyntaxNode, walker: Walker): Expr {
   const type = typeArguments?.firstChild;
   const pointer = type && MAKER.exec(name.text)?.[1];
   if (pointer) return walker.builtin(`${pointer}_ptr`, construct(type.field('type'), args, walker));
-  if (!type || !CAST.test(name.text)) return walker.callVisited(name, value, args, typeArguments);
+  if (!type || !CAST.test(name.text)) {
+    const result = walker.callVisited(name, value, args, typeArguments);
+    const isObject =
+      callee.type === 'identifier' && (walker.locals.find(name.text)?.isLocal || name.text.endsWith('_'));
+    if (isObject)
+      noteOperator(node.field('arguments'), '()', callee, [value, ...walker.itemsOf(walker.targetOf(result))], walker);
+    return result;
+  }
   walker.callVisited(name, value, args);
   return walker.type(type);
 }
@@ -123,8 +131,32 @@ function self(walker: Walker): Expr {
   return scope && walker.add(Op.This, scope);
 }
 
+/** Notes that an operator may be a function of the project, and gives what that returns. */
+function noteOperator(
+  at: SyntaxNode | undefined,
+  symbol: string,
+  first: SyntaxNode | undefined,
+  [left = UNKNOWN, ...rest]: Expr[],
+  walker: Walker,
+): Expr {
+  const isPlain = !mayOverload(first, walker) || rest.includes(NOTHING) || /^(?:&&|\|\|)$/.test(symbol);
+  return isPlain || !at ? UNKNOWN : implied(at, `operator${symbol}`, left, rest, walker);
+}
+
+const unary: Handler = (node, walker) => {
+  const [operator, operand] = [node.field('operator'), node.field('argument')];
+  const value = walker.visit(operand);
+  // The form that follows its operand takes a dummy `int`.
+  const dummy = operator !== node.first && isCpp(walker) ? [walker.builtin('int')] : [];
+  noteOperator(operator, operator?.type ?? '', operand, [value, ...dummy], walker);
+  return node.type === 'update_expression' || (operator?.type !== '!' && isCpp(walker))
+    ? walker.copyOf(value)
+    : UNKNOWN;
+};
+
 function subscript(node: SyntaxNode, walker: Walker): Expr {
-  const [target = UNKNOWN] = visitEach(node, walker);
+  const [target = UNKNOWN, ...keys] = visitEach(node, walker);
+  noteOperator(node.field('indices'), '[]', node.firstChild, [target, ...keys], walker);
   return target && mayOverload(node.firstChild, walker)
     ? walker.firstKnown(walker.memberOf(target, '@index'), target)
     : target;
@@ -133,14 +165,12 @@ function subscript(node: SyntaxNode, walker: Walker): Expr {
 /** Pointer arithmetic keeps the type. */
 function binary(node: SyntaxNode, walker: Walker): Expr {
   const left = walker.visit(node.field('left'));
-  walker.visit(node.field('right'));
+  const right = walker.visit(node.field('right'));
   const operator = node.field('operator')?.type ?? '';
   if (!isCpp(walker)) return operator === '+' || operator === '-' ? walker.copyOf(left) : UNKNOWN;
-  return /^(?:[=!<>]=|[<>]|&&|\|\|)$/.test(operator)
-    ? walker.builtin('bool')
-    : operator === '-'
-      ? UNKNOWN
-      : walker.copyOf(left);
+  const declared = noteOperator(node.field('operator'), operator, node.field('left'), [left, right], walker);
+  if (/^(?:[=!<>]=|[<>]|&&|\|\|)$/.test(operator)) return walker.builtin('bool');
+  return walker.copyOf(walker.firstKnown(declared, operator === '-' ? UNKNOWN : left));
 }
 
 const name: Handler = (node, walker) => {
@@ -215,12 +245,16 @@ const values: Handlers = {
     if (!walker.isInFunction && node.field('right')?.text === 'default') return;
     const left = walker.visit(node.field('left'));
     walker.markUse(node.field('left'), Use.Write);
-    walker.visit(node.field('right'), left);
+    const [operator, right] = [node.field('operator'), walker.visit(node.field('right'), left)];
+    // Whether a field is a pointer is not recorded, and those are assigned far more often than objects.
+    if (operator?.type !== '=' || walker.locals.find(node.field('left')?.text ?? ''))
+      noteOperator(operator, operator?.type ?? '', node.field('left'), [left, right], walker);
     return left;
   },
   conditional_expression: lastValue,
   comma_expression: lastValue,
-  update_expression: lastValue,
+  update_expression: unary,
+  unary_expression: unary,
   parenthesized_expression: lastValue,
   sizeof_expression: (node, walker) => walker.visitChildren(node) ?? walker.builtin('int'),
   number_literal: (node, walker) =>

@@ -5,6 +5,7 @@ import type { Handler, Handlers, Parameter, Walker } from '../../../syntax/uses/
 import { classNamed, lastName } from './types.js';
 import { construct, delegateConstruction, field, parameter } from '../../shared/managed-uses.js';
 import { dottedNames, markPackage } from '../../shared/package-uses.js';
+import { hiddenMember } from '../../shared/typed/declarations.js';
 
 /** Among the `names` of a file whose `using` directives hold for its whole project. */
 export const GLOBAL_USING_MARK = '@global';
@@ -67,10 +68,25 @@ function attribute(node: SyntaxNode, walker: Walker): void {
   for (const each of node.child('attribute_argument_list')?.children ?? []) walker.visit(each.children.at(-1));
 }
 
+/** The `extension(Kite kite) { ... }` that a member is written in. */
+const blockOf = ({ parent }: SyntaxNode): SyntaxNode | undefined =>
+  parent?.type === 'extension_body' ? parent.parent : undefined;
+
+/** A member of an extension block takes the block's receiver before its own parameters. */
+function receiverOf(node: SyntaxNode, walker: Walker): Parameter[] {
+  const receiver = blockOf(node)?.child('receiver_parameter');
+  if (!receiver || node.type === 'operator_declaration') return [];
+  walker.flag(walker.container, Flag.Extension | (hasModifier(node, 'static') ? Flag.Static : 0));
+  return [parameter(receiver.field('name'), walker.type(receiver.field('type')), walker)];
+}
+
 function typeParameters(declaration: number, node: SyntaxNode, walker: Walker): void {
-  const names = node.child('type_parameter_list')?.children.map((each) => each.field('name'));
-  if (!names) return;
-  const clauses = node.children.filter(({ type }) => type === 'type_parameter_constraints_clause');
+  const parts = [...(blockOf(node)?.children ?? []), ...node.children];
+  const names = parts.flatMap((list) =>
+    list.type === 'type_parameter_list' ? list.children.map((each) => each.field('name')) : [],
+  );
+  if (names.length === 0) return;
+  const clauses = parts.filter(({ type }) => type === 'type_parameter_constraints_clause');
   const boundOf = (name: SyntaxNode | undefined): SyntaxNode | undefined =>
     clauses.find(({ firstChild }) => firstChild?.text === name?.text);
   walker.setTypeParameters(
@@ -111,7 +127,7 @@ function signatureAndBody(declaration: number, node: SyntaxNode, walker: Walker)
     typeParameters(declaration, node, walker);
     const result = walker.type(node.field('returns') ?? node.field('type'));
     walker.setType(declaration, result);
-    walker.setParameters(declaration, parameters(node.field('parameters'), walker));
+    walker.setParameters(declaration, [...receiverOf(node, walker), ...parameters(node.field('parameters'), walker)]);
     const initializer = node.child('constructor_initializer');
     const keyword = initializer?.child('this') ?? initializer?.child('base');
     if (keyword) delegateConstruction(keyword, argumentsOf(initializer?.child('argument_list')), walker);
@@ -133,9 +149,18 @@ function method(node: SyntaxNode, walker: Walker): void {
   signatureAndBody(declaration, node, walker);
 }
 
+/** As the outline has it. */
+export const operatorName = (symbol: string): string => `operator ${symbol}`;
+
 function operator(node: SyntaxNode, walker: Walker): void {
-  const name = node.child('implicit') ? '@implicit' : '@operator';
-  signatureAndBody(walker.declare(Kind.Function, name, node), node, walker);
+  const [symbol, keyword] = [node.field('operator')?.text, node.child('operator')];
+  const declaration = walker.declare(Kind.Function, keyword ?? '', node);
+  walker.set(
+    declaration,
+    Field.Name,
+    walker.nameId(symbol ? operatorName(symbol) : node.child('implicit') ? '@implicit' : '@operator'),
+  );
+  signatureAndBody(declaration, node, walker);
 }
 
 /** A local function can be called before it is declared, so the block declares it. */
@@ -157,12 +182,15 @@ export function withLocalFunctions(block: SyntaxNode, walker: Walker): void {
 
 function property(node: SyntaxNode, walker: Walker): void {
   const flags = Flag.Getter | (node.child('explicit_interface_specifier') ? Flag.Private : 0);
-  const declaration = walker.declare(Kind.Function, node.field('name') ?? '@index', node, flags);
+  const declaration = walker.declare(Kind.Function, node.field('name') ?? node.child('this'), node, flags);
+  if (node.type === 'indexer_declaration')
+    walker.setType(walker.addDeclaration(Kind.Alias, '@index'), walker.declared(declaration));
   walker.inside(declaration, () => {
     visitAttributes(node, walker);
+    typeParameters(declaration, node, walker);
     const type = walker.type(node.field('type'));
     walker.setType(declaration, type);
-    parameters(node.field('parameters'), walker);
+    walker.setParameters(declaration, [...receiverOf(node, walker), ...parameters(node.field('parameters'), walker)]);
     walker.body(() => {
       walker.visit(node.field('value'), type);
       for (const accessor of node.field('accessors')?.children ?? []) {
@@ -188,8 +216,9 @@ function primaryConstructor(node: SyntaxNode, list: SyntaxNode, superclass: Expr
   const constructor = walker.declare(Kind.Function, node.field('name'), bases ?? list, Flag.Constructor);
   walker.setParameters(constructor, declared);
   list.children.forEach((each, at) => {
-    if (isRecord && each.field('name'))
-      walker.setType(walker.declare(Kind.Function, each.field('name'), each, Flag.Getter), declared[at]?.type);
+    if (!isRecord || !each.field('name')) return;
+    walker.setType(walker.declare(Kind.Function, each.field('name'), each, Flag.Getter), declared[at]?.type);
+    hiddenMember(`@${at + 1}`, declared[at]?.type ?? UNKNOWN, walker);
   });
   const first = bases?.firstChild;
   const args = bases?.child('argument_list') ?? first?.child('argument_list');
@@ -249,6 +278,7 @@ export const definitions: Handlers = {
   enum_declaration: typeDeclaration,
   enum_member_declaration: enumMember,
   delegate_declaration: delegate,
+  extension_declaration: (node, walker) => walker.visitChildren(node.child('extension_body')),
   method_declaration: method,
   constructor_declaration: method,
   operator_declaration: operator,

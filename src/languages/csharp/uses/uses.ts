@@ -2,18 +2,22 @@ import type { SyntaxNode } from '../../../syntax/syntax-node.js';
 import { type Expr, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../../syntax/uses/facts.js';
 import { ignored, ofType, scoped } from '../../../syntax/uses/handlers.js';
 import type { Handler, Handlers, UsesLanguage, Walker } from '../../../syntax/uses/walker.js';
-import { argumentsOf, definitions, withLocalFunctions } from './definitions.js';
+import { argumentsOf, definitions, operatorName, withLocalFunctions } from './definitions.js';
 import { classNamed, lastName, types } from './types.js';
 import {
+  assignment,
   base,
+  binary,
   bind,
   conditional,
   construct,
   lambda,
   localVariable,
   loop,
+  type OperatorNote,
   sharedValues,
 } from '../../shared/managed-uses.js';
+import { hintedByTypeArgument, implied } from '../../shared/typed/expressions.js';
 
 /** Library methods that give a value of their type argument. */
 const GIVES_TYPE_ARGUMENT =
@@ -41,7 +45,7 @@ function invocation(node: SyntaxNode, walker: Walker): Expr {
   const { name, given } = lastName(lastPart(callee));
   const value = callee.type === 'generic_name' ? walker.name(name) : walker.visit(callee);
   const call = walker.callVisited(name.type === 'identifier' ? name : callee, value, args, given);
-  if (!given || !GIVES_TYPE_ARGUMENT.test(name.text)) return call;
+  if (!given || !GIVES_TYPE_ARGUMENT.test(name.text)) return hintedByTypeArgument(call, walker);
   return walker.firstKnown(call, walker.firstArgumentOf(walker.operandOf(call)));
 }
 
@@ -110,6 +114,25 @@ function query(node: SyntaxNode, walker: Walker): void {
   }
 }
 
+/** `a += b` runs `operator +`. A comparison with `null` is no use of one worth noting. */
+const noteOperator: OperatorNote = (operator, operands, walker) => {
+  if (!operator || operands.includes(NOTHING) || operands.includes(walker.builtin('String'))) return UNKNOWN;
+  return implied(
+    operator,
+    operatorName(operator.type.replace(/^([-+*/%&|^]|<<|>>+)=$/, '$1')),
+    operands[0]!,
+    operands,
+    walker,
+  );
+};
+
+const unary: Handler = (node, walker, expected) => {
+  const value = operand(node, walker, expected) ?? UNKNOWN;
+  const operator = node.first?.isCode ? node.first.next : node.first;
+  if (/^[-+~]/.test(operator?.type ?? '')) noteOperator(operator, [value], walker);
+  return value;
+};
+
 const operand: Handler = (node, walker, expected) => walker.copyOf(walker.visit(node.firstChild, expected));
 
 const values: Handlers = {
@@ -153,7 +176,8 @@ const values: Handlers = {
   tuple_expression: (node, walker) => walker.tuple(node.children.map((each) => walker.visit(each.children.at(-1)))),
   element_access_expression(node, walker) {
     const collection = walker.visit(node.field('expression'));
-    walker.visit(node.field('subscript'));
+    const keys = argumentsOf(node.field('subscript')).map((each) => walker.visit(each));
+    implied(node.field('subscript'), 'this', collection, keys, walker);
     return node.field('subscript')?.firstChild?.child('range_expression')
       ? walker.copyOf(collection)
       : walker.memberOf(collection, '@index');
@@ -187,8 +211,10 @@ const values: Handlers = {
   },
   await_expression: (node, walker) => walker.memberOf(walker.visit(node.firstChild), '@await'),
   conditional_expression: conditional,
-  postfix_unary_expression: operand,
-  prefix_unary_expression: operand,
+  postfix_unary_expression: unary,
+  prefix_unary_expression: unary,
+  binary_expression: (node, walker) => binary(node, walker, noteOperator),
+  assignment_expression: (node, walker) => assignment(node, walker, noteOperator),
   throw_expression: (node, walker) => walker.visitChildren(node) ?? NOTHING,
   default_expression: (node, walker) => walker.type(node.field('type')),
   typeof_expression(node, walker) {

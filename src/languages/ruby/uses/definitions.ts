@@ -149,6 +149,14 @@ function alias(name: SyntaxNode | undefined, original: SyntaxNode | undefined, w
   walker.inside(declaration, () => walker.site(original, target, call, Use.Call));
 }
 
+/** The methods in `class_methods do ... end` are those of the classes that include the module. */
+export function classMethods(block: SyntaxNode, walker: Walker): void {
+  walker.locals.isolated(() => {
+    walker.locals.declare(DEFINES_STATIC, UNKNOWN);
+    walker.visit(block.field('body'));
+  });
+}
+
 function extend(type: number, module: Expr, walker: Walker): void {
   walker.setType(walker.addDeclaration(Kind.Value, EXTENDED, 0, undefined, type), module);
 }

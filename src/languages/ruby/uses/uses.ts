@@ -3,9 +3,11 @@ import type { SyntaxNode } from '../../../syntax/syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../../syntax/uses/facts.js';
 import { nameOfDeclaration, ofType, visitEach } from '../../../syntax/uses/handlers.js';
 import type { Handler, Handlers, UsesLanguage, Walker } from '../../../syntax/uses/walker.js';
+import { implied } from '../../shared/typed/expressions.js';
 import {
   addBases,
   classMacro,
+  classMethods,
   definitions,
   generatedMethod,
   visitStatements,
@@ -15,6 +17,7 @@ import {
   typeBody,
   variableName,
 } from './definitions.js';
+import { callBySymbol, railsMacro, wordOf } from './rails.js';
 
 /** Calls whose block is the body of a class. */
 const EXAMPLE_GROUP = /^(?:describe|context|feature|shared_examples(?:_for)?|shared_context)$/;
@@ -24,6 +27,8 @@ const METHOD_MAKER = /^(?:define_method|let!?|subject)$/;
 const EXAMPLE = /^(?:it|specify|scenario|test|should|before|after|around|setup|teardown)$/;
 const KEEPS_SELF = /^(?:expect|change|lambda|proc|loop|catch|(?:assert|refute)\w*)$/;
 const CHANGES_SELF = /^(?:instance|class|module)_(?:eval|exec)$/;
+
+const BY_SYMBOL = /^(?:send|public_send|__send__|try!?|(?:instance_|public_)?method)$/;
 
 const isClassSelf = (walker: Walker): boolean => walker.opOf(selfOf(walker)) === Op.ClassOf;
 const madeBy = (node: SyntaxNode): string => `${node.field('receiver')?.text}.${node.field('method')?.text}`;
@@ -126,13 +131,34 @@ function send(
   return walker.callVisited(name, callee, args);
 }
 
-function call(node: SyntaxNode, walker: Walker): Expr {
+/** `send(:total)` calls the method, and `method(:total)` hands it on. */
+function sendBySymbol(node: SyntaxNode, [symbol, ...args]: SyntaxNode[], walker: Walker): Expr {
+  const [receiver, word] = [node.field('receiver'), wordOf(symbol)!];
+  const target = receiver ? walker.visit(receiver) : selfOf(walker);
+  for (const each of args) walker.visit(each);
+  visitBlock(node, word.text, UNKNOWN, walker);
+  if (!node.field('method')?.text.endsWith('method')) return callBySymbol(symbol, target, walker);
+  walker.site(word, word.text, walker.add(Op.Apply, walker.memberOf(target, word.text)), Use.Value);
+  return walker.builtin('Proc');
+}
+
+function call(node: SyntaxNode, walker: Walker): Expr | void {
   const [receiver, name] = [node.field('receiver'), node.field('method')];
   const args = node.field('arguments')?.children ?? [];
-  if (!name) return walker.visitChildren(node) ?? UNKNOWN;
+  // `job.(1)` is `job.call(1)`.
+  if (!name)
+    return implied(
+      node.field('arguments'),
+      'call',
+      walker.visit(receiver),
+      args.map((each) => walker.visit(each)),
+      walker,
+    );
   const { text } = name;
   if (receiver?.type === 'constant' && CLASS_MAKER.test(madeBy(node))) return madeClass(node, undefined, walker);
-  if (!receiver && classMacro(text, args, walker)) return UNKNOWN;
+  if (!receiver && (classMacro(text, args, walker) || railsMacro(text, args, walker))) return UNKNOWN;
+  if (!receiver && text === 'class_methods' && node.field('block')) return classMethods(node.field('block')!, walker);
+  if (BY_SYMBOL.test(text) && wordOf(args[0])) return sendBySymbol(node, args, walker);
   if (!receiver && /^require(?:_relative)?$/.test(text)) return required(text, args[0], walker);
   if (!receiver && text === 'raise') return raised(args, walker);
   if (receiver && text === 'class') return walker.add(Op.ClassOf, walker.visit(receiver));
@@ -140,6 +166,10 @@ function call(node: SyntaxNode, walker: Walker): Expr {
   if (text === 'new') value = construction(receiver, name, args, walker);
   else value = name.type === 'super' ? superCall(name, args, walker) : send(receiver, name, args, walker);
   visitBlock(node, text, value, walker);
+  // `map(&:total)` calls `total` on each.
+  const passed = args.at(-1)?.type === 'block_argument' ? args.at(-1)!.firstChild : undefined;
+  if (wordOf(passed))
+    callBySymbol(passed, value && walker.add(Op.Parameter, walker.add(Op.Argument, value, 0), 0), walker);
   return value;
 }
 
@@ -157,6 +187,11 @@ function raised([first, ...rest]: SyntaxNode[], walker: Walker): Expr {
   if (isClass && /[a-z]/.test(first.text)) walker.call(first, rest, undefined, Op.New);
   else for (const each of [first, ...rest]) walker.visit(each);
   return NOTHING;
+}
+
+function indexed(node: SyntaxNode, name: string, walker: Walker): Expr {
+  const [target = UNKNOWN, ...keys] = visitEach(node, walker);
+  return implied(node.child('['), name, target, keys, walker);
 }
 
 function store(target: SyntaxNode, value: Expr, node: SyntaxNode, walker: Walker): void {
@@ -177,7 +212,8 @@ function store(target: SyntaxNode, value: Expr, node: SyntaxNode, walker: Walker
   ) {
     for (const each of target.children)
       store(each, target.type === 'exception_variable' ? value : UNKNOWN, node, walker);
-  } else walker.visit(target);
+  } else if (target.type === 'element_reference') indexed(target, '[]=', walker);
+  else walker.visit(target);
 }
 
 function assignment(node: SyntaxNode, walker: Walker): Expr {
@@ -260,6 +296,8 @@ const values: Handlers = {
   },
   lambda(node, walker) {
     walker.locals.isolated(() => {
+      // One that a class gives to a macro may run in the class or in an instance.
+      setSelf(selfInBlock(node, '', walker), walker);
       parameters(node.field('parameters'), walker);
       walker.body(() => walker.visit(node.field('body')));
     });
@@ -272,8 +310,18 @@ const values: Handlers = {
   },
   binary(node, walker) {
     const sides = [walker.visit(node.field('left')), walker.visit(node.field('right'))];
-    return /^(?:\|\||or)$/.test(node.field('operator')?.type ?? '') ? walker.union(sides) : UNKNOWN;
+    const operator = node.field('operator');
+    if (!operator || /^(?:&&|and)$/.test(operator.type)) return walker.copyOf(sides[1]!);
+    if (/^(?:\|\||or)$/.test(operator.type)) return walker.union(sides);
+    return implied(operator, operator.type.replace('!=', '=='), sides[0]!, sides.slice(1), walker);
   },
+  unary(node, walker) {
+    const [operator, operand] = [node.field('operator'), walker.visit(node.field('operand'))];
+    return /^[-+~]$/.test(operator?.type ?? '')
+      ? implied(operator, operator!.type.replace(/[-+]/, '$&@'), operand, [], walker)
+      : UNKNOWN;
+  },
+  element_reference: (node, walker) => indexed(node, '[]', walker),
   array: (node, walker) => walker.builtin('Array', node.firstChild ? walker.union(visitEach(node, walker)) : UNKNOWN),
   body_statement: visitStatements,
   begin: visitStatements,

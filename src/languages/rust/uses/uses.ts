@@ -2,10 +2,40 @@ import type { SyntaxNode } from '../../../syntax/syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../../syntax/uses/facts.js';
 import { lastValue, literal, visitEach } from '../../../syntax/uses/handlers.js';
 import type { Handler, Handlers, UsesLanguage, Walker } from '../../../syntax/uses/walker.js';
+import { implied } from '../../shared/typed/expressions.js';
 import { items, rustItems } from './items.js';
 import { rustMacros } from './macros.js';
 import { path, rustTypes } from './paths.js';
 import { bind, field, itemsOf, UNWRAP } from './patterns.js';
+
+/** The methods of the traits behind the operators. */
+const OPERATORS: Record<string, string> = {
+  ...{
+    '+': 'add',
+    '-': 'sub',
+    '*': 'mul',
+    '/': 'div',
+    '%': 'rem',
+    '&': 'bitand',
+    '|': 'bitor',
+    '^': 'bitxor',
+    '<<': 'shl',
+    '>>': 'shr',
+  },
+  ...{ '==': 'eq', '!=': 'eq', '<': 'partial_cmp', '<=': 'partial_cmp', '>': 'partial_cmp', '>=': 'partial_cmp' },
+};
+
+/** A call of a trait's method that the syntax stands for. The label tells the resolver so. */
+function noteImplied(
+  at: SyntaxNode | undefined,
+  method: string | undefined,
+  receiver: Expr,
+  argument: Expr,
+  walker: Walker,
+): void {
+  if (method && receiver !== walker.builtin('scalar'))
+    implied(at, method, receiver, [walker.add(Op.Labelled, 0, argument)], walker);
+}
 
 const ITEM = /^(?!attribute).*_item$|^use_declaration$/;
 
@@ -23,7 +53,7 @@ function letBinding(node: SyntaxNode, walker: Walker): Expr {
   return NOTHING;
 }
 
-function call(node: SyntaxNode, walker: Walker): Expr {
+function call(node: SyntaxNode, walker: Walker, expected: Expr): Expr {
   const written = node.field('function') ?? node;
   const callee = written.type === 'generic_function' ? (written.field('function') ?? written) : written;
   const args = node.field('arguments')?.children.filter(({ type }) => type !== 'attribute_item') ?? [];
@@ -31,10 +61,13 @@ function call(node: SyntaxNode, walker: Walker): Expr {
   const method = callee.type === 'field_expression' ? callee.field('field') : undefined;
   const value = method ? walker.member(walker.visit(callee.field('value')), method) : walker.visit(callee);
   const result = walker.callVisited(callee, value, args, typeArguments);
+  if (method?.text === 'into' && expected)
+    noteImplied(node.field('arguments'), 'from', expected, walker.targetOf(value), walker);
   // The library's `collect::<Vec<_>>()` and `parse::<T>()` give the type that they are told.
   const [told] = typeArguments ?? [];
   if (!told || !method || !/^(?:collect|parse|downcast_ref|downcast_mut|downcast)$/.test(method.text)) return result;
   const type = walker.uses.lists[walker.targetOf(walker.operandOf(result)) + 1] ?? UNKNOWN;
+  if (method.text === 'parse') noteImplied(node.field('arguments'), 'from_str', type, UNKNOWN, walker);
   if (method.text !== 'collect') return walker.builtin('Result', type);
   return told.text.includes('_>') && /^Vec/.test(told.text) ? result : type;
 }
@@ -103,7 +136,9 @@ function conditional(node: SyntaxNode, walker: Walker): Expr {
 }
 
 function forLoop(node: SyntaxNode, walker: Walker): Expr {
-  const item = walker.memberOf(walker.visit(node.field('value')), '@each');
+  const items = walker.visit(node.field('value'));
+  for (const method of ['next', 'into_iter']) noteImplied(node.child('in'), method, items, UNKNOWN, walker);
+  const item = walker.memberOf(items, '@each');
   walker.locals.isolated(() => {
     bind(node.field('pattern'), item, walker);
     walker.visit(node.field('body'));
@@ -112,19 +147,28 @@ function forLoop(node: SyntaxNode, walker: Walker): Expr {
 }
 
 function index(node: SyntaxNode, walker: Walker): Expr {
-  const [target = UNKNOWN] = visitEach(node, walker);
+  const [target = UNKNOWN, key = UNKNOWN] = visitEach(node, walker);
+  noteImplied(
+    node.child('['),
+    node.parent?.field('left') === node && node.parent.type !== 'binary_expression' ? 'index_mut' : 'index',
+    target,
+    key,
+    walker,
+  );
   return node.firstChild?.nextChild?.type === 'range_expression' ? target : walker.memberOf(target, '@index');
 }
 
 function assignment(node: SyntaxNode, walker: Walker): Expr {
-  walker.visit(node.field('left'));
+  const [target, operator] = [walker.visit(node.field('left')), node.field('operator')];
   walker.markUse(node.field('left'), Use.Write);
-  walker.visit(node.field('right'));
+  const method = OPERATORS[operator?.type.slice(0, -1) ?? ''];
+  noteImplied(operator, method && `${method}_assign`, target, walker.visit(node.field('right'), target), walker);
   return NOTHING;
 }
 
 function binary(node: SyntaxNode, walker: Walker): Expr {
-  const [left = UNKNOWN] = visitEach(node, walker);
+  const [left = UNKNOWN, right = UNKNOWN] = visitEach(node, walker);
+  noteImplied(node.field('operator'), OPERATORS[node.field('operator')?.type ?? ''], left, right, walker);
   return /^(?:[-+*/%&|^]|<<|>>)$/.test(node.field('operator')?.type ?? '') ? left : walker.builtin('scalar');
 }
 
@@ -179,6 +223,7 @@ const values: Handlers = {
   reference_expression: (node, walker, expected) => walker.visit(node.field('value'), expected),
   unary_expression(node, walker) {
     const operand = walker.visit(node.firstChild);
+    noteImplied(node.first, { '-': 'neg', '!': 'not', '*': 'deref' }[node.first?.type ?? ''], operand, UNKNOWN, walker);
     return node.first?.type === '*' ? walker.memberOf(operand, '@pointee') : operand;
   },
   parenthesized_expression: (node, walker) => walker.copyOf(walker.visit(node.firstChild)),

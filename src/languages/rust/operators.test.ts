@@ -1,0 +1,22 @@
+import { test } from 'vitest';
+import { checkCalls } from '../../testing/check-calls.js';
+
+test('operators, indexing, loops and conversions run the methods of their traits', () =>
+  checkCalls(`
+    // file: Cargo.toml
+    [package]
+    name = "mint"
+    // file: src/lib.rs
+    pub struct Coin;
+    pub struct Purse;
+    impl std::ops::Add for Coin { type Output = Coin; fn /*def:add*/add(self, other: Coin) -> Coin { self } }
+    impl Purse { fn /*def:decoy*/add(&self, coin: Coin) {} }
+    impl std::ops::Index<usize> for Purse { type Output = Coin; fn /*def:at*/index(&self, at: usize) -> &Coin { &Coin } }
+    impl Iterator for Purse { type Item = Coin; fn /*def:next*/next(&mut self) -> Option<Coin> { None } }
+    impl From<Coin> for Purse { fn /*def:from*/from(coin: Coin) -> Self { Purse } }
+    fn run(coin: Coin, n: usize) {
+        let purse: Purse = coin.into/*call:from*/();
+        let sum = purse/*call:at*/[n + 1] /*call:add*/+ coin;
+        for each /*call:next*/in purse {}
+    }
+  `));
