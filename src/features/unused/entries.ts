@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { escapeRegex } from '../../files/bounded-regex.js';
 import { isUnder, nameOf, parentPath, pathBelow } from '../../files/paths.js';
+import type { KeyKind, SymbolRef } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
 import { foldersUp } from '../../graph/model/project.js';
 import type { Exposure } from '../../graph/model/reach.js';
@@ -12,6 +13,8 @@ import type { Pace } from '../../platform/pace.js';
 import { Kind, Use } from '../../syntax/uses/facts.js';
 import type { Marking } from './marking.js';
 import type { CodeFile, Units } from './units.js';
+
+const HANDLER_KINDS: KeyKind[] = ['task', 'hook', 'rpc'];
 
 const withoutExtension = (path: string): string => path.replace(/(?:\.d)?\.\w+$/, '');
 
@@ -75,6 +78,33 @@ export class Entries {
         this.#keepOwn(file, manifest, marking);
         if (pace.isDue) await pace.rest();
       }
+    }
+    await this.#keepHandlers(marking, pace);
+  }
+
+  /** What a framework runs: routes, tasks and hooks. */
+  async #keepHandlers(marking: Marking, pace: Pace): Promise<void> {
+    const { keys } = this.graph;
+    const routes = (await keys.routes.all(pace)).filter(({ isTest }) => !isTest);
+    const keep = (handler: SymbolRef): void => {
+      const unit = this.units.of(handler);
+      if (unit?.file.standing !== 'judged') return;
+      this.start(unit.file, marking);
+      // The framework picks among the methods of a class that it is given.
+      if (unit.definitions.includes(handler) && handler.kind !== Kind.File) marking.expose(unit);
+      else marking.keep(unit);
+    };
+    for (const route of routes) {
+      [route.symbol(), route.handler()].forEach(keep);
+      if (pace.isDue) await pace.rest();
+    }
+    for (const path of new Set(HANDLER_KINDS.flatMap((kind) => keys.pathsWith(kind, 'provides')))) {
+      for (const place of keys.inFile(path)) {
+        const { kind, side, isGuess, target } = place.fact;
+        // One with a target is registered by code, which names the handler and may itself be dead.
+        if (side === 'provides' && HANDLER_KINDS.includes(kind) && !isGuess && !target) keep(keys.symbolOf(place));
+      }
+      if (pace.isDue) await pace.rest();
     }
   }
 

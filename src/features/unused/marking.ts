@@ -7,7 +7,6 @@ import { optionsOf, type Value } from '../../graph/model/values.js';
 import { subjectOf } from '../../graph/resolve/sites.js';
 import { remembered } from '../../platform/collections.js';
 import type { Pace } from '../../platform/pace.js';
-import { splitWords } from '../../syntax/terms/words.js';
 import { Field, Flag, Kind, Op, Use } from '../../syntax/uses/facts.js';
 import { type CodeFile, isModule, isVisible, memberKey, type Unit, type Units } from './units.js';
 
@@ -18,8 +17,6 @@ export interface Doubt {
   reason: string;
   at?: string;
 }
-
-export const isCompound = (name: string): boolean => splitWords(name).length > 1;
 
 export class Marking {
   readonly levels = new Map<Unit, Level>();
@@ -166,11 +163,7 @@ export class Marking {
       } else if (value.kind === 'named') {
         // To import a name is not yet to use it.
         if (use !== Use.Import || file.standing !== 'judged') for (const each of this.#unitsOf(value)) this.keep(each);
-      } else if (
-        value.kind !== 'external' ||
-        isCompound(name) ||
-        (!isMember && site.file.definitionsNamed(name).length === 0)
-      ) {
+      } else if (mayMeanAny(site, value)) {
         for (const each of namesakes.filter(isOpen)) this.doubt(each, { reason: 'an unresolved name may mean it', at });
       }
     }
@@ -213,6 +206,14 @@ export class Marking {
   #unitsOf(value: Value): Unit[] {
     return value.kind === 'named' ? value.definitions.flatMap((each) => this.units.of(each) ?? []) : [];
   }
+}
+
+/** Whether a name that leads to no definition may yet be one of the project's: a global, or a member of a package. */
+function mayMeanAny(site: Site, { kind }: Value): boolean {
+  const { file, name, use } = site;
+  if (use === Use.Import) return kind !== 'external';
+  if (file.op(subjectOf(site)) === Op.Member) return kind === 'unknown' && file.rules.reach!.modules!.loadsFolderFile === true;
+  return kind !== 'external' || file.definitionsNamed(name).length === 0;
 }
 
 function isRename(alias: Definition): boolean {

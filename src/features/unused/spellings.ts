@@ -10,9 +10,10 @@ import { groupBy } from '../../platform/collections.js';
 import type { Pace } from '../../platform/pace.js';
 import { Lines } from '../../syntax/lines.js';
 import { commentLines } from '../../syntax/terms/comment-lines.js';
+import { splitWords } from '../../syntax/terms/words.js';
 import { Op } from '../../syntax/uses/facts.js';
 import { callsOnLoad, type Entries } from './entries.js';
-import { isCompound, type Marking } from './marking.js';
+import type { Marking } from './marking.js';
 import { type CodeFile, isFolderFile, isVisible, type Unit, type Units } from './units.js';
 
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
@@ -28,6 +29,7 @@ const INERT_FILE =
   /(?:^|\/)(?:change(?:log|s)|history|news|releases?|\.changeset)\b|(?:^|\/)(?:\.\w*ignore|\.gitattributes|CODEOWNERS)$|[.-]lock(?:\.\w+)?$|\.(?:sum|map|svg)$/i;
 const CODE_EXTENSION = /\.(?:[cm]?[jt]sx?|py)$/;
 
+const isCompound = (name: string): boolean => splitWords(name).length > 1;
 const folded = (name: string): string => name.replace(/[-_]/g, '').toLowerCase();
 
 /** One file's text. */
@@ -132,10 +134,7 @@ export class Spellings {
       const named = this.#byName.get(word);
       const line = named ? lines.lineAt(index) : 0;
       if (!named || isExplained(index) || page.isComment(line)) continue;
-      // In code and in prose, one plain word is far more often a local variable or English.
-      const isMarked = /["'`.:{<@|#/[]/.test(text[index - 1] ?? '') || /["'`(]/.test(text[index + word.length] ?? '');
-      const isTelling =
-        isMarked || isCompound(word) || (code ? code.source.definitionsNamed(word).length > 0 : !isDocs);
+      const isTelling = mayName(page, word, index);
       for (const unit of named) {
         if (!unit.holder && !isVisible(unit) && unit.file !== code) continue;
         if (isManifest && text[index - 1] === ':' && !unit.holder) this.marking.keep(unit);
@@ -166,10 +165,10 @@ export class Spellings {
   #findPaths(page: Page): void {
     const { text, lines, code } = page;
     if (this.#modules.length === 0) return;
-    const imported = new Set<string>();
+    const imported = new Map<number, string>();
     for (const expr of code?.source.expressions(Op.Module) ?? []) {
       const [specifier, line] = [code!.source.name(code!.source.a(expr)), code!.source.b(expr)];
-      imported.add(`${line} ${specifier}`);
+      imported.set(line, `${imported.get(line) ?? ''} ${specifier}`);
       if (this.graph.evaluator.evaluate(code!.source, expr).kind !== 'module')
         this.#raisePath(page, specifier, line, true);
     }
@@ -178,7 +177,7 @@ export class Spellings {
       const isPath = token.includes('/') || CODE_EXTENSION.test(token);
       if (code ? !isQuoted && !isPath : page.isDocs && !isPath && !token.includes('.')) continue;
       const line = lines.lineAt(index);
-      if (!imported.has(`${line} ${token}`) && !page.isComment(line)) this.#raisePath(page, token, line);
+      if (!imported.get(line)?.includes(token) && !page.isComment(line)) this.#raisePath(page, token, line);
     }
   }
 
@@ -213,11 +212,11 @@ export class Spellings {
     // One plain word is seldom a file's name.
     const isTelling = (spelled: string): boolean =>
       !page.isDocs && (isImport || hasExtension || (spelled === spellings[0] && isPath) || isCompound(nameOf(spelled)));
-    for (const { file, isExact, spelled } of exact.length > 0
-      ? exact
-      : named.filter(({ spelled, path }) => isTelling(spelled) && nameOf(path) !== 'index'))
-      if (file !== page.code)
-        this.#raiseFile(page, file, line, isExact && spelled === spellings[0] && (isPath || parts.length > 1));
+    const loose = named.filter(({ spelled, path, file }) => isTelling(spelled) && nameOf(path) !== 'index' && (isImport || !isFolderFile(file)));
+    for (const { file, isExact, spelled } of exact.length > 0 ? exact : loose) {
+      const isWhole = (isExact || isImport) && spelled === spellings[0] && (isPath || parts.length > 1);
+      if (file !== page.code) this.#raiseFile(page, file, line, isWhole);
+    }
   }
 
   #raiseFile(page: Page, file: CodeFile, line: number, isExact: boolean): void {
@@ -261,6 +260,15 @@ export class Spellings {
       }
     }
   }
+}
+
+/** In code and in prose, one plain word is far more often a local variable or English. */
+function mayName({ path, text, code, isDocs }: Page, word: string, offset: number): boolean {
+  const [before, after] = [text.slice(Math.max(0, offset - 2), offset), text.slice(offset + word.length, offset + word.length + 2)];
+  if (isCompound(word) || (code && code.source.definitionsNamed(word).length > 0)) return true;
+  const isInSentence = /[a-z,] $/i.test(before) || /^ [a-z]/i.test(after);
+  if (!code && !isDocs) return !/\.(?:ya?ml|json)$/.test(path) || !/[a-z] $/i.test(before) || after[0] === '(';
+  return /[.:{<@|#/[]$/.test(before) || after[0] === '(' || (!isInSentence && /["'`]/.test(before.slice(-1) + after[0]));
 }
 
 /** Where the words start that the graph accounts for: uses, declarations and the parts of an import's specifier. */

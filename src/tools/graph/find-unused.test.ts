@@ -154,6 +154,33 @@ test("a Python program's public names are judged, and a library's are not", asyn
   expect((await judge({ ...PROGRAM, ...code, 'shop/py.typed': '' })).unused).toEqual(['_old']);
 });
 
+test('routes and tasks are entry points', async () => {
+  expect(
+    await judge({
+      'web.py': lines(
+        'from flask import Flask',
+        'from celery import shared_task',
+        'app = Flask(__name__)',
+        '@app.get("/notes")',
+        'def notes(): load()',
+        '@shared_task',
+        'def resize(): pass',
+        'def load(): pass',
+        'def orphan(): pass',
+      ),
+    }),
+  ).toEqual({ unused: ['orphan'], testOnly: [], uncertain: [] });
+});
+
+test('what a loader takes from a module may have a private name', async () => {
+  const { unused, testOnly } = await judge({
+    ...PROGRAM,
+    'shop/cli.py': 'from importlib import import_module\ndef run(name): return vars(import_module("shop.sites." + name))',
+    'shop/sites/first.py': 'class _1stSite: pass',
+  });
+  expect([...unused, ...testOnly]).toEqual([]);
+});
+
 test('in Go, builds for other platforms, interfaces and numbered constants are respected', async () => {
   expect(
     await judge({
