@@ -1,5 +1,6 @@
 // Marks what is reached: first from entry points, then from what may be reached in ways that the graph cannot see,
 // and last from tests. What is left is unused.
+import { isUnder, parentPath } from '../../files/paths.js';
 import type { Graph } from '../../graph/graph.js';
 import { moduleOf } from '../../graph/model/module-of.js';
 import { type Definition, nameIn, type Site, type SourceFile } from '../../graph/model/source-file.js';
@@ -8,7 +9,7 @@ import { subjectOf } from '../../graph/resolve/sites.js';
 import { remembered } from '../../platform/collections.js';
 import type { Pace } from '../../platform/pace.js';
 import { Field, Flag, Kind, Op, Use } from '../../syntax/uses/facts.js';
-import { type CodeFile, isModule, isVisible, memberKey, type Unit, type Units } from './units.js';
+import { type CodeFile, isFolderFile, isModule, isVisible, memberKey, type Unit, type Units } from './units.js';
 
 export type Level = 'used' | 'uncertain' | 'test';
 
@@ -72,8 +73,12 @@ export class Marking {
       for (const [unit, doubt] of [...this.#doubts].sort(([a], [b]) => this.#rank(a) - this.#rank(b))) {
         if (unit.holder && !this.levels.has(unit.holder)) continue;
         this.#doubts.delete(unit);
-        if (level === 'uncertain' && !this.levels.has(unit)) this.doubted.set(unit, doubt);
-        this.expose(unit);
+        const isKept = this.levels.has(unit);
+        if (level === 'uncertain' && !isKept) this.doubted.set(unit, doubt);
+        // A file that is imported too is in no doubt itself, but what it exports is.
+        if (isKept && unit === unit.file.top)
+          for (const each of this.exportsOf(unit.file.source)) this.doubt(each, doubt);
+        else this.expose(unit);
         await this.#drain();
         isDone = false;
       }
@@ -96,7 +101,11 @@ export class Marking {
     // Where every import is also an export, only a file that stands for its folder means that.
     const passesOn = source.rules.reach?.modules?.folderFile.test(file.path);
     const values = [
-      ...aliases.filter((each) => passesOn || each.has(Flag.ExportOnly)).map((each) => evaluator.named([each])),
+      ...aliases
+        .filter((each) => passesOn || each.has(Flag.ExportOnly))
+        .map((each) => evaluator.named([each]))
+        // A submodule can be imported whether or not its package names it, and is judged by itself.
+        .filter(({ kind }) => kind !== 'module' || !source.rules.reach?.modules?.loadsFolderFile),
       ...source.top.list(Field.Bases).map((expr) => evaluator.evaluate(source, expr)),
     ];
     const passed = values.flatMap(optionsOf).flatMap((value) => {
@@ -150,8 +159,11 @@ export class Marking {
     const namesakes = this.units.topLevel.get(key) ?? [];
     const isMember = site.file.op(subjectOf(site)) === Op.Member;
     if (use !== Use.Import) this.#name(key);
-    for (const each of namesakes)
-      if (!isModule(each.file) || (each.file === file && !isMember && use !== Use.Import)) this.keep(each);
+    const mayMean = (each: Unit): boolean =>
+      isModule(each.file)
+        ? each.file === file && !isMember && use !== Use.Import
+        : (site.file.rules.reach?.mayMean?.(site, each.definitions[0]!, this.graph.evaluator) ?? true);
+    for (const each of namesakes) if (!this.levels.has(each) && mayMean(each)) this.keep(each);
     if (!file.source.rules.reach?.modules) return;
     const isOpen = (each: Unit): boolean => isVisible(each) && !this.levels.has(each);
     if (isMember && use !== Use.Import && !this.#otherNames.has(name) && !namesakes.some(isOpen)) return;
@@ -192,7 +204,11 @@ export class Marking {
   }
 
   #open(source: SourceFile, at: string): void {
-    if (this.#opened.size === this.#opened.add(source).size) return;
+    if (!this.units.files.has(source) || this.#opened.size === this.#opened.add(source).size) return;
+    // A package has its submodules as members.
+    for (const { file } of source.rules.reach?.modules?.loadsFolderFile ? this.graph.imports.imports(source).files : [])
+      if (isFolderFile(this.units.files.get(source)!) && isUnder(file.path, parentPath(source.path)))
+        this.#open(file, at);
     const isValue = ({ definitions }: Unit): boolean =>
       definitions.some((each) => each.kind !== Kind.TypeAlias && !each.has(Flag.Interface));
     for (const each of this.exportsOf(source).filter(isValue))
@@ -212,7 +228,8 @@ export class Marking {
 function mayMeanAny(site: Site, { kind }: Value): boolean {
   const { file, name, use } = site;
   if (use === Use.Import) return kind !== 'external';
-  if (file.op(subjectOf(site)) === Op.Member) return kind === 'unknown' && file.rules.reach!.modules!.loadsFolderFile === true;
+  if (file.op(subjectOf(site)) === Op.Member)
+    return kind === 'unknown' && file.rules.reach!.modules!.loadsFolderFile === true;
   return kind !== 'external' || file.definitionsNamed(name).length === 0;
 }
 

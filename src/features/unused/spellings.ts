@@ -212,7 +212,9 @@ export class Spellings {
     // One plain word is seldom a file's name.
     const isTelling = (spelled: string): boolean =>
       !page.isDocs && (isImport || hasExtension || (spelled === spellings[0] && isPath) || isCompound(nameOf(spelled)));
-    const loose = named.filter(({ spelled, path, file }) => isTelling(spelled) && nameOf(path) !== 'index' && (isImport || !isFolderFile(file)));
+    const loose = named.filter(
+      ({ spelled, path, file }) => isTelling(spelled) && nameOf(path) !== 'index' && (isImport || !isFolderFile(file)),
+    );
     for (const { file, isExact, spelled } of exact.length > 0 ? exact : loose) {
       const isWhole = (isExact || isImport) && spelled === spellings[0] && (isPath || parts.length > 1);
       if (file !== page.code) this.#raiseFile(page, file, line, isWhole);
@@ -264,11 +266,16 @@ export class Spellings {
 
 /** In code and in prose, one plain word is far more often a local variable or English. */
 function mayName({ path, text, code, isDocs }: Page, word: string, offset: number): boolean {
-  const [before, after] = [text.slice(Math.max(0, offset - 2), offset), text.slice(offset + word.length, offset + word.length + 2)];
+  const [before, after] = [
+    text.slice(Math.max(0, offset - 2), offset),
+    text.slice(offset + word.length, offset + word.length + 2),
+  ];
   if (isCompound(word) || (code && code.source.definitionsNamed(word).length > 0)) return true;
   const isInSentence = /[a-z,] $/i.test(before) || /^ [a-z]/i.test(after);
   if (!code && !isDocs) return !/\.(?:ya?ml|json)$/.test(path) || !/[a-z] $/i.test(before) || after[0] === '(';
-  return /[.:{<@|#/[]$/.test(before) || after[0] === '(' || (!isInSentence && /["'`]/.test(before.slice(-1) + after[0]));
+  return (
+    /[.:{<@|#/[]$/.test(before) || after[0] === '(' || (!isInSentence && /["'`]/.test(before.slice(-1) + after[0]))
+  );
 }
 
 /** Where the words start that the graph accounts for: uses, declarations and the parts of an import's specifier. */

@@ -1,7 +1,8 @@
 import type { FoundManifest } from '../../manifests/all.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
+import type { Evaluator } from '../resolve/evaluator.js';
 import type { Project } from './project.js';
-import type { SourceFile } from './source-file.js';
+import type { Definition, Site, SourceFile } from './source-file.js';
 
 /** Who outside the project can use what a file exports: anyone by design, anyone who cares to, or no one. */
 export type Exposure = 'surface' | 'importable' | 'closed';
@@ -26,6 +27,8 @@ export interface ReachRules {
   implicitInterfaces?: boolean;
   /** Whether removing a declaration would change the values of those after it. */
   isPositional?(symbol: SymbolFacts): boolean;
+  /** Where files share their names: whether a use may mean a top-level namesake. By default it may. */
+  mayMean?(site: Site, definition: Definition, evaluator: Evaluator): boolean;
   /** `manifest` is the nearest of its language. */
   exposure(file: SourceFile, manifest: FoundManifest | undefined, project: Project): Exposure;
   /** For a language whose files run only when something loads them. */

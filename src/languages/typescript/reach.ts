@@ -28,7 +28,7 @@ export const typescriptReach: ReachRules = {
       },
       {
         dependency:
-          /^(?:nuxt|unplugin-.+|ember-.+|@?oclif.*|@adonisjs\/core|@strapi\/strapi|egg|sails|@fastify\/autoload|convex|@hotwired\/stimulus)$/,
+          /^(?:nuxt|unplugin-(?:auto-import|vue-.+)|ember-.+|@?oclif.*|@adonisjs\/core|@strapi\/strapi|egg|sails|@fastify\/autoload|convex|@hotwired\/stimulus)$/,
         path: /./,
       },
     ],

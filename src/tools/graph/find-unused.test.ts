@@ -135,6 +135,7 @@ test.each<[string, string, string]>([
     'class Base:\n    def __init_subclass__(cls): pass\nclass Zip(Base): pass\ndef run(): Base()',
     'Zip',
   ],
+  ['a keyword argument', 'import lib\nclass A:\n    def flush(self): pass\ndef run(): lib.go(out=A())', 'A.flush'],
 ])('in Python, what %s may reach is uncertain', async (_, source, name) => {
   expect(await judge({ ...PROGRAM, 'shop/cli.py': source.replace('...', 'pass') })).toEqual({
     unused: [],
@@ -175,7 +176,8 @@ test('routes and tasks are entry points', async () => {
 test('what a loader takes from a module may have a private name', async () => {
   const { unused, testOnly } = await judge({
     ...PROGRAM,
-    'shop/cli.py': 'from importlib import import_module\ndef run(name): return vars(import_module("shop.sites." + name))',
+    'shop/cli.py':
+      'from importlib import import_module\ndef run(name): return vars(import_module("shop.sites." + name))',
     'shop/sites/first.py': 'class _1stSite: pass',
   });
   expect([...unused, ...testOnly]).toEqual([]);
@@ -201,11 +203,13 @@ test('in Go, builds for other platforms, interfaces and numbered constants are r
       ),
       'open_linux.go': 'package main\nfunc open(int) {}',
       'open_windows.go': 'package main\nfunc open(int) { drive() }\nfunc drive() {}',
-      'internal/a/a.go': 'package a\nfunc Inner() {}',
+      'internal/a/a.go': 'package a\nfunc Inner() {}\nfunc Println() {}\nfunc Used() {}',
+      'show.go':
+        'package main\nimport (\n"fmt"\nb "example.com/app/internal/a"\n)\nfunc init() { fmt.Println(b.Used) }',
       'api/api.go': 'package api\nfunc Outer() {}',
     }),
   ).toEqual({
-    unused: ['Inner', 'file.spare', 'helper', 'old', 'old.Run'],
+    unused: ['Inner', 'Println', 'file.spare', 'helper', 'old', 'old.Run'],
     testOnly: [],
     uncertain: ['Outer', 'file.String'],
   });

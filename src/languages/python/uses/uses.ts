@@ -211,7 +211,8 @@ const values: Handlers = {
   attribute,
   subscript,
   call,
-  keyword_argument: (node, walker) => void walker.visit(node.field('value')),
+  keyword_argument: (node, walker) =>
+    walker.add(Op.Labelled, walker.nameId(node.field('name')?.text ?? ''), walker.visit(node.field('value'))),
   await: (node, walker) => walker.memberOf(walker.visit(node.firstChild), '@await'),
   parenthesized_expression: (node, walker) => walker.visit(node.firstChild),
   named_expression(node, walker) {
