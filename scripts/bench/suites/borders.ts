@@ -1,6 +1,6 @@
 // Whether a workspace's graph equals a monorepo's. Each corpus is a folder of packages, read first as one repository
 // and then as a workspace of them. `--set symbols=n` sets the sample; each difference goes to stderr.
-import { medianMs, type BenchInput, type Row } from '../suite.js';
+import type { BenchInput, Row } from '../suite.js';
 import { type Product, startProduct } from '../product.js';
 
 interface Item {
@@ -67,14 +67,6 @@ export default async function* borders({ corpora, settings }: BenchInput): Async
         counts['found only there'] += extra.length;
       }
       for (const [measure, ours] of Object.entries(counts)) yield { measure, corpus, unit: 'count', ours };
-      const [callee] = [...crossings.values()].flat();
-      if (callee)
-        yield {
-          measure: 'relationships of a shared function',
-          corpus,
-          unit: 'ms',
-          ours: await medianMs(() => sureCalls(product, callee, 1)),
-        };
     } finally {
       await product.stop();
     }
