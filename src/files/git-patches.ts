@@ -1,10 +1,12 @@
 // Reads the patches that git prints.
+import { Pace } from '../platform/pace.js';
 
 /** The switches that keep a user's settings from reshaping a patch, or from running a program for it. */
 export const PATCH_FLAGS = '--no-color --no-ext-diff --no-textconv --src-prefix=a/ --dst-prefix=b/'.split(' ');
 /** Starts a commit's line in a log with patches. No line of a patch starts so. */
 export const COMMIT_MARK = '\x01';
 
+const PIECE_BYTES = 2 ** 17;
 const HUNK_HEADER = /^@@ -(\d+)\S* \+(\d+)/;
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 
@@ -38,11 +40,19 @@ function pathIn(line: string): string | undefined {
     );
 }
 
-export function parsePatches(output: Buffer): PatchedCommit[] {
+/** Piece by piece, each of whole lines. Without its NULs, UTF-16 text reads well enough to be compared. */
+function* linesOf(output: Buffer): Generator<string[]> {
+  for (let start = 0; start < output.length;) {
+    const end = output.indexOf('\n', start + PIECE_BYTES) + 1 || output.length;
+    yield output.toString('utf8', start, end).replaceAll('\0', '').split('\n');
+    start = end;
+  }
+}
+
+export async function parsePatches(output: Buffer): Promise<PatchedCommit[]> {
   const commits: PatchedCommit[] = [];
   let hunk: FilePatch['hunks'][number] | undefined;
-  // Without its NULs, UTF-16 text reads well enough to be compared.
-  for (const line of output.toString().replaceAll('\0', '').split('\n')) {
+  const read = (line: string): void => {
     const files = commits.at(-1)?.files;
     const file = files?.at(-1);
     const sign = line[0];
@@ -60,6 +70,11 @@ export function parsePatches(output: Buffer): PatchedCommit[] {
       else files?.push({ hunks: [] });
     } else if (file && line.startsWith('--- ')) file.previousPath = pathIn(line);
     else if (file && line.startsWith('+++ ')) file.path = pathIn(line);
+  };
+  const pace = new Pace();
+  for (const lines of linesOf(output)) {
+    lines.forEach(read);
+    if (pace.isDue) await pace.rest();
   }
   return commits;
 }

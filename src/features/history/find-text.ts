@@ -2,14 +2,13 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { type FilePatch, parsePatches } from '../../files/git-patches.js';
-import type { Outcome } from '../../files/git-process.js';
 import { roleOfPath } from '../../files/roles.js';
 import { maskSecrets } from '../../files/secrets.js';
 import { Pace } from '../../platform/pace.js';
 import { joined } from '../../platform/wording.js';
 import { versionsOf } from './follow-file.js';
 import { wholePattern } from '../versions/likeness.js';
-import { HEADER_FORMAT, readHeader, type Repository } from './repository.js';
+import { HEADER_FORMAT, headersIn, readHeader, type Repository } from './repository.js';
 import { dayOf, type Gap, newestFirst, type Touch, type Trail } from './trail.js';
 
 /** One git reads this many commits, and several run at once. */
@@ -20,8 +19,6 @@ const LIMITS = { ms: 10_000, found: 400 };
 const MAX_PATHS_SEARCHED_AGAIN = 100;
 
 type Commit = ReturnType<typeof readHeader>;
-
-const headersIn = ({ output }: Outcome): Commit[] => parsePatches(output).map(({ header }) => readHeader(header));
 
 export async function findText(repository: Repository, text: string): Promise<Trail> {
   const { location, path, head } = repository;
@@ -113,7 +110,7 @@ async function weigh(repository: Repository, shas: string[], text: string, flags
     [path, previousPath].every((each) => each === undefined || repository.shown(each) !== undefined);
   const pace = new Pace(repository.context.signal);
   let last: Commit | undefined;
-  for (const { header, files } of parsePatches(outcome.output)) {
+  for (const { header, files } of await parsePatches(outcome.output)) {
     if (pace.isDue) await pace.rest();
     last = readHeader(header);
     const counted = files.filter(isOpen).map((file) => ({ ...file, balance: balanceOf(file) }));

@@ -99,7 +99,7 @@ async function atHead(
 async function extend(repository: Repository, trail: Trail, anchor: Anchor): Promise<Anchor | undefined> {
   const { commit, path, startLine, endLine } = anchor;
   const outcome = await repository.walk([HEADER_FORMAT, '--patch', '-M', `-L${startLine},${endLine}:${path}`, commit]);
-  const commits = parsePatches(outcome.output).slice(0, outcome.isCut ? -1 : undefined);
+  const commits = (await parsePatches(outcome.output)).slice(0, outcome.isCut ? -1 : undefined);
   const pace = new Pace(repository.context.signal);
   let { name, heading } = anchor;
   let isBranched = false;

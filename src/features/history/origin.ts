@@ -2,6 +2,7 @@
 import { type Excerpt, type FilePatch, parsePatches } from '../../files/git-patches.js';
 import { listingOf } from '../../files/listing/listings.js';
 import { splitLines } from '../../files/text.js';
+import { Pace } from '../../platform/pace.js';
 import { qualifiedName } from '../../syntax/facts.js';
 import { symbolsOfVersion } from '../versions/parser.js';
 import { gistOf, likeness, wholePattern, wordPairsOf } from '../versions/likeness.js';
@@ -38,17 +39,19 @@ export interface Origin extends Span {
 /** A file that lost lines in the commit. */
 interface Loser {
   path: string;
-  /** By line number. */
-  lost: Map<number, string>;
+  lost: Excerpt[];
   /** Of the lines that arrived. */
   share: number;
 }
 
 function loserOf({ previousPath, hunks }: FilePatch, gists: Set<string>): Loser {
-  const lost = new Map(hunks.flatMap(({ before }) => before.lines.map((text, at) => [before.startLine + at, text])));
-  const shared = new Set([...lost.values()].map(gistOf).filter((gist) => gists.has(gist)));
+  const lost = hunks.map(({ before }) => before);
+  const shared = new Set(lost.flatMap(({ lines }) => lines.map(gistOf).filter((gist) => gists.has(gist))));
   return { path: previousPath!, lost, share: shared.size / (gists.size || 1) };
 }
+
+const byNumber = (excerpts: Excerpt[]): Map<number, string> =>
+  new Map(excerpts.flatMap(({ startLine, lines }) => lines.map((text, at) => [startLine + at, text])));
 
 /** `source` is a file that they were taken from, though they were no symbol of their own there. */
 export async function originOf(
@@ -57,41 +60,48 @@ export async function originOf(
 ): Promise<{ origin?: Origin; source?: string }> {
   const flags = [HEADER_FORMAT, '--patch', '--unified=0', '--no-renames', '--diff-filter=MD'];
   const { output } = await repository.show([arrival.sha], flags);
-  const files = parsePatches(output)[0]?.files.filter(({ previousPath }) => previousPath) ?? [];
+  const files = (await parsePatches(output))[0]?.files.filter(({ previousPath }) => previousPath) ?? [];
   const gists = new Set(arrival.after.lines.map(gistOf).filter(({ length }) => length >= MIN_GIST));
-  const losers = files.map((file) => loserOf(file, gists)).sort((a, b) => b.share - a.share);
+  const losers: Loser[] = [];
+  const pace = new Pace(repository.context.signal);
+  for (const file of files) {
+    losers.push(loserOf(file, gists));
+    if (pace.isDue) await pace.rest();
+  }
+  losers.sort((a, b) => b.share - a.share);
   const best = gists.size > 1 && losers[0] && losers[0].share >= MIN_SHARE.unnamed ? losers[0] : undefined;
   if (!arrival.name) return { origin: best && linesLost(best, gists) };
-  const added = new Set(files.flatMap(({ hunks }) => hunks.flatMap(({ after }) => after.lines)));
   return {
-    origin: await earlierSymbol(repository, { ...arrival, name: arrival.name }, losers, added),
+    origin: await earlierSymbol(repository, { ...arrival, name: arrival.name }, losers, files),
     source: best?.path,
   };
 }
 
 /** The run of lost lines that holds most of those that arrived, less its ends that hold none. */
 function linesLost({ path, lost }: Loser, gists: Set<string>): Origin {
-  const runs: number[][] = [];
-  for (const [line, text] of lost) {
-    if (!lost.has(line - 1)) runs.push([]);
-    if (gists.has(gistOf(text))) runs.at(-1)!.push(line);
-  }
-  const run = runs.reduce((longest, each) => (each.length > longest.length ? each : longest));
-  const [startLine, endLine] = [run[0]!, run.at(-1)!];
-  const lines = Array.from({ length: endLine - startLine + 1 }, (_, at) => lost.get(startLine + at)!);
-  return { path, startLine, endLine, lines };
+  const hasArrived = (text: string): boolean => gists.has(gistOf(text));
+  const count = ({ lines }: Excerpt): number => lines.filter(hasArrived).length;
+  const run = lost.reduce((best, each) => (count(each) > count(best) ? each : best));
+  const [first, last] = [run.lines.findIndex(hasArrived), run.lines.findLastIndex(hasArrived)];
+  return {
+    path,
+    startLine: run.startLine + first,
+    endLine: run.startLine + last,
+    lines: run.lines.slice(first, last + 1),
+  };
 }
 
 async function earlierSymbol(
   repository: Repository,
   { sha, previousPath, before, after, name }: Arrival & { name: string },
   losers: Loser[],
-  added: Set<string>,
+  files: FilePatch[],
 ): Promise<Origin | undefined> {
   const pattern = wholePattern(name);
   const promise = ({ path, lost, share }: Loser): number =>
     share +
-    MIN_SHARE.named * Number([...lost.values()].some((text) => pattern.test(text))) +
+    MIN_SHARE.named *
+      Number(lost.some(({ lines }) => lines.some((text) => text.includes(name) && pattern.test(text)))) +
     Number(path === previousPath && before.lines.some(gistOf));
   const suspects = losers
     .map((loser) => ({ ...loser, promise: promise(loser) }))
@@ -104,20 +114,22 @@ async function earlierSymbol(
     repository.texts(suspects.map(({ path }) => `${sha}^:${path}`)),
     listingOf(location, context),
   ]);
+  const isAdded = (line: string): boolean =>
+    files.some(({ hunks }) => hunks.some(({ after }) => after.lines.includes(line)));
   const arrived = wordPairsOf(after.lines, name);
   const candidates: (Origin & { score: number })[] = [];
   for (const { path, lost } of suspects) {
     const text = texts.get(`${sha}^:${path}`) ?? '';
-    const all = splitLines(text);
+    const [all, headings] = [splitLines(text), byNumber(lost)];
     const symbols = await symbolsOfVersion(listing, path, text, context);
     for (const [at, symbol] of symbols.entries()) {
       const { leadLine: startLine, endLine, nameLine } = symbol;
       const isSameName = symbol.name === name;
       const isSamePlace =
         path === previousPath && nameLine >= before.startLine && nameLine < before.startLine + before.lines.length;
-      const heading = lost.get(nameLine);
+      const heading = headings.get(nameLine);
       // One of another name that lives on is a sibling, however alike.
-      const isGone = heading !== undefined && (isSameName || !added.has(heading));
+      const isGone = heading !== undefined && (isSameName || !isAdded(heading));
       if (!isGone && !(isSameName && isSamePlace)) continue;
       const lines = all.slice(startLine - 1, endLine);
       const alike = likeness(wordPairsOf(lines, symbol.name), arrived);

@@ -1,11 +1,11 @@
 // Tells what a query is: a commit, a pull request's number, exact text, or words.
 import { findCommit } from '../../files/git.js';
-import { parsePatches } from '../../files/git-patches.js';
+import { uniqueBy } from '../../platform/collections.js';
 import { searchWithIndex } from '../../snapshot/narrowing/indexed-search.js';
 import { findText } from './find-text.js';
 import { findWords } from './find-words.js';
 import { pullRequestsOf } from './merged-by.js';
-import { HEADER_FORMAT, readHeader, type Repository } from './repository.js';
+import { HEADER_FORMAT, headersIn, type Repository } from './repository.js';
 import { newestFirst, NO_TRAIL, type Trail } from './trail.js';
 
 const QUOTED = /^(["'`])(.+)\1$/s;
@@ -44,7 +44,6 @@ async function byNumber(repository: Repository, number: string): Promise<Trail> 
       ? [repository.show(merged.slice(0, MAX_REQUEST_COMMITS), [HEADER_FORMAT, '--no-merges'])]
       : []),
   ]);
-  const headers = new Set(outcomes.flatMap(({ output }) => parsePatches(output).map(({ header }) => header)));
-  const touches = newestFirst([...headers].map(readHeader));
+  const touches = newestFirst(uniqueBy(outcomes.flatMap(headersIn), ({ sha }) => sha));
   return { ...NO_TRAIL, touches, bestMatch: touches.at(-1)?.sha, gap: repository.edge };
 }

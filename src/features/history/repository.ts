@@ -34,6 +34,11 @@ export function readHeader(header: string): { sha: string; time: number; parents
   return { sha, time: Number(time), parents };
 }
 
+/** The commits of a log that has only their headers. */
+export function headersIn({ output }: Outcome): ReturnType<typeof readHeader>[] {
+  return output.toString().split(COMMIT_MARK).slice(1).map(readHeader);
+}
+
 export class Repository {
   readonly #ignored: ReadonlySet<string>;
 

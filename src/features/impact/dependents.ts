@@ -90,8 +90,9 @@ export async function dependentsOf(
     // The weaker the tie, the less is spent on it.
     affords({ definition }) {
       const strength = strengths.get(definition)!;
-      const files = strength < MIN_STRENGTH ? Infinity : graph.project.indexedMentioning(definition!.name).length;
-      return files <= strength * MAX_FILES.each && affords(definition!);
+      const { name } = definition!;
+      const isCheap = (): boolean => !name || graph.project.indexedMentioning(name).length <= strength * MAX_FILES.each;
+      return strength >= MIN_STRENGTH && isCheap() && affords(definition!);
     },
     maxVisits: MAX_VISITS,
     maxDepth: MAX_DEPTH + 1,

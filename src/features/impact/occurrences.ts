@@ -7,6 +7,7 @@ import type { FileRef } from '../../model/tree.js';
 import { searchWithIndex } from '../../snapshot/narrowing/indexed-search.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { countWhile } from '../../platform/collections.js';
+import { commentLines } from '../../syntax/terms/comment-lines.js';
 import { Lines } from '../../syntax/lines.js';
 
 import { Kind, Use } from '../../syntax/uses/facts.js';
@@ -39,6 +40,8 @@ export type OccurrenceKind = (typeof OCCURRENCE_KINDS)[number];
 
 const MAX_READ_FILES = 1000;
 const MAX_PARSED_CHARS = 1_500_000;
+/** The start of a line that has opened its first string, and no comment or placeholder. */
+const OPEN_STRING = /^[^"'`/#]*(?:"[^"\\{$]*|[([,=] *'[^'\\{$]*)$/;
 const WORD = '[\\p{L}\\p{M}\\p{Nd}\\p{Pc}]';
 
 interface Occurrence {
@@ -95,8 +98,9 @@ export async function occurrencesIn(
       return { offset, line, column: offset - lines.startOf(line) };
     });
     const kinds = file ? kindsByLine(graph, file, name, family, callers) : new Map<number, OccurrenceKind>();
-    const rest = spots.filter(({ line }) => !kinds.has(line));
     const isCode = isParsedLanguage(graph.index, path);
+    const unexplained = spots.filter(({ line }) => !kinds.has(line));
+    const rest = isCode && unexplained.length > 0 ? sortByLook(text!, lines, unexplained, kinds) : unexplained;
     const isParsed = rest.length > 0 && file && text && isCode && (room -= text.length) > 0;
     const prose = isParsed ? await proseOf(graph.index, file, text, context) : undefined;
     for (const { offset, line } of rest) {
@@ -110,6 +114,22 @@ export async function occurrencesIn(
     if (pace.isDue) await pace.rest();
   }
   return result;
+}
+
+/** Notes what is plainly in a comment or a string, which mostly spares a parse, and returns the rest. */
+function sortByLook<Place extends { line: number; column: number }>(
+  text: string,
+  lines: Lines,
+  places: Place[],
+  kinds: Map<number, OccurrenceKind>,
+): Place[] {
+  const isComment = commentLines(text, lines);
+  return places.filter(({ line, column }) => {
+    const before = text.slice(lines.startOf(line), lines.startOf(line) + column);
+    const kind = isComment[line - 1] && !before.includes('*/') ? 'comment' : OPEN_STRING.test(before) && 'string';
+    if (kind) keepFirst(kinds, line, kind);
+    return !kind;
+  });
 }
 
 function keepFirst(kinds: Map<number, OccurrenceKind>, line: number, kind: OccurrenceKind): void {

@@ -21,7 +21,7 @@ export function wholePattern(text: string): RegExp {
 export const isRemark = (line: string): boolean => /^\s*(?:\/[/*]|\*[ /]|\*$|#|-- |@\w+(?:[.(].*)?$)/.test(line);
 
 /** A line's letters and digits, which a formatter leaves alone. */
-export const gistOf = (line: string): string => line.replace(/[^\p{L}\p{N}]+/gu, '');
+export const gistOf = (line: string): string => line.replace(/[^\w\u00aa-\ufefe]+/g, '');
 
 /** The pairs of words in a symbol's lines, with how often each comes. Its own name is left out. */
 export function wordPairsOf(lines: string[], name: string): Map<string, number> {

@@ -127,8 +127,11 @@ async function local(diff: string, { path }: ImpactInput, context: ToolContext):
     const { root, top } = await listingOf(location, context);
     location = { ...location, absolutePath: join(root, top), relativePath: top };
   }
-  const change = await localChange(diff, location, context);
-  return { graph: await graphOf(location, context, undefined, REACH), location, change };
+  const [change, graph] = await Promise.all([
+    localChange(diff, location, context),
+    graphOf(location, context, undefined, REACH),
+  ]);
+  return { graph, location, change };
 }
 
 /** The file may be one that the change deleted. */

@@ -1,6 +1,7 @@
 // Turns findings into a report, in every size from one symbol's heading to all that the reply could hold.
 import type { ChangedCode, FileSummary } from '../../features/impact/changed-symbols.js';
 import type { Companion } from '../../features/impact/companions.js';
+import { isRoute } from '../../features/impact/dependents.js';
 import { type Effects, type Impact, isLinked } from '../../features/impact/impact.js';
 import { OCCURRENCE_KINDS, type OccurrenceKind, type Occurrences } from '../../features/impact/occurrences.js';
 import { touchedSites } from '../../features/impact/touched-sites.js';
@@ -133,7 +134,15 @@ function shownEffects(
   const describe = (edge: Edge): ReportedCaller => {
     const { kind, key, from, site, why, via } = edge;
     const marks = { isInTest: graph.guesses.isTestFile(from.file), isTouched: touched.has(edge) || undefined };
-    return { ...read(site, from.qualifiedName), kind, key, of, why, via: via?.qualifiedName, ...marks };
+    return {
+      ...read(site, isRoute(graph, from) ? graph.symbols.factsOf(from)!.name : from.qualifiedName),
+      kind,
+      key,
+      of,
+      why,
+      via: via?.qualifiedName,
+      ...marks,
+    };
   };
   // A hunk shows the calls that the change wrote, and the list of tests stands for those in tests.
   const isNews = (edge: Edge): boolean =>
