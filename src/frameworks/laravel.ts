@@ -39,7 +39,7 @@ function routerAt(call: Form, file: KeyReader): Router {
 
 /** `[Notes::class, 'show']`, `'Notes@show'`, a class to invoke, or a method of the group's controller. */
 function handlerOf(action: Form | undefined, file: KeyReader): Reference | undefined {
-  const written = action?.option('uses') ?? action;
+  const written = action && file.texts.inRound(action.option('uses') ?? action);
   if (!written || written.shape === 'function') return undefined;
   const [type, method] = written.items;
   if (type?.isName) return file.texts.referenceTo(type, method?.word ?? '__invoke');

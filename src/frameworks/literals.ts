@@ -34,7 +34,7 @@ function note(form: Form, file: KeyReader): void {
   if (holder.isCall) {
     if (holder.args[0] === form && !ONLY_READS.test(holder.name)) file.consume('literal', name, form);
   } else if (holder.shape === 'pair') {
-    const [key, value] = holder.node.children.map((node) => file.forms.of(node));
+    const [key, value] = holder.parts;
     const isHandler =
       value?.shape === 'function' ||
       (value?.isName && !isEnumMember(value) && holder.holder?.holder?.shape === 'binding');

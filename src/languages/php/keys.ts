@@ -17,6 +17,7 @@ export const php = keysByShapes({
   parameters: 'formal_parameters',
   parameter: 'simple_parameter property_promotion_parameter',
   binding: 'assignment_expression const_element property_element enum_case',
+  loop: 'foreach_statement',
   bases: 'base_clause class_interface_clause',
   case: 'case_statement match_condition_list',
   wrapper: 'parenthesized_expression named_type optional_type',

@@ -18,6 +18,7 @@ export const python = keysByShapes({
   parameters: 'parameters lambda_parameters',
   parameter: 'typed_parameter default_parameter typed_default_parameter',
   binding: 'assignment augmented_assignment',
+  loop: 'for_statement',
   case: 'case_pattern',
   wrapper: 'parenthesized_expression await interpolation type list_splat',
 });

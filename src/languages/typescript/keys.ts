@@ -19,6 +19,7 @@ export const typescript = keysByShapes({
   parameter: 'required_parameter optional_parameter assignment_pattern object_pattern',
   binding: `variable_declarator assignment_expression augmented_assignment_expression public_field_definition
     field_definition enum_assignment`,
+  loop: 'for_in_statement',
   bases: 'class_heritage extends_clause implements_clause',
   case: 'switch_case',
   wrapper: `parenthesized_expression await_expression as_expression satisfies_expression non_null_expression

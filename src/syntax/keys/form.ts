@@ -28,6 +28,8 @@ export type Shape =
   /** Gives a name a value. */
   | 'binding'
   | 'bases'
+  /** Over a collection: `left` and `right`, or the collection and then its variables. */
+  | 'loop'
   /** What a switch matches. */
   | 'case'
   /** Stands for its first child that has a shape. */
@@ -169,6 +171,11 @@ export class Form {
   /** A call's positional arguments, a list's items, an operation's operands, or a subscript. */
   get args(): Form[] {
     return this.#read().positional;
+  }
+
+  /** Its children, whatever they are to it. */
+  get parts(): Form[] {
+    return this.node.children.map((child) => this.forms.of(child));
   }
 
   /** A list's items; anything else alone. */

@@ -7,6 +7,7 @@ import { constantsIn, returnedEntries } from './constants.js';
 import { type Declaration, Declarations } from './declarations.js';
 import { type FileKeys, HOLE, type KeyFact, type KeyKind, type Reference, type Side, type Text } from './facts.js';
 import { Form, Forms, type Shape, type Shapes } from './form.js';
+import { roundsAround } from './loops.js';
 import { finishRouting } from './route-symbols.js';
 import { Draft, handlerIn, Router } from './router.js';
 import { Routers } from './routers.js';
@@ -133,9 +134,23 @@ export class KeyReader {
     return remembered(this.#results, call, () => {
       // A rule may come back to its own call through a variable.
       this.#results.set(call, false);
-      const result = this.#run(this.rules.calls.get(call.name), (rule) => rule(call, this));
+      const run = (): unknown => this.#run(this.rules.calls.get(call.name), (rule) => rule(call, this));
+      const result = run();
+      if (this.draft.routes.at(-1)?.at === call) this.#unroll(call, run);
       return result instanceof Router ? result : Boolean(result);
     });
+  }
+
+  /** Replaces the routes of a call in a loop by those of each round. */
+  #unroll(call: Form, run: () => unknown): void {
+    const { routes } = this.draft;
+    const rounds = roundsAround(call, this.texts) ?? [];
+    while (rounds.length > 0 && routes.at(-1)?.at === call) routes.pop();
+    for (const round of rounds) {
+      this.texts.round = round;
+      run();
+    }
+    this.texts.round = undefined;
   }
 
   #readDeclarations(): void {

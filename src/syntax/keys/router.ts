@@ -106,7 +106,7 @@ export class Router {
 
 /** Looks through wrappers: `auth(view)` stands for the view, and `make()` for itself. Undefined for one written in place. */
 export function handlerIn(form: Form, texts: Texts): Reference | undefined {
-  if (form.isName) return texts.referenceTo(form);
+  if (form.isName) return texts.inRound(form).isName ? texts.referenceTo(texts.inRound(form)) : undefined;
   if (!form.isCall || form.block) return undefined;
   if (form.receiver && /^(?:bind|as_view|as_asgi)$/.test(form.name)) return handlerIn(form.receiver, texts);
   const wrapped = form.args.find((arg) => arg.isName || arg.isCall);

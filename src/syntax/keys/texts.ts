@@ -16,6 +16,9 @@ const FORMAT = /^(?:Sprintf|sprintf|[fF]ormat|formatted)$/;
 const FORMAT_FIELD = /%(?:\(\w+\))?[sdvq]|\{[\w:?]*\}/;
 
 export class Texts {
+  /** What the variables of a loop hold in the round that is being read. */
+  round?: Map<string, Form>;
+
   constructor(
     private readonly variables: Variables,
     private readonly lines: Lines,
@@ -30,9 +33,14 @@ export class Texts {
     return { name: form.path, line, column: start - this.lines.startOf(line), member };
   }
 
+  inRound(form: Form): Form {
+    return (form.shape === 'name' && this.round?.get(form.name)) || form;
+  }
+
   /** What a variable that is set once holds; anything else is itself. */
   valueOf(form: Form, depth = 0): Form {
     if (depth > MAX_DEPTH) return form;
+    if (this.inRound(form) !== form) return this.inRound(form);
     const variable = this.variables.find(form);
     const isFixed = variable?.value && variable.position === undefined && this.variables.countBindings(variable) === 1;
     const entry = !variable && form.shape === 'member' && form.receiver && this.valueOf(form.receiver, depth + 1);
@@ -47,6 +55,7 @@ export class Texts {
   }
 
   #fold(form: Form, fold: (inner: Form | undefined) => Part[]): Part[] {
+    if (this.inRound(form) !== form) return fold(this.inRound(form));
     if (form.shape === 'text') return this.#template(form, fold);
     if (form.shape === 'function') return fold(resultOf(form, this.variables));
     if (form.shape === 'operation') {
