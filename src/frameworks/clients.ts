@@ -2,6 +2,7 @@
 import type { Form } from '../syntax/keys/form.js';
 import type { CallRule, Framework } from '../syntax/keys/framework.js';
 import type { KeyReader } from '../syntax/keys/reader.js';
+import { sketchOf } from '../syntax/keys/texts.js';
 import { capitalised, EVERY_LANGUAGE, receiverName, sketch, spelled, VERB, VERBS } from './shared/common.js';
 
 const CLIENT = /http|client|^api|api$|axios|^requests?$|^session$|agent|^ky$|^got$|^\$$|rest|fetch/i;
@@ -42,12 +43,30 @@ const request: CallRule = (call, file) => {
 };
 
 function isUrl(form: Form, isClient: boolean, file: KeyReader): boolean {
-  if (form.shape !== 'text' && form.shape !== 'operation' && !form.isName && !form.isCall) return false;
-  // A name that another file defines is folded only for a client, since most calls of `get` look up a map.
+  // Most calls of `get` look up a map, so a name is folded only for a client or if it is named like a URL.
+  const isNamed =
+    (form.isName || form.isCall) && (isClient || /url|uri|path|endpoint|route|printf|format/i.test(form.name));
+  if (form.shape !== 'text' && form.shape !== 'operation' && !isNamed) return false;
   const text = file.texts.of(form);
-  const url = sketch(form, file);
+  const url = sketchOf(text);
   if (/\s/.test(url)) return false;
   return STARTS_URL.test(url) || (isClient && RELATIVE_URL.test(url) && (url !== '{}' || typeof text !== 'string'));
+}
+
+/** Any other call is a request if it is given a URL along with a verb, or one that is plainly an API's. */
+function passedUrl(text: Form, file: KeyReader): boolean {
+  const url = text.holder?.shape === 'operation' ? text.holder : text;
+  let call = url.holder;
+  while (call?.shape === 'pair' || call?.shape === 'map') call = call.holder;
+  if (!call?.isCall || call.receiver === text || file.isTaken(call)) return false;
+  const written = sketch(url, file);
+  const method = methodOf(call);
+  const isRequest = method ?? (/(?:fetch|request|api|http)\w*$/i.test(call.name) || /^(?:\{\})?\/api\/./.test(written));
+  return (
+    STARTS_URL.test(written) &&
+    Boolean(isRequest) &&
+    file.consume('http', url, call, { method, isGuess: method ? undefined : true })
+  );
 }
 
 export const clients: Framework = {
@@ -62,19 +81,5 @@ export const clients: Framework = {
     'GetAsync PostAsync PutAsync PatchAsync DeleteAsync GetStringAsync GetFromJsonAsync PostAsJsonAsync PutAsJsonAsync':
       request,
   },
-  // Any other call that is given a URL along with a verb, or one that is plainly an API's.
-  text(text, file) {
-    const { source, start } = text.node;
-    if (!/^\w?["'`](?:\/\w|\$?\{)/.test(source.slice(start, start + 4))) return false;
-    const holder = text.holder?.shape === 'operation' ? text.holder.holder : text.holder;
-    const call =
-      holder?.shape === 'pair' ? (holder.holder?.shape === 'map' ? holder.holder.holder : holder.holder) : holder;
-    const url = text.holder?.shape === 'operation' ? text.holder : text;
-    if (!call?.isCall || call.receiver === text || file.isTaken(call) || !STARTS_URL.test(sketch(url, file)))
-      return false;
-    const method = methodOf(call);
-    const isRequest =
-      method ?? (/(?:fetch|request|api|http)\w*$/i.test(call.name) || /^(?:\{\})?\/api\/./.test(sketch(url, file)));
-    return isRequest && file.consume('http', url, call, { method, isGuess: method ? undefined : true });
-  },
+  text: { like: /^[\w$]?["'`](?:\/\w|\$?\{)/, rule: passedUrl },
 };

@@ -6,7 +6,6 @@ import type { KeyReader } from '../syntax/keys/reader.js';
 import type { SyntaxNode } from '../syntax/syntax-node.js';
 import { EVERY_LANGUAGE, WORKING_METHODS } from './shared/common.js';
 
-const MIN_LENGTH = 8;
 /** Several words, joined like a name. */
 const DISTINCTIVE = /^(?=.{8,80}$)(?=.*(?:[._:-]|[a-z][A-Z]))[A-Za-z][A-Za-z\d]+(?:[._:-][A-Za-z\d]{2,})*$/;
 const FILE_OR_HOST = /\.(?:[jt]sx?|py|md|json|html|css|ya?ml|txt|com|org)$/;
@@ -64,7 +63,7 @@ function delegateOf(branch: SyntaxNode, file: KeyReader): Reference | undefined 
 export const literals: Framework = {
   id: 'literals',
   languages: EVERY_LANGUAGE,
-  text: (text, file) => text.node.end - text.node.start > MIN_LENGTH && note(text, file),
+  text: { like: /^["'`:][A-Za-z][\w.:-]{7,}["'`]?$/, rule: note },
   constant: note,
   match(match, file) {
     const { node, shape } = match;

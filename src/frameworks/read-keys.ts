@@ -13,10 +13,14 @@ export function keysByShapes(table: Partial<Record<Shape, string>>): ReadKeys {
   const merged = new Map<string, Rules>();
   return (parsed, lines, uses) => {
     const modules = uses ? modulesIn(uses).join('\n') : '';
-    const active = frameworks.filter(
-      ({ languages, imports }) => languages.includes(parsed.language) && (imports?.test(modules) ?? true),
+    const imported = frameworks.filter(({ imports }) => imports?.test(modules));
+    const rules = remembered(merged, `${parsed.language} ${imported.map(({ id }) => id)}`, () =>
+      rulesOf(
+        frameworks.filter(
+          (each) => each.languages.includes(parsed.language) && (!each.imports || imported.includes(each)),
+        ),
+      ),
     );
-    const rules = remembered(merged, active.map(({ id }) => id).join(), () => rulesOf(active));
     return new KeyReader(parsed, lines, shapes, rules).read();
   };
 }

@@ -49,7 +49,8 @@ test('Express: mounts, chains, wrappers, constants and routers built in a helper
 test('a loop over a table declares a route in each round', async () => {
   expect(
     await routesIn({
-      'app.js': "function about() {}\nfor (const [path, page] of Object.entries({ '/about': about })) app.get(path, page);",
+      'app.js':
+        "function about() {}\nfor (const [path, page] of Object.entries({ '/about': about })) app.get(path, page);",
       'app.py': 'def page(): pass\nfor name in ["a", "b"]:\n    app.add_url_rule(f"/{name}", view_func=page)\n',
     }),
   ).toEqual(['GET /a -> page', 'GET /about -> about', 'GET /b -> page']);

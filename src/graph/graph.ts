@@ -10,7 +10,6 @@ import { Calls } from './calls.js';
 import { DEFINING_KINDS } from './declared.js';
 import type { Direction, Edge, EdgeKind, EdgeReader, SymbolRef } from './edge.js';
 import { hierarchyEdges, importEdges, memberEdges, useEdges } from './edge-readers.js';
-import { type EntryPoint, EntryPoints } from './entry-points.js';
 import { Guesses } from './guesses.js';
 import { Hierarchy } from './hierarchy.js';
 import { Imports } from './imports.js';
@@ -38,9 +37,7 @@ export class Graph {
   readonly keys = new Keys(this);
   /** Every source of edges. */
   readonly #readers: EdgeReader[];
-  readonly #entryPoints = new EntryPoints(this);
   readonly #definitions = new Map<string, Definition[]>();
-  readonly #routes = new Map<Definition, EntryPoint[]>();
 
   constructor(
     readonly index: Snapshot,
@@ -121,11 +118,6 @@ export class Graph {
     const names = name === undefined ? new Set(file.definitions().map((each) => each.name)) : [name];
     const all = [...names].flatMap((each) => definedBy(file.definitionsNamed(each)));
     return all.sort(inSourceOrder);
-  }
-
-  /** The HTTP routes that run a function or a class. */
-  routesOf(handler: Definition): EntryPoint[] {
-    return remembered(this.#routes, handler, () => this.#entryPoints.of(handler));
   }
 
   /** The uses of names on a line; with a column, the one that covers it. */

@@ -348,4 +348,4 @@ const values: Handlers = {
   false: ofType('boolean'),
 };
 
-export const java: UsesLanguage = { values, types, contextual: ['lambda_expression'], strings: ['string_literal'] };
+export const java: UsesLanguage = { values, types, contextual: ['lambda_expression'] };

@@ -7,6 +7,7 @@ import { sketchOf, type Texts } from './texts.js';
 
 const MAX_CONSTANTS = 1000;
 const MAX_DEPTH = 4;
+const MAX_WRITTEN = 300;
 /** Prose and data are no keys. */
 const KEY_LIKE = /^[\w/{}:.$<>*@?=&-]{1,120}$/;
 
@@ -27,6 +28,7 @@ export function constantsIn(declarations: Declaration[], texts: Texts, forms: Fo
       value.shape === 'function' ||
       value.name === 'freeze'
     ) {
+      if (value.node.end - value.node.start > MAX_WRITTEN) return;
       const text = texts.of(value);
       const sketch = sketchOf(text);
       const isUseful = value.shape === 'function' ? sketch.includes('/') : sketch.replaceAll(HOLE, '') !== '';
@@ -37,7 +39,10 @@ export function constantsIn(declarations: Declaration[], texts: Texts, forms: Fo
   for (const declaration of declarations) {
     const { symbol, node, parent } = declaration ?? {};
     if (!symbol || parent?.symbol.kind === 'function' || parent?.symbol.kind === 'method') continue;
-    const value = symbol.kind === 'function' && forms.shapeOf(node) === 'function' ? forms.of(node) : declaration.value;
+    const isShortFunction = symbol.kind === 'function' && symbol.endLine - symbol.startLine < 3;
+    const isField = ['constant', 'variable', 'property', 'variant'].includes(symbol.kind);
+    if (!isShortFunction && !isField) continue;
+    const value = forms.shapeOf(node) === 'function' ? forms.of(node) : declaration.value;
     if (value) add(qualifiedName(symbols, declaration.index), declaration.line, value, 0);
   }
   return constants.length > 0 ? constants : undefined;

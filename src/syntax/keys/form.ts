@@ -43,6 +43,8 @@ export function shapesOf(table: Partial<Record<Shape, string>>): Shapes {
   return new Map(entries.flatMap(([shape, types]) => types.split(/\s+/).map((type) => [type, shape] as const)));
 }
 
+/** A rule looks no further along a chain, so that a long one takes linear time. */
+const MAX_LINKS = 24;
 const TEXT_PART = /content$|fragment$|^escape_/;
 const QUOTES = /^(?:[a-zA-Z@$]{0,2}(?:"""|["'`])|:)|(?:"""|["'`]|:\s*)$/g;
 
@@ -113,6 +115,7 @@ interface Parts {
 export class Form {
   readonly shape: Shape | undefined;
   #parts?: Parts;
+  #name?: string;
 
   constructor(
     readonly node: SyntaxNode,
@@ -128,7 +131,7 @@ export class Form {
 
   /** The last name of a member, a type or a callee. */
   get name(): string {
-    return this.nameNode?.text ?? '';
+    return (this.#name ??= this.nameNode?.text ?? '');
   }
 
   get line(): number {
@@ -154,12 +157,14 @@ export class Form {
 
   /** What a chain of members and calls starts from. */
   get root(): Form {
-    return this.receiver?.root ?? this;
+    return this.chain.at(-1)!;
   }
 
   /** The links of a chain of members and calls, from this one back to its root. */
   get chain(): Form[] {
-    return [this, ...(this.receiver?.chain ?? [])];
+    const links: Form[] = [this];
+    for (let link = this.receiver; link && links.length < MAX_LINKS; link = link.receiver) links.push(link);
+    return links;
   }
 
   /** `a.b.c`, whichever signs the language joins them with. */
@@ -249,8 +254,15 @@ export class Form {
 
   /** The calls that follow this one in a chain. */
   get following(): Form[] {
-    const next = this.holder?.shape === 'member' ? this.holder.holder : this.holder;
-    return next?.isCall && next.receiver === this ? [next, ...next.following] : [];
+    const links: Form[] = [];
+    for (let link = this.#nextLink; link && links.length < MAX_LINKS; link = link.#nextLink) links.push(link);
+    return links;
+  }
+
+  get #nextLink(): Form | undefined {
+    const { holder } = this;
+    const next = holder?.shape === 'member' ? holder.holder : holder;
+    return next?.isCall && next.receiver === this ? next : undefined;
   }
 
   /** The outermost calls in a function or block. */

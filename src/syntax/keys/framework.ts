@@ -61,8 +61,8 @@ export interface Framework {
   assignments?: Record<string, (target: Form, value: Form, file: KeyReader) => unknown>;
   /** For each symbol. */
   declaration?(declaration: Declaration, file: KeyReader): unknown;
-  /** For each short string that no rule has taken. */
-  text?: FormRule;
+  /** For each short string that no rule has taken and that is written `like` this, with its quotes. */
+  text?: { like: RegExp; rule: FormRule };
   /** For each `case`, and each comparison. */
   match?: FormRule;
   /** For each `Type.Member` that is passed or listed. */

@@ -13,11 +13,13 @@ export function roundsAround(call: Form, texts: Texts): Map<string, Form>[] | un
   const [first, second] = loop.parts;
   const [written, variables] = node.field('left') ? [second, first] : [first, second];
   // `Object.entries(table)` and `table.items()`.
-  const source = written?.isCall && /^(?:entries|items)$/.test(written.name) ? (written.args[0] ?? written.receiver) : written;
+  const source =
+    written?.isCall && /^(?:entries|items)$/.test(written.name) ? (written.args[0] ?? written.receiver) : written;
   const table = source && texts.valueOf(source);
   if (!variables || (table?.shape !== 'list' && table?.shape !== 'map')) return undefined;
   const names = (variables.isName ? [variables] : variables.parts).map(({ name }) => name);
-  const rows = table.entries.length > 0 ? table.entries : table.args.map((item) => (names.length > 1 ? item.items : [item]));
+  const rows =
+    table.entries.length > 0 ? table.entries : table.args.map((item) => (names.length > 1 ? item.items : [item]));
   const fitting = rows.filter((row) => row.length >= names.length).slice(0, MAX_ROUNDS);
   return fitting.length > 0 ? fitting.map((row) => new Map(names.map((name, at) => [name, row[at]!]))) : undefined;
 }

@@ -19,6 +19,19 @@ import { Variables } from './variables.js';
 const MAX_KEYS = 2000;
 const MAX_KEY_LENGTH = 200;
 
+const GATHERED = new Set<Shape>([
+  'call',
+  'decorator',
+  'binding',
+  'member',
+  'index',
+  'pair',
+  'case',
+  'operation',
+  'text',
+  'parameter',
+]);
+
 type At = Form | Declaration | { line: number };
 type Extras = Partial<Omit<KeyFact, 'kind' | 'side' | 'name' | 'line'>>;
 
@@ -41,9 +54,10 @@ export class KeyReader {
     private readonly rules: Rules,
   ) {
     const { root } = parsed;
+    const byType = new Map<string, SyntaxNode[]>();
+    for (const [type, shape] of shapes) if (GATHERED.has(shape)) byType.set(type, (this.#nodes[shape] ??= []));
     for (let node = root.first; node; node = node.first ?? node.after()) {
-      const shape = node.isCode ? shapes.get(node.type) : undefined;
-      if (shape && shape !== 'name') (this.#nodes[shape] ??= []).push(node);
+      if (node.isCode) byType.get(node.type)?.push(node);
     }
     this.forms = new Forms(shapes);
     this.variables = new Variables(this.forms, this.#all('binding'));
@@ -132,8 +146,12 @@ export class KeyReader {
 
   #evaluate(call: Form): Router | boolean {
     return remembered(this.#results, call, () => {
+      // The links of a chain are read from its start, since each asks about the one before.
+      const links: Form[] = [];
+      for (let link = call.receiver; link?.isCall && !this.#results.has(link); link = link.receiver) links.push(link);
       // A rule may come back to its own call through a variable.
       this.#results.set(call, false);
+      for (const link of links.reverse()) this.#evaluate(link);
       const run = (): unknown => this.#run(this.rules.calls.get(call.name), (rule) => rule(call, this));
       const result = run();
       if (this.draft.routes.at(-1)?.at === call) this.#unroll(call, run);
@@ -183,8 +201,9 @@ export class KeyReader {
       if (value) this.#run(rules.assignments.get(target.name), (rule) => rule(target, value, this));
     }
     const { source } = this.parsed.root;
-    const isRead = [...rules.reads.keys()].some((name) => source.includes(name));
-    for (const node of isRead ? [...this.#all('member'), ...this.#all('index')] : []) {
+    const names = [...rules.reads.keys()].filter((name) => source.includes(name));
+    for (const node of names.length > 0 ? [...this.#all('member'), ...this.#all('index')] : []) {
+      if (!names.some((name) => source.endsWith(name, node.first?.end))) continue;
       this.#run(rules.reads.get(forms.nameNodeOf(node.firstChild)?.text ?? ''), (rule) => rule(forms.of(node), this));
     }
     for (const node of this.#all('member')) {
@@ -199,8 +218,10 @@ export class KeyReader {
         this.#run(rules.match, (rule) => rule(forms.of(node), this));
     }
     for (const node of this.#all('text')) {
-      const form = node.end - node.start <= MAX_KEY_LENGTH ? forms.of(node) : undefined;
-      if (form && !this.#taken.has(form)) this.#run(rules.text, (rule) => rule(form, this));
+      const written = node.end - node.start <= MAX_KEY_LENGTH ? node.text : '';
+      for (const [, { like, rule }] of rules.text) {
+        if (like.test(written) && !this.#taken.has(forms.of(node))) rule(forms.of(node), this);
+      }
     }
   }
 

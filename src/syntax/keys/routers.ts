@@ -7,6 +7,9 @@ import type { Form } from './form.js';
 import { type Draft, Router } from './router.js';
 import { isOwnMember, type Variable, type Variables } from './variables.js';
 
+/** How many variables a router is followed through at once. Those further back have been read by then. */
+const MAX_ALIASES = 30;
+
 export class Routers {
   readonly #ofVariable = new Map<Variable, Router>();
   readonly #made = new Map<Form | Declaration | string, Router>();
@@ -75,7 +78,7 @@ export class Routers {
   known(form: Form): Router | undefined {
     if (form.isCall) return this.evaluate(form);
     const variable = form.isName ? this.variables.find(form) : undefined;
-    if (!variable || this.#resolving.has(variable)) return undefined;
+    if (!variable || !this.#canResolve(variable)) return undefined;
     this.#resolving.add(variable);
     const isKnown =
       this.#ofVariable.has(variable) ||
@@ -114,7 +117,7 @@ export class Routers {
     const { target, value, scope, position, node } = variable;
     let router: Router | undefined;
     if (position !== undefined) router = this.#ofParameter(target, scope!, position);
-    else if (!this.#resolving.has(variable)) {
+    else if (this.#canResolve(variable)) {
       this.#resolving.add(variable);
       router = node.child('+=') ? this.ofName(target) : value && this.of(value);
       this.#resolving.delete(variable);
@@ -125,6 +128,10 @@ export class Routers {
     if (target.shape === 'member') router.fact.field ??= this.draft.texts.referenceTo(target);
     else router.fact.symbol ??= this.declarations.around(target.node)?.index;
     return router;
+  }
+
+  #canResolve(variable: Variable): boolean {
+    return !this.#resolving.has(variable) && this.#resolving.size < MAX_ALIASES;
   }
 
   #ofParameter(target: Form, scope: SyntaxNode, position: number): Router {

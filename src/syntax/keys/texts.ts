@@ -8,6 +8,7 @@ type Part = string | Reference;
 
 const MAX_DEPTH = 12;
 const MAX_PARTS = 40;
+const MAX_STEPS = 200;
 const SUM = /^(?:\+|\.|<>)$/;
 const OR_ELSE = /^(?:\|\||\?\?|\?:|or)$/;
 const SAME_STRING = /^(?:freeze|to_s|to_string|to_owned|into|as_str|toString|ToString|trim|strip|value|String|str)$/;
@@ -18,6 +19,7 @@ const FORMAT_FIELD = /%(?:\(\w+\))?[sdvq]|\{[\w:?]*\}/;
 export class Texts {
   /** What the variables of a loop hold in the round that is being read. */
   round?: Map<string, Form>;
+  #steps = 0;
 
   constructor(
     private readonly variables: Variables,
@@ -25,6 +27,7 @@ export class Texts {
   ) {}
 
   of(form: Form): Text {
+    this.#steps = 0;
     return joined(this.#parts(form, 0));
   }
 
@@ -49,7 +52,7 @@ export class Texts {
   }
 
   #parts(form: Form | undefined, depth: number): Part[] {
-    if (!form || depth > MAX_DEPTH) return [HOLE];
+    if (!form || depth > MAX_DEPTH || ++this.#steps > MAX_STEPS) return [HOLE];
     const parts = this.#fold(form, (inner) => this.#parts(inner, depth + 1));
     return parts.length > MAX_PARTS ? [HOLE] : parts;
   }

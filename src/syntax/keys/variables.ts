@@ -1,5 +1,5 @@
 // What the names of one file are bound to, as far as strings and routers need to know.
-import { groupBy, remembered } from '../../platform/collections.js';
+import { countWhile, groupBy, remembered } from '../../platform/collections.js';
 import type { SyntaxNode } from '../syntax-node.js';
 import type { Form, Forms } from './form.js';
 
@@ -25,6 +25,7 @@ export const isOwnMember = (form: Form): boolean =>
 export class Variables {
   readonly #parameters = new Map<SyntaxNode, Variable[]>();
   readonly #bound = new Map<SyntaxNode, Variable>();
+  readonly #byScope = new Map<string, Map<SyntaxNode | undefined, Variable[]>>();
   #byName?: Map<string, SyntaxNode[]>;
 
   constructor(
@@ -41,27 +42,35 @@ export class Variables {
 
   /** The latest binding before a use, in the nearest scope that has the name. */
   find(use: Form): Variable | undefined {
-    const isField = isOwnMember(use);
     if (use.shape !== 'name' && use.shape !== 'member') return undefined;
-    this.#byName ??= groupBy(this.bindings, (node) => bareName(this.forms.nameNodeOf(targetOf(node))?.text ?? ''));
-    const fits = ({ target, scope }: Variable): boolean =>
-      isField ? isOwnMember(target) || (target.shape === 'name' && !scope) : target.path === use.path;
-    const all = (this.#byName.get(bareName(use.name)) ?? []).map((node) => this.boundBy(node)).filter(fits);
-    for (let scope = this.scopeOf(use.node); ; scope = this.scopeOf(scope)) {
-      const own = all.filter((each) => each.scope === scope);
+    const byScope = this.#named(use);
+    for (let scope = use.shape === 'name' ? this.scopeOf(use.node) : undefined; ; scope = this.scopeOf(scope)) {
+      const own = byScope.get(scope) ?? [];
+      const before = countWhile(own.length, (at) => own[at]!.node.end <= use.node.start);
       const found =
-        own.findLast(({ node }) => node.end <= use.node.start) ??
-        (scope && use.shape === 'name'
-          ? this.parametersOf(scope).find(({ target }) => target.name === use.name)
-          : undefined) ??
-        own.find(({ node }) => node.start > use.node.end);
+        own[before - 1] ??
+        (scope && this.parametersOf(scope).find(({ target }) => target.name === use.name)) ??
+        own.slice(0, 2).find(({ node }) => node.start > use.node.end);
       if (found || !scope) return found;
     }
   }
 
   /** How many places in the file give this variable a value. */
   countBindings({ target, scope }: Variable): number {
-    return (this.#byName?.get(bareName(target.name)) ?? []).filter((node) => this.boundBy(node).scope === scope).length;
+    return this.#named(target).get(scope)?.length ?? 0;
+  }
+
+  /** The bindings of what a name or member stands for. `this.name` is also a field that is declared by its bare name. */
+  #named(use: Form): Map<SyntaxNode | undefined, Variable[]> {
+    const isField = isOwnMember(use);
+    return remembered(this.#byScope, isField ? `.${use.name}` : use.shape === 'name' ? use.name : use.path, () => {
+      this.#byName ??= groupBy(this.bindings, (node) => bareName(this.forms.nameNodeOf(targetOf(node))?.text ?? ''));
+      const { path } = use;
+      const fits = ({ target, scope }: Variable): boolean =>
+        isField ? isOwnMember(target) || (target.shape === 'name' && !scope) : target.path === path;
+      const all = (this.#byName.get(bareName(use.name)) ?? []).map((node) => this.boundBy(node));
+      return groupBy(all.filter(fits), ({ scope }) => scope);
+    });
   }
 
   boundBy(node: SyntaxNode): Variable {

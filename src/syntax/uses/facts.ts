@@ -196,16 +196,6 @@ export enum SiteField {
   Count,
 }
 
-/** A call or decorator whose first argument is a string that looks like a URL pattern. */
-export interface RouteFact {
-  pattern: string;
-  call: Expr;
-  line: number;
-}
-
-/** Among the `names` of every file that has routes, so that the index can list those files. */
-export const ROUTE_MARK = '@route';
-
 /** When an import runs, if not while its file loads: later, or never. */
 export type ImportTiming = 'deferred' | 'type-only';
 
@@ -219,7 +209,6 @@ export interface FileUses {
   lists: number[];
   declarations: number[];
   sites: number[];
-  routes?: RouteFact[];
   /** By the expression of the module. */
   importTimings?: Record<Expr, ImportTiming>;
   /** The package or namespace that its top-level names belong to; none where each file is a module. */

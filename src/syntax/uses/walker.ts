@@ -9,13 +9,11 @@ import {
   Kind,
   NOTHING,
   Op,
-  ROUTE_MARK,
   SiteField,
   UNKNOWN,
   Use,
 } from './facts.js';
 import { type Frame, Locals } from './locals.js';
-import { isRoute } from './routes.js';
 import { type Position, Tables } from './tables.js';
 
 /** Records what a node says and returns its value, if it has one. `expected` is the type that its context asks for. */
@@ -29,8 +27,6 @@ export interface UsesLanguage {
   types: Handlers;
   /** Node types that take their type from where they stand, such as lambdas. */
   contextual?: string[];
-  /** Node types of string literals, which may be routes. */
-  strings?: string[];
   /** Members of a function that run it or hand it on, so that it counts as passed as a value. */
   invokers?: string[];
   /** Whether a closure sees the local variables that are declared after it. */
@@ -174,7 +170,6 @@ export class Walker extends Tables {
   ): Expr {
     if (this.#siteEnd !== calleeNode.end && !calleeNode.first) this.#siteOfVariable(calleeNode, value);
     const isNamed = this.#siteEnd === calleeNode.end && this.#lastSite(SiteField.Use) !== Use.Call;
-    const name = isNamed ? this.uses.names[this.#lastSite(SiteField.Name)] : undefined;
     const callee = isNamed ? this.#lastSite(SiteField.Expr) : value;
     const call = this.add(op, callee);
     if (isNamed) {
@@ -187,7 +182,6 @@ export class Walker extends Tables {
       this.visit(arg, this.takesContext(arg) ? this.add(Op.Argument, call, position) : UNKNOWN),
     );
     expressions[call * 3 + 2] = this.list(values);
-    if (name && args[0]) this.#noteRoute(call, name, args[0], args.length);
     return call;
   }
 
@@ -303,14 +297,6 @@ export class Walker extends Tables {
     const op = this.opOf(value);
     const name = op === Op.Name || op === Op.Member ? this.uses.names[this.operandOf(value)] : undefined;
     if (name && !name.startsWith('@')) this.site(node, name, value, Use.Value);
-  }
-
-  #noteRoute(call: Expr, callee: string, first: SyntaxNode, argumentCount: number): void {
-    if (!this.language.strings?.includes(first.type) || first.end - first.start > 300) return;
-    const pattern = first.text.replace(/^\w*["'`]+|["'`]+$/g, '');
-    if (!isRoute(pattern, callee, argumentCount)) return;
-    this.nameId(ROUTE_MARK);
-    (this.uses.routes ??= []).push({ pattern, call, line: first.line });
   }
 
   #bindHoistedNames(): void {

@@ -247,5 +247,4 @@ export const csharp: UsesLanguage = {
     'implicit_object_creation_expression',
     'declaration_expression',
   ],
-  strings: ['string_literal'],
 };

@@ -313,6 +313,5 @@ export const dart: UsesLanguage = {
   values,
   types,
   contextual: ['function_expression', 'dot_shorthand', 'method_invocation'],
-  strings: ['string_literal'],
   invokers: ['call'],
 };

@@ -181,4 +181,4 @@ const values: Handlers = {
   raw_string_literal: ignored,
 };
 
-export const go: UsesLanguage = { values, types, strings: ['interpreted_string_literal', 'raw_string_literal'] };
+export const go: UsesLanguage = { values, types };

@@ -315,5 +315,4 @@ export const kotlin: UsesLanguage = {
   values,
   types,
   contextual: ['lambda_literal', 'anonymous_function', 'labeled_expression'],
-  strings: ['string_literal'],
 };

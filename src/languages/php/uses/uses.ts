@@ -263,5 +263,4 @@ export const php: UsesLanguage = {
   values,
   types,
   contextual: ['anonymous_function', 'arrow_function'],
-  strings: ['string', 'encapsed_string'],
 };

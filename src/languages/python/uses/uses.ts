@@ -267,7 +267,6 @@ export const python: UsesLanguage = {
   values,
   types: pythonTypes,
   contextual: ['lambda'],
-  strings: ['string'],
   hoists: true,
   importTiming(specifier) {
     for (let node = specifier.parent; node; node = node.parent)

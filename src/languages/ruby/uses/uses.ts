@@ -338,4 +338,4 @@ const values: Handlers = {
   regex: ofType('Regexp'),
 };
 
-export const ruby: UsesLanguage = { values, types: {}, strings: ['string'] };
+export const ruby: UsesLanguage = { values, types: {} };

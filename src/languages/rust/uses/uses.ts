@@ -250,5 +250,4 @@ export const rust: UsesLanguage = {
   values,
   types: rustTypes,
   contextual: ['closure_expression'],
-  strings: ['string_literal'],
 };

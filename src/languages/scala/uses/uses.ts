@@ -213,5 +213,4 @@ export const scala: UsesLanguage = {
   values,
   types,
   contextual: ['lambda_expression', SHORT_LAMBDA, 'case_block', 'block', 'colon_argument'],
-  strings: ['string'],
 };

@@ -280,5 +280,4 @@ export const swift: UsesLanguage = {
     'array_literal',
     'ternary_expression',
   ],
-  strings: ['line_string_literal'],
 };

@@ -308,7 +308,6 @@ export const typescript: UsesLanguage = {
   values,
   types: typescriptTypes,
   contextual: [...FUNCTION_LITERALS, 'object', 'array', 'ternary_expression', 'parenthesized_expression'],
-  strings: ['string', 'template_string'],
   invokers: ['call', 'apply', 'bind'],
   hoists: true,
   importTiming({ type, parent }) {
