@@ -118,7 +118,8 @@ async function readHunks(repository: Repository, { hunks, holding }: Wanted): Pr
     )
       .filter((line) => isChanged(line) && (holding ? holding.test(line.text) : gistOf(line.text)))
       .map(({ sign, text }) => sign + text);
-    if (changed.length > 0) found.set(touch.sha, { path: repository.shown(touch.path!)!, lines: changed });
+    if (changed.length > 0)
+      found.set(touch.sha, { path: repository.shown(touch.path!)!, lines: holding ? [...new Set(changed)] : changed });
   }
   return found;
 }

@@ -15,7 +15,7 @@ import { dayOf, type Gap, newestFirst, type Touch, type Trail } from './trail.js
 const BATCH = 1000;
 const MAX_LANES = 6;
 /** No batch starts after this long, or after this many commits were found. */
-const LIMITS = { ms: 10_000, found: 400 };
+const LIMITS = { ms: 20_000, found: 400 };
 const MAX_PATHS_SEARCHED_AGAIN = 100;
 
 type Commit = ReturnType<typeof readHeader>;

@@ -4,10 +4,11 @@ import { COMMIT_MARK } from '../../files/git-patches.js';
 import { fieldsOf } from '../../files/git-process.js';
 import { pathWithin } from '../../files/location.js';
 import { isUnder } from '../../files/paths.js';
+import { maskSecrets } from '../../files/secrets.js';
 import { Pace } from '../../platform/pace.js';
 import { search } from '../../search/search.js';
 import { snapshotOf } from '../../snapshot/indexes.js';
-import { stemsOf } from '../../syntax/terms/words.js';
+import { splitWords, stem as stemOf, stemsOf } from '../../syntax/terms/words.js';
 import { followLines } from './follow-lines.js';
 import { withoutTrailers } from '../versions/messages.js';
 import { HEADER_FORMAT, readHeader, type Repository } from './repository.js';
@@ -17,7 +18,7 @@ const MAX_STEMS = 12;
 const MAX_FOUND = 40;
 const FOLLOWED_SYMBOLS = 3;
 /** What a word counts for in each part of a commit. */
-const WEIGHTS = { subject: 1, body: 0.6, symbol: 0.6, newSymbol: 0.9 };
+const WEIGHTS = { subject: 1, body: 0.6, newCode: 0.6, symbol: 0.45, newSymbol: 0.9 };
 /** A message of this many words counts half: a long one holds any word. */
 const LONG_MESSAGE = 300;
 /** Below this share of the query's weight, or of the best commit's score, a commit is no match. */
@@ -40,21 +41,36 @@ export async function findWords(repository: Repository, text: string): Promise<T
   if (stems.length === 0) return NO_TRAIL;
   const [{ candidates, total, gap }, symbols] = await Promise.all([
     byMessage(repository, stems),
-    symbolsAbout(repository, text, stems),
+    symbolsAbout(repository, text),
   ]);
-  const holders = (stem: string): number => [...candidates.values()].filter(({ weights }) => weights.has(stem)).length;
-  const rarity = new Map(stems.map((stem) => [stem, Math.log(1 + total / (holders(stem) || total / 10))]));
-  for (const { trail, named, title } of symbols)
-    for (const touch of trail.touches.filter(({ note }) => !note?.startsWith('moved'))) {
+  const pace = new Pace(repository.context.signal);
+  for (const { trail, title } of symbols) {
+    const named = stems.filter((stem) => stemsOf(title).includes(stem));
+    for (const touch of trail.touches) {
+      if (pace.isDue) await pace.rest();
       const isBirth = touch.sha === trail.introducedBy;
       const known = candidates.get(touch.sha) ?? { touch, weights: new Map<string, number>(), subjectWords: Infinity };
-      for (const stem of named) {
-        const [inMessage, inSymbol] = [known.weights.get(stem) ?? 0, isBirth ? WEIGHTS.newSymbol : WEIGHTS.symbol];
-        known.weights.set(stem, Math.max(inMessage, inSymbol) + Math.min(inMessage, inSymbol) / 4);
+      const brought = newWordsOf(touch, isBirth);
+      for (const stem of stems) {
+        const byName = named.includes(stem) ? (isBirth ? WEIGHTS.newSymbol : WEIGHTS.symbol) : 0;
+        const [before, here] = [
+          known.weights.get(stem) ?? 0,
+          Math.max(byName, brought.has(stem) ? WEIGHTS.newCode : 0),
+        ];
+        if (here > 0) known.weights.set(stem, Math.max(before, here) + Math.min(before, here) / 4);
       }
-      if (!known.touch.note) known.touch = { ...touch, note: `${isBirth ? 'adds' : 'changes'} ${title}` };
+      // New code is its own hunk.
+      if (!known.touch.note)
+        known.touch = {
+          ...touch,
+          ...(isBirth && { path: undefined }),
+          note: `${isBirth ? 'adds' : 'changes'} ${title}`,
+        };
       candidates.set(touch.sha, { ...known, isBirth: known.isBirth || (isBirth && named.length === stems.length) });
     }
+  }
+  const holders = (stem: string): number => [...candidates.values()].filter(({ weights }) => weights.has(stem)).length;
+  const rarity = new Map(stems.map((stem) => [stem, Math.log(1 + total / (holders(stem) || total / 10))]));
   const whole = [...rarity.values()].reduce((sum, each) => sum + each, 0);
   const ranked = [...candidates.values()]
     .map((candidate) => {
@@ -69,9 +85,23 @@ export async function findWords(repository: Repository, text: string): Promise<T
     touches: newestFirst(kept.map(({ touch }, rank) => ({ ...touch, rank }))),
     introducedBy: kept.find(({ isBirth }) => isBirth)?.touch.sha,
     bestMatch: kept[0]?.touch.sha,
+    unmatched:
+      kept[0] &&
+      [...new Set(splitWords(text))].filter(
+        (word) => stems.includes(stemOf(word)) && !kept[0]!.weights.has(stemOf(word)),
+      ),
     passedOver: 0,
     gap,
   };
+}
+
+/** The words that a commit brought into a symbol. No search may tell what a secret is. */
+function newWordsOf({ texts, path }: Touch, isBirth: boolean): Set<string> {
+  const { before = [], after = [] } = texts ?? {};
+  const [was, is] = [new Set(isBirth ? [] : before), new Set(after)];
+  const wordsOf = (lines: string[]): string[] => stemsOf(maskSecrets(lines.join('\n'), path));
+  const gone = new Set(wordsOf([...was].filter((line) => !is.has(line))));
+  return new Set(wordsOf(after.filter((line) => !was.has(line))).filter((stem) => !gone.has(stem)));
 }
 
 async function byMessage(
@@ -91,7 +121,7 @@ async function byMessage(
   let oldest: ReturnType<typeof readHeader> | undefined;
   for (const field of fieldsOf(outcome.output)) {
     if (pace.isDue) await pace.rest();
-    const [header = '', subject = '', ...rest] = field.slice(COMMIT_MARK.length).split('\n');
+    const [header = '', subject = '', ...rest] = maskSecrets(field.slice(COMMIT_MARK.length)).split('\n');
     oldest = readHeader(header);
     const [inSubject, inBody] = [stemsOf(subject), stemsOf(withoutTrailers(rest.join('\n')))];
     const bodyWeight = WEIGHTS.body / (1 + inBody.length / LONG_MESSAGE);
@@ -106,27 +136,20 @@ async function byMessage(
   return { candidates, total: Number(count) || 1, gap: stop ?? repository.edge };
 }
 
-/** The few symbols of today's code that the words name best, each with its commits. */
-async function symbolsAbout(
-  repository: Repository,
-  text: string,
-  stems: string[],
-): Promise<{ title: string; named: string[]; trail: Trail }[]> {
+/** The few symbols of today's code that fit the words best, each with its commits. */
+async function symbolsAbout(repository: Repository, text: string): Promise<{ title: string; trail: Trail }[]> {
   const { location, context, git } = repository;
   const { hits } = await search(await snapshotOf(location, context), text, { limit: 12 }, context);
   const symbols = hits.flatMap(({ file, symbol, name: title, role }) => {
     const absolutePath = join(location.root.path, file.path);
     const path = pathWithin(git.layout.top, absolutePath);
-    const named = stems.filter((stem) => stemsOf(title).includes(stem));
-    const isMeant = role === 'source' && isUnder(file.path, location.relativePath) && named.length * 2 >= stems.length;
-    if (!symbol || !path || !isMeant) return [];
+    if (!symbol || !path || role !== 'source' || !isUnder(file.path, location.relativePath)) return [];
     const lines = { path, name: symbol.name, startLine: symbol.leadLine, endLine: symbol.endLine };
-    return [{ title, named, lines, absolutePath }];
+    return [{ title, lines, absolutePath }];
   });
   return Promise.all(
-    symbols.slice(0, FOLLOWED_SYMBOLS).map(async ({ title, named, lines, absolutePath }) => ({
+    symbols.slice(0, FOLLOWED_SYMBOLS).map(async ({ title, lines, absolutePath }) => ({
       title,
-      named,
       trail: await followLines(repository, lines, absolutePath),
     })),
   );

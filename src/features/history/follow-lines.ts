@@ -171,7 +171,15 @@ function hasStrayed({ before, after }: Step, heading: string): boolean {
 }
 
 function touchOf({ sha, time, path, previousPath, before, after }: Step): Touch {
-  return { sha, time, path, previousPath, before: spanOf(before), after: spanOf(after) };
+  return {
+    sha,
+    time,
+    path,
+    previousPath,
+    before: spanOf(before),
+    after: spanOf(after),
+    texts: { before: before.lines, after: after.lines },
+  };
 }
 
 function record(repository: Repository, trail: Trail, step: Step, origin?: Origin): void {
@@ -185,5 +193,10 @@ function record(repository: Repository, trail: Trail, step: Step, origin?: Origi
   if (!note && before === after) return;
   if (!note && (repository.isIgnored(step.sha) || isFormattingOnly(before, after, step.path))) trail.passedOver++;
   else
-    trail.touches.push({ ...touchOf(step), previousPath, ...(origin && { before: origin }), note: note || undefined });
+    trail.touches.push({
+      ...touchOf(step),
+      previousPath,
+      ...(origin && { before: origin, texts: { before: origin.lines, after: step.after.lines } }),
+      note: note || undefined,
+    });
 }

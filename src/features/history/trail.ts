@@ -18,6 +18,8 @@ export interface Touch {
   /** The subject's lines on each side. Without them, the whole file counts. */
   before?: Span;
   after?: Span;
+  /** The text of those lines, unmasked. */
+  texts?: { before: string[]; after: string[] };
   /** What became of the subject here, such as "renamed from total". */
   note?: string;
   /** Of a search by words: 0 for the best match. */
@@ -41,6 +43,8 @@ export interface Trail {
   literal?: string;
   /** Of a search by words. */
   bestMatch?: string;
+  /** The query's words that the best match does not have. */
+  unmatched?: string[];
   /** Commits that only formatted or moved it, or that the repository says to ignore. */
   passedOver: number;
   gap?: Gap;

@@ -136,7 +136,10 @@ async function tiesOf(findings: Findings, context: CallContext): Promise<Tie[]> 
   ];
   const pace = new Pace(context.signal);
   for (const path of new Set([...subjects, ...withCode].map((each) => each.path))) {
-    if (!isTest(path)) groups.push(byFile(findings, path), byHistory(findings, path));
+    if (isTest(path)) continue;
+    const file = findings.graph.project.file(path);
+    if (file) await findings.graph.imports.prepare(file, pace);
+    groups.push(byFile(findings, path), byHistory(findings, path));
     if (pace.isDue) await pace.rest();
   }
   return groups.flat();

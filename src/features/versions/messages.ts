@@ -8,8 +8,9 @@ const POINTER = /^(?:\w+:? ){0,2}(?:(?:[\w./-]*#\d+|https?:\S+)[,. ]*)+$/;
 const REASON =
   /\b(?:because|since|so that|otherwise|instead|due to|in order to|previously|avoid\w*|prevent\w*|caus\w+|ensur\w+)\b/i;
 const MAX_REFERENCES = 3;
-/** A shorter sentence is a note such as "lint" from a squashed commit. */
-const MIN_WORDS = 4;
+const BULLET = /^\s*[*-] /;
+/** A short bullet is the subject of a squashed commit, such as "fix lint errors". */
+const MIN_WORDS = { sentence: 4, bullet: 7 };
 /** A sentence that adds fewer to the subject only repeats it. */
 const MIN_NEW_WORDS = 3;
 const MAX_READ_CHARS = 20_000;
@@ -28,14 +29,13 @@ function sentencesOf(body: string): string[] {
   return withoutTrailers(body)
     .replace(/<!--[^]*?-->|```[^]*?```|^#+ .*/gm, '')
     .split(/\n\s*\n|\n(?=\s*[*-] )/)
-    .flatMap((paragraph) =>
-      paragraph
-        .replace(/^\s*[*-] /, '')
-        .replace(/\s+/g, ' ')
-        .trim()
-        .split(/(?<=[\w)`"]{2}[.!?]) (?=[A-Z`])/),
-    )
-    .filter((sentence) => sentence.split(' ').length >= MIN_WORDS && !POINTER.test(sentence));
+    .flatMap((paragraph) => {
+      const text = paragraph.replace(BULLET, '').replace(/\s+/g, ' ').trim();
+      const least = BULLET.test(paragraph) && !REASON.test(text) ? MIN_WORDS.bullet : MIN_WORDS.sentence;
+      return text
+        .split(/(?<=[\w)`"]{2}[.!?]) (?=[A-Z`])/)
+        .filter((sentence) => sentence.split(' ').length >= least && !POINTER.test(sentence));
+    });
 }
 
 /** The sentences of a body that give a reason or speak of `topic`, else its first, within about `maxChars`. */

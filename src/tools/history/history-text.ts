@@ -52,13 +52,14 @@ function commitLines(commit: ReportedCommit, { introducedBy, bestMatch, literal,
 }
 
 export function historyText(report: Report): string {
-  const { title, commits, total, passedOver, literal, gap, uncommitted } = report;
+  const { title, commits, total, passedOver, literal, gap, uncommitted, unmatched = [] } = report;
   const count =
     total === 0 ? 'no commits' : `${commits.length < total ? `${commits.length} of ` : ''}${counted(total, 'commit')}`;
   const idle = passedOver > 0 && `${passedOver} more only ${literal ? 'moved' : 'formatted'} it`;
   return joined(
     '\n',
     `${title}: ${joined('; ', count, idle)}.${uncommitted ? ` ${UNCOMMITTED[uncommitted]}` : ''}`,
+    unmatched.length > 0 && `Even the best match does not speak of: ${unmatched.join(', ')}.`,
     ...commits.flatMap((commit) => commitLines(commit, report)),
     gap && gapText(gap),
   );

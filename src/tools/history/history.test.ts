@@ -140,7 +140,7 @@ describe('a symbol', () => {
     step('Add', { 'a.ts': total() + label() });
     step('Drop', { 'a.ts': label() });
     expect(await text('history', { symbol_name: 'total' })).toMatch(
-      /Drop \[removed, in a.ts\][^]*INTRODUCED[^]*No symbol has/,
+      /Drop \[removed, in a.ts\][^]*INTRODUCED[^]*No symbol of that name/,
     );
   });
 
@@ -238,6 +238,11 @@ describe('a query', () => {
       introducedBy: vague,
       commits: [{ note: 'adds roundGrossPrice', files: ['src/cart.ts'] }],
     });
+    step('more', { 'src/cart.ts': total('discount', 'roundGrossPrice') });
+    step('again', { 'src/cart.ts': total('discount + 1', 'roundGrossPrice') });
+    const found = await ask({ query: 'why does the gross price have a discount on mondays?' });
+    expect(found.commits.find(({ sha }: any) => sha === found.bestMatch).subject).toBe('more');
+    expect(found.unmatched).toEqual(['mondays']);
     expect(await subjects({ query: vague.slice(0, 8) })).toEqual(['wip']);
   });
 });

@@ -23,7 +23,7 @@ function hints(
   query: HistoryInput,
 ): Hint[] {
   const all: Hint[] = [];
-  if (namesakes) all.push(`Also defined in ${namesakes.join(', ')}. Pick one with file_path.`);
+  if (namesakes) all.push(`Also defined in ${namesakes}. Pick one with file_path.`);
   if (next !== undefined)
     all.push({ text: bestMatch ? 'Weaker matches' : 'Older', tool: 'history', query: { ...query, offset: next } });
   if (total === 0 && query.query && !literal) all.push('Try other words, or a name from the code.');

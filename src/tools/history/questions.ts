@@ -7,9 +7,10 @@ import type { Location } from '../../files/location.js';
 import { roleOfPath } from '../../files/roles.js';
 import { splitLines } from '../../files/text.js';
 import { ToolError } from '../../platform/errors.js';
-import { joined } from '../../platform/wording.js';
+import { joined, someOf } from '../../platform/wording.js';
 import type { ToolContext } from '../../registry/define-tool.js';
 import type { Sizes } from '../../registry/sizes.js';
+import { searchWithIndex } from '../../snapshot/narrowing/indexed-search.js';
 import { readParsed } from '../../snapshot/parse-file.js';
 import { topOf } from '../../sources/data-sources.js';
 import { identify } from '../../sources/identify.js';
@@ -23,7 +24,6 @@ import { type Asked, placeText, type Report, reportSizes } from './report.js';
 /** The least room that a commit, and a hunk, can take. */
 const CHARS = { commit: 110, hunk: 230 };
 const MAX_COMMITS = 200;
-const MAX_NAMESAKES = 3;
 
 interface Question extends Omit<Asked, 'offset'> {
   location: Location;
@@ -94,12 +94,16 @@ async function bySymbol(
   line: number | undefined,
   context: ToolContext,
 ): Promise<Question> {
-  const { symbols, others, miss } = await unfold(within, { name, line }, context);
+  // After a miss the name is searched for in every file, so what the index lacks does not matter.
+  const quiet = { ...context, warn: (): void => undefined };
+  const { symbols, others, miss } = await unfold(within, { name, line }, quiet);
   const own = nameParts(name).at(-1) ?? name;
   if (miss) {
-    const near = miss.near.length > 0 ? ` Near names: ${miss.near.join(', ')}.` : '';
-    context.warn(`No symbol has that name today, so it was looked for as text.${near}`);
-    return byQuery(within, `"${own}"`);
+    const near = miss.near.length > 0 ? ` Near names: ${someOf(miss.near)}.` : '';
+    context.warn(`No symbol of that name was found today, so it was looked for as text.${near}`);
+    const isSpelled =
+      own !== name && (await searchWithIndex(within, { pattern: name, syntax: 'literal' }, context)).files.length > 0;
+    return byQuery(within, `"${isSpelled ? name : own}"`);
   }
   const places = symbols.length > 0 ? symbols : others;
   const rank = ({ path, form }: (typeof places)[number]): number =>
@@ -108,15 +112,13 @@ async function bySymbol(
   const namesakes = rest
     .filter((each) => each.path !== best!.path || each.name !== best!.name)
     .map((each) => `${each.path}${each.name === best!.name ? '' : ` (${each.name})`}`);
-  const more = namesakes.length - MAX_NAMESAKES;
   const lines = { startLine: best!.startLine, endLine: best!.endLine, name: nameParts(best!.name).at(-1) };
   return {
     location: await locate(best!.path, context, topOf(within.root)),
     subject: { lines },
     title: `${best!.name} (${placeText(best!.path, lines)})`,
     topic: own,
-    namesakes:
-      namesakes.length > 0 ? [...namesakes.slice(0, MAX_NAMESAKES), ...(more > 0 ? [`${more} more`] : [])] : undefined,
+    namesakes: namesakes.length > 0 ? someOf(namesakes) : undefined,
   };
 }
 

@@ -30,7 +30,7 @@ export interface Report extends Omit<History, 'commits'> {
   /** The `offset` of the next page. */
   next?: number;
   /** Other files that define the name. */
-  namesakes?: string[];
+  namesakes?: string;
 }
 
 type Limits = Record<'commits' | 'whys' | 'whyChars' | 'hunks' | 'hunkLines' | 'files', number>;
