@@ -70,7 +70,10 @@ export async function findWords(repository: Repository, text: string): Promise<T
     }
   }
   const holders = (stem: string): number => [...candidates.values()].filter(({ weights }) => weights.has(stem)).length;
-  const rarity = new Map(stems.map((stem) => [stem, Math.log(1 + total / (holders(stem) || total / 10))]));
+  const rarityOf = (count: number): number => Math.log(1 + total / count);
+  const counts = stems.map(holders);
+  // A word that no commit has tells none apart, so it counts as the commonest.
+  const rarity = new Map(stems.map((stem, at) => [stem, rarityOf(counts[at] || Math.max(1, ...counts))]));
   const whole = [...rarity.values()].reduce((sum, each) => sum + each, 0);
   const ranked = [...candidates.values()]
     .map((candidate) => {

@@ -24,7 +24,10 @@ export async function findByQuery(repository: Repository, query: string): Promis
   if (/^#\d+$/.test(query)) return byNumber(repository, query);
   if (await isLiteral(repository, query)) return findText(repository, query);
   const byWords = await findWords(repository, query);
-  return byWords.touches.length > 0 || IS_QUESTION.test(query) ? byWords : findText(repository, query);
+  if (IS_QUESTION.test(query) || byWords.unmatched?.length === 0) return byWords;
+  // It may be a message that the code no longer has.
+  const byText = await findText(repository, query);
+  return byText.touches.length > 0 || byWords.touches.length === 0 ? byText : byWords;
 }
 
 async function isLiteral({ location, context }: Repository, query: string): Promise<boolean> {
