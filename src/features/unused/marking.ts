@@ -28,6 +28,7 @@ export class Marking {
   readonly #raisedBy = new Map<Unit, [Unit, Doubt][]>();
   readonly #named = new Set<string>();
   readonly #opened = new Set<SourceFile>();
+  readonly #bindings = new Map<SourceFile, Set<number>>();
   readonly #waiting: Unit[] = [];
   /** Names that a member of a module may have without being those of a unit: renamed exports and submodules. */
   readonly #otherNames = new Set<string>();
@@ -154,7 +155,8 @@ export class Marking {
   }
 
   #follow(site: Site, file: CodeFile): void {
-    const { name, use } = site;
+    const { name } = site;
+    const use = site.use === Use.Import && !this.#isBinding(site) ? Use.Value : site.use;
     const key = memberKey(site.file, name);
     const namesakes = this.units.topLevel.get(key) ?? [];
     const isMember = site.file.op(subjectOf(site)) === Op.Member;
@@ -179,6 +181,13 @@ export class Marking {
         for (const each of namesakes.filter(isOpen)) this.doubt(each, { reason: 'an unresolved name may mean it', at });
       }
     }
+  }
+
+  /** Whether it only binds a name of its file. A shorthand property is recorded as an import too, and is a use. */
+  #isBinding({ file, expr }: Site): boolean {
+    const targets = (): Set<number> =>
+      new Set(file.top.allChildren().flatMap((each) => (each.kind === Kind.Alias && !each.isMember ? each.get(Field.Type) : [])));
+    return remembered(this.#bindings, file, targets).has(expr);
   }
 
   #followImports({ source, lines, text }: CodeFile): void {

@@ -155,6 +155,29 @@ test("a Python program's public names are judged, and a library's are not", asyn
   expect((await judge({ ...PROGRAM, ...code, 'shop/py.typed': '' })).unused).toEqual(['_old']);
 });
 
+test.each([
+  'export default { target };',
+  'use({ nested: { target } });',
+  'const table = {};\ntable.target = target;\nuse(table);',
+  'module.exports = { target };',
+  'exports.target = target;',
+  'const { a = target } = options;',
+  'class A { static field = target; }\nuse(A);',
+  'use(<T,>(x = target) => x);',
+  'use(`${target}`);',
+  'let x: typeof target;\nuse(x);',
+  'use({ [target.name]: 1 });',
+  'const first = 1, second = target;\nuse(second);',
+  'const first = 1; use(target);',
+])('a function is not unused after %j', async (code) => {
+  const { unused } = await judge({
+    ...APP,
+    'src/cli.ts': "use(require('./a'));",
+    'src/a.ts': `function target() {}\n${code}`,
+  });
+  expect(unused).not.toContain('target');
+});
+
 test('routes and tasks are entry points', async () => {
   expect(
     await judge({
