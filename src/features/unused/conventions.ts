@@ -7,7 +7,7 @@ import { subjectOf } from '../../graph/resolve/sites.js';
 import { groupBy, remembered } from '../../platform/collections.js';
 import type { Pace } from '../../platform/pace.js';
 import { Field, Flag, Kind, Use } from '../../syntax/uses/facts.js';
-import { callsOnLoad, type Entries, entryFilesOf } from './entries.js';
+import { callsOnLoad, type Entries } from './entries.js';
 import { escapedTypes } from './escapes.js';
 import type { Doubt, Marking } from './marking.js';
 import { type CodeFile, isFolderFile, type Unit, type Units } from './units.js';
@@ -122,9 +122,7 @@ export class Conventions {
     const decorator = this.#decoratorOf(holder);
     if (decorator) return `its class is marked with ${decorator}`;
     if (reach!.implicitInterfaces) return "it may serve a library's interface, or reflection";
-    const manifest = this.entries.manifestOf(file);
-    const isLibrary = manifest?.isPrivate === false && entryFilesOf(manifest).length > 0;
-    return isLibrary || this.entries.exposureOf(file) !== 'closed'
+    return this.entries.libraries.has(this.entries.manifestOf(file))
       ? 'other projects may be handed its object'
       : undefined;
   }
@@ -132,7 +130,7 @@ export class Conventions {
   #ofTopLevel(unit: Unit): string | undefined {
     const { file, definitions, sites } = unit;
     const { evaluator, hierarchy } = this.graph;
-    const { findsSubclasses } = file.source.rules.reach!;
+    const { findsSubclasses, inertDecorators } = file.source.rules.reach!;
     if (findsSubclasses && definitions[0]!.kind === Kind.Type) {
       const lineage = [definitions[0]!, ...hierarchy.ancestors(definitions[0]!)].flatMap(
         (each) => this.units.of(each) ?? [],
@@ -147,7 +145,10 @@ export class Conventions {
     const runs = sites.some((site) => {
       let scope = site.container;
       while (scope.kind !== Kind.File && scope.kind !== Kind.Function) scope = scope.parent;
-      if (site.use !== Use.Call || scope.kind === Kind.Function || definitions[0]!.kind !== Kind.Value) return false;
+      const { container } = site;
+      const isPerObject = container.isMember && container.parent.name !== '' && !container.has(Flag.Static);
+      if (site.use !== Use.Call || scope.kind === Kind.Function || isPerObject || inertDecorators?.test(site.name))
+        return false;
       const callee = evaluator.evaluate(site.file, subjectOf(site));
       return callee.kind !== 'named' || callee.definitions.some((each) => !each.file.isLibrary);
     });

@@ -21,9 +21,6 @@ const withoutExtension = (path: string): string => path.replace(/(?:\.d)?\.\w+$/
 const textsIn = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
 
-/** The files that a package offers to those who import it, under any condition. */
-export const entryFilesOf = (manifest?: FoundManifest): string[] => textsIn(manifest?.subpaths?.exports);
-
 /** The calls that a file makes when it is loaded, initialisers aside. */
 export const callsOnLoad = ({ top }: CodeFile): CodeFile['top']['sites'] =>
   top.sites.filter(({ use, container }) => use === Use.Call && container.kind === Kind.File);
@@ -42,6 +39,8 @@ export class Entries {
   readonly started = new Set<FoundManifest | undefined>();
   /** The packages whose manifests name an entry that was not found. */
   readonly lost = new Set<FoundManifest>();
+  /** The packages that other projects build on. */
+  readonly libraries = new Set<FoundManifest | undefined>();
   readonly #manifests = new Map<string, FoundManifest[]>();
   readonly #exposures = new Map<string, Exposure>();
 
@@ -118,7 +117,9 @@ export class Entries {
     if (isProgram(file)) this.start(file, marking);
     if (this.exposureOf(file) === 'surface') marking.expose(top);
     for (const unit of units) if (main?.test(unit.name)) marking.keep(unit);
-    if (manifest && this.exposureOf(file) === 'importable') this.started.add(manifest);
+    if (this.exposureOf(file) !== 'importable') return;
+    this.libraries.add(manifest);
+    if (manifest) this.started.add(manifest);
   }
 
   start(file: CodeFile, marking: Marking): void {
@@ -130,12 +131,13 @@ export class Entries {
     const modules = files.filter(({ source, standing }) => source.rules.reach?.modules && standing !== 'test');
     if (modules.length === 0) return;
     const { commands = [], exports = [] } = manifest;
-    const entryFiles = entryFilesOf(manifest);
+    const entryFiles = textsIn(manifest.subpaths?.exports);
     for (const file of commands.flatMap((entry) => this.#sourcesOf(entry, manifest, modules)))
       this.start(file, marking);
     const entries = [...exports, ...entryFiles.map((file) => ({ name: file, file }))];
     const surface = entries.flatMap((entry) => this.#sourcesOf(entry, manifest, modules));
     if (entryFiles.length > 0 && !surface.some(({ standing }) => standing === 'judged')) this.lost.add(manifest);
+    if (entryFiles.length > 0 && !manifest.isPrivate) this.libraries.add(manifest);
     for (const file of surface) {
       this.start(file, marking);
       marking.expose(file.top);

@@ -1,6 +1,6 @@
 // Marks what is reached: first from entry points, then from what may be reached in ways that the graph cannot see,
 // and last from tests. What is left is unused.
-import { isUnder, parentPath } from '../../files/paths.js';
+import { isUnder, parentPath, stemOf } from '../../files/paths.js';
 import type { Graph } from '../../graph/graph.js';
 import { moduleOf } from '../../graph/model/module-of.js';
 import { type Definition, nameIn, type Site, type SourceFile } from '../../graph/model/source-file.js';
@@ -177,8 +177,9 @@ export class Marking {
       } else if (value.kind === 'named') {
         // To import a name is not yet to use it.
         if (use !== Use.Import || file.standing !== 'judged') for (const each of this.#unitsOf(value)) this.keep(each);
-      } else if (mayMeanAny(site, value)) {
-        for (const each of namesakes.filter(isOpen)) this.doubt(each, { reason: 'an unresolved name may mean it', at });
+      } else {
+        for (const each of namesakes.filter((unit) => isOpen(unit) && mayStandFor(site, value, unit)))
+          this.doubt(each, { reason: 'an unresolved name may mean it', at });
       }
     }
   }
@@ -186,7 +187,11 @@ export class Marking {
   /** Whether it only binds a name of its file. A shorthand property is recorded as an import too, and is a use. */
   #isBinding({ file, expr }: Site): boolean {
     const targets = (): Set<number> =>
-      new Set(file.top.allChildren().flatMap((each) => (each.kind === Kind.Alias && !each.isMember ? each.get(Field.Type) : [])));
+      new Set(
+        file.top
+          .allChildren()
+          .flatMap((each) => (each.kind === Kind.Alias && !each.isMember ? each.get(Field.Type) : [])),
+      );
     return remembered(this.#bindings, file, targets).has(expr);
   }
 
@@ -233,13 +238,14 @@ export class Marking {
   }
 }
 
-/** Whether a name that leads to no definition may yet be one of the project's: a global, or a member of a package. */
-function mayMeanAny(site: Site, { kind }: Value): boolean {
+/** Whether a name that leads to no definition may yet mean a unit: as a global, or through an import that was misread. */
+function mayStandFor(site: Site, { kind }: Value, { file: home }: Unit): boolean {
   const { file, name, use } = site;
-  if (use === Use.Import) return kind !== 'external';
-  if (file.op(subjectOf(site)) === Op.Member)
-    return kind === 'unknown' && file.rules.reach!.modules!.loadsFolderFile === true;
-  return kind !== 'external' || file.definitionsNamed(name).length === 0;
+  const isMember = file.op(subjectOf(site)) === Op.Member;
+  if (kind !== 'external')
+    return use === Use.Import || !isMember || file.rules.reach!.modules!.loadsFolderFile === true;
+  if (!isMember) return file.definitionsNamed(name).length === 0;
+  return file !== home.source && file.mentions(stemOf(home.path));
 }
 
 function isRename(alias: Definition): boolean {

@@ -124,7 +124,10 @@ export class Units {
     const children = scope.allChildren().filter((each) => !each.isMember && each.kind !== Kind.Alias);
     for (const [name, twins] of groupBy(children, (each) => each.name)) {
       const facts = twins.flatMap((each) => symbols.factsOf(each) ?? []);
-      const isUnit = twins.every(({ kind }) => DEFINING_KINDS.includes(kind)) && /^[^@]/.test(name);
+      const isUnit =
+        twins.every(({ kind }) => DEFINING_KINDS.includes(kind)) &&
+        /^[^@]/.test(name) &&
+        this.#areTogether(file, twins);
       if (facts.some(isTestBlock)) this.#add(file, twins).isTest = true;
       else if (
         isUnit &&
@@ -152,7 +155,10 @@ export class Units {
         const isFixed = (each: Definition): boolean =>
           each.has(Flag.Constructor) || (each.parent.kind === Kind.Extension && each.parent.get(Field.Bases) !== 0);
         const isPart =
-          type!.has(Flag.Interface) || twins.some(isFixed) || twins.every((each) => each.has(Flag.Signature));
+          type!.has(Flag.Interface) ||
+          twins.some(isFixed) ||
+          !this.#areTogether(file, twins) ||
+          twins.every((each) => each.has(Flag.Signature));
         if (
           isPart ||
           !/^[^@]/.test(name) ||
@@ -168,6 +174,16 @@ export class Units {
       }
     }
     file.units.sort((a, b) => a.startLine - b.startLine);
+  }
+
+  /** Whether nothing but blank lines lies between declarations of one name, so that they can go as one stretch. */
+  #areTogether({ text, lines }: CodeFile, twins: Definition[]): boolean {
+    return twins.slice(1).every((each, at) => {
+      const start = this.graph.symbols.factsOf(each)?.leadLine;
+      return (
+        start !== undefined && text.slice(lines.startOf(twins[at]!.endLine + 1), lines.startOf(start)).trim() === ''
+      );
+    });
   }
 
   #add(file: CodeFile, definitions: Definition[]): Unit {

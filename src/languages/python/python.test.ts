@@ -127,3 +127,13 @@ test('a descriptor gives what its getter returns', () =>
         stats = Late[Stats]()
     Crawler().stats./*call:count*/count()
   `));
+
+test('a folder with no marker is a package at any depth', () =>
+  checkCalls(`
+    // file: src/shop/__init__.py
+    // file: src/shop/cost/service.py
+    def /*def:update*/update(): pass
+    // file: src/shop/flows.py
+    from shop.cost import service as costs
+    costs./*call:update*/update()
+  `));

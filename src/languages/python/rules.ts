@@ -36,6 +36,7 @@ function pythonModules(project: Project): ModuleSystem {
   const sourceRoots = [
     ...new Set(['', ...projects].flatMap((folder) => [folder, childPath(folder, 'src')]).concat(tops.map(parentPath))),
   ];
+  const holding = new Map<string, boolean>();
   const rootsByName = new Map<string, string[]>();
 
   /** `path` has no extension. A folder with no `__init__.py` is a package too. */
@@ -71,7 +72,8 @@ function pythonModules(project: Project): ModuleSystem {
     const modules = found.filter((each) => each.kind === 'module');
     // A bare folder may only share a dependency's name, so a module with a file wins, and a folder must hold Python.
     const own = modules.find(({ file }) => file);
-    return own ?? project.importFromOthers(specifier, python) ?? modules.find(holdsPython) ?? EXTERNAL;
+    const bare = (): Value | undefined => modules.find((each) => holdsPython(each, segments.length));
+    return own ?? project.importFromOthers(specifier, python) ?? bare() ?? EXTERNAL;
   }
 
   /** Whether a module is in a package that other repositories may import, or is a namespace above one. */
@@ -82,11 +84,13 @@ function pythonModules(project: Project): ModuleSystem {
     );
   }
 
-  function holdsPython({ path }: Module): boolean {
+  function holdsPython({ path }: Module, depth: number): boolean {
     const folder = `${parentPath(path)}/`;
     return (
-      sourceRoots.includes(parentPath(parentPath(path))) &&
-      project.tree.files().some((file) => file.path.startsWith(folder) && file.path.endsWith('.py'))
+      sourceRoots.includes(foldersUp(parentPath(path))[depth] ?? '') &&
+      remembered(holding, folder, () =>
+        project.tree.files().some((file) => file.path.startsWith(folder) && file.path.endsWith('.py')),
+      )
     );
   }
 

@@ -106,10 +106,19 @@ test.each<[string, Files, string]>([
     'a framework',
     {
       'package.json': '{"private":true,"bin":"src/cli.ts","dependencies":{"next":"1"}}',
-      'src/app/x/route.ts': 'export const GET = 1;',
+      'src/app/layout.ts': 'export const metadata = 1;',
     },
-    'route.ts',
+    'layout.ts',
   ],
+  [
+    'a misread import',
+    {
+      'src/cli.ts': "import { target } from 'tax';\nimport './tax';\ntarget();",
+      'src/tax.ts': 'export function target() {}',
+    },
+    'target',
+  ],
+  ['a static block', { 'src/cli.ts': 'class A { static { define(this); } }' }, 'A'],
   [
     'an ignored file',
     { '.gitignore': 'local/', 'local/run.js': 'target();', 'src/cli.ts': 'export function target() {}' },
@@ -176,6 +185,11 @@ test.each([
     'src/a.ts': `function target() {}\n${code}`,
   });
   expect(unused).not.toContain('target');
+});
+
+test('a function that is wrapped further down is used', async () => {
+  const source = 'import lib\ndef target(): pass\ndef run(): pass\nif lib.on:\n    target = lib.post("x")(target)';
+  expect(await judge({ ...PROGRAM, 'shop/cli.py': source })).toEqual({ unused: [], testOnly: [], uncertain: [] });
 });
 
 test('routes and tasks are entry points', async () => {
