@@ -31,8 +31,8 @@ const WEIGHTS = {
 const GUESS_SHARE = 0.5;
 /** Below this share of the best score, a test is only counted, unless it is certain to reach the change. */
 const FAINT_SHARE = 0.2;
-/** Below this, a test that only shares words is listed only for want of any other. */
-const MIN_WORDS_SCORE = 0.4;
+/** Below this, a test whose ties are all vague is listed only for want of any other. */
+const MIN_VAGUE_SCORE = 0.4;
 /** Added to the number of a file's commits, so that one or two prove little. */
 const HISTORY_DOUBT = 2;
 
@@ -49,6 +49,8 @@ interface Tie extends RankedTest {
   strength: number;
   /** Whether resolved calls lead from the test to the change. */
   isCertain?: boolean;
+  /** Whether it may be chance, as shared words or one shared commit may. */
+  isVague?: boolean;
 }
 
 interface Findings extends Evidence {
@@ -82,6 +84,7 @@ function byHistory({ history = [], isTest }: Findings, source: string): Tie[] {
       kind: 'history',
       why: `changed in ${together} of the last ${commits} commits to ${nameOf(source)}`,
       strength: together / (commits + HISTORY_DOUBT),
+      isVague: together === 1,
     }));
 }
 
@@ -109,7 +112,13 @@ function byWords({ graph, isTest, subjects, files = [] }: Findings): Tie[] {
   const tiesOf = (kind: Tie['kind'], words: string[], measure = IN_TEXT): Tie[] =>
     similarTests(graph.index, words, measure)
       .filter(({ path }) => isTest(path))
-      .map(({ path, words, share }) => ({ path, kind, why: `shares words (${words.join(', ')})`, strength: share }));
+      .map(({ path, words, share }) => ({
+        path,
+        kind,
+        why: `shares words (${words.join(', ')})`,
+        strength: share,
+        isVague: true,
+      }));
   const names = subjects.flatMap(({ qualifiedName }) => qualifiedName.split('.'));
   const sources = [...subjects, ...files.filter(({ note }) => note === 'top-level code')];
   const places = sources.flatMap(({ path }) => [subjectOfTest(path), nameOf(parentPath(path))]);
@@ -145,8 +154,6 @@ async function tiesOf(findings: Findings, context: CallContext): Promise<Tie[]> 
   return groups.flat();
 }
 
-const isByWords = ({ kind }: Tie): boolean => kind === 'sameParts' || kind === 'samePath' || kind === 'sameWords';
-
 /** Likeliest first, and how many more have only a faint tie. */
 export async function rankTests(
   findings: Findings,
@@ -160,22 +167,22 @@ export async function rankTests(
     const score = ties.reduce((sum, tie, at) => sum + weightOf(tie) / (at + 1), 0);
     const direct = ties.find(({ kind }) => kind === 'changed' || kind === 'calls');
     const isTelling = (tie: Tie): boolean =>
-      tie.isCertain === true || (!isByWords(tie) && weightOf(tie) >= score * FAINT_SHARE);
+      tie.isCertain === true || (!tie.isVague && weightOf(tie) >= score * FAINT_SHARE);
     return {
       path,
       why: (direct ?? ties.find(isTelling) ?? ties[0]!).why,
       score,
       isCertain: ties.some((tie) => tie.isCertain),
-      isAlike: ties.every(isByWords),
+      isVague: ties.every(({ isVague }) => isVague),
     };
   });
   all.sort((a, b) => b.score - a.score || (a.path < b.path ? -1 : 1));
   // A diff has many words to go by. A symbol has only its name, which says little beside calls that are certain.
-  const tied = !findings.files && all.some(({ isCertain }) => isCertain) ? all.filter(({ isAlike }) => !isAlike) : all;
-  const best = tied.find(({ score }) => score < WEIGHTS.changed)?.score ?? 0;
+  const tied = !findings.files && all.some(({ isCertain }) => isCertain) ? all.filter(({ isVague }) => !isVague) : all;
+  const best = tied.reduce((most, { score }) => Math.max(most, score % WEIGHTS.changed), 0);
   const tests = tied
     .filter(({ score, isCertain }) => isCertain || score >= best * FAINT_SHARE)
-    .filter(({ score, isAlike }, at) => !isAlike || at === 0 || score >= MIN_WORDS_SCORE)
+    .filter(({ score, isVague }, at) => !isVague || at === 0 || score >= MIN_VAGUE_SCORE)
     .map(({ path, why, score }) => ({ path, why, isChanged: score >= WEIGHTS.changed }));
   return { tests, faint: all.length - tests.length };
 }

@@ -20,7 +20,19 @@ export interface Hunk {
   changed: number;
 }
 
-export const numbered = (lines: string[]): NumberedLine[] => lines.map((text, at) => ({ line: at + 1, text }));
+const TEST_HEADING =
+  /^\s*(?:(?:\w+ )*(?:def|func|fn|fun|void) ([tT]est\w*)|(?:it|test)\b[\w.]*[( ]\s*["'`]([^"'`]{1,80}))/;
+
+/** For a file that is not parsed. A line is taken to be in the last test that began above it, if it is indented more. */
+export function numbered(lines: string[]): NumberedLine[] {
+  let test: { heading: string; indent: number } | undefined;
+  return lines.map((text, at) => {
+    const [heading, indent] = [TEST_HEADING.exec(text)?.slice(1).find(Boolean), text.search(/[^\s)]/)];
+    if (heading) test = { heading, indent };
+    else if (test && indent >= 0 && indent <= test.indent && text[indent - 1] !== ')') test = undefined;
+    return { line: at + 1, text, within: heading ? undefined : test?.heading };
+  });
+}
 
 /** A blank one does not count. */
 export const isChangedLine = (line: string): boolean => line.length > 1 && (line[0] === '+' || line[0] === '-');

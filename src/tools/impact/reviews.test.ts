@@ -70,7 +70,7 @@ test("a commit's review has its message, every changed line, and the calls that 
     @@ 1
     +rates 1
     src/tax.test.ts: test
-    @@ 2
+    @@ 2 rates
      test('rates', () => {
     -  check(rate);
     +  check(rate, 2030);
