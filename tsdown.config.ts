@@ -36,7 +36,10 @@ const entryFileNames = ({ name }: { name: string }): string => `${name.split('/'
 const bins = defineConfig({
   ...forNode,
   entry: 'src/app/bin/*.ts',
-  copy: grammarFiles,
+  copy: [
+    ...grammarFiles,
+    { from: 'node_modules/@ast-grep/wasm/wasm_bg.wasm', to: 'dist/grammars', rename: 'ast-grep.wasm' },
+  ],
   // It would warn of each late import of a module that the catalog's group has taken in.
   checks: { ineffectiveDynamicImport: false },
   outputOptions: {

@@ -98,6 +98,17 @@ export const shortCommands: ShortCommand[] = [
   },
   grepCommand,
   {
+    usage: 'pattern <pattern> [path]',
+    description: "find code by its shape, as in 'fetch($URL, $$$)'",
+    tool: 'find_pattern',
+    flags: [
+      ['-l, --language <name>', 'language', 'such as python or ts'],
+      ['--offset <n>', 'offset', 'how many matches to skip'],
+      maxResults,
+    ],
+    query: ([pattern, path]) => ({ pattern, path }),
+  },
+  {
     usage: 'outline <file-or-folder>',
     description: 'list symbols and signatures',
     tool: 'smart_outline',

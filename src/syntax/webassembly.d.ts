@@ -11,4 +11,5 @@ declare namespace WebAssembly {
   }
 
   function compile(bytes: Uint8Array): Promise<Module>;
+  function instantiate(module: Module, imports: object): Promise<{ exports: Record<string, unknown> }>;
 }

@@ -8,6 +8,7 @@ import { indexingTools } from './indexing/family.js';
 import { localTools } from './local/family.js';
 import { lspTools } from './lsp/family.js';
 import { packageTools } from './packages/family.js';
+import { patternTools } from './pattern/family.js';
 import { searchTools } from './search/family.js';
 import { structureTools } from './structure/family.js';
 import { toolApiTools } from './tool-api/family.js';
@@ -25,6 +26,7 @@ export const allTools: Tool[] = [
   ...exploreTools,
   ...impactTools,
   ...historyTools,
+  ...patternTools,
   ...unusedTools,
 ];
 

@@ -87,6 +87,10 @@ const POINTED: Record<string, object[]> = {
     matchString,
     matchStringIsRegex: true,
   })),
+  find_pattern: [
+    ...SECRETS.map((secret) => ({ pattern: `"${secret}"` })),
+    ...['PASSWORD = $A', 'const $A = $B', '"$A"', 'def $F($$$): $$$'].map((pattern) => ({ pattern })),
+  ],
   lspHover: ['tenants', 'copy', 'Cart'].map((symbolName, at) => ({
     uri: 'src/cart.ts',
     symbolName,

@@ -26,6 +26,8 @@ export const cpp: ParsedEntry = {
     functionName: /^(?:test|Test|TEST)/,
     mark: /^[ \t]*(?:(?:TYPED_|TEMPLATE_)?TEST\w*|BOOST_\w+_TEST_CASE\w*|SCENARIO|START_TEST) ?\(/m,
   },
+  // At the top of a file, `free(x)` reads as a declaration.
+  patternContexts: ['void f() { …; }', '…\n', '…;', 'struct S { … };'],
   outline: async () => (await import('./outline/outline.js')).c,
   uses: async () => (await import('./uses/uses.js')).c,
   rules: async () => (await import('./rules.js')).c,

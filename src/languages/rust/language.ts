@@ -5,6 +5,7 @@ export const rust: ParsedEntry = {
   extensions: ['.rs'],
   grammar: { name: 'rust', source: '@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm' },
   tests: { mark: /#\[[\w:]*(?:test|test_case|quickcheck)\b|\bproptest!/ },
+  patternContexts: ['fn f() { … }', 'struct S { … }', 'fn f() { match x { … } }'],
   outline: async () => (await import('./outline.js')).rust,
   uses: async () => (await import('./uses/uses.js')).rust,
   keys: async () => (await import('./keys.js')).rust,
