@@ -5,7 +5,8 @@ import type { KeyReader } from '../syntax/keys/reader.js';
 import { sketchOf } from '../syntax/keys/texts.js';
 import { capitalised, EVERY_LANGUAGE, receiverName, sketch, spelled, VERB, VERBS } from './shared/common.js';
 
-const CLIENT = /http|client|^api|api$|axios|^requests?$|^session$|agent|^ky$|^got$|^\$$|rest|fetch/i;
+const CLIENT = /http|client|^api|api$|axios|^requests$|agent|^ky$|^got$|^\$$|^rest|fetch/i;
+const ONLY_OF_CLIENTS = /^(?:uri|NewRequest\w*|\w+For(?:Object|Entity)|\w+JsonAsync)$/;
 const STARTS_URL = /^(?:\/(?:[\w.]|\{\})|https?:\/\/|(?:\{\})+\/\w)/;
 /** Its base may end in the slash. */
 const RELATIVE_URL = /^(?:\{\})*[a-z][\w./{}-]*(?:\?|$)|^\{\}$/i;
@@ -31,7 +32,8 @@ function unwrapped(url: Form): Form {
 }
 
 const request: CallRule = (call, file) => {
-  const isClient = CLIENT.test(receiverName(call)) || CLIENT.test(call.name);
+  const isNamedClient = CLIENT.test(call.receiver ? receiverName(call) : call.name) && !/redis|cache/i.test(call.path);
+  const isClient = isNamedClient || ONLY_OF_CLIENTS.test(call.name);
   const given = [call.option('url', 'path', 'uri', 'endpoint'), ...call.args.slice(0, 3)];
   const url = given
     .flatMap((each) => (each && !verbOf(each) ? unwrapped(each) : []))
@@ -45,7 +47,8 @@ const request: CallRule = (call, file) => {
 function isUrl(form: Form, isClient: boolean, file: KeyReader): boolean {
   // Most calls of `get` look up a map, so a name is folded only for a client or if it is named like a URL.
   const isNamed =
-    (form.isName || form.isCall) && (isClient || /url|uri|path|endpoint|route|printf|format/i.test(form.name));
+    (form.shape === 'index' && isClient) ||
+    ((form.isName || form.isCall) && (isClient || /url|uri|path|endpoint|route|printf|format/i.test(form.name)));
   if (form.shape !== 'text' && form.shape !== 'operation' && !isNamed) return false;
   const text = file.texts.of(form);
   const url = sketchOf(text);

@@ -13,12 +13,16 @@ const listens: CallRule = (call, file) => {
   const names = (call.option('topic', 'topics') ?? call.args[0])?.items.filter(isKey) ?? [];
   const handler = call.block ?? call.args[1];
   if (!handler && !/subscribe/i.test(call.name)) return false;
-  return names.filter((name) => file.provide('event', name, call, { target: file.handlerIn(handler) })).length > 0;
+  return (
+    names.filter((name) =>
+      file.provide('event', name, call, { target: file.handlerIn(handler), on: receiverName(call) }),
+    ).length > 0
+  );
 };
 
 const emits: CallRule = (call, file) => {
   const name = call.option('topic') ?? call.args[0];
-  return isKey(name) && file.consume('event', name, call);
+  return isKey(name) && file.consume('event', name, call, { on: receiverName(call) });
 };
 
 export const events: Framework = {

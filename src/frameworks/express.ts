@@ -16,7 +16,7 @@ function routerOn(call: Form, file: KeyReader): Router | undefined {
   return takesHandler || ROUTER_NAME.test(receiverName(call)) ? file.routers.on(call) : undefined;
 }
 
-function isPath(form: Form | undefined, file: KeyReader): form is Form {
+function isPath(form: Form | undefined, file: KeyReader): boolean {
   const value = form && file.texts.valueOf(form).items[0];
   return (
     value?.shape === 'text' || value?.node.type === 'regex' || (value?.shape === 'operation' && value.operator === '+')
@@ -112,6 +112,8 @@ export const express: Framework = {
       const router = routerOn(call, file);
       const [plugin] = call.args;
       if (!router || !plugin) return false;
+      // Koa's takes a path, its methods and its handlers.
+      if (isPath(plugin, file)) return addRoute(router, call, call.args[1]?.words ?? [], plugin, call.args.slice(2));
       const inner = router.group(call, call.option('prefix'));
       if (/^(?:require|import)$/.test(plugin.name)) inner.mount(file.routers.mounted(plugin), call);
       else file.routers.enter(plugin, inner, call);

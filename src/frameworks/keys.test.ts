@@ -39,7 +39,7 @@ test('a request reaches its handler across languages, through wrappers and table
   ]);
 });
 
-test('events join by their value, and one plain word only within a file', async () => {
+test('events join by their value, and one plain word only on an emitter of the same name', async () => {
   expect(
     await keyEdgesIn({
       'names.ts': `export enum Events {\n  Created = 'note.created',\n}`,
@@ -49,7 +49,8 @@ test('events join by their value, and one plain word only within a file', async 
         socket.on('close', tidy);`,
       'emit.ts': `import { Events } from './names';
         function save() { bus.emit(Events.Created, {}); }
-        function stop() { stream.emit('close'); }`,
+        function stop() { socket.emit('close'); }
+        function other() { stream.emit('close'); }`,
       'emit.test.ts': `bus.on('note.created', () => {});`,
     }),
   ).toEqual(['save -event note.created-> mail', 'stop -event close-> tidy?']);

@@ -31,7 +31,8 @@ function note(form: Form, file: KeyReader): void {
   const holder = name && form.holder;
   if (!holder) return;
   if (holder.isCall) {
-    if (holder.args[0] === form && !ONLY_READS.test(holder.name)) file.consume('literal', name, form);
+    if (holder.args[0] === form && file.forms.shapeOf(holder.node) === 'call' && !ONLY_READS.test(holder.name))
+      file.consume('literal', name, form);
   } else if (holder.shape === 'pair') {
     const [key, value] = holder.parts;
     const isHandler =
@@ -57,7 +58,9 @@ function delegateOf(branch: SyntaxNode, file: KeyReader): Reference | undefined 
   let node = branch;
   while (node.children.length === 1 && node.nextChild?.type === node.type) node = node.nextChild;
   const [call, another] = file.forms.of(node).calls;
-  return call?.name && !another && call.args.some(({ isName }) => isName) ? file.texts.referenceTo(call) : undefined;
+  return call?.name && !another && !call.receiver?.isCall && call.args.some(({ isName }) => isName)
+    ? file.texts.referenceTo(call)
+    : undefined;
 }
 
 export const literals: Framework = {

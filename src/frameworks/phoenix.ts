@@ -52,6 +52,7 @@ function read(block: Form | undefined, router: Router, alias: string, file: KeyR
           file,
         );
     } else if ((VERB.test(name) || name === 'live' || name === 'match') && isModule(module)) {
+      file.take(call);
       const methods = [name === 'match' ? args[0]!.word.replace('*', 'any') : name === 'live' ? 'get' : name];
       router.add({ methods, path, at: call, handler: handler(name === 'live' ? 'mount' : action?.word) });
     } else if (name !== 'pipeline' && !name.startsWith('def')) read(call.block, router, alias, file);

@@ -92,6 +92,7 @@ class RouteReader {
 
   #route(call: Form, scope: Scope): void {
     const { name, args, entries, block } = call;
+    this.file.take(call);
     const [rocket] = args.length === 0 && /^["']/.test(entries[0]?.[0].node.text ?? '') ? entries : [];
     const written = name === 'root' ? undefined : (rocket?.[0] ?? args[0]);
     if (!written && name !== 'root') return;

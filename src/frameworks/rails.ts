@@ -1,5 +1,6 @@
 // The callbacks of Rails's models and controllers, and the jobs of ActiveJob and Sidekiq.
 import type { CallRule, Framework } from '../syntax/keys/framework.js';
+import { entryOf } from '../syntax/language.js';
 import { spelled } from './shared/common.js';
 
 const CREATES = ['create', 'create!', 'find_or_create_by', 'find_or_create_by!'];
@@ -20,7 +21,9 @@ const callsBack: CallRule = (call, file) => {
   const holder = file.declarations.around(call.node);
   if (!holder || call.receiver) return false;
   const conditions = ['if', 'unless', 'with'].flatMap((key) => call.option(key)?.items ?? []);
-  const firedBy = FIRED_BY[/^(?:before|after|around)_([a-z]+)/.exec(call.name)?.[1] ?? ''];
+  const step = /^(?:before|after|around)_([a-z]+)/.exec(call.name)?.[1] ?? '';
+  const only = call.option('on')?.words.flatMap((each) => entryOf(FIRED_BY, each) ?? []);
+  const firedBy = entryOf(FIRED_BY, step) && [...new Set(only ?? FIRED_BY[step])];
   const name = `${holder.name}.${call.name}`;
   for (const each of [...call.args, ...conditions].filter(({ node }) => node.type === 'simple_symbol')) {
     const target = { ...holder.reference, member: each.word };

@@ -2,11 +2,64 @@ import { expect, test } from 'vitest';
 import { openProject } from '../testing/project.js';
 
 test.each([
-["ASP.NET", "impact", "LiftController.StopLift", ["api/lifts/halt"], {"Controllers/LiftController.cs": "using Microsoft.AspNetCore.Mvc;\n\nnamespace Ski.Controllers;\n\n[ApiController]\n[Route(\"api/lifts\")]\npublic class LiftController : ControllerBase\n{\n    [HttpPost(\"halt\")]\n    public IActionResult StopLift() => Ok();\n}\n"}],
-["Laravel", "impact", "PianoController.bookVisit", ["pianos/visits"], {"app/Services/Tuner.php": "<?php\nnamespace App\\Services;\n\nclass Tuner\n{\n    public function retune(): int { return 440; }\n}\n", "app/Http/Controllers/PianoController.php": "<?php\nnamespace App\\Http\\Controllers;\n\nuse App\\Services\\Tuner;\n\nclass PianoController\n{\n    public function __construct(private readonly Tuner $tuner) {}\n\n    public function bookVisit()\n    {\n        return $this->tuner->retune();\n    }\n}\n", "routes/api.php": "<?php\nuse App\\Http\\Controllers\\PianoController;\nuse Illuminate\\Support\\Facades\\Route;\n\nRoute::prefix('pianos')->group(function () {\n    Route::post('/visits', [PianoController::class, 'bookVisit']);\n});\n"}],
-["NestJS", "impact", "LockerController.listSpare", ["lockers/spare"], {"src/locker.controller.ts": "import { Controller, Get } from '@nestjs/common';\n\n@Controller('lockers')\nexport class LockerController {\n  @Get('spare')\n  listSpare() {\n    return [];\n  }\n}\n"}],
-["Zustand", "smart_callers", "addPlum", ["pickOutside", "PickButton"], {"store.ts": "import { create } from 'zustand';\n\nexport const useBasket = create((set) => ({\n  plums: 0,\n  addPlum: () => set((s) => ({ plums: s.plums + 1 })),\n}));\n", "pick.tsx": "import { useBasket } from './store';\n\nexport function pickOutside() {\n  useBasket.getState().addPlum();\n}\n\nexport function PickButton() {\n  const addPlum = useBasket((s) => s.addPlum);\n  return <button onClick={() => addPlum()} />;\n}\n"}],
-["Rails", "smart_callers", "demand_badge", ["vaults_controller.rb"], {"app/controllers/application_controller.rb": "class ApplicationController < ActionController::Base\n  private\n\n  def demand_badge\n    true\n  end\nend\n", "app/controllers/vaults_controller.rb": "class VaultsController < ApplicationController\n  before_action :demand_badge\n\n  def show; end\nend\n"}]
+  [
+    'ASP.NET',
+    'impact',
+    'LiftController.StopLift',
+    ['api/lifts/halt'],
+    {
+      'Controllers/LiftController.cs':
+        'using Microsoft.AspNetCore.Mvc;\n\nnamespace Ski.Controllers;\n\n[ApiController]\n[Route("api/lifts")]\npublic class LiftController : ControllerBase\n{\n    [HttpPost("halt")]\n    public IActionResult StopLift() => Ok();\n}\n',
+    },
+  ],
+  [
+    'Laravel',
+    'impact',
+    'PianoController.bookVisit',
+    ['pianos/visits'],
+    {
+      'app/Services/Tuner.php':
+        '<?php\nnamespace App\\Services;\n\nclass Tuner\n{\n    public function retune(): int { return 440; }\n}\n',
+      'app/Http/Controllers/PianoController.php':
+        '<?php\nnamespace App\\Http\\Controllers;\n\nuse App\\Services\\Tuner;\n\nclass PianoController\n{\n    public function __construct(private readonly Tuner $tuner) {}\n\n    public function bookVisit()\n    {\n        return $this->tuner->retune();\n    }\n}\n',
+      'routes/api.php':
+        "<?php\nuse App\\Http\\Controllers\\PianoController;\nuse Illuminate\\Support\\Facades\\Route;\n\nRoute::prefix('pianos')->group(function () {\n    Route::post('/visits', [PianoController::class, 'bookVisit']);\n});\n",
+    },
+  ],
+  [
+    'NestJS',
+    'impact',
+    'LockerController.listSpare',
+    ['lockers/spare'],
+    {
+      'src/locker.controller.ts':
+        "import { Controller, Get } from '@nestjs/common';\n\n@Controller('lockers')\nexport class LockerController {\n  @Get('spare')\n  listSpare() {\n    return [];\n  }\n}\n",
+    },
+  ],
+  [
+    'Zustand',
+    'smart_callers',
+    'addPlum',
+    ['pickOutside', 'PickButton'],
+    {
+      'store.ts':
+        "import { create } from 'zustand';\n\nexport const useBasket = create((set) => ({\n  plums: 0,\n  addPlum: () => set((s) => ({ plums: s.plums + 1 })),\n}));\n",
+      'pick.tsx':
+        "import { useBasket } from './store';\n\nexport function pickOutside() {\n  useBasket.getState().addPlum();\n}\n\nexport function PickButton() {\n  const addPlum = useBasket((s) => s.addPlum);\n  return <button onClick={() => addPlum()} />;\n}\n",
+    },
+  ],
+  [
+    'Rails',
+    'smart_callers',
+    'demand_badge',
+    ['vaults_controller.rb'],
+    {
+      'app/controllers/application_controller.rb':
+        'class ApplicationController < ActionController::Base\n  private\n\n  def demand_badge\n    true\n  end\nend\n',
+      'app/controllers/vaults_controller.rb':
+        'class VaultsController < ApplicationController\n  before_action :demand_badge\n\n  def show; end\nend\n',
+    },
+  ],
 ])('%s: %s of %s', async (_, tool, symbol_name, expected, files) => {
   const text = await openProject(files).text(tool, { symbol_name });
   for (const each of expected) expect(text).toContain(each);
@@ -32,7 +85,9 @@ export const notes = Router();
 test('a handler that is written in place goes by its route', async () => {
   const project = openProject(notes);
   const symbol_name = 'POST /notes/:id';
-  expect(await project.text('smart_outline', { file_path: 'server/notes.ts' })).toContain(`${symbol_name} [requireLogin]`);
+  expect(await project.text('smart_outline', { file_path: 'server/notes.ts' })).toContain(
+    `${symbol_name} [requireLogin]`,
+  );
   for (const name of [symbol_name, 'POST /api/notes/:id']) {
     expect(await project.text('smart_unfold', { symbol_name: name })).toContain('insertNote();');
     expect(await project.text('smart_callers', { symbol_name: name })).toContain('web/save.ts:1 save');
@@ -42,8 +97,11 @@ test('a handler that is written in place goes by its route', async () => {
     expect(await project.text('explore', { question })).toContain('insertNote();');
 });
 
-test.each(['insertNote', 'requireLogin'])('a change to %s reaches its route, and the test that requests it', async (symbol_name) => {
-  const text = await openProject(notes).text('impact', { symbol_name });
-  expect(text).toContain('POST /api/notes/:id');
-  expect(text).toContain('notes.test.ts');
-});
+test.each(['insertNote', 'requireLogin'])(
+  'a change to %s reaches its route, and the test that requests it',
+  async (symbol_name) => {
+    const text = await openProject(notes).text('impact', { symbol_name });
+    expect(text).toContain('POST /api/notes/:id');
+    expect(text).toContain('notes.test.ts');
+  },
+);

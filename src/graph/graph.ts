@@ -70,7 +70,12 @@ export class Graph {
         found.push(await reader.read(symbol, direction, kinds, pace));
       if (pace.isDue) await pace.rest();
     }
-    return found.flat().filter(({ kind }) => kinds.includes(kind));
+    const edges = found.flat().filter(({ kind }) => kinds.includes(kind));
+    // A handler that is passed to its route is no guess.
+    const handlers = new Map(edges.flatMap(({ kind, from, to }) => (kind === 'http' ? [[from, to]] : [])));
+    return handlers.size > 0
+      ? edges.filter(({ why, from, to }) => why !== 'passed as a value' || handlers.get(from) !== to)
+      : edges;
   }
 
   /** The definitions of `total` or `Cart.total` in a folder or file, in source order. Overloads of one function count once. */

@@ -192,12 +192,20 @@ export class Keys implements EdgeReader {
         (roleOfPath(provider.path) === 'test' && !(provider.fact.isScoped ? isTest : provider.path === path))
       )
         return false;
+      // An object that emits on itself is listened to under any name.
+      if (isPlainEvent(consumer))
+        return provider.fact.on === fact.on || (/^(?:this|self|)$/.test(fact.on ?? '') && name !== 'error');
       if (!fact.of) return true;
       return provider.fact.of
         ? meant(provider) === meant(consumer)
         : (meant(consumer)?.path ?? provider.path) === provider.path;
     });
-    if (!all.some((provider) => provider.fact.isScoped)) return all;
+    // Each service of a repository has a container and settings of its own.
+    const own =
+      fact.kind === 'inject' || fact.kind === 'config'
+        ? all.filter((each) => moduleOf(each.path) === moduleOf(path))
+        : [];
+    if (!all.some((provider) => provider.fact.isScoped)) return own.length > 0 && moduleOf(path) ? own : all;
     const asking = this.graph.symbols.around(path, fact.line);
     const reach = (provider: KeyPlace): number => scopeReach(provider.path, path);
     const others = all.filter(
@@ -216,11 +224,15 @@ export class Keys implements EdgeReader {
       return 'ambiguous';
     if (of && provider.fact.of) return undefined;
     if (of) return this.references.definition(consumer.path, of) ? undefined : 'same literal';
-    // Any emitter has a `close` or a `change`, so one plain word joins two places only within a file.
-    const isPlainWord = kind === 'event' && !/[^a-z]/.test(consumer.name);
-    return isPlainWord && provider.path !== consumer.path ? 'same literal' : undefined;
+    const isSameEmitter = provider.path === consumer.path && provider.fact.on === consumer.fact.on;
+    return isPlainEvent(consumer) && !isSameEmitter ? 'same literal' : undefined;
   }
 }
+
+/** Any emitter has a `close` or a `change`, so one plain word needs more to go on. */
+const isPlainEvent = ({ name, fact }: KeyPlace): boolean => fact.kind === 'event' && !fact.of && /^[a-z]+$/.test(name);
+
+const moduleOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/src/')));
 
 const mayName = ({ target }: KeyFact, name: string): boolean =>
   target !== undefined && (target.member?.split('|').includes(name) ?? `.${target.name}`.endsWith(`.${name}`));

@@ -1,9 +1,11 @@
 // Routes, found by their handlers or by a URL, and the edges from requests to them.
+import { isUnder } from '../../files/paths.js';
 import { roleOfPath } from '../../files/roles.js';
 import { groupBy, remembered } from '../../platform/collections.js';
 import type { Pace } from '../../platform/pace.js';
 import { computedMark, type KeyFact, keyMark } from '../../syntax/keys/facts.js';
 import { Kind } from '../../syntax/uses/facts.js';
+import { looksLikeRoute } from '../../syntax/keys/paths.js';
 import type { Direction, Edge, EdgeReader, SymbolRef } from '../edge.js';
 import type { Graph } from '../graph.js';
 import type { KeyPlace, Keys } from './keys.js';
@@ -68,6 +70,17 @@ export class Routes implements EdgeReader {
     const path = written.replace(/^\w+:\/\/[^/]*/, '').replace(/\?\w+=.*/, '');
     const url = `/${patternSegments(path).join('/')}`;
     return path ? this.#match(await this.#load(pace), url, method?.toUpperCase(), '') : [];
+  }
+
+  /** The handlers of the routes that a name like `POST /notes` means, with or without the prefixes of other files. */
+  async handlersNamed(name: string, under: string, pace: Pace): Promise<SymbolRef[]> {
+    if (!looksLikeRoute(name)) return [];
+    const { index, symbols } = this.graph;
+    const { byPath } = await this.#load(pace);
+    const declaring = index.filesDefining(name).flatMap((file) => byPath.get(index.addressOf(file)) ?? []);
+    const named = declaring.filter((route) => symbols.factsOf(route.symbol())?.name === name);
+    const routes = named.length > 0 ? named : (await this.find(name, pace)).map(({ route }) => route);
+    return [...new Set(routes.filter(({ path }) => isUnder(path, under)).map((route) => route.handler()))];
   }
 
   /** The requests that a route would take. */

@@ -48,7 +48,7 @@ export function parseUrl(written: string): Url | undefined {
   const [, host, rest = written] = /^\w+:\/\/([^/]*)(.*)/.exec(written) ?? [];
   if (host && /\.[a-z]{2,}(?::|$)/i.test(host) && !/\.(?:local|localhost|internal|test)(?::|$)/.test(host))
     return undefined;
-  const [, base = '', path = ''] = /^((?:\{\})*)([^?#]*)/.exec(rest) ?? [];
+  const [, base = '', path = ''] = /^((?:\{\})*)([^?#]*)/.exec(rest.replace(/\{\w+\}|(?<=\/):\w+/g, HOLE)) ?? [];
   // A hole straight after a word is its query.
   const segments = path
     .replace(/(?<=\w|\{\})(?:\{\})+$/, '')

@@ -348,7 +348,7 @@ export class Site {
     let block = this.container;
     while (block.kind !== Kind.File && block.index < 0) block = block.parent;
     // The outline names some callbacks, such as a route's handler.
-    if (block.kind === Kind.Function && !block.name && (!enclosing || block.isWithin(enclosing))) return block;
+    if (block.kind !== Kind.File && !block.name && (!enclosing || block.isWithin(enclosing))) return block;
     // Uses of a property resolve to its getter.
     if (enclosing?.isMember)
       return enclosing.parent.children(enclosing.name).find((each) => each.has(Flag.Getter)) ?? enclosing;

@@ -46,6 +46,8 @@ export interface KeyFact {
   of?: Reference;
   /** Of a request. */
   method?: string;
+  /** Of an event: the last name of its emitter. */
+  on?: string;
   /** Of a model's hook: the methods whose calls fire it. */
   firedBy?: string[];
   /** The rule that found it guessed. */

@@ -9,7 +9,9 @@ const numbered = (count: number, line: (at: number) => string) => Array.from({ l
 
 test('constants, sums, templates and format calls fold into one string', async () => {
   const names = async (path: string, text: string) => (await factsOf(path, text)).keys?.keys?.map(({ name }) => name);
-  expect(await names('a.ts', "const B = { v: '/v1' };\nconst f = (id) => fetch(`${B.v}/a/` + id);")).toEqual(['/v1/a/{}']);
+  expect(await names('a.ts', "const B = { v: '/v1' };\nconst f = (id) => fetch(`${B.v}/a/` + id);")).toEqual([
+    '/v1/a/{}',
+  ]);
   expect(await names('a.py', 'B = "/v1"\ndef f(i): client.get("{}/a/%s".format(B) % i)')).toEqual(['/v1/a/{}']);
   expect(await names('a.kt', 'fun f(id: Int) {\n  client.get("/a/${id}")\n}\n')).toEqual(['/a/{}']);
 });
@@ -27,8 +29,24 @@ test('long chains, many aliases and strings that double are read in full or cut 
 
 test('whatever is written, routes keep the outline in order and point at their own symbols', async () => {
   const piece = fc.constantFrom(
-    ...["app.get('/a', () => {", "r.route('/b').get(h).post(h);", 'function f() {', 'class A { m() {', "app.use('/c', r);"],
-    ...['const r = Router();', 'const r = r;', "for (const p of ['/x', '/y']) app.put(p, h);", '});', '}', '\n', '\n', '(', "'"],
+    ...[
+      "app.get('/a', () => {",
+      "r.route('/b').get(h).post(h);",
+      'function f() {',
+      'class A { m() {',
+      "app.use('/c', r);",
+    ],
+    ...[
+      'const r = Router();',
+      'const r = r;',
+      "for (const p of ['/x', '/y']) app.put(p, h);",
+      '});',
+      '}',
+      '\n',
+      '\n',
+      '(',
+      "'",
+    ],
   );
   await fc.assert(
     fc.asyncProperty(fc.array(piece, { maxLength: 25 }), async (pieces) => {

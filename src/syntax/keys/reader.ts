@@ -114,6 +114,11 @@ export class KeyReader {
     return this.#keys.some((key) => key.name === name && key.kind === kind && key.side === 'provides');
   }
 
+  /** Keeps other rules from a call that a rule has read as part of a block. */
+  take(call: Form): void {
+    this.#results.set(call, true);
+  }
+
   /** Whether a rule has made a key or route of this call or string. */
   isTaken(form: Form): boolean {
     return this.#taken.has(form) || Boolean(this.#results.get(form));

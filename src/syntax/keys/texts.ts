@@ -75,7 +75,7 @@ export class Texts {
     if (form.isCall && JOINS_PATHS.test(form.path)) return args.flatMap((arg, at) => [at ? '/' : '', ...fold(arg)]);
     if (SAME_STRING.test(name) && (receiver ? args.length === 0 : form.isCall)) return fold(receiver ?? args[0]);
     if (form.isCall && name === 'nameof') return [args[0]?.name ?? HOLE];
-    if (!form.isName && !form.isCall) return [HOLE];
+    if (!form.isName && !form.isCall) return this.valueOf(form) === form ? [HOLE] : fold(this.valueOf(form));
     const variable = this.variables.find(form);
     // A URL is often set and then given its query.
     if (variable?.scope && variable.position === undefined)

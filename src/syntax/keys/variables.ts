@@ -26,6 +26,7 @@ export class Variables {
   readonly #parameters = new Map<SyntaxNode, Variable[]>();
   readonly #bound = new Map<SyntaxNode, Variable>();
   readonly #byScope = new Map<string, Map<SyntaxNode | undefined, Variable[]>>();
+  #entries?: Map<string | undefined, Variable[]>;
   #byName?: Map<string, SyntaxNode[]>;
 
   constructor(
@@ -42,7 +43,7 @@ export class Variables {
 
   /** The latest binding before a use, in the nearest scope that has the name. */
   find(use: Form): Variable | undefined {
-    if (use.shape !== 'name' && use.shape !== 'member') return undefined;
+    if (use.shape !== 'name' && use.shape !== 'member' && !entryName(use)) return undefined;
     const byScope = this.#named(use);
     for (let scope = use.shape === 'name' ? this.scopeOf(use.node) : undefined; ; scope = this.scopeOf(scope)) {
       const own = byScope.get(scope) ?? [];
@@ -62,6 +63,16 @@ export class Variables {
 
   /** The bindings of what a name or member stands for. `this.name` is also a field that is declared by its bare name. */
   #named(use: Form): Map<SyntaxNode | undefined, Variable[]> {
+    const entry = entryName(use);
+    if (entry) {
+      this.#entries ??= groupBy(
+        this.bindings
+          .filter((node) => this.forms.shapeOf(targetOf(node)) === 'index')
+          .map((node) => this.boundBy(node)),
+        ({ target }) => entryName(target),
+      );
+      return new Map([[undefined, this.#entries.get(entry) ?? []]]);
+    }
     const isField = isOwnMember(use);
     return remembered(this.#byScope, isField ? `.${use.name}` : use.shape === 'name' ? use.name : use.path, () => {
       this.#byName ??= groupBy(this.bindings, (node) => bareName(this.forms.nameNodeOf(targetOf(node))?.text ?? ''));
@@ -77,7 +88,7 @@ export class Variables {
     return remembered(this.#bound, node, () => {
       const target = this.forms.of(targetOf(node) ?? node);
       const written = node.field('value') ?? node.field('right') ?? node.child('=')?.nextChild;
-      const isField = target.shape === 'member' || target.name.startsWith('@');
+      const isField = target.shape === 'member' || target.shape === 'index' || target.name.startsWith('@');
       return {
         target,
         node,
@@ -106,6 +117,12 @@ export class Variables {
       return found.map((each, position) => ({ ...each, scope, position }));
     });
   }
+}
+
+/** `config['HOST']` is a variable too. */
+function entryName(form: Form): string | undefined {
+  const key = form.shape === 'index' ? form.args[0]?.literal : undefined;
+  return key && `${form.receiver?.path}[${key}]`;
 }
 
 /** PHP writes a field with `$` where it is declared, and without where it is used. */

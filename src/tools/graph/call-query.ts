@@ -5,6 +5,7 @@ import { graphOf, type Reach } from '../../snapshot/graphs.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import { preferring } from '../../graph/resolve/choose.js';
 import { ToolError } from '../../platform/errors.js';
+import { Pace } from '../../platform/pace.js';
 import type { Hint, ToolContext } from '../../registry/define-tool.js';
 import { topOf } from '../../sources/data-sources.js';
 import { identify } from '../../sources/identify.js';
@@ -86,6 +87,8 @@ export async function readCallQuery(
     identifier && picked?.isFolder === false
       ? graph.symbols.identifiedBy(picked.relativePath, symbol)
       : preferring(graph.definitions(symbol, picked?.relativePath), ({ file }) => file.tree === graph.index.home);
+  if (all.length === 0)
+    all.push(...(await graph.keys.routes.handlersNamed(symbol, picked?.relativePath ?? '', new Pace(context.signal))));
   const inScope = all.filter(({ path }) => isUnder(path, under) && path.startsWith(prefix));
   const definitions = inScope.length > 0 ? inScope : all;
   const pattern = input.file_pattern?.toLowerCase().replaceAll('*', '') ?? '';

@@ -5,8 +5,10 @@ import { readParsed } from '../../snapshot/parse-file.js';
 import type { ParsedFile } from '../../store/workers/tasks.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
+import { Pace } from '../../platform/pace.js';
 import { linesOfChunk } from '../../syntax/chunks.js';
 import { qualifiedName, symbolAtLine, type SymbolFacts, type SymbolKind } from '../../syntax/facts.js';
+import { looksLikeRoute } from '../../syntax/keys/paths.js';
 import { Lines } from '../../syntax/lines.js';
 import { findByName, type NameMatches, nameParts, nearNames } from '../../syntax/lookup.js';
 import { formatIdentifier } from '../../files/identifiers.js';
@@ -145,6 +147,20 @@ async function missOf(
   return { name, path, identifier: formatIdentifier(root, path), isFolder, near, listed };
 }
 
+/** A route's whole path is known only to the graph. */
+async function handlersOf(
+  route: string,
+  location: Location,
+  context: CallContext,
+): Promise<{ file: Candidate; best: Place[]; others: Place[] }[]> {
+  const { keys, symbols, project } = await (await import('../../snapshot/graphs.js')).graphOf(location, context);
+  const handlers = await keys.routes.handlersNamed(route, location.relativePath, new Pace(context.signal));
+  return handlers.flatMap(({ path, index }) => {
+    const file = { path, symbols: [...symbols.outline(path)], read: () => project.text(path) };
+    return index < 0 ? [] : { file, best: [placeOf(location.root, file, index)], others: [] };
+  });
+}
+
 export async function unfold(location: Location, wanted: Wanted, context: CallContext): Promise<Unfolded> {
   const files = await candidatesFor(wanted.name ?? '', location, context);
   const only = location.isFolder ? undefined : files[0];
@@ -154,6 +170,8 @@ export async function unfold(location: Location, wanted: Wanted, context: CallCo
     const places = (indexes: number[]): Place[] => indexes.map((index) => placeOf(location.root, file, index));
     return best.length > 0 ? [{ file, best: places(best), others: places(others) }] : [];
   });
+  if (found.length === 0 && looksLikeRoute(wanted.name ?? ''))
+    found.push(...(await handlersOf(wanted.name!, location, context)));
   const isVague = found.length > MAX_FILES;
   const others = [...(isVague ? found.flatMap(({ best }) => best) : []), ...found.flatMap(({ others }) => others)];
   const symbols = isVague ? [] : found.flatMap(({ file, best }) => withSources(best, file));
