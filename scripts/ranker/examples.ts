@@ -77,7 +77,7 @@ export function exampleOf(asked: Case, repository: string, findings: Findings): 
     paths.findIndex((each) => each === path || (asked.kind === 'search' && each.endsWith(`/${path}`)));
   const answers = asked.gold.flatMap((gold) => {
     const file = candidates[rowOf(gold.path)];
-    const targets = file ? targetUnits(file, gold, asked.kind === 'question' || asked.kind === 'search') : [];
+    const targets = file ? targetUnits(file, gold, ['question', 'newcomer', 'search'].includes(asked.kind)) : [];
     return file ? { file, targets, units: targets.flat() } : [];
   });
   const bonusOf = askedFor(query, corpus);

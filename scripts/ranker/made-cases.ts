@@ -5,7 +5,7 @@ import { splitLines } from '../../src/files/text.js';
 import type { Snapshot } from '../../src/model/snapshot.js';
 import { isCallable, isType } from '../../src/syntax/facts.js';
 import { keyOf } from '../../src/syntax/terms/words.js';
-import type { Case } from './cases.js';
+import type { Case, Gold } from './cases.js';
 
 const SAMPLED_FILES = 40;
 const MOST = { names: 3, messages: 4, absent: 6 };
@@ -15,8 +15,13 @@ const MESSAGE = /(?:[Ee]rr|Exception|panic|bail)[^"]*"([A-Za-z][^"\\]{25,100})"/
 const PLACEHOLDER = /%[a-z]|[$#]?\{[^{}]*\}/g;
 
 /** In an order that depends only on the seed. */
-const shuffled = <Item>(items: readonly Item[], seed: string, nameOf: (item: Item) => string): Item[] =>
+export const shuffled = <Item>(items: readonly Item[], seed: string, nameOf: (item: Item) => string): Item[] =>
   items.toSorted((a, b) => keyOf(seed + nameOf(a)) - keyOf(seed + nameOf(b)));
+
+const rowsOf = (file: string): string[][] =>
+  splitLines(readFileSync(new URL(file, import.meta.url), 'utf8'))
+    .filter((line) => line.includes('\t'))
+    .map((line) => line.split('\t'));
 
 export function lookupsIn(index: Snapshot, seed: string): Case[] {
   const source = index.files().filter(({ path, symbols }) => symbols > 0 && roleOfPath(path) === 'source');
@@ -46,9 +51,7 @@ export function lookupsIn(index: Snapshot, seed: string): Case[] {
 }
 
 export function absentFrom(index: Snapshot, seed: string): Case[] {
-  const rows = splitLines(readFileSync(new URL('absent-questions.txt', import.meta.url), 'utf8'))
-    .filter((line) => line.includes('\t'))
-    .map((line) => line.split('\t') as [string, string]);
+  const rows = rowsOf('absent-questions.txt') as [string, string][];
   const texts = index.files().flatMap((file) => (file.language ? `${file.path} ${index.text(file)}` : []));
   const isLacked = ([word]: [string, string]): boolean => {
     const pattern = new RegExp(word, 'i');
@@ -58,4 +61,18 @@ export function absentFrom(index: Snapshot, seed: string): Case[] {
     .slice(0, MOST.absent)
     .filter(isLacked)
     .map(([word, question]) => ({ id: `${seed} ${word}`, kind: 'absent', question, gold: [] }));
+}
+
+/** An answer that this version of the tree lacks drops its question. */
+export function newcomerQuestions(index: Snapshot, set: string): Case[] {
+  const goldOf = (answer: string): Gold | undefined => {
+    const [end, name] = answer.split('#');
+    const file = index.files().find(({ path }) => path === end) ?? index.files().find(({ path }) => path.endsWith(`/${end}`));
+    const symbols = (file && index.facts(file)?.symbols.filter((symbol) => symbol.name === name)) ?? [];
+    return file && { path: file.path, lines: symbols.map(({ nameLine }) => nameLine) };
+  };
+  return rowsOf('newcomer-questions.txt').flatMap(([prefix = '', question = '', answers = '']) => {
+    const gold = set.startsWith(prefix) ? answers.split(' ').map(goldOf) : [undefined];
+    return gold.every((each) => each !== undefined) ? { id: question, kind: 'newcomer' as const, question, gold } : [];
+  });
 }

@@ -1,6 +1,6 @@
 // Cases from a repository's history: a message is asked at a snapshot shortly before its commit.
 import { roleOfPath } from '../../src/files/roles.js';
-import type { Case, Kind } from './cases.js';
+import { type Case, type Kind, SPELLED_AS_CODE } from './cases.js';
 import { type FilePatch, locatePatch, readPatch } from './patches.js';
 import type { Repository } from './repository.js';
 
@@ -17,7 +17,6 @@ const CHORE =
   /\b(bump|release|revert|merge|typos?|lint\w*|clippy|javadoc|spelling|checkstyle|warnings?|chore|style)\b/i;
 const TRAILER = /^(?:[\w-]+-(?:by|id|to)|closes|fixes|refs?|release notes)\b.*$|\(?#\d+\)?/gim;
 const COMMENT = /^\s*(?:\/\/|\/\*|\*|#(?![[a-z])|$)/;
-const SPELLED_AS_CODE = /`[^`]*`|\S*(?:[a-z][A-Z]|\w_\w|\w(?:\.|::|\/)\w)\S*/g;
 
 const changedLines = ({ edits }: FilePatch): string[] => edits.flatMap(({ removed, added }) => [...removed, ...added]);
 

@@ -14,6 +14,8 @@ import { train, type Training, type Weighted } from './train.js';
 const KIND_WEIGHTS: Record<Kind, number> = {
   issue: 2,
   question: 4,
+  newcomer: 4,
+  described: 1,
   search: 2,
   fix: 1,
   change: 0.7,

@@ -23,6 +23,8 @@ export interface Span extends InRepository {
   of: Omit<Place, 'path'>;
   /** The lines that the question points at: frames of its stack trace, or its message. */
   marked?: number[];
+  /** Its tie to the question, such as the route that it handles. */
+  note?: string;
 }
 
 /** One function of a flow or a stack trace. */
@@ -34,6 +36,8 @@ export interface Step extends InRepository {
   route?: string;
   /** What leads here from the step before, unless a plain call does: `event "notes.create"`, `override`. */
   via?: string;
+  /** The others that the same key leads to. */
+  also?: string[];
   /** Whether that hop is only possible. */
   isPossible?: boolean;
   /** Where it calls the next step. An interface's method has none: the next step implements it. */

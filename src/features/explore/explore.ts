@@ -13,6 +13,7 @@ import { lookUp } from './lookup.js';
 import { lookUpMessage } from './messages.js';
 import { answerOf, type Plan } from './plan.js';
 import { queryOf, readQuestion } from './question.js';
+import { lookUpRoute } from './routes.js';
 
 /** An answer at any size. At a scale of 1 it is as long as its question deserves. */
 export type Draft = (scale: number) => Answer;
@@ -20,7 +21,12 @@ export type Draft = (scale: number) => Answer;
 /** A lookup or a flow, if the question is one and the code bears it out. */
 async function exactPlan(inquiry: Inquiry): Promise<Plan | undefined> {
   const { subject, ends } = inquiry.question;
-  return (await lookUpMessage(inquiry)) ?? (subject && (await lookUp(inquiry))) ?? (ends && (await flowPlan(inquiry)));
+  const attempts = [subject && lookUpRoute, lookUpMessage, subject && lookUp, ends && flowPlan];
+  for (const attempt of attempts) {
+    const plan = await attempt?.(inquiry);
+    if (plan) return plan;
+  }
+  return undefined;
 }
 
 export async function explore(text: string, location: Location, context: CallContext): Promise<Draft> {

@@ -5,7 +5,8 @@ import { commentLines } from '../../syntax/terms/comment-lines.js';
 /** A gap of this many lines costs about as much as its mark. */
 const MAX_CLOSED_GAP = 1;
 const ENCLOSING_BLOCKS = 2;
-const MAX_MATCHES = 12;
+/** In characters. More matches than the room has passages for would give scattered lines. */
+const ROOM_A_MATCH = 500;
 const MATCHES_IN_COMMENTS = 1;
 const COMMENT_LINES = 2;
 /** How strongly the declaration, and a match in a comment, draw lines into view, against 1 for the best match. */
@@ -63,7 +64,7 @@ export function fold(piece: Foldable, room: number): number[] {
     .filter(({ line }) => !cut.has(line))
     .map(({ line, weight }) => ({ line, weight: weight * (isComment(line) ? PULL.comment : 1) }))
     .sort((a, b) => b.weight - a.weight)
-    .slice(0, MAX_MATCHES);
+    .slice(0, Math.ceil(room / ROOM_A_MATCH));
   const anchors = [...piece.anchors, ...matches, { line: headLine, weight: PULL.head }];
   const pulls = pullsOn(open, anchors);
   const leastPull = open.reduce((sum, line) => sum + costOf(lines[line - firstLine]!), 0) > room ? LEAST_PULL : 0;

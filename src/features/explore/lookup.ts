@@ -1,7 +1,7 @@
 // A name, a key or a route: its definition, and its uses a line each.
 import { isUnder } from '../../files/paths.js';
 import { roleOfPath } from '../../files/roles.js';
-import { type EdgeKind, KEY_KINDS } from '../../graph/edge.js';
+import { type EdgeKind, KEY_KINDS, type Spot } from '../../graph/edge.js';
 import { uniqueBy } from '../../platform/collections.js';
 import { type Piece, pieceOf } from '../../search/hits.js';
 import { findByName, nameParts } from '../../syntax/lookup.js';
@@ -18,6 +18,8 @@ const MAX_DEFINING_FILES = 30;
 const MAX_SHOWN_DEFINITIONS = 3;
 /** A plain word that more symbols are called by is a topic. */
 const MAX_PLAIN_NAMESAKES = 3;
+/** Of a test's or a guide's uses, so many are listed. */
+const USES_OF_ASIDE = 2;
 const GREP_CONTEXT = 3;
 const USE_KINDS: EdgeKind[] = ['call', 'reference', ...KEY_KINDS];
 const IDENTIFIER = /^[\p{L}_$][\p{L}\p{M}\d_$]*[?!]?$/u;
@@ -53,19 +55,31 @@ async function resolvedUses(definitions: Piece[], inquiry: Inquiry): Promise<Occ
   const graph = await inquiry.graph();
   const known = definitions.filter(({ file }) => graph.project.file(file.path));
   if (known.length === 0) return undefined;
-  const lines: Occurrence[] = [];
-  for (const { file: home, symbolIndex } of known) {
-    for (const symbol of graph.symbols.definedBy(graph.symbols.at(home.path, symbolIndex))) {
-      for (const { site, certainty } of await graph.edgesOf(symbol, 'in', USE_KINDS, inquiry.pace)) {
-        const { path, line, column } = site;
-        const file = inquiry.snapshot.file(path);
-        if (file && certainty !== 'unlikely' && isUnder(path, inquiry.location.relativePath))
-          lines.push({ file, role: roleOfPath(path), line, column, text: '' });
-      }
+  const sites: Spot[] = [];
+  for (const { file, symbolIndex } of known) {
+    for (const symbol of graph.symbols.definedBy(graph.symbols.at(file.path, symbolIndex))) {
+      const edges = await graph.edgesOf(symbol, 'in', USE_KINDS, inquiry.pace);
+      sites.push(...edges.filter(({ certainty }) => certainty !== 'unlikely').map(({ site }) => site));
     }
   }
-  const distinct = uniqueBy(lines, ({ file, line }) => `${file.path}:${line}`);
-  return { lines: distinct.sort((a, b) => rankOfRole(a.role) - rankOfRole(b.role)), unreadFiles: 0 };
+  return usesAt(sites, inquiry);
+}
+
+/** What a name that nothing defines stands for, as a default export or an alias does. */
+async function importedAs(lines: Occurrence[], inquiry: Inquiry): Promise<Piece[]> {
+  const use = lines.find(({ role, text }) => role === 'source' && !IMPORT.test(text) && !COMMENT.test(text));
+  if (!use || !lines.some(({ text }) => IMPORT.test(text))) return [];
+  const targets = (await inquiry.graph()).definitionsAt(use.file.path, use.line, use.column);
+  return targets.slice(0, 1).flatMap((target) => inquiry.pieceOfSymbol(target) ?? []);
+}
+
+/** The sites of edges, as far as they are in scope. */
+export function usesAt(sites: Spot[], inquiry: Inquiry): Occurrences {
+  const lines = uniqueBy(sites, ({ path, line }) => `${path}:${line}`).flatMap(({ path, line, column }) => {
+    const file = isUnder(path, inquiry.location.relativePath) ? inquiry.snapshot.file(path) : undefined;
+    return file ? { file, role: roleOfPath(path), line, column, text: '' } : [];
+  });
+  return { lines: lines.sort((a, b) => rankOfRole(a.role) - rankOfRole(b.role)), unreadFiles: 0 };
 }
 
 /** In characters: what `rg -n -C3` prints for these lines. A lookup never takes more. */
@@ -90,7 +104,8 @@ export function entriesOfUses(lines: Occurrence[], inquiry: Inquiry): Entry[] {
     const piece = inquiry.pieceAt(use.file, use.line);
     const isTest = !!piece.symbol && isInTestBlock(piece.symbol, inquiry.snapshot.facts(use.file)!.symbols);
     const turn = isIdle ? Infinity : Math.min(counts.get(use.file)!, 5) + 2 * rankOfRole(isTest ? 'test' : use.role);
-    return { turn, entry: { piece, claim: 0, use: { line: use.line, column: use.column } } };
+    const isCounted = (isTest || use.role !== 'source') && counts.get(use.file)! > USES_OF_ASIDE;
+    return { turn, entry: { piece, claim: 0, use: { line: use.line, column: use.column }, isCounted } };
   });
   const telling = ranked.filter(({ turn }) => turn < Infinity);
   return (telling.length > 0 ? telling.sort((a, b) => a.turn - b.turn) : ranked).map(({ entry }) => entry);
@@ -132,10 +147,11 @@ export async function lookUp(inquiry: Inquiry): Promise<Plan | undefined> {
       : await resolvedUses(definitions.slice(0, MAX_SHOWN_DEFINITIONS), inquiry);
   const uses = resolved ?? occurrencesOf(definitions.length > 0 ? nameParts(text).at(-1)! : text, inquiry);
   if (definitions.length + uses.lines.length === 0) return undefined;
+  if (isName && definitions.length === 0) definitions.push(...(await importedAs(uses.lines, inquiry)));
   const shown = definitions.map((piece, at) => ({
     piece,
     claim: at < MAX_SHOWN_DEFINITIONS ? 1 / (1 + at) : 0,
-    note: at > 0 ? 'also defines it' : undefined,
+    note: at > 0 ? 'also so named' : undefined,
   }));
   return lookupPlan(text, shown, uses, inquiry);
 }

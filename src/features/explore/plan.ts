@@ -23,6 +23,8 @@ export interface Entry {
   marked?: number[];
   /** The line that uses what was asked about, which its lead quotes. */
   use?: { line: number; column: number };
+  /** Whether it is only counted among the uses that are left out. */
+  isCounted?: boolean;
   note?: string;
 }
 
@@ -49,10 +51,11 @@ class Excerpts {
   }
 
   /** Returns the characters that it took. */
-  add({ piece, marked = [] }: Entry, room: number): number {
+  add({ piece, marked = [], note }: Entry, room: number): number {
     const { file } = piece;
     const lines = this.inquiry.linesOf(file);
-    const numbers = this.#fold(piece, marked, room - costOfPlace(piece));
+    const heading = costOfPlace(piece) + (note?.length ?? 0);
+    const numbers = this.#fold(piece, marked, room - heading);
     const { path, ...of } = placeOf(piece);
     const shown = remembered(this.#shown, file, () => new Set());
     for (const startLine of numbers.filter((line, at) => numbers[at - 1] !== line - 1)) {
@@ -60,10 +63,10 @@ class Excerpts {
       while (numbers.includes(endLine + 1)) endLine++;
       const own = marked.filter((line) => startLine <= line && line <= endLine);
       const source = lines.slice(startLine - 1, endLine).join('\n');
-      this.spans.push({ path, startLine, endLine, source, of, marked: own.length > 0 ? own : undefined });
+      this.spans.push({ path, startLine, endLine, source, of, note, marked: own.length > 0 ? own : undefined });
     }
     for (const line of numbers) shown.add(line);
-    return numbers.reduce((sum, line) => sum + costOf(lines[line - 1]!), costOfPlace(piece));
+    return numbers.reduce((sum, line) => sum + costOf(lines[line - 1]!), heading);
   }
 
   #fold(piece: Piece, marked: number[], room: number): number[] {
@@ -113,7 +116,8 @@ export function answerOf({ entries, room, ...told }: Plan, inquiry: Inquiry, sca
   let left = room.source * scale;
   let claims = entries.reduce((sum, { claim }) => sum + claim, 0);
   for (const entry of entries.filter(({ claim }) => claim > 0)) {
-    const isFirst = excerpts.spans.length === 0;
+    // The hops of a flow are an answer by themselves.
+    const isFirst = excerpts.spans.length === 0 && (!told.flow?.length || !!told.trace);
     const share = Math.max((left * entry.claim) / claims, Math.min(left, 2 * LEAST_EXCERPT));
     claims -= entry.claim;
     if (!isFirst && share < LEAST_EXCERPT && !(told.lookup && entry.marked)) break;
@@ -129,7 +133,7 @@ export function answerOf({ entries, room, ...told }: Plan, inquiry: Inquiry, sca
   const named = new Set<string>();
   left = room.leads * scale + (told.lookup ? Math.min(left, room.source / 4) : 0);
   const leads: Lead[] = [];
-  for (const entry of others) {
+  for (const entry of others.filter(({ isCounted }) => !isCounted)) {
     const lead = leadOf(entry, inquiry);
     left -=
       costOfPlace(entry.piece) - (named.has(lead.path) ? lead.path.length : 0) + (lead.text ?? lead.note ?? '').length;

@@ -3,6 +3,7 @@ import { analyseQuery, type Query } from '../../search/query.js';
 import { isFiller } from '../../search/weights.js';
 
 const MAX_PARTS = 3;
+const MAX_BRIEF_CHARS = 300;
 const QUOTED = /"[^"]*"|`[^`]*`/g;
 const NEXT_PART = /(?:[,;]? and|[,;]? but|[;?]) (?:then |also )?(?=(?:how|where|when|why|what|which|who)\b)/gi;
 
@@ -49,7 +50,7 @@ export const queryOf = (text: string): Query => analyseQuery(text, { isTask: tru
 
 export function readQuestion(text: string): Question {
   const query = queryOf(text);
-  if (text.includes('\n') || text.length > query.title.length || query.frames.length > 0) return { query, parts: [] };
+  if (text.includes('\n') || text.length > MAX_BRIEF_CHARS || query.frames.length > 0) return { query, parts: [] };
   const { from, to } = FLOWS.map((pattern) => pattern.exec(text)?.groups).find(Boolean) ?? {};
   return {
     query,

@@ -63,7 +63,7 @@ export const FILE_FEATURES: FeatureGroups = {
   facts: {
     shape: ['centrality', 'depth', 'isIndex', 'hasTests', 'hasNoSymbols', 'bodilessShare', 'exportedShare'],
     roles: ['isAside', 'isTest', 'isProse', 'isData'],
-    query: [...QUERY_FEATURES, 'isReport', 'isQuestion'],
+    query: QUERY_FEATURES,
   },
 };
 
@@ -169,7 +169,7 @@ function ofPointers(slot: number, pointers: Pointers): Row {
 export function fileFeatures(findings: Findings): Table {
   const { query, corpus, matches, pointers, candidates } = findings;
   const table = tableOf(NAMES, candidates.length);
-  const ofQuery = { ...queryFeatures(query), isReport: Number(query.isReport), isQuestion: Number(query.isQuestion) };
+  const ofQuery = queryFeatures(query);
   candidates.forEach((file, at) => {
     const { slot } = file;
     for (const [name, column] of Object.entries(matches)) table[name]![at] = column[slot]!;

@@ -23,18 +23,18 @@ function anchor({ startLine, endLine, kind, name }: Span['of']): string {
 
 /** One line a hop, at the line that leads on. A path is given once for the hops that stay in its file. */
 function stepText(step: Step, previous: Step | undefined, isTrace: boolean): string {
-  const { name, line, route, via, isPossible, call, path } = step;
-  const how = [route, via, isPossible && '(possible)'].filter(Boolean).join(' ');
+  const { name, line, route, via, also, isPossible, call, path } = step;
+  const how = [route, isPossible && 'maybe', via].filter(Boolean).join(' ');
   const place = `${previous && fullPath(previous) === fullPath(step) ? '' : fullPath(step)}:${call?.line ?? line}`;
   const quote = isTrace && call ? `| ${lineWindow(call.text, { width: CALL_CHARS, path })}` : '';
-  return `${previous ? '-> ' : ''}${how && `${how}: `}${name} ${place}${quote}`;
+  return `${previous ? '-> ' : ''}${how && `${how}: `}${name} ${place}${quote}${also?.length ? ` (also ${someOf(also)})` : ''}`;
 }
 
 function spanText(span: Span, previous?: Span): string {
-  const { path, of, source, startLine, marked } = span;
+  const { path, of, source, startLine, marked, note } = span;
   const heading = fullPath(span) + anchor(of);
   const continues = previous && fullPath(previous) + anchor(previous.of) === heading;
-  return `${continues ? '...' : `\n${heading}`}\n${numberLines(source.split('\n'), startLine, { marked, path })}`;
+  return `${continues ? '...' : `\n${heading}${note ? ` (${note})` : ''}`}\n${numberLines(source.split('\n'), startLine, { marked, path })}`;
 }
 
 function leadText(lead: Lead): string {
@@ -66,7 +66,7 @@ export function answerText(answer: Answer): string {
   const within = focus.length > 0 ? ` in ${focus.join(', ')}` : '';
   if (evidence === 'none') return notHere(answer, within);
   const opening = [
-    confidence !== undefined && VERDICTS[evidence],
+    confidence !== undefined && !unjoined && VERDICTS[evidence],
     within && `Looked only${within}.`,
     unjoined && 'No chain of calls or keys was found between the two.',
     trace && `Stack trace: ${trace.inProject} of ${trace.frames} frames are in this project.`,

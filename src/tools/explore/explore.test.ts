@@ -57,7 +57,7 @@ describe('a flow', () => {
     expect(text).toMatchInlineSnapshot(`
       "Shop.checkout shop/shop.py:6
       -> Cart.total shop/cart.py:12
-      -> (possible): Us.rate shop/tax.py:14
+      -> override: Us.rate shop/tax.py:14
 
       shop/tax.py:14-15 Us.rate
       14|     def rate(self):

@@ -23,7 +23,7 @@ export function hints(
   answer: Answer,
   { question, path, data_sources }: { question: string; path?: string; data_sources?: string[] },
 ): Hint[] {
-  const { evidence, spans, trace, lookup, absentWords, undefinedNames } = answer;
+  const { evidence, flow, spans, trace, lookup, absentWords, undefinedNames } = answer;
   if (evidence === 'none') return [];
   if (lookup) {
     const query = { query: lookup.text.slice(0, MAX_QUERY_CHARS), paths: path ? [path] : undefined, data_sources };
@@ -40,6 +40,6 @@ export function hints(
     !!trace?.stale && `The trace is from another version: the code of ${counted(trace.stale, 'frame')} has moved.`,
     isWeak
       ? { text: 'Ask again with a name or a message, or list more places', tool: 'smart_search', query }
-      : unfoldHint(spans),
+      : (flow.length === 0 || !!trace) && unfoldHint(spans),
   ].filter((hint) => hint !== false);
 }
