@@ -6,7 +6,18 @@ import { join } from 'node:path';
  * `fix` and `change` are commit messages; `blind` is one without the names of what it changed; `upkeep` is one that
  * changed no source. `described` is a function's comment. `absent` has no answer in the tree.
  */
-export type Kind = 'issue' | 'fix' | 'change' | 'blind' | 'upkeep' | 'search' | 'question' | 'newcomer' | 'described' | 'lookup' | 'absent';
+export type Kind =
+  | 'issue'
+  | 'fix'
+  | 'change'
+  | 'blind'
+  | 'upkeep'
+  | 'search'
+  | 'question'
+  | 'newcomer'
+  | 'described'
+  | 'lookup'
+  | 'absent';
 
 export const SPELLED_AS_CODE = /`[^`]*`|\S*(?:[a-z][A-Z]|\w_\w|\w(?:\.|::|\/)\w)\S*/g;
 

@@ -35,14 +35,20 @@ export function describedIn(index: Snapshot, folder: string, seed: string): Case
     .flatMap((file) => {
       const symbols = index.facts(file)?.symbols ?? [];
       const isFit = (symbol: SymbolFacts): boolean =>
-        !!symbol.doc && isCallable(symbol.kind) && symbol.endLine - symbol.startLine >= MIN_LINES && !isInTestBlock(symbol, symbols);
+        !!symbol.doc &&
+        isCallable(symbol.kind) &&
+        symbol.endLine - symbol.startLine >= MIN_LINES &&
+        !isInTestBlock(symbol, symbols);
       return symbols.filter(isFit).map((symbol) => ({ path: file.path, symbol }));
     });
   const cases: Case[] = [];
   for (const { path, symbol } of shuffled(documented, seed, (each) => each.path + each.symbol.name)) {
     const lines = readFileSync(join(folder, path), 'utf8').split('\n');
     const comment = commentOf(symbol, commentsIn(lines));
-    const question = sentenceOf(symbol, comment.map((at) => lines[at]!));
+    const question = sentenceOf(
+      symbol,
+      comment.map((at) => lines[at]!),
+    );
     if (question.split(' ').length < MIN_WORDS) continue;
     for (const at of comment) lines[at] = lines[at]!.replace(/\w/g, ' ');
     writeFileSync(join(folder, path), lines.join('\n'));

@@ -18,7 +18,8 @@ for (const set of readCaseSets(work, pattern)) {
   const engines = openEngines(join(work, 'homes', name));
   const opened = await engines.open(folder);
   const lacks = (kind: Kind): boolean => !cases.some((each) => each.kind === kind);
-  if (lacks('lookup') && lacks('absent')) cases.push(...lookupsIn(opened.index, name), ...absentFrom(opened.index, name));
+  if (lacks('lookup') && lacks('absent'))
+    cases.push(...lookupsIn(opened.index, name), ...absentFrom(opened.index, name));
   if (lacks('newcomer')) cases.push(...newcomerQuestions(opened.index, name));
   if (lacks('described') && name.startsWith('commits')) cases.push(...describedIn(opened.index, folder, name));
   writeFileSync(join(work, 'cases', `${name}.json`), JSON.stringify(set));

@@ -67,7 +67,8 @@ export function absentFrom(index: Snapshot, seed: string): Case[] {
 export function newcomerQuestions(index: Snapshot, set: string): Case[] {
   const goldOf = (answer: string): Gold | undefined => {
     const [end, name] = answer.split('#');
-    const file = index.files().find(({ path }) => path === end) ?? index.files().find(({ path }) => path.endsWith(`/${end}`));
+    const file =
+      index.files().find(({ path }) => path === end) ?? index.files().find(({ path }) => path.endsWith(`/${end}`));
     const symbols = (file && index.facts(file)?.symbols.filter((symbol) => symbol.name === name)) ?? [];
     return file && { path: file.path, lines: symbols.map(({ nameLine }) => nameLine) };
   };

@@ -1,5 +1,6 @@
 // How much each common word of questions tells: how often the answer holds it, against other words as rare in the code.
 import { groupBy, remembered } from '../../src/platform/collections.js';
+import { worthKey } from '../../src/search/weights.js';
 import type { Example, WordUse } from './examples.js';
 
 /** A word of fewer repositories' questions may be one project's own. */
@@ -21,7 +22,7 @@ export function fitWordWorths(examples: Example[]): Record<string, number> {
   const rateOf = (name: string): number =>
     remembered(rates, name, () => hitsOf(classes.get(name)!) / classes.get(name)!.length);
 
-  const worths = [...groupBy(uses, ({ stem }) => stem)].flatMap(([stem, own]): [string, number][] => {
+  const worths = [...groupBy(uses, ({ stem }) => worthKey(stem))].flatMap(([stem, own]): [string, number][] => {
     if (new Set(own.map(({ repository }) => repository)).size < MIN_REPOSITORIES) return [];
     const expected = own.reduce((sum, use) => sum + rateOf(classOf(use)), 0);
     const worth = Math.max(LIMITS.least, Math.min(LIMITS.most, (hitsOf(own) + PRIOR_HITS) / (expected + PRIOR_HITS)));

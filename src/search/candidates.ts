@@ -11,7 +11,7 @@ import { askedFor } from './asked-for.js';
 import type { Query } from './query.js';
 
 /** How many files each way of finding them may add. More changes the first ten too seldom to be worth the time. */
-const MOST = { source: 36, aside: 10, named: 10, pointed: 6 };
+const MOST = { source: 44, aside: 10, named: 10, pointed: 6 };
 
 /** The rare names and messages of a query may lie in a file that has few of its other words. */
 function namedScores({ names, phrases, identifiers }: Evidence, corpus: Corpus): Float32Array {

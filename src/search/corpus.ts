@@ -5,7 +5,7 @@ import type { Terms } from '../model/terms.js';
 import { subjectOfPath } from '../syntax/terms/subject.js';
 import { compoundOf, keyOf, splitWords, stem } from '../syntax/terms/words.js';
 import { type FileRole, subjectOfTest } from '../files/roles.js';
-import { groupBy } from '../platform/collections.js';
+import { groupBy, remembered } from '../platform/collections.js';
 import type { SymbolFacts } from '../syntax/facts.js';
 import { bestOf } from './best-of.js';
 import { filterOf, type Scope } from './scope.js';
@@ -19,7 +19,7 @@ export class Corpus {
   readonly relativeLengths: Float32Array;
   readonly isSuperseded: boolean[];
   readonly count: number;
-  readonly #centralities = new Map<number, number>();
+  readonly #mentions = new Map<number, { postings: PostingList; centrality: number }>();
   #byName?: Map<string, number[]>;
   #testsBySubject?: Map<string, number[]>;
 
@@ -107,12 +107,21 @@ export class Corpus {
 
   /** From 0 to 1, by how many files mention a file's name. It stands for its importers, in any language. */
   centrality(slot: number): number {
-    if (!this.#centralities.has(slot)) {
+    return this.#mentionsOf(slot).centrality;
+  }
+
+  /** From 0 to 1: whether one file mentions another's name, as far as few do. */
+  mention(from: number, to: number): number {
+    const { postings, centrality } = this.#mentionsOf(to);
+    return postings.slots.includes(from) ? 1 - centrality : 0;
+  }
+
+  #mentionsOf(slot: number): { postings: PostingList; centrality: number } {
+    return remembered(this.#mentions, slot, () => {
       const words = splitWords(subjectOfPath(this.files[slot]!.path));
-      const mentions = this.terms.postings(keyOf(words.length > 1 ? compoundOf(words) : stem(words[0] ?? '')));
-      this.#centralities.set(slot, Math.log(1 + this.filesHolding(mentions)) / Math.log(2 + this.count));
-    }
-    return this.#centralities.get(slot)!;
+      const postings = this.terms.postings(keyOf(words.length > 1 ? compoundOf(words) : stem(words[0] ?? '')));
+      return { postings, centrality: Math.log(1 + this.filesHolding(postings)) / Math.log(2 + this.count) };
+    });
   }
 
   /** The slots of the highest positive scores. Ties go by path, because the order of slots follows that of edits. */

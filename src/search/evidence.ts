@@ -11,8 +11,11 @@ const RARITY_POWER = 0.75;
 /** A word that no file holds says that the answer may be missing, but a typo should not drown the rest. */
 const ABSENT_WORD_WEIGHT = 0.5;
 
-/** Readings of one query: its title, the title's label, all of it, all but its pasted code, and that code. */
-const VIEWS = ['title', 'area', 'all', 'prose', 'code'] as const;
+/**
+ * Readings of one query: its title, the title's label, all of it, all but its pasted code, that code, its words as far
+ * as they are the project's own terms, and the rarest of those.
+ */
+const VIEWS = ['title', 'area', 'all', 'prose', 'code', 'terms', 'rare'] as const;
 
 /** One thing to look for, in any of its forms, with its part of each view. The words' parts add up to 1. */
 export interface Clue extends Record<(typeof VIEWS)[number], number> {
@@ -51,7 +54,7 @@ export interface Evidence {
   wordOfTerm: ReadonlyMap<string, { word: WordClue; weight: number }>;
 }
 
-const NO_SHARES = { title: 0, area: 0, all: 0, prose: 0, code: 0 };
+const NO_SHARES = { title: 0, area: 0, all: 0, prose: 0, code: 0, terms: 0, rare: 0 };
 const damped = (count: number): number => count && 1 + Math.log(count);
 
 export function gatherEvidence(query: Query, corpus: Corpus): Evidence {
@@ -87,6 +90,7 @@ function wordClues(query: Query, corpus: Corpus, isLookup: boolean): WordClue[] 
     const files = filesHolding(forms, corpus);
     const spellings = forms.filter(({ term, weight }) => weight >= FORM.abbreviation || term.includes(word.stem));
     const weight = word.worth * (files === 0 ? ABSENT_WORD_WEIGHT : 1) * rarityOf(files, corpus);
+    const terms = weight * termhoodOf(forms) * (title > 0 ? 2 : damped(prose + code) / 2);
     return {
       word,
       forms,
@@ -99,9 +103,24 @@ function wordClues(query: Query, corpus: Corpus, isLookup: boolean): WordClue[] 
       all: weight * damped(2 * title + prose + code),
       prose: weight * damped(title + prose),
       code: weight * damped(code),
+      terms,
+      rare: terms * rarityOf(files, corpus) ** 2,
     };
   });
   return normalised(clues).map((clue) => ({ ...clue, share: (clue.title + clue.all) / 2 }));
+}
+
+/** From 0 to 1. Files that have a project's term repeat it, and name things by it. Plain English comes once here and there. */
+function termhoodOf(forms: Form[]): number {
+  let [files, repeats, named] = [0, 0, 0];
+  for (const { weight, postings } of forms) {
+    for (let row = 0; row < postings.slots.length; row++) {
+      files += weight;
+      repeats += weight * Math.log(Math.max(1, postings.textCount(row)));
+      if (postings.nameCount(row) + postings.pathMark(row) > 0) named += weight;
+    }
+  }
+  return files && Math.min(1, 0.05 + repeats / (files + 1) / 2 + Math.sqrt(named / (files + 1)));
 }
 
 /** In a sentence each word is in two pairs, so a pair has half of its words' shares. */

@@ -2,8 +2,8 @@
 import { splitLines } from '../files/text.js';
 
 const MAX_TITLE_CHARS = 300;
-/** What an issue's template says, and the hosts of its links. */
-const NOISE = /<!--[^]*?-->|\bhttps?:\/\/[\w.-]+/g;
+/** What an issue's template says, the hosts of its links, and commits' hashes. */
+const NOISE = /<!--[^]*?-->|\bhttps?:\/\/[\w.-]+|(?<=[\s/(])(?=[a-f]*\d)[\da-f]{7,40}\b/g;
 const FENCE = /^\s*(?:```|~~~)/;
 const LOOKS_LIKE_CODE = /^(?: {4}|\t|\s*(?:>>>|\$ |In ?\[\d|(?:from \S+ )?import ))|^\s*[\w.[\]]+ ?= ?\S|[{};]\s*$/;
 /** `router` in "router: trim slashes" and in "fix(router): trim slashes". */

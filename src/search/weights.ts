@@ -21,7 +21,11 @@ export const WEIGHTS: Weights = fitted;
 export const FRAMING_WORTH = 0.3;
 const WORTHS = new Map(Object.entries(WEIGHTS.words));
 
-export const worthOf = (stem: string): number => (FRAMING_STEMS.has(stem) ? FRAMING_WORTH : (WORTHS.get(stem) ?? 1));
+/** Numbers of one length share an entry. */
+export const worthKey = (stem: string): string => stem.replace(/\d/g, '0');
+
+export const worthOf = (stem: string): number =>
+  FRAMING_STEMS.has(stem) ? FRAMING_WORTH : (WORTHS.get(worthKey(stem)) ?? 1);
 
 /** Whether a word of this worth only frames a question. */
 export const isFiller = (worth: number): boolean => worth <= FRAMING_WORTH;

@@ -128,7 +128,9 @@ function blocksAround(
 
 /** Fills short gaps, and drops the blank lines at the edges of longer ones. */
 function tidied(kept: Set<number>, { firstLine, lines, isHidden }: Foldable): number[] {
-  const full = [...kept].filter((line) => lines[line - firstLine]?.trim()).sort((a, b) => a - b);
+  const isStray = (line: number): boolean =>
+    !kept.has(line - 1) && !kept.has(line + 1) && !SAYS_SOMETHING.test(lines[line - firstLine]!);
+  const full = [...kept].filter((line) => lines[line - firstLine]?.trim() && !isStray(line)).sort((a, b) => a - b);
   return full.flatMap((line, at) => {
     const between = Array.from({ length: (full[at + 1] ?? line + 1) - line - 1 }, (_, step) => line + 1 + step);
     const missing = between.filter((each) => !kept.has(each));

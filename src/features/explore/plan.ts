@@ -11,6 +11,7 @@ import type { Inquiry } from './inquiry.js';
 
 /** In characters. Less source than this is a fragment, and a lead says as much. */
 const LEAST_EXCERPT = 350;
+const LEAST_LINES = 3;
 /** What a heading, a lead or a step costs beside its path and its name. */
 const PLACE_OVERHEAD = 14;
 const USE_CHARS = 110;
@@ -56,6 +57,8 @@ class Excerpts {
     const lines = this.inquiry.linesOf(file);
     const heading = costOfPlace(piece) + (note?.length ?? 0);
     const numbers = this.#fold(piece, marked, room - heading);
+    const isFragment = numbers.length < Math.min(LEAST_LINES, piece.endLine - piece.startLine + 1);
+    if (isFragment && this.spans.length > 0 && marked.length === 0) return 0;
     const { path, ...of } = placeOf(piece);
     const shown = remembered(this.#shown, file, () => new Set());
     for (const startLine of numbers.filter((line, at) => numbers[at - 1] !== line - 1)) {
@@ -72,21 +75,18 @@ class Excerpts {
   #fold(piece: Piece, marked: number[], room: number): number[] {
     const { file, symbol, symbolIndex, kind, startLine, endLine } = piece;
     const { symbols = [] } = this.inquiry.snapshot.facts(file) ?? {};
-    // A class's methods are places of their own.
+    const lines = this.inquiry.linesOf(file).slice(startLine - 1, endLine);
+    const isWhole = symbol && (isCallable(symbol.kind) || lines.reduce((sum, line) => sum + costOf(line), 0) <= room);
+    // A long class's methods are places of their own.
     const isOthers = (line: number): boolean => {
-      const inner = symbolAtLine(symbols, line);
-      return (
-        inner > symbolIndex &&
-        !isMember(symbols[inner]!) &&
-        !(symbol && isCallable(symbol.kind)) &&
-        line !== symbols[inner]!.nameLine
-      );
+      const inner = isWhole ? -1 : symbolAtLine(symbols, line);
+      return inner > symbolIndex && !isMember(symbols[inner]!);
     };
     const matches = this.inquiry.found.matchedLines(piece);
     return fold(
       {
         firstLine: startLine,
-        lines: this.inquiry.linesOf(file).slice(startLine - 1, endLine),
+        lines,
         headLine: symbol?.nameLine ?? marked[0] ?? matches[0]?.line ?? startLine,
         isProse: kind === 'section' || file.language === 'text',
         matches: matches.map(({ line, score }) => ({ line, weight: score / matches[0]!.score })),

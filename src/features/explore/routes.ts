@@ -32,14 +32,27 @@ export async function lookUpRoute(inquiry: Inquiry): Promise<Plan | undefined> {
   const sites: Spot[] = [];
   for (const [at, route] of routes.entries()) {
     const piece = inquiry.pieceOfSymbol(route.handler());
-    const isInPlace = piece?.file.path === route.path && (piece.symbol?.leadLine ?? 0) <= route.line && route.line <= piece.endLine;
-    const middleware = route.middleware.length > 0 ? `, after ${route.middleware.length > NAMED_MIDDLEWARE ? '..., ' : ''}${route.middleware.slice(-NAMED_MIDDLEWARE).join(', ')}` : '';
+    const isInPlace =
+      piece?.file.path === route.path && (piece.symbol?.leadLine ?? 0) <= route.line && route.line <= piece.endLine;
+    const middleware =
+      route.middleware.length > 0
+        ? `, after ${route.middleware.length > NAMED_MIDDLEWARE ? '..., ' : ''}${route.middleware.slice(-NAMED_MIDDLEWARE).join(', ')}`
+        : '';
     if (piece) shown.push({ piece, claim: at < MAX_SHOWN ? 1 : 0, note: routeName(route) + middleware });
     if (!isInPlace) sites.push({ path: route.path, line: route.line, column: 0 });
     const requests = at < MAX_SHOWN ? await keys.routes.requestsTo(route, inquiry.pace) : [];
     const certain = requests.filter(({ certainty }) => certainty === 'certain');
-    sites.push(...(certain.length > 0 ? certain : requests.filter(({ certainty }) => certainty === 'possible')).map(({ site }) => site));
+    sites.push(
+      ...(certain.length > 0 ? certain : requests.filter(({ certainty }) => certainty === 'possible')).map(
+        ({ site }) => site,
+      ),
+    );
   }
   const word = routes[0]!.pattern.split('/').findLast((part) => /^[\w.-]+$/.test(part)) ?? routes[0]!.pattern;
-  return lookupPlan(word, uniqueBy(shown, ({ piece }) => keyOfPiece(piece)), usesAt(sites, inquiry), inquiry);
+  return lookupPlan(
+    word,
+    uniqueBy(shown, ({ piece }) => keyOfPiece(piece)),
+    usesAt(sites, inquiry),
+    inquiry,
+  );
 }

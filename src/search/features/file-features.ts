@@ -23,6 +23,9 @@ const BEST_OF_UNITS = {
   bestTitleHeld: 'titleHeld',
   bestTitleInCode: 'titleInCode',
   bestProseText: 'proseText',
+  bestTermsText: 'termsText',
+  bestTermsHeld: 'termsHeld',
+  bestRareText: 'rareText',
   bestCodeText: 'codeText',
   bestTitleInName: 'titleInName',
   bestOwnerAndText: 'ownerAndText',
@@ -41,12 +44,15 @@ export const FILE_FEATURES: FeatureGroups = {
   matches: {
     text: FILE_MATCHES.text,
     title: [...FILE_MATCHES.title, 'rough'],
+    terms: FILE_MATCHES.terms,
     path: [...FILE_MATCHES.path, ...POINTERS.path, 'pathInTitle', 'pathInAll', 'folderInTitle', 'folderInAll'],
     units: [
       ...Object.keys(BEST_OF_UNITS).filter((name) => /Text$|Held$|InCode$/.test(name)),
       'bestFunctionTitle',
       'bestFunctionAll',
       'goodUnits',
+      'bestTypeTitle',
+      'headTitle',
     ],
     names: [...FILE_MATCHES.names, 'bestTitleInName', 'wholeNameInTitle', 'wholeNameInAll', 'wholeTypeInTitle'],
     identifiers: [...FILE_MATCHES.identifiers, 'bestTitlePairs', 'bestAllIdentifiers'],
@@ -57,7 +63,7 @@ export const FILE_FEATURES: FeatureGroups = {
     ],
     messages: ['phrases', 'message'],
     traces: POINTERS.traces,
-    neighbours: [...POINTERS.neighbours, 'usedInAll', 'ownTestsMatch', 'folderMatches'],
+    neighbours: [...POINTERS.neighbours, 'usedInAll', 'ownTestsMatch', 'folderMatches', 'namedByBest', 'namesBest'],
     shape: ['length', 'functions', 'complexity'],
   },
   facts: {
@@ -67,6 +73,7 @@ export const FILE_FEATURES: FeatureGroups = {
   },
 };
 
+const BEST_FILES = 5;
 const NAMES = namesIn(FILE_FEATURES);
 
 /** All that is known of a query before its candidates are scored. */
@@ -78,6 +85,7 @@ export interface Findings {
   linesOf(file: FileRef): readonly string[] | undefined;
   matches: FileMatches;
   pointers: Pointers;
+  /** The source files whose words match best come first. */
   candidates: MatchedFile[];
 }
 
@@ -103,6 +111,7 @@ function ofUnits({ symbols, units, matches }: MatchedFile, wantsTests: boolean):
     raise('wholeNameInAll', matches.nameInAll[unit]! * matches.allInName[unit]!);
     if (isType(symbol.kind)) {
       raise('definesType', named);
+      raise('bestTypeTitle', matches.titleText[unit]!);
       raise('wholeTypeInTitle', wholeName);
     } else if (isCallable(symbol.kind) && symbol.form !== 'signature') {
       raise('bestFunctionTitle', matches.titleText[unit]!);
@@ -113,7 +122,12 @@ function ofUnits({ symbols, units, matches }: MatchedFile, wantsTests: boolean):
     const column = matches[ofUnit];
     row[name] = matched.reduce((most, unit) => Math.max(most, column[unit]!), 0);
   }
-  return { ...row, goodUnits: Math.cbrt(good), definesMany: Math.log(1 + defined) };
+  return {
+    ...row,
+    goodUnits: Math.cbrt(good),
+    headTitle: matches.titleText[symbols.length + 1] ?? 0,
+    definesMany: Math.log(1 + defined),
+  };
 }
 
 function ofShape({ slot, symbols }: MatchedFile, corpus: Corpus): Row {
@@ -159,6 +173,14 @@ function ofPlace(slot: number, { evidence, corpus, matches, candidates }: Findin
   };
 }
 
+/** How well the best files that mention this one's name match, and the best whose names it mentions. */
+function ofMentions(slot: number, best: number[], { corpus, matches }: Findings): Row {
+  const tie = (from: number, to: number): number => (from === to ? 0 : corpus.mention(from, to));
+  const total = (tieWith: (other: number) => number): number =>
+    best.reduce((sum, other) => sum + (tieWith(other) * matches.rough[other]!) / best.length, 0);
+  return { namedByBest: total((other) => tie(other, slot)), namesBest: total((other) => tie(slot, other)) };
+}
+
 function ofPointers(slot: number, pointers: Pointers): Row {
   const row: Row = {};
   for (const { name, strength } of pointers.get(slot) ?? []) row[name] = Math.max(row[name] ?? 0, strength);
@@ -169,6 +191,7 @@ function ofPointers(slot: number, pointers: Pointers): Row {
 export function fileFeatures(findings: Findings): Table {
   const { query, corpus, matches, pointers, candidates } = findings;
   const table = tableOf(NAMES, candidates.length);
+  const best = candidates.slice(0, BEST_FILES).map(({ slot }) => slot);
   const ofQuery = queryFeatures(query);
   candidates.forEach((file, at) => {
     const { slot } = file;
@@ -178,6 +201,7 @@ export function fileFeatures(findings: Findings): Table {
       ofShape(file, corpus),
       ofRole(slot, findings),
       ofPlace(slot, findings),
+      ofMentions(slot, best, findings),
       ofPointers(slot, pointers),
       ofQuery,
     ];

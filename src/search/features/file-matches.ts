@@ -7,14 +7,36 @@ import { type Table, tableOf } from '../scorer.js';
 export const FILE_MATCHES = {
   text: ['allText', 'allTopic', 'allComments'],
   title: ['titleText', 'titleTopic', 'titleComments', 'proseText', 'codeText'],
-  path: ['titleInPath', 'allInPath', 'labelInPath', 'rareInPath', 'titleInFolder', 'allInFolder', 'labelInFolder'],
+  terms: ['termsText', 'termsTopic', 'termsInNames', 'termsInPath', 'rareText', 'rareTopic'],
+  path: [
+    'rareInFolder',
+    'titleInPath',
+    'allInPath',
+    'labelInPath',
+    'rareInPath',
+    'titleInFolder',
+    'allInFolder',
+    'labelInFolder',
+  ],
   names: ['titleInNames', 'allInNames', 'rareInNames'],
   identifiers: ['titlePairs', 'allPairs', 'titleIdentifiers', 'allIdentifiers', 'rareIdentifiers'],
 } as const;
 
 const NAMES = Object.values(FILE_MATCHES).flat();
 
-/** A row for each slot. `rough` adds them up without weights: it need only keep the answer among the candidates. */
+/** Added up without weights, these need only keep the answer among the candidates. */
+const ROUGH = [
+  'titleText',
+  'titleInPath',
+  'titlePairs',
+  'allText',
+  'termsText',
+  'termsTopic',
+  'termsInNames',
+  'termsInPath',
+] as const;
+
+/** A row for each slot. */
 export type FileMatches = Table<(typeof NAMES)[number] | 'rough'>;
 
 /** The counts at which a word is worth half. A file that is about a word, and does not just use it, has dozens. */
@@ -65,14 +87,16 @@ class Tally {
 
 function addWord(word: Clue, tally: Tally, to: FileMatches): void {
   const { of } = tally;
-  const { title, area, all, prose, code } = word;
+  const { title, area, all, prose, code, terms, rare } = word;
   const slots = tally.count(word);
-  let [inPaths, inNames] = [0, 0];
+  let [inPaths, inFolders, inNames] = [0, 0, 0];
   for (const slot of slots) {
     inPaths += of.fileName[slot]!;
+    inFolders += of.folder[slot]!;
     inNames += Math.min(1, of.names[slot]!);
   }
   const rareInPath = (title + all) / Math.sqrt(Math.max(1, inPaths));
+  const rareInFolder = (title + all) / Math.sqrt(Math.max(1, inFolders / 8));
   const rareInNames = (title + all) / Math.sqrt(Math.max(1, inNames));
   for (const slot of slots) {
     const text = tally.curve(of.text, slot, HALF.text);
@@ -90,6 +114,13 @@ function addWord(word: Clue, tally: Tally, to: FileMatches): void {
     to.codeText[slot]! += code * text;
     to.rareInPath[slot]! += rareInPath * fileName;
     to.rareInNames[slot]! += rareInNames * names;
+    to.rareInFolder[slot]! += rareInFolder * folder;
+    to.termsText[slot]! += terms * text;
+    to.termsTopic[slot]! += terms * topic;
+    to.termsInNames[slot]! += terms * names;
+    to.termsInPath[slot]! += terms * Math.max(fileName, folder);
+    to.rareText[slot]! += rare * text;
+    to.rareTopic[slot]! += rare * topic;
     if (title === 0) continue;
     to.titleText[slot]! += title * text;
     to.titleTopic[slot]! += title * topic;
@@ -121,8 +152,7 @@ export function matchFiles(evidence: Evidence, corpus: Corpus): FileMatches {
       to.rareIdentifiers[slot] = Math.max(to.rareIdentifiers[slot]!, identifier.files ** -0.5);
     }
   }
-  const { titleText, titleTopic, titleInNames, titleInPath, titleInFolder, titlePairs, allText, allTopic } = to;
-  for (const column of [titleText, titleTopic, titleInNames, titleInPath, titleInFolder, titlePairs, allText, allTopic])
+  for (const column of ROUGH.map((name) => to[name]))
     for (let slot = 0; slot < column.length; slot++) to.rough[slot]! += column[slot]!;
   return to;
 }

@@ -1,10 +1,21 @@
 // What kind of query it is. These are the same for all candidates, and tell the scorer which features to trust.
 import type { Query } from '../query.js';
 
-export const QUERY_FEATURES = ['isName', 'isReport', 'isQuestion', 'queryLength', 'hasBody', 'hasCode', 'hasTrace', 'titleHasName'] as const;
+export const QUERY_FEATURES = [
+  'isName',
+  'isReport',
+  'isQuestion',
+  'queryLength',
+  'hasBody',
+  'hasCode',
+  'hasTrace',
+  'titleHasName',
+] as const;
 
 export function queryFeatures({
   isName,
+  isReport,
+  isQuestion,
   words,
   frames,
   names,

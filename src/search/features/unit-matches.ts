@@ -12,6 +12,7 @@ import { saturate } from './file-matches.js';
 export const UNIT_MATCHES = {
   text: ['allText', 'allLocal', 'allHeld'],
   title: ['titleText', 'titleLocal', 'titleHeld', 'titleInCode', 'proseText', 'codeText'],
+  terms: ['termsText', 'termsLocal', 'termsHeld', 'termsInName', 'rareText'],
   names: ['titleInName', 'allInName', 'nameInTitle', 'nameInAll', 'ownerInTitle', 'ownerInAll', 'ownerAndText'],
   identifiers: ['titlePairs', 'allPairs', 'titleIdentifiers', 'allIdentifiers'],
   definitions: ['definesTitle', 'definesCode', 'definesCapitalised', 'definesPlain', 'definesQualified', 'ownerNamed'],
@@ -86,7 +87,7 @@ export const ownerOf = (symbol: SymbolFacts, symbols: readonly SymbolFacts[]): s
 
 function addWords({ symbols, units, matches: to }: MatchedFile, { words }: Evidence, tally: Tally): void {
   for (const word of words) {
-    const { title, all, prose, code } = word;
+    const { title, all, prose, code, terms, rare } = word;
     const holders = tally.count(word);
     // A word that most of the file holds does not tell its functions apart.
     const local = Math.log(1 + units / holders.length) / Math.log(1 + units);
@@ -100,6 +101,11 @@ function addWords({ symbols, units, matches: to }: MatchedFile, { words }: Evide
       to.nameInAll[unit] = Math.min(1, to.nameInAll[unit]! + ofName);
       to.proseText[unit]! += prose * text;
       to.codeText[unit]! += code * text;
+      to.termsText[unit]! += terms * text;
+      to.termsLocal[unit]! += terms * text * local;
+      to.termsHeld[unit]! += terms * held;
+      to.termsInName[unit]! += terms * inName;
+      to.rareText[unit]! += rare * text;
       if (title === 0) continue;
       to.titleText[unit]! += title * text;
       to.titleLocal[unit]! += title * text * local;

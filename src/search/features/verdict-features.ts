@@ -1,4 +1,6 @@
 // The features of a whole ranking, from which its confidence is told, and whether the repository has the thing at all.
+import type { PostingList } from '../../model/posting-list.js';
+import type { WordClue } from '../evidence.js';
 import { highest, softmax, type Table } from '../scorer.js';
 import type { Findings } from './file-features.js';
 
@@ -10,6 +12,8 @@ const OF_FILES = [
   'bestTitleHeld',
   'bestTitleText',
   'bestAllHeld',
+  'termsTopic',
+  'bestTermsHeld',
   'titleInNames',
   'titleInPath',
   'titlePairs',
@@ -17,30 +21,20 @@ const OF_FILES = [
   'definesTitle',
   'message',
 ];
+const CLOSE_FORM = 0.5;
 const OF_QUERY = ['isName', 'isReport', 'isQuestion', 'queryLength', 'hasBody', 'hasTrace', 'titleHasName'];
 
 /** How much of the title the repository lacks. It does not depend on the weights. */
 export function lackOf({ query, evidence, corpus }: Findings): Record<string, number> {
   const title = evidence.words.filter((clue) => clue.title > 0);
-  const inSource = (clue: (typeof title)[number]): number =>
-    clue.isAbsent
-      ? 0
-      : Math.max(
-          ...clue.forms
-            .filter(({ weight }) => weight > 0.5)
-            .map(
-              ({ postings }) =>
-                postings.slots.filter((slot) => corpus.files[slot] && corpus.roleAt(slot) === 'source').length,
-            ),
-          0,
-        );
-  const unseen = title.filter((clue) => inSource(clue) === 0);
-  const unnamed = title.filter(
-    ({ forms }) => !forms.some(({ postings, weight }) => weight > 0.5 && postings.isInNames),
-  );
+  const lacking = (has: (postings: PostingList) => boolean): WordClue[] =>
+    title.filter(({ forms }) => !forms.some(({ weight, postings }) => weight > CLOSE_FORM && has(postings)));
+  const isCode = (slot: number): boolean => !!corpus.files[slot] && ['source', 'test'].includes(corpus.roleAt(slot));
+  const unseen = lacking(({ slots }) => slots.some(isCode));
+  const unnamed = lacking(({ isInNames }) => isInNames);
   const absent = title.filter(({ isAbsent }) => isAbsent);
-  const shareOf = (clues: typeof title): number => clues.reduce((sum, clue) => sum + clue.title, 0);
-  const hasProper = (clues: typeof title): number => Number(clues.some(({ word }) => word.isProper));
+  const shareOf = (clues: WordClue[]): number => clues.reduce((sum, clue) => sum + clue.title, 0);
+  const hasProper = (clues: WordClue[]): number => Number(clues.some(({ word }) => word.isProper));
   const spelled = query.names.filter(({ spelling, isInTitle }) => isInTitle && spelling === 'code');
   const known = new Set([...evidence.names, ...evidence.identifiers].map(({ name }) => name));
   return {

@@ -68,6 +68,7 @@ export function answerText(answer: Answer): string {
   const opening = [
     confidence !== undefined && !unjoined && VERDICTS[evidence],
     within && `Looked only${within}.`,
+    confidence === undefined && evidence === 'likely' && 'The likeliest chain; name its ends for another.',
     unjoined && 'No chain of calls or keys was found between the two.',
     trace && `Stack trace: ${trace.inProject} of ${trace.frames} frames are in this project.`,
   ];

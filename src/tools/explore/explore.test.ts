@@ -88,6 +88,88 @@ describe('a flow', () => {
   );
 });
 
+describe('an application with routes and events', () => {
+  const app = {
+    'package.json': '{ "dependencies": { "express": "4" } }',
+    'bus.ts': `import { EventEmitter } from 'node:events';\nexport const bus = new EventEmitter();\n`,
+    'server.ts': `import express from 'express';
+import { createNote, readNote } from './notes.js';
+
+const api = express.Router();
+api.post('/notes', createNote);
+api.get('/notes/:id', readNote);
+express().use('/api', api);
+`,
+    'notes.ts': `import { bus } from './bus.js';
+
+export function createNote(request) {
+  bus.emit('activity.log', { name: 'notes.create' });
+  bus.emit('notes.create', request.body);
+}
+
+export function readNote(request) {
+  return request.params.id;
+}
+`,
+    'listeners.ts': `import { bus } from './bus.js';
+import { sendEmail } from './email.js';
+
+export function tellFollowers(note) {
+  sendEmail(note.author);
+}
+bus.on('notes.create', tellFollowers);
+`,
+    'email.ts': 'export function sendEmail(address) {\n  return address;\n}\n',
+    'client.ts': `export function save(note) {\n  return fetch('/api/notes', { method: 'POST', body: note });\n}\n`,
+  };
+
+  test('gives a route its handler, its declaration and its requests', async () => {
+    const { data } = await openProject(app).call('explore', { question: 'POST /api/notes' });
+    expect(data.spans[0]).toMatchObject({ of: { name: 'createNote' }, note: 'POST /api/notes' });
+    expect(data.leads.map(({ path, line }: any) => `${path}:${line}`)).toEqual(['server.ts:5', 'client.ts:2']);
+  });
+
+  test('finds the route that takes a URL', async () => {
+    const { data } = await openProject(app).call('explore', { question: 'https://example.com/api/notes/7?full=1' });
+    expect(shownNames(data)).toEqual(['readNote']);
+  });
+
+  test.each(['how does a note lead to an email?', 'How does POST /api/notes reach sendEmail?'])(
+    'follows a flow across an event: %s',
+    async (question) => {
+      const { data } = await openProject(app).call('explore', { question });
+      expect(data.flow).toMatchObject([
+        { name: 'createNote', route: 'POST /api/notes' },
+        { name: 'tellFollowers', via: 'event notes.create' },
+        { name: 'sendEmail' },
+      ]);
+    },
+  );
+
+  test('takes only the branch that the key selects', async () => {
+    const listeners = `import { sendEmail } from './email.js';
+
+export function react(event) {
+  switch (event.name) {
+    case 'notes.delete':
+      return sendEmail(event.owner);
+    case 'notes.update':
+    case 'notes.create':
+      return tellFollowers(event);
+  }
+}
+
+function tellFollowers(event) {
+  sendEmail(event.author);
+}
+`;
+    const { data } = await openProject({ ...app, 'listeners.ts': listeners }).call('explore', {
+      question: 'createNote -> sendEmail',
+    });
+    expect(data.flow.map((step: any) => step.name)).toEqual(['createNote', 'react', 'tellFollowers', 'sendEmail']);
+  });
+});
+
 describe('a lookup', () => {
   const app = {
     'env.ts': 'export const env = {\n  host: process.env.SMTP_HOST,\n};\n',
