@@ -48,17 +48,20 @@ export async function readDiff(git: Git, change: string, base = git.layout.head)
     throw new ToolError('invalid', 'The repository around this folder ignores it, so it has no diff.');
   }
   const open = files.filter(({ path, previousPath = '' }) => ![path, previousPath].some(isCredentialPath));
-  await markFiltered(git, open);
+  const stored = open.filter(({ before, after }) => typeof before === 'object' || typeof after === 'object');
+  const filtered = await filteredAmong(
+    git,
+    stored.map(({ path }) => path),
+  );
+  for (const file of stored) if (filtered.has(file.path)) Object.assign(file, { isFiltered: true, lines: undefined });
   return { ...about, files: open.sort((a, b) => (a.path < b.path ? -1 : 1)), withheld: files.length - open.length };
 }
 
-async function markFiltered(git: Git, files: GitFile[]): Promise<void> {
-  const stored = files.filter(({ before, after }) => typeof before === 'object' || typeof after === 'object');
-  if (git.layout.filters.length === 0 || stored.length === 0) return;
-  const paths = stored.map(({ path }) => `${path}\0`).join('');
-  const answers = fieldsOf(await git.run(['check-attr', '-z', '--stdin', 'filter'], paths));
-  for (const [at, file] of stored.entries())
-    if (git.layout.filters.includes(answers[3 * at + 2]!)) Object.assign(file, { isFiltered: true, lines: undefined });
+/** The paths that git stores through a filter. */
+export async function filteredAmong(git: Git, paths: string[]): Promise<Set<string>> {
+  if (git.layout.filters.length === 0 || paths.length === 0) return new Set();
+  const answers = fieldsOf(await git.run(['check-attr', '-z', '--stdin', 'filter'], `${paths.join('\0')}\0`));
+  return new Set(paths.filter((_, at) => git.layout.filters.includes(answers[3 * at + 2]!)));
 }
 
 type Listed = Omit<GitDiff, 'withheld'>;

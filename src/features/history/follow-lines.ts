@@ -1,43 +1,20 @@
 // The commits that changed a symbol or some lines. `git log -L` does the walk. It stops where code moves, and
 // strays into a neighbour where a diff lines up badly, so at such commits it is started again from the right lines.
 import { type Excerpt, parsePatches } from '../../files/git-patches.js';
-import { diffLines, isChanged } from '../versions/line-diff.js';
-import { decodeText, splitLines } from '../../files/text.js';
 import { Pace } from '../../platform/pace.js';
 import { joined } from '../../platform/wording.js';
-import { readContent } from '../../store/file-content.js';
+import { type Anchor, anchorAtHead, headingIn, type Lines } from './anchor.js';
 import { followFile } from './follow-file.js';
-import { gistOf, isFormattingOnly, isRemark, wholePattern } from '../versions/likeness.js';
+import { gistOf, isFormattingOnly, wholePattern } from '../versions/likeness.js';
 import { type Arrival, type Origin, originOf } from './origin.js';
 import { HEADER_FORMAT, readHeader, type Repository } from './repository.js';
-import { dayOf, newestFirst, NO_TRAIL, type Span, type Touch, type Trail } from './trail.js';
+import { dayOf, type Gap, newestFirst, type Span, type Touch, type Trail } from './trail.js';
 
 const MAX_RESTARTS = 25;
-
-/** Lines of the file on disk. */
-export interface Lines extends Span {
-  /** From the repository's top. */
-  path: string;
-  /** Of the symbol that they are, without its type's. */
-  name?: string;
-}
-
-/** Lines as a commit has them. */
-interface Anchor extends Lines {
-  commit: string;
-  /** The line that declares the symbol. */
-  heading?: string;
-}
 
 type Step = Arrival & { time: number; parents: string[] };
 
 const spanOf = ({ startLine, lines }: Excerpt): Span => ({ startLine, endLine: startLine + lines.length - 1 });
-
-function headingIn(lines: string[], name: string): string | undefined {
-  const pattern = wholePattern(name);
-  const holding = lines.filter((line) => pattern.test(line));
-  return holding.find((line) => !isRemark(line)) ?? holding[0];
-}
 
 /** Without the blank lines and lone brackets at its ends, which a diff may give to either neighbour. */
 function coreOf(lines: string[]): string {
@@ -45,54 +22,20 @@ function coreOf(lines: string[]): string {
 }
 
 export async function followLines(repository: Repository, onDisk: Lines, absolutePath: string): Promise<Trail> {
-  const { anchor: first, uncommitted } = await atHead(repository, onDisk, absolutePath);
+  const { anchor: first, uncommitted, isOpaque } = await anchorAtHead(repository, onDisk, absolutePath);
+  const ofFile = async (gap: Gap): Promise<Trail> => ({
+    ...(await followFile(repository, onDisk.path)),
+    introducedBy: undefined,
+    gap,
+  });
+  if (isOpaque) return ofFile({ kind: 'opaque' });
   const trail: Trail = { touches: [], passedOver: 0, uncommitted };
   let anchor = first;
   for (let restarts = 0; anchor && restarts < MAX_RESTARTS; restarts++)
     anchor = await extend(repository, trail, anchor);
   if (anchor) trail.gap = { kind: 'limit', since: dayOf(trail.touches.at(-1)?.time ?? 0) };
-  if (trail.gap?.kind === 'partial' && trail.touches.length === 0)
-    return { ...(await followFile(repository, onDisk.path)), introducedBy: undefined, gap: { kind: 'partial' } };
-  return first ? { ...trail, touches: newestFirst(trail.touches) } : { ...NO_TRAIL, uncommitted };
-}
-
-/** The same lines in the last commit. */
-async function atHead(
-  repository: Repository,
-  lines: Lines,
-  absolutePath: string,
-): Promise<Pick<Trail, 'uncommitted'> & { anchor?: Anchor }> {
-  const { git, head } = repository;
-  const committed = async (path: string): Promise<Buffer | undefined> => {
-    const { isOk, output } = await git.attempt(['cat-file', 'blob', `${head}:${path}`]);
-    return isOk ? output : undefined;
-  };
-  const own = await committed(lines.path);
-  const path = own ? lines.path : await repository.formerPath(lines.path);
-  const bytes = own ?? (path === undefined ? undefined : await committed(path));
-  const [before = [], after = []] = [bytes, readContent(absolutePath)?.bytes].map((each) =>
-    splitLines((each && decodeText(each)) ?? ''),
-  );
-  const all = diffLines(before, after);
-  const from = all.findIndex(({ newLine }) => newLine >= lines.startLine);
-  const to = all.findLastIndex(({ sign, newLine }) => sign !== '-' && newLine <= lines.endLine);
-  // Lines that were deleted just above count only if they were replaced.
-  const within = all.slice(from, to + 1).filter(({ sign }) => sign !== '+');
-  const isReplaced = all.find(({ sign, newLine }) => sign !== '-' && newLine === lines.startLine)?.sign === '+';
-  const old = isReplaced ? within : within.slice(within.findIndex(({ sign }) => sign === ' '));
-  if (path === undefined || !old.some(({ text }) => text.trim())) return { uncommitted: 'new' };
-  const heading =
-    lines.name &&
-    headingIn(
-      old.map(({ text }) => text),
-      lines.name,
-    );
-  const span = { startLine: old[0]!.oldLine, endLine: old.at(-1)!.oldLine };
-  const isEdited = isReplaced || old.some(isChanged) || old.length <= lines.endLine - lines.startLine;
-  return {
-    anchor: { commit: head, path, ...span, ...(heading && { name: lines.name, heading }) },
-    uncommitted: isEdited ? 'changed' : undefined,
-  };
+  if (trail.gap?.kind === 'partial' && trail.touches.length === 0) return ofFile({ kind: 'partial' });
+  return { ...trail, touches: newestFirst(trail.touches) };
 }
 
 /** Adds the commits of one walk to the trail, and returns where the next one starts. */

@@ -28,7 +28,8 @@ export interface Touch {
 
 /** Why older commits may be missing. */
 export interface Gap {
-  kind: 'shallow' | 'partial' | 'limit' | 'outside';
+  /** `opaque`: git does not hold the file's lines, so the commits are those of the whole file. */
+  kind: 'shallow' | 'partial' | 'limit' | 'outside' | 'opaque';
   /** The day that the search went back to. */
   since?: string;
   /** How many commits were looked at. */

@@ -14,6 +14,8 @@ function gapText({ kind, since, commits }: Gap): string {
     return `This shallow clone lacks the commits${before || ' at its start'}. "git fetch --unshallow" gets them.`;
   if (kind === 'partial')
     return `This partial clone lacks the old versions of files${before}, so changes in them are unknown. "git fetch --refetch --no-filter" gets them.`;
+  if (kind === 'opaque')
+    return "These are the whole file's commits: a filter, or line ends of CR alone, hide its lines from git.";
   if (kind === 'outside') return 'Before that it was in a file that is outside the root or may hold credentials.';
   const reach = joined(
     ', ',

@@ -130,6 +130,8 @@ describe('a symbol', () => {
     expect(await text('history', { symbol_name: 'label' })).toMatch(/no commits\. It has not been committed yet\.$/);
     write({ 'a.ts': total('3') + FILLER });
     expect(await text('history', { symbol_name: 'total' })).toContain('It also has uncommitted changes.');
+    write({ 'a.ts': FILLER + total() });
+    expect(await subjects({ symbol_name: 'total' })).toEqual(['Add']);
     git('mv', 'a.ts', 'b.ts');
     expect(await subjects({ symbol_name: 'total' })).toEqual(['Add']);
     expect(await subjects({ file_path: 'b.ts' })).toEqual(['Add']);
@@ -278,6 +280,14 @@ describe('what is missing is said', () => {
     gitIn(root).git('init');
     expect(await text('history', { file_path: 'a.ts' })).toMatch(/has no commits yet/);
     expect(await text('history', { path: 'npm:left-pad' })).toMatch(/is a download, which has no history/);
+  });
+
+  test.skipIf(process.platform === 'win32')("where git does not hold a file's lines", async () => {
+    const { git, step, text } = openHistory({ '.gitattributes': 'a.ts filter=turn\n' });
+    git('config', 'filter.turn.clean', 'tr a-z n-za-m');
+    step('Add', { 'a.ts': total(), 'b.ts': label().replaceAll('\n', '\r') });
+    for (const symbol_name of ['total', 'label'])
+      expect(await text('history', { symbol_name })).toMatch(/1 commit\.\n.*Add[^]*whole file's commits/);
   });
 
   test('past the limit on commits', async () => {
