@@ -5,13 +5,15 @@ import { isCallable, isType } from './facts.js';
 import type { Grammar } from './grammar.js';
 import type { Outline } from './language.js';
 import type { Lines } from './lines.js';
-import { abandonedBrace, errorsIn, withoutBlocks } from './salvage.js';
+import { errorsIn, Salvage } from './salvage.js';
 import { findSymbols, type TreeSymbols } from './symbols.js';
 import type { SyntaxNode } from './syntax-node.js';
 
 /** The further tries at one file parse at most this many characters in all. */
 const RETRIED_CHARACTERS = 400_000;
-const MAX_RETRIES = 6;
+const COST_OF_A_TRY = 200;
+/** A smaller error costs no more than another try would. */
+const MIN_LOST_LINES = 3;
 
 /** A parsed file, for the passes that read more from it than symbols. */
 export interface ParsedFile extends TreeSymbols {
@@ -40,22 +42,32 @@ export function parse(
   text: string,
   lines: Lines,
 ): { parsed: ParsedFile; errorLine?: number } | undefined {
-  let attempt = attemptParse(reader, text, lines);
-  if (!attempt) return undefined;
-  const { errors } = attempt;
-  const [error] = errors;
-  const errorLine = error && (abandonedBrace(error) ?? error).line;
-  let best = attempt.parsed;
-  let prepared: string | undefined = reader.prepared;
-  for (let left = Math.min(MAX_RETRIES, Math.floor(RETRIED_CHARACTERS / text.length)); left > 0 && attempt; left--) {
-    const braces: SyntaxNode[] = attempt.errors.flatMap((node) => abandonedBrace(node) ?? []);
-    prepared = braces.length > 0 ? withoutBlocks(prepared, lines, braces) : undefined;
-    if (prepared === undefined) break;
-    attempt = attemptParse({ ...reader, prepared }, text, lines);
-    if (attempt && definitionCount(attempt.parsed) > definitionCount(best)) best = attempt.parsed;
-  }
-  forgetComplexityAround(errors, best.symbols, lines.count);
-  return { parsed: best, errorLine };
+  const first = attemptParse(reader, text, lines);
+  if (!first) return undefined;
+  const { errors } = first;
+  const lostLines = errors.reduce((most, { line, endLine }) => Math.max(most, endLine - line + 1), 0);
+  const second = lostLines >= MIN_LOST_LINES && text.length < RETRIED_CHARACTERS ? retry(reader, text, lines, errors) : undefined;
+  const gain = second ? definitionCount(second.parsed) - definitionCount(first.parsed) : -1;
+  const isBetter = second && (gain > 0 || (gain === 0 && 2 * second.changed.length < lostLines));
+  const { parsed } = isBetter ? second : first;
+  const unread = isBetter ? [...second.errors, ...second.changed.map((row) => ({ type: 'ERROR', line: row + 1, endLine: row + 1 }))] : errors;
+  forgetComplexityAround(unread, parsed.symbols, lines.count);
+  return { parsed, errorLine: isBetter ? second.changed[0]! + 1 : errors[0]?.line };
+}
+
+/** Parses the text again without what the grammar failed on. `changed` are the rows that lost something. */
+function retry(reader: Reader, text: string, lines: Lines, errors: SyntaxNode[]): (Attempt & { changed: number[] }) | undefined {
+  let budget = RETRIED_CHARACTERS;
+  const salvage = new Salvage(reader.prepared, (part) => {
+    budget -= part.length + COST_OF_A_TRY;
+    const tree = budget > 0 ? reader.grammar.parse(part) : undefined;
+    const isValid = !tree?.rootNode.hasError;
+    tree?.delete();
+    return isValid;
+  });
+  const prepared = salvage.without(errors);
+  const attempt = salvage.changed.length > 0 ? attemptParse({ ...reader, prepared }, text, lines) : undefined;
+  return attempt && { ...attempt, changed: salvage.changed };
 }
 
 function attemptParse(

@@ -1,12 +1,22 @@
 /**
- * One statement that a grammar does not know can cost the class around it. The block that the parser gave up in is
- * then blanked, so that another parse can read the rest.
+ * One construct that a grammar does not know can cost all that follows it. Indentation still shows where each
+ * declaration and statement starts, so each is parsed on its own, and the smallest parts that fail are blanked.
  */
-import { blank, type Lines } from './lines.js';
+import { blank } from './lines.js';
 import type { SyntaxNode } from './syntax-node.js';
 
-const MIN_LOST_LINES = 12;
-const MAX_BLANKED_LINES = 120;
+/** A line that goes on with what an earlier line at its indentation began. */
+const CONTINUES = /^(?:[^\w@#[/<$"'`-]|(?:end|else|els?e?if|catch|finally|rescue|ensure|except|where|fi|done|esac)\b)/;
+/** A line that belongs to what follows it. */
+const LEADS = /^(?:[@[]|#\[|template\b)/;
+
+/** Ways to keep a line's declaration and lose only what the grammar may have failed on, the mildest first. */
+const MENDS: ((line: string) => string)[] = [
+  (line) => line.replace(/\b[a-z]+ (?=[a-z])/, blank),
+  (line) => line.replace(/(?<=\w)<.*>(?=\()/, blank),
+  (line) => line.replace(/(?<=\().*(?=\))/, blank),
+  (line) => line.replace(/(?<= = )[^\r]*?(?=;?\r?$)/, (value) => '0'.padEnd(value.length).slice(0, value.length)),
+];
 
 /** Text that the parser passed over, and tokens that it had to make up, outermost first. */
 export function errorsIn(root: SyntaxNode): SyntaxNode[] {
@@ -17,27 +27,84 @@ export function errorsIn(root: SyntaxNode): SyntaxNode[] {
   return errors;
 }
 
-/** The last brace that a large error leaves open: the block where the trouble began. */
-export function abandonedBrace(error: SyntaxNode): SyntaxNode | undefined {
-  if (error.endLine - error.line < MIN_LOST_LINES) return undefined;
-  let brace: SyntaxNode | undefined;
-  for (let child = error.first; child && child.type !== 'ERROR'; child = child.next)
-    if (child.type === '{') brace = child;
-  return brace;
-}
+/** Rows of the text, counted from 0. */
+type Rows = number[];
 
-/** The text without the lines indented under each brace; undefined if that changes nothing. */
-export function withoutBlocks(text: string, lines: Lines, braces: SyntaxNode[]): string | undefined {
-  const indentOf = (line: number): number => text.slice(lines.startOf(line), lines.startOf(line + 1)).search(/\S/);
-  let kept = '';
-  for (const { line, end: start } of braces.toSorted((a, b) => a.end - b.end)) {
-    const indent = indentOf(line);
-    const limit = Math.min(lines.count, line + MAX_BLANKED_LINES);
-    let next = line + 1;
-    while (next <= limit && (indentOf(next) > indent || indentOf(next) < 0)) next++;
-    if (next > limit || next === line + 1 || start < kept.length) continue;
-    kept += text.slice(kept.length, start) + blank(text.slice(start, lines.startOf(next)));
+export class Salvage {
+  /** The rows that have been changed. */
+  readonly changed: Rows = [];
+  readonly #lines: string[];
+  readonly #indents: number[];
+
+  /** `isValid` gives true once the tries have cost too much. */
+  constructor(
+    text: string,
+    private readonly isValid: (text: string) => boolean,
+  ) {
+    this.#lines = text.split('\n');
+    this.#indents = this.#lines.map((line) => line.search(/\S/));
   }
-  kept += text.slice(kept.length);
-  return kept === text ? undefined : kept;
+
+  /** The text without what caused these errors. Every offset and line stays where it is. */
+  without(errors: SyntaxNode[]): string {
+    const [first = [], ...rest] = this.#partsOf([...this.#lines.keys()].filter((row) => this.#indents[row]! >= 0));
+    // A first line such as `<?php` may say how to read the others.
+    const head = first.length === 1 && this.#parses(first) ? first : [];
+    const isNear = (part: Rows): boolean => errors.some(({ line, endLine }) => line <= part.at(-1)! + 2 && endLine >= part[0]!);
+    for (const part of head.length > 0 ? rest : [first, ...rest]) if (isNear(part)) this.#mend(part, head, []);
+    return this.#lines.join('\n');
+  }
+
+  #parses(rows: Rows): boolean {
+    return this.isValid(`${rows.map((row) => this.#lines[row]).join('\n')}\n`);
+  }
+
+  /** Declarations or statements, each with its annotations and its body. */
+  #partsOf(rows: Rows): Rows[] {
+    const indent = rows.reduce((least, row) => Math.min(least, this.#indents[row]!), Infinity);
+    const parts: Rows[] = [];
+    let isLed = false;
+    for (const row of rows) {
+      const text = this.#indents[row] === indent ? this.#lines[row]!.slice(indent) : undefined;
+      const starts = text !== undefined && !CONTINUES.test(text);
+      if (parts.length === 0 || (starts && !isLed)) parts.push([]);
+      parts.at(-1)!.push(row);
+      if (starts) isLed = LEADS.test(text);
+    }
+    return parts;
+  }
+
+  /** `before` and `after` are the rows that open and close what the part is in. */
+  #mend(part: Rows, before: Rows, after: Rows): void {
+    const parses = (rows: Rows): boolean => this.#parses([...before, ...rows, ...after]);
+    if (parses(part)) return;
+    const isOwn = (row: number): boolean => this.#indents[row]! <= this.#indents[part[0]!]!;
+    const frame = part.filter(isOwn);
+    if (!parses(frame) && !this.#mendLine(frame, () => parses(frame))) return this.#blank(part);
+    if (parses(part)) return;
+    const bodies: Rows[] = [];
+    part.forEach((row, at) => isOwn(row) || (isOwn(part[at - 1]!) ? bodies.push([row]) : bodies.at(-1)!.push(row)));
+    for (const body of bodies) {
+      const [opening, closing] = [frame.filter((row) => row < body[0]!), frame.filter((row) => row > body[0]!)];
+      for (const inner of this.#partsOf(body)) this.#mend(inner, [...before, ...opening], [...closing, ...after]);
+    }
+  }
+
+  #mendLine(rows: Rows, isMended: () => boolean): boolean {
+    const row = rows.find((each) => !LEADS.test(this.#lines[each]!.trimStart())) ?? rows[0]!;
+    const line = this.#lines[row]!;
+    for (const mend of MENDS) {
+      this.#lines[row] = mend(line);
+      if (this.#lines[row] !== line && isMended()) return this.changed.push(row) > 0;
+    }
+    this.#lines[row] = line;
+    return false;
+  }
+
+  #blank(rows: Rows): void {
+    for (const row of rows) {
+      this.#lines[row] = blank(this.#lines[row]!);
+      this.changed.push(row);
+    }
+  }
 }

@@ -24,7 +24,10 @@ test('extension blocks, operators, indexers and deconstruction', () =>
     }
     // file: Meadow.cs
     namespace Sky;
+    public class /*def:line*/Line {}
     public class Meadow {
+      Line held;
+      void Tie() { held = /*call:line*/new(); }
       public int Launch(Kite k, Pair pair, int n) {
         var (id, other) = pair;
         k /*call:plus*/+= (2 /*call:times*/* other)/*call:at*/[n + n];

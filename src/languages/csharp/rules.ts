@@ -95,6 +95,7 @@ function csharpModules(project: Project): ModuleSystem {
     packageOf,
     unboundName,
     partsOf: nestedParts,
+    otherNames: ({ kind }) => (kind === Kind.Type ? ['new'] : []),
     resolve: (path) => findNamespace(path) ?? EXTERNAL,
     missingMember: ({ path }, name, evaluator) =>
       findNamespace(qualified(path, name)) ?? evaluator.builtin(csharp, name),

@@ -63,10 +63,13 @@ export const rustLibrary: LibrarySpec = {
     new: '(T) => Mutex<T>',
     'lock read write try_lock get_mut into_inner': '() => Result<MutexGuard<T>>',
   },
+  // The locks of dependencies cannot be poisoned, so they give no `Result`.
+  'Lock<T>: Container': { 'lock read write get_mut blocking_lock': '() => Box<T>' },
   'OnceLock OnceCell<T>: Container': { 'get get_mut': '() => Option<T>', get_or_init: '(() => T) => T' },
   'Receiver<T>: Container': { '@each': 'T', 'recv try_recv': '() => Result<T>', iter: '() => Iterator<T>' },
   'Vec VecDeque HashSet BTreeSet BinaryHeap LinkedList<T>: Container': {
     '@each @index': 'T',
+    with_capacity: '() => this',
     'iter iter_mut into_iter drain par_iter into_par_iter': '() => Iterator<T>',
     'get get_mut first last first_mut last_mut pop pop_front pop_back front back front_mut back_mut peek':
       '() => Option<T>',

@@ -24,7 +24,7 @@ const isMacro = (definition: Definition): boolean => definition.has(Flag.ExportO
 class RustModules implements ModuleSystem {
   readonly #crates: Crates;
   readonly #blocks = new Map<Definition, Definition[] | number>();
-  readonly #mayExtend = new Map<string, boolean>();
+  readonly #traits = new Map<string, Definition[]>();
 
   constructor(private readonly project: Project) {
     this.#crates = new Crates(project);
@@ -117,24 +117,37 @@ class RustModules implements ModuleSystem {
       if (!isImplemented) return EXTERNAL;
     }
     const isExternal = found.kind === 'external' || (found.kind === 'named' && found.definitions[0]?.file.isLibrary);
-    if (isExternal && file.op(subject) === Op.Member && this.#mayExtendLibrary(file.name(file.a(subject)), evaluator))
-      return UNKNOWN;
+    const name = file.op(subject) === Op.Member && (isExternal || !isKnown(found)) ? file.name(file.a(subject)) : '';
+    const traits = name ? this.#traitsOnLibraries(name, evaluator) : [];
+    if (traits.length > 0) return this.#onlyBody(name, traits, file, evaluator);
     if (found.kind !== 'named' || found.definitions.length < 2 || !found.definitions[0]?.isMember) return found;
     const args = new Arguments(evaluator, file, file.list(file.b(call)), env);
     return { ...found, definitions: bestOverloads(evaluator, found.definitions, found.env, args) };
   };
 
-  /** A project's trait that is implemented for a dependency's type, or for any type. */
-  #mayExtendLibrary(name: string, evaluator: Evaluator): boolean {
-    return remembered(this.#mayExtend, name, () => {
-      if (this.project.library(rust).mentions(name)) return false;
+  /**
+   * The one body that a trait has for a method, if the file names the trait and nothing else has that name. One plain
+   * word is too likely a method of the dependency's own.
+   */
+  #onlyBody(name: string, traits: Definition[], from: SourceFile, evaluator: Evaluator): Value {
+    const all = this.project.definitionsNamed(name, rust).filter(({ isMember }) => isMember);
+    const [trait] = traits;
+    const implemented = all.filter(({ parent }) => parent !== trait);
+    const isOnly = implemented.length < 2 && implemented.every(({ parent }) => traitOf(parent, evaluator) === trait);
+    return isOnly && name.includes('_') && from.mentions(trait!.name) ? evaluator.named(implemented.length > 0 ? implemented : all) : UNKNOWN;
+  }
+
+  /** The project's traits with a method of this name that are implemented for a dependency's type, or for any type. */
+  #traitsOnLibraries(name: string, evaluator: Evaluator): Definition[] {
+    return remembered(this.#traits, name, () => {
+      if (this.project.library(rust).mentions(name)) return [];
       const methods = this.project.definitionsNamed(name, rust);
       const traits = methods.map(({ parent }) => parent).filter((each) => each.has(Flag.Interface));
       const isForLibrary = (block: Definition): boolean => {
         const holder = holderOf(evaluator, block);
         return !holder || (holder.file.isLibrary && holder.children('@deref').length === 0);
       };
-      return traits.some((trait) =>
+      return traits.filter((trait) =>
         this.project
           .filesMentioning(trait.name, rust)
           .flatMap((file) => file.definitions(Kind.Extension))

@@ -1,5 +1,6 @@
 import { always, isCase, isShortCircuit } from '../../syntax/complexity.js';
 import type { Outline, Rule } from '../../syntax/language.js';
+import { blank } from '../../syntax/lines.js';
 import { callable, each, hasModifier, testBlock } from '../../syntax/outline-rules.js';
 
 const MEMBER_HOLDERS = /^(compilation_unit|template_body|with_template_body|enum_body)$/;
@@ -23,7 +24,14 @@ const test: Rule = (node) => {
   return isTest ? testBlock(title, node.field('arguments')) : undefined;
 };
 
+/** The grammar knows no modifier before `enum`, and not the forms of `given` that came with Scala 3.6. */
+const withoutUnknownSyntax = (text: string): string =>
+  text
+    .replace(/\b(?:private|protected)(?:\[\w+\])? enum\b/g, (words) => 'enum'.padEnd(words.length))
+    .replace(/(?<=\bgiven (?:\w+: )?)(?:(?:\[.*?\]|\(.*?\)) => )+/g, blank);
+
 export const scala: Outline = {
+  prepare: withoutUnknownSyntax,
   definitions: {
     class_definition: 'class',
     object_definition: 'class',

@@ -25,7 +25,12 @@ export function construct(at: SyntaxNode, expected: Expr, args: SyntaxNode[], wa
   const type = isWritten ? walker.operandOf(instance) : UNKNOWN;
   const operand = walker.operandOf(type);
   const name = walker.uses.names[walker.opOf(type) === Op.Declared ? walker.get(operand, Field.Name) : operand];
-  if (!isWritten || !name) return args.forEach((arg) => walker.visit(arg));
+  if (!isWritten || !name) {
+    // Only the resolver can tell what `new(1)` makes when it is assigned to a field.
+    if (at.type !== 'new' || !expected) return args.forEach((arg) => walker.visit(arg));
+    walker.site(at, 'new', walker.add(Op.ClassOf, expected), Use.Value);
+    return void walker.callVisited(at, UNKNOWN, args, undefined, Op.New);
+  }
   const typeArguments = walker.targetOf(instance);
   const applied = typeArguments ? walker.add(Op.Apply, type, typeArguments) : type;
   walker.site(at, name, applied, Use.Value);

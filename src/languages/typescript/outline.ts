@@ -1,6 +1,7 @@
 import { always, statements } from '../../syntax/complexity.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
 import type { Definition, Outline, Rule } from '../../syntax/language.js';
+import { blank } from '../../syntax/lines.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { testBlock } from '../../syntax/outline-rules.js';
 
@@ -216,7 +217,7 @@ function separateSignatures(text: string): string {
   });
 }
 
-/** The grammar does not know `export type * from`, which names what `export * from` does. */
-const prepare = (text: string): string => separateSignatures(text).replace(/\b(export\s+)type(?=\s*\*)/g, '$1    ');
+/** The grammar does not know `export type * from`, which names what `export * from` does, nor `f<typeof import('a')>()`. */
+const prepare = (text: string): string => separateSignatures(text).replace(/\b(export\s+)type(?=\s*\*)/g, '$1    ').replace(/(?<=\w)<typeof import\([^()\n]*\)>(?=\()/g, blank);
 
 export const typescript: Outline = { ...javascript, prepare };

@@ -9,12 +9,16 @@ export const MODULE_MARK = '::';
 export const MACRO_MARK = '!';
 export const SELF_TYPE = 'Self';
 
+/** What the web and game frameworks hand a handler its arguments in. Each gives what it holds by `Deref` or a pattern. */
+export const WRAPPER = /^(?:Lazy|State|Json|Query|Form|Extension|Data|Res|ResMut)$/;
+
 /** Dependencies' versions of standard types, by the standard type that they work like. */
 const LOOK_ALIKES: [RegExp, string][] = [
   [/Result$/, 'Result'],
   [/^(?:\w*Hash|Index|Dash)Map$/, 'HashMap'],
   [/^(?:\w*Hash|Index)Set$|^(?:Array|Thin)Vec$/, 'Vec'],
-  [/^(?:Lazy|Mutex|RwLock)$/, 'Box'],
+  [/^(?:Mutex|RwLock)$/, 'Lock'],
+  [WRAPPER, 'Box'],
 ];
 
 const isModuleName = (name: string): boolean => /^[a-z_]/.test(name);

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '../../../syntax/syntax-node.js';
 import { type Expr, Op, UNKNOWN, Use } from '../../../syntax/uses/facts.js';
 import type { Walker } from '../../../syntax/uses/walker.js';
-import { marked, path } from './paths.js';
+import { marked, path, WRAPPER } from './paths.js';
 
 /** What `?` takes out of an `Option` or a `Result`. */
 export const UNWRAP = '@unwrap';
@@ -22,7 +22,8 @@ export function payload(name: string, constructor: Expr, position: number, value
   if (name === 'Err') return walker.memberOf(value, '@error');
   const declared = walker.add(Op.Parameter, constructor, position);
   const generic = walker.memberOf(value, payloadName(name.replace(/.*:/s, ''), position));
-  return walker.firstKnown(declared, walker.memberOf(walker.instance(constructor), `.${position}`), generic);
+  const wrapped = WRAPPER.test(name) ? walker.memberOf(value, '@deref') : UNKNOWN;
+  return walker.firstKnown(wrapped, declared, walker.memberOf(walker.instance(constructor), `.${position}`), generic);
 }
 
 export const payloadName = (variant: string, position: number): string => `@${variant}.${position}`;
