@@ -11,8 +11,8 @@ import type { Evaluator } from './resolve/evaluator.js';
 import { type Resolution, resolveSite } from './resolve/sites.js';
 
 /** Importers name these exports as they please. */
-const isUnnamedExport = ({ name, isMember }: Definition): boolean =>
-  !isMember && ['default', '@exports'].includes(name);
+const isUnnamedExport = ({ name, isMember, file }: Definition): boolean =>
+  !isMember && file.rules.hasUnnamedExports === true && ['default', '@exports'].includes(name);
 
 /** The resolved sites of one name in one file. */
 interface Mentions {

@@ -37,7 +37,11 @@ export function hasBody({ kind, form }: SymbolFacts): boolean {
 }
 
 /** Where the grammar passed over some of a function, its branches were not all counted. */
-export function forgetComplexityAround(errors: Pick<SyntaxNode, 'type' | 'line' | 'endLine'>[], symbols: SymbolFacts[], lineCount: number): void {
+export function forgetComplexityAround(
+  errors: Pick<SyntaxNode, 'type' | 'line' | 'endLine'>[],
+  symbols: SymbolFacts[],
+  lineCount: number,
+): void {
   if (errors.length === 0) return;
   const isUnread = new Uint8Array(lineCount + 2);
   for (const { type, line, endLine } of errors) if (type === 'ERROR') isUnread.fill(1, line, endLine + 1);

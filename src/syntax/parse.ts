@@ -46,17 +46,25 @@ export function parse(
   if (!first) return undefined;
   const { errors } = first;
   const lostLines = errors.reduce((most, { line, endLine }) => Math.max(most, endLine - line + 1), 0);
-  const second = lostLines >= MIN_LOST_LINES && text.length < RETRIED_CHARACTERS ? retry(reader, text, lines, errors) : undefined;
+  const second =
+    lostLines >= MIN_LOST_LINES && text.length < RETRIED_CHARACTERS ? retry(reader, text, lines, errors) : undefined;
   const gain = second ? definitionCount(second.parsed) - definitionCount(first.parsed) : -1;
   const isBetter = second && (gain > 0 || (gain === 0 && 2 * second.changed.length < lostLines));
   const { parsed } = isBetter ? second : first;
-  const unread = isBetter ? [...second.errors, ...second.changed.map((row) => ({ type: 'ERROR', line: row + 1, endLine: row + 1 }))] : errors;
+  const unread = isBetter
+    ? [...second.errors, ...second.changed.map((row) => ({ type: 'ERROR', line: row + 1, endLine: row + 1 }))]
+    : errors;
   forgetComplexityAround(unread, parsed.symbols, lines.count);
   return { parsed, errorLine: isBetter ? second.changed[0]! + 1 : errors[0]?.line };
 }
 
 /** Parses the text again without what the grammar failed on. `changed` are the rows that lost something. */
-function retry(reader: Reader, text: string, lines: Lines, errors: SyntaxNode[]): (Attempt & { changed: number[] }) | undefined {
+function retry(
+  reader: Reader,
+  text: string,
+  lines: Lines,
+  errors: SyntaxNode[],
+): (Attempt & { changed: number[] }) | undefined {
   let budget = RETRIED_CHARACTERS;
   const salvage = new Salvage(reader.prepared, (part) => {
     budget -= part.length + COST_OF_A_TRY;

@@ -50,7 +50,8 @@ export class Salvage {
     const [first = [], ...rest] = this.#partsOf([...this.#lines.keys()].filter((row) => this.#indents[row]! >= 0));
     // A first line such as `<?php` may say how to read the others.
     const head = first.length === 1 && this.#parses(first) ? first : [];
-    const isNear = (part: Rows): boolean => errors.some(({ line, endLine }) => line <= part.at(-1)! + 2 && endLine >= part[0]!);
+    const isNear = (part: Rows): boolean =>
+      errors.some(({ line, endLine }) => line <= part.at(-1)! + 2 && endLine >= part[0]!);
     for (const part of head.length > 0 ? rest : [first, ...rest]) if (isNear(part)) this.#mend(part, head, []);
     return this.#lines.join('\n');
   }

@@ -82,6 +82,8 @@ export interface LanguageRules {
   orderedLabels?: boolean;
   /** A constructor can be called by a name of its own, as in `Point.origin()`. That calls its class too. */
   namedConstructors?: boolean;
+  /** A file may export one thing as `default`, or as itself, which importers name as they please. */
+  hasUnnamedExports?: boolean;
   /** `Box` and `Box<T>` are two types. */
   typesByArity?: boolean;
   /** A field is found only as `.name`, and so may share its name with a method. */

@@ -10,6 +10,7 @@ test('extensions are found by their receiver and scope, after members', () =>
       fun /*def:member*/add(item: Int) {}
     }
     class Till
+    fun Till./*def:default*/default(): Till = /*call:default*/default()
     fun Cart./*def:ext*/add(name: String) { /*call:member*/add(1); /*call:total*/total() }
     fun Cart./*def:total*/total() = 1
     fun Till./*def:decoy*/total() = 2

@@ -134,7 +134,9 @@ class RustModules implements ModuleSystem {
     const [trait] = traits;
     const implemented = all.filter(({ parent }) => parent !== trait);
     const isOnly = implemented.length < 2 && implemented.every(({ parent }) => traitOf(parent, evaluator) === trait);
-    return isOnly && name.includes('_') && from.mentions(trait!.name) ? evaluator.named(implemented.length > 0 ? implemented : all) : UNKNOWN;
+    return isOnly && name.includes('_') && from.mentions(trait!.name)
+      ? evaluator.named(implemented.length > 0 ? implemented : all)
+      : UNKNOWN;
   }
 
   /** The project's traits with a method of this name that are implemented for a dependency's type, or for any type. */

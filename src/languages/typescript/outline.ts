@@ -218,6 +218,9 @@ function separateSignatures(text: string): string {
 }
 
 /** The grammar does not know `export type * from`, which names what `export * from` does, nor `f<typeof import('a')>()`. */
-const prepare = (text: string): string => separateSignatures(text).replace(/\b(export\s+)type(?=\s*\*)/g, '$1    ').replace(/(?<=\w)<typeof import\([^()\n]*\)>(?=\()/g, blank);
+const prepare = (text: string): string =>
+  separateSignatures(text)
+    .replace(/\b(export\s+)type(?=\s*\*)/g, '$1    ')
+    .replace(/(?<=\w)<typeof import\([^()\n]*\)>(?=\()/g, blank);
 
 export const typescript: Outline = { ...javascript, prepare };

@@ -59,6 +59,7 @@ function typescriptModules(project: Project): ModuleSystem {
 export const typescript: LanguageRules = {
   languages: ['typescript', 'tsx', 'javascript'],
   reach: typescriptReach,
+  hasUnnamedExports: true,
   modules: typescriptModules,
   crossesRepositories: true,
   elidesImports: true,
