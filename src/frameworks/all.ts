@@ -24,10 +24,11 @@ import { railsRoutes } from './rails-routes.js';
 import { spring } from './spring.js';
 import { redux, zustand } from './stores.js';
 import { symfony } from './symfony.js';
-import { trpc } from './trpc.js';
+import { trpc, trpcClient } from './trpc.js';
 
 export const frameworks: readonly Framework[] = [
   trpc,
+  trpcClient,
   nestjs,
   express,
   nextjs,

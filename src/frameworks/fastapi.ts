@@ -30,7 +30,7 @@ function addDecorated(router: Router, decorator: Form, view: Declaration, path: 
     .filter(({ name }) => name !== decorator.name);
   const middleware = [
     ...dependenciesOf(decorator),
-    ...below.filter(({ name }) => !VERB.test(name) && name !== 'route'),
+    ...below.filter(({ name, root }) => !VERB.test(name) && name !== 'route' && root.name !== decorator.root.name),
   ];
   if (view.owner !== view) return router.add({ methods: methodsOf(decorator), path, at: view, middleware });
   return router.add({ path, at: view, handler: view.reference, middleware });

@@ -1,6 +1,7 @@
 import type { Form } from '../syntax/keys/form.js';
 import type { Framework } from '../syntax/keys/framework.js';
 import type { KeyReader } from '../syntax/keys/reader.js';
+import { joined } from '../syntax/keys/texts.js';
 import { controllerOf, guardsOf, valueOf } from './shared/annotated.js';
 import { capitalised, JAVASCRIPT, VERBS } from './shared/common.js';
 
@@ -26,6 +27,10 @@ export const nestjs: Framework = {
         at: method,
         middleware: guardsOf(method, /^Use(?:Guards|Interceptors)$|Auth|^Roles$|Permission/),
       }),
+    Module(decorator, module, file) {
+      for (const controller of decorator.option('controllers')?.items ?? [])
+        controllerOf(module, file).mount(file.routers.of(controller), controller);
+    },
     Inject: (decorator, _, file) => decorator.args[0] && token('consumes', decorator.args[0], file),
     'OnEvent EventPattern MessagePattern SubscribeMessage': (decorator, method, file) =>
       valueOf(decorator, 'name', 'cmd')?.items.map((name) => file.provide('event', name, method)),
@@ -45,6 +50,14 @@ export const nestjs: Framework = {
     inject: (call, file) => !call.receiver && call.args[0] && token('consumes', call.args[0], file),
   },
   entries: {
+    // A row of `RouterModule.register`, below the rows that have it among their children.
+    module(row, file) {
+      const paths: Form[] = [];
+      for (let each: Form | undefined = row; each && !each.isCall; each = each.holder)
+        paths.unshift(...(each.shape === 'map' ? (each.option('path')?.items ?? []) : []));
+      const prefix = joined(paths.flatMap((path) => ['/', file.texts.of(path)]));
+      if (row.option('path')) file.routers.top.mount(file.routers.of(row.option('module')!), row, { prefix });
+    },
     provide(map, file) {
       const provided = map.option('provide')!;
       token('provides', provided, file, map.option('useClass', 'useExisting', 'useFactory'));

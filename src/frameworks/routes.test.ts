@@ -51,9 +51,11 @@ test('a loop over a table declares a route in each round', async () => {
     await routesIn({
       'app.js':
         "function about() {}\nfor (const [path, page] of Object.entries({ '/about': about })) app.get(path, page);",
+      'mounts.py':
+        'a = APIRouter(prefix="/c")\n@a.get("")\ndef c(): pass\nfor each in (a,):\n    app.include_router(each, prefix="/v1")\n',
       'app.py': 'def page(): pass\nfor name in ["a", "b"]:\n    app.add_url_rule(f"/{name}", view_func=page)\n',
     }),
-  ).toEqual(['GET /a -> page', 'GET /about -> about', 'GET /b -> page']);
+  ).toEqual(['GET /a -> page', 'GET /about -> about', 'GET /b -> page', 'GET /v1/c -> c']);
 });
 
 test('a request that a client sends is no route', async () => {
@@ -116,6 +118,11 @@ test('NestJS, Next.js, Nuxt and SvelteKit', async () => {
           @Post()
           add() {}
         }`,
+      'api/src/modules.ts': `import { Module, RouterModule } from '@nestjs/core';
+        import { Lockers } from './lockers';
+        @Module({ controllers: [Lockers] })
+        class Pool {}
+        RouterModule.register([{ path: 'gym', children: [{ path: 'pool', module: Pool }] }]);`,
       'next/next.config.js': '',
       'next/app/(shop)/api/carts/[id]/route.ts': 'export async function GET() {}\nexport const dynamic = 1;',
       'next/app/page.tsx': 'export default function Home() {}',
@@ -130,8 +137,8 @@ test('NestJS, Next.js, Nuxt and SvelteKit', async () => {
     'ANY /api/old -> old',
     'GET / -> Home',
     'GET /api/carts/[id] -> GET',
-    'GET /api/lockers/spare [UseGuards(Badge)] -> Lockers.listSpare',
-    'POST /api/lockers [UseGuards(Badge)] -> Lockers.add',
+    'GET /api/gym/pool/lockers/spare [UseGuards(Badge)] -> Lockers.listSpare',
+    'POST /api/gym/pool/lockers [UseGuards(Badge)] -> Lockers.add',
     'POST /api/tides',
     'PUT /kites -> PUT',
   ]);

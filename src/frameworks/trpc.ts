@@ -6,10 +6,12 @@ import { JAVASCRIPT } from './shared/common.js';
 
 const METHODS: Record<string, string> = { query: 'GET', mutation: 'POST', subscription: 'GET' };
 
+const isProcedure = ({ isCall, name }: Form): boolean => isCall && Object.hasOwn(METHODS, name);
+
 function routerOf(procedures: Form, file: KeyReader): Router {
   const router = file.routers.create(procedures);
   for (const [key, value] of procedures.entries) {
-    if (value.isCall && Object.hasOwn(METHODS, value.name)) {
+    if (isProcedure(value)) {
       const middleware = [value.root.name];
       router.add({ methods: [METHODS[value.name]!], path: key.word, at: value, handler: value.args[0], middleware });
     } else if (value.shape === 'map') router.mount(routerOf(value, file), key, { prefix: key.word });
@@ -21,9 +23,20 @@ function routerOf(procedures: Form, file: KeyReader): Router {
 export const trpc: Framework = {
   id: 'trpc',
   languages: JAVASCRIPT,
-  imports: /trpc/i,
   calls: {
-    'router createTRPCRouter createRouter': ({ args }, file) => args[0]?.shape === 'map' && routerOf(args[0], file),
+    'router createTRPCRouter createRouter': ({ args: [procedures] }, file) =>
+      procedures?.shape === 'map' &&
+      procedures.entries.some(([, value]) => isProcedure(value) || /Router$/.test(value.name)) &&
+      routerOf(procedures, file),
+  },
+  place: (route) => [{ ...route, parts: [route.parts.filter(Boolean).join('.')] }],
+};
+
+export const trpcClient: Framework = {
+  id: 'trpc-client',
+  languages: JAVASCRIPT,
+  imports: /trpc|\/api$/im,
+  calls: {
     'useQuery useSuspenseQuery useInfiniteQuery useMutation query mutate queryOptions mutationOptions': (
       call,
       file,
@@ -37,5 +50,4 @@ export const trpc: Framework = {
       });
     },
   },
-  place: (route) => [{ ...route, parts: [route.parts.filter(Boolean).join('.')] }],
 };

@@ -28,7 +28,8 @@ export async function routeRows(root: Root, graph: Graph, pace: Pace): Promise<(
         line,
         method,
         pattern,
-        handler: (route.handler() === route.symbol() ? route.handlerName : undefined) ?? handler ?? file.path,
+        handler:
+          (symbols.factsOf(route.handler())?.kind === 'route' ? route.handlerName : undefined) ?? handler ?? file.path,
         handler_identifier: index.identifierAt(root, route.handler().path, handler),
         middleware: middleware.join(', ') || null,
         framework,
@@ -43,15 +44,13 @@ export async function keyRows(root: Root, graph: Graph, pace: Pace): Promise<(fi
     kind !== 'literal' || keys.named(kind, side === 'provides' ? 'consumes' : 'provides', name).length > 0;
   return (file) => {
     const { path } = file;
-    const provided = routes
-      .get(path)
-      ?.map((route) => ({
-        line: route.line,
-        kind: 'http',
-        name: routeKey(route),
-        side: 'provides',
-        symbol: route.handler(),
-      }));
+    const provided = routes.get(path)?.map((route) => ({
+      line: route.line,
+      kind: 'http',
+      name: routeKey(route),
+      side: 'provides',
+      symbol: route.handler(),
+    }));
     const others = [...keys.inFile(path), ...settingsIn(graph, path)].filter(isListed).map((place) => {
       const { line, kind, side } = place.fact;
       return {

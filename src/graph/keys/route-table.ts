@@ -3,7 +3,7 @@ import { roleOfPath } from '../../files/roles.js';
 import { frameworks } from '../../frameworks/all.js';
 import { groupBy, uniqueBy } from '../../platform/collections.js';
 import type { Pace } from '../../platform/pace.js';
-import { type Reference, type RouteFact, ROUTING_MARK } from '../../syntax/keys/facts.js';
+import { HOLE, type Reference, type RouteFact, ROUTING_MARK } from '../../syntax/keys/facts.js';
 import type { HandlerClass, PlacedRoute } from '../../syntax/keys/framework.js';
 import { joinPaths } from '../../syntax/keys/paths.js';
 import { isTestCode } from '../../syntax/tests.js';
@@ -36,6 +36,7 @@ export async function readRoutes(graph: Graph, references: References, pace: Pac
 
 class RouteTable {
   readonly routes: Route[] = [];
+  #bases?: Set<RouterNode>;
 
   constructor(
     private readonly graph: Graph,
@@ -47,24 +48,30 @@ class RouteTable {
     const nodes = this.mounts.byFile.get(path) ?? [];
     const byRouter = groupBy(nodes[0]?.routing.routes ?? [], ({ router }) => nodes[router]!);
     for (const node of nodes) {
-      if (node.fact.isAbstract && this.#isImplemented(node)) continue;
+      if (this.#isOnlyBase(node)) continue;
       const own = byRouter.get(node) ?? [];
       for (const fact of own) this.#place(fact, node, node);
-      const declared = new Set(own.map(({ symbol }) => this.#nameAt(path, symbol)));
-      for (const base of node.fact.isAbstract ? [] : this.mounts.basesOf(node)) {
-        const inherited = routesOn(base).filter(({ symbol }) => !declared.has(this.#nameAt(base.path, symbol)));
+      const bases = node.fact.isAbstract ? [] : this.mounts.basesOf(node);
+      const methods = bases.length > 0 ? own.map(({ symbol }) => this.graph.symbols.at(path, symbol)) : [];
+      for (const base of bases) {
+        const methodOf = ({ symbol }: RouteFact): SymbolRef => this.graph.symbols.at(base.path, symbol);
+        const isOverridden = (method: SymbolRef): boolean =>
+          methods.some((each) => each.name === method.name && each.hasParametersOf(method));
+        const inherited = routesOn(base).filter((fact) => !isOverridden(methodOf(fact)));
         for (const fact of inherited) this.#place(fact, base, node);
-        for (const { symbol } of inherited) declared.add(this.#nameAt(base.path, symbol));
+        methods.push(...inherited.map(methodOf));
       }
     }
   }
 
-  /** An interface that nothing here implements is served by code that is generated or elsewhere. */
-  #isImplemented({ path, fact }: RouterNode): boolean {
-    const type = this.graph.symbols.at(path, fact.symbol);
+  /** Whether only its subclasses serve its routes. Generated code serves an interface that nothing here implements. */
+  #isOnlyBase(node: RouterNode): boolean {
+    const { isAbstract, prefixes, symbol } = node.fact;
+    if (isAbstract && this.graph.symbols.outline(node.path)[symbol!]?.kind !== 'interface') return true;
+    this.#bases ??= new Set([...this.mounts.byFile.values()].flat().flatMap((each) => this.mounts.basesOf(each)));
     return (
-      this.graph.symbols.factsOf(type)?.kind !== 'interface' ||
-      this.graph.hierarchy.subtypes(type).some((each) => this.mounts.routersOf(each).length > 0)
+      this.#bases.has(node) &&
+      (isAbstract ?? (!prefixes && !this.mounts.basesOf(node).some(({ fact }) => fact.prefixes)))
     );
   }
 
@@ -84,7 +91,7 @@ class RouteTable {
     for (const way of mounts.waysTo(server, framework, line)) {
       const draft: PlacedRoute = {
         method,
-        parts: [...way.prefixes, mounts.spell(path, fact.path)],
+        parts: [...withoutBase(way.prefixes), mounts.spell(path, fact.path)],
         path,
         className,
         name,
@@ -150,6 +157,12 @@ class RouteTable {
       routes: uniqueBy(declared, ({ method, name }) => `${method} ${name}`),
     };
   }
+}
+
+/** An outermost prefix that only the running program knows is the place where the application is served. */
+function withoutBase(prefixes: string[]): string[] {
+  const first = prefixes.findIndex(Boolean);
+  return prefixes[first] === HOLE ? prefixes.slice(first + 1) : prefixes;
 }
 
 const routesOn = (node: RouterNode): RouteFact[] =>

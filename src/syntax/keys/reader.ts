@@ -158,13 +158,15 @@ export class KeyReader {
       this.#results.set(call, false);
       for (const link of links.reverse()) this.#evaluate(link);
       const run = (): unknown => this.#run(this.rules.calls.get(call.name), (rule) => rule(call, this));
+      const size = (): number => this.draft.routes.length + this.draft.mounts.length;
+      const before = size();
       const result = run();
-      if (this.draft.routes.at(-1)?.at === call) this.#unroll(call, run);
+      if (size() > before) this.#unroll(call, run);
       return result instanceof Router ? result : Boolean(result);
     });
   }
 
-  /** Replaces the routes of a call in a loop by those of each round. */
+  /** Replaces the routes of a call in a loop by those of each round, and adds each round's mounts. */
   #unroll(call: Form, run: () => unknown): void {
     const { routes } = this.draft;
     const rounds = roundsAround(call, this.texts) ?? [];

@@ -119,7 +119,7 @@ function namesOf(middleware: Middleware = []): string[] | undefined {
   const names = middleware.flatMap((each) =>
     typeof each === 'string'
       ? each
-      : each.items.map((item) => item.literal ?? item.path.replace(/^(?:this|self)\./, '')),
+      : each.items.map((item) => item.literal ?? item.path.replace(/^(?:this|self)\.|\.bind$/g, '')),
   );
   return names.some(Boolean) ? names.filter(Boolean) : undefined;
 }

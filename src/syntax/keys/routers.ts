@@ -59,7 +59,8 @@ export class Routers {
   }
 
   /** Takes the form to be a router, whatever is known of it. */
-  of(form: Form): Router {
+  of(written: Form): Router {
+    const form = this.draft.texts.inRound(written);
     if (!form.isName) return this.known(form) ?? remembered(this.#made, form, () => this.#resultOf(form));
     const variable = this.variables.find(form);
     const router = variable ? this.ofVariable(variable) : this.#foreign(form);
