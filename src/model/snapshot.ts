@@ -5,7 +5,7 @@ import type { Location, Root } from '../files/location.js';
 import { isUnder } from '../files/paths.js';
 import { groupBy } from '../platform/collections.js';
 import type { FileFacts } from '../syntax/facts.js';
-import { joinPostings, type Postings, Terms } from './terms.js';
+import { joinPostings, type HeldPostings, Terms } from './terms.js';
 import type { FileRef, Tree } from './tree.js';
 
 export interface Member {
@@ -24,7 +24,7 @@ export class Snapshot {
   readonly #byTree: Map<Tree, Member[]>;
   readonly #byName = new Map<string, Tree>();
   #listed?: { generation: number; files: FileRef[] };
-  #joined?: { parts: Postings[]; terms: Terms };
+  #joined?: { parts: HeldPostings[]; terms: Terms };
 
   constructor(readonly members: readonly Member[]) {
     this.#byTree = groupBy([...members], ({ tree }) => tree);
@@ -114,15 +114,15 @@ export class Snapshot {
   }
 
   /** Those of the home repository. Without one, those of all members, so that one ranking counts words over all. */
-  readTerms<Result>(read: (terms: Terms) => Result): Result {
-    if (this.hasHome) return this.home.readTerms(read);
+  async terms(): Promise<Terms> {
+    if (this.hasHome) return this.home.terms();
     const trees = [...this.#byTree.keys()];
     const parts = trees.map((tree) => tree.heldPostings!);
     if (!this.#joined?.parts.every((part, at) => part === parts[at])) {
       const postings = joinPostings(parts, (file) => this.locationOf(file) !== undefined);
       this.#joined = { parts, terms: new Terms(postings) };
     }
-    return read(this.#joined.terms);
+    return this.#joined.terms;
   }
 
   #gather(select: (tree: Tree) => readonly FileRef[]): FileRef[] {

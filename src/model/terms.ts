@@ -18,15 +18,19 @@ export interface TermDocument {
 export interface Postings {
   /** By rising id. */
   documents: readonly TermDocument[];
-  /** No entry names a document outside these ids. Entries of documents that are gone linger until a merge. */
-  ids: { first: number; last: number };
   fileOf(document: TermDocument): FileRef | undefined;
   entriesOf(key: number): SegmentEntries[];
   /** Sorted, one a line. */
   nameWords(): string;
 }
 
-/** The search terms as of one commit. A new object stands for each commit, so it can key a cache. */
+/** In memory, where nothing changes them. */
+export interface HeldPostings extends Postings {
+  /** No entry names a document outside these ids. Entries of documents that are gone linger until a merge. */
+  ids: { first: number; last: number };
+}
+
+/** The search terms of one generation. A new object stands for each, so it can key a cache. */
 export class Terms {
   /** A document's position here is its slot. */
   readonly documents: readonly TermDocument[];
@@ -37,7 +41,7 @@ export class Terms {
   });
   #nameWords?: string;
 
-  constructor(readonly stored: Postings) {
+  constructor(private readonly stored: Postings) {
     this.documents = stored.documents;
     const firstId = this.documents[0]?.id ?? 0;
     const slots = new Int32Array((this.documents.at(-1)?.id ?? 0) - firstId + 1).fill(-1);
@@ -65,7 +69,7 @@ export class Terms {
 }
 
 /** Documents are numbered anew, each part's after the last one's. */
-export function joinPostings(parts: Postings[], isWanted: (file: FileRef) => boolean): Postings {
+export function joinPostings(parts: HeldPostings[], isWanted: (file: FileRef) => boolean): Postings {
   const documents: TermDocument[] = [];
   const files: FileRef[] = [];
   let next = 0;
@@ -82,7 +86,6 @@ export function joinPostings(parts: Postings[], isWanted: (file: FileRef) => boo
   });
   return {
     documents,
-    ids: { first: 0, last: next - 1 },
     fileOf: ({ fileId }) => files[fileId],
     entriesOf(key) {
       const entries: SegmentEntries[] = [];

@@ -1,6 +1,6 @@
 import type { Listing } from '../files/listing/listing.js';
 import type { FileFacts } from '../syntax/facts.js';
-import type { Postings, Terms } from './terms.js';
+import type { HeldPostings, Terms } from './terms.js';
 
 export interface Problem {
   /** A skipped file has no symbols and no search terms. A partial one may lack some. */
@@ -33,7 +33,7 @@ export interface Tree {
   /** For what is derived from the tree. All in it goes when the tree is rebuilt or evicted. */
   readonly cacheFolder: string;
   /** In memory, where the tree is ranked together with others. A change replaces the object. */
-  readonly heldPostings?: Postings;
+  readonly heldPostings?: HeldPostings;
   /** Every listed file, skipped ones too. */
   files(): readonly FileRef[];
   file(path: string): FileRef | undefined;
@@ -49,8 +49,5 @@ export interface Tree {
   text(file: FileRef): string | undefined;
   /** A quick test that passes every text file in which a regular expression can match. Undefined if none is at hand. */
   mayMatch(pattern: string): ((file: FileRef) => boolean) | undefined;
-  /** Does the long part of the first `readTerms` in slices. */
-  loadTerms(): Promise<void>;
-  /** The terms hold still while `read` runs, and must not be read after it. */
-  readTerms<Result>(read: (terms: Terms) => Result): Result;
+  terms(): Promise<Terms>;
 }

@@ -1,23 +1,23 @@
 // A thousand repositories cannot all have their stores open, so what ranking reads of each is held in memory.
-import type { Postings, TermDocument } from '../model/terms.js';
+import type { HeldPostings } from '../model/terms.js';
 import type { SegmentEntries } from '../model/posting-list.js';
-import type { FileRef } from '../model/tree.js';
 import type { Pace } from '../platform/pace.js';
 import type { Database } from '../store/part.js';
 import { ResidentSegment } from '../store/terms/resident-segment.js';
 import { blockId } from '../store/terms/segment.js';
-import { TermReader } from '../store/terms/term-reader.js';
+import type { StoredFile } from '../store/stored-file.js';
+import { fileOfDocument, type StoredDocument, TermReader } from '../store/terms/term-reader.js';
 
-export class HeldTerms implements Postings {
-  readonly ids: Postings['ids'];
+export class HeldTerms implements HeldPostings {
+  readonly ids: HeldPostings['ids'];
   readonly #inOrder: ResidentSegment[];
 
   private constructor(
-    readonly documents: readonly TermDocument[],
+    readonly documents: readonly StoredDocument[],
     /** By id, in the order of their documents. */
     private readonly segments: Map<number, ResidentSegment>,
     private readonly words: string,
-    private readonly files: ReadonlyMap<number, FileRef>,
+    private readonly files: ReadonlyMap<number, StoredFile>,
   ) {
     this.#inOrder = [...segments.values()];
     this.ids = { first: this.#inOrder[0]?.firstDocument ?? 0, last: this.#inOrder.at(-1)?.lastDocument ?? 0 };
@@ -26,7 +26,7 @@ export class HeldTerms implements Postings {
   /** Call it within a transaction. `earlier`, from the same store, hands on the segments that still stand. */
   static async read(
     database: Database,
-    files: ReadonlyMap<number, FileRef>,
+    files: ReadonlyMap<number, StoredFile>,
     earlier: HeldTerms | undefined,
     pace: Pace,
   ): Promise<HeldTerms> {
@@ -41,13 +41,12 @@ export class HeldTerms implements Postings {
       segments.set(id, earlier?.segments.get(id) ?? new ResidentSegment(first, last, blocksOf(id)));
       if (pace.isDue) await pace.rest();
     }
-    const reader = new TermReader(database, (id) => files.get(id));
-    await reader.load(pace);
-    return reader.read(({ documents, stored }) => new HeldTerms(documents, segments, stored.nameWords(), files));
+    const reader = new TermReader(database);
+    return new HeldTerms(await reader.documents(pace), segments, reader.nameWords(), files);
   }
 
-  fileOf({ fileId }: TermDocument): FileRef | undefined {
-    return this.files.get(fileId);
+  fileOf(document: StoredDocument): StoredFile | undefined {
+    return fileOfDocument(this.files, document);
   }
 
   entriesOf(key: number): SegmentEntries[] {

@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { readEntry } from '../files/listing/entry.js';
 import type { Listing } from '../files/listing/listing.js';
 import { Snapshot } from '../model/snapshot.js';
-import type { Terms } from '../model/terms.js';
+import { Terms } from '../model/terms.js';
 import type { FileRef, Tree } from '../model/tree.js';
 import { countWhile } from '../platform/collections.js';
 import { Interruption, messageOf, ToolError } from '../platform/errors.js';
@@ -19,7 +19,7 @@ import { Signatures } from '../store/signatures/signatures.js';
 import { connect, type Stores } from '../store/connection.js';
 import { FactsTable } from '../store/facts/facts-table.js';
 import { fileOfRow, type FileRow, type StoredFile } from '../store/stored-file.js';
-import { TermReader } from '../store/terms/term-reader.js';
+import { fileOfDocument, type StoredDocument, TermReader } from '../store/terms/term-reader.js';
 import type { BatchResult } from '../store/workers/tasks.js';
 import type { FileFacts } from '../syntax/facts.js';
 import { HeldTerms } from './held-terms.js';
@@ -64,6 +64,7 @@ export class StoredTree implements Tree {
   readonly #closing = new AbortController();
   #snapshot?: Snapshot;
   #termReader?: TermReader;
+  #terms?: { generation: number; read: Promise<Terms> };
   #held?: Held;
   #sorted?: StoredFile[];
   #lastId = 0;
@@ -94,10 +95,6 @@ export class StoredTree implements Tree {
   /** Of this tree alone. What is worked out from it is kept by this object, and so goes when the store closes. */
   get snapshot(): Snapshot {
     return (this.#snapshot ??= new Snapshot([{ tree: this }]));
-  }
-
-  get #terms(): TermReader {
-    return (this.#termReader ??= this.#guarded(() => new TermReader(this.#database, (id) => this.#byId.get(id))));
   }
 
   get heldPostings(): HeldTerms | undefined {
@@ -165,12 +162,11 @@ export class StoredTree implements Tree {
     return ({ path }) => ids.has(this.#byPath.get(path)?.id ?? 0);
   }
 
-  loadTerms(): Promise<void> {
-    return this.#terms.load(new Pace(this.closed)).catch((error: unknown) => this.#fail(error));
-  }
-
-  readTerms<Result>(read: (terms: Terms) => Result): Result {
-    return this.#guarded(() => this.#terms.read(read));
+  terms(): Promise<Terms> {
+    const { generation } = this;
+    if (this.#terms?.generation !== generation)
+      this.#terms = { generation, read: this.#readTerms().catch((error: unknown) => this.#fail(error)) };
+    return this.#terms.read;
   }
 
   async load(): Promise<void> {
@@ -240,9 +236,19 @@ export class StoredTree implements Tree {
   close(): void {
     this.#closing.abort(new Interruption('The index was closed or rebuilt during the call.'));
     this.#database.close();
-    this.#snapshot = this.#termReader = undefined;
+    this.#snapshot = this.#termReader = this.#terms = undefined;
     for (const cache of Object.values(this.recent))
       for (const file of [...cache.keys()]) if (file.source === this) cache.delete(file);
+  }
+
+  async #readTerms(): Promise<Terms> {
+    const reader = (this.#termReader ??= this.#guarded(() => new TermReader(this.#database)));
+    return new Terms({
+      documents: await reader.documents(new Pace(this.closed)),
+      fileOf: (document: StoredDocument) => fileOfDocument(this.#byId, document),
+      entriesOf: (key) => this.#guarded(() => reader.entriesOf(key)),
+      nameWords: () => this.#guarded(() => reader.nameWords()),
+    });
   }
 
   /** A copy, since a caller may be going through the old list. */

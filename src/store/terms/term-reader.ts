@@ -1,100 +1,74 @@
 import { FILE_ROLES } from '../../files/roles.js';
+import type { SegmentEntries } from '../../model/posting-list.js';
+import type { TermDocument } from '../../model/terms.js';
 import type { Pace } from '../../platform/pace.js';
 import type { Database } from '../part.js';
-import type { SegmentEntries } from '../../model/posting-list.js';
-import { type TermDocument, Terms } from '../../model/terms.js';
-import type { FileRef } from '../../model/tree.js';
-import { blockId, blockOf, findEntries } from './segment.js';
+import type { StoredFile } from '../stored-file.js';
+import { findEntries, MAX_BLOCK_BITS } from './segment.js';
 
-const DOCUMENTS_PER_SLICE = 1000;
+const DOCUMENTS_PER_READ = 1000;
 
-interface SegmentRow {
-  id: number;
-  firstDocument: number;
-  lastDocument: number;
-  blockBits: number;
-  live: number;
+export interface StoredDocument extends TermDocument {
+  factsId: number | null;
 }
 
-type DocumentRow = Omit<TermDocument, 'role'> & { role: number };
+type DocumentRow = Omit<StoredDocument, 'role'> & { role: number };
 
-/** Reads the term tables of one index, on the thread that serves requests. */
+/** Undefined if the file is in another version than the document, as it is for a moment during an update. */
+export function fileOfDocument(files: ReadonlyMap<number, StoredFile>, document: StoredDocument): StoredFile | undefined {
+  const file = files.get(document.fileId);
+  return (file?.factsId ?? null) === document.factsId ? file : undefined;
+}
+
+/**
+ * Reads the term tables of one store. A document keeps its id through every merge, so entries that are read later
+ * still fit a list of documents that was read earlier.
+ */
 export class TermReader {
   readonly #sql;
-  #stamp = '';
-  #terms?: Terms;
-  /** Those read so far, by rising id. Some may be gone. */
-  #documents: TermDocument[] = [];
+  #documents: readonly StoredDocument[] = [];
 
-  constructor(
-    private readonly database: Database,
-    private readonly fileById: (id: number) => FileRef | undefined,
-  ) {
+  constructor(database: Database) {
     this.#sql = {
-      segments: database.prepare(`SELECT json_group_array(json_object('id', id, 'firstDocument', first_document,
-        'lastDocument', last_document, 'blockBits', block_bits, 'live', live_documents)
-        ORDER BY first_document) AS json FROM term_segments`),
-      documentIds: database.prepare(
-        'SELECT json_group_array(id) AS json FROM (SELECT id FROM term_documents ORDER BY id)',
-      ),
-      documentsAfter: database.prepare(`SELECT id, file AS fileId, role, length, unit_lengths AS unitLengths
-        FROM term_documents WHERE id > ? ORDER BY id LIMIT ?`),
-      block: database.prepare('SELECT data FROM term_blocks WHERE id = ?'),
+      count: database.prepare('SELECT total(live_documents) AS count FROM term_segments'),
+      documentIds: database.prepare('SELECT json_group_array(id) AS json FROM (SELECT id FROM term_documents ORDER BY id)'),
+      documentsAfter: database.prepare(`SELECT id, file AS fileId, role, length, unit_lengths AS unitLengths,
+        (SELECT facts FROM files WHERE files.id = file) AS factsId
+        FROM term_documents WHERE id > ? ORDER BY id LIMIT ${DOCUMENTS_PER_READ}`),
+      // `blockId` and `blockOf`, in one statement, so that no merge can come between the segments and their blocks.
+      blocks: database.prepare(`SELECT first_document AS firstDocument, data FROM term_segments AS segment
+        CROSS JOIN term_blocks AS block ON block.id = (segment.id << ${MAX_BLOCK_BITS}) + (? >> (32 - block_bits))`),
       nameWords: database.prepare('SELECT group_concat(word, char(10) ORDER BY word) AS words FROM term_name_words'),
     };
   }
 
-  /** Reads the documents in slices, ahead of the first `read`. */
-  async load(pace: Pace): Promise<void> {
-    while (!this.#terms && this.#readDocuments(DOCUMENTS_PER_SLICE) > 0) if (pace.isDue) await pace.rest();
-  }
-
-  /** Runs `action` in one read transaction, so that a merge cannot take blocks from under it. */
-  read<Result>(action: (terms: Terms) => Result): Result {
-    this.database.exec('SAVEPOINT terms');
-    try {
-      return action(this.#current());
-    } finally {
-      this.database.exec('RELEASE terms');
+  /** Those that stand, by rising id. It reads only the ones that are new since the last time. */
+  async documents(pace: Pace): Promise<readonly StoredDocument[]> {
+    let documents = this.#documents.slice();
+    for (let rows: DocumentRow[]; (rows = this.#sql.documentsAfter.all(documents.at(-1)?.id ?? 0)).length > 0; ) {
+      for (const { id, fileId, factsId, role, length, unitLengths } of rows)
+        documents.push({ id, fileId, factsId, role: FILE_ROLES[role]!, length, unitLengths });
+      if (pace.isDue) await pace.rest();
     }
+    if (documents.length !== this.#sql.count.get().count) {
+      const live: number[] = JSON.parse(this.#sql.documentIds.get().json);
+      let next = 0;
+      documents = documents.filter(({ id }) => id === live[next] && ++next);
+    }
+    return (this.#documents = documents);
   }
 
-  #current(): Terms {
-    const { json } = this.#sql.segments.get() as { json: string };
-    if (!this.#terms || json !== this.#stamp) {
-      const segments = JSON.parse(json) as SegmentRow[];
-      this.#terms = new Terms({
-        documents: this.#liveDocuments(segments.reduce((sum, { live }) => sum + live, 0)),
-        ids: { first: segments[0]?.firstDocument ?? 0, last: segments.at(-1)?.lastDocument ?? 0 },
-        fileOf: ({ fileId }) => this.fileById(fileId),
-        entriesOf: (key) => segments.flatMap((segment) => this.#entriesIn(segment, key) ?? []),
-        nameWords: () => (this.#sql.nameWords.get() as { words: string | null }).words ?? '',
+  entriesOf(key: number): SegmentEntries[] {
+    const blocks: { firstDocument: number; data: Uint8Array }[] = this.#sql.blocks.all(key >>> 0);
+    return blocks
+      .sort((a, b) => a.firstDocument - b.firstDocument)
+      .flatMap(({ firstDocument, data }) => {
+        const bytes = findEntries(data, key);
+        return bytes ? { firstDocument, bytes } : [];
       });
-      this.#stamp = json;
-    }
-    return this.#terms;
   }
 
-  #entriesIn({ id, firstDocument, blockBits }: SegmentRow, key: number): SegmentEntries | undefined {
-    const block = this.#sql.block.get(blockId(id, blockOf(key, blockBits))) as { data: Uint8Array } | undefined;
-    const bytes = block && findEntries(block.data, key);
-    return bytes && { firstDocument, bytes };
-  }
-
-  /** Reads only the documents that are new since the last time. */
-  #liveDocuments(count: number): TermDocument[] {
-    this.#documents = this.#documents.slice();
-    this.#readDocuments(-1);
-    if (this.#documents.length === count) return this.#documents;
-    const live = JSON.parse((this.#sql.documentIds.get() as { json: string }).json) as number[];
-    let next = 0;
-    return (this.#documents = this.#documents.filter(({ id }) => id === live[next] && ++next));
-  }
-
-  #readDocuments(most: number): number {
-    const rows = this.#sql.documentsAfter.all(this.#documents.at(-1)?.id ?? 0, most) as unknown as DocumentRow[];
-    for (const { id, fileId, role, length, unitLengths } of rows)
-      this.#documents.push({ id, fileId, role: FILE_ROLES[role]!, length, unitLengths });
-    return rows.length;
+  nameWords(): string {
+    return this.#sql.nameWords.get().words ?? '';
   }
 }
