@@ -18,7 +18,7 @@ const STATEMENTS = {
   add: 'INSERT INTO contents (key, bytes) VALUES (?, ?)',
   release: 'UPDATE contents SET released = ? WHERE id = ?',
   outline: 'SELECT checksum, outline FROM outlines WHERE id = ?',
-  uses: 'SELECT checksum, json, integers FROM uses WHERE id = ?',
+  uses: 'SELECT checksum, json, integers FROM contents LEFT JOIN uses USING (id) WHERE id = ?',
   putOutline: 'REPLACE INTO outlines VALUES (?, ?, ?)',
   putUses: 'REPLACE INTO uses VALUES (?, ?, ?, ?)',
 };
@@ -46,18 +46,18 @@ export class FactsTable {
 
   uses(id: number): PackedUses | undefined {
     const row = this.#sql('uses').get(id);
-    if (row && row.checksum !== checksumOf([row.json, row.integers])) throw new Error('uses are altered');
-    return row && [row.json, row.integers];
+    if (row?.json === null) return undefined;
+    if (!row || row.checksum !== checksumOf([row.json, row.integers])) throw new Error('uses are lost or altered');
+    return [row.json, row.integers];
   }
 
   find(key: Uint8Array): PackedFacts | undefined {
     const id = this.#sql('find').get(key)?.id;
     if (id === undefined) return undefined;
     try {
-      const uses = this.uses(id);
-      // Read last, since it throws if the facts were collected meanwhile.
-      return { key, uses, outline: this.outline(id), isReused: true };
+      return { key, uses: this.uses(id), outline: this.outline(id), isReused: true };
     } catch {
+      // Damaged, or collected this instant.
       return undefined;
     }
   }
