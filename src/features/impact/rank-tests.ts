@@ -108,9 +108,10 @@ function reasonOf({ name, origin, depth, isCertain, isLoose }: Reached, { kind, 
   return `${isCertain && !why ? 'reaches' : 'may reach'} ${origin} through ${name}`;
 }
 
-function byWords({ graph, isTest, subjects, files = [] }: Findings): Tie[] {
+async function byWords({ graph, isTest, subjects, files = [] }: Findings): Promise<Tie[]> {
+  const terms = await graph.index.terms();
   const tiesOf = (kind: Tie['kind'], words: string[], measure = IN_TEXT): Tie[] =>
-    similarTests(graph.index, words, measure)
+    similarTests(terms, words, measure)
       .filter(({ path }) => isTest(path))
       .map(({ path, words, share }) => ({
         path,
@@ -141,7 +142,7 @@ async function tiesOf(findings: Findings, context: CallContext): Promise<Tie[]> 
     changed.flatMap(({ path }) => shared([path], 'changed', 'changed in this diff')),
     reached.flatMap((each) => byCalls(findings, each)),
     [...mentions].flatMap(([name, paths]) => shared(paths.filter(isTest), 'mentions', `mentions ${name}`)),
-    byWords(findings),
+    await byWords(findings),
   ];
   const pace = new Pace(context.signal);
   for (const path of new Set([...subjects, ...withCode].map((each) => each.path))) {

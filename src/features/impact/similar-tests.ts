@@ -1,5 +1,5 @@
 // Tests that speak of the same things as a change. They are found where no call leads, as through HTTP or a command.
-import type { Snapshot } from '../../model/snapshot.js';
+import type { Terms } from '../../model/terms.js';
 import type { PostingList } from '../../model/posting-list.js';
 import { remembered } from '../../platform/collections.js';
 import { compoundOf, isContentWord, keyOf, splitWords, stem } from '../../syntax/terms/words.js';
@@ -29,14 +29,13 @@ export const IN_TEXT: Measure = (postings, row, size) => saturated(postings.text
 export const IN_PATH: Measure = (postings, row) => Number(postings.pathMark(row) > 0);
 
 /** Each word is taken whole, as `retryDelay`, and counts by how few of the project's files have it. */
-export function similarTests(index: Snapshot, words: string[], measure: Measure): SimilarTest[] {
+export function similarTests(terms: Terms, words: string[], measure: Measure): SimilarTest[] {
   const byKey = new Map<number, string>();
   for (const word of words) {
     const parts = splitWords(word);
     if (byKey.size < MAX_WORDS && parts.some(isContentWord))
       byKey.set(keyOf(parts.length > 1 ? compoundOf(parts) : stem(parts[0]!)), word);
   }
-  return index.readTerms((terms) => {
     const { documents } = terms;
     const tests = documents.filter(({ role }) => role === 'test');
     const usual = tests.reduce((sum, { length }) => sum + length, 0) / tests.length || 1;
@@ -67,5 +66,4 @@ export function similarTests(index: Snapshot, words: string[], measure: Measure)
         const best = found.sort((a, b) => b.weight - a.weight).slice(0, MAX_SHOWN_WORDS);
         return path ? [{ path, words: best.map(({ word }) => word), share }] : [];
       });
-  });
 }
