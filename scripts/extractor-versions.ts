@@ -8,7 +8,7 @@ import { grammarFiles } from './grammar-files.js';
 const LANGUAGES = 'src/languages';
 const SHARED = [`${LANGUAGES}/extractor.ts`, 'src/store/facts/packing.ts'];
 const LIST = `${LANGUAGES}/all.ts`;
-const IMPORT = /(?:^(?:import|export) (?!type )[^;=(]*?from |import\()'(?!node:)([^']+)'/gm;
+const IMPORT = /(?:^(?:import|export) (?!type )[^;=(]*?from |import\()'([\w@./-]+)'/gm;
 const PACKAGE_NAME = /^(?:@[^/]+\/)?[^/]+/;
 /** The resolver reads facts and makes none. */
 const RULES = /^\s*rules: .*$/gm;
@@ -42,7 +42,9 @@ export function extractorVersions(read: Read = (path) => readFileSync(path, 'utf
   const versionOf = (id: string, grammar?: string): string => {
     const own = entries.filter((path) => read(path).includes(`'${id}'`));
     if (own.length === 0 && id !== 'text') throw new Error(`No language.ts spells the id '${id}'.`);
-    const code = withImports([...SHARED, ...own], read).map(read).join('\0');
+    const code = withImports([...SHARED, ...own], read)
+      .map(read)
+      .join('\0');
     const hash = createHash('sha256').update(code.replaceAll('\r', ''));
     // A dialect may use the grammar of any language that its code names.
     for (const { rename, from } of grammarFiles) {

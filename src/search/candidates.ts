@@ -1,4 +1,5 @@
 // The files that get a close look: those whose words match best, and those that something points at.
+import type { Pace } from '../platform/pace.js';
 import type { Corpus } from './corpus.js';
 import type { Evidence } from './evidence.js';
 import type { Findings } from './features/file-features.js';
@@ -26,14 +27,15 @@ function namedScores({ names, phrases, identifiers }: Evidence, corpus: Corpus):
   return scores;
 }
 
-export function findCandidates(
+export async function findCandidates(
   known: Pick<Findings, 'query' | 'evidence' | 'corpus' | 'linesOf'> & { frames: PlacedFrame[] },
   limit: number,
+  pace: Pace,
   meaning?: Meaning,
-): Findings {
+): Promise<Findings> {
   const { query, evidence, corpus, frames, linesOf } = known;
-  const matches = matchFiles(evidence, corpus);
-  const pointers = pointFromQuery(query.paths, frames, corpus);
+  const matches = await pace.step(() => matchFiles(evidence, corpus));
+  const pointers = await pace.step(() => pointFromQuery(query.paths, frames, corpus));
   const bonusOf = askedFor(query, corpus);
   const best = (scores: Float32Array, count: number, isWanted: (slot: number) => boolean): number[] =>
     corpus.bestSlots(
@@ -41,7 +43,7 @@ export function findCandidates(
       count,
     );
   const isSource = (slot: number): boolean => isInFront(slot, query, corpus);
-  const source = best(matches.rough, Math.max(limit, MOST.source), isSource);
+  const source = await pace.step(() => best(matches.rough, Math.max(limit, MOST.source), isSource));
   const named = namedScores(evidence, corpus).map((score, slot) => score * (isSource(slot) ? 1 : 0.3));
   const slots = new Set([
     ...source,
@@ -51,11 +53,11 @@ export function findCandidates(
     ...(meaning ? nearestSlots(meaning, corpus) : []),
   ]);
   const match = (slot: number): MatchedFile => matchUnits(slot, evidence, query.phrases.length, corpus);
-  const candidates = [...slots].map(match);
+  const candidates = await pace.map(slots, match);
 
-  pointFromMatches(candidates, corpus, (slot) => linesOf(corpus.files[slot]!) ?? [], pointers);
+  await pace.step(() => pointFromMatches(candidates, corpus, (slot) => linesOf(corpus.files[slot]!) ?? [], pointers));
   const pointed = matches.rough.map((rough, slot) => (slots.has(slot) ? 0 : (0.1 + rough) * pointers.totalAt(slot)));
-  candidates.push(...best(pointed, MOST.pointed, isSource).map(match));
+  candidates.push(...(await pace.map(best(pointed, MOST.pointed, isSource), match)));
   return { query, evidence, corpus, linesOf, matches, pointers, candidates };
 }
 

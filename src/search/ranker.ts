@@ -2,6 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Snapshot } from '../model/snapshot.js';
 import type { Terms } from '../model/terms.js';
+import type { Pace } from '../platform/pace.js';
 import { findCandidates } from './candidates.js';
 import { Corpus } from './corpus.js';
 import { type Evidence, gatherEvidence } from './evidence.js';
@@ -37,38 +38,41 @@ export interface Ranking {
 
 export class Ranker {
   readonly #corpora = new LRUCache<string, Corpus>({ max: CACHED_SCOPES });
-  #generation = -1;
   #terms?: Terms;
 
   constructor(readonly index: Snapshot) {}
 
-  rank(query: Query, scope: Scope, limit: number, linesOf: Findings['linesOf'], meaning?: Meaning): Ranking {
-    return this.index.readTerms((terms) => {
-      const corpus = this.#corpusOf(terms, scope);
-      const evidence = gatherEvidence(query, corpus);
-      const frames = placeFrames(query.frames, corpus);
-      const findings = findCandidates({ query, evidence, corpus, frames, linesOf }, limit, meaning);
-      const table = fileFeatures(findings);
-      const scores = scoreFiles(findings, table, meaning);
-      const verdict = scores.length > 0 && verdictFeatures(lackOf(findings), table, scores);
-      const chanceOf = (name: 'confidence' | 'presence'): number =>
-        verdict ? sigmoid(scoreRows(WEIGHTS[name], verdict, 1)[0]!) : 0;
-      return {
-        query,
-        evidence,
-        files: rankFiles(findings, scores, meaning),
-        filesInScope: corpus.count,
-        frames,
-        confidence: chanceOf('confidence'),
-        presence: frames.length > 0 || highest(table.bestTitleHeld!) > WHOLE_TITLE ? 1 : chanceOf('presence'),
-        findings,
-      };
-    });
+  async rank(
+    query: Query,
+    { scope = {}, limit, meaning }: { scope?: Scope; limit: number; meaning?: Meaning },
+    linesOf: Findings['linesOf'],
+    pace: Pace,
+  ): Promise<Ranking> {
+    const terms = await this.index.terms();
+    const corpus = await pace.step(() => this.#corpusOf(terms, scope));
+    const evidence = await pace.step(() => gatherEvidence(query, corpus));
+    const frames = await pace.step(() => placeFrames(query.frames, corpus));
+    const findings = await findCandidates({ query, evidence, corpus, frames, linesOf }, limit, pace, meaning);
+    const table = await pace.step(() => fileFeatures(findings));
+    const scores = await pace.step(() => scoreFiles(findings, table, meaning));
+    const verdict = scores.length > 0 && verdictFeatures(lackOf(findings), table, scores);
+    const chanceOf = (name: 'confidence' | 'presence'): number =>
+      verdict ? sigmoid(scoreRows(WEIGHTS[name], verdict, 1)[0]!) : 0;
+    return {
+      query,
+      evidence,
+      files: await pace.step(() => rankFiles(findings, scores, meaning)),
+      filesInScope: corpus.count,
+      frames,
+      confidence: chanceOf('confidence'),
+      presence: frames.length > 0 || highest(table.bestTitleHeld!) > WHOLE_TITLE ? 1 : chanceOf('presence'),
+      findings,
+    };
   }
 
   #corpusOf(terms: Terms, scope: Scope): Corpus {
-    if (terms !== this.#terms || this.index.generation !== this.#generation) this.#corpora.clear();
-    [this.#terms, this.#generation] = [terms, this.index.generation];
+    if (terms !== this.#terms) this.#corpora.clear();
+    this.#terms = terms;
     const key = JSON.stringify(scope);
     let corpus = this.#corpora.get(key);
     if (!corpus) this.#corpora.set(key, (corpus = new Corpus(this.index, terms, scope)));

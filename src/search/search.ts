@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { FileRef } from '../model/tree.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { CallContext } from '../platform/call-context.js';
+import { Pace } from '../platform/pace.js';
 import { defineService } from '../platform/services.js';
 import { splitLines } from '../files/text.js';
 import { meaningOf } from './embeddings/embeddings.js';
@@ -68,7 +69,7 @@ export async function search(
     return checked.get(file);
   }
 
-  const ranking = ranker.rank(query, options.scope ?? {}, options.limit, linesOf, meaning);
+  const ranking = await ranker.rank(query, { ...options, meaning }, linesOf, new Pace(context.signal));
   const matcher = new LineMatcher(ranking);
   return {
     ...ranking,

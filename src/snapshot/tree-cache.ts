@@ -75,7 +75,11 @@ export class TreeCache {
   async close(sound?: Stores): Promise<void> {
     await this.#trimming;
     // Without a seal, the next start checks the store.
-    if (sound) await this.services.get(workerPool).run('seal', sound).catch(() => undefined);
+    if (sound)
+      await this.services
+        .get(workerPool)
+        .run('seal', sound)
+        .catch(() => undefined);
     this.#release();
   }
 
@@ -89,7 +93,9 @@ export class TreeCache {
   async #trim({ facts }: Stores): Promise<void> {
     const { services } = this;
     try {
-      await services.get(workerPool).run('collect', { facts, mostSpareBytes: services.get(cache).maxBytes * SPARE_SHARE });
+      await services
+        .get(workerPool)
+        .run('collect', { facts, mostSpareBytes: services.get(cache).maxBytes * SPARE_SHARE });
     } catch (error) {
       services.get(log).write('warn', `Unused facts not collected: ${messageOf(error)}`);
     }

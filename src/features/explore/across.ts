@@ -1,7 +1,7 @@
 // Answers a question about several repositories: one ranking over all picks those worth exploring.
 import type { Location } from '../../files/location.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { groupBy } from '../../platform/collections.js';
+import { groupBy, uniqueBy } from '../../platform/collections.js';
 import { topHits } from '../../search/hits.js';
 import { searchJoined } from '../../search/search-sources.js';
 import type { LeftOut } from '../../snapshot/held-trees.js';
@@ -21,7 +21,8 @@ export interface DraftAcross extends LeftOut {
 }
 
 function named(answer: Answer, dataSource: string): Answer {
-  const each = <Item>(items: Item[]): Item[] => items.map((item) => ({ ...item, dataSource }));
+  const each = <Item extends { dataSource?: string }>(items: Item[]): Item[] =>
+    items.map((item) => ({ ...item, dataSource: item.dataSource ?? dataSource }));
   return { ...answer, flow: each(answer.flow), spans: each(answer.spans), leads: each(answer.leads) };
 }
 
@@ -33,13 +34,11 @@ export async function exploreAcross(text: string, locations: Location[], context
   const explored = candidates.filter(({ chance }, at) => at === 0 || chance >= EXPLORED.chance).slice(0, EXPLORED.most);
   const drafts = await Promise.all(explored.map(({ location }) => explore(text, location, context)));
   const total = explored.reduce((sum, { chance }) => sum + chance, 0);
+  const { index } = found.findings.corpus;
   const mentions = candidates
     .filter((each) => !explored.includes(each) && each.chance >= MENTIONED.chance)
     .slice(0, MENTIONED.most)
-    .map(({ location, files }): Lead => ({
-      ...placeOf(topHits(found.findings.corpus.index, files, 1)[0]!),
-      dataSource: location.root.name,
-    }));
+    .map(({ files }): Lead => placeOf(topHits(index, files, 1)[0]!, index));
 
   const draft: Draft = (scale) => {
     const answers = explored.map(({ location, chance }, at) =>
@@ -49,6 +48,11 @@ export async function exploreAcross(text: string, locations: Location[], context
     // Guesses are not shown beside an answer.
     const shown = answers.filter((each) => each.evidence === evidence || each.evidence === 'likely');
     const [best] = shown;
+    // A use in one repository is also found from the one that it calls into.
+    const leads = uniqueBy(
+      [...shown.flatMap((each) => each.leads), ...mentions],
+      ({ dataSource, path, startLine, line }) => [dataSource, path, startLine, line].join(),
+    );
     const known = [...found.evidence.names, ...found.evidence.identifiers];
     return {
       focus: [],
@@ -56,7 +60,7 @@ export async function exploreAcross(text: string, locations: Location[], context
       ...best,
       evidence,
       spans: shown.flatMap(({ spans }) => spans),
-      leads: evidence === 'none' ? [] : [...shown.flatMap(({ leads }) => leads), ...mentions],
+      leads: evidence === 'none' ? [] : leads,
       absentWords: found.evidence.absentWords,
       undefinedNames: (best?.undefinedNames ?? []).filter((name) => !known.some((clue) => clue.name === name)),
     };

@@ -38,7 +38,14 @@ export async function endOf(text: string, graph: Graph, inquiry: Inquiry): Promi
     return { places: new Map(routes.map((route) => [route.handler(), 1])), isExact: true, shareIn };
 
   const spelled = query.names.find(({ spelling }) => spelling === 'code');
-  const named = spelled ? definitionsOf([spelled.qualifier, spelled.name].filter(Boolean).join('.'), inquiry) : [];
+  const written = spelled && [spelled.qualifier, spelled.name].filter(Boolean).join('.');
+  const named = written ? definitionsOf(written, inquiry) : [];
+  // The ranking knows this repository alone.
+  const abroad =
+    written && named.length === 0
+      ? graph.definitions(written).filter(({ file }) => file.tree !== graph.index.home)
+      : [];
+  if (abroad.length > 0) return { places: new Map(abroad.map((symbol) => [symbol, 1])), isExact: true, shareIn };
   const ranked =
     named.length > 0 ? named.map((piece) => ({ piece, chance: 1 })) : likeliest([await inquiry.search(query)], inquiry);
   const best = ranked.filter(({ piece }) => piece.symbol).slice(0, MAX_PLACES);

@@ -11,6 +11,7 @@ import type { Query } from '../../search/query.js';
 import type { Scope } from '../../search/scope.js';
 import { type Search, search } from '../../search/search.js';
 import { graphOf } from '../../snapshot/graphs.js';
+import { siblingsOf } from '../../sources/workspaces.js';
 import { symbolAtLine } from '../../syntax/facts.js';
 import { isMember, PASSAGE_LINES, unitOfSymbol } from '../../syntax/terms/units.js';
 import type { Question } from './question.js';
@@ -18,6 +19,7 @@ import type { Question } from './question.js';
 export class Inquiry {
   readonly pace: Pace;
   #graph?: Promise<Graph>;
+  #reached?: Snapshot;
 
   constructor(
     readonly question: Question,
@@ -29,18 +31,27 @@ export class Inquiry {
     this.pace = new Pace(context.signal);
   }
 
+  /** Once the graph is loaded, it takes in the repositories of the workspace that calls lead to or come from. */
   get snapshot(): Snapshot {
-    return this.found.findings.corpus.index;
+    return this.#reached ?? this.found.findings.corpus.index;
   }
 
   /** Most questions need none, so it is loaded at first use. */
-  graph(): Promise<Graph> {
-    return (this.#graph ??= graphOf(this.location, this.context));
+  async graph(): Promise<Graph> {
+    const graph = await (this.#graph ??= graphOf(this.location, this.context, undefined, {
+      follows: 'imports and users',
+    }));
+    this.#reached = graph.index;
+    return graph;
+  }
+
+  get isInWorkspace(): boolean {
+    return siblingsOf(this.location.root, this.context).length > 0;
   }
 
   search(query: Query, scope: Scope = {}): Promise<Search> {
     return search(
-      this.snapshot,
+      this.found.findings.corpus.index,
       query,
       { limit: 1, scope: { ...scope, under: this.location.relativePath } },
       this.context,

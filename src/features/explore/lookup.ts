@@ -142,10 +142,12 @@ export async function lookUp(inquiry: Inquiry): Promise<Plan | undefined> {
   // Text finds a rare name in templates and strings too, but only the graph tells a method from its namesakes.
   const isRare = nameParts(text).length === 1 && splitWords(text).length > 1;
   const resolved =
-    isRare || definitions.length === 0
+    (isRare && !inquiry.isInWorkspace) || definitions.length === 0
       ? undefined
       : await resolvedUses(definitions.slice(0, MAX_SHOWN_DEFINITIONS), inquiry);
-  const uses = resolved ?? occurrencesOf(definitions.length > 0 ? nameParts(text).at(-1)! : text, inquiry);
+  const uses = (!isRare && resolved) || occurrencesOf(definitions.length > 0 ? nameParts(text).at(-1)! : text, inquiry);
+  // Text is searched in this repository alone.
+  if (isRare) uses.lines.push(...(resolved?.lines ?? []).filter(({ file }) => file.source !== inquiry.snapshot.home));
   if (definitions.length + uses.lines.length === 0) return undefined;
   if (isName && definitions.length === 0) definitions.push(...(await importedAs(uses.lines, inquiry)));
   const shown = definitions.map((piece, at) => ({

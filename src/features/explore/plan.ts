@@ -1,5 +1,6 @@
 // What an answer should hold, and the answer that this gives in a certain room.
 import { lineWindow } from '../../files/numbered-source.js';
+import type { Snapshot } from '../../model/snapshot.js';
 import type { FileRef } from '../../model/tree.js';
 import { remembered } from '../../platform/collections.js';
 import type { Piece } from '../../search/hits.js';
@@ -36,8 +37,15 @@ export interface Plan extends Pick<Answer, 'evidence'>, Partial<Omit<Answer, 'ev
   room: { source: number; leads: number };
 }
 
-export function placeOf({ file, name, kind, startLine, endLine }: Piece): Place {
-  return { path: file.path, name, kind, startLine, endLine };
+function whereIs(file: FileRef, snapshot: Snapshot): Pick<Span, 'path' | 'dataSource'> {
+  return { path: file.path, dataSource: snapshot.locationOf(file)?.root.name };
+}
+
+export function placeOf(
+  { file, name, kind, startLine, endLine }: Piece,
+  snapshot: Snapshot,
+): Place & Pick<Span, 'dataSource'> {
+  return { ...whereIs(file, snapshot), name, kind, startLine, endLine };
 }
 
 /** Shows no line twice. */
@@ -59,14 +67,23 @@ class Excerpts {
     const numbers = this.#fold(piece, marked, room - heading);
     const isFragment = numbers.length < Math.min(LEAST_LINES, piece.endLine - piece.startLine + 1);
     if (isFragment && this.spans.length > 0 && marked.length === 0) return 0;
-    const { path, ...of } = placeOf(piece);
+    const { path, dataSource, ...of } = placeOf(piece, this.inquiry.snapshot);
     const shown = remembered(this.#shown, file, () => new Set());
     for (const startLine of numbers.filter((line, at) => numbers[at - 1] !== line - 1)) {
       let endLine = startLine;
       while (numbers.includes(endLine + 1)) endLine++;
       const own = marked.filter((line) => startLine <= line && line <= endLine);
       const source = lines.slice(startLine - 1, endLine).join('\n');
-      this.spans.push({ path, startLine, endLine, source, of, note, marked: own.length > 0 ? own : undefined });
+      this.spans.push({
+        path,
+        dataSource,
+        startLine,
+        endLine,
+        source,
+        of,
+        note,
+        marked: own.length > 0 ? own : undefined,
+      });
     }
     for (const line of numbers) shown.add(line);
     return numbers.reduce((sum, line) => sum + costOf(lines[line - 1]!), heading);
@@ -101,11 +118,11 @@ class Excerpts {
 const costOfPlace = ({ file, name }: Piece): number => file.path.length + name.length + PLACE_OVERHEAD;
 
 function leadOf({ piece, use, note }: Entry, inquiry: Inquiry): Lead {
-  if (!use) return { ...placeOf(piece), note };
+  if (!use) return { ...placeOf(piece, inquiry.snapshot), note };
   const whole = inquiry.linesOf(piece.file)[use.line - 1] ?? '';
   const around = use.column - whole.search(/\S/);
   const text = lineWindow(whole.trim(), { around, width: USE_CHARS, path: piece.file.path });
-  return { ...placeOf(piece), note, line: use.line, text };
+  return { ...placeOf(piece, inquiry.snapshot), note, line: use.line, text };
 }
 
 /** At a `scale` of 1 the plan has the room that it asks for. */
@@ -141,7 +158,11 @@ export function answerOf({ entries, room, ...told }: Plan, inquiry: Inquiry, sca
     named.add(lead.path);
     leads.push(lead);
   }
-  const flow: Step[] = told.flow ?? [];
+  const { snapshot } = inquiry;
+  const flow = (told.flow ?? []).map((step): Step => {
+    const file = snapshot.file(step.path);
+    return file ? { ...step, ...whereIs(file, snapshot) } : step;
+  });
   const lookup = told.lookup && { ...told.lookup, moreUses: told.lookup.moreUses + others.length - leads.length };
   return { focus: [], absentWords: [], undefinedNames: [], ...told, flow, spans: excerpts.spans, leads, lookup };
 }

@@ -36,34 +36,34 @@ export function similarTests(terms: Terms, words: string[], measure: Measure): S
     if (byKey.size < MAX_WORDS && parts.some(isContentWord))
       byKey.set(keyOf(parts.length > 1 ? compoundOf(parts) : stem(parts[0]!)), word);
   }
-    const { documents } = terms;
-    const tests = documents.filter(({ role }) => role === 'test');
-    const usual = tests.reduce((sum, { length }) => sum + length, 0) / tests.length || 1;
-    const held = new Map<number, { word: string; weight: number }[]>();
-    let whole = 0;
-    for (const [key, word] of byKey) {
-      const postings = terms.postings(key);
-      const files = postings.slots.length;
-      if (files === 0 || files > Math.max(FEW_FILES, documents.length * COMMON_SHARE)) continue;
-      const rarity = Math.log(1 + documents.length / files) ** 2;
-      let isInTests = false;
-      for (const [row, slot] of postings.slots.entries()) {
-        const { role, length } = documents[slot]!;
-        const weight = role === 'test' ? rarity * measure(postings, row, length / usual) : 0;
-        if (weight > 0) remembered(held, slot, () => []).push({ word, weight });
-        isInTests ||= weight > 0;
-      }
-      if (isInTests) whole += rarity;
+  const { documents } = terms;
+  const tests = documents.filter(({ role }) => role === 'test');
+  const usual = tests.reduce((sum, { length }) => sum + length, 0) / tests.length || 1;
+  const held = new Map<number, { word: string; weight: number }[]>();
+  let whole = 0;
+  for (const [key, word] of byKey) {
+    const postings = terms.postings(key);
+    const files = postings.slots.length;
+    if (files === 0 || files > Math.max(FEW_FILES, documents.length * COMMON_SHARE)) continue;
+    const rarity = Math.log(1 + documents.length / files) ** 2;
+    let isInTests = false;
+    for (const [row, slot] of postings.slots.entries()) {
+      const { role, length } = documents[slot]!;
+      const weight = role === 'test' ? rarity * measure(postings, row, length / usual) : 0;
+      if (weight > 0) remembered(held, slot, () => []).push({ word, weight });
+      isInTests ||= weight > 0;
     }
-    // The weight of a word that one file in a hundred has, so that one common word is not all of a match.
-    whole += Math.log(100) ** 2;
-    return [...held]
-      .map(([slot, found]) => ({ slot, found, share: found.reduce((sum, { weight }) => sum + weight, 0) / whole }))
-      .sort((a, b) => b.share - a.share)
-      .slice(0, MAX_TESTS)
-      .flatMap(({ slot, found, share }) => {
-        const path = terms.fileOf(documents[slot]!)?.path;
-        const best = found.sort((a, b) => b.weight - a.weight).slice(0, MAX_SHOWN_WORDS);
-        return path ? [{ path, words: best.map(({ word }) => word), share }] : [];
-      });
+    if (isInTests) whole += rarity;
+  }
+  // The weight of a word that one file in a hundred has, so that one common word is not all of a match.
+  whole += Math.log(100) ** 2;
+  return [...held]
+    .map(([slot, found]) => ({ slot, found, share: found.reduce((sum, { weight }) => sum + weight, 0) / whole }))
+    .sort((a, b) => b.share - a.share)
+    .slice(0, MAX_TESTS)
+    .flatMap(({ slot, found, share }) => {
+      const path = terms.fileOf(documents[slot]!)?.path;
+      const best = found.sort((a, b) => b.weight - a.weight).slice(0, MAX_SHOWN_WORDS);
+      return path ? [{ path, words: best.map(({ word }) => word), share }] : [];
+    });
 }

@@ -15,7 +15,10 @@ export interface StoredDocument extends TermDocument {
 type DocumentRow = Omit<StoredDocument, 'role'> & { role: number };
 
 /** Undefined if the file is in another version than the document, as it is for a moment during an update. */
-export function fileOfDocument(files: ReadonlyMap<number, StoredFile>, document: StoredDocument): StoredFile | undefined {
+export function fileOfDocument(
+  files: ReadonlyMap<number, StoredFile>,
+  document: StoredDocument,
+): StoredFile | undefined {
   const file = files.get(document.fileId);
   return (file?.factsId ?? null) === document.factsId ? file : undefined;
 }
@@ -31,7 +34,9 @@ export class TermReader {
   constructor(database: Database) {
     this.#sql = {
       count: database.prepare('SELECT total(live_documents) AS count FROM term_segments'),
-      documentIds: database.prepare('SELECT json_group_array(id) AS json FROM (SELECT id FROM term_documents ORDER BY id)'),
+      documentIds: database.prepare(
+        'SELECT json_group_array(id) AS json FROM (SELECT id FROM term_documents ORDER BY id)',
+      ),
       documentsAfter: database.prepare(`SELECT id, file AS fileId, role, length, unit_lengths AS unitLengths,
         (SELECT facts FROM files WHERE files.id = file) AS factsId
         FROM term_documents WHERE id > ? ORDER BY id LIMIT ${DOCUMENTS_PER_READ}`),
@@ -45,7 +50,7 @@ export class TermReader {
   /** Those that stand, by rising id. It reads only the ones that are new since the last time. */
   async documents(pace: Pace): Promise<readonly StoredDocument[]> {
     let documents = this.#documents.slice();
-    for (let rows: DocumentRow[]; (rows = this.#sql.documentsAfter.all(documents.at(-1)?.id ?? 0)).length > 0; ) {
+    for (let rows: DocumentRow[]; (rows = this.#sql.documentsAfter.all(documents.at(-1)?.id ?? 0)).length > 0;) {
       for (const { id, fileId, factsId, role, length, unitLengths } of rows)
         documents.push({ id, fileId, factsId, role: FILE_ROLES[role]!, length, unitLengths });
       if (pace.isDue) await pace.rest();

@@ -20,7 +20,12 @@ function openStore() {
   database.exec(FILES_SCHEMA);
   const reader = new TermReader(database);
   const terms = async () =>
- new Terms({ documents: await reader.documents(new Pace()), fileOf: () => undefined, entriesOf: (key) => reader.entriesOf(key), nameWords: () => '' });
+    new Terms({
+      documents: await reader.documents(new Pace()),
+      fileOf: () => undefined,
+      entriesOf: (key) => reader.entriesOf(key),
+      nameWords: () => '',
+    });
   return {
     commit(changes: Map<number, string | null>) {
       const writer = termsPart.openWriter(database);
@@ -66,7 +71,12 @@ test('a segment of many blocks finds each of its keys', async () => {
 
 test('terms that were read before a merge still find the files that have not changed', async () => {
   const store = openStore();
-  store.commit(new Map([[1, 'cart cart'], [2, 'cart']]));
+  store.commit(
+    new Map([
+      [1, 'cart cart'],
+      [2, 'cart'],
+    ]),
+  );
   const early = await store.terms();
   for (let edit = 0; edit < 40; edit++) store.commit(new Map([[2, 'cart tax']]));
   expect(counts(early, 'cart')).toEqual(new Map([[1, 2]]));

@@ -226,3 +226,25 @@ describe('in a large workspace', () => {
     expect(last.data.targets[0].calls.map(({ path }) => path)).toContain('acme/r19::index.js');
   });
 });
+
+test('explore follows a flow into another repository, and finds the uses that come from one', async () => {
+  const { call, text } = openWorkspace({
+    'lib/package.json': manifest('@acme/lib'),
+    'lib/src/index.ts': 'export function sendMail() {\n  openSocket();\n}\nfunction openSocket() {}\n',
+    'shop/package.json': manifest('shop', '@acme/lib'),
+    // The same path as the library's file.
+    'shop/src/index.ts': "import { sendMail } from '@acme/lib';\nexport function placeOrder() {\n  sendMail();\n}\n",
+  });
+  const flow = { question: 'How does `placeOrder` lead to `openSocket`?', path: 'acme/shop::.' };
+  const { data } = await call('explore', flow);
+  expect(data.flow.map(({ dataSource, path, name }) => [dataSource, path, name])).toEqual([
+    [undefined, 'src/index.ts', 'placeOrder'],
+    ['acme/lib', 'src/index.ts', 'sendMail'],
+    ['acme/lib', 'src/index.ts', 'openSocket'],
+  ]);
+  expect(await text('explore', flow)).toContain('acme/lib::src/index.ts');
+  for (const path of ['acme/lib::.', 'workspace:team']) {
+    const { leads } = (await call('explore', { question: 'sendMail', path })).data;
+    expect(leads.filter(({ line }) => line === 3)).toMatchObject([{ dataSource: 'acme/shop', name: 'placeOrder' }]);
+  }
+});
