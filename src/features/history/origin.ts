@@ -1,11 +1,14 @@
 // Where lines came from that git takes for new: they may have been moved or renamed in the same commit.
 import { type Excerpt, type FilePatch, parsePatches } from '../../files/git-patches.js';
+import { fieldsOf } from '../../files/git-process.js';
+import { parentPath } from '../../files/paths.js';
 import { listingOf } from '../../files/listing/listings.js';
 import { splitLines } from '../../files/text.js';
 import { Pace } from '../../platform/pace.js';
 import { qualifiedName } from '../../syntax/facts.js';
 import { symbolsOfVersion } from '../versions/parser.js';
 import { gistOf, likeness, wholePattern, wordPairsOf } from '../versions/likeness.js';
+import { headingIn } from './anchor.js';
 import { HEADER_FORMAT, type Repository } from './repository.js';
 import type { Span } from './trail.js';
 
@@ -16,6 +19,8 @@ const MAX_PARSED_FILES = 3;
 const MIN_SHARE = { named: 0.3, unnamed: 0.6 };
 /** How alike an earlier symbol must be. */
 const MIN_LIKENESS = { sameName: 0.3, samePlace: 0.5, other: 0.7 };
+/** A symbol this short is boilerplate if more files than this, in the folder that it left, declare it alike. */
+const BOILERPLATE = { wordPairs: 25, files: 3 };
 
 /** Lines as a commit left them, and what git holds that they were. */
 export interface Arrival {
@@ -147,5 +152,15 @@ async function earlierSymbol(
         });
     }
   }
-  return candidates.sort((a, b) => b.score - a.score)[0];
+  const [best] = candidates.sort((a, b) => b.score - a.score);
+  const isDoubtful = best && best.path !== previousPath && arrived.size < BOILERPLATE.wordPairs;
+  return isDoubtful && (await isBoilerplate(repository, sha, best)) ? undefined : best;
+}
+
+/** A short member that many types have alike may come and go in one commit, and has not moved for that. */
+async function isBoilerplate({ git }: Repository, sha: string, { lines, name, path }: Origin): Promise<boolean> {
+  const heading = headingIn(lines, name!)?.trim() ?? name!;
+  const flags = ['--files-with-matches', '--fixed-strings', '--no-textconv', '--no-recurse-submodules', '-z'];
+  const { output } = await git.attempt(['grep', ...flags, '-e', heading, `${sha}^`, '--', parentPath(path) || '.']);
+  return fieldsOf(output).length > BOILERPLATE.files;
 }

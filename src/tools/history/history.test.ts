@@ -82,6 +82,15 @@ describe('a symbol', () => {
     expect(await subjects({ symbol_name: 'total' })).toEqual(['Replace it']);
   });
 
+  test('that many classes have alike has not moved from one that went', async () => {
+    const { step, subjects } = openHistory();
+    const task = (name: string, work = '') =>
+      `class ${name} {\n  get options() {\n    return { attempts: 1 };\n  }\n}\n${work}`;
+    step('Old tasks', { 'a.ts': task('A', total()), 'b.ts': task('B'), 'c.ts': task('C'), 'd.ts': task('D') });
+    step('One for another', { 'e.ts': task('E', FILLER) }, 'a.ts');
+    expect(await subjects({ symbol_name: 'E.options' })).toEqual(['One for another']);
+  });
+
   test('does not inherit the past of a neighbour that went as it changed', async () => {
     const { step, subjects } = openHistory();
     step('Add both', { 'a.ts': total() + label() });
