@@ -29,7 +29,10 @@ function importsOf(path: string, read: Read): string[] {
 function withImports(paths: string[], read: Read): string[] {
   const found = new Set(paths);
   for (const path of found) {
-    for (const imported of importsOf(path, read)) if (imported !== LIST || !SHARED.includes(path)) found.add(imported);
+    for (const imported of importsOf(path, read)) {
+      // A comment may show an import of what does not exist.
+      if (existsSync(imported) && (imported !== LIST || !SHARED.includes(path))) found.add(imported);
+    }
   }
   return [...found].sort();
 }
