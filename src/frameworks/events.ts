@@ -61,7 +61,11 @@ export const bull: Framework = {
       const made = call.receiver && file.texts.valueOf(call.receiver);
       const queue = made?.isCall && /^(?:Queue|Bull)$/.test(made.name) ? made.args[0] : undefined;
       if (!queue && !/queue$/i.test(receiverName(call))) return false;
-      const job = [call.args[0], call.option('name')].find(isKey);
+      // `process` may be given a number of workers first.
+      const job = [call.args[0], call.option('name')].find(
+        (each) =>
+          isKey(each) && (call.name !== 'process' || each.shape === 'text' || /^[A-Z]/.test(each.receiver?.name ?? '')),
+      );
       const side = call.name === 'process' ? 'provides' : 'consumes';
       const extras = { target: side === 'provides' ? file.handlerIn(call.args.at(-1)) : undefined };
       for (const name of [queue, job]) file[side === 'provides' ? 'provide' : 'consume']('task', name, call, extras);

@@ -60,7 +60,13 @@ const verbs = (isHandlerFirst: boolean): Record<string, CallRule> => ({
 });
 
 /** Echo takes the handler first, and its middleware after. */
-export const echo: Framework = { id: 'echo', languages: ['go'], imports: /labstack\/echo/, calls: verbs(true) };
+export const echo: Framework = {
+  id: 'echo',
+  languages: ['go'],
+  imports: /labstack\/echo/,
+  routerTypes: 'Group',
+  calls: verbs(true),
+};
 
 export const goHttp: Framework = {
   id: 'go-http',

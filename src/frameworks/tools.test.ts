@@ -105,3 +105,28 @@ test.each(['insertNote', 'requireLogin'])(
     expect(text).toContain('notes.test.ts');
   },
 );
+
+test('impact and the map name the tasks, and a flow crosses a route, a hook, a literal and a task', async () => {
+  const project = openProject({
+    'api.ts': `import { Note } from './note.js';\napp.post('/notes', () => Note.create({}));\n`,
+    'note.ts': `export class Note {\n  @AfterCreate\n  static announce() {\n    queue({ name: 'notes.create' });\n  }\n}\n`,
+    'worker.ts': `import { Digest } from './digest.js';
+export function handle(event) {
+  if (event.name === 'notes.create') new Digest().schedule();
+}`,
+    'digest.ts': 'export class Digest {\n  perform() {\n    sendMail();\n  }\n}\nfunction sendMail() {}\n',
+  });
+  expect(await project.text('impact', { symbol_name: 'sendMail' })).toContain(
+    'Tasks (1):\n  Digest.perform (digest.ts:2)',
+  );
+  expect(await project.text('impact', { symbol_name: 'POST /notes' })).toMatch(/^POST \/notes \(api.ts:2\)/);
+  expect(await project.text('get_repository_ontology')).toContain('Tasks: Digest.perform (digest.ts:2)');
+  const { data } = await project.call('explore', { question: 'how does POST /notes lead to sendMail?' });
+  expect(data.flow.map(({ name }: any) => name)).toEqual([
+    'POST /notes',
+    'Note.announce',
+    'handle',
+    'Digest.perform',
+    'sendMail',
+  ]);
+});

@@ -1,4 +1,4 @@
-// What a set of symbols touches: overrides, callers, routes, tests and distant dependents.
+// What a set of symbols touches: overrides, callers, routes, tasks, tests and distant dependents.
 import { type Edge, isListed, type Spot } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
 import type { Definition } from '../../graph/model/source-file.js';
@@ -37,6 +37,14 @@ export interface Effects {
   spelledIn?: string[];
 }
 
+/** A job that a queue's worker runs. */
+export interface Task {
+  name: string;
+  path: string;
+  line: number;
+  isCertain: boolean;
+}
+
 export interface Route {
   method: string;
   pattern: string;
@@ -50,6 +58,7 @@ export interface Route {
 export interface Impact {
   effects: Effects[];
   routes: Route[];
+  tasks: Task[];
   tests: RankedTest[];
   faintTests: number;
   dependents: { symbols: number; files: number; isComplete: boolean };
@@ -122,6 +131,15 @@ async function routesTo(graph: Graph, reached: Reached[], pace: Pace): Promise<R
   return distinct.sort((a, b) => Number(b.isCertain) - Number(a.isCertain));
 }
 
+function tasksTo({ keys }: Graph, reached: Reached[]): Task[] {
+  const names = new Map(keys.tasks().map(({ name, symbol }) => [symbol, name]));
+  const tasks = reached.flatMap(({ definition, isCertain, isLoose, depth }) => {
+    const name = definition && !isLoose && (isCertain || depth <= MAX_GUESSED_DEPTH) && names.get(definition);
+    return name ? { name, path: definition.path, line: definition.line, isCertain } : [];
+  });
+  return tasks.sort((a, b) => Number(b.isCertain) - Number(a.isCertain));
+}
+
 export async function impactOf(
   graph: Graph,
   subjects: Subject[],
@@ -152,5 +170,5 @@ export async function impactOf(
   const routes = await routesTo(graph, reached, pace);
   const { tests, faint } = await rankTests({ graph, isTest, isInTest, subjects, reached, ...evidence }, context);
   const dependents = { symbols: distant.length, files: new Set(distant.map(({ path }) => path)).size, isComplete };
-  return { effects, routes, tests, faintTests: faint, dependents };
+  return { effects, routes, tasks: tasksTo(graph, reached), tests, faintTests: faint, dependents };
 }

@@ -27,7 +27,10 @@ export function subjectsOf(graph: Graph, definitions: Definition[]): Subject[] {
     .filter(isRoot)
     .sort((a, b) => rank(a) - rank(b))
     .map((definition) => {
-      const { name, qualifiedName, path, line } = definition;
+      const { path, line } = definition;
+      // A handler that is written in place goes by its route.
+      const name = definition.name || (graph.symbols.nameOf(definition) ?? '');
+      const qualifiedName = definition.name ? definition.qualifiedName : name;
       const onLine = remembered(byLine, path, () => groupBy(symbolsIn(graph, path), ({ nameLine }) => nameLine));
       const signature = onLine.get(line)?.find((each) => each.name === name)?.signature ?? '';
       return { name, qualifiedName, path, line, signature, exists: true, definition };

@@ -107,12 +107,8 @@ async function routesIn(
 
 /** What a queue's worker runs. */
 function tasksIn(byPath: Map<string, CodeFile>, { keys }: Graph): MappedEntryPoint[] {
-  const paths = keys.pathsWith('task', 'provides').filter((path) => byPath.has(path));
-  const tasks = paths
-    .flatMap((path) => keys.inFile(path))
-    .filter(({ fact }) => fact.kind === 'task' && fact.side === 'provides');
-  const distinct = uniqueBy(tasks, ({ path, fact }) => `${path}:${fact.line}`);
-  return largestFirst(distinct.map(({ name, path, fact }) => ({ kind: 'task', name, path, line: fact.line })));
+  const tasks = keys.tasks().filter(({ symbol }) => byPath.has(symbol.path));
+  return largestFirst(tasks.map(({ name, symbol: { path, line } }) => ({ kind: 'task', name, path, line: line || 1 })));
 }
 
 function largestFirst(entries: MappedEntryPoint[]): MappedEntryPoint[] {

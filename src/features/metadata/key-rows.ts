@@ -41,7 +41,8 @@ export async function keyRows(root: Root, graph: Graph, pace: Pace): Promise<(fi
   const { index, symbols, keys } = graph;
   const routes = await routesByPath(graph, pace);
   const isListed = ({ name, fact: { kind, side } }: KeyPlace): boolean =>
-    kind !== 'literal' || keys.named(kind, side === 'provides' ? 'consumes' : 'provides', name).length > 0;
+    (kind !== 'literal' && kind !== 'action') ||
+    keys.named(kind, side === 'provides' ? 'consumes' : 'provides', name).length > 0;
   return (file) => {
     const { path } = file;
     const provided = routes.get(path)?.map((route) => ({

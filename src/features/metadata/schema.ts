@@ -157,10 +157,7 @@ export const entities = {
     columns: {
       ...place,
       line: ['integer', 'From 1.'],
-      kind: [
-        'text',
-        `${KEY_KINDS.join(', ')}. A literal is listed only if one place passes it and another matches it.`,
-      ],
+      kind: ['text', `${KEY_KINDS.join(', ')}. A literal or an action is listed only if both of its sides are found.`],
       name: [
         'text',
         "Such as 'notes.create' or 'SMTP_HOST'. For http, the method and path, with {} for each parameter.",

@@ -34,6 +34,11 @@ export interface KeyPlace {
   fact: KeyFact;
 }
 
+export interface Task {
+  name: string;
+  symbol: SymbolRef;
+}
+
 export class Keys implements EdgeReader {
   readonly kinds = KEY_KINDS.filter((kind) => kind !== 'http');
   readonly references: References;
@@ -42,6 +47,7 @@ export class Keys implements EdgeReader {
   readonly #inFile = new Map<string, KeyPlace[]>();
   readonly #named = new Map<string, KeyPlace[]>();
   readonly #computed = new Map<string, Map<string, KeyPlace[]>>();
+  #tasks?: Task[];
 
   constructor(private readonly graph: Graph) {
     this.references = new References(graph);
@@ -107,6 +113,24 @@ export class Keys implements EdgeReader {
     );
   }
 
+  /** What workers run: the tasks that files declare, and the classes and functions that are enqueued by name. */
+  tasks(): Task[] {
+    if (this.#tasks) return this.#tasks;
+    const paths = new Set([...this.pathsWith('task', 'provides'), ...this.pathsWith('task', 'consumes')]);
+    const found = [...paths]
+      .flatMap((path) => this.inFile(path))
+      .flatMap((place) => {
+        if (place.fact.kind !== 'task') return [];
+        const symbols =
+          place.fact.side === 'provides' ? [this.symbolOf(place)] : this.#edgesFrom(place).map(({ to }) => to);
+        // Many tasks may inherit one method, which then goes by its own class.
+        const nameOf = (symbol: SymbolRef): string =>
+          place.fact.target?.member && symbol.isMember ? symbol.qualifiedName : place.name;
+        return symbols.map((symbol) => ({ name: nameOf(symbol), symbol }));
+      });
+    return (this.#tasks = uniqueBy(found, ({ symbol }) => symbol));
+  }
+
   /** What a provider runs; else the symbol that the key is written in. */
   symbolOf({ path, fact }: KeyPlace): SymbolRef {
     const target = fact.side === 'provides' && fact.target ? this.references.target(path, fact.target) : undefined;
@@ -169,7 +193,12 @@ export class Keys implements EdgeReader {
     }
     const providers = this.#providersFor(consumer);
     if (providers.length === 0) return [];
-    const places = Math.max(providers.length, kind === 'literal' ? this.named(kind, 'consumes', name).length : 0);
+    const places = Math.max(
+      providers.length,
+      kind === 'literal'
+        ? this.named(kind, 'consumes', name).filter((each) => roleOfPath(each.path) !== 'test').length
+        : 0,
+    );
     const isCounted = places > (kind === 'literal' ? MANY_LITERALS : MANY_PLACES);
     const edges = providers.map((provider) =>
       edgeTo(this.symbolOf(provider), this.#doubt(consumer, provider, providers.length), isCounted),
@@ -183,6 +212,8 @@ export class Keys implements EdgeReader {
   #providersFor(consumer: KeyPlace): KeyPlace[] {
     const { path, name, fact } = consumer;
     const isTest = roleOfPath(path) === 'test';
+    // A test's data holds every literal.
+    if (isTest && fact.kind === 'literal') return [];
     const meant = (place: KeyPlace): SymbolRef | undefined =>
       place.fact.of && this.references.definition(place.path, place.fact.of);
     const all = this.named(fact.kind, 'provides', name).filter((provider) => {

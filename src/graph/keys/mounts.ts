@@ -129,7 +129,11 @@ export class Mounts {
         })),
       );
     });
-    const byPath = new Map(mounted.toReversed().map((way) => [way.prefixes.filter(Boolean).join('/'), way]));
+    // A prefix from a setting is mostly the other branch of one that is written out.
+    const spelled = mounted.filter(({ prefixes }) => !prefixes.some((prefix) => /^\{\}$|^\$\{[^}]*\}$/.test(prefix)));
+    const byPath = new Map(
+      (spelled.length > 0 ? spelled : mounted).toReversed().map((way) => [way.prefixes.filter(Boolean).join('/'), way]),
+    );
     const ways =
       byPath.size > 0 ? [...byPath.values()].reverse() : own.map((prefix) => ({ prefixes: [prefix], middleware: [] }));
     this.#ways.set(node, ways.slice(0, MAX_WAYS));

@@ -77,6 +77,7 @@ export class Texts {
     if (form.isCall && name === 'nameof') return [args[0]?.name ?? HOLE];
     if (!form.isName && !form.isCall) return this.valueOf(form) === form ? [HOLE] : fold(this.valueOf(form));
     const variable = this.variables.find(form);
+    if (variable?.position !== undefined && variable.value?.literal?.startsWith('/')) return fold(variable.value);
     // A URL is often set and then given its query.
     if (variable?.scope && variable.position === undefined)
       return variable.node.child('+=') ? [...fold(variable.target), HOLE] : fold(variable.value);

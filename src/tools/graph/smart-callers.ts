@@ -41,6 +41,8 @@ interface CallerTarget extends Target<EdgeSite, EdgeSite & { via?: string }> {
   passedClass: number;
   /** Calls of the name on unknown receivers, in files that show no tie to this definition. They are not listed. */
   unlikely: number;
+  /** Keys that so many places use that these are counted and not listed. */
+  crowded: { key: string; places: number }[];
   /** The HTTP routes that run it. */
   routes: Pick<Route, 'method' | 'pattern' | 'path' | 'line'>[];
 }
@@ -92,7 +94,8 @@ async function findCallers(query: CallQuery): Promise<Data> {
   const routes: Route[][] = [];
   for (const { symbol } of traced) routes.push(await graph.keys.routes.of(symbol, pace));
   const all = traced.map((each, at): CallerTarget => {
-    const unlisted = each.edges.filter(({ certainty }) => certainty === 'unlikely');
+    const many = each.edges.filter(({ certainty }) => certainty === 'unlikely');
+    const unlisted = many.filter(({ key }) => !key);
     const passedClass = unlisted.filter(({ why }) => why === 'passed as a value').length;
     const bases = unlisted.flatMap(({ via }) => via ?? []);
     return {
@@ -103,6 +106,7 @@ async function findCallers(query: CallQuery): Promise<Data> {
         .map(([base, calls]) => ({ ...placeOf(base, root, graph), calls }))
         .sort((a, b) => b.calls - a.calls),
       passedClass,
+      crowded: [...tally(many.filter(({ key }) => key).map(keyLabel))].map(([key, places]) => ({ key, places })),
       unlikely: unlisted.length - passedClass - bases.length,
       routes: routes[at]!.map(({ method, pattern, path, line }) => ({ method, pattern, path, line })),
     };
@@ -112,8 +116,8 @@ async function findCallers(query: CallQuery): Promise<Data> {
   return { targets, deeper, totalTargets: targets.length + untraced, miss: query.miss };
 }
 
-function isUncalled({ totalCalls, totalPossible, filteredOut, through, routes }: CallerTarget): boolean {
-  return totalCalls + totalPossible + filteredOut + through.length + routes.length === 0;
+function isUncalled({ totalCalls, totalPossible, filteredOut, through, crowded, routes }: CallerTarget): boolean {
+  return totalCalls + totalPossible + filteredOut + through.length + crowded.length + routes.length === 0;
 }
 
 function heading(target: CallerTarget): string {
@@ -126,6 +130,7 @@ function heading(target: CallerTarget): string {
     filterNote(target),
     routes.length > 0 && `handles ${someOf(routes.map(routeName))}`,
     ...bases,
+    ...target.crowded.slice(0, MAX_BASES).map(({ key, places }) => `${places} not listed for ${key}`),
     passedClass && `passed as a value ${counted(passedClass, 'time')}`,
   ];
   return `${name} (${path}:${line}): ${counts.filter(Boolean).join(', ')}`;
@@ -232,7 +237,7 @@ export const smartCallers = defineTool({
   async run(input, context): Promise<Data> {
     const query = await readCallQuery(input, context, true, 'imports and users');
     const data = await findCallers(query);
-    const names = [...new Set(query.definitions.map(({ name }) => name))];
+    const names = [...new Set(query.definitions.flatMap(({ name }) => name || []))];
     await warnOfUnseenUses(
       query.graph,
       { names, isNone: data.targets.every(({ totalCalls }) => totalCalls === 0) },

@@ -274,7 +274,7 @@ function fileLines(change: ReportedChange): string[] {
   ].filter((line) => line !== false);
 }
 
-function reachLines({ routes, tests, testCommands, totals, dependents, change }: Report): string[] {
+function reachLines({ routes, tasks, tests, testCommands, totals, dependents, change }: Report): string[] {
   const { symbols, files, isComplete } = dependents;
   const basis = change && totals.traced < totals.symbols ? `, going by ${totals.traced} of the symbols` : '';
   return [
@@ -283,6 +283,8 @@ function reachLines({ routes, tests, testCommands, totals, dependents, change }:
       ({ method, pattern, path, line, handler, isCertain }) =>
         `  ${method} ${pattern} (${path}:${line})${handler && ` ${handler}`}${isCertain ? '' : ', possible'}`,
     ),
+    tasks.length > 0 && `Tasks (${shownOf(tasks.length, totals.tasks)}):`,
+    ...tasks.map(({ name, path, line, isCertain }) => `  ${name} (${path}:${line})${isCertain ? '' : ', possible'}`),
     symbols > 0 &&
       `Further out: ${isComplete ? '' : 'at least '}${counted(symbols, 'dependent')} in ${counted(files, 'file')}.`,
     tests.length > 0

@@ -81,7 +81,7 @@ const isRoutine = ({ change, isCompatible }: Effects['subject']): boolean =>
 
 export function reportSizes(findings: Findings, maxChars: number): Sizes<Report> {
   const { graph, impact, totalSymbols, change, occurrences } = findings;
-  const { routes, tests, faintTests, dependents, effects } = impact;
+  const { routes, tasks, tests, faintTests, dependents, effects } = impact;
   const read = siteReader(graph);
   const isTouched = change ? touchedSites(graph, change) : (): boolean => false;
   const touched = new Set(effects.flatMap(({ callers }) => callers.filter(({ site }) => isTouched(site))));
@@ -106,6 +106,7 @@ export function reportSizes(findings: Findings, maxChars: number): Sizes<Report>
       overrides: shown.flatMap(({ tree }) => tree),
       callers: shown.flatMap(({ sites }) => sites),
       routes: routes.slice(0, 2 * limits.few),
+      tasks: tasks.slice(0, limits.few),
       tests: listed.map(({ path, why }) => ({ path, why })),
       testCommands: remembered(commands, listed.length, () => testCommands(own, graph.index)),
       dependents,
@@ -113,6 +114,7 @@ export function reportSizes(findings: Findings, maxChars: number): Sizes<Report>
         symbols: totalSymbols,
         traced: effects.length,
         routes: routes.length,
+        tasks: tasks.length,
         tests: tests.length + faintTests,
       },
       change: change && { ...changeOf(change, symbols, limits), ...said },

@@ -4,7 +4,7 @@ import type { FileSummary } from '../../features/impact/changed-symbols.js';
 import type { Companion } from '../../features/impact/companions.js';
 import type { Hunk } from '../../features/versions/hunks.js';
 import type { BrokenImport } from '../../features/impact/dangling.js';
-import type { Impact, Route, Subject } from '../../features/impact/impact.js';
+import type { Impact, Route, Subject, Task } from '../../features/impact/impact.js';
 import type { OccurrenceKind } from '../../features/impact/occurrences.js';
 import type { Miss } from '../graph/call-query.js';
 import type { CallSite, EdgeSite, Place } from '../graph/call-sites.js';
@@ -82,13 +82,14 @@ export interface ReportedOccurrences {
 
 export interface Report extends Pick<Impact, 'tests' | 'dependents'> {
   routes: Route[];
+  tasks: Task[];
   /** They run `tests`, from the root. */
   testCommands: string[];
   symbols: ReportedSymbol[];
   overrides: ReportedOverride[];
   callers: ReportedCaller[];
   /** `traced` is how many symbols the routes, tests and dependents were worked out from. */
-  totals: { symbols: number; traced: number; routes: number; tests: number };
+  totals: { symbols: number; traced: number; routes: number; tasks: number; tests: number };
   change?: ReportedChange;
   occurrences?: ReportedOccurrences;
   miss?: Miss;
@@ -99,8 +100,9 @@ export const EMPTY_REPORT: Report = {
   overrides: [],
   callers: [],
   routes: [],
+  tasks: [],
   tests: [],
   testCommands: [],
   dependents: { symbols: 0, files: 0, isComplete: true },
-  totals: { symbols: 0, traced: 0, routes: 0, tests: 0 },
+  totals: { symbols: 0, traced: 0, routes: 0, tasks: 0, tests: 0 },
 };
