@@ -8,7 +8,7 @@ import { Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
 import { beside, fileName, rulesFor } from '../shared/file-rules.js';
 import { foreignTypes } from '../shared/managed-rules.js';
 import { closest, unknownIfDefined } from '../shared/package-rules.js';
-import { Extensions } from '../shared/typed/extensions.js';
+import { definitionsOf, Extensions } from '../shared/typed/extensions.js';
 import { dartLibrary } from './library.js';
 import { IMPORT, LIBRARY } from './uses/directives.js';
 
@@ -47,8 +47,14 @@ export const dart = rulesFor(
       foreignType: foreignTypes(rules),
       member: (found, written, evaluator) => extensions.member(found, written, evaluator),
       callee(found, written, evaluator) {
-        const isOpen = found.kind !== 'named' && written.file.op(written.subject) === Op.Name;
-        const extension = isOpen ? extensions.onImplicitReceiver(written, evaluator) : found;
+        const { file, subject } = written;
+        if (file.op(subject) !== Op.Name) return found;
+        // What is written around a name comes before what is inherited.
+        const top = file.top.children(file.name(file.a(subject)));
+        const scope = file.definition(file.b(subject));
+        if (top.length > 0 && !definitionsOf(found).some(({ parent }) => scope.isWithin(parent)))
+          return evaluator.named(top);
+        const extension = found.kind === 'named' ? found : extensions.onImplicitReceiver(written, evaluator);
         return isKnown(extension) ? extension : found;
       },
       otherNames: (type) =>

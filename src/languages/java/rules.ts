@@ -53,9 +53,15 @@ function jvmModules(project: Project): ModuleSystem {
   const facade = (path: string, name: string): Value | undefined =>
     isMixed && /.Kt$/.test(name) ? findPackage(path) : undefined;
 
+  /** A package below the file's own, or below one around that. */
+  function packageNear(path: string, { uses }: SourceFile): Value | undefined {
+    const outer = (uses.package ?? '').split('.').map((_, at, all) => all.slice(0, all.length - at).join('.'));
+    return outer.map((each) => findPackage(qualified(each, path))).find(Boolean);
+  }
+
   /** Scala also imports from a path below the file's own package, and from an object whose name is in lower case. */
-  function scalaHolder(path: string, { uses }: SourceFile): Value | undefined {
-    const paths = [path, qualified(uses.package ?? '', path)];
+  function scalaHolder(path: string, from: SourceFile): Value | undefined {
+    const paths = [path, qualified(from.uses.package ?? '', path)];
     const objects = project
       .definitionsNamed(path.split('.').at(-1)!, jvm)
       .filter(
@@ -63,7 +69,7 @@ function jvmModules(project: Project): ModuleSystem {
           each.kind !== Kind.Alias && paths.includes(qualified(each.file.uses.package ?? '', each.qualifiedName)),
       );
     return (
-      findPackage(paths[1]!) ??
+      packageNear(path, from) ??
       (objects.length > 0 ? { kind: 'named', definitions: objects, env: new Env() } : undefined)
     );
   }
@@ -75,7 +81,9 @@ function jvmModules(project: Project): ModuleSystem {
         .filter((each) => !each.has(Flag.Extension)) ?? [];
     const open =
       from.uses.language === 'java' ? facade(from.uses.package ?? '', name) : unknownIfDefined(name, from, evaluator);
-    return own.length > 0 ? evaluator.named(own) : (open ?? findPackage(name));
+    return own.length > 0
+      ? evaluator.named(own)
+      : ((from.uses.language === 'scala' ? packageNear(name, from) : undefined) ?? open ?? findPackage(name));
   }
 
   return {

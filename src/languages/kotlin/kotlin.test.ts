@@ -121,6 +121,10 @@ test.each([
     'Thimble size Sewable stitch Spool TURNS last',
   ],
   ['@Preview(a = 1)\n@Composable\nprivate fun Card() { go() }\n', 'Card'],
+  [
+    'class A {\n  class Builder\n  internal constructor(val a: Int) {\n    fun build() {}\n  }\n}\n',
+    'A Builder a build',
+  ],
   ['context(log: Logger)\nfun audit() {}\n', 'audit'],
 ])('what the grammar misreads is outlined: %s', async (text, names) => {
   const { facts } = await new Extractor().extract('a.kt', text);

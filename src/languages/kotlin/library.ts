@@ -23,7 +23,7 @@ export const kotlinLibrary: LibrarySpec = {
     'onSuccess fold': '((T) => ?) => this',
     onFailure: '((Throwable) => ?) => this',
   },
-  'KClass<T>': '= Class<T>',
+  'KClass<T>: Object': {},
 
   'extension let use useLines': '(T, (T) => R) => R',
   'extension also takeIf takeUnless': '(T, (T) => ?) => T',
@@ -41,7 +41,8 @@ export const kotlinLibrary: LibrarySpec = {
   'extension toDouble': '(T) => double',
   'extension toChar': '(T) => char',
   'extension until downTo rangeTo rangeUntil': '(T) => Sequence<T>',
-  'extension java kotlin javaObjectType': 'Class<T> -> Class<T>',
+  'extension java javaObjectType': 'KClass<T> -> Class<T>',
+  'extension kotlin': 'Class<T> -> KClass<T>',
   'extension javaClass': 'T -> Class<T>',
   'extension size lastIndex': 'iterable<T> -> int',
   'extension length': 'CharSequence -> int',

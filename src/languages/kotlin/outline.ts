@@ -7,7 +7,7 @@ import { isInCode } from '../../syntax/symbols.js';
 import { hasModifier, namedBy, unquoted } from '../../syntax/outline-rules.js';
 
 const SOFT_KEYWORD_AS_NAME =
-  /\b(?:where|by|init|dynamic|suspend)(?=\??\.|!!| [!=]?= |[,):])|(?<=[})] )[gs]et(?= [\w(](?!\)))/g;
+  /\b(?:where|by|init|dynamic|suspend|final)(?=\??\.|!!| [!=]?= |[,):])|(?<=[})] )[gs]et(?= [\w(](?!\)))/g;
 
 const bodyOf = (node: SyntaxNode): SyntaxNode | undefined => node.child('class_body') ?? node.child('enum_class_body');
 
@@ -41,9 +41,14 @@ const property: Rule = (node, parent) => {
 /** After an annotation with arguments, the grammar reads `private fun f()` as an infix call. It takes `@rivate` well. */
 const MODIFIER_AFTER_ANNOTATION =
   /(?<=^[ \t]*(?:@.*|\))\r?\n[ \t]*)(?:private|internal|public|protected|override|open|abstract|data|enum|sealed|annotation|inline|suspend|actual|expect|operator|infix|value|inner|const|lateinit)(?= (?:fun|class|interface|object|va[lr]) )/gm;
+/** Likewise, it ends a nested class before `private constructor` on a line of its own. */
+const MODIFIER_OF_CONSTRUCTOR =
+  /(?<=\bclass \w+(?:<.*>)?\r?\n[ \t]*)(?:private|internal|public|protected)(?= (?:actual )?constructor\b)(?: actual)?/g;
 /** It reads `f<T>(a)` as two comparisons, but not `f<*>(a)`. The extractor reads the name from the text. */
 const ONLY_TYPE_ARGUMENT = /(?<=\w<)(?<!\b(?:class|interface) \w+<)[A-Z][\w.]*(?=> ?[({])/g;
 const ONE_LINE_BODY = /\b(?:class|interface|object)\b[^{}\n]*\{.*\b(?:va[lr]|fun|init|class|object|constructor)\b.*\}/g;
+
+const asAnnotation = (words: string): string => `@${words.slice(1).replace(' ', '_')}`;
 
 /** Also soft keywords used as names, guards in `when`, context parameters, and strings that open with `$$`. */
 function withoutUnknownSyntax(text: string): string {
@@ -51,7 +56,8 @@ function withoutUnknownSyntax(text: string): string {
     .replace(SOFT_KEYWORD_AS_NAME, (word) => word.toUpperCase())
     .replace(/^([ \t]*!?is [\w.<>*?]+ )if(?= .*->)/gm, '$1, ')
     .replace(/\$\$+(?=")|(?<=^[ \t]{1,80})else if(?= [^(].*->)|^[ \t]*context\(\w+ ?:[^()\n]*\)/gm, blank)
-    .replace(MODIFIER_AFTER_ANNOTATION, (word) => `@${word.slice(1)}`)
+    .replace(MODIFIER_AFTER_ANNOTATION, asAnnotation)
+    .replace(MODIFIER_OF_CONSTRUCTOR, asAnnotation)
     .replace(ONLY_TYPE_ARGUMENT, (name) => '*'.padEnd(name.length))
     .replace(ONE_LINE_BODY, (line) => line.replace(/(?<![{;]) \}/g, ';}'));
 }

@@ -3,7 +3,7 @@ import type { Project } from '../../graph/model/project.js';
 import type { LanguageRules, WrittenCall } from '../../graph/model/rules.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import { EXTERNAL, isKnown, UNKNOWN, type Value } from '../../graph/model/values.js';
-import { isTypeLike } from '../../graph/resolve/choose.js';
+import { isTypeLike, preferring } from '../../graph/resolve/choose.js';
 import type { Evaluator } from '../../graph/resolve/evaluator.js';
 import { instanceOf } from '../../graph/resolve/types.js';
 import { Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
@@ -24,6 +24,16 @@ function javaAccessor(receiver: Value, name: string, rules: LanguageRules, evalu
   if (getter.kind !== 'named') return UNKNOWN;
   const definitions = getter.definitions.filter((each) => isMethod(each) && each.get(Field.Required) === 0);
   return definitions.length > 0 ? runWhenRead({ ...getter, definitions }, rules, evaluator) : UNKNOWN;
+}
+
+/** `Cart.of()` does not reach the companion of a superclass. */
+function ofOwnCompanion(found: Value): Value {
+  if (found.kind !== 'named' || found.receiver?.kind !== 'named') return found;
+  const { definitions: types } = found.receiver;
+  return {
+    ...found,
+    definitions: preferring(found.definitions, (each) => each.has(Flag.Static) && types.includes(each.parent)),
+  };
 }
 
 export function kotlinDialect(project: Project, rules: LanguageRules): JvmDialect {
@@ -94,7 +104,9 @@ export function kotlinDialect(project: Project, rules: LanguageRules): JvmDialec
     callee(found, written, evaluator) {
       const { file, subject } = written;
       const isBare = file.op(subject) === Op.Name;
-      return isBare ? bareCallee(found, written, evaluator) : extensions.callee(found, written, evaluator);
+      return isBare
+        ? bareCallee(found, written, evaluator)
+        : extensions.callee(ofOwnCompanion(found), written, evaluator);
     },
   };
 }

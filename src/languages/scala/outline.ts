@@ -1,12 +1,19 @@
 import { always, isCase, isShortCircuit } from '../../syntax/complexity.js';
 import type { Outline, Rule } from '../../syntax/language.js';
 import { blank } from '../../syntax/lines.js';
+import { isType } from '../../syntax/facts.js';
+import { strayBodyOf } from './body.js';
 import { callable, each, hasModifier, testBlock } from '../../syntax/outline-rules.js';
 
 const MEMBER_HOLDERS = /^(compilation_unit|template_body|with_template_body|enum_body)$/;
 
+const type =
+  (kind: 'class' | 'trait'): Rule =>
+  (node) => ({ kind, body: strayBodyOf(node), last: strayBodyOf(node) });
+
 const values: Rule = (node, parent) => {
-  if (!MEMBER_HOLDERS.test(node.parent?.type ?? '')) return undefined;
+  const isInStrayBody = node.parent?.type === 'block' && node.parent.endLine === parent?.endLine && isType(parent.kind);
+  if (!isInStrayBody && !MEMBER_HOLDERS.test(node.parent?.type ?? '')) return undefined;
   const pattern = node.field('pattern');
   const names = pattern ? (pattern.first ? pattern.children : [pattern]) : node.fields('name');
   const kind = parent ? 'property' : node.child('val') ? 'constant' : 'variable';
@@ -33,10 +40,10 @@ const withoutUnknownSyntax = (text: string): string =>
 export const scala: Outline = {
   prepare: withoutUnknownSyntax,
   definitions: {
-    class_definition: 'class',
-    object_definition: 'class',
+    class_definition: type('class'),
+    object_definition: type('class'),
     package_object: 'module',
-    trait_definition: 'trait',
+    trait_definition: type('trait'),
     enum_definition: 'enum',
     simple_enum_case: 'variant',
     full_enum_case: 'variant',

@@ -4,6 +4,7 @@ import type { LanguageRules, WrittenCall } from '../../graph/model/rules.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import type { Value } from '../../graph/model/values.js';
 import type { Evaluator } from '../../graph/resolve/evaluator.js';
+import { instantiate } from '../../graph/resolve/types.js';
 import { Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
 import { isInScope, type JvmDialect, runWhenRead } from '../java/dialect.js';
 import {
@@ -47,6 +48,15 @@ export function scalaDialect(project: Project, rules: LanguageRules): JvmDialect
         : member;
     },
     callee(found, written, evaluator) {
+      const { file, call, env } = written;
+      // `empty[Cart]` is a whole call of a method that has no parameter list.
+      const getter = definitionsOf(found).find((each) => each.has(Flag.Getter));
+      if (getter && found.kind === 'named' && file.op(file.a(call)) === Op.Apply && file.b(call) === 0)
+        return {
+          ...found,
+          isRun: true,
+          env: instantiate(evaluator, getter, evaluator.values(file, file.b(file.a(call)), env), found.env),
+        };
       const plain = found.kind === 'named' && found.isRun ? { ...found, isRun: false, holds: undefined } : found;
       return applied(extensions.callee(plain, written, evaluator), written, evaluator);
     },

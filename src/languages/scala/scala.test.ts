@@ -34,7 +34,11 @@ test('the last trait wins, and a self type lends its members', () =>
     // file: Mix.scala
     trait Base { def /*def:base*/log(): Unit = () }
     trait Loud extends Base { override def /*def:loud*/log(): Unit = super./*call:base*/log() }
-    trait Store { def /*def:save*/save(): Unit }
+    trait Store
+      extends Base
+    {
+      def /*def:save*/save(): Unit
+    }
     trait Saver { self: Store => def run() = /*call:save*/save() }
     class App extends Base with Loud { def go() = { later(); def later() = /*call:loud*/log() } }
   `));

@@ -7,7 +7,9 @@ const dartTruth: TruthMaker = (folder) =>
     languageId: 'dart',
     command: ['dart', 'language-server'],
     files: /\.dart$/,
-    call: /\b[A-Za-z_]\w*(?=(?:<[\w<>?, ]*>)?\()/g,
+
+    // A constructor's declaration reads like a call of its class, and stands at the indentation of a member.
+    call: /\b(?!(?<=^ {2}(?:const |factory )?)_?[A-Z])[A-Za-z_]\w*(?=(?:<[\w<>?, ]*>)?\()/gm,
     isCallable: (before, after) => /^[\w.]+(?:<.*>)?\(/.test(after) || /\b(?:class|enum) $/.test(before),
   });
 

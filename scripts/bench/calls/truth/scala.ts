@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { groupBy } from '../../../../src/platform/collections.js';
 import { sourceFiles, type TrueCall, type Truth } from '../truth.js';
+import { writtenCalls } from '../written-calls.js';
 
 type Fields = (number | Buffer)[][];
 
@@ -79,8 +80,23 @@ export default function scalaTruth(folder: string): Truth {
     if (isDefinition || !found || !name) return [];
     const isCallable = found.some((each) => /\b(?:def|class|object|case) +$/.test(each.before));
     const isWritten = /^\w+$/.test(name) && /^(?:\[.*?\])?\(/.test(after) && !/\bcase\b(?!.*=>)|@$/.test(before);
-    const site = { path, line, name, targets: found.map((each) => `${each.path}:${each.line}`) };
+    const site = {
+      path,
+      line,
+      name: /^\w+/.exec(name)?.[0] ?? name,
+      targets: found.map((each) => `${each.path}:${each.line}`),
+    };
     return [isCallable && isWritten ? site : { ...site, targets: [], undecided: 'variable' }];
   });
-  return { files: [...new Set(all.map(({ path }) => path))], calls };
+  // SemanticDB leaves out `this(...)`, and a class whose type arguments are inferred.
+  const files = [...new Set(all.map(({ path }) => path))];
+  const seen = new Set(
+    all.flatMap(({ path, line, name, isDefinition }) => (isDefinition ? [] : `${path}:${line} ${name}`)),
+  );
+  const unseen = files.flatMap((path) =>
+    writtenCalls(join(folder, path), 'utf8', /\b\w+(?=\()/g).flatMap(({ name, line }): TrueCall[] =>
+      seen.has(`${path}:${line} ${name}`) ? [] : [{ path, line, name, targets: [], undecided: 'untyped' }],
+    ),
+  );
+  return { files, calls: [...calls, ...unseen] };
 }

@@ -20,6 +20,9 @@ import { startsType, typeIn, types, typesIn } from './types.js';
 /** The local variable that holds the target of a cascade. */
 const CASCADE = '@cascade';
 
+/** A longer list of unlike things has their common base as its type, which is not worked out. */
+const FEW_ITEMS = 3;
+
 const isOperator = ({ type }: SyntaxNode): boolean => type.endsWith('_operator');
 const operandsOf = (node: SyntaxNode): SyntaxNode[] => node.children.filter((each) => !isOperator(each));
 
@@ -202,7 +205,10 @@ const collection =
     const items = node.children
       .filter(({ type }) => type !== 'type_arguments')
       .map((each) => walker.visit(each, given[0]));
-    return walker.builtin(name(node), ...(given.length > 0 ? given : [walker.firstKnown(...items.slice(0, 3))]));
+    return walker.builtin(
+      name(node),
+      ...(given.length > 0 ? given : [items.length > 0 && items.length <= FEW_ITEMS ? walker.union(items) : UNKNOWN]),
+    );
   };
 const first: Handler = (node, walker, expected) => walker.copyOf(walker.visit(node.firstChild, expected));
 const truth: Handler = (node, walker) => condition(node, walker) && walker.builtin('bool');

@@ -52,7 +52,7 @@ function navigation(node: SyntaxNode, walker: Walker): Expr {
   if (!name || !node.child('::')) return walker.member(target, name);
   walker.markUse(written, Use.Qualifier);
   return name.text === 'class'
-    ? walker.builtin('Class', walker.instance(target))
+    ? walker.builtin('KClass', walker.instance(target))
     : reference(name, walker.memberOf(target, name.text), walker);
 }
 
@@ -237,7 +237,7 @@ const values: Handlers = {
   navigation_expression: navigation,
   callable_reference(node, walker) {
     const [owner, name] = [node.children.find(isType), node.children.at(-1)];
-    if (name?.type !== 'identifier') return walker.builtin('Class', walker.type(owner));
+    if (name?.type !== 'identifier') return walker.builtin('KClass', walker.type(owner));
     if (!owner && walker.locals.find(name.text)?.isLocal) return walker.name(name);
     return reference(name, owner ? walker.memberOf(walker.type(owner), name.text) : walker.named(name.text), walker);
   },

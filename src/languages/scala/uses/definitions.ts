@@ -1,5 +1,6 @@
 import type { SyntaxNode } from '../../../syntax/syntax-node.js';
 import { type Expr, Field, Flag, Kind, Op, UNKNOWN } from '../../../syntax/uses/facts.js';
+import { allOf } from '../../../syntax/uses/handlers.js';
 import type { Handlers, Walker } from '../../../syntax/uses/walker.js';
 import {
   classNamed,
@@ -8,13 +9,29 @@ import {
   hiddenMember,
   inType,
   isInCode,
+  selfOf,
   setParameters,
+  setSelf,
+  withReceiver,
   type WrittenParameter,
 } from '../../shared/typed/declarations.js';
 import { callWith, constructAt, noteField, valueOfLast } from '../../shared/typed/expressions.js';
+import { strayBodyOf } from '../body.js';
 import { argumentsOf } from './calls.js';
 import { bind } from './patterns.js';
 import { namesOf } from './types.js';
+
+/** The local variable that holds what a trait says that `this` is. It is no base: that class mostly extends the trait. */
+const SELF_TYPE = '@self type';
+
+/** Visits a member's code, which also sees the members of the self type. */
+function inMember<Result>(node: SyntaxNode, walker: Walker, visit: () => Result): Result {
+  const required = walker.locals.find(SELF_TYPE)?.value;
+  return required && node.parent?.type === 'template_body' ? withReceiver(required, node, walker, visit) : visit();
+}
+
+/** The local variable that says that a block has been read as the body of a type. */
+export const readMark = ({ start }: SyntaxNode): string => `@read ${start}`;
 
 const hasModifier = (node: SyntaxNode, word: string): boolean => node.child('modifiers')?.child(word) !== undefined;
 const isContextual = (list: SyntaxNode): boolean => (list.child('implicit') ?? list.child('using')) !== undefined;
@@ -82,7 +99,10 @@ function method(node: SyntaxNode, walker: Walker): void {
     setParameters(declaration, parameters, walker);
     const result = node.field('return_type') && walker.type(node.field('return_type'));
     let last = UNKNOWN;
-    walker.body(() => (last = valueOfLast(node.fields('body'), walker, result ?? UNKNOWN)), result);
+    walker.body(
+      () => (last = inMember(node, walker, () => valueOfLast(node.fields('body'), walker, result ?? UNKNOWN))),
+      result,
+    );
     walker.setType(declaration, result, last);
   });
 }
@@ -99,13 +119,10 @@ const hoisted = ({ start }: SyntaxNode, walker: Walker): number | undefined =>
   walker.locals.find(`@at ${start}`)?.value;
 
 function value(node: SyntaxNode, walker: Walker): void {
-  const [patterns, written] = [
-    [...node.fields('pattern'), ...node.fields('name')],
-    node.field('type') ?? node.field('return_type'),
-  ];
+  const [patterns, written] = [[...node.fields('pattern'), ...node.fields('name')], node.field('type')];
   const read = (): Expr => {
     const type = written && walker.type(written);
-    const held = walker.copyOf(walker.visit(node.field('value') ?? node.field('body'), type));
+    const held = walker.copyOf(inMember(node, walker, () => walker.visit(node.field('value'), type)));
     return type ?? held;
   };
   const [only] = patterns;
@@ -150,7 +167,7 @@ function primaryConstructor(node: SyntaxNode, superclass: Expr, walker: Walker):
   });
 }
 
-/** The last mixin is the nearest base. A trait also has the members of what it says that `this` is. */
+/** The last mixin is the nearest base. */
 function typeDeclaration(node: SyntaxNode, walker: Walker): void {
   const isCase = node.type.endsWith('enum_case');
   const owner = isCase ? walker.add(Op.This, walker.container) : UNKNOWN;
@@ -161,22 +178,23 @@ function typeDeclaration(node: SyntaxNode, walker: Walker): void {
     walker,
     (isCase ? Flag.Static : flagsOf(node)) | (node.child('trait') ? Flag.Interface : 0),
   );
-  const body = node.field('body');
+  const body = node.field('body') ?? strayBodyOf(node);
+  if (body?.type === 'block') {
+    walker.locals.declare(readMark(body), UNKNOWN);
+    walker.set(declaration, Field.EndLine, body.endLine);
+  }
   walker.locals.isolated(() => {
     annotate(declaration, node, walker);
     typeParameters(declaration, [node], walker);
     const bases = walker.types(node.field('extend')?.fields('type'));
-    const selves = walker.types(body?.child('self_type')?.children.slice(1));
+    const required = walker.type(body?.child('self_type')?.children[1]);
     const root = node.child('enum') ? 'Enum' : node.child('case') || isCase ? 'DataClass' : 'Object';
-    walker.setList(declaration, Field.Bases, [
-      ...bases.toReversed(),
-      ...(isCase ? [owner] : []),
-      ...selves,
-      walker.builtin(root),
-    ]);
+    walker.setList(declaration, Field.Bases, [...bases.toReversed(), ...(isCase ? [owner] : []), walker.builtin(root)]);
     inType(declaration, walker, () => {
       const alias = body?.child('self_type')?.firstChild;
-      if (alias) walker.locals.declare(alias.text, walker.add(Op.This, declaration));
+      walker.locals.declare(SELF_TYPE, required);
+      if (required) setSelf(allOf([selfOf(walker), required], walker), node.field('name')?.text, walker);
+      if (alias) walker.locals.declare(alias.text, selfOf(walker));
       if (listsOf(node).length > 0 || node.field('extend')?.field('arguments'))
         primaryConstructor(node, bases[0] ?? UNKNOWN, walker);
       walker.visitChildren(body);

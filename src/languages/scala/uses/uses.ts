@@ -13,7 +13,7 @@ import {
   valueOfLast,
 } from '../../shared/typed/expressions.js';
 import { call, infix, lambda, PLACEHOLDER, SHORT_LAMBDA } from './calls.js';
-import { definitions, hoist } from './definitions.js';
+import { definitions, hoist, readMark } from './definitions.js';
 import { importDeclaration, packageClause } from './imports.js';
 import { bind } from './patterns.js';
 import { types } from './types.js';
@@ -82,6 +82,7 @@ function statements(all: SyntaxNode[], walker: Walker, expected: Expr): Expr {
 
 /** In `{ a => b; c }` the grammar ends the function after `b`. */
 function block(node: SyntaxNode, walker: Walker, expected: Expr): Expr {
+  if (walker.locals.find(readMark(node))) return UNKNOWN;
   const [first, ...rest] = node.children;
   if (first?.type !== 'lambda_expression' && first?.role !== 'lambda_start')
     return statements(node.children, walker, expected);

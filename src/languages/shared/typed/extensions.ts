@@ -4,7 +4,7 @@ import { libraryUses, type LibrarySpec } from '../../../graph/model/library.js';
 import type { Project } from '../../../graph/model/project.js';
 import type { LanguageRules, WrittenCall, WrittenName } from '../../../graph/model/rules.js';
 import { type Definition, SourceFile } from '../../../graph/model/source-file.js';
-import { EXTERNAL, isKnown, optionsOf, UNKNOWN, type Value } from '../../../graph/model/values.js';
+import { EXTERNAL, firstKnown, isKnown, optionsOf, UNKNOWN, type Value } from '../../../graph/model/values.js';
 import { Arguments } from '../../../graph/resolve/calls.js';
 import { preferring } from '../../../graph/resolve/choose.js';
 import type { Evaluator } from '../../../graph/resolve/evaluator.js';
@@ -106,16 +106,17 @@ export class Extensions {
     const { file, subject } = written;
     const [name, scope] = [file.name(file.a(subject)), file.definition(file.b(subject))];
     const args = argumentsFor(written, evaluator);
-    for (const receiver of receiversIn(scope, evaluator)) {
+    const receivers = [...receiversIn(scope, evaluator)];
+    for (const receiver of receivers) {
       const own = evaluator.member(receiver, name, file.rules);
       const isMeant = (each: Definition): boolean =>
         isMethod(each) && !each.has(Flag.Constructor | Flag.Extension) && isApplicable(each, args, evaluator);
       if (own.kind === 'named' && own.definitions.some(isMeant))
         return { ...own, definitions: own.definitions.filter((each) => !each.has(Flag.Extension)) };
-      const extension = this.#on(receiver, name, scope, evaluator, written);
+      const extension = this.#on(receiver, name, scope, evaluator, written, true);
       if (isKnown(extension)) return extension;
     }
-    return UNKNOWN;
+    return firstKnown(receivers, (receiver) => this.#on(receiver, name, scope, evaluator, written));
   }
 
   exist(name: string): boolean {
@@ -142,7 +143,14 @@ export class Extensions {
     return this.#on(receiver, name, this.#scopeOf(file, subject, name), evaluator, call);
   }
 
-  #on(receiver: Value, name: string, scope: Definition, evaluator: Evaluator, call?: WrittenCall): Value {
+  #on(
+    receiver: Value,
+    name: string,
+    scope: Definition,
+    evaluator: Evaluator,
+    call?: WrittenCall,
+    mustFit = false,
+  ): Value {
     const { extensions, hasRivals } = this.#lookUp(name);
     const types = typesOf(receiver, evaluator);
     const isDescribed = this.project.library(this.languageRules).mentions(name);
@@ -157,7 +165,7 @@ export class Extensions {
         : types.length > 0
           ? !isLibrarys || !isKnown(wanted)
           : !hasRivals && !isLibrarys && this.rules.isTrusted?.(extension, scope, evaluator);
-      if (fit === Fit.No || (fit <= Fit.Maybe && !isPlausible)) return [];
+      if (fit === Fit.No || (fit <= Fit.Maybe && (!isPlausible || (mustFit && isKnown(wanted))))) return [];
       const first = extension.has(Flag.Extension) ? (types.length === 1 ? types[0] : receiver) : undefined;
       return !call ||
         extension.file.isLibrary ||
