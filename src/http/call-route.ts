@@ -3,6 +3,7 @@ import { statusOfErrorKind } from '../platform/errors.js';
 import { dispatchAll, envelopeOf, failureOf, joinTexts, MAX_QUERIES, queriesOf } from '../registry/dispatch-all.js';
 import { findTool } from '../tools/catalog.js';
 import { roleEnvelope, setRetryAfter } from './envelopes.js';
+import { noteReplies } from './record-calls.js';
 import { callOptionsOf } from './requests.js';
 import type { ServerState } from './server-state.js';
 
@@ -33,6 +34,7 @@ export function callRoute(state: ServerState): RequestHandler<{ name: string }> 
     }
     const form = wantsText(request) ? 'text' : 'data';
     const replies = await dispatchAll(tool, queries, { ...callOptionsOf(request, response, state), form });
+    noteReplies(response, replies);
     const failure = failureOf(replies);
     if (failure) setRetryAfter(response, replies[0]!);
     response.status(failure ? statusOfErrorKind[failure] : 200);

@@ -10,6 +10,7 @@ import { healthRoute } from './health-route.js';
 import { openApiDocument, readRoutes } from './openapi.js';
 import { pageRoutes } from './page-routes.js';
 import { promptsRouter } from './prompts-router.js';
+import { recordCalls } from './record-calls.js';
 import type { ServerState } from './server-state.js';
 import { statusRoutes } from './status-routes.js';
 import { toolApiRoute } from './tool-api-route.js';
@@ -60,7 +61,7 @@ export function createApp(state: ServerState, extraRoutes: RequestHandler[] = []
     .disable('x-powered-by')
     .disable('etag')
     .use(labelReply, refuseForeignPages(state), pageRoutes(state), requireAccess(state), ...extraRoutes)
-    .use(express.json({ type: () => true, limit: MAX_REQUEST_BYTES }))
+    .use(express.json({ type: () => true, limit: MAX_REQUEST_BYTES }), ...recordCalls(state))
     .use('/tools', toolsRouter(state))
     .post('/api/tools/:name', toolApiRoute(state))
     .use('/prompts', promptsRouter())

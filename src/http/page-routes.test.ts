@@ -1,5 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { Client as McpClient } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { Ajv } from 'ajv';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createApplication } from '../app/application.js';
@@ -7,6 +10,7 @@ import { Client } from '../app/client.js';
 import { startServer } from '../app/serve.js';
 import { indexes } from '../snapshot/indexes.js';
 import { readEnvironment } from '../platform/environment.js';
+import { bundledFile } from '../platform/package-info.js';
 import { openCli } from '../testing/cli.js';
 import { searchBody, serveGitHub } from '../testing/github.js';
 import { isolatedVariables, temporaryFolder } from '../testing/project.js';
@@ -58,6 +62,54 @@ describe('the trail', () => {
     await served.call('localGetFileContent', { path: 'gone.ts' });
     expect((await read(served, `/trail?after=${version}`)).calls).toMatchObject([{ id: 2, errorKind: 'not_found' }]);
     expect((await served.send('/trail?after=soon')).status).toBe(400);
+  });
+
+  test('has one row for each request over HTTP, refusals too, with the body that was sent', async () => {
+    const served = await serveProject({ 'a.ts': 'export const a = 1;\n' });
+    const [found, gone] = [{ file_path: 'a.ts' }, { file_path: 'gone.ts' }];
+    const requests: [path: string, body: unknown, row: object][] = [
+      ['/tools/call/smart_outline', found, { status: 'hasResults' }],
+      ['/tools/call/smart_outline', { queries: [found, gone] }, { subject: 'a.ts · gone.ts', failedQueries: 1 }],
+      ['/api/tools/read_file', { path: 'a.ts' }, { tool: 'read_file', status: 'hasResults' }],
+      ['/api/tools/read_file', { path: 'gone.ts' }, { errorKind: 'not_found' }],
+      ['/api/tools/read_file', { output_format: 'xml' }, { errorKind: 'invalid' }],
+      ['/tools/call/smart_outlien', found, { tool: 'smart_outlien', errorKind: 'not_found' }],
+      ['/tools/call/smart_outline', '{"file_path":', { subject: '{"file_path":', errorKind: 'invalid' }],
+      ['/tools/call/smart_outline?format=text', { queries: [found, found, found, found] }, { errorKind: 'invalid' }],
+    ];
+    for (const [at, [path, body, row]] of requests.entries()) {
+      const { text } = await served.send(path, { body });
+      expect(await read(served, `/trail/${at + 1}`)).toMatchObject({ ...row, reply: text });
+    }
+    expect((await read(served, '/trail')).calls).toHaveLength(requests.length);
+  });
+
+  test.each(['stdio', 'HTTP'])('has the text of each call over MCP on %s, refusals too', async (transport) => {
+    const served = await serveProject({ 'a.ts': 'export const a = 1;\n' }, { variables: { CODE_RESEARCH_PORT: '0' } });
+    const client = new McpClient({ name: 'ada', version: '1' });
+    const args = [bundledFile('code-research.js'), 'mcp', '--toolset', 'tool-api'];
+    const env = served.state.services.environment.variables as Record<string, string>;
+    await client.connect(
+      transport === 'stdio'
+        ? new StdioClientTransport({ command: process.execPath, args, cwd: served.root, env })
+        : new StreamableHTTPClientTransport(new URL(`http://127.0.0.1:${served.state.port}/api`)),
+    );
+    onTestFinished(() => client.close());
+    const calls = [
+      ['read_file', 'a.ts', 'hasResults'],
+      ['read_file', 'gone.ts', 'error'],
+      ['smart_outline', 'a.ts', 'error'],
+    ] as const;
+    for (const [at, [name, path, status]] of calls.entries()) {
+      const { content } = (await client.callTool({ name, arguments: { path } })) as any;
+      expect(await read(served, `/trail/${at + 1}`, bearer(served.state.ownerToken))).toMatchObject({
+        caller: expect.stringMatching(/^MCP /),
+        tool: name,
+        status,
+        reply: content[0].text,
+      });
+    }
+    expect((await read(served, '/trail')).calls).toHaveLength(transport === 'stdio' ? 0 : calls.length);
   });
 
   test('leaves out a call that asks for it', async () => {

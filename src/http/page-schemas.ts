@@ -13,7 +13,7 @@ const call = {
   research: objectOf({}, { mainResearchGoal: string, researchGoal: string, reasoning: string }),
   status: { enum: ['running', 'hasResults', 'empty', 'error'] },
 };
-const callOptions = { folder: string, errorKind: string, ms: integer, tokens: integer };
+const callOptions = { folder: string, errorKind: string, failedQueries: integer, ms: integer, tokens: integer };
 
 const languageServer = objectOf(
   { name: string, folder: string, state: { enum: ['loading', 'busy', 'idle', 'exited'] } },
@@ -57,6 +57,7 @@ export const pageReplies: Record<string, { schema: object; query?: object }> = {
         startedAt: time,
         isOwner: boolean,
         isOpen: boolean,
+        restart: listOf(string),
         languageServers: listOf(languageServer),
         circuits: objectOf({}, circuits),
         githubQuotas: listOf(quota),
@@ -64,7 +65,7 @@ export const pageReplies: Record<string, { schema: object; query?: object }> = {
       { tokenFile: string },
     ),
   },
-  '/status/sources': { schema: objectOf({ sources: listOf(source) }) },
+  '/status/sources': { query: { name: 'watch', schema: string }, schema: objectOf({ sources: listOf(source) }) },
   '/status/index': {
     query: { name: 'source', required: true, schema: string },
     schema: objectOf({

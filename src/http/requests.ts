@@ -1,4 +1,5 @@
 import type { Request, Response } from 'express';
+import type { Caller } from '../platform/call-context.js';
 import type { CallOptions } from '../registry/dispatch.js';
 import { callerOf } from './access.js';
 import type { ServerState } from './server-state.js';
@@ -16,14 +17,18 @@ function requestIdOf(response: Response): string | undefined {
   return response.get('x-request-id');
 }
 
-export function callOptionsOf(request: Request, response: Response, state: ServerState): Omit<CallOptions, 'form'> {
+export function labelledCallerOf(request: Request, state: ServerState): Caller {
   const client =
     request.get('x-code-research-client') ??
     request.get('x-codealive-integration') ??
     request.get('user-agent')?.split(/[ /]/)[0];
+  return { ...callerOf(request, state), label: `HTTP ${client ?? ''}`.trim() };
+}
+
+export function callOptionsOf(request: Request, response: Response, state: ServerState): Omit<CallOptions, 'form'> {
   return {
     services: state.services,
-    caller: { ...callerOf(request, state), label: `HTTP ${client ?? ''}`.trim() },
+    caller: labelledCallerOf(request, state),
     signal: departureSignal(response),
     requestId: requestIdOf(response),
   };

@@ -1,7 +1,7 @@
 // What the server holds at this moment. Asking starts no index or language server, and reaches no network.
 import { Router } from 'express';
 import { githubQuotas, type Quota } from '../github/quotas.js';
-import { contentsOf, type IndexProgress, progressOf } from '../snapshot/overview.js';
+import { contentsOf, currentProgressOf, type IndexProgress, progressOf } from '../snapshot/overview.js';
 import type { RunningLanguageServer } from '../lsp/pool.js';
 import type { Caller } from '../platform/call-context.js';
 import { groupBy } from '../platform/collections.js';
@@ -26,6 +26,8 @@ export interface ServerStatus {
   isOwner: boolean;
   /** Whether it answers a call that has no token. */
   isOpen: boolean;
+  /** The arguments of the command that starts a server like this one. */
+  restart: string[];
   /** For the owner alone. */
   tokenFile?: string;
   languageServers: RunningLanguageServer[];
@@ -81,6 +83,12 @@ async function sourcesFor(caller: Caller, services: Services): Promise<SourceSta
   return [...new Set([...recent, ...named])];
 }
 
+function restartOf({ services, isPublic, networkToken, host, port }: ServerState): string[] {
+  if (!isPublic) return ['open'];
+  const command = networkToken ? ['serve', '--host', host] : ['up'];
+  return [...command, '--port', String(port), ...services.get(roots).served];
+}
+
 export function statusRoutes(state: ServerState): Router {
   const { services } = state;
   const startedAt = Date.now();
@@ -92,6 +100,7 @@ export function statusRoutes(state: ServerState): Router {
         startedAt,
         isOwner: caller.isOwner,
         isOpen: state.isPublic && !state.networkToken,
+        restart: restartOf(state),
         tokenFile: caller.isOwner ? ownerTokenFile(services.environment) : undefined,
         languageServers: await languageServersFor(caller, services),
         circuits: services.peek(upstreams)?.health() ?? {},
@@ -99,7 +108,10 @@ export function statusRoutes(state: ServerState): Router {
       } satisfies ServerStatus);
     })
     .get('/sources', async (request, response) => {
-      response.json({ sources: await sourcesFor(callerOf(request, state), services) } satisfies SourceList);
+      const sources = await sourcesFor(callerOf(request, state), services);
+      const watched = sources.find(({ path, index }) => path === request.query.watch && index.status === 'ready');
+      if (watched) watched.index = await currentProgressOf(watched.path, services);
+      response.json({ sources } satisfies SourceList);
     })
     .get('/index', async (request, response) => {
       const sources = await sourcesFor(callerOf(request, state), services);

@@ -6,6 +6,7 @@ import { isRecord } from '../registry/read-query.js';
 import { findTool, toolsets } from '../tools/catalog.js';
 import { repairableError } from '../tools/tool-api/repairable-error.js';
 import { sendProblem, setRetryAfter, STILL_INDEXING } from './envelopes.js';
+import { noteReplies } from './record-calls.js';
 import { callOptionsOf } from './requests.js';
 import type { ServerState } from './server-state.js';
 
@@ -33,6 +34,7 @@ export function toolApiRoute(state: ServerState): RequestHandler<{ name: string 
 
 function sendReply(response: Response, tool: Tool, reply: Reply): void {
   const { errorKind, data, text, hints, message = '' } = reply;
+  noteReplies(response, [reply]);
   if (!errorKind) {
     return void response.json({
       obj: { ...data, ...(hints.length > 0 && { hint: hints.join('\n') }) },

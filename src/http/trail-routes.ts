@@ -1,11 +1,12 @@
 import { type Request, Router } from 'express';
-import { isRecord, RESEARCH_FIELDS } from '../registry/read-query.js';
+import { RESEARCH_FIELDS } from '../registry/read-query.js';
 import { trail, type TrailCall } from '../registry/trail.js';
 import { callerOf } from './access.js';
 import { sendFailure } from './envelopes.js';
 import type { ServerState } from './server-state.js';
 
 const MAX_SUBJECT_CHARS = 200;
+const MAX_PATH_CHARS = 48;
 
 export interface TrailRow extends Omit<TrailCall, 'version' | 'caller' | 'query' | 'reply'> {
   caller: string;
@@ -25,28 +26,22 @@ export interface TrailChanges {
   calls: TrailRow[];
 }
 
-function subjectOf(query: unknown): string {
+/** A long path keeps its end, which tells the most. */
+const shortPath = (text: string): string =>
+  text.length > MAX_PATH_CHARS && /^\S*[/\\]\S*$/.test(text) ? `…${text.slice(-MAX_PATH_CHARS)}` : text;
+
+function textsIn(value: unknown): string[] {
   const research: readonly string[] = RESEARCH_FIELDS;
-  const fields = Object.entries(isRecord(query) ? query : {}).filter(([name]) => !research.includes(name));
-  const texts = fields.flatMap(([, value]) => value).filter((value) => typeof value === 'string');
-  return texts.join(' · ').slice(0, MAX_SUBJECT_CHARS);
+  if (typeof value === 'string') return [shortPath(value)];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([name, field]) => (research.includes(name) ? [] : textsIn(field)));
 }
 
-function rowOf({ id, startedAt, caller, tool, query, research, status, errorKind, ms, tokens }: TrailCall): TrailRow {
-  const { label = '', folder } = caller;
-  return {
-    id,
-    startedAt,
-    caller: label,
-    folder,
-    tool,
-    subject: subjectOf(query),
-    research,
-    status,
-    errorKind,
-    ms,
-    tokens,
-  };
+function rowOf({ caller, query, ...call }: TrailCall): TrailRow {
+  const { id, startedAt, tool, research, status, errorKind, failedQueries, ms, tokens } = call;
+  const subject = [...new Set(textsIn(query))].join(' · ').slice(0, MAX_SUBJECT_CHARS);
+  const who = { caller: caller.label ?? '', folder: caller.folder };
+  return { id, startedAt, ...who, tool, subject, research, status, errorKind, failedQueries, ms, tokens };
 }
 
 /** Clients poll, so a tool call does no work for them and no connection of theirs holds the server up. */

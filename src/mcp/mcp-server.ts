@@ -13,7 +13,6 @@ import { messageOf } from '../platform/errors.js';
 import { packageVersion } from '../platform/package-info.js';
 import { allPrompts, findPrompt, readPrompt, summaryOf } from '../prompts/prompts.js';
 import type { Tool } from '../registry/define-tool.js';
-import { repairableError } from '../tools/tool-api/repairable-error.js';
 import type { ToolResult, ToolRunner } from '../tools/tool-runner.js';
 import { CODEX_STATE_KEY, type FolderFinder } from './caller-folder.js';
 import { definitionOf, selectTools } from './toolsets.js';
@@ -42,16 +41,15 @@ export function createMcpServer({ name, toolset, run, findFolder, clientName }: 
 
   server.setRequestHandler('tools/list', () => ({ tools: tools.map(definitionOf) }));
   server.setRequestHandler('tools/call', async ({ params }, context) => {
-    const tool = tools.find((listed) => listed.name === params.name);
-    if (!tool) return resultOf(unlisted(params.name));
     const folders = await findFolder?.(server, context);
     if (isInputRequiredResult(folders)) return folders;
     const { signal, envelope } = context.mcpReq;
     const client = (envelope as Record<string, { name?: string } | undefined> | undefined)?.[CLIENT_INFO_META_KEY];
     const label = `MCP ${(client ?? server.getClientVersion())?.name ?? clientName ?? ''}`.trim();
-    const call = { tool: tool.name, body: params.arguments ?? {}, ...folders, label };
+    const offer = { isUnlisted: !tools.some((tool) => tool.name === params.name), isToolApi: toolset === 'tool-api' };
+    const call = { tool: params.name, body: params.arguments ?? {}, ...folders, ...offer, label };
     return reportingProgress(context, (onProgress) => run(call, { signal, onProgress })).then(
-      (result) => (toolset === 'tool-api' ? toolApiResultOf(tool, result) : resultOf(result)),
+      resultOf,
       (error: unknown) => resultOf({ text: `Error: ${messageOf(error)}`, errorKind: 'internal' }),
     );
   });
@@ -71,20 +69,13 @@ function instructionsFor(tools: Tool[]): string {
     .join(' ');
 }
 
-function unlisted(tool: string): ToolResult {
-  const text = `Error: "${tool.slice(0, 80)}" is not among this server's tools. Use a listed one, or choose another toolset.`;
-  return { text, errorKind: 'not_found' };
-}
-
-/** One text block and nothing beside it, since clients differ in which other parts they show. */
-function resultOf({ text, errorKind }: ToolResult): CallToolResult {
-  return { content: [{ type: 'text', text }], ...(errorKind && errorKind !== 'not_ready' && { isError: true }) };
-}
-
-/** Clients of the Tool API read a repairable error from either part. */
-function toolApiResultOf(tool: Tool, result: ToolResult): CallToolResult {
-  const error = repairableError(tool, result.errorKind, result.message ?? result.text);
-  return error ? { ...resultOf({ ...result, text: error.rendered }), structuredContent: error.obj } : resultOf(result);
+/** One text block, since clients differ in which other parts they show. Those of the Tool API read a repair from either. */
+function resultOf({ text, errorKind, repair }: ToolResult): CallToolResult {
+  return {
+    content: [{ type: 'text', text }],
+    ...(errorKind && errorKind !== 'not_ready' && { isError: true }),
+    ...(repair && { structuredContent: repair }),
+  };
 }
 
 /** Many clients give up on a call that is silent for a minute, so a long one repeats its last report. */

@@ -3,6 +3,7 @@ import type { Tool } from './define-tool.js';
 import { type CallOptions, dispatch, type Reply } from './dispatch.js';
 import { inputSchemaOf } from './input-schema.js';
 import { isRecord, unstringified } from './read-query.js';
+import type { Outcome } from './trail.js';
 
 export const MAX_QUERIES = 3;
 
@@ -33,6 +34,16 @@ export function joinTexts(replies: Reply[]): string {
 /** The first query's error, if no query was answered. */
 export function failureOf(replies: Reply[]): ErrorKind | undefined {
   return replies.every(({ errorKind }) => errorKind) ? replies[0]?.errorKind : undefined;
+}
+
+/** How a call ended, for the trail. */
+export function outcomeOf(replies: Reply[]): Outcome {
+  const errorKind = failureOf(replies);
+  if (errorKind) return { status: 'error', errorKind };
+  return {
+    status: replies.some(({ status }) => status === 'hasResults') ? 'hasResults' : 'empty',
+    failedQueries: replies.filter(({ status }) => status === 'error').length || undefined,
+  };
 }
 
 /** The JSON form of a call's replies. */

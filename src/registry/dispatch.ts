@@ -10,9 +10,8 @@ import { admission, Overload } from './admission.js';
 import { CHARS_PER_TOKEN, MAX_TOKENS } from './budget.js';
 import type { Tool, ToolContext } from './define-tool.js';
 import { type Budget, fit, type Fitted, roomForTool, type View } from './fit-reply.js';
-import { isRecord, readQuery, RESEARCH_FIELDS } from './read-query.js';
+import { readQuery, researchOf } from './read-query.js';
 import { redact } from './redact.js';
-import { trail } from './trail.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 const MAX_MESSAGE_CHARS = 2000;
@@ -46,35 +45,24 @@ export interface Reply extends Fitted {
 
 type Answer = Omit<Reply, 'research'>;
 
-/** The one path of every call: validate, run, redact, budget, record. It never throws. */
+/** The one path of every call: validate, run, redact, budget, log. It never throws. */
 export async function dispatch(tool: Tool, query: unknown, options: CallOptions): Promise<Reply> {
   const started = performance.now();
   const research = researchOf(query);
   const { requestId = randomUUID(), services } = options;
   // What is known of a caller's roots lasts as long as its object, which must therefore not outlive the call.
   const caller = { ...options.caller };
-  const endInTrail = services.get(trail).begin({ caller, tool: tool.name, query, research });
   const work = (): Promise<Answer> => answerQuery(tool, query, { ...options, caller });
   const answer = await (options.nested ? work() : services.get(admission).admit(work)).catch((error: unknown) =>
     failure(error, services),
   );
   const ms = Math.round(performance.now() - started);
-  const { status, errorKind, data, hints, text } = answer;
-  endInTrail({ status, errorKind, ms, reply: options.form === 'text' ? text : JSON.stringify({ data, hints }) });
+  const { status, errorKind } = answer;
   const goal = research.researchGoal ?? research.mainResearchGoal;
   const outcome = errorKind ?? status;
   const line = `${requestId.slice(0, 8)} ${tool.name} ${outcome} ${ms} ms${goal ? ` ${JSON.stringify(goal.slice(0, 80))}` : ''}`;
   services.get(log).write(errorKind ? 'warn' : 'info', line, { requestId, tool: tool.name, outcome, ms, goal });
   return { ...answer, research };
-}
-
-function researchOf(query: unknown): Record<string, string> {
-  const research: Record<string, string> = {};
-  for (const field of RESEARCH_FIELDS) {
-    const value = isRecord(query) ? query[field] : undefined;
-    if (typeof value === 'string') research[field] = maskSecrets(value).slice(0, MAX_MESSAGE_CHARS);
-  }
-  return research;
 }
 
 async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Promise<Answer> {

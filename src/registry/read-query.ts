@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { maskSecrets } from '../files/secrets.js';
 import { ToolError } from '../platform/errors.js';
 import { formatHint, type Tool } from './define-tool.js';
 import { fieldMeantBy, mayChangeAnswer, plainName } from './field-names.js';
@@ -12,6 +13,7 @@ const SILENT_FIELDS = new Set([...RESEARCH_FIELDS, 'id', 'sessionId', 'action', 
 /** Room to name every repository of a large workspace. */
 const MAX_LIST_ITEMS = 5000;
 const MAX_FIELDS = 200;
+const MAX_RESEARCH_CHARS = 2000;
 /** Fields that hold one name or path, which a model may set in backticks as it would in prose. */
 const NAME_FIELD = /^(symbol_?name|file_path|paths?|uri|identifiers?)$/i;
 
@@ -135,4 +137,14 @@ function listOf(value: unknown): unknown[] {
   if (value.includes('::')) return [value];
   // A comma inside a glob's braces, as in *.{ts,js}, separates nothing.
   return value.match(/(?:\{[^{}]*\}|[^,])+/g)?.map((item) => item.trim()) ?? [];
+}
+
+/** What a query says of its purpose, masked. */
+export function researchOf(query: unknown): Record<string, string> {
+  const research: Record<string, string> = {};
+  for (const field of RESEARCH_FIELDS) {
+    const value = isRecord(query) ? query[field] : undefined;
+    if (typeof value === 'string') research[field] = maskSecrets(value).slice(0, MAX_RESEARCH_CHARS);
+  }
+  return research;
 }

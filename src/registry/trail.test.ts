@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { localRunner } from '../app/local-runner.js';
 import { openProject } from '../testing/project.js';
 import { MAX_RUNNING_CALLS } from './admission.js';
 import { defineTool } from './define-tool.js';
@@ -10,17 +11,23 @@ const owner = { isOwner: true };
 const token = `ghp_${'a1B2c3'.repeat(6)}`;
 
 test('a call is recorded with its exact reply, and masked', async () => {
-  const { services, text } = openProject({ 'a.txt': 'one\n' });
-  const reply = await text('read_file', { path: 'a.txt', researchGoal: `check ${token}`, note: [token] });
-  const [call] = services.get(trail).visibleTo(owner);
-  expect(call).toMatchObject({ tool: 'read_file', status: 'hasResults', reply, tokens: Math.ceil(reply.length / 4) });
-  expect(call!.research.researchGoal).toMatch(/^check \[REDACTED/);
-  expect(JSON.stringify(call)).not.toContain(token);
+  const { services } = openProject({ 'a.txt': 'one\n' });
+  const run = localRunner(services, false);
+  const body = { path: 'a.txt', researchGoal: `check ${token}`, note: [token] };
+  const { text: reply } = await run({ tool: 'read_file', body });
+  await run({ tool: token, body: {} });
+  const calls = services.get(trail).visibleTo(owner);
+  expect(calls).toMatchObject([
+    { tool: 'read_file', status: 'hasResults', reply, tokens: Math.ceil(reply.length / 4) },
+    { status: 'error', errorKind: 'not_found' },
+  ]);
+  expect(calls[0]!.research.researchGoal).toMatch(/^check \[REDACTED/);
+  expect(JSON.stringify(calls)).not.toContain(token);
 });
 
 test("the owner's calls are shown to the owner alone", () => {
   const kept = new Trail();
-  for (const isOwner of [true, false]) kept.begin({ caller: { isOwner }, tool: 't', query: {}, research: {} });
+  for (const isOwner of [true, false]) kept.begin({ caller: { isOwner }, tool: 't', query: {} });
   expect(kept.visibleTo(owner).map(({ id }) => id)).toEqual([1, 2]);
   expect(kept.visibleTo({ isOwner: false }).map(({ id }) => id)).toEqual([2]);
 });
@@ -31,7 +38,7 @@ test.each([
 ])('of replies of %i characters, the latest %i are kept', (size, count) => {
   const kept = new Trail();
   for (let call = 0; call < 1200; call++) {
-    kept.begin({ caller: owner, tool: 't', query: {}, research: {} })({ status: 'empty', reply: 'x'.repeat(size) });
+    kept.begin({ caller: owner, tool: 't', query: {} })({ status: 'empty' }, 'x'.repeat(size));
   }
   expect(kept.visibleTo(owner)).toHaveLength(count);
   expect(kept.visibleTo(owner).at(-1)!.id).toBe(1200);

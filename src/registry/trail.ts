@@ -3,13 +3,14 @@ import type { ErrorKind } from '../platform/errors.js';
 import { defineService } from '../platform/services.js';
 import { maskedSlice } from '../files/secrets.js';
 import { CHARS_PER_TOKEN } from './budget.js';
+import { isRecord, researchOf } from './read-query.js';
 
 const MAX_CALLS = 1000;
 const MAX_CHARS = 8_000_000;
 const MAX_TEXT_CHARS = 2000;
 const MAX_LABEL_CHARS = 60;
 const MAX_ITEMS = 50;
-const MAX_DEPTH = 3;
+const MAX_DEPTH = 4;
 
 export interface TrailCall {
   /** Counts up from 1. */
@@ -24,16 +25,19 @@ export interface TrailCall {
   research: Record<string, string>;
   status: 'running' | 'hasResults' | 'empty' | 'error';
   errorKind?: ErrorKind;
+  /** How many queries of a call with several have failed, while others were answered. */
+  failedQueries?: number;
   ms?: number;
   tokens?: number;
-  /** What the caller got: the rendered text, or the data and hints as JSON. */
+  /** What the caller got, as it was sent. */
   reply?: string;
 }
 
-type Start = Pick<TrailCall, 'caller' | 'tool' | 'query' | 'research'>;
-type End = Pick<TrailCall, 'status' | 'errorKind' | 'ms'> & { reply: string };
+export type Outcome = Pick<TrailCall, 'status' | 'errorKind' | 'failedQueries'>;
 
-/** The latest calls, in memory alone. */
+type Start = Pick<TrailCall, 'caller' | 'tool' | 'query'>;
+
+/** The latest calls, in memory alone. Whoever sends a reply records it, so a refusal is a call like any other. */
 export class Trail {
   version = 0;
   readonly #sizes = new Map<TrailCall, number>();
@@ -46,24 +50,29 @@ export class Trail {
   }
 
   /** Returns the function that records how the call ended. */
-  begin(start: Start): (end: End) => void {
+  begin(start: Start): (outcome: Outcome, reply: string) => void {
     if (start.caller.isUntracked) return () => undefined;
+    const started = performance.now();
     const query = abridged(start.query, MAX_DEPTH);
-    const caller = { ...start.caller, label: maskedSlice(start.caller.label ?? '', 0, MAX_LABEL_CHARS) };
+    const first: unknown = isRecord(query) && Array.isArray(query.queries) ? query.queries[0] : undefined;
     const call: TrailCall = {
-      ...start,
-      caller,
+      caller: { ...start.caller, label: maskedSlice(start.caller.label ?? '', 0, MAX_LABEL_CHARS) },
+      tool: maskedSlice(start.tool, 0, MAX_LABEL_CHARS),
       query,
+      research: { ...researchOf(query), ...researchOf(first) },
       id: ++this.#lastId,
       version: 0,
       startedAt: Date.now(),
       status: 'running',
     };
     this.#keep(call, JSON.stringify(query ?? null).length);
-    return (end) => {
+    return (outcome, sent) => {
       if (!this.#sizes.has(call)) return;
-      Object.assign(call, end, { tokens: Math.ceil(end.reply.length / CHARS_PER_TOKEN) });
-      this.#keep(call, end.reply.length);
+      // A refusal may quote what was sent to it. Every other reply has been masked.
+      const reply = outcome.status === 'error' ? maskedSlice(sent, 0, sent.length) : sent;
+      const [ms, tokens] = [Math.round(performance.now() - started), Math.ceil(sent.length / CHARS_PER_TOKEN)];
+      Object.assign(call, outcome, { reply, ms, tokens });
+      this.#keep(call, reply.length);
     };
   }
 

@@ -1,4 +1,6 @@
-// Indexes as an onlooker sees them. Looking opens none, updates none and keeps none from being released.
+// Indexes as an onlooker sees them. Looking opens none, and keeps none from being released.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listings } from '../files/listing/listings.js';
 import type { Services } from '../platform/services.js';
 import { maskSecrets } from '../files/secrets.js';
 import { coverageOf, type Gap, groupByReason } from './coverage.js';
@@ -6,6 +8,8 @@ import { indexes } from './indexes.js';
 import type { Snapshot } from '../model/snapshot.js';
 
 const MAX_LISTED_PER_REASON = 100;
+/** A longer update is reported as under way. */
+const UPDATE_WAIT_MS = 500;
 
 export type IndexProgress =
   /** A stored index is on disk, and opens with the next call that needs it. */
@@ -42,6 +46,14 @@ export function progressOf(root: string, services: Services): IndexProgress {
   if (glance.status === 'none' || glance.status === 'stored') return { status: glance.status };
   if (glance.status === 'ready' && index) return { status: 'ready', generation: index.generation };
   return { status: 'indexing', percent: Math.min(99, Math.floor(percent)), done, total };
+}
+
+/** Has an open index catch up with the disk first. The keeper holds on to a failure, which is then the progress. */
+export async function currentProgressOf(root: string, services: Services): Promise<IndexProgress> {
+  const keeper = services.get(indexes).watch(root);
+  const update = keeper?.catchUp(await services.get(listings).current(root, '')).catch(() => undefined);
+  await Promise.race([update, sleep(UPDATE_WAIT_MS, undefined, { ref: false })]);
+  return progressOf(root, services);
 }
 
 /** As of the last update. Undefined unless the index is ready. */

@@ -67,6 +67,11 @@ export class Roots {
     }
   }
 
+  /** The folders that were named for this run alone. */
+  get served(): string[] {
+    return [...this.#served];
+  }
+
   /** Names a root for as long as this server runs. */
   serve(folder: string): void {
     this.#served.add(realFolder(resolve(folder)));

@@ -14,6 +14,10 @@ export interface ToolCall {
   /** Who calls, for the trail. */
   label?: string;
   json?: boolean;
+  /** The MCP server did not list this tool. The call is passed on to be refused, so that it is in the trail. */
+  isUnlisted?: boolean;
+  /** The caller reads failures in the Tool API's form. */
+  isToolApi?: boolean;
 }
 
 export interface ToolResult {
@@ -21,8 +25,8 @@ export interface ToolResult {
   text: string;
   /** Set if no query was answered. */
   errorKind?: ErrorKind;
-  /** With `errorKind`, the first query's cause. */
-  message?: string;
+  /** With `isToolApi`, the data of a failure that other arguments would mend. */
+  repair?: Record<string, unknown>;
 }
 
 export interface CallControls {

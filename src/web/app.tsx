@@ -1,31 +1,42 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { ServerStatus } from '../http/status-routes.js';
-import { ApiError, request } from './api/client.js';
-import { useLoad } from './api/use-load.js';
 import { AskView } from './ask/ask-view.js';
-import { MapView } from './map/map-view.js';
-import { href, useRoute } from './route.js';
-import { SourcesView } from './health/sources-view.js';
+import { ConnectionBadge, ConnectionNotice, useConnection } from './connection.js';
 import { ToolsView } from './forms/tools-view.js';
+import { SourcesView } from './health/sources-view.js';
+import { MapView } from './map/map-view.js';
+import { ReviewView } from './review/review-view.js';
+import { href, type Params, useRoute } from './route.js';
+import { RoutesView } from './routes/routes-view.js';
 import { TrailView } from './trail/trail-view.js';
-import { Badge } from './ui/parts.js';
 import { Await, Empty, Failure } from './ui/states.js';
 import { ThemeButton } from './ui/theme.js';
-
-const POLL_MS = 2000;
 
 const views = [
   { name: 'trail', title: 'Trail', View: TrailView },
   { name: 'sources', title: 'Sources', View: SourcesView },
   { name: 'ask', title: 'Ask', View: AskView },
   { name: 'map', title: 'Map', View: MapView },
+  { name: 'routes', title: 'Routes', View: RoutesView },
+  { name: 'review', title: 'Review', View: ReviewView },
   { name: 'tools', title: 'Tools', View: ToolsView },
 ] as const;
 
-function SignedOut(): VNode {
+/** How each view was left, so that its tab leads back there. */
+const lastSeen = new Map<string, Params>();
+
+function tabHref(name: string, isShown: boolean, { source }: Params): string {
+  const last = lastSeen.get(name);
+  return href(
+    name,
+    !isShown && (!last?.source || !source || last.source === source) ? { source, ...last } : { source },
+  );
+}
+
+function SignedOut({ wasSignedIn }: { wasSignedIn: boolean }): VNode {
   return (
     <Empty title="Sign in to see what your agents saw">
+      {wasSignedIn && <p>Your sign-in has ended, as it does when the server restarts.</p>}
       <p>This server answers its owner alone. Run this in a terminal, and it opens the page signed in:</p>
       <code class="command">code-research open</code>
     </Empty>
@@ -35,10 +46,10 @@ function SignedOut(): VNode {
 export function App({ signInProblem }: { signInProblem?: string }): VNode {
   const { view, params } = useRoute();
   const shown = views.find(({ name }) => name === view) ?? views[0];
-  const loaded = useLoad((signal) => request<ServerStatus>('/status', { signal }), [], POLL_MS);
-  const { value, error } = loaded;
-  const isSignedOut = error instanceof ApiError && error.status === 401;
+  const connection = useConnection();
+  const isSignedOut = connection.state === 'signed out';
   useEffect(() => void (document.title = `${shown.title} · code-research`), [shown]);
+  lastSeen.set(shown.name, params);
 
   return (
     <>
@@ -49,24 +60,27 @@ export function App({ signInProblem }: { signInProblem?: string }): VNode {
         </span>
         <nav aria-label="Views" hidden={isSignedOut}>
           {views.map(({ name, title }) => (
-            <a key={name} href={href(name, { source: params.source })} aria-current={name === shown.name && 'page'}>
+            <a
+              key={name}
+              href={tabHref(name, name === shown.name, params)}
+              aria-current={name === shown.name && 'page'}
+            >
               {title}
             </a>
           ))}
         </nav>
         <span class="connection">
-          {error && <Badge tone={isSignedOut ? 'plain' : 'bad'}>{isSignedOut ? 'Signed out' : 'Offline'}</Badge>}
-          {value && !error && <Badge tone="good">{value.isOwner ? 'Live, as the owner' : 'Live'}</Badge>}
+          <ConnectionBadge {...connection} />
         </span>
         <ThemeButton />
       </header>
-      {signInProblem && !value?.isOwner && <Failure message={signInProblem} />}
-      {value && error && !isSignedOut && <Failure message={error.message} />}
       <main>
+        {signInProblem && !connection.value?.isOwner && <Failure message={signInProblem} />}
+        <ConnectionNotice {...connection} />
         {isSignedOut ? (
-          <SignedOut />
+          <SignedOut wasSignedIn={!!connection.value} />
         ) : (
-          <Await loaded={loaded} doing="Connecting">
+          <Await loaded={connection} doing="Connecting">
             {(status) => <shown.View key={`${status.startedAt} ${status.isOwner}`} params={params} status={status} />}
           </Await>
         )}

@@ -31,6 +31,21 @@ export function href(view: string, params: Params = {}): string {
   return `#/${view}${query && `?${query}`}`;
 }
 
+/** The present address, with some of its parameters changed. */
+export function hrefHere(changes: Params): string {
+  const { view, params } = currentRoute();
+  return href(view, { ...params, ...changes });
+}
+
 export function go(view: string, params: Params): void {
   location.hash = href(view, params);
 }
+
+/** Changes the present address, and adds no step for Back. */
+export function amend(changes: Params): void {
+  history.replaceState(null, '', hrefHere(changes));
+  dispatchEvent(new Event('hashchange'));
+}
+
+/** A parameter that counts, from `least`. */
+export const countIn = (text: string | undefined, least = 0): number => Math.max(least, Math.trunc(Number(text)) || 0);

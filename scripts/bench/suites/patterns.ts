@@ -59,8 +59,8 @@ export default async function* patterns({ corpora, settings }: BenchInput): Asyn
           all.push(...page.matches.map(({ path, line, endLine }) => `${path}:${line}-${endLine}`));
           total = page.total;
         }
-        // The peer knows a file by its extension alone, and so passes over a Rakefile.
-        const ours = all.filter((at) => /\.\w+:/.test(at));
+        // The peer does not take a Rakefile or a config.ru for Ruby.
+        const ours = all.filter((at) => /\.(?!ru:)\w+:/.test(at));
         const theirs = languages.flatMap((language) => theirMatches(binary, folder, pattern, language));
         const apart = [...ours.filter((at) => !theirs.includes(at)), ...theirs.filter((at) => !ours.includes(at))];
         const measure = `${pattern}: ${apart.length > 0 ? `${apart.length} differ, such as ${apart[0]}` : 'the same'}`;

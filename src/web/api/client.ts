@@ -4,6 +4,9 @@ import type { ToolData } from './tool-data.js';
 /** The storage of one origin, port included. A cookie would also go to every other server on localhost. */
 export const SESSION_KEY = 'session';
 
+/** The most that a reply may hold. */
+export const MOST_TOKENS = 20_000;
+
 export type Source = Pick<SourceStatus, 'name' | 'path' | 'isProject'>;
 
 export class ApiError extends Error {
@@ -29,7 +32,7 @@ export async function send(path: string, { body, headers, signal }: Sending = {}
     headers: { ...headers, ...(session && { authorization: `Bearer ${session}` }) },
     signal,
   }).catch(() => {
-    throw new ApiError('The server does not answer. Start it with "code-research open".', 0);
+    throw new ApiError('The server does not answer.', 0);
   });
 }
 

@@ -3,12 +3,13 @@ import { useState } from 'preact/hooks';
 import type { Source } from '../api/client.js';
 import { go } from '../route.js';
 import { SourcePicker, WithSource } from '../ui/source-picker.js';
-import { QueryInput } from '../ui/query-input.js';
+import { QueryInput, takeQuery } from '../ui/query-input.js';
 import { Empty } from '../ui/states.js';
 import type { SourceProps, ViewProps } from '../view.js';
 import { ExploreAnswer } from './explore-answer.js';
-import { Reader } from './reader.js';
-import { SearchHits, TextHits } from './search-hits.js';
+import { WithReader } from '../reader/reader.js';
+import { SearchHits } from './search-hits.js';
+import { TextHits } from './text-hits.js';
 
 const modes = [
   { name: 'explore', title: 'Explore', example: 'How is a failed request retried?', Answer: ExploreAnswer },
@@ -21,10 +22,7 @@ function Ask({ params, source, sources }: SourceProps & { sources: Source[] }): 
   // Asking the same again is a new call, since the files may have changed.
   const [round, setRound] = useState(0);
   function ask(form: HTMLFormElement): void {
-    const asked = {
-      source: source.path,
-      ...Object.fromEntries(new FormData(form) as Iterable<[string, string]>),
-    } as typeof params;
+    const asked = { source: source.path, mode: String(new FormData(form).get('mode')), q: takeQuery(form) };
     if (asked.q === params.q && asked.mode === mode.name) setRound(round + 1);
     go('ask', asked);
   }
@@ -57,26 +55,25 @@ function Ask({ params, source, sources }: SourceProps & { sources: Source[] }): 
             </label>
           ))}
         </div>
-        <QueryInput value={params.q} label="Question" placeholder={mode.example} />
+        <QueryInput params={params} name="q" label="Question" placeholder={mode.example} />
         <button class="primary">Ask</button>
       </form>
-      <div class="split">
+      <WithReader params={params} source={source}>
         <div class="pane">
           <div class="column" key={round}>
-            {params.q ? (
+            {params.q?.trim() ? (
               <mode.Answer params={params} source={source} />
             ) : (
               <Empty title={`Ask about ${source.name}`}>
                 <p>
-                  Explore gives the answer that an agent gets: the call path, the decisive source and further leads.
-                  Open any result to follow its callers and callees.
+                  Explore gives the answer that an agent gets: the flow, the decisive source and further leads. Open any
+                  result to follow its callers and callees.
                 </p>
               </Empty>
             )}
           </div>
         </div>
-        {params.file && <Reader params={params} source={source} />}
-      </div>
+      </WithReader>
     </>
   );
 }

@@ -6,28 +6,21 @@ import { fileName } from '../ui/format.js';
 import { Await, Caveats, Empty } from '../ui/states.js';
 import type { SourceProps } from '../view.js';
 import { Excerpts } from './excerpts.js';
-import { PlaceLink, readerHref } from './places.js';
+import { Flow } from './flow.js';
+import { PlaceLink } from '../reader/places.js';
 
 function bySymbol(spans: Span[]): Span[][] {
   return [...Map.groupBy(spans, ({ path, of }) => `${path}:${of.startLine}`).values()];
 }
 
-function Found({ answer: { flow, spans, leads }, ...view }: SourceProps & { answer: Answer }): VNode {
+function Found({ flow, unjoined, spans, leads }: Answer): VNode {
   return (
     <>
-      {flow.length > 0 && (
-        <section aria-label="Call path">
-          <h2 class="label">Call path</h2>
-          <ol class="card flush flow">
-            {flow.map(({ name, path, line, route }, position) => (
-              <li key={position}>
-                <PlaceLink href={readerHref(view, { path, line })} name={name} path={path} line={line}>
-                  {route && <span class="kind">{route}</span>}
-                </PlaceLink>
-              </li>
-            ))}
-          </ol>
-        </section>
+      {flow.length > 0 && <Flow steps={flow} />}
+      {unjoined && (
+        <p class="notice">
+          No flow was found from {unjoined[0]} to {unjoined[1]}.
+        </p>
       )}
       {bySymbol(spans).map((group) => {
         const { path, of, startLine } = group[0]!;
@@ -36,7 +29,6 @@ function Found({ answer: { flow, spans, leads }, ...view }: SourceProps & { answ
         return (
           <Excerpts
             key={`${path}:${startLine}`}
-            {...view}
             path={path}
             line={startLine}
             name={name}
@@ -50,13 +42,7 @@ function Found({ answer: { flow, spans, leads }, ...view }: SourceProps & { answ
           <h2 class="label">Leads</h2>
           <div class="card flush">
             {leads.map(({ name, path, startLine: line, note }) => (
-              <PlaceLink
-                key={`${path}:${line}`}
-                href={readerHref(view, { path, line })}
-                name={name}
-                path={path}
-                line={line}
-              >
+              <PlaceLink key={`${path}:${line}`} name={name} path={path} line={line}>
                 {note && <span class="muted clip">{note}</span>}
               </PlaceLink>
             ))}
@@ -67,8 +53,7 @@ function Found({ answer: { flow, spans, leads }, ...view }: SourceProps & { answ
   );
 }
 
-export function ExploreAnswer(view: SourceProps): VNode {
-  const { source, params } = view;
+export function ExploreAnswer({ source, params }: SourceProps): VNode {
   const query = { question: params.q, path: source.path };
   const loaded = useLoad((signal) => callTool('explore', query, { source, signal, isAsked: true }), [query]);
   return (
@@ -77,7 +62,7 @@ export function ExploreAnswer(view: SourceProps): VNode {
         <>
           {data.evidence === 'none' && <Empty title="Nothing found" />}
           <Caveats hints={data.evidence === 'weak' ? ['The evidence is weak.', ...hints] : hints} />
-          <Found {...view} answer={data} />
+          <Found {...data} />
         </>
       )}
     </Await>

@@ -1,16 +1,16 @@
 import type { VNode } from 'preact';
 import { callTool } from '../api/client.js';
 import { useLoad } from '../api/use-load.js';
+import { hrefHere } from '../route.js';
 import { counted, fileName } from '../ui/format.js';
 import { Await, Caveats, Empty } from '../ui/states.js';
 import type { SourceProps } from '../view.js';
 import { Excerpts } from './excerpts.js';
 
-const TEXT_FILES = 30;
+const MANY_HITS = 100;
 
-export function SearchHits(view: SourceProps): VNode {
-  const { source, params } = view;
-  const query = { query: params.q, path: source.path };
+export function SearchHits({ source, params }: SourceProps): VNode {
+  const query = { query: params.q, path: source.path, max_results: params.hits && MANY_HITS };
   const loaded = useLoad((signal) => callTool('smart_search', query, { source, signal, isAsked: true }), [query]);
   return (
     <Await loaded={loaded} doing="Searching">
@@ -28,7 +28,6 @@ export function SearchHits(view: SourceProps): VNode {
           {results.map(({ path, startLine, name, kind, preview }) => (
             <Excerpts
               key={`${path}:${startLine}:${name}`}
-              {...view}
               path={path}
               line={preview[0]?.line ?? startLine}
               name={kind === 'text' ? fileName(path) : name}
@@ -36,40 +35,7 @@ export function SearchHits(view: SourceProps): VNode {
               pieces={preview.map(({ line, text }) => ({ startLine: line, text }))}
             />
           ))}
-        </>
-      )}
-    </Await>
-  );
-}
-
-export function TextHits(view: SourceProps): VNode {
-  const { source, params } = view;
-  const query = { pattern: params.q, path: source.path, fixedString: true, filesPerPage: TEXT_FILES };
-  const loaded = useLoad((signal) => callTool('localSearchCode', query, { source, signal, isAsked: true }), [query]);
-  return (
-    <Await loaded={loaded} doing="Searching">
-      {({ data: { files, totalFiles, totalMatches, cwd }, hints }) => (
-        <>
-          {totalFiles === 0 ? (
-            <Empty title="No file holds that text" />
-          ) : (
-            <h2 class="label">
-              {counted(totalMatches, 'line')} in {counted(totalFiles, 'file')}
-              {files.length < totalFiles && `; the first ${files.length} files`}
-            </h2>
-          )}
-          <Caveats hints={hints} />
-          {files.map(({ path, matches, matchCount }) => (
-            <Excerpts
-              key={path}
-              {...view}
-              path={path.slice(cwd.length + 1)}
-              line={matches[0]?.line ?? 1}
-              name={fileName(path)}
-              kind={matchCount > matches.length ? `${matches.length} of ${matchCount}` : undefined}
-              pieces={matches.map(({ line, value }) => ({ startLine: line, text: value }))}
-            />
-          ))}
+          {hasMore && !params.hits && <a href={hrefHere({ hits: 'more' })}>Show more</a>}
         </>
       )}
     </Await>

@@ -9,6 +9,7 @@ export interface CodeLink {
   column: number;
   href: string;
   title: string;
+  onClick(): void;
 }
 
 interface CodeProps {
@@ -30,7 +31,7 @@ function renderTokens(tokens: Token[], links: CodeLink[]): ComponentChildren {
       const link = piece && links.find((each) => each.column === column);
       column += piece.length;
       return link ? (
-        <a href={link.href} title={link.title}>
+        <a href={link.href} title={link.title} onClick={link.onClick}>
           {piece}
         </a>
       ) : (

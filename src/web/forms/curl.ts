@@ -1,4 +1,4 @@
-const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+import { shellWord } from '../ui/format.js';
 
 export interface ToolRequest {
   path: string;
@@ -9,9 +9,9 @@ export interface ToolRequest {
 /** For a POSIX shell. A token is piped in from its file, so that it is in no argument, history or clipboard. */
 export function curlCommand({ path, headers, body }: ToolRequest, tokenFile?: string): string {
   return [
-    ...(tokenFile ? [`sed 's/^/Authorization: Bearer /' ${quoted(tokenFile)} | curl -s -H @-`] : ['curl -s']),
-    ...Object.entries(headers).map(([name, value]) => `-H ${quoted(`${name}: ${value}`)}`),
-    quoted(location.origin + path),
-    `-d ${quoted(JSON.stringify(body))}`,
+    ...(tokenFile ? [`sed 's/^/Authorization: Bearer /' ${shellWord(tokenFile)} | curl -s -H @-`] : ['curl -s']),
+    ...Object.entries(headers).map(([name, value]) => `-H ${shellWord(`${name}: ${value}`)}`),
+    shellWord(location.origin + path),
+    `-d ${shellWord(JSON.stringify(body))}`,
   ].join(' ');
 }

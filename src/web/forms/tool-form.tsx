@@ -4,7 +4,7 @@ import type { ServerStatus } from '../../http/status-routes.js';
 import type { InputSchema } from '../../registry/input-schema.js';
 import { PAGE_CALLER, projectHeader, send, type Source } from '../api/client.js';
 import { useLoad } from '../api/use-load.js';
-import { go } from '../route.js';
+import { amend, go, type Params } from '../route.js';
 import { formatDuration } from '../ui/format.js';
 import { CopyButton } from '../ui/parts.js';
 import { Reply } from '../ui/reply.js';
@@ -22,6 +22,7 @@ export interface ToolDescription {
 
 interface FormProps {
   tool: ToolDescription;
+  params: Params;
   status: ServerStatus;
   sources: Source[];
   source?: Source;
@@ -51,12 +52,19 @@ function Outcome({ sent: { path, headers, body }, round }: { sent: ToolRequest; 
   );
 }
 
-export function ToolForm({ tool: { name, description, schema, example }, status, sources, source }: FormProps): VNode {
-  const [typed, setTyped] = useState<Record<string, string>>({});
-  const [format, setFormat] = useState('text');
+/** In the address a field is `.name=:text`, where the colon keeps a field that was emptied from being dropped. */
+function typedIn(params: Params): Record<string, string> {
+  const fields = Object.entries(params).filter(([name]) => name.startsWith('.'));
+  return Object.fromEntries(fields.map(([name, text = '']) => [name.slice(1), text.slice(1)]));
+}
+
+export function ToolForm({ tool, params, status, sources, source }: FormProps): VNode {
+  const { name, description, schema, example } = tool;
+  const format = params.format === 'json' ? 'json' : 'text';
   const [run, setRun] = useState<{ sent: ToolRequest; round: number }>();
   const suggested = whereToLook(schema, source);
-  const texts = { ...suggested, ...typed };
+  const texts = { ...suggested, ...typedIn(params) };
+  const unplaced = Object.fromEntries(Object.keys(suggested).map((field) => [`.${field}`, undefined]));
   const filled = Object.entries(schema.properties).filter(([field]) => texts[field]);
   const request: ToolRequest = {
     path: `/tools/call/${name}?format=${format}`,
@@ -81,7 +89,7 @@ export function ToolForm({ tool: { name, description, schema, example }, status,
               <SourcePicker
                 sources={sources}
                 source={source}
-                onPick={(path) => go('tools', { source: path, tool: name })}
+                onPick={(path) => go('tools', { ...params, ...unplaced, source: path })}
               />
             )}
           </div>
@@ -95,12 +103,16 @@ export function ToolForm({ tool: { name, description, schema, example }, status,
             isRequired={!!schema.required?.includes(field)}
             example={(example as Record<string, unknown>)[field]}
             value={texts[field]}
-            onChange={(text) => setTyped({ ...typed, [field]: text })}
+            onChange={(text) => amend({ [`.${field}`]: `:${text}` })}
           />
         ))}
         <footer class="actions">
           <button class="primary">Run</button>
-          <select aria-label="Reply format" value={format} onChange={(event) => setFormat(event.currentTarget.value)}>
+          <select
+            aria-label="Reply format"
+            value={format}
+            onChange={(event) => amend({ format: event.currentTarget.value })}
+          >
             <option value="text">As text</option>
             <option value="json">As JSON</option>
           </select>
@@ -110,7 +122,7 @@ export function ToolForm({ tool: { name, description, schema, example }, status,
           />
         </footer>
       </form>
-      <div class="pane" aria-live="polite">
+      <div class="pane" aria-live="polite" tabIndex={0}>
         {run ? (
           <Outcome {...run} />
         ) : (

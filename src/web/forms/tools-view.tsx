@@ -3,8 +3,8 @@ import type { InputSchema } from '../../registry/input-schema.js';
 import { request } from '../api/client.js';
 import { useLoad } from '../api/use-load.js';
 import { href } from '../route.js';
-import { pickedSource, useSources } from '../ui/source-picker.js';
-import { Await } from '../ui/states.js';
+import { NoSource, usePickedSource, useSources } from '../ui/source-picker.js';
+import { Await, Empty } from '../ui/states.js';
 import type { ViewProps } from '../view.js';
 import { type ToolDescription, ToolForm } from './tool-form.js';
 
@@ -29,11 +29,14 @@ async function loadTools(signal: AbortSignal): Promise<ToolDescription[]> {
 const reveal = (item: HTMLElement | null): void => void item?.scrollIntoView({ block: 'nearest' });
 
 export function ToolsView({ params, status }: ViewProps): VNode {
-  const sources = useSources().value?.sources ?? [];
+  const sources = useSources().value?.sources;
+  const source = usePickedSource(sources, params);
+  const loaded = useLoad(loadTools, []);
+  if (sources && params.source && !source) return <NoSource params={params} />;
   return (
-    <Await loaded={useLoad(loadTools, [])} doing="Listing the tools">
+    <Await loaded={loaded} doing="Listing the tools">
       {(tools) => {
-        const tool = tools.find(({ name }) => name === (params.tool ?? 'explore')) ?? tools[0]!;
+        const tool = tools.find(({ name }) => name === (params.tool ?? 'explore'));
         return (
           <div class="with-side">
             <nav class="pane side" aria-label="Tools">
@@ -43,20 +46,25 @@ export function ToolsView({ params, status }: ViewProps): VNode {
                   key={name}
                   class="item mono"
                   href={href('tools', { source: params.source, tool: name })}
-                  aria-current={name === tool.name}
-                  ref={name === tool.name ? reveal : undefined}
+                  aria-current={name === tool?.name}
+                  ref={name === tool?.name ? reveal : undefined}
                 >
                   <span class="clip">{name}</span>
                 </a>
               ))}
             </nav>
-            <ToolForm
-              key={tool.name}
-              tool={tool}
-              status={status}
-              sources={sources}
-              source={pickedSource(sources, params)}
-            />
+            {tool ? (
+              <ToolForm
+                key={`${tool.name} ${source?.path}`}
+                tool={tool}
+                params={params}
+                status={status}
+                sources={sources ?? []}
+                source={source}
+              />
+            ) : (
+              <Empty title={`No tool is named ${params.tool}`} />
+            )}
           </div>
         );
       }}

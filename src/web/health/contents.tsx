@@ -38,7 +38,7 @@ function Gaps({ title, groups }: { title: string; groups: GapGroup[] }): VNode {
           <summary>
             {reason} <span class="muted">{counted(count, 'file')}</span>
           </summary>
-          <ul>
+          <ul tabIndex={0}>
             {files.map((file) => (
               <li key={file.path}>
                 <span class="mono">{file.path}</span>{' '}

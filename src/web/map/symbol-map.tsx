@@ -1,48 +1,36 @@
 import type { VNode } from 'preact';
-import { useLoad } from '../api/use-load.js';
-import { CallLists } from '../ask/call-lists.js';
-import { type Calls, distinct, loadCalls, type Neighbour } from '../ask/calls.js';
-import { PlaceLink, readerHref } from '../ask/places.js';
+import { CallLists } from '../reader/call-lists.js';
+import { type Calls, distinct, type Neighbour, type Side, useCalls } from '../reader/calls.js';
+import { PlaceLink, readerHref } from '../reader/places.js';
 import { href } from '../route.js';
 import { fileName } from '../ui/format.js';
+import { PlaceList } from '../ui/place-list.js';
 import { Await, Caveats, Empty } from '../ui/states.js';
 import type { SourceProps } from '../view.js';
+import { Crumbs } from './crumbs.js';
 import type { Graph } from './draw-graph.js';
+import { CENTRE, fanOf, type Wing } from './fan.js';
 import { Picture } from './picture.js';
-
-const MAX_PER_SIDE = 12;
-const CENTRE = 'centre';
 
 type Named = Pick<Neighbour, 'name' | 'path' | 'line'>;
 
 /** A call at the top of a file is in no symbol, so it leads to the source. */
-function hrefOf(view: SourceProps, place: Named): string {
-  return place.name
-    ? href('map', { source: view.source.path, symbol: place.name, file: place.path })
-    : readerHref(view, place);
+function hrefOf({ source }: SourceProps, place: Named): string {
+  return place.name ? href('map', { source: source.path, symbol: place.name, path: place.path }) : readerHref(place);
 }
 
 const labelOf = ({ name, path }: Named): string => `${name || '(top level)'}\n${fileName(path)}`;
 
-function graphOf(calls: Calls, target: Named, view: SourceProps): Graph {
-  const graph: Graph = {
-    shape: 'fan',
-    edges: [],
-    nodes: [{ id: CENTRE, label: labelOf(target), href: readerHref(view, target) }],
-  };
-  for (const side of ['callers', 'callees'] as const) {
-    const all = distinct(calls[side].neighbours);
-    const add = (label: string, href: string | undefined, isDoubtful: boolean): void => {
-      const id = String(graph.nodes.length);
-      const [source, target] = side === 'callers' ? [id, CENTRE] : [CENTRE, id];
-      graph.nodes.push({ id, label, href });
-      graph.edges.push({ source, target, strength: 0.15, isDoubtful });
-    };
-    // The layout stacks them from the bottom up.
-    if (all.length > MAX_PER_SIDE) add(`and ${all.length - MAX_PER_SIDE} more, in the list`, undefined, false);
-    for (const each of all.slice(0, MAX_PER_SIDE).reverse()) add(labelOf(each), hrefOf(view, each), !!each.why);
-  }
-  return graph;
+function graphOf({ callers, callees }: Calls, target: Named, view: SourceProps): Graph {
+  const wingOf = ({ neighbours, hidden, unlisted }: Side): Wing => ({
+    spokes: distinct(neighbours).map((each) => ({
+      label: labelOf(each),
+      href: hrefOf(view, each),
+      isDoubtful: !!each.why,
+    })),
+    more: unlisted.reduce((sum, { count }) => sum + count, hidden),
+  });
+  return fanOf({ label: labelOf(target), href: readerHref(target) }, wingOf(callers), wingOf(callees));
 }
 
 function NoSymbol({ calls, ...view }: SourceProps & { calls: Calls }): VNode {
@@ -63,9 +51,8 @@ function NoSymbol({ calls, ...view }: SourceProps & { calls: Calls }): VNode {
   );
 }
 
-export function SymbolMap({ params: { symbol = '', file }, source }: SourceProps): VNode {
-  const view = { source, params: { symbol } };
-  const loaded = useLoad((signal) => loadCalls(source, symbol, file, signal), [source.path, symbol, file]);
+export function SymbolMap({ symbol, ...view }: SourceProps & { symbol: string }): VNode {
+  const loaded = useCalls(view, symbol, view.params.path);
   return (
     <Await loaded={loaded} doing="Finding callers and callees">
       {(calls) => {
@@ -82,20 +69,18 @@ export function SymbolMap({ params: { symbol = '', file }, source }: SourceProps
               possible. Click a symbol to move to it.
             </Picture>
             <aside class="pane stack">
-              <header>
+              <header class="stack tight">
+                <Crumbs source={view.source} path={target.path} endsInFile />
                 <h1 class="name">{target.name}</h1>
-                <a href={readerHref(view, target)}>Read the source</a>
+                <a href={readerHref(target)}>Read the source</a>
               </header>
               <Caveats hints={calls.hints} />
-              <CallLists calls={calls} hrefOf={(neighbour) => hrefOf(view, neighbour)} />
-              {namesakes.length > 0 && (
-                <section aria-label="Namesakes">
-                  <h2 class="label">Others of this name</h2>
-                  {namesakes.map((other) => (
-                    <PlaceLink key={other.identifier} href={hrefOf(view, other)} {...other} />
-                  ))}
-                </section>
-              )}
+              <CallLists {...view} calls={calls} hrefOf={(neighbour) => hrefOf(view, neighbour)} />
+              <PlaceList title="Others of this name" total={calls.totalTargets - 1}>
+                {namesakes.map((other) => (
+                  <PlaceLink key={other.identifier} href={hrefOf(view, other)} {...other} />
+                ))}
+              </PlaceList>
             </aside>
           </div>
         );

@@ -2,7 +2,6 @@ import type { VNode } from 'preact';
 import type { TrailEntry, TrailRow } from '../../http/trail-routes.js';
 import { request } from '../api/client.js';
 import { useLoad } from '../api/use-load.js';
-import type { Params } from '../route.js';
 import { counted, formatClock, formatDuration } from '../ui/format.js';
 import { Detail } from '../ui/parts.js';
 import { Reply } from '../ui/reply.js';
@@ -10,7 +9,7 @@ import { Await } from '../ui/states.js';
 import { Outcome } from './call-groups.js';
 
 function Fields({ query }: { query: unknown }): VNode {
-  const fields = Object.entries(query ?? {});
+  const fields = Object.entries(typeof query === 'object' ? (query ?? {}) : query === undefined ? {} : { body: query });
   return (
     <section aria-label="Query">
       <h2 class="label">Query</h2>
@@ -27,7 +26,7 @@ function Fields({ query }: { query: unknown }): VNode {
   );
 }
 
-export function CallDetail({ call, params }: { call: TrailRow; params: Params }): VNode {
+export function CallDetail({ call }: { call: TrailRow }): VNode {
   const { id, tool, caller, startedAt, ms, tokens, status } = call;
   const loaded = useLoad((signal) => request<TrailEntry>(`/trail/${id}`, { signal }), [id, status]);
   const heading = (
@@ -42,8 +41,8 @@ export function CallDetail({ call, params }: { call: TrailRow; params: Params })
     </>
   );
   return (
-    <Detail label="Call" heading={heading} subject={String(id)} back={['trail', { source: params.source }]}>
-      <div class="scroller padded stack">
+    <Detail label="Call" heading={heading} subject={String(id)} closed={{ call: undefined }}>
+      <div class="scroller padded stack" tabIndex={0}>
         <Await loaded={loaded} doing="Reading the reply">
           {({ query, reply }) => (
             <>

@@ -1,16 +1,25 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { TrailChanges, TrailRow } from '../../http/trail-routes.js';
 import { request } from '../api/client.js';
 import { useLoad } from '../api/use-load.js';
+import { amend } from '../route.js';
 import { formatCompact, formatCount, formatDuration } from '../ui/format.js';
 import { Figures } from '../ui/parts.js';
+import { FilterInput, holdsWords } from '../ui/query-input.js';
 import { Await, Empty } from '../ui/states.js';
 import type { ViewProps } from '../view.js';
 import { CallDetail } from './call-detail.js';
-import { CallGroups, outcomeOf, sumOf } from './call-groups.js';
+import { addressOf, CallGroups, CallRow, type CallsProps, hasFailure, outcomeOf, sumOf } from './call-groups.js';
+import { FirstSteps, OwnerNote } from './first-steps.js';
 
 const POLL_MS = 1000;
+
+const orders: { name: string; title: string; rankOf?(call: TrailRow): number }[] = [
+  { name: '', title: 'By goal' },
+  { name: 'failed', title: 'Failed first', rankOf: (call) => Number(hasFailure(call)) },
+  { name: 'tokens', title: 'Costliest', rankOf: ({ tokens = 0 }) => tokens },
+  { name: 'time', title: 'Slowest', rankOf: ({ ms = 0 }) => ms },
+];
 
 /** Returns `known` itself if nothing has changed, so that nothing is drawn again. */
 async function followTrail(signal: AbortSignal, known?: TrailChanges): Promise<TrailChanges> {
@@ -22,20 +31,14 @@ async function followTrail(signal: AbortSignal, known?: TrailChanges): Promise<T
 
 function wordsOf(call: TrailRow): string {
   const { caller, folder, tool, subject, research } = call;
-  return [caller, folder, tool, subject, outcomeOf(call)[1], ...Object.values(research)].join('\n').toLowerCase();
+  return [caller, folder, tool, subject, outcomeOf(call)[1], ...Object.values(research)].join('\n');
 }
 
-function OwnerNote(): VNode {
-  return (
-    <p class="muted">
-      Calls over MCP and from the CLI are shown to the owner alone. To see them, run <code>code-research open</code>.
-    </p>
-  );
-}
-
-function Trail({ calls, params, status }: ViewProps & { calls: TrailRow[] }): VNode {
-  const [filter, setFilter] = useState('');
-  const matching = calls.filter((call) => wordsOf(call).includes(filter.toLowerCase()));
+function Trail({ calls, ...view }: CallsProps): VNode {
+  const { params, status } = view;
+  const matching = calls.filter((call) => holdsWords(wordsOf(call), params.filter));
+  const order = orders.find(({ name }) => name === params.order) ?? orders[0]!;
+  const { rankOf } = order;
   return (
     <>
       <div class="spread wrap">
@@ -44,45 +47,63 @@ function Trail({ calls, params, status }: ViewProps & { calls: TrailRow[] }): VN
             Calls: formatCount(matching.length),
             Tokens: formatCompact(sumOf(matching, 'tokens')),
             Time: formatDuration(sumOf(matching, 'ms')),
-            Failed: formatCount(matching.filter((call) => call.status === 'error').length),
+            Failed: formatCount(matching.filter(hasFailure).length),
           }}
         />
-        <input
-          type="search"
-          aria-label="Filter the calls"
-          placeholder="Filter the calls"
-          onInput={(event) => setFilter(event.currentTarget.value)}
-        />
+        <div class="actions">
+          <div class="segments" role="radiogroup" aria-label="Order">
+            {orders.map(({ name, title }) => (
+              <label key={name}>
+                <input
+                  type="radio"
+                  name="order"
+                  checked={name === order.name}
+                  onChange={() => amend({ order: name })}
+                />
+                {title}
+              </label>
+            ))}
+          </div>
+          <FilterInput params={params} name="filter" label="Filter the calls" placeholder="Filter the calls" />
+        </div>
       </div>
       {!status.isOwner && <OwnerNote />}
       {matching.length === 0 && <Empty title="No call matches" />}
-      <CallGroups calls={matching} params={params} />
+      {rankOf ? (
+        <section class="card flush sorted" aria-label={order.title}>
+          {matching
+            .toSorted((a, b) => rankOf(b) - rankOf(a) || b.id - a.id)
+            .map((call) => (
+              <CallRow key={call.id} {...view} call={call} />
+            ))}
+        </section>
+      ) : (
+        <CallGroups {...view} calls={matching} />
+      )}
     </>
   );
 }
 
-export function TrailView({ params, status }: ViewProps): VNode {
+export function TrailView(view: ViewProps): VNode {
+  const { params, status } = view;
   const loaded = useLoad(followTrail, [], POLL_MS);
-  const picked = loaded.value?.calls.find(({ id }) => String(id) === params.call);
+  const picked = loaded.value?.calls.find((call) => addressOf(call, status) === params.call);
   return (
     <div class="split">
       <div class="pane">
         <div class="column">
+          {params.call && loaded.value && !picked && (
+            <p class="notice warn" role="status">
+              That call is not in the trail. It was made before the server last started, has made room for later ones,
+              or is shown to the owner alone.
+            </p>
+          )}
           <Await loaded={loaded} doing="Reading the trail">
-            {({ calls }) =>
-              calls.length > 0 ? (
-                <Trail calls={calls} params={params} status={status} />
-              ) : (
-                <Empty title="No calls yet">
-                  <p>Each call that an agent makes appears here as it happens, with what it cost and what came back.</p>
-                  {!status.isOwner && <OwnerNote />}
-                </Empty>
-              )
-            }
+            {({ calls }) => (calls.length > 0 ? <Trail {...view} calls={calls} /> : <FirstSteps {...view} />)}
           </Await>
         </div>
       </div>
-      {picked && <CallDetail call={picked} params={params} />}
+      {picked && <CallDetail call={picked} />}
     </div>
   );
 }

@@ -20,3 +20,16 @@ export function formatBytes(bytes: number): string {
 }
 
 export const fileName = (path: string): string => path.split(/[/\\]/).at(-1) ?? path;
+
+/** The shortest end of a path that none of the others has. */
+export function tellingEnd(path: string, all: string[]): string {
+  const endOf = (each: string, count: number): string => each.split(/[/\\]/).slice(-count).join('/');
+  let count = 1;
+  while (count < path.length && all.some((other) => other !== path && endOf(other, count) === endOf(path, count)))
+    count++;
+  return endOf(path, count);
+}
+
+/** For a POSIX shell. */
+export const shellWord = (text: string): string =>
+  /^[\w./:=@-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { go, href, type Params } from '../route.js';
+import { hrefHere, type Params } from '../route.js';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'busy' | 'plain';
 
@@ -43,13 +43,13 @@ interface DetailProps {
   heading: ComponentChildren;
   /** Changes when the pane turns to something else. */
   subject: string;
-  /** Where closing leads. */
-  back: [view: string, params: Params];
+  /** What closing changes in the address. */
+  closed: Params;
   children: ComponentChildren;
 }
 
 /** The pane beside a list. It takes the focus when it opens, and Escape closes it and gives the focus back. */
-export function Detail({ label, heading, subject, back, children }: DetailProps): VNode {
+export function Detail({ label, heading, subject, closed, children }: DetailProps): VNode {
   const pane = useRef<HTMLElement>(null);
   const opener = useRef<HTMLElement | undefined>(undefined);
   useEffect(() => {
@@ -59,17 +59,16 @@ export function Detail({ label, heading, subject, back, children }: DetailProps)
   }, [subject]);
   // A frame later, since a narrow window shows the list again only then.
   useEffect(() => () => void requestAnimationFrame(() => opener.current?.focus()), []);
+  useEffect(() => {
+    const close = ({ key }: KeyboardEvent): unknown => key === 'Escape' && (location.hash = hrefHere(closed));
+    addEventListener('keydown', close);
+    return () => removeEventListener('keydown', close);
+  }, []);
   return (
-    <section
-      class="pane detail"
-      aria-label={label}
-      tabIndex={-1}
-      ref={pane}
-      onKeyDown={({ key }) => key === 'Escape' && go(...back)}
-    >
+    <section class="pane detail" aria-label={label} tabIndex={-1} ref={pane}>
       <header class="detail-heading">
         <div>{heading}</div>
-        <a class="button quiet icon" href={href(...back)} aria-label="Close" title="Close (Esc)">
+        <a class="button quiet icon" href={hrefHere(closed)} aria-label="Close" title="Close (Esc)">
           <svg viewBox="0 0 16 16" width="14" height="14" aria-hidden="true">
             <path d="m3 3 10 10M13 3 3 13" stroke="currentColor" stroke-width="1.75" stroke-linecap="round" />
           </svg>

@@ -1,20 +1,38 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { SourceList } from '../../http/status-routes.js';
 import { request, type Source } from '../api/client.js';
 import { type Loaded, useLoad } from '../api/use-load.js';
-import type { Params } from '../route.js';
+import { amend, type Params } from '../route.js';
+import { tellingEnd } from './format.js';
 import { Await, Empty } from './states.js';
 
-export function useSources(pollMs?: number): Loaded<SourceList> {
-  return useLoad((signal) => request<SourceList>('/status/sources', { signal }), [], pollMs);
+/** `watched` is the path of a source whose index should catch up with the disk. */
+export async function loadSources(signal: AbortSignal, watched = ''): Promise<SourceList> {
+  const { sources } = await request<SourceList>(`/status/sources?watch=${encodeURIComponent(watched)}`, { signal });
+  // A named source is called so in commands. A project has only its folder's name, which another may share.
+  const paths = sources.map(({ path }) => path);
+  return { sources: sources.map((each) => (each.isProject ? { ...each, name: tellingEnd(each.path, paths) } : each)) };
 }
 
-export function pickedSource(sources: Source[], params: Params): Source | undefined {
-  return params.source ? sources.find(({ path }) => path === params.source) : sources[0];
+export const useSources = (): Loaded<SourceList> => useLoad((signal) => loadSources(signal), []);
+
+/** The first source is written into the address, since the order changes as agents work. */
+export function usePickedSource<Each extends Source>(sources: Each[] | undefined, params: Params): Each | undefined {
+  const source = params.source ? sources?.find(({ path }) => path === params.source) : sources?.[0];
+  useEffect(() => void (source && !params.source && amend({ source: source.path })), [source?.path, params]);
+  return source;
 }
 
-export function NoSources(): VNode {
-  return (
+/** For when no source could be picked. */
+export function NoSource({ params }: { params: Params }): VNode {
+  return params.source ? (
+    <Empty title="That source is not here">
+      <p>
+        This server does not show you {params.source}. <a href="#/sources">See the sources.</a>
+      </p>
+    </Empty>
+  ) : (
     <Empty title="No sources yet">
       <p>Projects appear here once your agent has worked in them. To name one now:</p>
       <code class="command">code-research sources add &lt;folder&gt;</code>
@@ -47,20 +65,11 @@ interface WithSourceProps {
 
 /** For a view that can do nothing without a source. */
 export function WithSource({ params, children }: WithSourceProps): VNode {
+  const loaded = useSources();
+  const source = usePickedSource(loaded.value?.sources, params);
   return (
-    <Await loaded={useSources()} doing="Listing the sources">
-      {({ sources }) => {
-        const source = pickedSource(sources, params);
-        if (source) return children(source, sources);
-        if (sources.length === 0) return <NoSources />;
-        return (
-          <Empty title="That source is not here">
-            <p>
-              This server does not show you {params.source}. <a href="#/sources">See the sources.</a>
-            </p>
-          </Empty>
-        );
-      }}
+    <Await loaded={loaded} doing="Listing the sources">
+      {({ sources }) => (source ? children(source, sources) : <NoSource params={params} />)}
     </Await>
   );
 }

@@ -37,8 +37,8 @@ export function Await<Value>({ loaded: { value, error, retry }, doing, children 
   );
 }
 
-/** A reply's caveats. Hints that end in a next call are for agents: the page has links for those. */
+/** A reply's caveats. Hints that end in a next call, or name its fields, are for agents: the page has links for those. */
 export function Caveats({ hints }: { hints: string[] }): VNode {
-  const caveats = hints.filter((hint) => !hint.endsWith('}'));
+  const caveats = hints.filter((hint) => !/\}$|max_tokens/.test(hint));
   return <>{caveats.length > 0 && <p class="notice">{caveats.join(' ')}</p>}</>;
 }

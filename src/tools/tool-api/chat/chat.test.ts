@@ -86,7 +86,7 @@ describe('an answer', () => {
     ]);
     expect(JSON.stringify(bodies)).not.toContain(TOKEN);
     const recorded = services.get(trail).visibleTo({ isOwner: false });
-    expect(recorded.slice(1).map((call) => [call.tool, call.research.mainResearchGoal])).toEqual([
+    expect(recorded.map((call) => [call.tool, call.research.mainResearchGoal])).toEqual([
       ['explore', question],
       [tool, question],
     ]);

@@ -3,6 +3,8 @@ import type { CallContext } from '../../../platform/call-context.js';
 import { uniqueBy } from '../../../platform/collections.js';
 import { CHARS_PER_TOKEN, MIN_TOKENS } from '../../../registry/budget.js';
 import type { Tool } from '../../../registry/define-tool.js';
+import { outcomeOf } from '../../../registry/dispatch-all.js';
+import { trail } from '../../../registry/trail.js';
 import { dispatch, type Reply } from '../../../registry/dispatch.js';
 import type { Fitted } from '../../../registry/fit-reply.js';
 import { inputSchemaOf } from '../../../registry/input-schema.js';
@@ -49,20 +51,15 @@ export class ModelTools implements Toolbox {
     return this.forModel(await this.dispatch(tool, query, maxChars, signal));
   }
 
-  dispatch(tool: Tool, query: Record<string, unknown>, maxChars: number, signal: AbortSignal): Promise<Reply> {
-    const { services, caller } = this.context;
+  async dispatch(tool: Tool, fields: Record<string, unknown>, maxChars: number, signal: AbortSignal): Promise<Reply> {
+    const { services } = this.context;
+    const caller = { ...this.context.caller, folder: undefined, otherFolders: undefined, confinedTo: this.roots };
     const max_tokens = Math.max(MIN_TOKENS, Math.floor(maxChars / CHARS_PER_TOKEN));
-    return dispatch(
-      tool,
-      { ...this.#chosenFolders(tool), ...query, max_tokens, mainResearchGoal: this.question },
-      {
-        services,
-        caller: { ...caller, folder: undefined, otherFolders: undefined, confinedTo: this.roots },
-        form: 'text',
-        nested: true,
-        signal,
-      },
-    );
+    const query = { ...this.#chosenFolders(tool), ...fields, max_tokens, mainResearchGoal: this.question };
+    const end = services.get(trail).begin({ caller, tool: tool.name, query });
+    const reply = await dispatch(tool, query, { services, caller, form: 'text', nested: true, signal });
+    end(outcomeOf([reply]), reply.text);
+    return reply;
   }
 
   forModel(reply: Reply): ToolReply {

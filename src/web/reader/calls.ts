@@ -1,6 +1,11 @@
 // The replies of smart_callers and smart_callees in one shape, for the reader and the picture alike.
-import { callTool, type Source } from '../api/client.js';
+import { callTool, MOST_TOKENS } from '../api/client.js';
+import { type Loaded, useLoad } from '../api/use-load.js';
+import type { SourceProps } from '../view.js';
 import type { Place } from './places.js';
+
+const FEW_CALLS = 100;
+const MANY_CALLS = 1000;
 
 /** The other end of a call: for a caller the line of the call, for a callee its definition. */
 export interface Neighbour extends Place {
@@ -8,6 +13,8 @@ export interface Neighbour extends Place {
   name: string;
   /** Why the call is only possible. */
   why?: string;
+  /** For any callee: the line of the call. */
+  callLine?: number;
   /** For a certain callee: where the call is written. */
   site?: { line: number; column: number };
 }
@@ -16,11 +23,14 @@ export interface Side {
   neighbours: Neighbour[];
   /** Call sites that the reply had no room for. */
   hidden: number;
+  /** By the name that is called, the possible targets that the reply only counts. */
+  unlisted: { name: string; count: number }[];
 }
 
 export interface Calls {
   /** The definitions that go by the name. The sides are those of the first one, and of its overloads. */
   targets: (Place & { name: string; identifier: string })[];
+  totalTargets: number;
   callers: Side;
   callees: Side;
   /** Why there is no target, if the language has no call graph. */
@@ -42,15 +52,16 @@ const hiddenIn = (targets: Counted[]): number =>
     0,
   );
 
-export async function loadCalls(
-  source: Source,
+async function loadCalls(
+  { source, params }: SourceProps,
   name: string,
   file: string | undefined,
   signal: AbortSignal,
 ): Promise<Calls> {
-  const query = { symbol_name: name, file_path: file, path: source.path, max_results: 100 };
+  const room = { max_results: params.calls ? MANY_CALLS : FEW_CALLS, max_tokens: MOST_TOKENS };
+  const query = { symbol_name: name, file_path: file, path: source.path, ...room };
   const inward = await callTool('smart_callers', query, { source, signal });
-  const { targets, miss } = inward.data;
+  const { targets, totalTargets, miss } = inward.data;
   const [first] = targets;
   const picked = { ...query, symbol_name: first?.name, file_path: first?.path };
   const outward = first ? (await callTool('smart_callees', picked, { source, signal })).data.targets : [];
@@ -61,17 +72,33 @@ export async function loadCalls(
     ...through.map((base) => ({ ...base, why: 'through this base' })),
   ]);
   const callees = calling.flatMap(({ calls, possible }) => [
-    ...calls.map((site) => ({ ...site.target, site })),
-    ...possible.flatMap((site) => site.candidates.map((candidate) => ({ ...candidate, why: site.why }))),
+    ...calls.map((site) => ({ ...site.target, site, callLine: site.line })),
+    ...possible.flatMap((site) =>
+      site.candidates.map((candidate) => ({ ...candidate, why: site.why, callLine: site.line })),
+    ),
   ]);
+  const unlisted = new Map(
+    calling
+      .flatMap(({ possible }) => possible)
+      .filter(({ candidates, totalCandidates }) => totalCandidates > candidates.length)
+      .map(({ symbol, candidates, totalCandidates }) => {
+        const name = symbol || candidates[0]!.name.split('.').at(-1)!;
+        return [name, { name, count: totalCandidates - candidates.length }];
+      }),
+  );
   return {
     targets: distinct(targets),
-    callers: { neighbours: callers, hidden: hiddenIn(called) },
-    callees: { neighbours: callees, hidden: hiddenIn(calling) },
+    totalTargets: distinct(targets).length + totalTargets - targets.length,
+    callers: { neighbours: callers, hidden: hiddenIn(called), unlisted: [] },
+    callees: { neighbours: callees, hidden: hiddenIn(calling), unlisted: [...unlisted.values()] },
     isUnsupported: !!miss?.unsupported.length,
     nearNames: miss?.near ?? [],
     hints: inward.hints,
   };
+}
+
+export function useCalls(view: SourceProps, name: string, file?: string): Loaded<Calls> {
+  return useLoad((signal) => loadCalls(view, name, file, signal), [view.source.path, name, file, view.params.calls]);
 }
 
 /** The first of each symbol. */

@@ -1,0 +1,18 @@
+import type { VNode } from 'preact';
+import { counted } from '../ui/format.js';
+
+const KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'muted' };
+
+/** Changed lines, each with its sign. `@@ 12` starts a run at that line. */
+export function Diff({ lines, hidden }: { lines: string[]; hidden: number }): VNode {
+  return (
+    <div class="diff">
+      {lines.map((line, position) => (
+        <code key={position} class={KINDS[line.charAt(0)]}>
+          {line.replace(/^@@ /, 'Line ')}
+        </code>
+      ))}
+      {hidden > 0 && <code class="muted">and {counted(hidden, 'more changed line')}</code>}
+    </div>
+  );
+}
