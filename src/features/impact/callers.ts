@@ -52,7 +52,7 @@ export async function kinOf(graph: Graph, member: SymbolRef, signal: AbortSignal
 }
 
 /** A type or a constant is depended on without being called. */
-export function usesOf(graph: Graph, symbol: SymbolRef, pace: Pace): Promise<Edge[]> {
+function usesOf(graph: Graph, symbol: SymbolRef, pace: Pace): Promise<Edge[]> {
   const others = symbol.kind === Kind.Function ? [] : (['reference'] as const);
   return graph.edgesOf(symbol, 'in', ['call', ...others, ...KEY_KINDS], pace);
 }

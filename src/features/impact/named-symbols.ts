@@ -1,16 +1,10 @@
 // The symbols that a name stands for.
 import type { Graph } from '../../graph/graph.js';
 import type { Definition } from '../../graph/model/source-file.js';
-import { groupBy, remembered } from '../../platform/collections.js';
-import { qualifiedName, type SymbolFacts } from '../../syntax/facts.js';
+import { qualifiedName } from '../../syntax/facts.js';
 import { findByName } from '../../syntax/lookup.js';
 import { roleOfPath } from '../../files/roles.js';
 import type { Subject } from './impact.js';
-
-function symbolsIn({ index }: Graph, path: string): SymbolFacts[] {
-  const file = index.file(path);
-  return (file && index.facts(file)?.symbols) ?? [];
-}
 
 /** The likeliest meant first. An override of another is left to that one's tree. */
 export function subjectsOf(graph: Graph, definitions: Definition[]): Subject[] {
@@ -22,7 +16,6 @@ export function subjectsOf(graph: Graph, definitions: Definition[]): Subject[] {
   };
   const rank = ({ path, isPlainData }: Definition): number =>
     2 * Number(roleOfPath(path) !== 'source') + Number(isPlainData);
-  const byLine = new Map<string, Map<number, SymbolFacts[]>>();
   return definitions
     .filter(isRoot)
     .sort((a, b) => rank(a) - rank(b))
@@ -31,8 +24,7 @@ export function subjectsOf(graph: Graph, definitions: Definition[]): Subject[] {
       // A handler that is written in place goes by its route.
       const name = definition.name || (graph.symbols.nameOf(definition) ?? '');
       const qualifiedName = definition.name ? definition.qualifiedName : name;
-      const onLine = remembered(byLine, path, () => groupBy(symbolsIn(graph, path), ({ nameLine }) => nameLine));
-      const signature = onLine.get(line)?.find((each) => each.name === name)?.signature ?? '';
+      const signature = graph.symbols.factsOf(definition)?.signature ?? '';
       return { name, qualifiedName, path, line, signature, exists: true, definition };
     });
 }
@@ -40,7 +32,7 @@ export function subjectsOf(graph: Graph, definitions: Definition[]): Subject[] {
 /** For files whose language has no call graph. */
 export function subjectsByOutline(graph: Graph, symbol: string, paths: string[]): Subject[] {
   return paths.flatMap((path) => {
-    const symbols = symbolsIn(graph, path);
+    const symbols = graph.symbols.outline(path);
     return findByName(symbols, symbol).best.map((at) => {
       const { name, nameLine: line, signature } = symbols[at]!;
       return { name, qualifiedName: qualifiedName(symbols, at), path, line, signature, exists: true };

@@ -36,9 +36,8 @@ function rankFiles(sources: CodeFile[], importers: Tally<CodeFile>, { uses }: Li
 }
 
 function describeType(type: Definition, users: number, index: Snapshot, root: Root): CentralCode['centralTypes'] {
-  const { path, line } = type;
+  const { path, line, index: at } = type;
   const symbols = index.facts(index.file(path)!)?.symbols ?? [];
-  const at = symbols.findIndex(({ name, nameLine }) => name === type.name && nameLine === line);
   if (at < 0) return [];
   const name = qualifiedName(symbols, at);
   return [{ name, kind: symbols[at]!.kind, path, line, identifier: formatIdentifier(root, path, name), users }];

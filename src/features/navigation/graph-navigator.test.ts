@@ -71,6 +71,17 @@ describe('with no server', () => {
     ]);
   });
 
+  test('calls through a base that many types implement are listed', async () => {
+    const types = ['A', 'B', 'C'].map((name) => `type ${name} struct{}\nfunc (${name}) Rate() int { return 1 }\n`);
+    const users = ['x', 'y', 'z'].map((name) => `func ${name}(t Taxed) { t.Rate() }\n`);
+    const project = openForServers({ ...files, 'more.go': `package shop\n${types.join('')}${users.join('')}` });
+    const query = { uri: 'more.go', symbolName: 'Rate', lineHint: 3, direction: 'incoming' };
+    const { data } = await project.call('lspCallHierarchy', query);
+    expect(data.incomingCalls.map(({ from, guess }: any) => `${from.name} ${guess}`)).toEqual(
+      ['x', 'y', 'z', 'pay'].map((name) => `${name} dispatch`),
+    );
+  });
+
   test('hover and implementations are answered', async () => {
     const project = openForServers(files);
     expect((await project.call('lspHover', atUse)).data.contents).toBe('func (c Cart) Rate() int\nRate is in percent.');

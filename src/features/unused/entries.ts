@@ -25,7 +25,7 @@ const textsIn = (value: unknown): string[] =>
 export const callsOnLoad = ({ top }: CodeFile): CodeFile['top']['sites'] =>
   top.sites.filter(({ use, container }) => use === Use.Call && container.kind === Kind.File);
 
-export function isProgram(file: CodeFile): boolean {
+function isProgram(file: CodeFile): boolean {
   const { text, source, units } = file;
   const functions = new Set(
     units.flatMap(({ name, definitions }) => (definitions[0]!.kind === Kind.Function ? name : [])),

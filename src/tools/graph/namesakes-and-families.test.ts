@@ -110,5 +110,7 @@ test('a call of a field leads to the function that it holds, and not to the meth
   const { data } = await call('smart_callees', { symbol_name: 'update', depth: 2 });
   expect(data.targets[0].calls).toMatchObject([{ symbol: 'Index.filter' }]);
   expect(data.deeper.map(({ name }: any) => name)).toContain('match_all');
+  const flow = await text('explore', { question: 'how does update lead to match_all?' });
+  expect([flow.includes('-> match_all'), flow.includes('__init__')]).toEqual([true, false]);
   expect(await text('smart_callers', { symbol_name: 'Index.__init__' })).not.toContain('update');
 });

@@ -64,12 +64,6 @@ export function classNamed([first, ...rest]: SyntaxNode[], walker: Walker): Expr
     : UNKNOWN;
 }
 
-/** `value as Type`. */
-export const cast: Handler = (node, walker) => {
-  walker.visit(node.firstChild);
-  return walker.type(node.children.at(-1));
-};
-
 function visitOthers(node: SyntaxNode, done: (SyntaxNode | undefined)[], walker: Walker): void {
   const isDone = (child: SyntaxNode): boolean =>
     done.some((each) => each && each.start >= child.start && each.end <= child.end);
