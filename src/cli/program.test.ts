@@ -88,6 +88,9 @@ test('every short command answers, and leaves the repository clean', async () =>
     [['callees', 'cartTotal', '--file-pattern', 'src'], /taxRate/],
     [['related', 'src/tax.ts', '--path', 'src/ca'], /src\/cart\.ts/],
     [['impact', 'taxRate'], /src\/cart\.ts/],
+    [['history', 'taxRate'], /^taxRate \(src\/tax\.ts[^]*INTRODUCED/],
+    [['history', 'src/cart.ts:2'], /^src\/cart\.ts:2: 1 commit/],
+    [['history', '-S', 'def tax_rate'], /^Adding or removing [^]*scripts\/tax\.py/],
     [['definition', 'src/cart.ts', 'taxRate', '--line', '3'], /src\/tax\.ts:1/],
     [['references', 'src/tax.ts', 'taxRate'], /src\/cart\.ts/],
   ];

@@ -26,6 +26,8 @@ const SAFE_VARIABLES = {
 /** The others, as a hook inherits them, would point git at another repository or index. */
 const KEPT_GIT_VARIABLE = /^GIT_(?:CONFIG_|CEILING_DIRECTORIES$|EXEC_PATH$)/;
 const FILTER_SETTING = '^filter\\..*\\.(clean|smudge|process|required)$';
+const PROMISOR_SETTING = '^(remote\\..*\\.promisor|extensions\\.partialclone)$';
+const MISSING_OBJECT = /promisor remote|lazy fetching|unable to read|bad object|cannot read/i;
 const LAYOUT_QUESTION = [
   ...['rev-parse', '--is-inside-work-tree', '--is-shallow-repository', '--show-cdup'],
   ...['--git-dir', '--git-path', 'objects', '--verify', '--quiet', 'HEAD'],
@@ -37,6 +39,8 @@ export interface Outcome {
   isOk: boolean;
   /** Whether it was stopped at a limit, so that the output is only a start. */
   isCut: boolean;
+  /** Whether it failed for want of something that a partial clone has not fetched. */
+  lacksObjects: boolean;
   output: Buffer;
   complaint: string;
 }
@@ -63,6 +67,8 @@ interface Setup {
   settings: string[];
   variables: NodeJS.ProcessEnv;
   context: GitContext;
+  /** Whether it is a partial clone. */
+  isPartial?: boolean;
 }
 
 export class Git {
@@ -80,16 +86,17 @@ export class Git {
       ([name]) => !name.startsWith('GIT_') || KEPT_GIT_VARIABLE.test(name),
     );
     const variables: NodeJS.ProcessEnv = { ...Object.fromEntries(inherited), ...SAFE_VARIABLES };
-    const setup = { executable, folder, settings: [...SAFE_SETTINGS, ...PLAIN_SETTINGS], variables, context };
+    const setup: Setup = { executable, folder, settings: [...SAFE_SETTINGS, ...PLAIN_SETTINGS], variables, context };
     const [described, configured] = await Promise.all([
       attempt(setup, LAYOUT_QUESTION),
-      attempt(setup, ['config', '--null', '--name-only', '--get-regexp', FILTER_SETTING]),
+      attempt(setup, ['config', '--null', '--name-only', '--get-regexp', `${FILTER_SETTING}|${PROMISOR_SETTING}`]),
     ]);
     const [inside, shallow, up = '', own = '', objects = '', head] = described.output.toString().split('\n');
     if (!inside && !/not a git repository/i.test(described.complaint)) throw failure(described);
     if (inside !== 'true') return undefined;
     // No switch turns all filters off, so each is emptied by name.
-    const keys = fieldsOf(configured.output);
+    const keys = fieldsOf(configured.output).filter((key) => key.startsWith('filter.'));
+    setup.isPartial = fieldsOf(configured.output).length > keys.length;
     for (const key of keys) {
       if (/[=\ufffd]/.test(key)) throw new ToolError('forbidden', `git's ${key} cannot be turned off. Rename it.`);
       setup.settings.push(`${key}=`);
@@ -153,7 +160,14 @@ async function attempt(setup: Setup, args: string[], input?: string, limits: Lim
     .finally(() => clearTimeout(timer));
   context.signal.throwIfAborted();
   const isCut = limit.signal.aborted;
-  return { isOk: exitCode === 0 && !isCut, isCut, output: Buffer.concat(chunks), complaint: stderr.trim() };
+  const lacksObjects = exitCode !== 0 && setup.isPartial === true && MISSING_OBJECT.test(stderr);
+  return {
+    isOk: exitCode === 0 && !isCut,
+    isCut,
+    lacksObjects,
+    output: Buffer.concat(chunks),
+    complaint: stderr.trim(),
+  };
 }
 
 /** The fields of output that ends each with a NUL. */
@@ -161,12 +175,10 @@ export function fieldsOf(output: Buffer): string[] {
   return output.toString().split('\0').slice(0, -1);
 }
 
-export const lacksObjects = ({ complaint }: Outcome): boolean => /promisor remote|lazy fetching/.test(complaint);
-
 export function failure(outcome: Outcome): ToolError {
   if (outcome.isCut)
     return new ToolError('too_large', 'The diff is too large. Narrow it with path, or give a shorter range.');
-  if (lacksObjects(outcome))
+  if (outcome.lacksObjects)
     return new ToolError(
       'not_found',
       'This partial clone lacks files of that diff. Run git diff on it once, which fetches them.',

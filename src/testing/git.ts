@@ -3,12 +3,14 @@ import { devNull } from 'node:os';
 import { type Files, openProject } from './project.js';
 
 const IDENTITY = ['-c', 'user.name=test', '-c', 'user.email=test@example.test'];
+/** Newer versions would go on writing to the repository after a commit. */
+const NO_UPKEEP = ['-c', 'maintenance.auto=false'];
 
 /** git in a folder, without the developer's settings. */
 export function gitIn(cwd: string) {
   const env = { ...process.env, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
   const git = (...args: string[]) =>
-    execFileSync('git', [...IDENTITY, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trim();
+    execFileSync('git', [...IDENTITY, ...NO_UPKEEP, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trim();
   const commit = (message = 'Step') => {
     git('add', '--all');
     git('commit', '--quiet', '--allow-empty', '--message', message);

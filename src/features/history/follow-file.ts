@@ -1,6 +1,5 @@
 // The commits that changed a file, under any of its names, or a folder.
 import { COMMIT_MARK } from '../../files/git-patches.js';
-import { lacksObjects } from '../../files/git-process.js';
 import { Pace } from '../../platform/pace.js';
 import { isFormattingOnly } from '../versions/likeness.js';
 import { HEADER_FORMAT, readHeader, type Repository } from './repository.js';
@@ -37,7 +36,7 @@ export async function versionsOf(
     repository.walk([HEADER_FORMAT, '-z', '--name-status', '--no-merges', ...flags, repository.head, '--', path]);
   const followed = await walk('--follow', '-M');
   // Renames are told by content, which a partial clone may lack.
-  const isBlind = lacksObjects(followed);
+  const isBlind = followed.lacksObjects;
   const outcome = isBlind ? await walk('--no-renames') : followed;
   const all = entriesIn(outcome.output);
   const birth = all.findIndex(({ isAdded, path }, at) => isAdded && all[at + 1]?.path !== path);

@@ -41,13 +41,20 @@ export async function followLines(repository: Repository, onDisk: Lines, absolut
 /** Adds the commits of one walk to the trail, and returns where the next one starts. */
 async function extend(repository: Repository, trail: Trail, anchor: Anchor): Promise<Anchor | undefined> {
   const { commit, path, startLine, endLine } = anchor;
-  const outcome = await repository.walk([HEADER_FORMAT, '--patch', '-M', `-L${startLine},${endLine}:${path}`, commit]);
+  const outcome = await repository.walk([
+    HEADER_FORMAT,
+    '--patch',
+    '--text',
+    '-M',
+    `-L${startLine},${endLine}:${path}`,
+    commit,
+  ]);
   const commits = (await parsePatches(outcome.output)).slice(0, outcome.isCut ? -1 : undefined);
   const pace = new Pace(repository.context.signal);
   let { name, heading } = anchor;
   let isBranched = false;
   let last: Step | undefined;
-  for (const { header, files } of commits) {
+  for (const [at, { header, files }] of commits.entries()) {
     if (pace.isDue) await pace.rest();
     const commit = readHeader(header);
     isBranched ||= commit.parents.length > 1;
@@ -59,7 +66,9 @@ async function extend(repository: Repository, trail: Trail, anchor: Anchor): Pro
     if (repository.shown(step.path) === undefined) return void (trail.gap = { kind: 'outside' });
     const own = name && (step.after.lines.includes(heading!) ? heading : headingIn(step.after.lines, name));
     const kept = name && own ? keptHeading(step, name, own) : undefined;
-    const isContinued = name ? kept !== undefined : step.before.lines.some(gistOf);
+    // Newer versions of git follow lines into a block that they replaced, without printing it.
+    const hasPast = step.before.lines.length > 0 ? step.before.lines.some(gistOf) : at < commits.length - 1;
+    const isContinued = name ? kept !== undefined : hasPast;
     heading = kept ?? heading;
     // On a history that has branched, starting again here would lose the other branch.
     if (isContinued && (isBranched || !kept || !hasStrayed(step, kept))) {

@@ -6,7 +6,7 @@ import { isCredentialPath } from '../../files/credential-files.js';
 import { readBlobs } from '../../files/git.js';
 import { withCommitGraph } from '../../files/git-commit-graphs.js';
 import { COMMIT_MARK, PATCH_FLAGS } from '../../files/git-patches.js';
-import { failure, Git, lacksObjects, type Outcome } from '../../files/git-process.js';
+import { failure, Git, type Outcome } from '../../files/git-process.js';
 import { readSmallFile } from '../../files/listing/small-files.js';
 import { type Location, pathWithin } from '../../files/location.js';
 import { decodeText } from '../../files/text.js';
@@ -108,7 +108,7 @@ export class Repository {
 
   async #log(args: string[], input?: string): Promise<Outcome> {
     const outcome = await this.git.attempt([...LOG, ...args], input, WALK_LIMITS);
-    if (!outcome.isOk && !outcome.isCut && !lacksObjects(outcome)) throw failure(outcome);
+    if (!outcome.isOk && !outcome.isCut && !outcome.lacksObjects) throw failure(outcome);
     return outcome;
   }
 
