@@ -57,7 +57,7 @@ export const aspnet: Framework = {
     if (declaration.name.endsWith('Controller') && declaration.bases.length > 0) controllerOf(declaration, file);
     askForDependencies(declaration, file);
     for (const { name, typeArguments } of declaration.bases) {
-      if (!/^I(?:\w*Handler|Consumer|Handle\w*)$/.test(name) || !typeArguments[0]) continue;
+      if (!/^I(?=[A-Z])(?:\w*Handler|Consumer|Handle\w*)$/.test(name) || !typeArguments[0]) continue;
       const handlers = declaration.members.filter((member) => /^(?:Handle|Consume|Execute)/.test(member.name));
       const own = handlers.find(({ parameters }) => parameters[0]?.type?.name === typeArguments[0]!.name);
       file.keyOf('provides', 'event', typeArguments[0], own ?? handlers[0] ?? declaration);

@@ -1,5 +1,6 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openProject } from '../testing/project.js';
+import { openProject, temporaryFolder } from '../testing/project.js';
 
 test.each([
   [
@@ -129,4 +130,19 @@ export function handle(event) {
     'Digest.perform',
     'sendMail',
   ]);
+});
+
+test('requests and topics cross the repositories of a workspace, which need not import each other', async () => {
+  const folder = temporaryFolder({
+    'api/app.py': '@app.post("/api/notes")\ndef create_note():\n    producer.send("notes.created")\n',
+    'web/save.ts': "export function save() {\n  fetch('/api/notes', { method: 'POST' });\n}\n",
+    'mail/Mail.java': 'class Mail {\n  @KafkaListener(topics = "notes.created")\n  void onNote() {}\n}\n',
+  });
+  const sources = ['api', 'web', 'mail'].map((name) => ({ name, path: join(folder, name) }));
+  const workspaces = [{ name: 'team', sources: sources.map(({ name }) => name) }];
+  const project = openProject({}, { config: { sources, workspaces } });
+  const ask = (tool: string, symbol_name: string) => project.text(tool, { symbol_name });
+  expect(await ask('smart_callers', 'api::app.py::create_note')).toContain('web::save.ts:2 save');
+  expect(await ask('smart_callees', 'web::save.ts::save')).toContain('create_note (api::app.py:2)');
+  expect(await ask('smart_callers', 'mail::Mail.java::Mail.onNote')).toContain('api::app.py:3 create_note');
 });

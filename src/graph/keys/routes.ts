@@ -11,7 +11,7 @@ import type { Graph } from '../graph.js';
 import type { KeyPlace, Keys } from './keys.js';
 import { best, nearness } from './references.js';
 import { readRoutes, type Route, routeName } from './route-table.js';
-import { fitOf, isWord, parseUrl, patternSegments, routeKey } from './urls.js';
+import { fitOf, isWord, parseUrl, patternSegments, routeKey, variantsOf } from './urls.js';
 
 /** A request that fits more routes than this says little about any. */
 const FEW_ROUTES = 3;
@@ -23,7 +23,7 @@ export interface Match {
 
 interface Table {
   routes: Route[];
-  segments: Map<Route, string[]>;
+  segments: Map<Route, string[][]>;
   byLastWord: Map<string | undefined, Route[]>;
   byPath: Map<string, Route[]>;
   byHandlerName: Map<string | undefined, Route[]>;
@@ -86,7 +86,7 @@ export class Routes implements EdgeReader {
   /** The requests that a route would take. */
   async requestsTo(route: Route, pace: Pace): Promise<Edge[]> {
     const table = await this.#load(pace);
-    const word = table.segments.get(route)!.findLast(isWord);
+    const word = table.segments.get(route)![0]!.findLast(isWord);
     const marks = word
       ? [
           keyMark('http', 'consumes', word),
@@ -141,11 +141,11 @@ export class Routes implements EdgeReader {
   async #load(pace: Pace): Promise<Table> {
     if (this.#table) return this.#table;
     const routes = await readRoutes(this.graph, this.keys.references, pace);
-    const segments = new Map(routes.map((route) => [route, patternSegments(route.pattern)]));
+    const segments = new Map(routes.map((route) => [route, variantsOf(route.pattern)]));
     return (this.#table ??= {
       routes,
       segments,
-      byLastWord: groupBy(routes, (route) => segments.get(route)!.findLast(isWord)),
+      byLastWord: groupBy(routes, (route) => segments.get(route)![0]!.findLast(isWord)),
       byPath: groupBy(routes, ({ path }) => path),
       byHandlerName: groupBy(routes, ({ handlerName }) => handlerName?.replace(/.*\./, '')),
     });
@@ -175,8 +175,8 @@ export class Routes implements EdgeReader {
     const isSeen = ({ isTest, path }: Route): boolean => !isTest || path === from;
     const fitting = candidates.flatMap((route) => {
       const isAnswered = !method || route.method === method || route.method === 'ANY';
-      const fit = isAnswered && isSeen(route) ? fitOf(segments.get(route)!, url) : undefined;
-      return fit ? [{ route, ...fit }] : [];
+      const fits = isAnswered && isSeen(route) ? segments.get(route)!.flatMap((each) => fitOf(each, url) ?? []) : [];
+      return best(fits, ({ dropped }) => -dropped).slice(0, 1).map((fit) => ({ route, ...fit }));
     });
     const fittest = best(fitting, ({ words, dropped, isLoose }) => words * 100 - Number(isLoose) * 50 - dropped);
     // A test asks its own application.

@@ -41,6 +41,12 @@ export function routeKey({ method, pattern }: { method: string; pattern: string 
   return `${method} ${pattern.replace(PARAMETER, HOLE)}`;
 }
 
+/** The segments of each path that a pattern takes: with its optional parameters at the end, and without each. */
+export function variantsOf(pattern: string): string[][] {
+  const shorter = pattern.replace(/\/(?::\w+\?|\{\w+\?\}|\[\[[^\]]*\]\])\/?$/, '');
+  return [patternSegments(pattern), ...(shorter === pattern ? [] : variantsOf(shorter))];
+}
+
 export const isWord = (segment: string): boolean => !segment.includes('{');
 
 /** Undefined for a URL on the public internet, which no route here serves. */

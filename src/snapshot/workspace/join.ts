@@ -18,6 +18,7 @@ export async function joinWithSiblings(
   const links = new Links(root, siblings, packages, reach, context);
   await links.openProviders(home, relativePath);
   if (reach.follows === 'imports and users') await links.openUsers();
+  await links.openPeers(home);
   if (links.trees.size === 0) return undefined;
 
   const publishedBy = (each: Root): string[] => packages.publishedBy(each).map(({ path }) => path);

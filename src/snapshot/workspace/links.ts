@@ -6,6 +6,8 @@ import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
 import { topOf } from '../../sources/data-sources.js';
 import { listNames } from '../../sources/workspaces.js';
+import { kindMark, ROUTING_MARK } from '../../syntax/keys/facts.js';
+import { looksLikeRoute } from '../../syntax/keys/paths.js';
 import type { Root } from '../../files/location.js';
 import type { Reach } from '../graphs.js';
 import { mayUse, WorkspacePackages } from './packages.js';
@@ -17,6 +19,11 @@ const SMALL_WORKSPACE = 32;
 const MAX_SEARCHED = 128;
 const SEARCHED_AT_ONCE = 8;
 const WAIT_SECONDS = 15;
+/** The marks of a file that consumes a key which may cross repositories, and of one that provides it. */
+const KEY_PAIRS = [
+  [kindMark('http', 'consumes'), ROUTING_MARK] as const,
+  ...(['event', 'task', 'rpc'] as const).map((kind) => [kindMark(kind, 'consumes'), kindMark(kind, 'provides')] as const),
+];
 
 export interface Question extends Reach {
   /** The name whose uses are asked for. */
@@ -72,6 +79,19 @@ export class Links {
       await this.#open(users.filter((root) => !this.#tried.has(root)));
       level = users;
       room -= users.length;
+    }
+  }
+
+  /** In a small workspace, those that serve what the home repository requests or publishes, and the reverse. */
+  async openPeers(home: Tree): Promise<void> {
+    const { name, follows } = this.reach;
+    const about = name === undefined || looksLikeRoute(name) ? undefined : new Set([...home.filesDefining(name), ...home.filesMentioning(name)]);
+    const pairs = follows === 'imports' ? KEY_PAIRS : [...KEY_PAIRS, ...KEY_PAIRS.map(([own, other]) => [other, own] as const)];
+    const wanted = pairs.filter(([own]) => home.filesMentioning(own).some((file) => about?.has(file) ?? true));
+    if (wanted.length === 0 || this.siblings.length > MAX_LINKED) return;
+    const fresh = this.siblings.filter((root) => !this.#tried.has(root) && existsSync(root.path));
+    for (const root of await this.#open(fresh)) {
+      if (!wanted.some(([, other]) => this.trees.get(root)!.filesMentioning(other).length > 0)) this.trees.delete(root);
     }
   }
 

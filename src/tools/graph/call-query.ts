@@ -10,6 +10,7 @@ import type { Hint, ToolContext } from '../../registry/define-tool.js';
 import { topOf } from '../../sources/data-sources.js';
 import { identify } from '../../sources/identify.js';
 import { locate } from '../../sources/locate.js';
+import { looksLikeRoute } from '../../syntax/keys/paths.js';
 import { nameParts, nearNames } from '../../syntax/lookup.js';
 import type { Location, Root } from '../../files/location.js';
 import { isUnder } from '../../files/paths.js';
@@ -68,7 +69,7 @@ export async function readCallQuery(
     throw new ToolError('invalid', `${input.symbol_name} names a file. Add a symbol, or use smart_related_files.`);
   }
   const symbol = identifier?.symbol ?? input.symbol_name;
-  const name = nameParts(symbol).at(-1) ?? symbol;
+  const name = looksLikeRoute(symbol) ? symbol : (nameParts(symbol).at(-1) ?? symbol);
   const scope =
     input.path || input.prefix || !(identifier ?? input.file_path) ? await locate(input.path, context) : undefined;
   const picked =
