@@ -180,6 +180,7 @@ export const django: Framework = {
 
 /** A signal lives at the top of a module, where a socket or a generator seldom does. */
 function isSignal(receiver: Form, call: Form, file: KeyReader): boolean {
+  if (call.args[0]?.shape === 'text' || /producer$/i.test(receiver.name)) return false;
   return (
     call.option('sender') !== undefined || (receiver.root.name !== 'self' && !file.variables.find(receiver.root)?.scope)
   );

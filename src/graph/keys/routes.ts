@@ -176,7 +176,9 @@ export class Routes implements EdgeReader {
     const fitting = candidates.flatMap((route) => {
       const isAnswered = !method || route.method === method || route.method === 'ANY';
       const fits = isAnswered && isSeen(route) ? segments.get(route)!.flatMap((each) => fitOf(each, url) ?? []) : [];
-      return best(fits, ({ dropped }) => -dropped).slice(0, 1).map((fit) => ({ route, ...fit }));
+      return best(fits, ({ dropped }) => -dropped)
+        .slice(0, 1)
+        .map((fit) => ({ route, ...fit }));
     });
     const fittest = best(fitting, ({ words, dropped, isLoose }) => words * 100 - Number(isLoose) * 50 - dropped);
     // A test asks its own application.

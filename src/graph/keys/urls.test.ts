@@ -29,7 +29,9 @@ test("every framework's spelling of a parameter is the same pattern", () => {
   const segment = fc.oneof(fc.stringMatching(/^[a-z]{1,6}$/), fc.constantFrom(...spellings));
   fc.assert(
     fc.property(fc.array(segment, { maxLength: 6 }), (segments) => {
-      expect(patternSegments(`/${segments.join('/')}`)).toEqual(segments.map((each) => (spellings.includes(each) ? '{}' : each)));
+      expect(patternSegments(`/${segments.join('/')}`)).toEqual(
+        segments.map((each) => (spellings.includes(each) ? '{}' : each)),
+      );
     }),
     { seed: 17 },
   );

@@ -4,7 +4,7 @@ import { HOLE } from '../../syntax/keys/facts.js';
 /** A parameter in any framework's spelling. */
 const PARAMETER =
   /\(\?P<\w+>(?:[^()]|\([^()]*\))*\)|\$?\{(?:[^{}]|\{[^{}]*\})*\}|\[+[^\]]*\]+[+*]?|<[^>]*>|:\w+(?:\([^)]*\)|\{[^}]*\})?[?*+]?|\*+\w*/g;
-const TAKES_REST = /^\*|^\{\*|\.\.\.|^<path:|:path\}$|[.\]][*+][)}]$|\.\.>$|^:\w+[*+]$/;
+const TAKES_REST = /^\*|^\{\*|\.\.\.|^<path:|:path\}$|\.[*+][)}]$|\.\.>$|^:\w+[*+]$/;
 /** What a base URL or a gateway commonly adds. */
 const BASE_SEGMENT = /^(?:api|rest|v\d+(?:\.\d+)?|v\{\})$/;
 const REST = '{*}';

@@ -22,7 +22,9 @@ const WAIT_SECONDS = 15;
 /** The marks of a file that consumes a key which may cross repositories, and of one that provides it. */
 const KEY_PAIRS = [
   [kindMark('http', 'consumes'), ROUTING_MARK] as const,
-  ...(['event', 'task', 'rpc'] as const).map((kind) => [kindMark(kind, 'consumes'), kindMark(kind, 'provides')] as const),
+  ...(['event', 'task', 'rpc'] as const).map(
+    (kind) => [kindMark(kind, 'consumes'), kindMark(kind, 'provides')] as const,
+  ),
 ];
 
 export interface Question extends Reach {
@@ -85,8 +87,12 @@ export class Links {
   /** In a small workspace, those that serve what the home repository requests or publishes, and the reverse. */
   async openPeers(home: Tree): Promise<void> {
     const { name, follows } = this.reach;
-    const about = name === undefined || looksLikeRoute(name) ? undefined : new Set([...home.filesDefining(name), ...home.filesMentioning(name)]);
-    const pairs = follows === 'imports' ? KEY_PAIRS : [...KEY_PAIRS, ...KEY_PAIRS.map(([own, other]) => [other, own] as const)];
+    const about =
+      name === undefined || looksLikeRoute(name)
+        ? undefined
+        : new Set([...home.filesDefining(name), ...home.filesMentioning(name)]);
+    const pairs =
+      follows === 'imports' ? KEY_PAIRS : [...KEY_PAIRS, ...KEY_PAIRS.map(([own, other]) => [other, own] as const)];
     const wanted = pairs.filter(([own]) => home.filesMentioning(own).some((file) => about?.has(file) ?? true));
     if (wanted.length === 0 || this.siblings.length > MAX_LINKED) return;
     const fresh = this.siblings.filter((root) => !this.#tried.has(root) && existsSync(root.path));
