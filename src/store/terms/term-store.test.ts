@@ -78,7 +78,8 @@ test('terms that were read before a merge still find the files that have not cha
     ]),
   );
   const early = await store.terms();
-  for (let edit = 0; edit < 40; edit++) store.commit(new Map([[2, 'cart tax']]));
+  for (let edit = 0; edit < 40; edit++) store.commit(new Map([[2 + edit, 'cart tax']]));
+  expect(store.stored().segments).toBeLessThan(20);
   expect(counts(early, 'cart')).toEqual(new Map([[1, 2]]));
 });
 
