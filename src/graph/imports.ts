@@ -74,11 +74,12 @@ export class Imports {
     });
   }
 
-  /** Does the long part of `importers` in slices, between which other calls are served. */
+  /** Does the long part of `imports` and `importers` in slices, between which other calls are served. */
   async prepare(file: SourceFile, pace: Pace): Promise<void> {
     if (this.#importers.has(file)) return;
     const { project } = this.evaluator;
     const sharesNames = this.#sharesNames(file);
+    if (sharesNames) await pace.map(file.sites(), (site) => this.#filesNamedAt(site));
     for (const shared of sharesNames ? sharedBy(file) : []) await this.usages.prepareFor(shared, pace);
     const stems = project.modulesOf(file).stemsOf(file);
     for (const indexed of this.#mentioning(stems)) {

@@ -31,13 +31,13 @@ export async function graphOf(
   name?: string,
   reach: Reach = {},
 ): Promise<Graph> {
-  const [{ Graph }, allRules] = await Promise.all([
+  const { follows, seconds } = reach;
+  const [own, { Graph }, allRules] = await Promise.all([
+    snapshotOf(location, context, { seconds }),
     import('../graph/graph.js'),
     import('../languages/all.js').then(({ loadRules }) => loadRules()),
   ]);
   const { root } = location;
-  const { follows, seconds } = reach;
-  const own = await snapshotOf(location, context, { seconds });
   const siblings = follows && !own.listing.top ? siblingsOf(root, context) : [];
   const members =
     siblings.length > 0

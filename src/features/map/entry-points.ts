@@ -127,10 +127,13 @@ export async function findEntryPoints(
     if (subject.pace.isDue) await subject.pace.rest();
     declared.push(...declaredBy(owner, graph, subject));
   }
-  const byPath = new Map(sources.map((file) => [file.path, file]));
-  const rank = new Map(sources.map(({ path }, at) => [path, at]));
+  const { pace } = subject;
+  const byPath = await pace.step(() => new Map(sources.map((file) => [file.path, file])));
+  const rank = await pace.step(() => new Map(sources.map(({ path }, at) => [path, at])));
+  const placed = await pace.step(() => commandsByPlace(sources, subject));
+  const mains = await pace.step(() => mainFunctions(byPath, graph, subject));
   const started = new Set(declared.filter(({ kind }) => kind === 'command').map(({ path }) => path));
-  const found = [...commandsByPlace(sources, subject), ...mainFunctions(byPath, graph, subject)]
+  const found = [...placed, ...mains]
     .filter(({ path }) => !started.has(path))
     // A program deep in the tree is mostly a helper of the code around it.
     .sort((a, b) => a.path.split('/').length - b.path.split('/').length || rank.get(a.path)! - rank.get(b.path)!);
