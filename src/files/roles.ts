@@ -56,7 +56,7 @@ const rolesByPath: [FileRole, RegExp][] = [
   ],
   ['legacy', new RegExp(folders('legacy|deprecated|compat|obsolete|old|archived?'), 'i')],
   ['tooling', /^(scripts?|\.[^/]+)\/|(^|\/)\.[^/]+$/],
-  ['data', /\.(json[cl5]?|ya?ml|toml|xml|csv|tsv|svg|ini|cfg|lock|log|plist|\w+proj|dtsi?|ipynb)$/i],
+  ['data', /\.(json[cl5]?|ya?ml|toml|xml|csv|tsv|svg|ini|cfg|lock|log|plist|\w+proj|dtsi?)$/i],
   ['declarations', /\.(d\.[cm]?ts|pyi|rbs|rbi)$/],
 ];
 

@@ -14,6 +14,7 @@ import { Guesses } from './guesses.js';
 import { Hierarchy } from './hierarchy.js';
 import { Imports } from './imports.js';
 import { Keys } from './keys/keys.js';
+import { Stubs } from './keys/stubs.js';
 import { Project } from './model/project.js';
 import type { LanguageRules } from './model/rules.js';
 import { type Definition, inSourceOrder, type Site, type SourceFile } from './model/source-file.js';
@@ -59,6 +60,7 @@ export class Graph {
       memberEdges(this),
       this.keys,
       this.keys.routes,
+      new Stubs(this),
     ];
   }
 

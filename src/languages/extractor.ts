@@ -11,6 +11,7 @@ import { builtInLanguage, languageOf } from './all.js';
 import { Lines } from '../syntax/lines.js';
 import { parse, type ParsedFile, type Reader } from '../syntax/parse.js';
 import { findGrammarFiles, ProjectGrammar } from '../syntax/project-grammar.js';
+import { Translation } from '../syntax/translation.js';
 import { type UsesLanguage, Walker } from '../syntax/uses/walker.js';
 import { joinOutline } from '../syntax/uses/join-outline.js';
 
@@ -22,6 +23,8 @@ export interface Extraction {
   failure?: Failure;
   /** Absent for a file that no grammar read. */
   parsed?: ParsedFile;
+  /** For a template, whose tree is that of this code. */
+  translation?: Translation;
 }
 
 type FileReader = Reader & { uses?: UsesLanguage; keys?: ReadKeys };
@@ -45,37 +48,47 @@ export class Extractor {
   }
 
   /** Whatever the text holds, the result is facts: `gap` says what could not be read. It throws if no parser can run. */
-  async extract(path: string, text: string, project?: ProjectLanguages): Promise<Extraction> {
+  async extract(path: string, written: string, project?: ProjectLanguages): Promise<Extraction> {
+    const language = dialectOf(path, written, project);
+    const text = language?.sourceIn?.(written) ?? written;
     const lines = new Lines(text);
-    const language = dialectOf(path, text, project);
     const id = language?.id ?? languageOf(path, project);
     const facts: FileFacts = { language: id ?? 'text', lineCount: lines.count, symbols: [] };
     if (!id) return { facts };
     if (lines.count === 1 && /\r[^\n]/.test(text))
       return skipped(facts, 'its lines end in CR alone; save it with LF or CRLF');
     if (language && 'scan' in language) {
-      const symbols = language.scan(text, lines);
-      const keys = language.scanKeys?.(text, lines, symbols);
-      return { facts: { ...facts, symbols, keys: keys?.length ? { keys } : undefined } };
+      const scanned = await language.scan(text, lines);
+      const found = Array.isArray(scanned) ? { symbols: scanned } : scanned;
+      const keys = language.scanKeys?.(text, lines, found.symbols);
+      if (found.uses) joinOutline(found.uses, found.symbols);
+      return { facts: { ...facts, keys: keys?.length ? { keys } : undefined, ...found } };
     }
+
+    const translate = await language?.translate?.();
+    const translation = translate && new Translation(text, lines);
+    if (translation) translate(translation);
+    const [code, codeLines] = translation ? [translation.code, new Lines(translation.code)] : [text, lines];
 
     let reader: FileReader;
     try {
-      reader = language ? (await this.#builtInReader(language))(text) : await this.#addedReader(facts, project!, text);
+      reader = language ? (await this.#builtInReader(language))(code) : await this.#addedReader(facts, project!, text);
     } catch (error) {
       if (error instanceof ToolError) throw error;
       return skipped(facts, `the ${id} grammar did not load: ${messageOf(error)}`, 'failed');
     }
-    const result = parse(reader, text, lines);
+    const result = parse(reader, code, codeLines);
     if (!result) return skipped(facts, 'parsing took too long', 'slow');
     const { parsed, errorLine } = result;
+    translation?.prune(parsed);
     facts.symbols = parsed.symbols;
     facts.uses = reader.uses && new Walker(parsed.language, reader.uses).walk(parsed.root);
-    facts.keys = reader.keys?.(parsed, lines, facts.uses);
+    facts.keys = reader.keys?.(parsed, codeLines, facts.uses);
     if (facts.uses) joinOutline(facts.uses, facts.symbols);
     if (parsed.tooDeepAt) facts.gap = { kind: 'partial', reason: 'nested too deeply', line: parsed.tooDeepAt };
     if (errorLine) facts.gap = { kind: 'partial', reason: 'syntax not understood', line: errorLine };
-    return { facts, parsed };
+    translation?.restore(facts);
+    return { facts, parsed, translation };
   }
 
   #builtInReader(language: ParsedLanguage): Promise<BuiltIn> {

@@ -27,7 +27,10 @@ const BUILD_OUTPUT = /(^|\/)(dist|build|out|target|obj|coverage|__pycache__)(\/|
 /** The marks that tools leave in a cache and in a virtual environment. */
 const FOREIGN_FOLDER_MARKS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 
-const NO_GAP: Record<Reading, string[]> = { code: ['lock file'], words: ['no parser', 'partly parsed'] };
+const NO_GAP: Record<Reading, string[]> = {
+  code: ['lock file'],
+  words: ['no parser', 'partly parsed', 'mixed languages'],
+};
 
 export interface Gap {
   path: string;
@@ -79,20 +82,24 @@ export function coverageOf(index: Snapshot, under: string): Coverage {
 
 /** Templates, notebooks and languages that no grammar reads are code too. */
 export function mayBeCode(path: string): boolean {
-  if (isNamedAsSource(path) || path.endsWith('.ipynb')) return true;
+  if (isNamedAsSource(path)) return true;
   return !NOT_CODE_FILE.test(path) && !NOT_CODE.includes(roleOfPath(path));
 }
 
 const isOwnCode = (path: string): boolean => mayBeCode(path) && roleOfPath(path) !== 'vendored' && !holdsFixtures(path);
 
-const parsedLanguages = new Set(languages.flatMap((language) => ('scan' in language ? [] : language.id)));
+/** By the id of each language whose uses of names are read, whether its files may hold other code too. */
+const hasOtherCode = new Map(
+  languages.flatMap((each) => ('scan' in each && !each.rules ? [] : [[each.id, each.hasOtherCode === true]])),
+);
 
 function gapOf({ path, problem, language = '' }: Pick<FileRef, 'path' | 'problem' | 'language'>): Gap | undefined {
   if (problem?.reason === 'binary' || problem?.reason === 'unreadable') {
     // Source that reads as binary is in an encoding that a search would not match.
     return { path, reason: problem.reason, isClosed: problem.reason === 'unreadable' || isNamedAsSource(path) };
   }
-  if (!problem && parsedLanguages.has(language)) return undefined;
+  if (!problem && hasOtherCode.has(language))
+    return hasOtherCode.get(language) ? { path, reason: 'mixed languages', isOwnCode: isOwnCode(path) } : undefined;
   const reason = problem?.kind === 'skipped' ? problem.reason : problem ? 'partly parsed' : 'no parser';
   return { path, reason, isOwnCode: isOwnCode(path) };
 }

@@ -3,6 +3,7 @@ import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } fro
 import { stampOf } from '../files/listing/entry.js';
 import { maskSecrets } from '../files/secrets.js';
 import { decodeText } from '../files/text.js';
+import { builtInLanguage } from '../languages/all.js';
 import { isNamedAsSource } from './skip-rules.js';
 
 export const MAX_PARSED_BYTES = 2 * 2 ** 20;
@@ -49,5 +50,9 @@ export function readContent(absolutePath: string): Content | undefined {
 /** The masked text that facts are cut from; undefined if it is binary. `isClean` is the indexed file's of this hash. */
 export function textOf({ bytes }: Content, path: string, isClean = false): string | undefined {
   const text = decodeText(bytes, isNamedAsSource(path));
-  return isClean ? text : text && maskSecrets(text, path);
+  const source = text && sourceOf(text, path);
+  return isClean && source === text ? text : source && maskSecrets(source, path);
 }
+
+/** Of a notebook, its cells; of any other file, all of it. Not masked. */
+export const sourceOf = (text: string, path: string): string => builtInLanguage(path)?.sourceIn?.(text) ?? text;

@@ -1,4 +1,5 @@
 import { marksOf } from '../syntax/keys/facts.js';
+import { componentNameOf, FILE_NAME } from '../syntax/uses/file-name.js';
 import type { IndexPart } from './part.js';
 
 export type NameRole = 'defines' | 'mentions';
@@ -14,9 +15,10 @@ export function tokenOf(role: NameRole, name: string): string {
 export const namesPart: IndexPart<string> = {
   schema: `CREATE VIRTUAL TABLE names USING fts5(
     tokens, content = '', contentless_delete = 1, detail = none, tokenize = 'ascii')`,
-  extract({ facts }) {
+  extract({ path, facts }) {
     const defined = facts?.symbols.map(({ name }) => tokenOf('defines', name)) ?? [];
-    const mentioned = facts?.uses?.names.map((name) => tokenOf('mentions', name)) ?? [];
+    const mentioned =
+      facts?.uses?.names.map((name) => tokenOf('mentions', name === FILE_NAME ? componentNameOf(path) : name)) ?? [];
     const marked = facts?.keys ? marksOf(facts.keys).map((mark) => tokenOf('mentions', mark)) : [];
     return defined.concat(mentioned, marked).join(' ');
   },

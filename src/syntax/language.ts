@@ -1,11 +1,12 @@
 /** What a language module declares. */
 import type { GrammarConfig } from '../files/listing/project-config.js';
 import type { Decisions } from './complexity.js';
-import type { SymbolFacts, SymbolKind } from './facts.js';
+import type { FileFacts, SymbolFacts, SymbolKind } from './facts.js';
 import type { FileKeys, KeyFact } from './keys/facts.js';
 import type { Lines } from './lines.js';
 import type { SyntaxNode } from './syntax-node.js';
 import type { TestConventions } from './tests.js';
+import type { Translation } from './translation.js';
 import type { FileUses } from './uses/facts.js';
 import type { UsesLanguage } from './uses/walker.js';
 
@@ -31,12 +32,18 @@ export type Rule =
 
 interface FileMatch {
   id: string;
-  /** In lower case, with the dot. */
+  /** In lower case, with the dot. One of two parts, such as `.blade.php`, beats its last part. */
   extensions: readonly string[];
   fileNames?: readonly string[];
   /** For scripts without an extension: the programs that a `#!` line may name. */
   interpreters?: RegExp;
   tests?: TestConventions;
+  /** The language to use instead for this text, such as C++ for a `.h` file. */
+  dialect?(text: string, path: string): Language | undefined;
+  /** The source that a file holds among other data. It is what the index stores and shows, and is its own source. */
+  sourceIn?(text: string): string;
+  /** Its files may hold code that is not read, such as a page's scripts, so names are also looked for in their text. */
+  hasOtherCode?: boolean;
 }
 
 export interface GrammarFile {
@@ -51,12 +58,14 @@ export interface GrammarFile {
 /** A language that a tree-sitter grammar reads. Its tables load when a file first needs them. */
 export interface ParsedLanguage extends FileMatch {
   grammar: GrammarFile;
-  /** The language to use instead for this text, such as C++ for a `.h` file. */
-  dialect?(text: string, path: string): ParsedLanguage | undefined;
+  /** For a template: what writes the code that the grammar reads. */
+  translate?(): Promise<Translate>;
   outline(): Promise<Outline>;
   uses?(): Promise<UsesLanguage>;
   keys?(): Promise<ReadKeys>;
 }
+
+export type Translate = (out: Translation) => void;
 
 /** Gives a parsed file's keys and routes, and adds the routes to its symbols. */
 export type ReadKeys = (
@@ -87,9 +96,11 @@ export interface Outline {
   finish?(symbols: SymbolFacts[], root: SyntaxNode): void;
 }
 
+export type Scan = Pick<FileFacts, 'symbols' | 'uses' | 'keys' | 'gap'>;
+
 /** A format whose outline a scan of the text gives. */
 export interface ScannedLanguage extends FileMatch {
-  scan(text: string, lines: Lines): SymbolFacts[];
+  scan(text: string, lines: Lines): SymbolFacts[] | Promise<Scan>;
   /** The keys that it provides or consumes, such as a schema's tables. Each belongs to the symbol around its line. */
   scanKeys?(text: string, lines: Lines, symbols: SymbolFacts[]): KeyFact[];
 }

@@ -10,6 +10,8 @@ const MAX_WORDS = 8;
 /** Past this many repositories, looking would take longer than the search. */
 const MAX_PLACES = 4;
 
+const isSpelledIn = (key: string, name: string): boolean => key.toLowerCase().split(/\W+/).includes(name.toLowerCase());
+
 /** For an answer from the graph, which does account for some lines of a partly parsed file. */
 export function warnOfUnseenUses(graph: Graph, query: GapQuery, context: CallContext): Promise<GapFindings> {
   // The part that was not parsed may hold the import that an unresolved use lacks.
@@ -18,6 +20,7 @@ export function warnOfUnseenUses(graph: Graph, query: GapQuery, context: CallCon
     const file = graph.project.file(path);
     return (
       query.isKnown?.(path, line, name) === true ||
+      graph.keys.inFile(path).some((key) => key.fact.line === line && isSpelledIn(key.name, name)) ||
       file?.definitionsNamed(name).some((each) => each.line === line) === true ||
       file?.sitesNamed(name).some((site) => site.line === line && isSettled(site)) === true
     );

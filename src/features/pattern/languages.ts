@@ -14,7 +14,9 @@ const RELATIVES = new Map([
   ['cpp', ['c']],
 ]);
 
-export const parsedLanguages = languages.filter((language): language is ParsedEntry => 'grammar' in language);
+export const parsedLanguages = languages.filter(
+  (language): language is ParsedEntry => 'grammar' in language && !language.hasOtherCode,
+);
 
 /** The ids that a name or an extension stands for, its own first. */
 export function languagesMeantBy(name: string): string[] {

@@ -1,6 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { languageWithId } from '../../languages/all.js';
 import type { ParsedEntry } from '../../languages/entry.js';
+import { Lines } from '../../syntax/lines.js';
+import { Translation } from '../../syntax/translation.js';
 import { compilePattern } from './compile.js';
 import { loadGrammar } from './engine.js';
 import { findMatches } from './match.js';
@@ -15,6 +17,14 @@ async function compileFor(pattern: string, language: ParsedEntry): Promise<Compi
   return compiled.get(key)!;
 }
 
+async function ownCodeOf(text: string, language: ParsedEntry): Promise<string> {
+  const translate = await language.translate?.();
+  if (!translate) return (await language.outline()).prepare?.(text) ?? text;
+  const translation = new Translation(text, new Lines(text));
+  translate(translation);
+  return translation.sourceInPlace();
+}
+
 export const compile: Tasks['compile'] = ({ pattern, language }) =>
   compileFor(pattern, languageWithId(language) as ParsedEntry);
 
@@ -22,11 +32,11 @@ export const match: Tasks['match'] = async ({ pattern, files }) => {
   const found: FoundMatch[][] = [];
   for (const file of files) {
     const named = languageWithId(file.language) as ParsedEntry;
-    const language = named.dialect?.(file.text, file.path) ?? named;
+    const language = (named.dialect?.(file.text, file.path) ?? named) as ParsedEntry;
     const shape = await compileFor(pattern, language);
     // A file in a borrowed grammar, such as a component's, holds more than that grammar reads.
     const isBorrowed = language.id !== language.grammar.name;
-    const text = (isBorrowed && (await language.outline()).prepare?.(file.text)) || file.text;
+    const text = isBorrowed ? await ownCodeOf(file.text, language) : file.text;
     found.push('fault' in shape ? [] : findMatches({ ...file, text }, language.grammar.name, shape));
   }
   return found;

@@ -108,7 +108,8 @@ export class Units {
     const isOwn = ['source', 'legacy'].includes(role) || (role === 'tooling' && !/(?:^|\/)\./.test(path));
     const indexed = index.file(path)!;
     // A component's markup uses the names of its script.
-    const isWhole = indexed.problem !== undefined || indexed.language !== source.uses.language;
+    const isWhole =
+      indexed.problem !== undefined || indexed.language !== source.uses.language || source.rules.isSchema === true;
     const isJudged = isOwn && isUnder(path, under) && text && !isWhole && roleOfFile('code', text) !== 'generated';
     const standing = role === 'test' ? 'test' : isJudged ? 'judged' : 'kept';
     const file = { source, path, text, lines: project.linesOf(path, text), standing, units: [] as Unit[] } as CodeFile;

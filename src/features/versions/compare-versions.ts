@@ -7,7 +7,7 @@ import { itemsOf } from '../../syntax/overloads.js';
 import { isInCode } from '../../syntax/symbols.js';
 import { isTestBlock } from '../../syntax/tests.js';
 import { type Hunk, hunkOf, type NumberedLine } from './hunks.js';
-import { proseIn } from './prose.js';
+import { proseOf } from './prose.js';
 
 const OPTIONAL = /^(?:\*{1,2}\w*(?::|$)|\.{3}|\w+\?(?::|$))|=(?!>)/;
 const MAX_WORDS = 80;
@@ -65,8 +65,8 @@ export interface Outline {
 
 export const EMPTY_OUTLINE: Outline = { units: [], topLevel: '', tests: '', lines: [], source: [] };
 
-function withoutComments(text: string, { parsed }: Extraction): string {
-  const comments = parsed ? proseIn(parsed.root, parsed.language).filter(({ kind }) => kind === 'comment') : [];
+function withoutComments(text: string, extraction: Extraction): string {
+  const comments = proseOf(extraction)?.filter(({ kind }) => kind === 'comment') ?? [];
   const pieces = comments.map(
     ({ start, end }, at) =>
       text.slice(comments[at - 1]?.end ?? 0, start) + text.slice(start, end).replace(/[^\n]/g, ' '),

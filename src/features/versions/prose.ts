@@ -1,4 +1,5 @@
 // Where a parsed file holds comments and strings.
+import type { Extraction } from '../../languages/extractor.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 
 const STRING = /string|heredoc|^jsx_text$|^regex$|^simple_symbol$/;
@@ -17,7 +18,7 @@ function isDocstring(node: SyntaxNode, language: string): boolean {
 }
 
 /** In source order. The code in a string's placeholders is no part of it. */
-export function proseIn(root: SyntaxNode, language: string): Prose[] {
+function proseIn(root: SyntaxNode, language: string): Prose[] {
   const found: Prose[] = [];
   for (let node = root.first; node;) {
     const isString = node.isCode && STRING.test(node.type);
@@ -28,4 +29,15 @@ export function proseIn(root: SyntaxNode, language: string): Prose[] {
     node = (isProse ? undefined : node.first) ?? node.after();
   }
   return found;
+}
+
+/** In the order of the file. Undefined if no grammar read it. */
+export function proseOf({ parsed, translation }: Extraction): Prose[] | undefined {
+  const all = parsed && proseIn(parsed.root, parsed.language);
+  if (!all || !translation) return all;
+  const placed = all.flatMap((each) => {
+    const start = translation.originOf(each.start, each.end);
+    return start === undefined ? [] : { ...each, start, end: start + each.end - each.start };
+  });
+  return placed.sort((a, b) => a.start - b.start);
 }

@@ -1,5 +1,6 @@
 // Parses text that no index holds, off the thread that serves requests.
 import { Extractor } from '../../languages/extractor.js';
+import { sourceOf } from '../../store/file-content.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
 import type { ProjectLanguages } from '../../syntax/language.js';
 import { maskSecrets } from '../../files/secrets.js';
@@ -13,7 +14,7 @@ import {
 } from './compare-versions.js';
 import { splitLines } from '../../files/text.js';
 import { type Hunk, hunkOf, numbered } from './hunks.js';
-import { type Prose, proseIn } from './prose.js';
+import { type Prose, proseOf } from './prose.js';
 
 const extractor = new Extractor();
 
@@ -25,7 +26,7 @@ interface Task {
 type Versions = { path: string; before: string; after: string };
 
 const masked = ({ path, before, after }: Versions): string[] =>
-  [before, after].map((text) => maskSecrets(text.replaceAll('\r\n', '\n'), path));
+  [before, after].map((text) => maskSecrets(sourceOf(text, path).replaceAll('\r\n', '\n'), path));
 
 /** For a file that is not compared by symbol. */
 export function compareLines(task: Versions): Hunk | undefined {
@@ -48,12 +49,11 @@ export async function compare(task: Task & Versions): Promise<Comparison | undef
 }
 
 export async function prose({ path, text, languages }: Task & { text: string }): Promise<Prose[] | undefined> {
-  const { parsed } = await extractor.extract(path, text, languages);
-  return parsed && proseIn(parsed.root, parsed.language);
+  return proseOf(await extractor.extract(path, text, languages));
 }
 
 export async function symbols({ path, text, languages }: Task & { text: string }): Promise<SymbolFacts[]> {
-  return (await extractor.extract(path, maskSecrets(text, path), languages)).facts.symbols;
+  return (await extractor.extract(path, maskSecrets(sourceOf(text, path), path), languages)).facts.symbols;
 }
 
 // Piscina loads the default export when it starts a thread.

@@ -17,9 +17,10 @@ import { Kind } from '../../syntax/uses/facts.js';
 import type { Direction, Doubt, Edge, EdgeKind, EdgeReader, SymbolRef } from '../edge.js';
 import type { Graph } from '../graph.js';
 import { ModelHooks } from './model-hooks.js';
-import { best, References } from './references.js';
+import { best, nearness, References } from './references.js';
 import { Routes } from './routes.js';
 import { settingsIn, settingsNamed } from './settings.js';
+import { Views } from './views.js';
 
 /** A key with more places than this on one side is counted, and its edges are not listed. */
 const MANY_PLACES = 100;
@@ -44,6 +45,7 @@ export class Keys implements EdgeReader {
   readonly references: References;
   readonly routes: Routes;
   readonly hooks: ModelHooks;
+  readonly #views: Views;
   readonly #inFile = new Map<string, KeyPlace[]>();
   readonly #named = new Map<string, KeyPlace[]>();
   readonly #computed = new Map<string, Map<string, KeyPlace[]>>();
@@ -51,6 +53,7 @@ export class Keys implements EdgeReader {
 
   constructor(private readonly graph: Graph) {
     this.references = new References(graph);
+    this.#views = new Views(graph);
     this.routes = new Routes(graph, this);
     this.hooks = new ModelHooks(graph, this);
   }
@@ -102,6 +105,7 @@ export class Keys implements EdgeReader {
         ...placesWith(mark, true).filter((each) => each.name === name),
         ...(computed.get(name) ?? []),
         ...declared,
+        ...(kind === 'view' && side === 'provides' ? this.#views.named(name) : []),
       ];
     });
   }
@@ -161,7 +165,8 @@ export class Keys implements EdgeReader {
     const declared = wanted.includes('config')
       ? settingsIn(this.graph, symbol.path).filter(({ fact }) => this.holds(symbol, fact.line))
       : [];
-    for (const place of new Set([...own, ...naming, ...declared])) {
+    const views = wanted.includes('view') && symbol.kind === Kind.File ? this.#views.in(symbol.path) : [];
+    for (const place of new Set([...own, ...naming, ...declared, ...views])) {
       const { kind, side, firedBy } = place.fact;
       if (side === 'consumes') edges.push(...(naming.includes(place) ? this.#edgesFrom(place) : []));
       else if (this.symbolOf(place) !== symbol) continue;
@@ -172,6 +177,17 @@ export class Keys implements EdgeReader {
       if (pace.isDue) await pace.rest();
     }
     return uniqueBy(edges, ({ kind, key, site }) => `${kind} ${key} ${site.path}:${site.line}`);
+  }
+
+  /** The other files whose templates, tags and filters a file uses, and those that render it. */
+  async viewsAround(path: string, pace: Pace): Promise<Record<'used' | 'users', { path: string; line: number }[]>> {
+    const consumers = this.inFile(path).filter(({ fact }) => fact.kind === 'view' && fact.side === 'consumes');
+    const used = consumers.flatMap((each) => this.#edgesFrom(each)).filter(({ to }) => to.path !== path);
+    const users = await this.read(this.graph.symbols.at(path), 'in', ['view'], pace);
+    return {
+      used: used.map(({ to, site }) => ({ path: to.path, line: site.line })),
+      users: users.map(({ site }) => site),
+    };
   }
 
   #edgesFrom(consumer: KeyPlace): Edge[] {
@@ -231,6 +247,8 @@ export class Keys implements EdgeReader {
         ? meant(provider) === meant(consumer)
         : (meant(consumer)?.path ?? provider.path) === provider.path;
     });
+    if (fact.kind === 'view')
+      return best(all, (provider) => nearness(provider.path, path) + Number(provider.path === path));
     // Each service of a repository has a container and settings of its own.
     const own =
       fact.kind === 'inject' || fact.kind === 'config'
@@ -251,6 +269,11 @@ export class Keys implements EdgeReader {
     if (
       kind === 'inject' &&
       (providers > 1 || (provider.fact.isScoped && scopeReach(provider.path, consumer.path) === 0))
+    )
+      return 'ambiguous';
+    if (
+      kind === 'view' &&
+      this.#providersFor(consumer).some(({ path }) => parentPath(path) !== parentPath(provider.path))
     )
       return 'ambiguous';
     if (of && provider.fact.of) return undefined;

@@ -2,6 +2,7 @@ import type { FileRef, Tree } from '../../model/tree.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { remembered } from '../../platform/collections.js';
 import { Lines } from '../../syntax/lines.js';
+import { withFileName } from '../../syntax/uses/file-name.js';
 import { childPath, isUnder, nameOf, parentPath } from '../../files/paths.js';
 import { libraryUses } from './library.js';
 import type { LanguageRules, ModuleSystem } from './rules.js';
@@ -71,7 +72,12 @@ export class Project {
     if (!this.reads.files.has(indexed)) {
       const uses = this.index.uses(indexed);
       const rules = uses && this.allRules.find(({ languages }) => languages.includes(uses.language));
-      this.reads.keep(indexed, uses && rules && new SourceFile(this.index.addressOf(indexed), uses, rules, indexed));
+      this.reads.keep(
+        indexed,
+        uses &&
+          rules &&
+          new SourceFile(this.index.addressOf(indexed), withFileName(uses, indexed.path), rules, indexed),
+      );
     }
     return this.reads.files.get(indexed);
   }

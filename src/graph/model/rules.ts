@@ -104,6 +104,8 @@ export interface LanguageRules {
   cyclesAreNormal?: boolean;
   /** An import whose names serve only as types is compiled away. */
   elidesImports?: boolean;
+  /** Its files describe data or interfaces to tools outside the project, so nothing in them counts as unused. */
+  isSchema?: boolean;
   reach?: ReachRules;
   /** A dependency's function may return a project type that it was never shown, as a container or an ORM does. */
   openLibraries?: boolean;

@@ -11,6 +11,7 @@ import { EXTERNAL, type Value } from '../../graph/model/values.js';
 import type { Evaluator } from '../../graph/resolve/evaluator.js';
 import { namespaceOf } from '../../graph/resolve/scopes.js';
 import { csharpLibrary } from './library.js';
+import { codeBehind, isRazor, typeInRazor } from '../razor/scope.js';
 import { managedModules } from '../shared/managed-rules.js';
 import { Extensions } from '../shared/typed/extensions.js';
 import { operatorCallee } from '../shared/typed/operators.js';
@@ -53,7 +54,7 @@ function csharpModules(project: Project): ModuleSystem {
 
   const extensions = new Extensions(project, csharp, {
     isVisible: ({ parent }, { file }, evaluator) =>
-      namespacesSeenBy(file, evaluator).has(namespaceOf(evaluator, parent.parent)?.path),
+      isRazor(file) || namespacesSeenBy(file, evaluator).has(namespaceOf(evaluator, parent.parent)?.path),
   });
   const shared = managedModules(csharp);
   /** A class is no value, so it has no extensions but static ones. */
@@ -93,8 +94,9 @@ function csharpModules(project: Project): ModuleSystem {
       );
     },
     packageOf,
-    unboundName,
-    partsOf: nestedParts,
+    unboundName: (name, from, evaluator) =>
+      unboundName(name, from, evaluator) ?? (isRazor(from) ? typeInRazor(name, from, evaluator) : undefined),
+    partsOf: (type, evaluator) => [...nestedParts(type, evaluator), ...codeBehind(type, evaluator)],
     otherNames: ({ kind }) => (kind === Kind.Type ? ['new'] : []),
     resolve: (path) => findNamespace(path) ?? EXTERNAL,
     missingMember: ({ path }, name, evaluator) =>

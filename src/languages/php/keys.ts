@@ -9,7 +9,7 @@ export const php = keysByShapes({
     object_creation_expression`,
   decorator: 'attribute',
   arguments: 'arguments',
-  text: 'string encapsed_string',
+  text: 'string heredoc_body nowdoc_body encapsed_string',
   operation: 'binary_expression',
   list: 'array_creation_expression',
   pair: 'argument array_element_initializer',

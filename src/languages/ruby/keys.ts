@@ -6,7 +6,7 @@ export const ruby = keysByShapes({
   index: 'element_reference',
   call: 'call',
   arguments: 'argument_list',
-  text: 'string simple_symbol delimited_symbol hash_key_symbol bare_symbol bare_string',
+  text: 'string heredoc_body simple_symbol delimited_symbol hash_key_symbol bare_symbol bare_string',
   operation: 'binary',
   list: 'array symbol_array string_array',
   map: 'hash',

@@ -19,6 +19,7 @@ import type { Evaluator } from '../../graph/resolve/evaluator.js';
 import { ownMembers } from '../../graph/resolve/members.js';
 import { lookUp } from '../../graph/resolve/scopes.js';
 import { classOf, holderOf, instanceOf, lineageOf, partsOf, plainInstance } from '../../graph/resolve/types.js';
+import { helperNamed, isView } from '../erb/helpers.js';
 import { closest, fileFinder, nestedParts, packageFinder, packageOf } from '../shared/package-rules.js';
 
 /** A class and its instances have separate methods. The parts of a reopened class count as one. */
@@ -105,7 +106,8 @@ function callee(found: Value, { file, call, subject, env }: WrittenCall, evaluat
   }
   const name = file.name(file.a(subject));
   // Outside a class, a block may run in any object, so a name that is not found is not known to be a library's.
-  if (file.op(subject) !== Op.Member) return found.kind === 'named' ? found : UNKNOWN;
+  if (file.op(subject) !== Op.Member)
+    return found.kind === 'named' ? found : (isView(file) && helperNamed(name, file, evaluator)) || UNKNOWN;
   const target = file.b(subject);
   const self = file.op(target) === Op.ClassOf ? file.a(target) : target;
   const method = mapOptions(evaluator.value(file, target, env), (receiver) =>

@@ -9,12 +9,19 @@ export const typescript: ParsedEntry = {
   uses: async () => (await import('./uses/uses.js')).typescript,
   keys: async () => (await import('./keys.js')).typescript,
   rules: async () => (await import('./rules.js')).typescript,
+  dialect: (text) => (text.includes('@Component') && /\btemplate\s*:/.test(text) ? withAngularTemplates : undefined),
+};
+
+const withAngularTemplates: ParsedEntry = {
+  ...typescript,
+  translate: async () => (await import('../angular/template.js')).translateInlineTemplates,
 };
 
 export const tsx: ParsedEntry = {
   ...typescript,
   id: 'tsx',
   extensions: ['.tsx'],
+  dialect: undefined,
   grammar: { name: 'tsx', source: '@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm' },
 };
 

@@ -112,7 +112,7 @@ export class NodeModules {
     const candidates = [stem, childPath(path, 'index')].flatMap((base) =>
       EXTENSIONS.map((extension) => base + extension),
     );
-    const exact = /\.(?:[cm]js|vue|svelte|[cm]?tsx?)$/.test(path) && !/\.d\.[cm]?ts$/.test(path) ? [path] : [];
+    const exact = /\.(?:[cm]js|vue|svelte|astro|[cm]?tsx?)$/.test(path) && !/\.d\.[cm]?ts$/.test(path) ? [path] : [];
     const found = [...exact, ...candidates, path].find((each) => this.project.has(each));
     if (found !== undefined || !this.project.has(childPath(path, 'package.json'))) return found;
     return this.#first(this.#entryPoints(path, '.').filter((entry) => entry !== path));

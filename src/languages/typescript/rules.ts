@@ -6,11 +6,13 @@ import type { Definition, SourceFile } from '../../graph/model/source-file.js';
 import { isKnown, UNKNOWN, type Value } from '../../graph/model/values.js';
 import type { Evaluator } from '../../graph/resolve/evaluator.js';
 import { declaredIn } from '../../graph/resolve/scopes.js';
+import { ImplicitImports } from './implicit-imports.js';
 import { NodeModules } from './node-modules.js';
 import { typescriptReach } from './reach.js';
 
 function typescriptModules(project: Project): ModuleSystem {
   const paths = new NodeModules(project, typescript);
+  const implicit = new ImplicitImports(project, typescript);
 
   /** Declared for all files, or at the top of a script where `from` is a script of the same language. */
   function unboundName(name: string, from: SourceFile, evaluator: Evaluator): Value | undefined {
@@ -25,7 +27,7 @@ function typescriptModules(project: Project): ModuleSystem {
     const globals = declared.filter(
       (each) => isGlobal(each) && each.file.tree === from.tree && !each.has(Flag.Local | Flag.Interface),
     );
-    return globals.length > 0 ? evaluator.named(globals) : undefined;
+    return globals.length > 0 ? evaluator.named(globals) : implicit.unboundName(name, from, evaluator);
   }
 
   /** Interfaces in `declare module 'name'` blocks add to that module's. */
@@ -41,9 +43,9 @@ function typescriptModules(project: Project): ModuleSystem {
   }
 
   return {
-    resolve: (specifier, from) => paths.resolve(specifier, from),
+    resolve: (specifier, from) => implicit.resolve(specifier, from) ?? paths.resolve(specifier, from),
     exported: (specifier) => paths.exported(specifier),
-    stemsOf: (file) => paths.stemsOf(file),
+    stemsOf: (file) => [...paths.stemsOf(file), ...implicit.stemsOf(file)],
     unboundName,
     partsOf,
     /** A CommonJS module's members are those of `module.exports`, which is also its default export. */

@@ -2,7 +2,7 @@ import { messageOf, ToolError } from '../../platform/errors.js';
 import { Extractor } from '../../languages/extractor.js';
 import { maskSecrets } from '../../files/secrets.js';
 import { decodeText } from '../../files/text.js';
-import { type Content } from '../file-content.js';
+import { type Content, sourceOf } from '../file-content.js';
 import type { Problem } from '../../model/tree.js';
 import { isMinified, isNamedAsSource, maxParsedBytes } from '../skip-rules.js';
 import type { FileFacts } from '../../syntax/facts.js';
@@ -20,8 +20,10 @@ export function decode({ path, fault }: FileTask, content?: Content): ParsedFile
   if (fault) return { problem: skipped(fault), failure: fault === CRASHED ? 'failed' : 'slow' };
   const written = decodeText(content.bytes, isNamedAsSource(path));
   if (written === undefined) return { problem: skipped('binary') };
-  const text = maskSecrets(written, path);
-  return { text, isClean: text === written, problem: isMinified(path, text) ? skipped('minified') : undefined };
+  const source = sourceOf(written, path);
+  const text = maskSecrets(source, path);
+  const isClean = (source === written ? text : maskSecrets(written, path)) === written;
+  return { text, isClean, problem: isMinified(path, text) ? skipped('minified') : undefined };
 }
 
 /** Never `skipped`: a file that could not be parsed can still be found by its words. */

@@ -63,6 +63,8 @@ export interface Framework {
   declaration?(declaration: Declaration, file: KeyReader): unknown;
   /** For each short string that no rule has taken and that is written `like` this, with its quotes. */
   text?: { like: RegExp; rule: FormRule };
+  /** For each string that could hold a query. It gets the node, as `otherCall` does. */
+  longText?(text: SyntaxNode, file: KeyReader): unknown;
   /** For each `case`, and each comparison. */
   match?: FormRule;
   /** For each `Type.Member` that is passed or listed. */

@@ -18,6 +18,7 @@ import { Variables } from './variables.js';
 /** Only generated files have more, and their keys would say little. */
 const MAX_KEYS = 2000;
 const MAX_KEY_LENGTH = 200;
+const QUERY_LENGTH = { min: 12, max: 20_000 };
 
 const GATHERED = new Set<Shape>([
   'call',
@@ -225,6 +226,9 @@ export class KeyReader {
         this.#run(rules.match, (rule) => rule(forms.of(node), this));
     }
     for (const node of this.#all('text')) {
+      const length = node.end - node.start;
+      if (length >= QUERY_LENGTH.min && length <= QUERY_LENGTH.max)
+        for (const [, rule] of rules.longText) rule(node, this);
       const written = node.end - node.start <= MAX_KEY_LENGTH ? node.text : '';
       for (const [, { like, rule }] of rules.text) {
         if (like.test(written) && !this.#taken.has(forms.of(node))) rule(forms.of(node), this);

@@ -1,7 +1,7 @@
 import type { Framework } from './framework.js';
 
 type Table = 'calls' | 'decorators' | 'reads' | 'assignments' | 'entries';
-type Single = 'declaration' | 'text' | 'constant' | 'match' | 'otherCall';
+type Single = 'declaration' | 'text' | 'longText' | 'constant' | 'match' | 'otherCall';
 
 /** The tables of several frameworks as one. Each rule comes with its framework's id, in the frameworks' order. */
 export type Rules = { [Key in Table]: Map<string, [string, NonNullable<Framework[Key]>[string]][]> } & {
@@ -31,6 +31,7 @@ export function rulesOf(frameworks: readonly Framework[]): Rules {
     constant: single('constant'),
     declaration: single('declaration'),
     text: single('text'),
+    longText: single('longText'),
     match: single('match'),
     otherCall: single('otherCall'),
     routerTypes: new Set(frameworks.flatMap(({ routerTypes }) => routerTypes?.split(' ') ?? [])),

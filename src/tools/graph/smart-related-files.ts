@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Cycle } from '../../graph/cycles.js';
 import { graphOf } from '../../snapshot/graphs.js';
+import { uniqueBy } from '../../platform/collections.js';
 import { Pace } from '../../platform/pace.js';
 import { joined } from '../../platform/wording.js';
 import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
@@ -56,21 +57,25 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
       path,
       why: joined(', ', isNamedAfter ? 'named after it' : holdsName && 'holds its name', isImporter && 'imports it'),
     }));
-  const imports = files.map((each) => ({ path: each.file.path, line: each.line })).filter(isShown);
+  const views = await graph.keys.viewsAround(path, new Pace(context.signal));
+  const imported = [...files.map((each) => ({ path: each.file.path, line: each.line })), ...views.used];
+  const imports = uniqueBy(imported, (each) => each.path).filter(isShown);
   const testPaths = new Set(tests.map((test) => test.path));
-  const importers = (file ? graph.imports.importers(file) : []).filter(
-    (each) => isShown(each) && !testPaths.has(each.path),
-  );
+  const importers = uniqueBy(
+    [...(file ? graph.imports.importers(file) : []), ...views.users],
+    (each) => each.path,
+  ).filter((each) => isShown(each) && !testPaths.has(each.path));
   const isImported = file && graph.imports.importers(file).length > 0;
   const { Cycles } = await import('../../graph/cycles.js');
   const search = isImported ? await new Cycles(graph).through(file, MAX_CYCLES, context.signal) : undefined;
   if (search?.isComplete === false) context.warn('Cut short: the search for import cycles met its limit.');
-  if (file && !isImported) await warnOfUnseenUses(graph, { names: [stemOf(path)], isNone: true }, context);
+  if (file && !isImported && views.users.length === 0)
+    await warnOfUnseenUses(graph, { names: [stemOf(path)], isNone: true }, context);
   const limit = query.max_results || DEFAULT_RESULTS;
   const listed = <Item>(items: Item[]): Item[] => items.slice(0, limit);
   return {
     path,
-    isAnalysed: file !== undefined,
+    isAnalysed: file !== undefined || views.users.length > 0,
     imports: listed(imports),
     importedBy: listed(importers.map((each) => ({ path: each.path }))),
     tests: listed(tests),

@@ -2,6 +2,8 @@
 import type { SyntaxNode } from '../../../syntax/syntax-node.js';
 import { type Expr, Field, Flag, Kind, Op, UNKNOWN, Use } from '../../../syntax/uses/facts.js';
 import type { Handlers, Walker } from '../../../syntax/uses/walker.js';
+import { FILE_NAME } from '../../../syntax/uses/file-name.js';
+import { HOST } from './markup-labels.js';
 import { moduleStem } from './module-stem.js';
 import { classBody } from './definitions.js';
 import { define, FUNCTION_LITERALS, functionBody } from './functions.js';
@@ -118,6 +120,7 @@ function namespace(
 
 /** A file with no import or export is a script, whose names are global. */
 export function markScript(root: SyntaxNode, walker: Walker): void {
+  if (walker.uses.names.includes(FILE_NAME) || walker.uses.names.includes(HOST)) return;
   if (root.child('import_statement') ?? root.child('export_statement')) return;
   if (/\b(?:require\(|exports\b)/.test(root.text)) return;
   walker.uses.package = '';

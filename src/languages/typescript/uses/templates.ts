@@ -1,30 +1,99 @@
-// The markup of Vue and Svelte components, which the parser does not see. It is scanned for the script's own names, so
-// that a handler which only the markup calls does not look unused.
-import { Lines } from '../../../syntax/lines.js';
+// The code that markup is translated to, which sees other names than a script does.
 import type { SyntaxNode } from '../../../syntax/syntax-node.js';
-import { Field, Use } from '../../../syntax/uses/facts.js';
-import { nameOfDeclaration, unparsedName } from '../../../syntax/uses/handlers.js';
+import { Field, Flag, Kind, Op } from '../../../syntax/uses/facts.js';
+import { FILE_NAME, pascalCase } from '../../../syntax/uses/file-name.js';
+import { nameOfDeclaration, within } from '../../../syntax/uses/handlers.js';
 import type { Walker } from '../../../syntax/uses/walker.js';
+import { HOST, LABELS, tagSpecifier } from './markup-labels.js';
 
-/** What to pass over, or else code: a directive's value or the inside of braces. */
-const PIECE = /<!--[^]*?(?:-->|$)|<(script|style)\b[^]*?(?:<\/\1|$)|\s(?:[@:]|v-)[\w:.-]*="([^"]*)"|\{([^{}]*)/dg;
-/** A string, or a name that is neither a member nor a key. */
-const NAME = /'[^']*'|"[^"]*"|(?<![\w$.])([\w$]+)(?![\w$]*:)(\s*\()?/g;
+/** The options of a Vue component whose entries its template can name. */
+const OPTIONS = /^(?:methods|computed|setup|data|components|filters)$/;
 
-export function visitTemplate({ source, first }: SyntaxNode, walker: Walker): void {
-  if (!source.slice(0, first?.start).includes('<script')) return;
-  const declared = new Set<string>();
-  for (let id = 1; id < walker.declarationCount; id++) {
-    if (walker.get(id, Field.Parent) === 0) declared.add(nameOfDeclaration(id, walker));
+const declarationsIn = ({ declarationCount }: Walker): number[] =>
+  Array.from({ length: declarationCount - 1 }, (_, at) => at + 1);
+
+/** Costs a pass over the declarations, so callers keep what it finds. */
+const topLevelNamed = (name: string, walker: Walker): number[] =>
+  declarationsIn(walker).filter((id) => !walker.get(id, Field.Parent) && nameOfDeclaration(id, walker) === name);
+
+function declareAlias(name: string, target: number, at: SyntaxNode, flags: Flag, walker: Walker): void {
+  walker.setType(walker.declare(Kind.Alias, name, at, flags, 0), target);
+}
+
+/** Lets the markup name the entries of the options, or the members of the class, that the script exports. */
+function bindOptions(exported: number[], node: SyntaxNode, walker: Walker): void {
+  const types = exported.map((id) => walker.get(id, Field.Type));
+  const classes = [
+    ...exported,
+    ...types.flatMap((type) => (walker.opOf(type) === Op.Declared ? walker.operandOf(type) : [])),
+  ];
+  for (const id of exported.length > 0 ? declarationsIn(walker) : []) {
+    const [name, parent] = [nameOfDeclaration(id, walker), walker.get(id, Field.Parent)];
+    const isInType = walker.get(parent, Field.Kind) === Kind.Type;
+    const option = nameOfDeclaration(isInType ? walker.get(parent, Field.Parent) : parent, walker);
+    if (!name || !(OPTIONS.test(option) || (isInType && classes.includes(parent)))) continue;
+    const kind = walker.get(id, Field.Kind);
+    // An entry that passes a name on leaves it to mean what it does in the script.
+    if (kind === Kind.Alias) continue;
+    if (option === 'computed' && kind === Kind.Function) walker.flag(id, Flag.Getter);
+    const value = walker.get(id, Field.Type);
+    if (option !== 'components') walker.locals.declare(name, walker.declared(id));
+    else if (walker.opOf(value) === Op.Name && topLevelNamed(pascalCase(name), walker).length === 0)
+      declareAlias(pascalCase(name), value, node, Flag.Private, walker);
   }
-  const lines = new Lines(source);
-  for (const { indices } of source.matchAll(PIECE)) {
-    const [from, to] = indices?.[2] ?? indices?.[3] ?? [0, 0];
-    for (const { 1: name, 2: isCalled, index } of source.slice(from, to).matchAll(NAME)) {
-      if (!name || !declared.has(name)) continue;
-      const node = unparsedName(source, from + index, name, lines.lineAt(from + index));
-      if (isCalled) walker.call(node, []);
-      else walker.name(node, Use.Value);
-    }
+}
+
+/** Svelte reads the store `cart` as `$cart`. */
+function bindStores(node: SyntaxNode, walker: Walker): void {
+  for (const name of walker.uses.names.filter((each) => /^\$\w/.test(each))) {
+    const [store] = topLevelNamed(name.slice(1), walker);
+    if (store && topLevelNamed(name, walker).length === 0)
+      declareAlias(name, walker.named(name.slice(1)), node, Flag.Private, walker);
   }
+}
+
+/** The file's default export is a function whose body is the markup. */
+function component(node: SyntaxNode, walker: Walker): void {
+  const exported = topLevelNamed('default', walker);
+  const declaration = walker.declare(Kind.Function, FILE_NAME, node, Flag.ExportOnly);
+  walker.inside(declaration, () => {
+    bindOptions(exported, node, walker);
+    walker.visitChildren(node.field('body'));
+  });
+  for (const id of exported) walker.set(id, Field.Name, walker.nameId('@options'));
+  declareAlias('default', walker.declared(declaration), node, Flag.ExportOnly, walker);
+  bindStores(node, walker);
+}
+
+/** A component that the script does not name is imported by its tag. */
+function tag(node: SyntaxNode, walker: Walker): void {
+  const callee = node.field('body')?.firstChild?.field('function');
+  if (!callee) return;
+  const name = callee.text;
+  const camel = name[0]!.toLowerCase() + name.slice(1);
+  const isImported = (id: number): boolean => walker.get(id, Field.Kind) === Kind.Alias;
+  if (!walker.locals.find(name) && topLevelNamed(name, walker).length === 0) {
+    const target = topLevelNamed(camel, walker).some(isImported)
+      ? within(0, walker, () => walker.named(camel))
+      : walker.memberOf(walker.module(tagSpecifier(name), callee, name), 'default');
+    declareAlias(name, target, callee, Flag.Private, walker);
+  }
+  walker.call(callee, []);
+}
+
+function angularTemplate(node: SyntaxNode, className: string, walker: Walker): void {
+  const [type = 0] = className ? topLevelNamed(className, walker) : [];
+  if (!className) walker.module(HOST, node, HOST);
+  walker.inside(type, () => {
+    walker.locals.declare('this', type ? walker.add(Op.This, type) : walker.named(HOST));
+    walker.visitChildren(node.field('body'));
+  });
+}
+
+export function labelled(node: SyntaxNode, walker: Walker): void {
+  const label = node.field('label')?.text ?? '';
+  if (label === LABELS.component) component(node, walker);
+  else if (label === LABELS.tag) tag(node, walker);
+  else if (label.startsWith(LABELS.template)) angularTemplate(node, label.slice(LABELS.template.length), walker);
+  else walker.visitChildren(node);
 }

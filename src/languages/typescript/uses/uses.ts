@@ -14,7 +14,7 @@ import {
 } from '../../../syntax/uses/narrowing.js';
 import type { Handler, Handlers, UsesLanguage, Walker } from '../../../syntax/uses/walker.js';
 import { docOf, docType, typedefs } from './jsdoc.js';
-import { visitTemplate } from './templates.js';
+import { labelled } from './templates.js';
 import { typescriptDefinitions } from './definitions.js';
 import { bindLocals, FUNCTION_LITERALS, functionBody, isTopLevel } from './functions.js';
 import { exportValue, markScript, moduleAt, typescriptModules, WHOLE_MODULE } from './modules.js';
@@ -113,6 +113,9 @@ function call(node: SyntaxNode, walker: Walker, expected: Expr): Expr {
   while (callee && /^(?:await_expression|non_null_expression|unary_expression)$/.test(callee.type))
     callee = callee.firstChild;
   const result = walker.call(callee, args, node.field('type_arguments'));
+  // Angular's `inject(Cart)` gives a `Cart`.
+  if (callee?.type === 'identifier' && args[0]?.type === 'identifier' && callee.text === 'inject')
+    return walker.firstKnown(walker.instance(walker.firstArgumentOf(result)), result);
   if (expected && args.some((arg) => walker.takesContext(arg))) walker.expectResult(result, expected);
   return isAwaited ? walker.memberOf(result, '@await') : result;
 }
@@ -290,6 +293,7 @@ const values: Handlers = {
   template_string: ofType('string'),
   null: () => NOTHING,
   undefined: () => NOTHING,
+  labeled_statement: labelled,
   if_statement: (node, walker) => void statement(node, walker),
   return_statement: (node, walker) => walker.returns(node.firstChild),
   // A block with exports is the rest of the file, after a syntax error.
@@ -315,8 +319,5 @@ export const typescript: UsesLanguage = {
     if (type !== 'string' || parent?.child('type')) return 'type-only';
     return parent?.parent?.field('function')?.type === 'import' ? 'deferred' : undefined;
   },
-  finish(root, walker) {
-    markScript(root, walker);
-    visitTemplate(root, walker);
-  },
+  finish: markScript,
 };

@@ -1,0 +1,8 @@
+import type { ScannedEntry } from '../entry.js';
+
+export const terraform: ScannedEntry = {
+  id: 'terraform',
+  extensions: ['.tf', '.tofu', '.hcl'],
+  scan: async (text, lines) => (await import('./scan.js')).scanTerraform(text, lines),
+  rules: async () => (await import('./rules.js')).terraform,
+};
