@@ -210,6 +210,15 @@ test('a long history fits the default budget, and its pages leave nothing out', 
   expect(seen).toEqual(new Set(shas));
 });
 
+test('explore answers a why with the commit that says so, and a how without', async () => {
+  const { step, text } = openHistory();
+  step('Add totals', { 'cart.ts': total() });
+  step('Cap the total\n\nA ceiling is needed because refunds overflowed.', { 'cart.ts': total('ceiling') });
+  for (const count of [1, 2, 3]) step(`Tune ${count}`, { 'cart.ts': total(`ceiling * ${count}`) });
+  expect(await text('explore', { question: 'Why does total use a ceiling?' })).toMatch(/History of total[^]*refunds overflowed/);
+  expect(await text('explore', { question: 'How does total use a ceiling?' })).not.toContain('History');
+});
+
 describe('a query', () => {
   test('for a name finds where it came and went, but no move and no longer name', async () => {
     const { step, ask } = openHistory();
