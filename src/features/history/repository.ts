@@ -21,7 +21,7 @@ import { dayOf, type Gap } from './trail.js';
 const settingsSchema = z.object({ maxCommits: z.int().positive().default(50_000) }).prefault({});
 
 /** Of one walk through the history. */
-export const WALK_LIMITS = { bytes: 24 * 2 ** 20, ms: 15_000 };
+const WALK_LIMITS = { bytes: 24 * 2 ** 20, ms: 15_000 };
 const MAX_READ_BYTES = 16 * 2 ** 20;
 const LOG = ['log', '--no-show-signature', '--no-notes', '--no-relative', '--encoding=UTF-8', ...PATCH_FLAGS];
 /** A line for each commit, which `readHeader` reads. */

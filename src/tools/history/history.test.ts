@@ -215,7 +215,9 @@ test('explore answers a why with the commit that says so, and a how without', as
   step('Add totals', { 'cart.ts': total() });
   step('Cap the total\n\nA ceiling is needed because refunds overflowed.', { 'cart.ts': total('ceiling') });
   for (const count of [1, 2, 3]) step(`Tune ${count}`, { 'cart.ts': total(`ceiling * ${count}`) });
-  expect(await text('explore', { question: 'Why does total use a ceiling?' })).toMatch(/History of total[^]*refunds overflowed/);
+  expect(await text('explore', { question: 'Why does total use a ceiling?' })).toMatch(
+    /History of total[^]*refunds overflowed/,
+  );
   expect(await text('explore', { question: 'How does total use a ceiling?' })).not.toContain('History');
 });
 
