@@ -74,7 +74,7 @@ export const literals: Framework = {
     const written = (labels.length > 0 ? labels : node.children).flatMap((each) =>
       each.type === 'expression_list' ? each.children : each,
     );
-    // A comparison with an enum's member mostly asks for a state, and handles no message.
+    // In a comparison an enum's member mostly asks for a state, and handles no message.
     const values =
       shape === 'operation'
         ? match.args.filter((side) => side.shape !== 'member')

@@ -12,7 +12,8 @@ export const pytest: Framework = {
       decorator.name === 'hookimpl' && file.provide('hook', decorator.option('specname') ?? hook.name, hook),
   },
   declaration(declaration, file) {
-    const { name, parent } = declaration;
+    const { name, parent, decorators } = declaration;
+    if (decorators.length === 0 && !/^(?:py)?test/.test(name)) return;
     if (name.startsWith('pytest_') && !declaration.decorator('hookimpl', 'hookspec'))
       file.provide('hook', name, declaration);
     if (!(name.startsWith('test') && (!parent || parent.name.startsWith('Test'))) && !declaration.decorator('fixture'))

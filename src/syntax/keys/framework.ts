@@ -65,7 +65,7 @@ export interface Framework {
   text?: { like: RegExp; rule: FormRule };
   /** For each string that could hold a query. It gets the node, as `otherCall` does. */
   longText?(text: SyntaxNode, file: KeyReader): unknown;
-  /** For each `case`, and each comparison. */
+  /** For each `case`, and each comparison with a string or a list. */
   match?: FormRule;
   /** For each `Type.Member` that is passed or listed. */
   constant?: FormRule;

@@ -7,6 +7,7 @@ import { constantsIn, returnedEntries } from './constants.js';
 import { type Declaration, Declarations } from './declarations.js';
 import { type FileKeys, HOLE, type KeyFact, type KeyKind, type Reference, type Side, type Text } from './facts.js';
 import { Form, Forms, type Shape, type Shapes } from './form.js';
+import type { FormRule } from './framework.js';
 import { roundsAround } from './loops.js';
 import { finishRouting } from './route-symbols.js';
 import { Draft, handlerIn, Router } from './router.js';
@@ -140,9 +141,10 @@ export class KeyReader {
 
   /** Runs rules in turn, up to the first that returns something. */
   #run<Rule>(rules: readonly [string, Rule][] | undefined, run: (rule: Rule) => unknown): unknown {
+    if (!rules) return undefined;
     const outer = this.draft.framework;
     let result: unknown;
-    for (const [framework, rule] of rules ?? []) {
+    for (const [framework, rule] of rules) {
       this.draft.framework = framework;
       if ((result = run(rule))) break;
     }
@@ -202,36 +204,37 @@ export class KeyReader {
     }
   }
 
+  /** Most nodes concern no rule, so each is tested by its text before it gets a form. */
   #readValues(): void {
     const { forms, rules, variables } = this;
-    for (const node of rules.assignments.size > 0 ? variables.bindings : []) {
-      const { target, value } = variables.boundBy(node);
-      if (value) this.#run(rules.assignments.get(target.name), (rule) => rule(target, value, this));
-    }
     const { source } = this.parsed.root;
-    const names = [...rules.reads.keys()].filter((name) => source.includes(name));
-    for (const node of names.length > 0 ? [...this.#all('member'), ...this.#all('index')] : []) {
-      if (!names.some((name) => source.endsWith(name, node.first?.end))) continue;
-      this.#run(rules.reads.get(forms.nameNodeOf(node.firstChild)?.text ?? ''), (rule) => rule(forms.of(node), this));
+    const give = (some: [string, FormRule][] | undefined, node: SyntaxNode): unknown => this.#run(some, (rule) => rule(forms.of(node), this));
+    const inFile = (table: Map<string, unknown>): string[] => [...table.keys()].filter((name) => source.includes(name));
+    for (const name of inFile(rules.assignments)) {
+      for (const node of variables.bindings.filter(({ start }) => source.startsWith(name, start))) {
+        const { target, value } = variables.boundBy(node);
+        if (value && target.name === name) this.#run(rules.assignments.get(name), (rule) => rule(target, value, this));
+      }
     }
-    for (const node of this.#all('member')) {
-      if (isConstantGiven(node, forms)) this.#run(rules.constant, (rule) => rule(forms.of(node), this));
+    for (const name of inFile(rules.reads)) {
+      for (const nodes of [this.#all('member'), this.#all('index')]) {
+        for (const node of nodes) {
+          if (source.endsWith(name, node.first?.end) && forms.nameNodeOf(node.firstChild)?.text === name) give(rules.reads.get(name), node);
+        }
+      }
     }
-    for (const node of rules.entries.size > 0 ? this.#all('pair') : []) {
-      this.#run(rules.entries.get(node.firstChild?.text ?? ''), (rule) => rule(forms.of(node.parent!), this));
-    }
-    for (const node of this.#all('case')) this.#run(rules.match, (rule) => rule(forms.of(node), this));
-    for (const node of this.#all('operation')) {
-      if (/^(?:===?|in)$/.test(node.firstChild?.next?.type ?? ''))
-        this.#run(rules.match, (rule) => rule(forms.of(node), this));
-    }
+    for (const node of this.#all('member')) if (isConstantGiven(node, forms)) give(rules.constant, node);
+    for (const node of rules.entries.size > 0 ? this.#all('pair') : []) give(rules.entries.get(node.firstChild?.text ?? ''), node.parent!);
+    for (const node of this.#all('case')) give(rules.match, node);
+    for (const node of this.#all('operation')) if (comparesWithText(node, forms)) give(rules.match, node);
     for (const node of this.#all('text')) {
       const length = node.end - node.start;
       if (length >= QUERY_LENGTH.min && length <= QUERY_LENGTH.max)
         for (const [, rule] of rules.longText) rule(node, this);
-      const written = node.end - node.start <= MAX_KEY_LENGTH ? node.text : '';
-      for (const [, { like, rule }] of rules.text) {
-        if (like.test(written) && !this.#taken.has(forms.of(node))) rule(forms.of(node), this);
+      if (node.end - node.start > MAX_KEY_LENGTH) continue;
+      const { text } = node;
+      for (const each of rules.text) {
+        if (each[1].like.test(text) && !this.#taken.has(forms.of(node))) each[1].rule(forms.of(node), this);
       }
     }
   }
@@ -265,4 +268,10 @@ function isConstantGiven(member: SyntaxNode, forms: Forms): boolean {
   const first = member.source.charCodeAt(member.start);
   const holder = first >= 65 && first <= 90 ? forms.shapeOf(member.parent) : undefined;
   return holder === 'arguments' || holder === 'pair' || holder === 'list' || holder === 'wrapper';
+}
+
+function comparesWithText({ firstChild: left }: SyntaxNode, forms: Forms): boolean {
+  const operator = left?.next?.type;
+  if (operator === 'in') return forms.shapeOf(left!.nextChild) === 'list';
+  return (operator === '==' || operator === '===') && [left, left!.nextChild].some((side) => forms.shapeOf(side) === 'text');
 }
