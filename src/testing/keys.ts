@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { type Edge, KEY_KINDS } from '../graph/edge.js';
-import { routeName } from '../graph/keys/route-table.js';
+import { routeName } from '../graph/keys/route.js';
 import { Pace } from '../platform/pace.js';
 import { graphOf } from '../snapshot/graphs.js';
 import { locate } from '../sources/locate.js';

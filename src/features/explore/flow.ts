@@ -1,7 +1,7 @@
 // "How does A lead to B": one line a hop, and then the source of the hop that decides.
 import type { Edge, SymbolRef } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
-import { routeName } from '../../graph/keys/route-table.js';
+import { routeName } from '../../graph/keys/route.js';
 import { trailOf } from '../../graph/walk.js';
 import { uniqueBy } from '../../platform/collections.js';
 import type { Step } from './answer.js';

@@ -1,7 +1,7 @@
 // A route, a URL or a key that a framework joins by: what answers it, and what asks for it.
 import { isUnder } from '../../files/paths.js';
 import type { Spot } from '../../graph/edge.js';
-import { type Route, routeName } from '../../graph/keys/route-table.js';
+import { type Route, routeName } from '../../graph/keys/route.js';
 import { uniqueBy } from '../../platform/collections.js';
 import { keyOfPiece, type Inquiry } from './inquiry.js';
 import { lookupPlan, usesAt } from './lookup.js';

@@ -1,7 +1,7 @@
 // The ways into a repository's code: commands, main functions, routes, tasks and what packages export.
 import { posix } from 'node:path';
 import type { Graph } from '../../graph/graph.js';
-import { routeName } from '../../graph/keys/route-table.js';
+import { routeName } from '../../graph/keys/route.js';
 import { groupBy, uniqueBy } from '../../platform/collections.js';
 import { nameOf, parentPath } from '../../files/paths.js';
 import type { CodeFile, Subject } from './census.js';

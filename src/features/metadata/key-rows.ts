@@ -2,7 +2,7 @@
 import type { Root } from '../../files/location.js';
 import type { Graph } from '../../graph/graph.js';
 import type { KeyPlace } from '../../graph/keys/keys.js';
-import type { Route } from '../../graph/keys/route-table.js';
+import type { Route } from '../../graph/keys/route.js';
 import { routeKey } from '../../graph/keys/urls.js';
 import { settingsIn } from '../../graph/keys/settings.js';
 import type { FileRef } from '../../model/tree.js';

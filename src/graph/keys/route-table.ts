@@ -16,8 +16,6 @@ import { Mounts, type RouterNode } from './mounts.js';
 import type { References } from './references.js';
 import { type Route, routeName } from './route.js';
 
-export { type Route, routeName };
-
 const byId = new Map(frameworks.map((framework) => [framework.id, framework]));
 
 export async function readRoutes(graph: Graph, references: References, pace: Pace): Promise<Route[]> {

@@ -10,7 +10,8 @@ import type { Direction, Edge, EdgeReader, SymbolRef } from '../edge.js';
 import type { Graph } from '../graph.js';
 import type { KeyPlace, Keys } from './keys.js';
 import { best, nearness } from './references.js';
-import { readRoutes, type Route, routeName } from './route-table.js';
+import { type Route, routeName } from './route.js';
+import { readRoutes } from './route-table.js';
 import { fitOf, isWord, parseUrl, patternSegments, routeKey, variantsOf } from './urls.js';
 
 /** A request that fits more routes than this says little about any. */

@@ -98,7 +98,9 @@ export class Forms {
     const shape = this.shapeOf(node);
     // `Note::class` is `Note`.
     if (shape === 'member')
-      return node.source.endsWith('class', node.end) && /^\W+class$/.test(node.source.slice(node.first!.end, node.end)) ? node.first : undefined;
+      return node.source.endsWith('class', node.end) && /^\W+class$/.test(node.source.slice(node.first!.end, node.end))
+        ? node.first
+        : undefined;
     if (shape === 'pair') return node.firstChild?.nextChild ? undefined : node.firstChild;
     if (shape !== 'wrapper' && (shape !== 'decorator' || this.childOf(node, 'arguments'))) return undefined;
     let child = node.firstChild;

@@ -208,7 +208,8 @@ export class KeyReader {
   #readValues(): void {
     const { forms, rules, variables } = this;
     const { source } = this.parsed.root;
-    const give = (some: [string, FormRule][] | undefined, node: SyntaxNode): unknown => this.#run(some, (rule) => rule(forms.of(node), this));
+    const give = (some: [string, FormRule][] | undefined, node: SyntaxNode): unknown =>
+      this.#run(some, (rule) => rule(forms.of(node), this));
     const inFile = (table: Map<string, unknown>): string[] => [...table.keys()].filter((name) => source.includes(name));
     for (const name of inFile(rules.assignments)) {
       for (const node of variables.bindings.filter(({ start }) => source.startsWith(name, start))) {
@@ -219,12 +220,14 @@ export class KeyReader {
     for (const name of inFile(rules.reads)) {
       for (const nodes of [this.#all('member'), this.#all('index')]) {
         for (const node of nodes) {
-          if (source.endsWith(name, node.first?.end) && forms.nameNodeOf(node.firstChild)?.text === name) give(rules.reads.get(name), node);
+          if (source.endsWith(name, node.first?.end) && forms.nameNodeOf(node.firstChild)?.text === name)
+            give(rules.reads.get(name), node);
         }
       }
     }
     for (const node of this.#all('member')) if (isConstantGiven(node, forms)) give(rules.constant, node);
-    for (const node of rules.entries.size > 0 ? this.#all('pair') : []) give(rules.entries.get(node.firstChild?.text ?? ''), node.parent!);
+    for (const node of rules.entries.size > 0 ? this.#all('pair') : [])
+      give(rules.entries.get(node.firstChild?.text ?? ''), node.parent!);
     for (const node of this.#all('case')) give(rules.match, node);
     for (const node of this.#all('operation')) if (comparesWithText(node, forms)) give(rules.match, node);
     for (const node of this.#all('text')) {
@@ -273,5 +276,7 @@ function isConstantGiven(member: SyntaxNode, forms: Forms): boolean {
 function comparesWithText({ firstChild: left }: SyntaxNode, forms: Forms): boolean {
   const operator = left?.next?.type;
   if (operator === 'in') return forms.shapeOf(left!.nextChild) === 'list';
-  return (operator === '==' || operator === '===') && [left, left!.nextChild].some((side) => forms.shapeOf(side) === 'text');
+  return (
+    (operator === '==' || operator === '===') && [left, left!.nextChild].some((side) => forms.shapeOf(side) === 'text')
+  );
 }

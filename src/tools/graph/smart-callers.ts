@@ -1,6 +1,6 @@
 import { MAX_TRACED_NAMESAKES } from '../../graph/calls.js';
 import { type Edge, KEY_KINDS, keyLabel } from '../../graph/edge.js';
-import { type Route, routeName } from '../../graph/keys/route-table.js';
+import { type Route, routeName } from '../../graph/keys/route.js';
 import type { Visit } from '../../graph/walk.js';
 import { groupBy, tally, uniqueBy } from '../../platform/collections.js';
 import { Pace } from '../../platform/pace.js';
