@@ -11,6 +11,7 @@ import type { SyntaxNode } from './syntax-node.js';
 
 /** The further tries at one file parse at most this many characters in all. */
 const RETRIED_CHARACTERS = 400_000;
+const MAX_REREADS = 4;
 const COST_OF_A_TRY = 200;
 /** A smaller error costs no more than another try would. */
 const MIN_LOST_LINES = 3;
@@ -78,17 +79,16 @@ function retry(
   return attempt && { ...attempt, changed: salvage.changed };
 }
 
-function attemptParse(
-  { language, grammar, prepared, outlineFor }: Reader,
-  text: string,
-  lines: Lines,
-): Attempt | undefined {
+function attemptParse(reader: Reader, text: string, lines: Lines, rereads = MAX_REREADS): Attempt | undefined {
+  const { language, grammar, prepared, outlineFor } = reader;
   const tree = grammar.parse(prepared);
   if (!tree) return undefined;
   const root = grammar.copier.copy(tree, text);
   const errors = tree.rootNode.hasError ? errorsIn(root) : [];
   const outline = outlineFor(tree);
   tree.delete();
+  const mended = rereads > 0 ? outline.reread?.(root, prepared) : undefined;
+  if (mended) return attemptParse({ ...reader, prepared: mended }, text, lines, rereads - 1);
   const found = findSymbols(root, outline, lines);
   const tooDeepAt = found.tooDeepAt ?? grammar.copier.tooDeepAt;
   return { parsed: { language, root, ...found, tooDeepAt }, errors };

@@ -125,6 +125,8 @@ test.each([
     'class A {\n  class Builder\n  internal constructor(val a: Int) {\n    fun build() {}\n  }\n}\n',
     'A Builder a build',
   ],
+  ['@A\n@B("a", b = [C.D])\n@E("f")\n@G(h = I.J)\nclass Files {\n  @K($$"${a:#{null}}")\n  val fs = 1\n}\n', 'Files fs'],
+  ['@A("b")\nclass Bare\n', 'Bare'],
   ['context(log: Logger)\nfun audit() {}\n', 'audit'],
 ])('what the grammar misreads is outlined: %s', async (text, names) => {
   const { facts } = await new Extractor().extract('a.kt', text);

@@ -55,6 +55,7 @@ function withoutUnknownSyntax(text: string): string {
   return text
     .replace(SOFT_KEYWORD_AS_NAME, (word) => word.toUpperCase())
     .replace(/^([ \t]*!?is [\w.<>*?]+ )if(?= .*->)/gm, '$1, ')
+    .replace(/(?<=\$\$)"(?:""[^]*?"""|.*?(?<!\\)")/g, (string) => string.replace(/(?<!\$)\$(?!\$)/g, '_'))
     .replace(/\$\$+(?=")|(?<=^[ \t]{1,80})else if(?= [^(].*->)|^[ \t]*context\(\w+ ?:[^()\n]*\)/gm, blank)
     .replace(MODIFIER_AFTER_ANNOTATION, asAnnotation)
     .replace(MODIFIER_OF_CONSTRUCTOR, asAnnotation)
@@ -62,8 +63,24 @@ function withoutUnknownSyntax(text: string): string {
     .replace(ONE_LINE_BODY, (line) => line.replace(/(?<![{;]) \}/g, ';}'));
 }
 
+const DECLARATION = /^(?:[a-z]+ )*(?:class|interface|object|fun|va[lr]) /;
+
+/** After several annotations with arguments, a declaration may still be read as an expression. The last lose theirs. */
+function reread(root: SyntaxNode, prepared: string): string | undefined {
+  let text = prepared;
+  for (let node of root.children.filter(({ type }) => type === 'annotated_expression')) {
+    let args: SyntaxNode | undefined;
+    for (; node.type === 'annotated_expression'; node = node.children.at(-1)!) args = node.firstChild?.find('value_arguments') ?? args;
+    if (node.type === 'parenthesized_expression') args = node;
+    else if (!DECLARATION.test(node.source.slice(node.start, node.start + 60))) continue;
+    if (args) text = text.slice(0, args.start) + blank(args.text) + text.slice(args.end);
+  }
+  return text === prepared ? undefined : text;
+}
+
 export const kotlin: Outline = {
   prepare: withoutUnknownSyntax,
+  reread,
   definitions: {
     class_declaration: (node) => ({ kind: kindOfClass(node), body: bodyOf(node) }),
     object_declaration: (node) => ({ kind: 'class', body: bodyOf(node) }),

@@ -29,6 +29,7 @@ function withoutUnknownSyntax(text: string): string {
       blank,
     )
     .replace(/(?<=\bas\? [\w.<>[\]:, ]+ )\?\?/g, '||')
+    .replace(/(?<=@\w+)\(\)|#(?=_\w)/g, blank)
     .replace(/#(?:un)?available\([^()\n]*\)/g, (check) => 'true'.padEnd(check.length))
     .replace(/(?<=\w\(|[:,=] |return )\(\)(?=[),]|$)/gm, '[]');
 }

@@ -1,4 +1,4 @@
-# Runs a project's Minitest suite, and writes what each line of lib/ called to the file that TRACE names.
+# Runs a project's tests, and writes what each line of lib/ called to the file that TRACE names.
 require 'json'
 require 'set'
 
@@ -21,7 +21,7 @@ trace = TracePoint.new(:call, :c_call) do |point|
 end
 
 $LOAD_PATH.unshift(LIB, File.expand_path('test'))
-Dir['test/**/*_test.rb'].sort.each do |file|
+Dir['test/**/{*_test,test_*}.rb'].sort.each do |file|
   require File.expand_path(file)
 rescue LoadError => e
   warn e.message
