@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { bundledFile } from '../platform/package-info.js';
 import { fixtures } from '../testing/outlines.js';
 import { temporaryFolder } from '../testing/project.js';
+import { languages } from './all.js';
 import { Extractor } from './extractor.js';
 import { qualifiedName, symbolAtLine } from '../syntax/facts.js';
 import { findByName } from '../syntax/lookup.js';
@@ -65,6 +66,33 @@ test('one statement that derails the parser does not cost the class around it', 
 });
 
 test.each([
+  [
+    'a.kt',
+    'class A {\n  fun first() = 1\n  fun odd() {\n    val a = when <<< (\n  }\n  fun second() = 2\n}\nfun last() = 3\n',
+  ],
+  [
+    'a.swift',
+    'class A {\n  func first() {}\n  func odd() {\n    if let (((\n  }\n  func second() {}\n}\nfunc last() {}\n',
+  ],
+  [
+    'a.java',
+    'class A {\n  void first() {}\n  void odd() {\n    int a = new { [ (;\n  }\n  void second() {}\n}\nclass last {}\n',
+  ],
+  [
+    'a.php',
+    '<?php\nclass A {\n  function first() {}\n  function odd() {\n    $a = match ({ [;\n  }\n  function second() {}\n}\nfunction last() {}\n',
+  ],
+])('a line that the grammar cannot read costs %s no declaration', async (path, text) => {
+  expect(await namesIn(path, text)).toEqual(['A', 'A.first', 'A.odd', 'A.second', 'last']);
+  expect((await factsOf(path, text)).gap?.kind).toBe('partial');
+});
+
+test('an import type among type arguments does not swallow what follows', async () => {
+  const { symbols, gap } = await factsOf('a.ts', "const real = load<typeof import('a')>()\n\nfunction after() {}\n");
+  expect([gap, ...symbols.map(({ name, endLine }) => `${name} ${endLine}`)]).toEqual([undefined, 'real 1', 'after 3']);
+});
+
+test.each([
   ['a.ts', (nest: string) => `const deep = ${nest};\nfunction after() {}`],
   ['a.py', (nest: string) => `deep = ${nest}\ndef after(): pass`],
   ['a.c', (nest: string) => `int deep = ${nest.replaceAll('[', '(').replaceAll(']', ')')};\nvoid after(void) {}`],
@@ -96,7 +124,8 @@ test('a missing grammar is named and disables only itself', async () => {
 
 test('the grammars ship with their licences', () => {
   const files = readdirSync(bundledFile('grammars'));
-  expect(files.filter((file) => file.endsWith('.wasm'))).toHaveLength(21);
+  const names = languages.flatMap((language) => ('grammar' in language ? `${language.grammar.name}.wasm` : []));
+  expect(files).toEqual(expect.arrayContaining(names));
   expect(existsSync(bundledFile('grammars', 'tree-sitter-elixir.LICENSE'))).toBe(true);
 });
 

@@ -78,6 +78,8 @@ export type ReadKeys = (
 export interface Outline {
   /** Blanks out what the grammar cannot read. Every offset and line must stay where it is. */
   prepare?(text: string): string;
+  /** Where a tree shows that the grammar misread valid code: the prepared text, changed for another try. */
+  reread?(root: SyntaxNode, prepared: string): string | undefined;
   /** By node type. A function inside a type becomes a method. */
   definitions: Readonly<Record<string, Rule>>;
   /** Node types that belong to the one definition they hold, such as `export ...`. */

@@ -1,13 +1,15 @@
 // The call graph against compilers. Name a corpus `language:name`, as in `--corpus go:gin=../gin`; the languages are
 // the files in calls/truth. `--set mistakes=folder` writes every wrong edge and missed site there, and
-// `--set home=folder` keeps the indexes between runs.
+// `--set home=folder` keeps the indexes between runs. codegraph, if it is installed, writes its index into each corpus.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { graphOf } from '../../../src/snapshot/graphs.js';
 import { locate } from '../../../src/sources/locate.js';
+import { scorePeer } from '../calls/peer-score.js';
 import { type Score, score } from '../calls/score.js';
 import { truthOf } from '../calls/truth.js';
+import { indexWithCodegraph } from '../peers.js';
 import { openEngines } from '../search/engine.js';
 import type { BenchInput, Row } from '../suite.js';
 
@@ -40,7 +42,8 @@ function rowsOf(corpus: string, scores: Score[]): Row[] {
   return Object.entries(figures).map(([measure, ours]) => ({ measure, corpus, unit: '', ours }));
 }
 
-export default async function* calls({ corpora, settings }: BenchInput): AsyncIterable<Row> {
+export default async function* calls(input: BenchInput): AsyncIterable<Row> {
+  const { corpora, settings } = input;
   const scores: Score[] = [];
   const mistakesFolder = settings.get('mistakes');
   for (const [corpus, folder] of corpora) {
@@ -53,7 +56,11 @@ export default async function* calls({ corpora, settings }: BenchInput): AsyncIt
       const lines = [`wrong among possible: ${JSON.stringify(result.possibleWrong)}`, ...result.mistakes];
       writeFileSync(join(mistakesFolder, `${language}-${name}.txt`), `${lines.join('\n')}\n`);
     }
-    yield* rowsOf(corpus, [result]);
+    const peer: Record<string, number> = (await indexWithCodegraph(input, folder))
+      ? scorePeer(folder, await truthOf(language, folder))
+      : {};
+    for (const row of rowsOf(corpus, [result]))
+      yield row.measure in peer ? { ...row, peer: { name: 'codegraph', value: peer[row.measure]! } } : row;
   }
   if (scores.length > 1) yield* rowsOf('all', scores);
 }

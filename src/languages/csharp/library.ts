@@ -57,7 +57,7 @@ export const csharpLibrary: LibrarySpec = {
     'Dequeue Pop Peek': '() => T',
     'TryDequeue TryPop TryPeek': '(T) => boolean',
   },
-  'KeyValuePair<K, V>: Object': { Key: 'K', Value: 'V' },
+  'KeyValuePair<K, V>: Object': { 'Key @1': 'K', 'Value @2': 'V' },
   'IDictionary IReadOnlyDictionary<K, V>: ICollection<KeyValuePair<K, V>>': {
     '@index': 'V',
     Keys: 'ICollection<K>',

@@ -49,6 +49,7 @@ test('lambdas take their parameters and their receiver from the callee', () =>
       with(Body()) { this./*call:text*/text() }
       all.filter { true }.map { it }.forEach { it./*call:text*/text() }
       for ((_, body) in bodies) body./*call:text*/text()
+      bodies.values.first()./*call:text*/text()
       val late by lazy { Body() }
       late./*call:text*/text()
       all.forEach(Body::/*maybe:text*/text)
@@ -125,7 +126,10 @@ test.each([
     'class A {\n  class Builder\n  internal constructor(val a: Int) {\n    fun build() {}\n  }\n}\n',
     'A Builder a build',
   ],
-  ['@A\n@B("a", b = [C.D])\n@E("f")\n@G(h = I.J)\nclass Files {\n  @K($$"${a:#{null}}")\n  val fs = 1\n}\n', 'Files fs'],
+  [
+    '@A\n@B("a", b = [C.D])\n@E("f")\n@G(h = I.J)\nclass Files {\n  @K($$"${a:#{null}}")\n  val fs = 1\n}\n',
+    'Files fs',
+  ],
   ['@A("b")\nclass Bare\n', 'Bare'],
   ['context(log: Logger)\nfun audit() {}\n', 'audit'],
 ])('what the grammar misreads is outlined: %s', async (text, names) => {

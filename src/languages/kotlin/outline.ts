@@ -70,7 +70,8 @@ function reread(root: SyntaxNode, prepared: string): string | undefined {
   let text = prepared;
   for (let node of root.children.filter(({ type }) => type === 'annotated_expression')) {
     let args: SyntaxNode | undefined;
-    for (; node.type === 'annotated_expression'; node = node.children.at(-1)!) args = node.firstChild?.find('value_arguments') ?? args;
+    for (; node.type === 'annotated_expression'; node = node.children.at(-1)!)
+      args = node.firstChild?.find('value_arguments') ?? args;
     if (node.type === 'parenthesized_expression') args = node;
     else if (!DECLARATION.test(node.source.slice(node.start, node.start + 60))) continue;
     if (args) text = text.slice(0, args.start) + blank(args.text) + text.slice(args.end);

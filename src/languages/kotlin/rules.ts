@@ -86,6 +86,9 @@ export function kotlinDialect(project: Project, rules: LanguageRules): JvmDialec
     member(found, written, evaluator) {
       const { file, subject, env } = written;
       const own = definitionsOf(found);
+      // Kotlin reads some methods of Java's library as properties.
+      if (own[0]?.file.isLibrary && /^(?:values|size|length|name|ordinal)$/.test(own[0].name) && isMethod(own[0]))
+        return runWhenRead(found, rules, evaluator);
       const isField = (each: Definition): boolean => each.kind === Kind.Value && each.file.uses.language === 'java';
       if (own.length > 0 && !own.every(isField) && !own.every((each) => each.has(Flag.Extension))) return found;
       const [name, receiver] = [file.name(file.a(subject)), evaluator.value(file, file.b(subject), env)];

@@ -133,6 +133,7 @@ test('operators, indexing and methods that are handed on', () =>
       def /*def:call*/call; end
       def run(all)
         (self /*call:plus*/+ Coin.new)/*call:at*/[0]./*call:call*/()
+        Coin.new.tap { |coin| coin./*call:call*/call }.then { it./*call:call*/call }
         all.each(&method(:/*maybe:call*/call))
       end
     end

@@ -52,6 +52,7 @@ export const rustLibrary: LibrarySpec = {
     'new new_unchecked from pin Borrowed Owned': '(T) => Box<T>',
     'as_ref as_mut': '() => Box<T>',
   },
+  'NonNull<T>: Container': { 'as_ref as_mut as_ptr': '() => T' },
   'LazyLock LazyCell<T>': { '@deref': 'T' },
   'Weak<T>: Container': { upgrade: '() => Option<Arc<T>>' },
   'Cell RefCell<T>: Container': {

@@ -14,6 +14,9 @@ test('operators, indexing, loops and conversions run the methods of their traits
     impl std::ops::Index<usize> for Purse { type Output = Coin; fn /*def:at*/index(&self, at: usize) -> &Coin { &Coin } }
     impl Iterator for Purse { type Item = Coin; fn /*def:next*/next(&mut self) -> Option<Coin> { None } }
     impl From<Coin> for Purse { fn /*def:from*/from(coin: Coin) -> Self { Purse } }
+    pub enum Either<A> { Left(A) }
+    type Change = Either<Coin>;
+    impl Change { fn /*def:count*/count(&self) { self./*call:count*/count() } }
     trait Milled { fn mill_edge(&self) -> Coin; }
     impl Milled for metal::Bar { fn /*def:mill*/mill_edge(&self) -> Coin { Coin } }
     async fn serve(State(bar): State<tokio::Mutex<Coin>>, other: metal::Bar) {

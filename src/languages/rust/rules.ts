@@ -95,7 +95,7 @@ class RustModules implements ModuleSystem {
       const { project } = this;
       const files = type.has(Flag.Interface)
         ? project.filesMentioning(type.name, rust)
-        : project.filesDefining(type.name, rust);
+        : [...new Set([type, ...this.#aliasesOf(type)].flatMap(({ name }) => project.filesDefining(name, rust)))];
       return files
         .flatMap((file) => file.definitions(Kind.Extension))
         .filter((block) => holderOf(evaluator, block) === type)
@@ -104,6 +104,14 @@ class RustModules implements ModuleSystem {
           return trait !== type && (trait !== undefined || !(type.file.isLibrary || isBlanket(block)));
         });
     });
+  }
+
+  /** An `impl` may name a type by an alias. */
+  #aliasesOf(type: Definition): Definition[] {
+    const isGeneric = !type.file.isLibrary && type.get(Field.TypeParameters) !== 0;
+    return (isGeneric ? this.project.filesMentioning(type.name, rust) : [])
+      .flatMap((file) => file.definitions(Kind.TypeAlias))
+      .filter((alias) => !alias.isMember);
   }
 
   /** Several impls of one trait are told apart by their arguments. */

@@ -7,7 +7,7 @@ const luaTruth: TruthMaker = (folder) =>
     languageId: 'lua',
     command: ['lua-language-server'],
     files: /\.lua$/,
-    call: /\b[A-Za-z_]\w*(?=\()/g,
+    call: /\b(?!require\b)[A-Za-z_]\w*(?=\()/g,
     isCallable: (before, after) => /\bfunction [\w.:]*$/.test(before) || /^[\w.]+ *= *function\b/.test(after),
   });
 

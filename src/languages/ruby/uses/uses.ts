@@ -28,6 +28,8 @@ const EXAMPLE = /^(?:it|specify|scenario|test|should|before|after|around|setup|t
 const KEEPS_SELF = /^(?:expect|change|lambda|proc|loop|catch|(?:assert|refute)\w*)$/;
 const CHANGES_SELF = /^(?:instance|class|module)_(?:eval|exec)$/;
 
+/** Each gives its receiver, or hands it to its block. */
+const OF_ANY_OBJECT = /^(?:tap|then|dup|clone|freeze|presence|itself|reload)$/;
 const BY_SYMBOL = /^(?:send|public_send|__send__|try!?|(?:instance_|public_)?method)$/;
 
 const isClassSelf = (walker: Walker): boolean => walker.opOf(selfOf(walker)) === Op.ClassOf;
@@ -65,7 +67,8 @@ function selfInBlock(node: SyntaxNode, name: string, walker: Walker): Expr {
   return walker.isInFunction ? self : walker.add(Op.Intersection, walker.list([instance, self]));
 }
 
-function visitBlock(node: SyntaxNode, name: string, call: Expr, walker: Walker): void {
+/** `given` is what the block is known to be called with. */
+function visitBlock(node: SyntaxNode, name: string, call: Expr, walker: Walker, given = UNKNOWN): void {
   const block = node.field('block');
   if (!block) return;
   const symbol = node.field('arguments')?.firstChild;
@@ -75,8 +78,12 @@ function visitBlock(node: SyntaxNode, name: string, call: Expr, walker: Walker):
   const self = selfInBlock(node, name, walker);
   walker.inside(method ?? walker.container, () => {
     setSelf(self, walker);
-    const expected = call && block.field('parameters') ? walker.add(Op.Argument, call, 0) : UNKNOWN;
-    parameters(block.field('parameters'), walker, (at) => expected && walker.add(Op.Parameter, expected, at));
+    const written = block.field('parameters');
+    const usesIt = !written && block.type === 'block' && /(?<![\w.:])(?:it|_1)\./.test(block.text);
+    const expected = call && (written || usesIt) ? walker.add(Op.Argument, call, 0) : UNKNOWN;
+    const parameter = (at: number): Expr => given || (expected && walker.add(Op.Parameter, expected, at));
+    parameters(written, walker, parameter);
+    if (usesIt) for (const each of ['it', '_1']) walker.locals.declareOpen(each, parameter(0));
     const value = visitStatements(block.field('body'), walker);
     if (!method) return;
     walker.setType(method, undefined, value);
@@ -165,7 +172,10 @@ function call(node: SyntaxNode, walker: Walker): Expr | void {
   let value: Expr;
   if (text === 'new') value = construction(receiver, name, args, walker);
   else value = name.type === 'super' ? superCall(name, args, walker) : send(receiver, name, args, walker);
-  visitBlock(node, text, value, walker);
+  const object =
+    receiver && OF_ANY_OBJECT.test(text) ? walker.copyOf(walker.targetOf(walker.operandOf(value))) : UNKNOWN;
+  visitBlock(node, text, value, walker, object);
+  if (object && text !== 'then') return walker.firstKnown(object, value);
   // `map(&:total)` calls `total` on each.
   const passed = args.at(-1)?.type === 'block_argument' ? args.at(-1)!.firstChild : undefined;
   if (wordOf(passed))

@@ -191,8 +191,9 @@ const values: Handlers = {
   try_expression: (node, walker) => node.children.map((each) => walker.visit(each))[0],
   parenthesized_expression: last,
   ascription_expression: (node, walker) =>
- node.text.endsWith('_*') ? walker.memberOf(walker.visit(node.firstChild), '@each') :
-    walker.firstKnown(...node.children.map((each) => walker.visit(each)).reverse()),
+    node.text.endsWith('_*')
+      ? walker.memberOf(walker.visit(node.firstChild), '@each')
+      : walker.firstKnown(...node.children.map((each) => walker.visit(each)).reverse()),
   tuple_expression: (node, walker) => walker.tuple(node.children.map((each) => walker.visit(each))),
   throw_expression: (node, walker) => walker.visitChildren(node) ?? NOTHING,
   return_expression: (node, walker) => walker.visitChildren(node) ?? NOTHING,
