@@ -123,8 +123,12 @@ export class Calls implements EdgeReader {
     await usages.prepareFor(definition, pace);
     if (!holder) return usages.candidates(definition);
     await hierarchy.prepare(holder, pace);
-    const named = [definition, holder, ...hierarchy.descendants(holder)];
-    return [...new Set(named.flatMap((each) => usages.candidates(each)))].sort(inSourceOrder);
+    const sites = new Set<Site>();
+    for (const named of [definition, holder, ...hierarchy.descendants(holder)]) {
+      for (const site of usages.candidates(named)) sites.add(site);
+      if (pace.isDue) await pace.rest();
+    }
+    return [...sites].sort(inSourceOrder);
   }
 
   async #outOf(symbol: SymbolRef, pace: Pace): Promise<Edge[]> {

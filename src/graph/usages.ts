@@ -47,7 +47,10 @@ export class Usages {
 
   /** Does the long part of a question about a definition's uses in slices, between which other calls are served. */
   async prepareFor(definition: Definition, pace: Pace): Promise<void> {
-    if (isUnnamedExport(definition)) return this.imports().prepare(definition.file, pace);
+    const { file, name, isMember } = definition;
+    const names = [definition, ...(name && !isMember ? this.#mentionsIn(file, name).renames : [])];
+    if (names.some(isUnnamedExport)) await this.imports().prepare(file, pace);
+    if (isUnnamedExport(definition)) return;
     for (const indexed of this.#filesReaching(definition)) {
       this.prepare(indexed, definition.name);
       if (pace.isDue) await pace.rest();
