@@ -22,8 +22,8 @@ const PATH = /[\w@$./*[\]-]+/g;
 /** The fixed start of `"on_" + name`, `f"on_{name}"` or `"on_%s"`, and the fixed end of the like. */
 const FRAGMENT =
   /["'`]([A-Za-z_]\w+)(?:["'`] ?\+|[$#]?\{[^{}]*\}\w*["'`]|%[sv]\w*["'])|(?:\+ ?["'`]|["'`]\w*(?:[$#]?\{[^{}]*\}|%[sv]))(\w{3,})["'`]/g;
-/** Comments that tools read: types, directives and doctests. */
-const READ_COMMENT = /@(?!link|see)\w+ +\{|\btype:|\bgo:|>>>|\{[{%]|<reference|@jsx/;
+/** Comments that tools read: types, annotations, directives and doctests. */
+const READ_COMMENT = /@(?!link|see)\w+ +\{|@[A-Z]\w+ |\btype:|\bgo:|>>>|\{[{%]|<reference|@jsx/;
 /** Records of the past and lists of paths, which run nothing. */
 const INERT_FILE =
   /(?:^|\/)(?:change(?:log|s)|history|news|releases?|\.changeset)\b|(?:^|\/)(?:\.\w*ignore|\.gitattributes|CODEOWNERS)$|[.-]lock(?:\.\w+)?$|\.(?:sum|map|svg)$/i;

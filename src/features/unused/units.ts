@@ -4,7 +4,7 @@ import { DEFINING_KINDS } from '../../graph/declared.js';
 import type { Graph } from '../../graph/graph.js';
 import type { Definition, Site, SourceFile } from '../../graph/model/source-file.js';
 import { isUnder } from '../../files/paths.js';
-import { groupBy, remembered } from '../../platform/collections.js';
+import { groupBy, remembered, tally } from '../../platform/collections.js';
 import type { Pace } from '../../platform/pace.js';
 import { isTestBlock } from '../../syntax/tests.js';
 import { Flag, Field, Kind } from '../../syntax/uses/facts.js';
@@ -123,10 +123,13 @@ export class Units {
     const { symbols } = this.graph;
     const { reach } = file.source.rules;
     const children = scope.allChildren().filter((each) => !each.isMember && each.kind !== Kind.Alias);
+    // One statement may declare several values, and goes only as a whole.
+    const valuesOn = tally(children.flatMap(({ kind, line }) => (kind === Kind.Value ? line : [])));
+    const standsAlone = ({ kind, line }: Definition): boolean => kind !== Kind.Value || valuesOn.get(line) === 1;
     for (const [name, twins] of groupBy(children, (each) => each.name)) {
       const facts = twins.flatMap((each) => symbols.factsOf(each) ?? []);
       const isUnit =
-        twins.every(({ kind }) => DEFINING_KINDS.includes(kind)) &&
+        twins.every((each) => DEFINING_KINDS.includes(each.kind) && standsAlone(each)) &&
         /^[^@]/.test(name) &&
         this.#areTogether(file, twins);
       if (facts.some(isTestBlock)) this.#add(file, twins).isTest = true;

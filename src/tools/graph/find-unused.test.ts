@@ -192,6 +192,10 @@ test('a function that is wrapped further down is used', async () => {
   expect(await judge({ ...PROGRAM, 'shop/cli.py': source })).toEqual({ unused: [], testOnly: [], uncertain: [] });
 });
 
+test('a value that shares its statement with a used one is left alone', async () => {
+  expect((await judge({ ...PROGRAM, 'shop/cli.py': 'low, high = 1, 2\ndef run(): return high' })).unused).toEqual([]);
+});
+
 test('routes and tasks are entry points', async () => {
   expect(
     await judge({
@@ -249,6 +253,14 @@ test('in Go, builds for other platforms, interfaces and numbered constants are r
     unused: ['Inner', 'Println', 'file.spare', 'helper', 'old', 'old.Run'],
     testOnly: [],
     uncertain: ['Outer', 'file.String'],
+  });
+});
+
+test('a type that only an annotation in a comment names is uncertain', async () => {
+  const source = 'package main\ntype NoteReq struct{}\n// @Param data body NoteReq true "note"\nfunc main() {}';
+  expect(await judge({ 'go.mod': 'module app', 'main.go': source })).toMatchObject({
+    unused: [],
+    uncertain: ['NoteReq'],
   });
 });
 
