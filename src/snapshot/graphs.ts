@@ -59,6 +59,9 @@ export async function graphOf(
   if (current().project.size > MAX_SIZE) open.delete(slot);
   const pace = new Pace(context.signal);
   for (const indexed of name ? current().project.indexedMentioning(name) : []) {
+    const { project } = current();
+    const file = project.load(indexed);
+    if (file) await project.modulesOf(file).prepare?.(file, pace);
     current().usages.prepare(indexed, name!);
     if (pace.isDue) await pace.rest();
   }

@@ -1,3 +1,4 @@
+import type { Pace } from '../../platform/pace.js';
 import type { Expr, Operator } from '../../syntax/uses/facts.js';
 import type { Evaluator } from '../resolve/evaluator.js';
 import type { LibrarySpec } from './library.js';
@@ -25,6 +26,8 @@ export interface ModuleSystem {
   resolve(specifier: string, from: SourceFile): Value;
   /** What another repository gets by importing this, if it lies in a package that the project publishes. */
   exported?(specifier: string): Value | undefined;
+  /** Does in slices what would make resolving a name in this file one long step. */
+  prepare?(file: SourceFile, pace: Pace): Promise<void>;
   /** Names that every importer of a file mentions: the last segments of the specifiers that reach it. */
   stemsOf(file: SourceFile): string[];
   /** The namespace that a file's top-level names belong to. Without it, each file is a module. */

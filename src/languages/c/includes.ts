@@ -1,6 +1,7 @@
 // Which headers a file includes. No build is read, so a header is any file whose path ends as the #include does.
 import { posix } from 'node:path';
 import { remembered } from '../../platform/collections.js';
+import type { Pace } from '../../platform/pace.js';
 import { Op } from '../../syntax/uses/facts.js';
 import { nameOf, parentPath } from '../../files/paths.js';
 import type { Project } from '../../graph/model/project.js';
@@ -9,6 +10,8 @@ import { bestFor } from './platforms.js';
 import { pathsByName } from '../shared/package-rules.js';
 
 const SOURCE = /\.(?:c|cc|cpp|cxx|c\+\+|cu)$/i;
+
+const HEADERS_READ_AHEAD = 2000;
 
 export const isSource = (path: string): boolean => SOURCE.test(path);
 
@@ -40,6 +43,16 @@ export class Includes {
         (path) => path,
       );
     });
+  }
+
+  /** The first `reaches` would else read a project's common headers all at once. */
+  async readAhead(from: string, pace: Pace): Promise<void> {
+    const paths = new Set([from]);
+    for (const path of paths) {
+      if (this.#included.size >= HEADERS_READ_AHEAD) return;
+      if (!this.#included.has(path)) for (const next of this.#includedBy(path)) paths.add(next);
+      if (pace.isDue) await pace.rest();
+    }
   }
 
   /** Whether `from` is the header, or includes it at any depth. */

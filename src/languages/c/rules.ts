@@ -112,6 +112,7 @@ function cModules(project: Project): ModuleSystem {
       return isConverted ? Fit.Maybe : fit;
     },
     prefer,
+    prepare: ({ path }, pace) => includes.readAhead(path, pace),
     packageOf: () => GLOBAL,
     stemsOf: ({ path }) => [nameOf(path)],
     isIncluded: ({ path }) => isIncluded(path),
