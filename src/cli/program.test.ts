@@ -71,6 +71,7 @@ test('every short command answers, and leaves the repository clean', async () =>
   const git = commitAll(root);
   const cases: [args: string[], shown: RegExp, hidden?: RegExp][] = [
     [['index', '--force'], /^Indexed /],
+    [['pattern', 'taxRate($$$)', '-l', 'ts'], /src\/cart.ts\n3 in cartTotal: taxRate\(\)/],
     [['explore', 'how', 'is the cart total computed'], /return taxRate\(\)/],
     [['ask', 'how is the cart total computed'], /no model[^]*return taxRate\(\)/i],
     [['map'], /src\//],

@@ -1,4 +1,5 @@
-import { type Browser, type BrowserContextOptions, chromium } from 'playwright-core';
+import axe, { type AxeResults } from 'axe-core';
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import which from 'which';
 
 /** CHROMIUM_PATH, or else the first on PATH. */
@@ -24,4 +25,13 @@ export async function openTab(browser: Browser, address: string, options: Browse
   );
   await page.goto(address);
   return { page, problems };
+}
+
+/** What axe rates as serious or critical in the page as it stands. */
+export async function seriousFaults(page: Page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<AxeResults>("axe.run({ preload: false, resultTypes: ['violations'] })");
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`);
 }

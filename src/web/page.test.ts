@@ -1,12 +1,18 @@
 // The page in real Chromium. All its tests are in this file, so that a run starts one browser.
 import { exec } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createApplication } from '../app/application.js';
 import { Client } from '../app/client.js';
-import { chromiumPath, launchBrowser, openTab } from '../testing/browser.js';
-import { type Files, temporaryFolder } from '../testing/project.js';
+import { chromiumPath, launchBrowser, openTab, seriousFaults } from '../testing/browser.js';
+import { gitIn } from '../testing/git.js';
+import { localServer, quickRetries } from '../testing/local-server.js';
+import { type Files, temporaryFolder, writeFiles } from '../testing/project.js';
+import { registryVariables } from '../testing/registries.js';
 import { serveProject } from '../testing/server.js';
 
 const shop = {
@@ -20,6 +26,23 @@ export function cartTotal(prices: number[]) {
   'web/checkout.ts': `import { cartTotal } from '../cart/total.js';\n\nexport function checkout() {\n  return cartTotal([1]);\n}\n`,
   'logo.png': new Uint8Array([137, 80, 0, 0]),
 };
+
+const api = {
+  'package.json': '{ "name": "shop", "dependencies": { "express": "5" } }',
+  'web/package.json': '{ "name": "shop-core" }',
+  'web/api.ts': `import express from 'express';
+import { checkout } from './checkout.js';
+
+const app = express();
+function requireUser() {}
+app.post('/orders', requireUser, () => {
+  return checkout();
+});
+app.get('/health', () => 'ok');
+`,
+};
+
+const times = <Item>(count: number, make: (at: number) => Item) => Array.from({ length: count }, (_, at) => make(at));
 
 let browser: Browser;
 
@@ -56,6 +79,20 @@ async function drawn(page: Page) {
   }));
 }
 
+const search = (page: Page, name: string) => page.getByRole('searchbox', { name, exact: true });
+const goTo = (page: Page, fragment: string) => page.goto(page.url().replace(/#.*|$/, fragment));
+
+/** The shop with its routes, in two commits. */
+async function openCommitted(fragment: string, options: Parameters<typeof visit>[1] = {}) {
+  const served = await serveProject({ ...shop, ...api });
+  const { git, commit } = gitIn(served.root);
+  git('init', '--quiet');
+  commit('Open the shop');
+  writeFiles(served.root, { 'billing/tax.ts': shop['billing/tax.ts'].replace('1.2', '1.25') });
+  commit('Raise the tax');
+  return { ...served, page: await visit(`http://127.0.0.1:${served.state.port}/${fragment}`, options) };
+}
+
 async function ask(page: Page, mode: string, question: string) {
   await page.getByRole('radio', { name: mode }).check();
   await page.getByRole('searchbox', { name: 'Question' }).fill(question);
@@ -68,7 +105,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
 
   test('shows calls as they come, by caller and goal, and the exact reply by keyboard', async () => {
     const { page, send } = await openPage(shop);
-    await shows(page.getByRole('main'), 'No calls yet');
+    await shows(page.getByRole('main'), /No calls yet[^]*code-research install[^]*the Ask view[^]*curl -s/);
     const call = (client: string, body: object) =>
       send('/tools/call/smart_outline?format=text', { body, headers: { 'x-code-research-client': client } });
     const research = { mainResearchGoal: 'Audit tax', researchGoal: 'See the rate', reasoning: 'It is in billing' };
@@ -86,7 +123,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     await page.keyboard.press('Escape');
     await shows(page.locator('a:focus'), 'See the rate');
 
-    await page.getByRole('searchbox').fill('failed');
+    await page.getByRole('searchbox').fill('failed  outline');
     await shows(page.locator('.call'), /^[\d:]+\s+smart_outline gone\.ts[^:]*$/);
   });
 
@@ -137,8 +174,6 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     ]);
     await link(region(page, 'Modules'), 'cart').click();
     await shows(region(page, 'Imported by'), 'web');
-    await link(page, 'Map this folder').click();
-    await shows(region(page, 'Modules'), /^Modules \(1\)\s+cart/);
 
     await page.getByRole('searchbox', { name: 'Symbol' }).fill('cartTotal');
     await page.keyboard.press('Enter');
@@ -184,7 +219,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     await page.getByText('binary').click();
     await expectText(region(page, 'Index'), `${markup}.png`);
     await link(page, 'Map').click();
-    await expectText(region(page, 'Modules'));
+    await expectText(region(page, 'Folders and files'));
 
     await link(page, 'Ask').click();
     await ask(page, 'Exact text', '<script>');
@@ -209,7 +244,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     await shows(region(page, 'CLI'), 'smart_outline');
     expect(page.url()).not.toContain('ticket');
 
-    await page.goto(`${page.url()}#/tools?tool=smart_outline`);
+    await goTo(page, '#/tools?tool=smart_outline');
     await expect.poll(() => page.getByLabel('path', { exact: true }).inputValue()).toBe(folder);
     await page.getByLabel('file_path').fill("it's.py");
     await page.getByLabel('max_tokens').fill('500');
@@ -222,27 +257,265 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     expect((await promisify(exec)(command)).stdout).toBe(await page.locator('pre').textContent());
   });
 
-  test('says when the server has gone, and starts afresh when another takes its place', async () => {
-    const { page, state, call } = await openPage(shop, '', { failing: /ERR_/ });
+  test('says how to bring back a server that has gone, and that another has taken its place', async () => {
+    const { page, state, call, root } = await openPage(shop, '', { failing: /ERR_/ });
     await call('smart_outline', {});
-    await shows(page.getByRole('main'), 'smart_outline');
+    await link(page, 'smart_outline').click();
     await state.stop();
-    await shows(page.getByRole('alert'), 'The server does not answer');
-    await serveProject({}, { port: state.port });
-    await shows(page.getByRole('main'), 'No calls yet');
+    await shows(page.getByRole('alert'), `code-research up --port ${state.port} ${root}`);
+    const next = await serveProject(shop, { port: state.port });
+    await next.call('smart_index', {});
+    await shows(page.getByRole('main'), /The server restarted[^]*That call is not in the trail[^]*smart_index/);
+    expect(await region(page, 'Call').count()).toBe(0);
   });
 
-  test("follows the system's theme until another is picked, and fits a narrow window", async () => {
-    const { page } = await openPage(shop, '', { colorScheme: 'dark', viewport: { width: 360, height: 700 } });
+  test('says when the server holds its port and does not answer', async () => {
+    const { page } = await openPage(shop);
+    await shows(page.getByRole('banner'), 'Live');
+    await page.route('**/status', () => undefined);
+    await shows(page.getByRole('banner'), 'Not answering');
+  });
+
+  test('folds away neither a failed call nor the costliest, and sorts', async () => {
+    const { page, call } = await openPage(shop);
+    const mainResearchGoal = 'Audit '.repeat(300);
+    for (const file_path of ['gone.ts', '.', ...times(14, () => 'billing/tax.ts')])
+      await call('smart_outline', { file_path, mainResearchGoal });
+    await shows(page.getByRole('main'), /Show 2 earlier calls[^]*gone\.ts[^]*smart_outline \.\n/);
+    expect((await page.getByRole('heading', { level: 3 }).boundingBox())!.height).toBeLessThan(50);
+    await page.getByRole('radio', { name: 'Costliest' }).check();
+    await shows(page.locator('.call').first(), /smart_outline \.\n/);
+    await page.getByRole('radio', { name: 'Failed first' }).check();
+    await shows(page.locator('.call').first(), 'gone.ts');
+  });
+
+  test('keeps a filter, a question and a form through a reload, Back and other views', async () => {
+    const { page, call } = await openPage(shop);
+    await call('smart_outline', {});
+    const fields = {
+      Trail: search(page, 'Filter the calls'),
+      Ask: search(page, 'Question'),
+      Tools: page.getByLabel('question', { exact: true }),
+    };
+    for (const [view, field] of Object.entries(fields)) {
+      await link(page, view).click();
+      await field.pressSequentially('a & b');
+    }
+    await link(page, 'Ask').click();
+    expect(await fields.Ask.inputValue()).toBe('a & b');
+    for (const field of Object.values(fields).reverse()) {
+      await page.goBack();
+      await page.reload();
+      expect(await field.inputValue()).toBe('a & b');
+    }
+    for (const view of ['sources', 'tools', 'routes']) {
+      await goTo(page, `#/${view}?source=/gone`);
+      await shows(page.getByRole('main'), 'That source is not here');
+    }
+  });
+
+  test("keeps a source's figures current, stays on it, and tells namesakes apart", async () => {
+    const { state } = await serveProject({}, { isPublic: false, folders: [] });
+    const parent = temporaryFolder({ 'x/api/a.py': '', 'x/api/b.py': '', 'y/api/a.py': '' });
+    const client = new Client(state.services.environment);
+    onTestFinished(() => client.close());
+    const page = await visit(await createApplication(state.services.environment).signInAddress());
+    await client.run({ tool: 'smart_index', body: {}, folder: join(parent, 'x/api') });
+    await link(page, 'Sources').click();
+    await shows(region(page, 'Index'), /Files\s+2/);
+    await client.run({ tool: 'smart_index', body: {}, folder: join(parent, 'y/api') });
+    rmSync(join(parent, 'x/api/b.py'));
+    writeFiles(parent, { 'x/api/c.py': '', 'x/api/d.py': '' });
+    await shows(region(page, 'Index'), /^x\/api[^]*Files\s+3/);
+
+    await link(page, 'Tools').click();
+    await page.getByLabel('question', { exact: true }).fill('a');
+    await page.keyboard.press('Enter');
+    await shows(region(page, 'Reply'), '200 OK');
+    await page.getByRole('combobox', { name: 'Source' }).selectOption({ label: 'y/api' });
+    await shows(page.getByRole('main'), 'Nothing has run yet');
+    expect(await page.getByLabel('data_sources').inputValue()).toContain(join(parent, 'y/api'));
+  });
+
+  test('shows a download while it runs and when it fails, and a language server that crashes', async () => {
+    let fail!: () => void;
+    const failure = new Promise<void>((resolve) => (fail = resolve));
+    const registry = await localServer(() => failure.then(() => ({ status: 500 })));
+    const script = fileURLToPath(new URL('../testing/scripted-server.mjs', import.meta.url));
+    const root = temporaryFolder({ 'a.py': 'def tax(): pass\ntax()\n' });
+    const languageServers = { '.py': { command: process.execPath, args: [script, 'crashes', join(root, 'starts')] } };
+    const { state, call } = await serveProject(
+      {},
+      {
+        folders: [root],
+        variables: { ...registryVariables({}), NPM_CONFIG_REGISTRY: registry.url },
+        config: { ...quickRetries, languageServers, trusted: [root], lsp: { waitSeconds: 55 } },
+      },
+    );
+    const page = await visit(`http://127.0.0.1:${state.port}/`);
+    const download = call('smart_outline', { path: 'npm:pump@1.0.0' });
+    await shows(link(page, 'npm:pump'), 'running');
+    fail();
+    const { text } = await download;
+    await shows(link(page, 'npm:pump'), 'failed');
+    await link(page, 'npm:pump').click();
+    expect(await page.locator('pre').textContent()).toBe(text);
+
+    await call('lspFindReferences', { uri: 'a.py', symbolName: 'tax', lineHint: 1 });
+    await link(page, 'lspFindReferences').click();
+    await shows(page.locator('pre'), 'exited with code 3');
+    await link(page, 'Sources').click();
+    await shows(region(page, 'Circuit breakers'), /Language servers [1-9]\d* fault/);
+  });
+
+  test('maps down to a folder, a file and a symbol, and back, by keyboard', async () => {
+    const { page } = await openPage({ ...shop, ...api }, '#/map');
+    const heading = page.getByRole('heading', { level: 1 }).first();
+    expect((await drawn(page)).nodes.map(({ label }: any) => label).sort()).toEqual(['billing', 'cart', 'web']);
+    await link(region(page, 'Folders and files'), 'web/').press('Enter');
+    await shows(region(page, 'Entry points'), '/orders');
+    await expect.poll(async () => (await drawn(page)).edges).toEqual([['api.ts', 'checkout.ts']]);
+    await link(region(page, 'Folders and files'), 'checkout.ts').press('Enter');
+    await shows(region(page, 'Imported by'), 'web/api.ts');
+    await link(region(page, 'Symbols'), 'checkout').press('Enter');
+    await shows(region(page, 'Callees'), 'cartTotal');
+    await link(page, 'Read the source').press('Enter');
+    await shows(region(page, 'Source code'), 'return cartTotal([1])');
+    await page.keyboard.press('Escape');
+    for (const name of ['checkout.ts', 'web']) {
+      await link(page.getByRole('navigation', { name: 'Way back' }), name).press('Enter');
+      await shows(heading, new RegExp(`^${name}$`));
+    }
+  });
+
+  test('counts the possible targets that it does not list, and goes Back to the call that was followed', async () => {
+    const kinds = times(25, (at) => `class Kind${at}(Base):\n    def draw(self): pass\n`).join('');
+    const paint = `def paint(shape: Base):\n${'    pass\n'.repeat(80)}    shape.draw()\n    finish()\n`;
+    const source = `${paint}def finish(): pass\nclass Base:\n    def draw(self): pass\n${kinds}`;
+    const { page } = await openPage({ 'a.py': source }, '#/ask?file=a.py&line=1');
+    await shows(region(page, 'Callees'), /22 more possible targets of draw/);
+    await link(page.locator('.detail code'), 'finish').click();
+    await shows(page.locator('.detail h1'), 'finish');
+    await page.goBack();
+    await shows(page.locator('.detail .marked'), /^83\s+finish\(\)/);
+  });
+
+  test('shows any line of a long file, and takes PageDown and Escape wherever the focus is', async () => {
+    const lines = times(1500, (at) => `entry-${at + 1} ${'word '.repeat(80)}`);
+    lines[1400] = `${'word '.repeat(20_000)}the end`;
+    const { page } = await openPage({ 'big.lock': lines.join('\n') }, '#/ask?file=big.lock&line=995');
+    await shows(page.locator('.marked'), 'entry-995 ');
+    const scrolled = () => page.locator('.scroller').evaluate((pane: any) => pane.scrollTop);
+    const before = await scrolled();
+    await search(page, 'Question').press('PageDown');
+    expect(await scrolled()).toBeGreaterThan(before);
+    await goTo(page, '#/ask?file=big.lock&line=1401');
+    await shows(page.locator('.marked .number'), '1401');
+    await link(page, 'Later').click();
+    await shows(page.locator('.marked'), /the end$/);
+    await link(page, 'Trail').press('Escape');
+    await expect.poll(() => region(page, 'Source code').count()).toBe(0);
+  });
+
+  test('pages through exact text, says how case counts, and advises when there is none', async () => {
+    const files = Object.fromEntries(times(35, (at) => [`f${10 + at}.txt`, 'Needle\n'.repeat(at === 0 ? 12 : 1)]));
+    const { page } = await openPage(files, '#/ask');
+    const main = page.getByRole('main');
+    await ask(page, 'Exact text', 'needle');
+    await shows(main, /46 lines in 35 files\s+Case is ignored/);
+    await link(page, 'Next').click();
+    await expect.poll(() => page.getByRole('article').count(), { timeout: 30_000 }).toBe(5);
+    await link(page, 'Previous').click();
+    await link(page, 'All 12 lines of this file').click();
+    await expect.poll(() => page.locator('.line').count(), { timeout: 30_000 }).toBe(12);
+    await link(page, 'Match case').click();
+    await shows(main, /No file holds that text[^]*search by meaning[^]*Case must match/);
+    await ask(page, 'Explore', '  ');
+    await shows(main, 'Ask about');
+  });
+
+  test('lists routes with their guards, filters them, and draws a flow whose hops open their source', async () => {
+    const { page } = await openPage({ ...shop, ...api }, '#/routes');
+    const rows = page.locator('tbody');
+    await shows(rows, /GET\s+\/health[^]*none known[^]*POST\s+\/orders[^]*requireUser/);
+    await search(page, 'Filter by guard').fill('-user');
+    await shows(rows, /^GET(?![^]*POST)/);
+    await search(page, 'Filter by guard').fill("'");
+    await shows(page.getByRole('main'), 'No route matches');
+    await search(page, 'Filter by guard').fill('');
+    await search(page, 'Filter the routes').fill('orders post');
+    await shows(rows, /^POST/);
+    await link(rows, '/orders').click();
+    await shows(page.locator('.detail .marked'), "app.post('/orders'");
+
+    await link(page, 'Ask').click();
+    await ask(page, 'Explore', 'how does checkout reach addTax?');
+    await shows(region(page, 'Flow'), /checkout[^]*4: return cartTotal[^]*cartTotal[^]*4: return addTax[^]*addTax/);
+    await link(region(page, 'Flow'), 'return addTax').click();
+    await shows(page.locator('.detail .marked'), 'return addTax(');
+  });
+
+  test("shows a symbol's history beside its code, and reviews a commit, the working change and a symbol", async () => {
+    const { page, root } = await openCommitted('#/ask?file=billing/tax.ts&line=2');
+    const main = page.getByRole('main');
+    await link(page, 'History').click();
+    await shows(region(page, 'History'), /2 commits[^]*Raise the tax[^]*\+.*1\.25[^]*Open the shop\s+introduced it/);
+    await link(page, 'Raise the tax').click();
+    await shows(main, /Raise the tax[^]*addTax\s+changed[^]*-.*1\.2;[^]*cartTotal/);
+
+    await search(page, 'Change').fill('');
+    await page.keyboard.press('Enter');
+    await shows(main, 'Nothing has changed');
+    writeFiles(root, { 'billing/tax.ts': 'export const rate = 1;\n' });
+    await page.keyboard.press('Enter');
+    await shows(page.getByRole('article', { name: 'addTax' }), /removed[^]*cartTotal\s+still uses it/);
+    await link(page.getByRole('article', { name: 'addTax' }), 'cartTotal').click();
+    await link(page, 'Impact').click();
+    await shows(main, /What a change to cartTotal touches[^]*checkout[^]*Routes that reach it[^]*POST \/orders/);
+  });
+
+  test.each([
+    ['light', 1280],
+    ['dark', 360],
+  ] as const)(
+    'every view passes axe and fits the window, in %s at %i pixels',
+    async (colorScheme, width) => {
+      const { page, call } = await openCommitted('', { colorScheme, viewport: { width, height: 700 } });
+      const check = async (text: string) => {
+        await shows(page.getByRole('main'), text);
+        await page.locator('.loading').first().waitFor({ state: 'detached' });
+        expect(await seriousFaults(page), text).toEqual([]);
+        expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
+      };
+      await check('No calls yet');
+      await call('smart_index', {});
+      await link(page, 'smart_index').click();
+      await check('Exact reply');
+      for (const [fragment, text] of [
+        ['sources', 'Partly parsed'],
+        ['ask?q=how does checkout reach addTax', 'Flow'],
+        ['ask?mode=text&q=tax', 'Case is ignored'],
+        ['ask?file=billing/tax.ts&line=2&history=shown', 'Raise the tax'],
+        ['map', 'Modules'],
+        ['map?path=cart/total.ts', 'Symbols'],
+        ['map?symbol=cartTotal', 'Callers'],
+        ['routes', '/orders'],
+        ['review?diff=HEAD', 'Dependent files'],
+        ['tools', 'Copy as curl'],
+      ]) {
+        await goTo(page, `#/${fragment}`);
+        await check(text!);
+      }
+    },
+    180_000,
+  );
+
+  test("follows the system's theme until another is picked", async () => {
+    const { page } = await openPage(shop, '', { colorScheme: 'dark' });
     const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
     await expect.poll(background).toBe('rgb(15, 17, 23)');
     await page.getByRole('button', { name: 'Switch to the light theme' }).press('Enter');
     await page.reload();
     await expect.poll(background).toBe('rgb(246, 247, 249)');
-    for (const view of ['Sources', 'Ask', 'Map', 'Tools', 'Trail']) {
-      await link(page, view).click();
-      await page.locator('main h1, main h2').first().waitFor();
-      expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
-    }
   });
 });

@@ -1,5 +1,6 @@
 // What the page costs. Tool calls are timed with it closed and with it open in Chromium, in alternating rounds.
 // `--set before=<checkout>` names a built checkout without the page, to compare start-up with.
+// `--set views=map,routes,review?diff=HEAD` times how soon those views appear instead.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -67,14 +68,42 @@ async function* callRows(product: Product, corpus: string): AsyncIterable<Row> {
   }
 }
 
+/** From a change of address until nothing is loading, with the index built: the first time, and again after a reload. */
+async function* viewRows(product: Product, corpus: string, addresses: string[]): AsyncIterable<Row> {
+  const browser = await launchBrowser();
+  try {
+    const page = await browser.newPage();
+    const settled = async (): Promise<void> => {
+      // What has loaded may start another load, a frame or two later.
+      const idleFrames = "(window.idle = document.querySelector('.loading') ? 0 : (window.idle ?? 0) + 1) > 3";
+      await page.evaluate('window.idle = 0');
+      while (!(await page.evaluate(`new Promise(requestAnimationFrame).then(() => ${idleFrames})`)));
+    };
+    await page.goto(`http://127.0.0.1:${product.port}/#/tools`).then(settled);
+    for (const address of addresses) {
+      const open = (): Promise<void> => page.goto(`http://127.0.0.1:${product.port}/#/${address}`).then(settled);
+      yield { measure: `${address}, first`, corpus, unit: 'ms', ours: await timeMs(open) };
+      yield {
+        measure: `${address}, reloaded`,
+        corpus,
+        unit: 'ms',
+        ours: await timeMs(() => page.reload().then(settled)),
+      };
+    }
+  } finally {
+    await browser.close();
+  }
+}
+
 export default async function* pageSuite({ corpora, settings }: BenchInput): AsyncIterable<Row> {
   const before = settings.get('before');
+  const views = settings.get('views')?.split(',');
   if (before) yield* startUpRows(before);
   for (const [corpus, folder] of corpora) {
     const product = await startProduct(folder);
     try {
       await product.data('smart_index', {});
-      yield* callRows(product, corpus);
+      yield* views ? viewRows(product, corpus, views) : callRows(product, corpus);
     } finally {
       await product.stop();
     }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openProject } from '../../testing/project.js';
+import { openProject, temporaryFolder } from '../../testing/project.js';
+import { npmPages, openRegistry } from '../../testing/registries.js';
 
 const placesOf = ({ data }: any) => data.matches.map(({ path, line }: any) => `${path}:${line}`);
 
@@ -127,4 +128,14 @@ test('a long list is paged without loss, and a search that runs out of time says
     lines.push(...data.matches.map(({ line }: any) => line));
   }
   expect(lines).toEqual(Array.from({ length: 300 }, (_, at) => at + 1));
+});
+
+test('it searches every repository of a workspace, and a download', async () => {
+  const sources = ['api', 'web'].map((name) => ({ name, path: temporaryFolder({ 'a.js': 'send(1);' }) }));
+  const config = { sources, workspaces: [{ name: 'shop', sources: ['api', 'web'] }] };
+  const pump = (url: string) => npmPages(url, 'pump', { '1.0.0': { files: { 'b.js': '\nsend(2);' } } });
+  const { call } = await openRegistry(pump, {}, { config });
+  const placesIn = async (path: string) => placesOf(await call('find_pattern', { pattern: 'send($A)', path }));
+  expect(await placesIn('workspace:shop')).toEqual(['api::a.js:1', 'web::a.js:1']);
+  expect(await placesIn('npm:pump@1.0.0')).toEqual(['b.js:2']);
 });

@@ -28,7 +28,7 @@ function renderTokens(tokens: Token[], links: CodeLink[]): ComponentChildren {
   return tokens.map(({ text, kind }) => {
     const pieces = links.length > 0 ? text.split(/([\p{L}\p{N}_$]+)/u) : [text];
     const content = pieces.map((piece) => {
-      const link = piece && links.find((each) => each.column === column);
+      const link = piece.trim() && links.find((each) => each.column === column);
       column += piece.length;
       return link ? (
         <a href={link.href} title={link.title} onClick={link.onClick}>

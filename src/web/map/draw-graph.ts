@@ -9,9 +9,16 @@ const MAX_FITTED_ZOOM = 1.15;
 
 const ELBOWS = { 'curve-style': 'round-taxi', 'taxi-direction': 'rightward', 'taxi-radius': 10 } as const;
 
-const layouts: Record<Graph['shape'], dagre.DagreLayoutOptions> = {
-  fan: { name: 'dagre', rankDir: 'LR', nodeSep: 10, rankSep: 80 },
-  layers: { name: 'dagre', nodeSep: 40, edgeSep: 20, rankSep: 40, useDagreEdgeControlPoints: true },
+const GAP = 16;
+
+const LAYERS = { name: 'dagre', edgeSep: 20, rankSep: 40, useDagreEdgeControlPoints: true } as const;
+/** Where there are two, the one that fits the window better is drawn. */
+const layouts: Record<Graph['shape'], dagre.DagreLayoutOptions[]> = {
+  fan: [{ name: 'dagre', rankDir: 'LR', nodeSep: 10, rankSep: 80 }],
+  layers: [
+    { ...LAYERS, nodeSep: 24 },
+    { ...LAYERS, rankDir: 'LR', nodeSep: 14 },
+  ],
 };
 
 export interface GraphNode {
@@ -34,7 +41,7 @@ export interface GraphEdge {
 export interface Graph {
   nodes: GraphNode[];
   edges: GraphEdge[];
-  /** `layers` run from importers down to what they import. A `fan` runs from left to right through one node. */
+  /** `layers` run from importers to what they import. A `fan` runs from left to right through one node. */
   shape: 'layers' | 'fan';
 }
 
@@ -108,6 +115,31 @@ function styleOf(container: HTMLElement, { nodes, shape }: Graph): cytoscape.Sty
   ];
 }
 
+/** Nodes with no arrow go in rows below the rest. In the layout they would stretch its first layer. */
+function arrange(view: cytoscape.Core, shape: Graph['shape']): void {
+  const arrows = view.edges().not('[?isMinor]');
+  const joined = arrows.union(arrows.connectedNodes());
+  const zoomAfter = (options: dagre.DagreLayoutOptions): number => {
+    joined.layout(options).run();
+    const { w, h } = joined.nodes().boundingBox();
+    return Math.min(view.width() / w, view.height() / h);
+  };
+  if (joined.nonempty()) {
+    const zooms = layouts[shape].map(zoomAfter);
+    joined.layout(layouts[shape][zooms.indexOf(Math.max(...zooms))]!).run();
+  }
+  const { x1, y2, w } = joined.nodes().boundingBox();
+  let [x, y] = [0, y2 + 3 * GAP];
+  view
+    .nodes()
+    .not(joined)
+    .forEach((node) => {
+      if (x > 0 && x + node.width() > Math.max(w, view.width())) [x, y] = [0, y + node.height() + GAP];
+      node.position({ x: x1 + x + node.width() / 2, y });
+      x += node.width() + GAP;
+    });
+}
+
 export function drawGraph(container: HTMLElement, graph: Graph): Drawing {
   const { nodes, edges, shape } = graph;
   const view = cytoscape({
@@ -123,11 +155,14 @@ export function drawGraph(container: HTMLElement, graph: Graph): Drawing {
     autounselectify: true,
     boxSelectionEnabled: false,
   });
-  view.elements().not('edge[?isMinor]').layout(layouts[shape]).run();
+  arrange(view, shape);
   view
     .edges()
     .filter((edge) => edge.scratch('controlPointWeights')?.length > 0)
-    .addClass('routed');
+    .addClass('routed')
+    // A way that bends inside one of its own ends would not be drawn at all.
+    .filter((edge) => !Number.isFinite(edge.sourceEndpoint().x + edge.targetEndpoint().x))
+    .removeClass('routed');
 
   function fit(): void {
     view.resize().fit(undefined, PADDING);

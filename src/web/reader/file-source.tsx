@@ -17,9 +17,11 @@ type Page = ToolReply<'localGetFileContent'>;
 
 /** The lines around a place. If those above it fill the reply, it starts at the place, or `skip` characters into it. */
 async function loadPage(source: Source, { path, line }: Place, skip: number, signal: AbortSignal): Promise<Page> {
+  // A file of another repository in the workspace comes as an identifier.
+  const file = path.includes('::') ? path : `${source.path}/${path}`;
   const from = (startLine: number): Promise<Page> => {
     const range = { startLine, endLine: startLine + PAGE_LINES - 1, charOffset: skip, charLength: MAX_CHARS };
-    return callTool('localGetFileContent', { path: `${source.path}/${path}`, ...range }, { source, signal });
+    return callTool('localGetFileContent', { path: file, ...range }, { source, signal });
   };
   const first = skip > 0 ? line : Math.max(1, line - LINES_ABOVE);
   const page = await from(first);

@@ -31,7 +31,7 @@ export function Warnings({ change }: Required<Pick<Report, 'change'>>): VNode {
 }
 
 export function Consequences({
-  report: { routes, tests, testCommands, totals, occurrences },
+  report: { routes, tasks, tests, testCommands, totals, occurrences },
 }: {
   report: Report;
 }): VNode {
@@ -51,6 +51,9 @@ export function Consequences({
           </PlaceLink>
         ))}
       </PlaceList>
+<PlaceList title="Tasks that reach it" total={totals.tasks} isCard>
+{tasks.map(({ isCertain, ...task }, position) => (<PlaceLink key={position} {...task}>{!isCertain && <Badge tone="warn">possible</Badge>}</PlaceLink>))}
+</PlaceList>
       <PlaceList title="Tests to run" total={totals.tests} isCard>
         {tests.map(({ path, why }) => (
           <PlaceLink key={path} name={fileName(path)} path={path}>

@@ -61,9 +61,9 @@ function RouteRow({ route, source, params }: SourceProps & { route: Route }): VN
       <td>
         <a
           href={href('ask', { source: source.path, q: `What happens on ${method} ${pattern}?` })}
-          aria-label={`Flow of ${method} ${pattern}`}
+          aria-label={`Explore ${method} ${pattern}`}
         >
-          Flow
+          Explore
         </a>
       </td>
     </tr>
