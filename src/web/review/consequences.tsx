@@ -51,9 +51,13 @@ export function Consequences({
           </PlaceLink>
         ))}
       </PlaceList>
-<PlaceList title="Tasks that reach it" total={totals.tasks} isCard>
-{tasks.map(({ isCertain, ...task }, position) => (<PlaceLink key={position} {...task}>{!isCertain && <Badge tone="warn">possible</Badge>}</PlaceLink>))}
-</PlaceList>
+      <PlaceList title="Tasks that reach it" total={totals.tasks} isCard>
+        {tasks.map(({ isCertain, ...task }, position) => (
+          <PlaceLink key={position} {...task}>
+            {!isCertain && <Badge tone="warn">possible</Badge>}
+          </PlaceLink>
+        ))}
+      </PlaceList>
       <PlaceList title="Tests to run" total={totals.tests} isCard>
         {tests.map(({ path, why }) => (
           <PlaceLink key={path} name={fileName(path)} path={path}>
