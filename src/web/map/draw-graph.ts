@@ -161,7 +161,7 @@ export function drawGraph(container: HTMLElement, graph: Graph): Drawing {
     .filter((edge) => edge.scratch('controlPointWeights')?.length > 0)
     .addClass('routed')
     // A way that bends inside one of its own ends would not be drawn at all.
-    .filter((edge) => !Number.isFinite(edge.sourceEndpoint().x + edge.targetEndpoint().x))
+    .filter((edge: cytoscape.EdgeSingular) => !Number.isFinite(edge.sourceEndpoint().x + edge.targetEndpoint().x))
     .removeClass('routed');
 
   function fit(): void {

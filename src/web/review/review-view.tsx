@@ -5,13 +5,13 @@ import { callTool, MOST_TOKENS } from '../api/client.js';
 import { useLoad } from '../api/use-load.js';
 import { PlaceLink } from '../reader/places.js';
 import { WithReader } from '../reader/reader.js';
-import { countIn, go, hrefHere } from '../route.js';
+import { countIn, hrefHere } from '../route.js';
 import { counted, fileName, formatCount } from '../ui/format.js';
 import { Pager } from '../ui/pager.js';
 import { Figures } from '../ui/parts.js';
 import { PlaceList } from '../ui/place-list.js';
-import { QueryInput, takeQuery } from '../ui/query-input.js';
-import { SourcePicker, WithSource } from '../ui/source-picker.js';
+import { QueryBar } from '../ui/query-bar.js';
+import { WithSource } from '../ui/source-picker.js';
 import { Await, Caveats, Empty } from '../ui/states.js';
 import type { SourceProps, ViewProps } from '../view.js';
 import { ChangedSymbol, HunkDiff } from './changed-symbol.js';
@@ -115,24 +115,17 @@ export function ReviewView({ params }: ViewProps): VNode {
     <WithSource params={params}>
       {(source, sources) => (
         <>
-          <form
-            class="toolbar"
-            onSubmit={(event) => {
-              event.preventDefault();
-              const diff = takeQuery(event.currentTarget).trim();
-              if (diff === (params.diff ?? '')) setRound(round + 1);
-              go('review', { source: source.path, diff });
-            }}
-          >
-            <SourcePicker sources={sources} source={source} onPick={(path) => go('review', { source: path })} />
-            <QueryInput
-              params={params}
-              name="diff"
-              label="Change"
-              placeholder="working, staged, a commit, or a range such as main...HEAD"
-            />
-            <button class="primary">Review</button>
-          </form>
+          <QueryBar
+            params={params}
+            source={source}
+            sources={sources}
+            view="review"
+            name="diff"
+            label="Change"
+            placeholder="working, staged, a commit, or a range such as main...HEAD"
+            action="Review"
+            onRepeat={() => setRound(round + 1)}
+          />
           <WithReader params={params} source={source}>
             <div class="pane">
               <div class="column" key={round}>

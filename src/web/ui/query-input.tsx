@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { amend, type Params } from '../route.js';
 
-interface InputProps {
+export interface InputProps {
   params: Params;
   /** The parameter that holds its text. */
   name: string;
