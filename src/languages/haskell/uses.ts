@@ -2,7 +2,8 @@ import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { type Expr, Field, Flag, Kind, Use } from '../../syntax/uses/facts.js';
 import { ignored } from '../../syntax/uses/handlers.js';
 import type { Handler, Walker } from '../../syntax/uses/walker.js';
-import { bindAll, defineClause, isInCode, shallow } from '../shared/shallow/extractor.js';
+import { bindAll, defineClause, shallow } from '../shared/shallow/extractor.js';
+import { isInCode } from '../shared/typed/declarations.js';
 import { childrenOf, partOf } from '../shared/shallow/table.js';
 
 /** The name that a signature or an equation defines, without the parentheses or backticks of an operator. */

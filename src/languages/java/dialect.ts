@@ -14,8 +14,6 @@ export interface JvmDialect extends Required<Pick<ModuleSystem, 'member' | 'call
   library?: SourceFile;
 }
 
-export const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
-
 /** Where a file finds top-level functions: its own and imported ones, its package's, and those that it opens. */
 export function topLevel(file: SourceFile, name: string, evaluator: Evaluator): Value[] {
   const holders = [packageOf(file), ...file.top.list(Field.Bases).map((expr) => evaluator.evaluate(file, expr))];

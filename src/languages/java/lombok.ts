@@ -3,6 +3,7 @@ import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { type Expr, Field, Flag, Kind, NOTHING, Op } from '../../syntax/uses/facts.js';
 import { nameOfDeclaration, within } from '../../syntax/uses/handlers.js';
 import type { Walker } from '../../syntax/uses/walker.js';
+import { capitalised } from './names.js';
 
 /** The local variable that says that the file uses Lombok. */
 export const LOMBOK = '@lombok';
@@ -12,8 +13,6 @@ const annotationsOf = (node: SyntaxNode | undefined): string =>
     ?.child('modifiers')
     ?.children.map(({ text }) => text.replace(/^@(?:\w+\.)*/, '@'))
     .join(' ') ?? '';
-
-const capitalised = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
 
 /** Declares a method at the place of another declaration. */
 function generate(name: string, source: number, parameters: Expr[], result: Expr, walker: Walker, flags = 0): void {

@@ -12,14 +12,9 @@ import { managedModules } from '../shared/managed-rules.js';
 import { javaReach } from './reach.js';
 import { packageFinder, packageOf, qualified, unknownIfDefined } from '../shared/package-rules.js';
 import { definitionsOf, isMethod } from '../shared/typed/extensions.js';
-import { capitalised, type JvmDialect } from './dialect.js';
+import type { JvmDialect } from './dialect.js';
+import { capitalised, propertyOf } from './names.js';
 import { jvmLibrary } from './library.js';
-
-/** `name` for `getName` and `setName`. */
-function propertyOf(accessor: string): string | undefined {
-  const [, first, rest] = /^[gs]et([A-Z])(.*)/.exec(accessor) ?? [];
-  return first && first.toLowerCase() + rest;
-}
 
 const isKotlinProperty = (each: Definition): boolean =>
   each.file.uses.language === 'kotlin' && (each.kind === Kind.Value || each.has(Flag.Getter));

@@ -40,17 +40,17 @@ const property: Rule = (node, parent) => {
 
 /** After an annotation with arguments, the grammar reads `private fun f()` as an infix call. It takes `@rivate` well. */
 const MODIFIER_AFTER_ANNOTATION =
-  /(?<=^[ \t]*(?:@.*|\))\r?\n[ \t]*)(?:private|internal|public|protected|override|open|abstract|data|enum|sealed|annotation|inline|suspend|actual|expect|operator|infix|value|inner|const|lateinit)(?= (?:fun|class|interface|object|va[lr]) )/gm;
+  /\b(?<=^[ \t]*(?:@.*|\))\r?\n[ \t]*)[a-z]+(?= (?:fun|class|interface|object|va[lr]) )(?<!fun)/gm;
 /** Likewise, it ends a nested class before `private constructor` on a line of its own. */
 const MODIFIER_OF_CONSTRUCTOR =
-  /(?<=\bclass \w+(?:<.*>)?\r?\n[ \t]*)(?:private|internal|public|protected)(?= (?:actual )?constructor\b)(?: actual)?/g;
+  /\b(?<=\bclass \w+(?:<.*>)?\r?\n[ \t]*)(?:private|internal|public|protected)(?= (?:actual )?constructor\b)(?: actual)?/g;
 /** It reads `f<T>(a)` as two comparisons, but not `f<*>(a)`. The extractor reads the name from the text. */
 const ONLY_TYPE_ARGUMENT = /(?<=\w<)(?<!\b(?:class|interface) \w+<)[A-Z][\w.]*(?=> ?[({])/g;
-const ONE_LINE_BODY = /\b(?:class|interface|object)\b[^{}\n]*\{.*\b(?:va[lr]|fun|init|class|object|constructor)\b.*\}/g;
+const ONE_LINE_BODY = /\b(?:class|interface|object)\b[^{}\n]{0,300}\{.{0,300}\}/g;
 
 const asAnnotation = (words: string): string => `@${words.slice(1).replace(' ', '_')}`;
 
-/** Also soft keywords used as names, guards in `when`, context parameters, and strings that open with `$$`. */
+/** Also soft keywords used as names, guards in `when`, context parameters, empty arrays, and strings that open with `$$`. */
 function withoutUnknownSyntax(text: string): string {
   return text
     .replace(SOFT_KEYWORD_AS_NAME, (word) => word.toUpperCase())
@@ -58,6 +58,7 @@ function withoutUnknownSyntax(text: string): string {
     .replace(/(?<=\$\$)"(?:""[^]*?"""|.*?(?<!\\)")/g, (string) => string.replace(/(?<!\$)\$(?!\$)/g, '_'))
     .replace(/\$\$+(?=")|(?<=^[ \t]{1,80})else if(?= [^(].*->)|^[ \t]*context\(\w+ ?:[^()\n]*\)/gm, blank)
     .replace(MODIFIER_AFTER_ANNOTATION, asAnnotation)
+    .replace(/(?<= = )\[\]/g, '""')
     .replace(MODIFIER_OF_CONSTRUCTOR, asAnnotation)
     .replace(ONLY_TYPE_ARGUMENT, (name) => '*'.padEnd(name.length))
     .replace(ONE_LINE_BODY, (line) => line.replace(/(?<![{;]) \}/g, ';}'));

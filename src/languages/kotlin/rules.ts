@@ -7,7 +7,8 @@ import { isTypeLike, preferring } from '../../graph/resolve/choose.js';
 import type { Evaluator } from '../../graph/resolve/evaluator.js';
 import { instanceOf } from '../../graph/resolve/types.js';
 import { Field, Flag, Kind, Op } from '../../syntax/uses/facts.js';
-import { capitalised, isInScope, type JvmDialect, runWhenRead, topLevel } from '../java/dialect.js';
+import { capitalised } from '../java/names.js';
+import { isInScope, type JvmDialect, runWhenRead, topLevel } from '../java/dialect.js';
 import {
   argumentsFor,
   definitionsOf,

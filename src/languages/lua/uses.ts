@@ -1,7 +1,8 @@
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { type Expr, Field, Flag, Kind, Op, UNKNOWN } from '../../syntax/uses/facts.js';
 import type { Handler, Walker } from '../../syntax/uses/walker.js';
-import { bindAll, define, isInCode, shallow } from '../shared/shallow/extractor.js';
+import { bindAll, shallow } from '../shared/shallow/extractor.js';
+import { define, isInCode } from '../shared/typed/declarations.js';
 import { childrenOf } from '../shared/shallow/table.js';
 
 const lastName = (target: SyntaxNode): SyntaxNode => target.field('field') ?? target.field('method') ?? target;

@@ -31,10 +31,12 @@ const test: Rule = (node) => {
   return isTest ? testBlock(title, node.field('arguments')) : undefined;
 };
 
-/** The grammar knows no modifier before `enum`, and not the forms of `given` that came with Scala 3.6. */
+/** The grammar knows no modifier before `enum`, no pattern `()`, no variable `end`, and not the forms of `given` that came with Scala 3.6. */
 const withoutUnknownSyntax = (text: string): string =>
   text
     .replace(/\b(?:private|protected)(?:\[\w+\])? enum\b/g, (words) => 'enum'.padEnd(words.length))
+    .replace(/\bcase \(\)/g, 'case _ ')
+    .replace(/^([ \t]*)end(?=\.| [-+*<>=]+ \w| \w+ [^\s/])/gm, '$1END')
     .replace(/(?<=\bgiven (?:\w+: )?)(?:(?:\[.*?\]|\(.*?\)) => )+/g, blank);
 
 export const scala: Outline = {

@@ -28,8 +28,8 @@ function withoutUnknownSyntax(text: string): string {
       /(?<![.\w`])(?:try[?!]?|await|sending|unsafe|nonisolated\((?:unsafe|nonsending)\)) (?=[@A-Za-z_(])/g,
       blank,
     )
-    .replace(/(?<=\bas\? [\w.<>[\]:, ]+ )\?\?/g, '||')
-    .replace(/(?<=@\w+)\(\)|#(?=_\w)/g, blank)
+    .replace(/\?\?(?<=\bas\? [\w.<>[\]:, ]+ \?\?)/g, '||')
+    .replace(/\((?<=@\w+\()\)|#(?=_\w)/g, blank)
     .replace(/#(?:un)?available\([^()\n]*\)/g, (check) => 'true'.padEnd(check.length))
     .replace(/(?<=\w\(|[:,=] |return )\(\)(?=[),]|$)/gm, '[]');
 }

@@ -2,7 +2,8 @@ import { nameOf } from '../../files/paths.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { type Expr, Flag, Kind } from '../../syntax/uses/facts.js';
 import type { Handler, Walker } from '../../syntax/uses/walker.js';
-import { bindAll, define, isInCode, shallow } from '../shared/shallow/extractor.js';
+import { bindAll, shallow } from '../shared/shallow/extractor.js';
+import { define, isInCode } from '../shared/typed/declarations.js';
 import { assigned, partOf } from '../shared/shallow/table.js';
 
 const CONTAINER = /^(?:struct|union|enum|opaque)_declaration$/;

@@ -9,22 +9,7 @@ export type Parts = (node: SyntaxNode) => SyntaxNode[];
 export interface FunctionShape {
   /** A closure has none. */
   name?: Part;
-  parameters?: Parts;
   result?: Part;
-  /** The type that an extension function takes as `this`. */
-  receiver?: Part;
-  /** A body that stands beside the node and not in it. */
-  body?: Part;
-  flags?(node: SyntaxNode): number;
-}
-
-export interface TypeShape {
-  name: Part;
-  bases?: Parts;
-  /** The parameters of a primary constructor. */
-  parameters?: Parts;
-  /** Whether it adds members to the type that `name` names. */
-  isExtension?(node: SyntaxNode): boolean;
 }
 
 export interface VariableShape {
@@ -35,20 +20,13 @@ export interface VariableShape {
 
 export interface CallShape {
   callee: Part;
-  /** Set where the callee is only the name of a method. */
-  receiver?: Part;
   arguments: Parts;
-  isNew?: boolean;
 }
 
 export interface ShallowTable {
   /** Identifiers. */
   names?: string[];
-  /** What `this` and `super` are written as. */
-  self?: string[];
-  parent?: string[];
   functions?: Record<string, FunctionShape>;
-  types?: Record<string, TypeShape>;
   /** Variables, fields and parameters. */
   variables?: Record<string, VariableShape>;
   /** The object, then the name. */
@@ -57,11 +35,7 @@ export interface ShallowTable {
   /** Nodes that have the value of one part, such as parentheses. */
   wrappers?: Record<string, Part>;
   scopes?: string[];
-  /** In the place of a type: the names of a dotted type, and its arguments. */
-  typeNames?: Record<string, { names: Parts; arguments?: Part }>;
   typeWrappers?: Record<string, Part>;
-  /** The label that a parameter or an argument is matched by, where overloads differ in those. */
-  label?(node: SyntaxNode): string | undefined;
   /** Imports, and whatever else no shape describes. */
   own?: Handlers;
   ownTypes?: Handlers;
