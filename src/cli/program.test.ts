@@ -89,6 +89,7 @@ test('every short command answers, and leaves the repository clean', async () =>
     [['callees', 'cartTotal', '--file-pattern', 'src'], /taxRate/],
     [['related', 'src/tax.ts', '--path', 'src/ca'], /src\/cart\.ts/],
     [['impact', 'taxRate'], /src\/cart\.ts/],
+    [['unused', 'src'], /^Unused/],
     [['history', 'taxRate'], /^taxRate \(src\/tax\.ts[^]*INTRODUCED/],
     [['history', 'src/cart.ts:2'], /^src\/cart\.ts:2: 1 commit/],
     [['history', '-S', 'def tax_rate'], /^Adding or removing [^]*scripts\/tax\.py/],
