@@ -166,7 +166,7 @@ function tellFollowers(event) {
     const { data } = await openProject({ ...app, 'listeners.ts': listeners }).call('explore', {
       question: 'createNote -> sendEmail',
     });
-    expect(data.flow.map((step: any) => step.name)).toEqual(['createNote', 'react', 'tellFollowers', 'sendEmail']);
+    expect(data.flow.map((step: any) => step.name)).toEqual(['createNote', 'tellFollowers', 'sendEmail']);
   });
 });
 
