@@ -105,7 +105,10 @@ describe('definitions', () => {
   });
 
   test('every toolset and name is within the limits that clients set', () => {
-    expect(allTools.length).toBeLessThanOrEqual(40);
+    const { all, ...others } = toolsets;
+    for (const tools of Object.values(others)) expect(tools.length).toBeLessThanOrEqual(40);
+    // Some clients take only the first 40 tools. The manual names the one that they lose from "all".
+    expect(namesOf(all.slice(40))).toEqual(['find_unused']);
     for (const { name } of allTools) expect(`mcp__code-research__${name}`).toMatch(/^[\w-]{1,60}$/);
   });
 
