@@ -1,4 +1,4 @@
-// A research agent on the Tool API, with no dependencies. See docs/RESEARCH_AGENT.md.
+// A research agent on the Tool API, with no dependencies. See docs/HTTP.md.
 //   MODEL_URL=http://localhost:11434/v1 MODEL=<name> node examples/research-agent.mjs "How are retries done?"
 const { MODEL_URL, MODEL, MODEL_KEY, CODE_RESEARCH_URL = 'http://localhost:1987' } = process.env;
 const question = process.argv.slice(2).join(' ');

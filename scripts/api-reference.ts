@@ -45,14 +45,14 @@ const link = ({ name }: Tool): string => `[${name}](#${name.toLowerCase()})`;
 
 const reference = `${[
   '# API reference',
-  'Generated from the registry by `npm run docs`. [HTTP.md](HTTP.md) describes envelopes and errors, and [LIMITS.md](LIMITS.md) the limits.',
+  'Generated from the registry by `npm run docs`. [HTTP.md](HTTP.md) describes envelopes and errors, and [CONFIGURATION.md](CONFIGURATION.md#limits) the limits.',
   '## Routes',
   table(
     ['Route', 'Reply'],
     [
       [code('POST /tools/call/{name}'), 'Runs a tool on 1 to 3 queries.'],
-      [code('POST /api/tools/{name}'), 'Runs a tool in the envelope of the [Tool API](TOOL_API.md).'],
-      [code('POST /sign-in'), 'Signs [the page](WEB_PAGE.md) in.'],
+      [code('POST /api/tools/{name}'), 'Runs a tool in the envelope of the [Tool API](HTTP.md#the-tool-api).'],
+      [code('POST /sign-in'), 'Signs [the page](SECURITY.md#who-may-call) in.'],
       ...Object.entries(readRoutes).map(([path, summary]) => [code(`GET ${path}`), summary]),
     ],
   ),

@@ -9,9 +9,23 @@ const pages = ['.', 'docs', 'references', ...skills].flatMap((folder) =>
     .map((name) => join(folder, name)),
 );
 
-test.each(pages)('every link in %s leads to a file', (page) => {
-  const targets = readFileSync(page, 'utf8').match(/(?<=\]\()(?!https?:)[\w./-]+(?=[#)])/g) ?? [];
-  expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
+/** As GitHub makes them. */
+const anchorsOf = (page: string) =>
+  (readFileSync(page, 'utf8').match(/(?<=^#+ ).*/gm) ?? []).map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+test.each(pages)('every link in %s leads to a file, and to its heading', (page) => {
+  const links = readFileSync(page, 'utf8').match(/(?<=\]\()(?!https?:)[\w./#-]+(?=\))/g) ?? [];
+  const isBroken = (link: string) => {
+    const [path, anchor] = link.split('#');
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  };
+  expect(links.filter(isBroken)).toEqual([]);
 });
 
 test('the README lists every page of the manual', () => {

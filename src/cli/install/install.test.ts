@@ -80,14 +80,11 @@ test('uninstall says that it edited a settings file, not that it removed one', (
   expect(settings).toMatch(/^ {2}edited .*\.claude\.json \(removed mcpServers\.code-research\)$/);
 });
 
-test('an installed skill names the CLI and its references by paths that exist', () => {
+test('an installed skill names the CLI by its full path', () => {
   const { machine, read } = openHome();
   install(['claude'], {}, machine);
   const skill = read('.claude/skills/code-research/SKILL.md');
   expect(skill).toContain(`\`"${node}" "${args[0]}"\``);
-  const links = [...skill.matchAll(/\]\(<?([^)>]+)>?\)/g)].map(([, path]) => path!);
-  expect(links.length).toBeGreaterThan(0);
-  expect(links.filter((path) => !path.startsWith(packageFolder) || !existsSync(path))).toEqual([]);
 });
 
 test("a second install changes nothing, and keeps the chosen toolset and the user's own skill", () => {
@@ -216,11 +213,10 @@ test("settings follow each platform's rules, and the agents' own variables", () 
 
 const readOurs = (path: string) => readFileSync(join(packageFolder, path), 'utf8');
 
-test("the plugins' skill is the root skill, seen from two folders down", () => {
-  const moved = readOurs('SKILL.md')
-    .replaceAll('](references/', '](../../references/')
-    .replace('>/bin/', '>/../../bin/');
-  expect(readOurs('skills/code-research/SKILL.md')).toBe(moved);
+test("the plugins' skill is the root skill, with no link that would leave its folder", () => {
+  const skill = readOurs('skills/code-research/SKILL.md');
+  expect(skill).toBe(readOurs('SKILL.md').replace(/\nMore: .*\n$/, ''));
+  expect(skill).not.toMatch(/\]\(|\.\.\//);
 });
 
 test.each(readdirSync(join(packageFolder, 'skills')))('the skill %s has valid front matter', (name) => {

@@ -87,9 +87,7 @@ function removeIfEmpty(folder: string): void {
   }
 }
 
-/** Inside a plugin a skill reaches the CLI and the references by relative paths, which a copy elsewhere cannot. */
+/** An agent that was started from a desktop may not have the command on its PATH. */
 function withFullPaths(text: string, cli: string[]): string {
-  return text
-    .replace(/`node [^`]*\/bin\/code-research`/, () => `\`${cli.map((word) => `"${word}"`).join(' ')}\``)
-    .replace(/\]\(\.\.\/\.\.\/([^)]+)\)/g, (_link, path: string) => `](<${join(packageFolder, path)}>)`);
+  return text.replace(/`node [^`]*\/bin\/code-research`/, () => `\`${cli.map((word) => `"${word}"`).join(' ')}\``);
 }

@@ -28,7 +28,7 @@ test("the guide's agent mends a call, searches, fetches what it found, and answe
   expect(bodies[0].tools[0].function.parameters.required).toEqual(['question']);
   expect(lastReply(bodies[1])).toMatch(/^<tool_error>/);
   expect(lastReply(bodies[3])).toContain('return 42');
-  expect(readFileSync('docs/RESEARCH_AGENT.md', 'utf8')).toContain(bodies[0].messages[0].content);
+  expect(readFileSync('docs/HTTP.md', 'utf8')).toContain(bodies[0].messages[0].content);
 });
 
 test("the guide's agent gives up on a model that never answers", async () => {
