@@ -92,9 +92,18 @@ export class Graph {
     const all = files.flatMap((file) => this.definitionsIn(file, name));
     const suffix = `.${parts.join('.')}`;
     const fitting = all.filter((each) => `.${each.qualifiedName}`.endsWith(suffix));
-    if (fitting.length > 0 || parts.length < 2) return withoutPrototypes(fitting);
+    if (parts.length < 2) return withoutPrototypes([...fitting, ...this.#tablesInOtherCase(name, under, fitting)]);
+    if (fitting.length > 0) return withoutPrototypes(fitting);
     const placed = all.filter((each) => this.#isPlacedAt(each, parts));
     return withoutPrototypes(placed.length > 0 ? placed : this.#inherited(parts, under));
+  }
+
+  /** SQL's names have no case. Beside other definitions, only a table in capitals is likely to be meant. */
+  #tablesInOtherCase(name: string, under: string, found: Definition[]): Definition[] {
+    const tables = this.keys.named('table', 'provides', name.toLowerCase()).map((place) => this.keys.symbolOf(place));
+    return tables.filter(
+      (table) => table.name !== name && isUnder(table.path, under) && (found.length === 0 || !/[a-z]/.test(table.name)),
+    );
   }
 
   /** Whether the parts before its qualified name end in its module, package or namespace. */

@@ -9,7 +9,7 @@ import { readSmallFile } from '../files/listing/small-files.js';
 import { pathWithin } from '../files/location.js';
 import { childPath, isHidden, isUnder, nameOf, parentPath } from '../files/paths.js';
 import { type FileRole, holdsFixtures, roleOfPath } from '../files/roles.js';
-import { languages } from '../languages/all.js';
+import { builtInLanguage, languages } from '../languages/all.js';
 import type { FileRef, Problem } from '../model/tree.js';
 import { isDependency, isNamedAsSource } from '../store/skip-rules.js';
 import type { Snapshot } from '../model/snapshot.js';
@@ -127,8 +127,9 @@ export async function unanalysedFiles(tree: Snapshot | Listing, reading: Reading
   ).files();
   if (!known.has(files)) {
     const gaps = await pace.map(files, (file) => {
-      const isParsed = tree instanceof Listing && isNamedAsSource(file.path);
-      return isParsed || isDependency(file.path, top) || OPAQUE.test(file.path) ? undefined : gapOf(file);
+      const { path } = file;
+      if (isDependency(path, top) || OPAQUE.test(path)) return undefined;
+      return gapOf(tree instanceof Listing ? { path, language: builtInLanguage(path)?.id } : file);
     });
     known.set(
       files,

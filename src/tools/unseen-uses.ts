@@ -3,6 +3,7 @@ import { listingOf } from '../files/listing/listings.js';
 import type { Location } from '../files/location.js';
 import type { Graph } from '../graph/graph.js';
 import type { Site } from '../graph/model/source-file.js';
+import { builtInLanguage } from '../languages/all.js';
 import type { CallContext } from '../platform/call-context.js';
 import { type GapFindings, type GapQuery, indexOrListing, warnOfGaps } from '../snapshot/gap-search.js';
 
@@ -12,6 +13,14 @@ const MAX_PLACES = 4;
 
 const isSpelledIn = (key: string, name: string): boolean => key.toLowerCase().split(/\W+/).includes(name.toLowerCase());
 
+/** What a notebook holds beside its cells is blank in its source. */
+function isOutput({ project }: Graph, path: string, line: number): boolean {
+  const source = builtInLanguage(path)?.sourceIn && project.text(path);
+  if (!source) return false;
+  const lines = project.linesOf(path, source);
+  return line > lines.count || source[lines.startOf(line)] === '\n';
+}
+
 /** For an answer from the graph, which does account for some lines of a partly parsed file. */
 export function warnOfUnseenUses(graph: Graph, query: GapQuery, context: CallContext): Promise<GapFindings> {
   // The part that was not parsed may hold the import that an unresolved use lacks.
@@ -20,6 +29,7 @@ export function warnOfUnseenUses(graph: Graph, query: GapQuery, context: CallCon
     const file = graph.project.file(path);
     return (
       query.isKnown?.(path, line, name) === true ||
+      isOutput(graph, path, line) ||
       graph.keys.inFile(path).some((key) => key.fact.line === line && isSpelledIn(key.name, name)) ||
       file?.definitionsNamed(name).some((each) => each.line === line) === true ||
       file?.sitesNamed(name).some((site) => site.line === line && isSettled(site)) === true

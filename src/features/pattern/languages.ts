@@ -15,7 +15,7 @@ const RELATIVES = new Map([
 ]);
 
 export const parsedLanguages = languages.filter(
-  (language): language is ParsedEntry => 'grammar' in language && !language.hasOtherCode,
+  (language): language is ParsedEntry => 'grammar' in language && !(language.translate && language.hasOtherCode),
 );
 
 /** The ids that a name or an extension stands for, its own first. */

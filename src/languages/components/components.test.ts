@@ -95,6 +95,7 @@ test.each([
     [`ReviewCard.${extension}`]: card,
   });
   expect(await text('smart_callers', { symbol_name: 'StarBadge' })).toContain(`ReviewCard.${extension}:4 ReviewCard|`);
+  expect(await text('smart_unfold', { symbol_name: 'StarBadge' })).toMatch(/^StarBadge.\w+:1 module StarBadge\n1\|/);
   expect(await text('smart_callers', { symbol_name: 'Twin' })).toContain('no calls');
   expect(await text('impact', { symbol_name: 'StarBadge' })).toContain(`ReviewCard.${extension}`);
 });

@@ -20,6 +20,7 @@ export const notebook: ParsedEntry = {
   extensions: ['.ipynb'],
   interpreters: undefined,
   tests: undefined,
+  hasOtherCode: true,
   sourceIn: cellsAsSource,
   outline: async () => ({ ...(await python.outline()), prepare: withoutMagics }),
 };

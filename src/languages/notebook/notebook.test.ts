@@ -21,7 +21,7 @@ test("cells are source, on the file's own lines, and outputs are left out", asyn
       { cell_type: 'markdown', source: ['def in_prose():'] },
       code(
         ['%%bash\n', 'if [ a ]; then b; fi'],
-        [{ text: ['def printed_drizzle(): pass'], source: 'def inner(): pass' }],
+        [{ text: ['def printed_drizzle(): smooth_series(1)'], source: 'def inner(): pass' }],
       ),
     ]),
   });
@@ -34,6 +34,7 @@ test("cells are source, on the file's own lines, and outputs are left out", asyn
   expect(await text('smart_callers', { symbol_name: 'smooth_series' })).toContain(
     'study.ipynb:11 plot_rainfall| return smooth_series(xs)',
   );
+  expect(await text('smart_callers', { symbol_name: 'smooth_series' })).not.toContain('printed');
   expect(await text('smart_search', { query: 'plot rainfall' })).toContain('plot_rainfall');
   expect(await text('smart_search', { query: 'drizzle' })).not.toContain('printed_drizzle');
 });

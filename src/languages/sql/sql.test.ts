@@ -71,4 +71,5 @@ test("a table's callers are its queries", async () => {
   const reply = await text('smart_callers', { symbol_name: 'Crate' });
   expect(reply).toContain('db/stock.sql:5 CountCrates|');
   expect(reply).not.toContain('Not analysed');
+  expect(await text('smart_callers', { symbol_name: 'crate' })).toBe(reply);
 });

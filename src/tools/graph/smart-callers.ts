@@ -219,7 +219,7 @@ function hints({ targets, deeper, miss }: Data, input: CallInput): Hint[] {
     });
   if (targets.every(isUncalled)) {
     all.push({
-      text: 'Calls by reflection, from templates or by an unknown framework leave no edge',
+      text: 'Calls by reflection or by an unknown framework leave no edge',
       tool: 'grep_search',
       query: { pattern: name, path: input.path },
     });

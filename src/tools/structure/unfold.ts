@@ -17,6 +17,8 @@ import { isUnder } from '../../files/paths.js';
 import { warnIfGarbled } from '../../files/text-search/unmatchable.js';
 import { namesInFolder, namesOf } from './missing-name.js';
 import { describeProblem, nest } from './outline.js';
+import type { FileRef } from '../../model/tree.js';
+import { componentNameOf, FILE_NAME } from '../../syntax/uses/file-name.js';
 import { nameList } from './outline-text.js';
 
 /** Past this many files, a name is too vague to print every body. */
@@ -95,10 +97,28 @@ async function candidatesFor(name: string, location: Location, context: CallCont
   }
   const index = await snapshotOf(location, context);
   const spellings = [name, nameParts(name).at(-1) ?? name];
-  return [...new Set(spellings.flatMap((spelling) => index.filesDefining(spelling)))]
+  const defining = spellings.flatMap((spelling) => index.filesDefining(spelling));
+  // A component is its whole file, and no symbol of its outline.
+  const components = index
+    .filesMentioning(name)
+    .filter((file) => componentNameOf(file.path) === name && index.uses(file)?.names.includes(FILE_NAME));
+  const wholeOf = (file: FileRef): Place => ({
+    identifier: formatIdentifier(location.root, file.path, name),
+    path: file.path,
+    name,
+    kind: 'module',
+    startLine: 1,
+    endLine: index.facts(file)?.lineCount ?? 1,
+  });
+  return [...new Set([...defining, ...components])]
     .filter(({ path }) => isUnder(path, location.relativePath))
     .sort((a, b) => (a.path < b.path ? -1 : 1))
-    .map((file) => ({ path: file.path, symbols: index.facts(file)?.symbols ?? [], read: () => index.text(file) }));
+    .map((file) => ({
+      path: file.path,
+      symbols: index.facts(file)?.symbols ?? [],
+      unlisted: components.includes(file) ? [wholeOf(file)] : [],
+      read: () => index.text(file),
+    }));
 }
 
 function matchesIn(symbols: SymbolFacts[], { name, line = 0, withImpls }: Wanted): NameMatches {
