@@ -1,5 +1,6 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { checkCalls } from '../../testing/check-calls.js';
+import { openProject } from '../../testing/project.js';
 
 test('addresses are resolved within a folder, and through the call of a module', () =>
   checkCalls(`
@@ -25,3 +26,12 @@ test('addresses are resolved within a folder, and through the call of a module',
       depends_on = [aws_ami./*call:own*/main]
     }
   `));
+
+test('code that a string names is pointed to, and a resolved use is not named twice', async () => {
+  const { text } = openProject({
+    'app.py': 'def on_upload(event): pass\n',
+    'main.tf': 'variable "zone" {}\nresource "aws_lambda" "a" {\n  handler = "app.on_upload"\n  zone = var.zone\n}\n',
+  });
+  expect(await text('smart_callers', { symbol_name: 'on_upload' })).toContain('main.tf:3 (mixed languages)');
+  expect(await text('smart_callers', { symbol_name: 'var.zone' })).not.toContain('mixed languages');
+});
