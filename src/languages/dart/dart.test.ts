@@ -37,6 +37,7 @@ test('constructors of each form, cascades, accessors and operators', () =>
       final b = Jar<Jam>./*call:jar,sealed*/sealed(Jam())../*call:rinse*/rinse()..filling./*call:stir*/stir();
       (b /*call:plus*/+ jar)./*call:rinse*/rinse();
       print('\${a./*call:volume*/volume}');
+      [jar][0]./*call:rinse*/rinse();
       [jar].forEach((each) => each.filling./*call:stir*/stir());
     }
   `));

@@ -30,7 +30,8 @@ export const dartLibrary: LibrarySpec = {
     length: 'int',
   },
   'List Queue Set UnmodifiableListView<T>: Iterable<T>': {
-    '[] removeAt removeLast removeFirst': '() => T',
+    '@index': 'T',
+    'removeAt removeLast removeFirst': '() => T',
     sort: '((T, T) => ?) => nothing',
     'removeWhere retainWhere indexWhere': '((T) => ?) => int',
     'sublist difference union intersection': '() => this',
@@ -39,7 +40,8 @@ export const dartLibrary: LibrarySpec = {
   },
   'MapEntry<K, V>: Object': { key: 'K', value: 'V' },
   'Map<K, V>: Object': {
-    '[] remove putIfAbsent update': '() => V',
+    '@index': 'V',
+    'remove putIfAbsent update': '() => V',
     'forEach map removeWhere': '((K, V) => ?) => ?',
     keys: 'Iterable<K>',
     values: 'Iterable<V>',

@@ -116,6 +116,11 @@ test("Kotlin and Java see each other's properties and top-level functions", () =
     fun /*def:weld*/weld() = Wheel()./*call:getter*/frame.front./*call:spin*/spin()
   `));
 
+test('an extension is found under the name that the outline gives it', async () => {
+  const { graph } = await checkCalls('// file: a.kt\nclass Cart\nfun Cart.total() = 1\nfun total() = 2\n');
+  expect(graph.definitions('Cart.total').map(({ line }) => line)).toEqual([2]);
+});
+
 test.each([
   [
     'class Thimble { val size = 4 }\ninterface Sewable { fun stitch(): Int }\nobject Spool { const val TURNS = 9 }\nfun last() = 1',

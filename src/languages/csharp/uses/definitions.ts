@@ -5,6 +5,7 @@ import type { Handler, Handlers, Parameter, Walker } from '../../../syntax/uses/
 import { classNamed, lastName } from './types.js';
 import { construct, delegateConstruction, field, parameter } from '../../shared/managed-uses.js';
 import { dottedNames, markPackage } from '../../shared/package-uses.js';
+import { operatorName } from '../../shared/typed/expressions.js';
 import { hiddenMember } from '../../shared/typed/declarations.js';
 
 /** Among the `names` of a file whose `using` directives hold for its whole project. */
@@ -148,9 +149,6 @@ function method(node: SyntaxNode, walker: Walker): void {
   const declaration = walker.declare(Kind.Function, node.field('name'), node, flags);
   signatureAndBody(declaration, node, walker);
 }
-
-/** As the outline has it. */
-export const operatorName = (symbol: string): string => `operator ${symbol}`;
 
 function operator(node: SyntaxNode, walker: Walker): void {
   const [symbol, keyword] = [node.field('operator')?.text, node.child('operator')];

@@ -2,7 +2,7 @@ import type { SyntaxNode } from '../../../syntax/syntax-node.js';
 import { type Expr, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../../syntax/uses/facts.js';
 import { ignored, ofType, scoped } from '../../../syntax/uses/handlers.js';
 import type { Handler, Handlers, UsesLanguage, Walker } from '../../../syntax/uses/walker.js';
-import { argumentsOf, definitions, operatorName, withLocalFunctions } from './definitions.js';
+import { argumentsOf, definitions, withLocalFunctions } from './definitions.js';
 import { classNamed, lastName, types } from './types.js';
 import {
   assignment,
@@ -17,7 +17,7 @@ import {
   type OperatorNote,
   sharedValues,
 } from '../../shared/managed-uses.js';
-import { hintedByTypeArgument, implied } from '../../shared/typed/expressions.js';
+import { hintedByTypeArgument, implied, operatorName } from '../../shared/typed/expressions.js';
 
 /** Library methods that give a value of their type argument. */
 const GIVES_TYPE_ARGUMENT =

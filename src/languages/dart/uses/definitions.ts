@@ -10,7 +10,7 @@ import {
   setParameters,
   type WrittenParameter,
 } from '../../shared/typed/declarations.js';
-import { type Argument, callWith, constructAt, noteField } from '../../shared/typed/expressions.js';
+import { type Argument, callWith, constructAt, noteField, operatorName } from '../../shared/typed/expressions.js';
 import { namedType, startsType, typeIn, typesIn } from './types.js';
 
 /** The local variable that holds the superclass. */
@@ -110,6 +110,7 @@ function callable(whole: SyntaxNode, signature: SyntaxNode, walker: Walker): num
   const head = signature.parent!;
   const [name, flags] = nameAndFlags(signature);
   const declaration = define(Kind.Function, name, whole, walker, flags | (head.child('static') ? Flag.Static : 0));
+  if (signature.type === 'operator_signature') walker.set(declaration, Field.Name, walker.nameId(operatorName(name?.text ?? '')));
   walker.inside(declaration, () => {
     typeParameters(declaration, signature, walker);
     const parameters = parametersOf(signature.child('formal_parameter_list'), walker);

@@ -10,9 +10,7 @@ import {
   hintedByTypeArgument,
   ifElse,
   implied,
-  inScope,
-  isHeld,
-} from '../../shared/typed/expressions.js';
+  inScope, isHeld, operatorName } from '../../shared/typed/expressions.js';
 import { argumentsOf, construction, definitions, parametersOf, visitBody } from './definitions.js';
 import { directive } from './directives.js';
 import { startsType, typeIn, types, typesIn } from './types.js';
@@ -42,9 +40,8 @@ function selector(node: SyntaxNode, walker: Walker, assigned?: () => Expr): Expr
   if (last?.type !== 'index_selector')
     return last?.text === 'new' ? walker.copyOf(target) : walker.member(target, last);
   const key = walker.visit(last.firstChild);
-  return assigned
-    ? implied(last, '[]=', target, [key, assigned()], walker)
-    : implied(last, '[]', target, [key], walker);
+  if (assigned) return implied(last, operatorName('[]='), target, [key, assigned()], walker);
+  return walker.firstKnown(walker.memberOf(target, '@index'), implied(last, operatorName('[]'), target, [key], walker));
 }
 
 function invocation(node: SyntaxNode, walker: Walker, expected: Expr): Expr {
@@ -66,7 +63,7 @@ function assignment(node: SyntaxNode, walker: Walker): Expr {
   const target = walker.visit(left);
   if (!left?.child('index_selector')) walker.markUse(left, Use.Write);
   const value = walker.visit(right, target);
-  if (operator && /^[^=?]/.test(operator.text)) implied(operator, operator.text.slice(0, -1), target, [value], walker);
+  if (operator && /^[^=?]/.test(operator.text)) implied(operator, operatorName(operator.text.slice(0, -1)), target, [value], walker);
   return walker.copyOf(target);
 }
 
@@ -76,7 +73,7 @@ function operation(node: SyntaxNode, walker: Walker): Expr {
   const result = rest.reduce((left, each, at) => {
     const [operator, right] = [operators[at], walker.visit(each, left)];
     return operator && right !== NOTHING
-      ? arithmetic(operator, operator.text.replace('!=', '=='), left, [right], walker)
+      ? arithmetic(operator, operatorName(operator.text.replace('!=', '==')), left, [right], walker)
       : left;
   }, walker.visit(first));
   return /^(?:relational|equality)/.test(node.type) ? walker.builtin('bool') : result;
@@ -268,7 +265,7 @@ const values: Handlers = {
     if (!operand) return first(node, walker, expected);
     const value = walker.visit(operand);
     return /^[-~]$/.test(operator!.text)
-      ? arithmetic(operator!, operator!.text, value, [], walker)
+      ? arithmetic(operator!, operatorName(operator!.text), value, [], walker)
       : walker.copyOf(value);
   },
   await_expression: (node, walker) => walker.memberOf(walker.visit(node.firstChild), '@await'),

@@ -61,6 +61,9 @@ export function implied(at: SyntaxNode | undefined, name: string, receiver: Expr
   return call;
 }
 
+/** As the outlines of C# and Dart have it. */
+export const operatorName = (symbol: string): string => `operator ${symbol}`;
+
 /** An arithmetic operator gives what its method does, and the language's own gives the type of its operand. */
 export function arithmetic(at: SyntaxNode, name: string, left: Expr, args: Expr[], walker: Walker): Expr {
   const isPlain = [left, ...args].every((each) => isBuiltIn(each, walker));
