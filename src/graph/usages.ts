@@ -55,6 +55,12 @@ export class Usages {
       this.prepare(indexed, definition.name);
       if (pace.isDue) await pace.rest();
     }
+    for (const name of this.#otherNamesOf(definition)) {
+      for (const indexed of this.evaluator.project.indexedMentioning(name)) {
+        this.prepare(indexed, name);
+        if (pace.isDue) await pace.rest();
+      }
+    }
   }
 
   /** Every site that is known to refer to it: calls, reads, types and imports. */
@@ -74,7 +80,7 @@ export class Usages {
       }
     }
     const { project } = this.evaluator;
-    const others = project.modulesOf(definition.file).otherNames?.(definition) ?? [];
+    const others = this.#otherNamesOf(definition);
     for (const name of others)
       for (const file of project.filesMentioning(name, definition.file.rules))
         lists.add(this.#mentionsIn(file, name).sites);
@@ -120,6 +126,10 @@ export class Usages {
         .filter((alias) => isRename(alias) && (alias.name !== name || !alias.has(Flag.Private | Flag.Local)));
       return { sites: file.sitesNamed(name).sort(inSourceOrder), renames };
     });
+  }
+
+  #otherNamesOf(definition: Definition): string[] {
+    return this.evaluator.project.modulesOf(definition.file).otherNames?.(definition) ?? [];
   }
 
   #standsFor(alias: Definition, definition: Definition): boolean {

@@ -219,7 +219,10 @@ export class Definition {
     if (this.kind === Kind.File) return '';
     const owner = this.ownerExpr && this.kind !== Kind.Extension ? nameIn(this.file, this.ownerExpr) : undefined;
     const [extended] = this.has(Flag.Extension) && this.parent.kind === Kind.File ? this.list(Field.Parameters) : [];
-    const outer = owner ?? (extended ? typeNameIn(this.file, extended) : undefined) ?? (this.parent.kind === Kind.Namespace ? '' : this.parent.qualifiedName);
+    const outer =
+      owner ??
+      (extended ? typeNameIn(this.file, extended) : undefined) ??
+      (this.parent.kind === Kind.Namespace ? '' : this.parent.qualifiedName);
     return [outer, this.name.startsWith('@') ? '' : this.name].filter(Boolean).join('.');
   }
 

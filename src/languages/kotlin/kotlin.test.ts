@@ -136,6 +136,7 @@ test.each([
     'Files fs',
   ],
   ['@A("b")\nclass Bare\n', 'Bare'],
+  ['class Pile(val all: Store) : Store by all {\n  val top by lazy { 1 }\n}\n', 'Pile all top'],
   ['context(log: Logger)\nfun audit() {}\n', 'audit'],
 ])('what the grammar misreads is outlined: %s', async (text, names) => {
   const { facts } = await new Extractor().extract('a.kt', text);

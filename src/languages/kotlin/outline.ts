@@ -7,7 +7,7 @@ import { isInCode } from '../../syntax/symbols.js';
 import { hasModifier, namedBy, unquoted } from '../../syntax/outline-rules.js';
 
 const SOFT_KEYWORD_AS_NAME =
-  /\b(?:where|by|init|dynamic|suspend|final)(?=\??\.|!!| [!=]?= |[,):])|(?<=[})] )[gs]et(?= [\w(](?!\)))/g;
+  /\b(?:where|by|init|dynamic|suspend|final|inline)(?=\??\.|!!| [!=]?= |[,):])|(?<=[})] )[gs]et(?= [\w(](?!\)))/g;
 
 const bodyOf = (node: SyntaxNode): SyntaxNode | undefined => node.child('class_body') ?? node.child('enum_class_body');
 
@@ -46,6 +46,9 @@ const MODIFIER_OF_CONSTRUCTOR =
   /\b(?<=\bclass \w+(?:<.*>)?\r?\n[ \t]*)(?:private|internal|public|protected)(?= (?:actual )?constructor\b)(?: actual)?/g;
 /** It reads `f<T>(a)` as two comparisons, but not `f<*>(a)`. The extractor reads the name from the text. */
 const ONLY_TYPE_ARGUMENT = /(?<=\w<)(?<!\b(?:class|interface) \w+<)[A-Z][\w.]*(?=> ?[({])/g;
+/** It takes the body after `: Store by inner` for a lambda that is given to `inner`. A property's delegate may have one. */
+const DELEGATE_BEFORE_BODY =
+  / by (?<=[\w>] by )(?<!^[ \t]*(?:[@\w.:]+(?:\([^()\n]*\))? )*va[lr] .*)[\w.]+(?:<.*>)?(?:\(.*\))?(?= \{)/gm;
 const ONE_LINE_BODY = /\b(?:class|interface|object)\b[^{}\n]{0,300}\{.{0,300}\}/g;
 
 const asAnnotation = (words: string): string => `@${words.slice(1).replace(' ', '_')}`;
@@ -59,6 +62,7 @@ function withoutUnknownSyntax(text: string): string {
     .replace(/\$\$+(?=")|(?<=^[ \t]{1,80})else if(?= [^(].*->)|^[ \t]*context\(\w+ ?:[^()\n]*\)/gm, blank)
     .replace(MODIFIER_AFTER_ANNOTATION, asAnnotation)
     .replace(/(?<= = )\[\]/g, '""')
+    .replace(DELEGATE_BEFORE_BODY, blank)
     .replace(MODIFIER_OF_CONSTRUCTOR, asAnnotation)
     .replace(ONLY_TYPE_ARGUMENT, (name) => '*'.padEnd(name.length))
     .replace(ONE_LINE_BODY, (line) => line.replace(/(?<![{;]) \}/g, ';}'));

@@ -86,8 +86,8 @@ function swiftModules(project: Project): ModuleSystem {
     otherNames: ({ kind }) => (kind === Kind.Type ? ['init'] : []),
     extensionsOf: (type, evaluator) =>
       evaluator.memo.once(blocks, type, [], () =>
-        project
-          .filesMentioning(type.name, swift)
+        [...new Set([type.name, type.qualifiedName])]
+          .flatMap((name) => project.filesDefining(name, swift))
           .flatMap((file) => file.definitions(Kind.Extension))
           .filter((block) => nameIn(block.file, block.ownerExpr) === type.name && holderOf(evaluator, block) === type),
       ),

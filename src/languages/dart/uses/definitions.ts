@@ -110,7 +110,8 @@ function callable(whole: SyntaxNode, signature: SyntaxNode, walker: Walker): num
   const head = signature.parent!;
   const [name, flags] = nameAndFlags(signature);
   const declaration = define(Kind.Function, name, whole, walker, flags | (head.child('static') ? Flag.Static : 0));
-  if (signature.type === 'operator_signature') walker.set(declaration, Field.Name, walker.nameId(operatorName(name?.text ?? '')));
+  if (signature.type === 'operator_signature')
+    walker.set(declaration, Field.Name, walker.nameId(operatorName(name?.text ?? '')));
   walker.inside(declaration, () => {
     typeParameters(declaration, signature, walker);
     const parameters = parametersOf(signature.child('formal_parameter_list'), walker);

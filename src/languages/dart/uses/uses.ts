@@ -10,7 +10,10 @@ import {
   hintedByTypeArgument,
   ifElse,
   implied,
-  inScope, isHeld, operatorName } from '../../shared/typed/expressions.js';
+  inScope,
+  isHeld,
+  operatorName,
+} from '../../shared/typed/expressions.js';
 import { argumentsOf, construction, definitions, parametersOf, visitBody } from './definitions.js';
 import { directive } from './directives.js';
 import { startsType, typeIn, types, typesIn } from './types.js';
@@ -63,7 +66,8 @@ function assignment(node: SyntaxNode, walker: Walker): Expr {
   const target = walker.visit(left);
   if (!left?.child('index_selector')) walker.markUse(left, Use.Write);
   const value = walker.visit(right, target);
-  if (operator && /^[^=?]/.test(operator.text)) implied(operator, operatorName(operator.text.slice(0, -1)), target, [value], walker);
+  if (operator && /^[^=?]/.test(operator.text))
+    implied(operator, operatorName(operator.text.slice(0, -1)), target, [value], walker);
   return walker.copyOf(target);
 }
 
