@@ -9,7 +9,7 @@ import { scoreRows, sigmoid } from '../../src/search/scorer.js';
 import { LIKELY } from '../../src/search/verdict.js';
 import type { Weights } from '../../src/search/weights.js';
 import { type Example, readExamples } from './examples.js';
-import { fitFiles, fitUnits, fitVerdict, isFair, judge, type Judged, SETTINGS, type Settings } from './models.js';
+import { fitFiles, fitTopics, fitUnits, fitVerdict, isFair, judge, type Judged, SETTINGS, type Settings } from './models.js';
 import { figuresOf, printFigures } from './report.js';
 import { fitWordWorths } from './word-worths.js';
 
@@ -30,10 +30,16 @@ function foldsOf<Each extends Example>(examples: Each[]): { fitted: Each[]; scor
   }));
 }
 
+const fitRanking = (examples: Example[], settings: Settings): Pick<Weights, 'file' | 'topic' | 'unit'> => ({
+  file: fitFiles(examples, settings),
+  topic: fitTopics(examples, settings),
+  unit: fitUnits(examples, settings),
+});
+
 function crossValidate(examples: Example[], settings: Settings): Judged[] {
   return foldsOf(examples).flatMap(({ fitted, scored }) => {
-    const [file, unit] = [fitFiles(fitted, settings), fitUnits(fitted, settings)];
-    return scored.map((example) => judge(example, file, unit));
+    const { file, topic, unit } = fitRanking(fitted, settings);
+    return scored.map((example) => judge(example, example.kind === 'search' ? topic : file, unit));
   });
 }
 
@@ -78,12 +84,10 @@ function printGroups(examples: Example[]): void {
     };
   };
   const groups = Object.keys({ ...FILE_FEATURES.matches, ...FILE_FEATURES.facts });
-  const rows = groups.map((without) => [`without ${without}`, rowOf({ ...SETTINGS, without })]);
-  console.table({
-    all: rowOf(SETTINGS),
-    'no hidden layer': rowOf({ ...SETTINGS, hidden: 0 }),
-    ...Object.fromEntries(rows),
-  });
+  // Without the hidden layer, each fit takes a few seconds.
+  const linear = { ...SETTINGS, hidden: 0, epochs: 3 };
+  const rows = groups.map((without) => [`without ${without}`, rowOf({ ...linear, without })]);
+  console.table({ all: rowOf(linear), ...Object.fromEntries(rows) });
 }
 
 const { values, positionals } = parseArgs({
@@ -98,8 +102,7 @@ else {
   printFigures(judged.filter(isPresent), ({ kind, repository }) => (kind === 'issue' ? `issue, ${repository}` : kind));
   printVerdicts(judged);
   if (values.write) {
-    const [file, unit] = [fitFiles(examples, SETTINGS), fitUnits(examples, SETTINGS)];
-    const weights: Weights = { file, unit, ...fitVerdicts(judged), words: fitWordWorths(examples) };
+    const weights: Weights = { ...fitRanking(examples, SETTINGS), ...fitVerdicts(judged), words: fitWordWorths(examples) };
     writeFileSync(
       WEIGHTS_FILE,
       `${JSON.stringify(weights, null, 2).replace(/\[[^\]]*\]/g, (list) => list.replace(/\s/g, ''))}\n`,

@@ -5,7 +5,7 @@ import { FILE_FEATURES } from '../../src/search/features/file-features.js';
 import { type FeatureGroups, namesIn } from '../../src/search/features/groups.js';
 import { UNIT_FEATURES } from '../../src/search/features/unit-features.js';
 import { verdictFeatures } from '../../src/search/features/verdict-features.js';
-import { type Network, OF_BEST, scoreRows, type Table } from '../../src/search/scorer.js';
+import { type Network, OF_BEST, ROOT, scoreRows, type Table } from '../../src/search/scorer.js';
 import type { Kind } from './cases.js';
 import type { Choice, Example } from './examples.js';
 import { train, type Training, type Weighted } from './train.js';
@@ -26,7 +26,7 @@ const KIND_WEIGHTS: Record<Kind, number> = {
 };
 
 export type Settings = Pick<Training, 'hidden' | 'epochs' | 'rate' | 'decay'> & { without?: string };
-export const SETTINGS: Settings = { hidden: 8, epochs: 6, rate: 0.01, decay: 0.01 };
+export const SETTINGS: Settings = { hidden: 10, epochs: 7, rate: 0.01, decay: 0.006 };
 
 /** Tests and docs stand back unless asked for, so a commit that changed only those, and does not say so, is left out. */
 export function isFair({ kind, files: { table, rows, targets } }: Example): boolean {
@@ -37,16 +37,16 @@ export function isFair({ kind, files: { table, rows, targets } }: Example): bool
 
 function inputsOf({ matches, facts }: FeatureGroups, without?: string): string[] {
   const kept = (groups: FeatureGroups['facts']): FeatureGroups['facts'] => ({ ...groups, [without ?? '']: [] });
-  const relative = namesIn({ matches: kept(matches), facts: {} }).map((name) => name + OF_BEST);
-  return [...namesIn({ matches: kept(matches), facts: kept(facts) }), ...relative];
+  const readings = namesIn({ matches: kept(matches), facts: {} }).flatMap((name) => [name + ROOT, name + OF_BEST]);
+  return [...readings, ...namesIn({ matches: {}, facts: kept(facts) })];
 }
 
 /** A repository with many cases of a kind does not get to decide for all. */
-function weighted(examples: Example[], choicesOf: (example: Example) => Choice[]): Weighted[] {
+function weighted(examples: Example[], choicesOf: (example: Example) => Choice[], weights = KIND_WEIGHTS): Weighted[] {
   const keyOf = ({ repository, kind }: Example): string => `${repository} ${kind}`;
   const counts = tally(examples.map(keyOf));
   return examples.flatMap((example) => {
-    const weight = KIND_WEIGHTS[example.kind] * Math.min(1, Math.sqrt(100 / counts.get(keyOf(example))!));
+    const weight = weights[example.kind] * Math.min(1, Math.sqrt(100 / counts.get(keyOf(example))!));
     return choicesOf(example).map((choice, _, { length }) => ({ choice, weight: weight / length }));
   });
 }
@@ -56,6 +56,13 @@ export const fitFiles = (examples: Example[], settings: Settings): Network =>
     weighted(examples, ({ files }) => [files]),
     { ...settings, inputs: inputsOf(FILE_FEATURES, settings.without) },
   );
+
+/** A search wants the file that is about a topic, where a report wants the one that is most often at fault. */
+export function fitTopics(examples: Example[], { without }: Settings): Network {
+  const some = examples.filter(({ kind }, at) => KIND_WEIGHTS[kind] > 2 || kind === 'search' || kind === 'lookup' || at % 3 === 0);
+  const choices = weighted(some, ({ files }) => [files], { ...KIND_WEIGHTS, search: 12 });
+  return train(choices, { ...SETTINGS, hidden: 0, inputs: inputsOf(FILE_FEATURES, without) });
+}
 
 export const fitUnits = (examples: Example[], settings: Settings): Network =>
   train(
@@ -82,12 +89,12 @@ export interface Judged extends Example {
   verdict: Table;
 }
 
-export function judge(example: Example, file: Network, unit?: Network): Judged {
+export function judge(example: Example, file: Network, unit: Network): Judged {
   const scores = scoresOf(file, example.files);
   return {
     ...example,
     fileRanks: ranksOf(scores, example.files),
-    unitRanks: unit ? example.units.flatMap((choice) => ranksOf(scoresOf(unit, choice), choice)) : [],
+    unitRanks: example.units.flatMap((choice) => ranksOf(scoresOf(unit, choice), choice)),
     verdict: verdictFeatures(example.lack, example.files.table, scores),
   };
 }

@@ -55,6 +55,8 @@ export interface Query {
   isQuestion: boolean;
   /** Whether it tells of a fault or a change, and so wants the code to edit and not the code to read. */
   isReport: boolean;
+  /** Whether it is a line given to a search, which wants the files that are about it. */
+  isTopic: boolean;
   /** Each stem once, without stop words. Those of the title come first. */
   words: QueryWord[];
   names: QueryName[];
@@ -91,6 +93,7 @@ export function analyseQuery(query: string, { isTask = false } = {}): Query {
     isName,
     isQuestion,
     isReport: hasBody || (isTask && !isQuestion && !isName),
+    isTopic: !isTask && !hasBody,
     words: wordsOf(parts),
     names: namesOf(parts, isName),
     pairs: uniqueBy(pairs, ({ words }) => String(words)).slice(0, MAX_PAIRS),

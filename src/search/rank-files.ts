@@ -62,7 +62,7 @@ export function scoreFiles({ query, corpus, candidates }: Findings, table: Table
   const [bonusOf, exactness] = [askedFor(query, corpus), spelledOut(table)];
   const files = candidates.map(({ slot }) => corpus.files[slot]!);
   const nearness = meaning && fileMeanings(files, meaning);
-  return scoreRows(WEIGHTS.file, table, candidates.length).map(
+  return scoreRows(query.isTopic ? WEIGHTS.topic : WEIGHTS.file, table, candidates.length).map(
     (score, row) => score + bonusOf(candidates[row]!.slot) + exactness(row) + (nearness?.[row] ?? 0),
   );
 }

@@ -13,8 +13,9 @@ const SOURCE = join(import.meta.dirname, '..');
 const DOCUMENTED = /^\/\*\* (.{50,}) \*\/\n(?=export (?:async )?function (\w+))/gm;
 
 test('the weights are those of the features, no more and no fewer', () => {
-  const weighed = (inputs: object) => Object.keys(inputs).filter((name) => !name.includes('/'));
+  const weighed = (inputs: object) => [...new Set(Object.keys(inputs).map((name) => name.split('/')[0]))];
   expect(weighed(WEIGHTS.file.inputs).sort()).toEqual(namesIn(FILE_FEATURES).sort());
+  expect(weighed(WEIGHTS.topic.inputs).sort()).toEqual(namesIn(FILE_FEATURES).sort());
   expect(weighed(WEIGHTS.unit.inputs).sort()).toEqual(namesIn(UNIT_FEATURES).sort());
 });
 

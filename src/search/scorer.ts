@@ -14,6 +14,8 @@ export interface Network {
 
 /** An input of this ending is a feature as a share of its highest value among the candidates. */
 export const OF_BEST = '/best';
+/** And of this, its square root: the first of a match counts most. */
+export const ROOT = '/root';
 
 /** Columns of zeros, cut from one allocation. */
 export function tableOf<Name extends string>(names: readonly Name[], rows: number): Table<Name> {
@@ -30,10 +32,11 @@ export function highest(column: Float32Array): number {
 }
 
 export function inputOf(table: Table, name: string): Float32Array {
-  const isShare = name.endsWith(OF_BEST);
-  const column = table[isShare ? name.slice(0, -OF_BEST.length) : name];
+  const [feature = '', reading] = name.split(/(?=\/)/);
+  const column = table[feature];
   if (!column) throw new Error(`The ranker's weights name a feature that it lacks: ${name}.`);
-  const most = isShare ? highest(column) : 0;
+  if (reading === ROOT) return column.map(Math.sqrt);
+  const most = reading === OF_BEST ? highest(column) : 0;
   return most > 0 ? column.map((value) => value / most) : column;
 }
 

@@ -6,6 +6,8 @@ import fitted from './weights.json' with { type: 'json' };
 export interface Weights {
   /** Which of the candidate files holds the answer. */
   file: Network;
+  /** The same for a topic. */
+  topic: Network;
   /** Which function of that file does. */
   unit: Network;
   /** Whether the first file is right. */
