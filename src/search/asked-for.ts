@@ -11,11 +11,11 @@ const BONUS = {
   /** A newer version of its folder lies beside it, and the query names none. */
   superseded: -2,
   /** Tests, docs and the like stand back unless asked for. */
-  aside: -1.5,
+  aside: -2,
   /** The query is just its name, its message, or a stack trace that ends in it. */
-  exact: 3,
+  exact: 6,
 };
-const SURE_MESSAGE = 0.45;
+const SURE_MESSAGE = 0.7;
 
 /** What to add to the score of the file at a slot. */
 export function askedFor(
@@ -45,6 +45,6 @@ export function spelledOut(table: Table): (row: number) => number {
     if (hasBody![row]) return 0;
     const isNamed = isName![row] === 1 && definition[row] === 1;
     const isQuoted = message![row]! >= SURE_MESSAGE;
-    return BONUS.exact * (Number(isNamed) + Number(isQuoted) + innerFrame![row]!);
+    return BONUS.exact * (Number(isNamed) + Number(isQuoted) + innerFrame![row]! / 2);
   };
 }

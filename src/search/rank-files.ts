@@ -10,7 +10,7 @@ import { scoreRows, softmax, type Table } from './scorer.js';
 import { WEIGHTS } from './weights.js';
 
 /** Chances span many powers of ten. This root of one is a score that people can read and compare. */
-export const SCORE_POWER = 1 / 6;
+export const SCORE_POWER = 1 / 8;
 
 export interface RankedUnit {
   unit: number;

@@ -109,9 +109,8 @@ export class Chains {
         const symbols = to.isExact && this.#fitOf(edge.to) > 0 ? [edge.to] : (edge.runs ?? [edge.to]);
         return symbols.map((symbol) => ({ symbol, branch: branchInto(edge, graph, inquiry) }));
       },
-      // A listener that is a start may also lie on the way from a route.
-      keyOf: ({ symbol, branch, key }) =>
-        branch || key ? `${symbol.path}:${branch?.endLine ?? symbol.line}:${!key}` : symbol,
+      // A start may also lie on the way from a better one.
+      keyOf: ({ symbol, branch, fit }) => (branch || fit ? `${symbol.path}:${branch?.endLine ?? symbol.line}:${!fit}` : symbol),
       weigh: (edge, visit) => {
         if (roleOfPath(edge.to.path) === 'test') return 0;
         const words = `${edge.key ?? ''} ${graph.symbols.nameOf(edge.to)}`;

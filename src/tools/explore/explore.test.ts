@@ -52,12 +52,18 @@ class Us(TaxTable):
 const shownNames = (data: any): string[] => [...new Set<string>(data.spans.map((span: any) => span.of.name))];
 
 describe('a flow', () => {
-  test('is one line a hop, through an interface, and then the source of its end', async () => {
+  test('is one line a hop, through an interface, and then the source of the last hop', async () => {
     const text = await openProject(shop).text('explore', { question: 'How does Shop.checkout reach Us.rate?' });
     expect(text).toMatchInlineSnapshot(`
       "Shop.checkout shop/shop.py:6
       -> Cart.total shop/cart.py:12
       -> override: Us.rate shop/tax.py:14
+
+      shop/cart.py:9-12 Cart.total
+      9|     def total(self):
+      10|         """The total of all prices, with tax."""
+      11|         net = sum(self.prices)
+      12>         return net * (1 + self.table.rate())
 
       shop/tax.py:14-15 Us.rate
       14|     def rate(self):
@@ -152,10 +158,14 @@ bus.on('notes.create', tellFollowers);
 export function react(event) {
   switch (event.name) {
     case 'notes.delete':
-      return sendEmail(event.owner);
+      event.seen = true;
+      sendEmail(event.owner);
+      break;
     case 'notes.update':
     case 'notes.create':
-      return tellFollowers(event);
+      event.seen = true;
+      tellFollowers(event);
+      break;
   }
 }
 
