@@ -13,7 +13,9 @@ const BONUS = {
   /** Tests, docs and the like stand back unless asked for. */
   aside: -2,
   /** The query is just its name, its message, or a stack trace that ends in it. */
-  exact: 6,
+  name: 6,
+  message: 12,
+  frame: 3,
 };
 const SURE_MESSAGE = 0.7;
 
@@ -40,11 +42,13 @@ export function askedFor(
 export function spelledOut(table: Table): (row: number) => number {
   const { isName, hasBody, isAside, message, innerFrame } = table;
   const definition = inputOf(table, `definesTitle${OF_BEST}`);
+  const isNamed = (row: number): boolean => isName![row] === 1 && definition[row] === 1;
+  // Beside the source's own, a test's definition must not sink out of sight.
+  const isNamedInFront = [...definition.keys()].some((row) => isNamed(row) && !isAside?.[row]);
   return (row) => {
-    if (isAside?.[row]) return BONUS.aside;
+    if (isAside?.[row]) return isNamedInFront && isNamed(row) ? BONUS.name : BONUS.aside;
     if (hasBody![row]) return 0;
-    const isNamed = isName![row] === 1 && definition[row] === 1;
     const isQuoted = message![row]! >= SURE_MESSAGE;
-    return BONUS.exact * (Number(isNamed) + Number(isQuoted) + innerFrame![row]! / 2);
+    return BONUS.name * Number(isNamed(row)) + BONUS.message * Number(isQuoted) + BONUS.frame * innerFrame![row]!;
   };
 }

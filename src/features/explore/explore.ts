@@ -1,6 +1,7 @@
 // Answers a question about a project in one go. Import it with `await import()`: it loads the ranker.
 import type { Location } from '../../files/location.js';
 import type { CallContext } from '../../platform/call-context.js';
+import type { Query } from '../../search/query.js';
 import type { Scope } from '../../search/scope.js';
 import { search } from '../../search/search.js';
 import { snapshotOf } from '../../snapshot/indexes.js';
@@ -29,6 +30,13 @@ async function exactPlan(inquiry: Inquiry): Promise<Plan | undefined> {
   return undefined;
 }
 
+/** One plain word is not surely the name of whatever is so called. */
+const asTopic = (query: Query): Query => ({
+  ...query,
+  isName: false,
+  names: query.names.map((name) => ({ ...name, spelling: /^\p{Lu}/u.test(name.name) ? 'capitalised' : 'plain' })),
+});
+
 export async function explore(text: string, location: Location, context: CallContext): Promise<Draft> {
   const snapshot = await snapshotOf(location, context);
   const under = location.relativePath;
@@ -36,13 +44,13 @@ export async function explore(text: string, location: Location, context: CallCon
   const isBrief = asked.query.title === text && !asked.subject;
   const { languages, folder, strip } = focusOf(isBrief ? text : '', snapshot.files(), under);
   // The focus narrows the scope, so the query need prefer no language.
-  const focused = (part: string): typeof asked.query => ({ ...queryOf(strip(part)), languages: [] });
+  const focused = (part: string): Query => ({ ...queryOf(strip(part)), languages: [] });
   const scope: Scope = {
     under,
     filePattern: folder && `${folder}/`,
     languages: languages.length > 0 ? languages.flat() : undefined,
   };
-  const query = isBrief ? focused(text) : asked.query;
+  const query = isBrief ? focused(text) : asked.subject?.isLiteral === false ? asTopic(asked.query) : asked.query;
   const inquiry = new Inquiry(asked, await search(snapshot, query, { limit: 1, scope }, context), location, context);
 
   let plan = await exactPlan(inquiry);

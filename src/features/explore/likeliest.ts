@@ -17,7 +17,7 @@ const MAX_PLACES = 16;
 const LEAST = { shown: 0.016, named: 0.002 };
 const MAX_SHOWN = 6;
 /** In characters. An unsure answer has more places to show, and a weak one is not worth reading. */
-const SOURCE_ROOM = { found: 4800, likely: 5100, weak: 1400, none: 0 };
+const SOURCE_ROOM = { found: 4500, likely: 4750, weak: 1400, none: 0 };
 const LEAD_ROOM = 800;
 const MAX_SPELLED = 4;
 const USES_OF_SPELLED = 4;

@@ -158,12 +158,12 @@ bus.on('notes.create', tellFollowers);
 export function react(event) {
   switch (event.name) {
     case 'notes.delete':
-      event.seen = true;
+      console.log(event);
       sendEmail(event.owner);
       break;
     case 'notes.update':
     case 'notes.create':
-      event.seen = true;
+      console.log(event);
       tellFollowers(event);
       break;
   }
@@ -176,7 +176,7 @@ function tellFollowers(event) {
     const { data } = await openProject({ ...app, 'listeners.ts': listeners }).call('explore', {
       question: 'createNote -> sendEmail',
     });
-    expect(data.flow.map((step: any) => step.name)).toEqual(['createNote', 'tellFollowers', 'sendEmail']);
+    expect(data.flow.map((step: any) => step.name)).toEqual(['createNote', 'react', 'tellFollowers', 'sendEmail']);
   });
 });
 
