@@ -9,7 +9,17 @@ import { scoreRows, sigmoid } from '../../src/search/scorer.js';
 import { LIKELY } from '../../src/search/verdict.js';
 import type { Weights } from '../../src/search/weights.js';
 import { type Example, readExamples } from './examples.js';
-import { fitFiles, fitTopics, fitUnits, fitVerdict, isFair, judge, type Judged, SETTINGS, type Settings } from './models.js';
+import {
+  fitFiles,
+  fitTopics,
+  fitUnits,
+  fitVerdict,
+  isFair,
+  judge,
+  type Judged,
+  SETTINGS,
+  type Settings,
+} from './models.js';
 import { figuresOf, printFigures } from './report.js';
 import { fitWordWorths } from './word-worths.js';
 
@@ -102,7 +112,11 @@ else {
   printFigures(judged.filter(isPresent), ({ kind, repository }) => (kind === 'issue' ? `issue, ${repository}` : kind));
   printVerdicts(judged);
   if (values.write) {
-    const weights: Weights = { ...fitRanking(examples, SETTINGS), ...fitVerdicts(judged), words: fitWordWorths(examples) };
+    const weights: Weights = {
+      ...fitRanking(examples, SETTINGS),
+      ...fitVerdicts(judged),
+      words: fitWordWorths(examples),
+    };
     writeFileSync(
       WEIGHTS_FILE,
       `${JSON.stringify(weights, null, 2).replace(/\[[^\]]*\]/g, (list) => list.replace(/\s/g, ''))}\n`,

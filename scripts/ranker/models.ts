@@ -59,7 +59,9 @@ export const fitFiles = (examples: Example[], settings: Settings): Network =>
 
 /** A search wants the file that is about a topic, where a report wants the one that is most often at fault. */
 export function fitTopics(examples: Example[], { without }: Settings): Network {
-  const some = examples.filter(({ kind }, at) => KIND_WEIGHTS[kind] > 2 || kind === 'search' || kind === 'lookup' || at % 3 === 0);
+  const some = examples.filter(
+    ({ kind }, at) => KIND_WEIGHTS[kind] > 2 || kind === 'search' || kind === 'lookup' || at % 3 === 0,
+  );
   const choices = weighted(some, ({ files }) => [files], { ...KIND_WEIGHTS, search: 12 });
   return train(choices, { ...SETTINGS, hidden: 0, inputs: inputsOf(FILE_FEATURES, without) });
 }

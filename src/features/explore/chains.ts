@@ -110,7 +110,8 @@ export class Chains {
         return symbols.map((symbol) => ({ symbol, branch: branchInto(edge, graph, inquiry) }));
       },
       // A start may also lie on the way from a better one.
-      keyOf: ({ symbol, branch, fit }) => (branch || fit ? `${symbol.path}:${branch?.endLine ?? symbol.line}:${!fit}` : symbol),
+      keyOf: ({ symbol, branch, fit }) =>
+        branch || fit ? `${symbol.path}:${branch?.endLine ?? symbol.line}:${!fit}` : symbol,
       weigh: (edge, visit) => {
         if (roleOfPath(edge.to.path) === 'test') return 0;
         const words = `${edge.key ?? ''} ${graph.symbols.nameOf(edge.to)}`;

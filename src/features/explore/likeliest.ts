@@ -11,14 +11,16 @@ import { definitionsOf, entriesOfUses } from './lookup.js';
 import { occurrencesOf } from './occurrences.js';
 import type { Entry, Plan } from './plan.js';
 
-const READ = { files: 16, units: 10 };
-const MAX_PLACES = 16;
+const READ = { files: 20, units: 10 };
 /** A place of less chance than these is not shown, or not named. */
 const LEAST = { shown: 0.016, named: 0.002 };
-const MAX_SHOWN = 6;
+/** A fault mostly lies in one place. The answer to a question lies in several, so its room is spread more evenly. */
+const SPREAD = {
+  report: { shown: 6, places: 16, leadRoom: 800, power: 1 },
+  question: { shown: 8, places: 26, leadRoom: 1300, power: 0.5 },
+};
 /** In characters. An unsure answer has more places to show, and a weak one is not worth reading. */
 const SOURCE_ROOM = { found: 4500, likely: 4750, weak: 1400, none: 0 };
-const LEAD_ROOM = 800;
 const MAX_SPELLED = 4;
 const USES_OF_SPELLED = 4;
 const MAX_TRACE_STEPS = 6;
@@ -103,26 +105,27 @@ export function likeliestPlan(inquiry: Inquiry, facets: Ranking[]): Plan {
   if (evidence === 'none') return { ...notes, entries: [], room: { source: 0, leads: 0 } };
 
   const { told: trace, marks } = traceOf(inquiry);
+  const spread = SPREAD[found.query.isReport ? 'report' : 'question'];
   const isShown = (chance: number, at: number): boolean =>
-    at === 0 || (evidence !== 'weak' && at < MAX_SHOWN && chance >= LEAST.shown);
+    at === 0 || (evidence !== 'weak' && at < spread.shown && chance >= LEAST.shown);
   const entries = ranked
     .filter(({ chance }, at) => at === 0 || chance >= LEAST.named)
-    .slice(0, MAX_PLACES)
+    .slice(0, spread.places)
     .map(({ piece, chance }, at): Entry => ({
       piece,
-      claim: isShown(chance, at) ? chance : 0,
+      claim: isShown(chance, at) ? chance ** spread.power : 0,
       marked: marks.get(keyOfPiece(piece)),
     }));
   const shown = entries.filter(({ claim }) => claim > 0);
   // A question starts from what it names. A report names much, and mostly not what is at fault.
   const first = found.query.isReport ? shown : [...spelled.filter(({ claim }) => claim > 0), ...shown];
-  const late = found.query.isReport ? MAX_PLACES - 2 * MAX_SPELLED : 0;
+  const late = found.query.isReport ? spread.places - 2 * MAX_SPELLED : 0;
   const ordered = [...first, ...entries.slice(0, late), ...spelled, ...entries];
   return {
     ...notes,
     ...trace,
     confidence: Number(found.confidence.toFixed(2)),
     entries: uniqueBy(ordered, ({ piece, use }) => `${keyOfPiece(piece)} ${use?.line}`),
-    room: { source: SOURCE_ROOM[evidence], leads: LEAD_ROOM },
+    room: { source: SOURCE_ROOM[evidence], leads: spread.leadRoom },
   };
 }

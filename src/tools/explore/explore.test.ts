@@ -514,7 +514,7 @@ describe('a generic question', () => {
     ['config', 'unsure'],
     ['where is the config loaded?', 'found'],
     ['run7', 'found'],
-    ['how does the ledger work?', 'found'],
+    ['how does the ledger work?', 'unsure'],
   ])('is not confident unless it singles out a place: %s', async (question, evidence) => {
     const { data } = await project().call('explore', { question });
     expect([data.evidence === 'found' ? 'found' : 'unsure', data.spans[0].path]).toEqual([

@@ -243,7 +243,7 @@ describe('grep_search', () => {
 test('explore answers from the repository that ranks best, and its hint stays there', async () => {
   const { call, text } = await openWorkspace(repositories);
   const question = 'How is the invoice mailed to a customer?';
-  const { data, hints } = await call('explore', { question, path: 'workspace:team' });
+  const { data, hints } = await call('explore', { question, path: 'workspace:team', max_tokens: 400 });
   expect(data.spans[0]).toMatchObject({ dataSource: 'acme/billing', path: 'src/main.py' });
   expect(await text('explore', { question, ...TEAM })).toContain('acme/billing::src/main.py:1-64 send_invoice');
   expect(await text(...callIn(hints.at(-1)))).toContain('total += 30');
