@@ -14,5 +14,5 @@ export const lua = rulesFor(
       return evaluator.member(evaluator.named(exported), name, rules);
     },
   }),
-  { hasUnnamedExports: true },
+  { hasUnnamedExports: true, openLibraries: true },
 );

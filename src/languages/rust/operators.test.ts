@@ -22,6 +22,12 @@ test('operators, indexing, loops and conversions run the methods of their traits
     async fn serve(State(bar): State<tokio::Mutex<Coin>>, other: metal::Bar) {
         let sum = *bar.lock().await /*call:add*/+ other./*call:mill*/mill_edge();
     }
+    proptest! {
+        #[test]
+        fn sums(n in 0..9usize) {
+            Coin /*call:add*/+ Coin;
+        }
+    }
     fn run(coin: Coin, n: usize) {
         let purse: Purse = coin.into/*call:from*/();
         let sum = purse/*call:at*/[n + 1] /*call:add*/+ coin;

@@ -1,5 +1,6 @@
 import { always, isCase, isShortCircuit } from '../../syntax/complexity.js';
 import type { Outline, Rule } from '../../syntax/language.js';
+import { blank } from '../../syntax/lines.js';
 import type { SyntaxNode } from '../../syntax/syntax-node.js';
 import { isInCode } from '../../syntax/symbols.js';
 import { hasModifier } from '../../syntax/outline-rules.js';
@@ -26,10 +27,15 @@ const fn: Rule = (node, parent) => ({
   isSignature: !node.field('body'),
 });
 
+/** The parameters of a test in `proptest!`, as in `fn sorts(items in vec(0..9))`. */
+const STRATEGIES = /(?<=\bfn \w+\()\s*(?:mut )?\w+ in [^]{0,2000}?(?=\) \{\r?$)/gm;
+
 export const rust: Outline = {
   // The grammar reads a macro's contents as bare tokens, but those of an `extern` block as items.
   prepare: (text) =>
-    text.replace(ITEM_MACRO, (_, indent: string, name: string) => indent + 'extern'.padEnd(name.length)),
+    text
+      .replace(ITEM_MACRO, (_, indent: string, name: string) => indent + 'extern'.padEnd(name.length))
+      .replace(STRATEGIES, blank),
   definitions: {
     function_item: fn,
     function_signature_item: fn,

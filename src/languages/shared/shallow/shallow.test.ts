@@ -34,6 +34,7 @@ test('Lua follows what a required file returns', () =>
     // file: main.lua
     local disk = require("shop.disk")
     disk./*call:save*/save()
+    setmetatable({}, { __index = disk })./*call:?*//*maybe:save,decoy*/save()
   `));
 
 test('Bash prefers a sourced function, then the only one of its name', () =>
