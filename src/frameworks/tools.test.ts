@@ -146,3 +146,18 @@ test('requests and topics cross the repositories of a workspace, which need not 
   expect(await ask('smart_callees', 'web::save.ts::save')).toContain('create_note (api::app.py:2)');
   expect(await ask('smart_callers', 'mail::Mail.java::Mail.onNote')).toContain('api::app.py:3 create_note');
 });
+
+test.each(['save', 'order'])(
+  'the impact of %s reaches a route whose handler is named in place',
+  async (symbol_name) => {
+    const { text } = openProject({
+      'app.js': `const app = require('express')();
+function save() {}
+app.post('/orders', function order() {
+  save();
+});
+`,
+    });
+    expect(await text('impact', { symbol_name })).toContain('POST /orders (app.js:3)');
+  },
+);

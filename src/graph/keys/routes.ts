@@ -61,7 +61,11 @@ export class Routes implements EdgeReader {
           byHandlerName.get(name)?.filter(({ handlerName }) => name === symbol.name || !handlerName!.includes('.'))) ||
         [],
     );
-    const own = byPath.get(symbol.path)?.filter((route) => route.symbol() === symbol) ?? [];
+    // A handler that is written in place may have a name of its own.
+    const { symbols } = this.graph;
+    const around = symbols.at(symbol.path, symbols.factsOf(symbol)?.parent ?? -1);
+    const standsFor = [symbol, ...(symbols.factsOf(around)?.kind === 'route' ? [around] : [])];
+    const own = byPath.get(symbol.path)?.filter((route) => standsFor.includes(route.symbol())) ?? [];
     return [...new Set([...own, ...handled.filter((route) => route.handler() === symbol)])];
   }
 
