@@ -11,7 +11,7 @@ const FORWARD = { maxDepth: 16, maxVisits: 500 };
 const BACKWARD = { maxDepth: 4, maxVisits: 60, maxFiles: 300 };
 const BACKWARD_PLACES = 2;
 /** The share of its strength that a chain keeps across a hop. */
-const KEEPS = { certain: 0.9, possible: 0.6, unlikely: 0.1, offTopic: 0.7 };
+const KEEPS = { certain: 0.9, possible: 0.6, unlikely: 0.1, offTopic: 0.5 };
 /** A function in a file that is about something else only touches on an end. */
 const ELSEWHERE = 0.3;
 /** Between ends in plain words, a weaker chain is a coincidence. */
@@ -81,7 +81,7 @@ export class Chains {
   async #walk(): Promise<Reached[]> {
     const { from, to, graph, inquiry } = this;
     const { signal } = inquiry.context;
-    // The symbols from which the end is a few hops away are taken first.
+    // The symbols from which a named end is a few hops away are taken first. For any end they may be starts.
     const back = await walk(graph, [...to.places.keys()].slice(0, to.isExact ? undefined : BACKWARD_PLACES), {
       direction: 'in',
       kinds: FLOW_KINDS,
@@ -115,7 +115,8 @@ export class Chains {
       weigh: (edge, visit) => {
         if (roleOfPath(edge.to.path) === 'test') return 0;
         const words = `${edge.key ?? ''} ${graph.symbols.nameOf(edge.to)}`;
-        const isOnTopic = near.has(edge.to) || from.shareIn(words) + to.shareIn(words) > 0;
+        // Keys are how the parts of an application hand work on, whatever they are called.
+        const isOnTopic = !!edge.key || (to.isExact && near.has(edge.to)) || from.shareIn(words) + to.shareIn(words) > 0;
         return certaintyOf(edge, visit) * (isOnTopic ? 1 : KEEPS.offTopic) * (visit.symbol.fit ?? 1);
       },
       ...FORWARD,

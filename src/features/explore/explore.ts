@@ -12,6 +12,7 @@ import { Inquiry } from './inquiry.js';
 import { likeliestPlan } from './likeliest.js';
 import { lookUp } from './lookup.js';
 import { lookUpMessage } from './messages.js';
+import { occurrencesOf } from './occurrences.js';
 import { answerOf, type Plan } from './plan.js';
 import { queryOf, readQuestion } from './question.js';
 import { lookUpRoute } from './routes.js';
@@ -61,6 +62,9 @@ export async function explore(text: string, location: Location, context: CallCon
         : asked.parts.map((part) => inquiry.search(focused(part), scope));
     const whole = languages.length < 2 && facets.length > 0 ? [inquiry.found] : [];
     plan = { ...likeliestPlan(inquiry, [...whole, ...(await Promise.all(facets))]), unjoined: asked.ends };
+    // Its words may all be there, and yet not the text.
+    if (asked.subject?.text.includes(' ') && occurrencesOf(asked.subject.text, inquiry).lines.length === 0)
+      plan.undefinedNames = [asked.subject.text];
   }
   const focus = [...languages.map(([id]) => id!), ...(folder ? [folder] : [])];
   return (scale) => answerOf({ ...plan, focus }, inquiry, scale);

@@ -37,7 +37,7 @@ export async function endOf(text: string, graph: Graph, inquiry: Inquiry): Promi
   if (routes.length > 0)
     return { places: new Map(routes.map((route) => [route.handler(), 1])), isExact: true, shareIn };
 
-  const spelled = query.names.find(({ spelling }) => spelling === 'code');
+  const spelled = query.names.findLast(({ spelling }) => spelling === 'code');
   const written = spelled && [spelled.qualifier, spelled.name].filter(Boolean).join('.');
   const named = written ? definitionsOf(written, inquiry) : [];
   // The ranking knows this repository alone.

@@ -11,13 +11,14 @@ import { definitionsOf, entriesOfUses } from './lookup.js';
 import { occurrencesOf } from './occurrences.js';
 import type { Entry, Plan } from './plan.js';
 
-const READ = { files: 20, units: 10 };
-/** A place of less chance than these is not shown, or not named. */
-const LEAST = { shown: 0.016, named: 0.002 };
-/** A fault mostly lies in one place. The answer to a question lies in several, so its room is spread more evenly. */
+const READ = { files: 28, units: 10 };
+/**
+ * A fault mostly lies in one place. The answer to a question lies in several, so its room is spread more evenly.
+ * A place of less chance than `least` is not shown, or not named.
+ */
 const SPREAD = {
-  report: { shown: 6, places: 16, leadRoom: 800, power: 1 },
-  question: { shown: 8, places: 26, leadRoom: 1300, power: 0.5 },
+  report: { shown: 6, places: 16, leadRoom: 800, room: 1, power: 1, least: { shown: 0.016, named: 0.002 } },
+  question: { shown: 10, places: 36, leadRoom: 1800, room: 1.3, power: 0.5, least: { shown: 0.012, named: 0.0008 } },
 };
 /** In characters. An unsure answer has more places to show, and a weak one is not worth reading. */
 const SOURCE_ROOM = { found: 4500, likely: 4750, weak: 1400, none: 0 };
@@ -107,9 +108,9 @@ export function likeliestPlan(inquiry: Inquiry, facets: Ranking[]): Plan {
   const { told: trace, marks } = traceOf(inquiry);
   const spread = SPREAD[found.query.isReport ? 'report' : 'question'];
   const isShown = (chance: number, at: number): boolean =>
-    at === 0 || (evidence !== 'weak' && at < spread.shown && chance >= LEAST.shown);
+    at === 0 || (evidence !== 'weak' && at < spread.shown && chance >= spread.least.shown);
   const entries = ranked
-    .filter(({ chance }, at) => at === 0 || chance >= LEAST.named)
+    .filter(({ chance }, at) => at === 0 || chance >= spread.least.named)
     .slice(0, spread.places)
     .map(({ piece, chance }, at): Entry => ({
       piece,
@@ -126,6 +127,6 @@ export function likeliestPlan(inquiry: Inquiry, facets: Ranking[]): Plan {
     ...trace,
     confidence: Number(found.confidence.toFixed(2)),
     entries: uniqueBy(ordered, ({ piece, use }) => `${keyOfPiece(piece)} ${use?.line}`),
-    room: { source: SOURCE_ROOM[evidence], leads: spread.leadRoom },
+    room: { source: SOURCE_ROOM[evidence] * spread.room, leads: spread.leadRoom },
   };
 }

@@ -79,6 +79,14 @@ describe('a flow', () => {
     },
   );
 
+  test('ends at a method, and not at its class', async () => {
+    const project = openProject({
+      'mail.py': 'class MailBox:\n    def send(self): pass\n\ndef post():\n    MailBox().send()\n\ndef run_all():\n    MailBox()\n    post()\n',
+    });
+    const { data } = await project.call('explore', { question: 'run_all -> MailBox.send' });
+    expect(data.flow.map((step: any) => step.name)).toEqual(['run_all', 'post', 'MailBox.send']);
+  });
+
   test('that the code does not have is said to be missing, and both ends are shown', async () => {
     const { data } = await openProject(shop).call('explore', { question: 'How does Cart.total lead to send_receipt?' });
     expect([data.flow, data.unjoined]).toEqual([[], ['Cart.total', 'send_receipt']]);
@@ -265,7 +273,7 @@ describe('the source', () => {
     });
     const decisive = data.spans.filter((span: any) => span.source.includes('if invoice.overdue:'));
     expect(decisive).toHaveLength(shownNames(data).length);
-    expect(decisive.length).toBeLessThanOrEqual(6);
+    expect(decisive.length).toBeLessThanOrEqual(10);
     expect(data.leads.length).toBeGreaterThanOrEqual(9);
     expect(data.evidence).not.toBe('found');
   });
