@@ -72,13 +72,13 @@ export const fitUnits = (examples: Example[], settings: Settings): Network =>
     { ...settings, inputs: inputsOf(UNIT_FEATURES, settings.without) },
   );
 
-export function scoresOf(network: Network, { table, rows, bonuses }: Choice): Float64Array {
+function scoresOf(network: Network, { table, rows, bonuses }: Choice): Float64Array {
   const exactness = spelledOut(table);
   return scoreRows(network, table, rows).map((score, row) => score + exactness(row) + (bonuses?.[row] ?? 0));
 }
 
 /** The place of each target in the ranking, from 0. */
-export function ranksOf(scores: Float64Array, { targets }: Choice): number[] {
+function ranksOf(scores: Float64Array, { targets }: Choice): number[] {
   const rankOf = (row: number): number =>
     scores.filter((score, at) => score > scores[row]! || (score === scores[row] && at < row)).length;
   return targets.map((rows) => Math.min(...rows.map(rankOf)));

@@ -2,7 +2,7 @@
 import type { FileRole } from '../files/roles.js';
 import { stem } from '../syntax/terms/words.js';
 
-export const stemsIn = (words: string): string[] => words.trim().split(/\s+/).map(stem);
+const stemsIn = (words: string): string[] => words.trim().split(/\s+/).map(stem);
 
 /** Each stem of a group, with the others of its groups. */
 function alternativesIn(groups: string): ReadonlyMap<string, string[]> {

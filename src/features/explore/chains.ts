@@ -116,7 +116,8 @@ export class Chains {
         if (roleOfPath(edge.to.path) === 'test') return 0;
         const words = `${edge.key ?? ''} ${graph.symbols.nameOf(edge.to)}`;
         // Keys are how the parts of an application hand work on, whatever they are called.
-        const isOnTopic = !!edge.key || (to.isExact && near.has(edge.to)) || from.shareIn(words) + to.shareIn(words) > 0;
+        const isOnTopic =
+          !!edge.key || (to.isExact && near.has(edge.to)) || from.shareIn(words) + to.shareIn(words) > 0;
         return certaintyOf(edge, visit) * (isOnTopic ? 1 : KEEPS.offTopic) * (visit.symbol.fit ?? 1);
       },
       ...FORWARD,

@@ -11,8 +11,9 @@ const MATCHES_IN_COMMENTS = 1;
 const COMMENT_LINES = 2;
 /** How strongly the declaration, and a match in a comment, draw lines into view, against 1 for the best match. */
 const PULL = { head: 0.3, comment: 0.3 };
-/** Of a piece that does not fit whole, lines with less pull than this are not the telling part. */
+/** Of a piece that is too long to give whole, lines with less pull than this are not the telling part. */
 const LEAST_PULL = 0.04;
+const MAX_WHOLE_LINES = 150;
 /** In lines: the distance at which a pull halves. What follows a match mostly belongs to it. */
 const REACH = { above: 3, below: 5 };
 /** What a line costs beside its text: its number, and the break. */
@@ -67,7 +68,8 @@ export function fold(piece: Foldable, room: number): number[] {
     .slice(0, Math.ceil(room / ROOM_A_MATCH));
   const anchors = [...piece.anchors, ...matches, { line: headLine, weight: PULL.head }];
   const pulls = pullsOn(open, anchors);
-  const leastPull = open.reduce((sum, line) => sum + costOf(lines[line - firstLine]!), 0) > room ? LEAST_PULL : 0;
+  const size = open.reduce((sum, line) => sum + costOf(lines[line - firstLine]!), 0);
+  const leastPull = size > room || open.length > MAX_WHOLE_LINES ? LEAST_PULL : 0;
   const kept = new Set<number>();
   const keep = (line: number): void => {
     if (!kept.has(line)) room -= costOf(lines[line - firstLine] ?? '');

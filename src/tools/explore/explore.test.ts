@@ -81,7 +81,8 @@ describe('a flow', () => {
 
   test('ends at a method, and not at its class', async () => {
     const project = openProject({
-      'mail.py': 'class MailBox:\n    def send(self): pass\n\ndef post():\n    MailBox().send()\n\ndef run_all():\n    MailBox()\n    post()\n',
+      'mail.py':
+        'class MailBox:\n    def send(self): pass\n\ndef post():\n    MailBox().send()\n\ndef run_all():\n    MailBox()\n    post()\n',
     });
     const { data } = await project.call('explore', { question: 'run_all -> MailBox.send' });
     expect(data.flow.map((step: any) => step.name)).toEqual(['run_all', 'post', 'MailBox.send']);

@@ -27,7 +27,9 @@ export function hints(
   if (evidence === 'none') return [];
   if (lookup) {
     const query = { query: lookup.text.slice(0, MAX_QUERY_CHARS), paths: path ? [path] : undefined, data_sources };
-    return lookup.moreUses + lookup.unreadFiles > 0 ? [{ text: 'All', tool: 'grep_search', query }] : [];
+    const next =
+      lookup.moreUses + lookup.unreadFiles > 0 ? { text: 'All', tool: 'grep_search', query } : unfoldHint(spans);
+    return next ? [next] : [];
   }
   const isWeak = evidence === 'weak';
   const query = { query: question.split('\n', 1)[0]!.slice(0, MAX_QUERY_CHARS), path };
