@@ -19,7 +19,9 @@ export async function findExecutables(commands: string[], { variables }: Environ
       .filter(isAbsolute)
       .map((entry) => resolve(entry)),
   );
-  return commands
-    .flatMap((command) => which.sync(command, { path, all: true, nothrow: true }) ?? [])
-    .filter((found) => isAbsolute(found) && folders.has(dirname(resolve(found))));
+  return commands.flatMap((command) =>
+    (which.sync(command, { path, all: true, nothrow: true }) ?? []).filter(
+      (found) => isAbsolute(found) && (isAbsolute(command) || folders.has(dirname(resolve(found)))),
+    ),
+  );
 }
