@@ -41,7 +41,7 @@ function Found({ flow, unjoined, spans, leads }: Answer): VNode {
         <section aria-label="Leads">
           <h2 class="label">Leads</h2>
           <div class="card flush">
-            {leads.map(({ name, path, startLine: line, note }) => (
+            {leads.map(({ name, path, startLine, line = startLine, text, note = text }) => (
               <PlaceLink key={`${path}:${line}`} name={name} path={path} line={line}>
                 {note && <span class="muted clip">{note}</span>}
               </PlaceLink>
