@@ -23,7 +23,7 @@ const ROUTINE = new RegExp(
 const NO_ROUTINE =
   /^(?:values|in|as|on|exists|key|unique|check|over|any|count|sum|min|max|cast|coalesce|now|n?(?:var)?char|decimal|numeric|\w*int)$/;
 const QUERY =
-  /^[\w@$]{0,3}["'`#\s(]*(?:--.*\s*)*(?:select\s[^]*?\bfrom\s|select\s+[\w.]+\(|insert\s+(?:\w+\s+){0,2}into\s|update\s+\S+\s+(?:\w+\s+){0,2}set\s|delete\s+from\s|merge\s+into\s|with\s+\w+[^]{0,200}?\bas\s*\(|(?:create|alter|drop|truncate)\s+(?:unique\s+)?(?:table|index|view)\s)/i;
+  /^[\w@$]{0,3}["'`#\s(]*(?:--[^\n]*\n\s*)*(?:select\s[^]*?\bfrom\s|select\s+[\w.]+\(|insert\s+(?:\w+\s+){0,2}into\s|update\s+\S+\s+(?:\w+\s+){0,2}set\s|delete\s+from\s|merge\s+into\s|with\s+\w+[^]{0,200}?\bas\s*\(|(?:create|alter|drop|truncate)\s+(?:unique\s+)?(?:table|index|view)\s)/i;
 /** A piece of a query that is put together. Only capitals tell it from prose. */
 const CLAUSE = /(?:^[\w@$]{0,3}["'`\s]+(?:FROM|CALL|EXEC|EXECUTE)|\bJOIN)\s/;
 

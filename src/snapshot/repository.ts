@@ -7,7 +7,7 @@ import { readSmallFile } from '../files/listing/small-files.js';
 import { entryFolderAround, readRecord } from '../sources/remote/entry-layout.js';
 
 const MAX_CLONES_OF_CLONES = 4;
-const REMOTE = /^\[remote "(.*)"\]\s*$(?:\s+[^[\s].*)*?\s+url\s*=\s*"?(.*?)"?\s*$/gm;
+const REMOTE = /^\[remote "(.*)"\][^[]*?^[ \t]*url\s*=\s*"?(.*?)"?\s*$/gm;
 /** Not a network share, which a repository must not make us open. */
 const LOCAL_PATH = /^(?:file:\/\/)?(\/(?![/\\]).*|[a-z]:[/\\].*)/i;
 

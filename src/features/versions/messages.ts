@@ -4,7 +4,7 @@ import { stemsOf } from '../../syntax/terms/words.js';
 const TRAILER = /^\s*(?:[A-Za-z]+(?:-[A-Za-z]+)+: .*|\(cherry picked from .*|-{3,}|\* \* \*)$/gm;
 const REFERENCE = /(?<![\w&/])(?:[\w.-]+\/[\w.-]+)?[#!]\d{1,7}\b|\/(?:issues|pull|merge_requests)\/\d+|\bGH-\d+\b/g;
 /** A line that only points elsewhere, as "Closes #12" does. */
-const POINTER = /^(?:\w+:? ){0,2}(?:(?:[\w./-]*#\d+|https?:\S+)[,. ]*)+$/;
+const POINTER = /^(?:\w+:? ){0,2}(?:(?:[\w./-]*#\d+[,.]*|https?:\S+)(?: +|$))+$/;
 const REASON =
   /\b(?:because|since|so that|otherwise|instead|due to|in order to|previously|avoid\w*|prevent\w*|caus\w+|ensur\w+)\b/i;
 const MAX_REFERENCES = 3;
