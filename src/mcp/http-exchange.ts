@@ -22,11 +22,14 @@ export async function exchange(
   options: McpOptions,
   openCalls: OpenCalls,
 ): Promise<void> {
-  if (await isLegacyRequest(await toWebRequest(request, request.body), request.body)) {
+  // The SDK's adapter would write the parsed body out again, which is slow for a large one and fails for a deep one.
+  const parsedBody: unknown = request.body;
+  if (await isLegacyRequest(await toWebRequest(request, {}), parsedBody)) {
     return exchangeWithHandshake(request, response, options, openCalls);
   }
   const server = createMcpServer(options);
-  await toNodeHandler(createMcpHandler(() => server, { legacy: 'reject' }))(request, response, request.body);
+  const handler = createMcpHandler(() => server, { legacy: 'reject' });
+  await toNodeHandler({ fetch: (sent) => handler.fetch(sent, { parsedBody }) })(request, response, {});
 }
 
 /**

@@ -331,7 +331,7 @@ describe.each(['HTTP', "the owner's tunnel"])('through %s', (route) => {
 
 test.each([
   ['grep_search', {}, 'query: required.', 'A call that works: grep_search'],
-  ['read_file', { path: '../<x>' }, 'outside the allowed roots', 'Change the arguments as the message says'],
+  ['read_file', { path: '../<x>' }, 'outside the allowed roots', 'Then call read_file again.'],
 ])('the Tool API gives a bad call of %s as a repairable error', async (name, query, message, advice) => {
   const { url } = await openServer();
   const client = await connect(new StreamableHTTPClientTransport(url('/api')));
