@@ -165,7 +165,7 @@ test('where sockets are forbidden and the home cannot be written, commands run a
   const variables = { NODE_OPTIONS: `--import ${pathToFileURL(join(scratch, 'forbid.mjs'))}`, TMPDIR: scratch };
   expect(await run(['index'], { variables })).toEqual({
     code: 0,
-    stdout: expect.stringContaining('1 new'),
+    stdout: expect.stringContaining('1 parsed'),
     stderr: '',
   });
   expect(readdirSync(scratch, { recursive: true })).toContainEqual(expect.stringMatching(/index\.sqlite$/));

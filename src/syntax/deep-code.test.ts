@@ -7,7 +7,7 @@ test.each([
 ])('a chain in %s gives all of its calls, or says that some may be missing', async (path, chainOf) => {
   const { call, write } = openProject({ [path]: chainOf(1500) });
   const callers = () => call('smart_callers', { symbol_name: 'aim' });
-  expect((await callers()).hints.join()).toContain(`only partly parsed (1): ${path}`);
+  expect((await callers()).hints.join()).toMatch(new RegExp(`Not analysed[^]*${path}:\\d+ \\(partly parsed\\)`));
   write({ [path]: chainOf(300) });
   const { data, hints } = await callers();
   expect(data.targets[0].totalCalls).toBe(300);

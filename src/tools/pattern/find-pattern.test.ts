@@ -106,7 +106,7 @@ test('a pattern or a language that cannot be used is refused with the reason', a
   const errorOf = async (query: object) => (await call('find_pattern', query)).data.error;
   expect(await errorOf({ pattern: 'fetch($URL' })).toMatch(/does not parse as typescript: .*fetch\(\$URL, \$\$\$\)/);
   expect(await errorOf({ pattern: 'a(); b();' })).toContain('not one expression, statement or declaration');
-  expect(await errorOf({ pattern: 'a', language: 'cobol' })).toContain('Use one of: bash, c,');
+  expect(await errorOf({ pattern: 'a', language: 'cobol' })).toContain('Use one of: astro, bash, c,');
 });
 
 test('none says how the pattern was read, and names the files that could not be searched', async () => {
