@@ -10,7 +10,7 @@ const FOLDED_FROM_CHARS = 16;
 /** A longer list of files gives each folder once. */
 const MAX_WHOLE_PATHS = 60;
 /** Nobody reads a longer list, so the counts by folder stand for it. */
-export const MAX_NAMED_FILES = 400;
+export const MAX_NAMED_FILES = 250;
 
 /** Some lines of a file around one hit. */
 export interface Snippet {
