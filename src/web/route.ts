@@ -37,14 +37,18 @@ export function hrefHere(changes: Params): string {
   return href(view, { ...params, ...changes });
 }
 
+/** The browser's own event comes later, and until then a control would be drawn with its old value. */
+const announce = (): void => void dispatchEvent(new Event('hashchange'));
+
 export function go(view: string, params: Params): void {
   location.hash = href(view, params);
+  announce();
 }
 
 /** Changes the present address, and adds no step for Back. */
 export function amend(changes: Params): void {
   history.replaceState(null, '', hrefHere(changes));
-  dispatchEvent(new Event('hashchange'));
+  announce();
 }
 
 /** A parameter that counts, from `least`. */
