@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -179,7 +180,12 @@ describe('waiting', () => {
     const { services, call } = openIndexedProject(Object.fromEntries(files), { config: { index: { waitSeconds: 0 } } });
     expect((await call('smart_index_status')).data.status).toBe('none');
     const reportProgress = vi.fn();
-    await expect(indexAt(services, undefined, { reportProgress })).rejects.toThrow(/^Not ready: indexing .*, \d+% /);
+    // The clock is moved by hand, since a quick build would end before the first report is due.
+    vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+    const outcome = indexAt(services, undefined, { reportProgress }).then(() => 'ready', String);
+    while (!(await Promise.race([outcome, nextTurn()]))) vi.advanceTimersByTime(500);
+    vi.useRealTimers();
+    expect(await outcome).toMatch(/: Not ready: indexing .*, \d+% /);
     expect(reportProgress).toHaveBeenCalled();
     await expect
       .poll(async () => (await call('smart_index_status')).data, { timeout: 50_000 })
