@@ -89,8 +89,10 @@ function traceOf(inquiry: Inquiry): { told: Pick<Answer, 'trace' | 'flow'>; mark
   return { told: { trace, flow: isAllTrace && flow.length > 1 ? flow.slice(-MAX_TRACE_STEPS) : [] }, marks };
 }
 
-function evidenceOf({ files, confidence, presence }: Ranking): Answer['evidence'] {
-  if (files.length === 0 || presence < LIKELY.absent) return 'none';
+function evidenceOf({ files, confidence, presence, evidence }: Ranking): Answer['evidence'] {
+  if (files.length === 0) return 'none';
+  // A low chance alone is a guess, and "not here" ends a search. So it also takes a word that the code lacks.
+  if (presence < LIKELY.absent) return evidence.absentWords.length > 0 ? 'none' : 'weak';
   return confidence >= LIKELY.sure ? 'found' : confidence >= LIKELY.weak ? 'likely' : 'weak';
 }
 

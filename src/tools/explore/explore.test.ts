@@ -436,6 +436,18 @@ describe('the question', () => {
     expect(await ask('zzyzx')).toMatch(/^Not here/);
     expect(await ask(' ')).toMatch(/^Error: .*question/);
   });
+
+  test('with no word that the code lacks gets guesses, and not "Not here"', async () => {
+    const pages = [0, 1, 2, 3].map((at) => [
+      `pages/p${at}.js`,
+      `export function load${at}(locals) {\n  return locals.user;\n}\n`,
+    ]);
+    const login = { 'login/page.js': 'export function submit(form) {\n  return form.user;\n}\n' };
+    const project = openProject({ ...Object.fromEntries(pages), ...login });
+    expect(await project.text('explore', { question: 'how does a user log in?' })).toMatch(
+      /^Weak evidence[^]*login\/page\.js/,
+    );
+  });
 });
 
 describe('an error message', () => {
