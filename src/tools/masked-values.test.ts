@@ -164,6 +164,14 @@ test('with no index, a search still finds what matches only once it is masked', 
   }
 });
 
+test('a match in a lock file is shown alike before and after indexing', async () => {
+  const { call, text } = openProject({ 'package-lock.json': '{ "total": 1 }' });
+  const before = await text('grep_search', { query: 'total' });
+  await call('smart_index');
+  expect(await text('grep_search', { query: 'total' })).toBe(before);
+  expect(before).not.toContain('in total');
+});
+
 test('a right guess finds nothing, the mark is not searched, and a column counts the text as it is shown', async () => {
   const { call } = openProject(filesWith(SECRETS[0]!));
   for (const pattern of ['^PASSWORD = "Zq7L', 'REDACTED'])
