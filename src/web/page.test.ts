@@ -382,6 +382,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     await link(page, 'Read the source').press('Enter');
     await shows(region(page, 'Source code'), 'return cartTotal([1])');
     await page.keyboard.press('Escape');
+    await shows(page.locator(':focus'), /^Read the source/);
     for (const name of ['checkout.ts', 'web']) {
       await link(page.getByRole('navigation', { name: 'Way back' }), name).press('Enter');
       await shows(heading, new RegExp(`^${name}$`));
