@@ -4,9 +4,7 @@ import { languageOf } from '../languages/all.js';
 import type { Listing } from '../files/listing/listing.js';
 import { isDependency, reasonToSkipPath } from '../store/skip-rules.js';
 import { heldTrees } from './held-trees.js';
-import { indexes } from './indexes.js';
-import { parseListed } from './parse-file.js';
-import type { StoredTree } from './stored-tree.js';
+import { openIndexOf, parseListed } from './parse-file.js';
 
 /** A larger file is not parsed for the sake of a name. */
 const MAX_UNINDEXED_BYTES = 200_000;
@@ -18,14 +16,9 @@ export interface Enclosing {
   definedName?: string;
 }
 
-/** The open index, unless it is catching up. Nothing here waits for one. */
-function settledTree(listing: Listing, { services }: Pick<CallContext, 'services'>): StoredTree | undefined {
-  return services.peek(indexes)?.peek(listing)?.settledIndex(listing);
-}
-
 export function pathsDefining(listing: Listing, name: string, context: Pick<CallContext, 'services'>): Set<string> {
   return new Set(
-    settledTree(listing, context)
+    openIndexOf(listing, context)
       ?.filesDefining(name)
       .map(({ path }) => path),
   );
@@ -39,7 +32,7 @@ export async function enclosingSymbols(
   context: Pick<CallContext, 'services'>,
 ): Promise<Enclosing[]> {
   const entry = listing.entry(path);
-  const kept = settledTree(listing, context) ?? context.services.peek(heldTrees)?.peek(listing);
+  const kept = openIndexOf(listing, context) ?? context.services.peek(heldTrees)?.peek(listing);
   const file = kept?.file(path);
   const isIndexed = file !== undefined && file.stamp === entry?.stamp;
   const isWorthParsing =
