@@ -61,15 +61,25 @@ export class PostingList {
     return this.#summaries[row]! >>> 24;
   }
 
+  has(slot: number): boolean {
+    return this.#rowOf(slot) >= 0;
+  }
+
   /** Visits the units of one file that hold the term. */
   forEachUnit(slot: number, visit: (unit: number, mark: number) => void): void {
-    const row = countWhile(this.slots.length, (position) => this.slots[position]! < slot);
-    if (this.slots[row] !== slot) return;
+    const row = this.#rowOf(slot);
+    if (row < 0) return;
     const reader = new ByteReader(this.#bytes, this.#offsets[row]);
     for (let unit = 0, step = 0; !(step & 1);) {
       step = reader.varint();
       visit((unit += step >>> 1), reader.byte());
     }
+  }
+
+  #rowOf(slot: number): number {
+    const { slots } = this;
+    const row = countWhile(slots.length, (position) => slots[position]! < slot);
+    return row < slots.length && slots[row] === slot ? row : -1;
   }
 
   #readEntry(reader: ByteReader, slot: number): void {

@@ -23,9 +23,15 @@ export function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => un
 }
 
 /** The entry of a map, computed and stored if it has none. */
-export function remembered<Key, Result>(cache: Map<Key, Result>, key: Key, compute: () => Result): Result {
-  if (!cache.has(key)) cache.set(key, compute());
-  return cache.get(key) as Result;
+export function remembered<Key, Result>(
+  cache: Map<Key, Result> | WeakMap<Key & object, Result>,
+  key: Key,
+  compute: () => Result,
+): Result {
+  const map = cache as Map<Key, Result>;
+  let result = map.get(key);
+  if (result === undefined && !map.has(key)) map.set(key, (result = compute()));
+  return result as Result;
 }
 
 /** By binary search, how many of the first `length` positions pass a test that holds up to some point and no further. */

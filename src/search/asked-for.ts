@@ -1,7 +1,7 @@
 // What a query asks for outright. These are rules and not fitted, since the cases seldom ask for such things.
 import type { Corpus } from './corpus.js';
 import type { Query } from './query.js';
-import { inputOf, OF_BEST, type Table } from './scorer.js';
+import { highest, type Table } from './scorer.js';
 
 /** In log-odds. None is a filter: many a repository, language or kind of file is called by a common word. */
 const BONUS = {
@@ -40,11 +40,11 @@ export function askedFor(
 
 /** The same for a row of a table of files or of units, which tells what the query gives exactly. */
 export function spelledOut(table: Table): (row: number) => number {
-  const { isName, hasBody, isAside, message, innerFrame } = table;
-  const definition = inputOf(table, `definesTitle${OF_BEST}`);
-  const isNamed = (row: number): boolean => isName![row] === 1 && definition[row] === 1;
+  const { isName, hasBody, isAside, message, innerFrame, definesTitle } = table;
+  const best = highest(definesTitle!);
+  const isNamed = (row: number): boolean => best > 0 && isName![row] === 1 && definesTitle![row] === best;
   // Beside the source's own, a test's definition must not sink out of sight.
-  const isNamedInFront = [...definition.keys()].some((row) => isNamed(row) && !isAside?.[row]);
+  const isNamedInFront = !!isAside?.some((aside, row) => isNamed(row) && !aside);
   return (row) => {
     if (isAside?.[row]) return isNamedInFront && isNamed(row) ? BONUS.name : BONUS.aside;
     if (hasBody![row]) return 0;

@@ -113,7 +113,7 @@ export class Corpus {
   /** From 0 to 1: whether one file mentions another's name, as far as few do. */
   mention(from: number, to: number): number {
     const { postings, centrality } = this.#mentionsOf(to);
-    return postings.slots.includes(from) ? 1 - centrality : 0;
+    return postings.has(from) ? 1 - centrality : 0;
   }
 
   #mentionsOf(slot: number): { postings: PostingList; centrality: number } {

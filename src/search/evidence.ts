@@ -1,4 +1,5 @@
 // A query, looked up in one corpus: the postings of everything that counts for a match, and what each is worth.
+import { LRUCache } from 'lru-cache';
 import type { PostingList } from '../model/posting-list.js';
 import { compoundOf, definitionKey, splitWords, stemsOf } from '../syntax/terms/words.js';
 import type { Corpus } from './corpus.js';
@@ -10,6 +11,7 @@ import { FORM, type Form, formsOfJoined, formsOfWord } from './word-forms.js';
 const RARITY_POWER = 0.75;
 /** A word that no file holds says that the answer may be missing, but a typo should not drown the rest. */
 const ABSENT_WORD_WEIGHT = 0.5;
+const CACHED_NAMES = 20_000;
 
 /**
  * Readings of one query: its title, the title's label, all of it, all but its pasted code, that code, its words as far
@@ -176,14 +178,30 @@ function indexForms(words: WordClue[]): Evidence['wordOfTerm'] {
   return wordOfTerm;
 }
 
+/** The terms of each word of a name, and of all its words run together. */
+const termsOfNames = new LRUCache<string, { words: [stem: string, joined: string][]; whole: string }>({
+  max: CACHED_NAMES,
+  memoMethod: (name) => ({
+    words: stemsOf(name).map((term) => [term, `+${term}`]),
+    whole: compoundOf(splitWords(name)),
+  }),
+});
+
 /** How much of a name the title, and the whole query, account for: all of `RetryPolicy` for "policy for retries". */
 export function nameCoverage(name: string, { wordOfTerm }: Evidence): { title: number; all: number } {
-  const stems = stemsOf(name);
-  const parts = stems.map((term) => wordOfTerm.get(term) ?? wordOfTerm.get(`+${term}`));
-  const joined = wordOfTerm.get(compoundOf(splitWords(name)));
-  const coverage = (view: 'title' | 'all'): number => {
-    const weightOf = (match: typeof joined): number => (match && match.word[view] > 0 ? match.weight : 0);
-    return Math.max(weightOf(joined), parts.reduce((sum, match) => sum + weightOf(match), 0) / (stems.length || 1));
+  const { words, whole } = termsOfNames.memo(name);
+  const weightOf = (match: typeof joined, view: 'title' | 'all'): number =>
+    match && match.word[view] > 0 ? match.weight : 0;
+  const joined = wordOfTerm.get(whole);
+  let [title, all] = [0, 0];
+  for (const terms of words) {
+    const match = wordOfTerm.get(terms[0]) ?? wordOfTerm.get(terms[1]);
+    title += weightOf(match, 'title');
+    all += weightOf(match, 'all');
+  }
+  const count = words.length || 1;
+  return {
+    title: Math.max(weightOf(joined, 'title'), title / count),
+    all: Math.max(weightOf(joined, 'all'), all / count),
   };
-  return { title: coverage('title'), all: coverage('all') };
 }

@@ -27,6 +27,8 @@ export interface Hit extends Piece, Pick<RankedFile, 'role'>, Pick<RankedUnit, '
 
 /** What each further hit in one file keeps of its score, so that hits spread over files. */
 const NEXT_UNIT = 0.6;
+/** A hit that scores less than this share of the best one is noise. */
+const RELEVANCE_FLOOR = 0.25;
 /** Stands for a file whose path alone matches. */
 const PATH_ALONE = { unit: PATH_UNIT, share: 1, isMatched: true, isDefinition: false, message: 0 };
 
@@ -42,16 +44,18 @@ export function pieceOf(index: Snapshot, file: FileRef, unit: number): Piece {
 export function topHits(index: Snapshot, files: RankedFile[], limit: number): Hit[] {
   // With this many files, a unit that scores below the last of them cannot be a hit.
   const floor = files[limit - 1]?.score ?? 0;
-  const scored = files.slice(0, limit).flatMap(({ file, role, score, units }) => {
-    const matched = units().filter(({ isMatched }) => isMatched);
-    return (matched.length > 0 ? matched.slice(0, limit) : [PATH_ALONE])
+  const least = (files[0]?.score ?? 0) * RELEVANCE_FLOOR;
+  const relevant = files.slice(0, limit).filter(({ score }) => score >= least);
+  const scored = relevant.flatMap(({ file, role, score, bestUnits }) => {
+    const matched = bestUnits(limit, ({ isMatched }) => isMatched);
+    return (matched.length > 0 ? matched : [PATH_ALONE])
       .map((unit, at, [best]) => ({
         file,
         role,
         unit,
         score: score * (unit.share / best!.share) ** SCORE_POWER * NEXT_UNIT ** at,
       }))
-      .filter((each, at) => at === 0 || each.score > floor);
+      .filter((each, at) => at === 0 || (each.score > floor && each.score >= least));
   });
   return scored
     .sort((a, b) => b.score - a.score)

@@ -2,6 +2,7 @@
 import type { FileRole } from '../files/roles.js';
 import type { FileRef } from '../model/tree.js';
 import { askedFor, spelledOut } from './asked-for.js';
+import { bestOf } from './best-of.js';
 import type { Findings } from './features/file-features.js';
 import { unitFeatures } from './features/unit-features.js';
 import type { MatchedFile } from './features/unit-matches.js';
@@ -32,30 +33,30 @@ export interface RankedFile {
   /** From 0 to 1. */
   score: number;
   /** Best first. */
-  units(): RankedUnit[];
+  bestUnits(limit: number, isWanted?: (unit: RankedUnit) => boolean): RankedUnit[];
 }
 
 function rankUnits(matched: MatchedFile, { query, pointers, corpus }: Findings, meaning?: Meaning): RankedUnit[] {
   const { units, table } = unitFeatures(matched, query, pointers, corpus);
   const nearness = meaning && unitMeanings(corpus.files[matched.slot]!, units, meaning);
   const exactness = spelledOut(table);
-  const shares = softmax(
-    scoreRows(WEIGHTS.unit, table, units.length).map((score, row) => score + exactness(row) + (nearness?.[row] ?? 0)),
-  );
+  const scores = scoreRows(WEIGHTS.unit, table, units.length);
+  for (let row = 0; row < units.length; row++) scores[row] = scores[row]! + exactness(row) + (nearness?.[row] ?? 0);
+  const shares = softmax(scores);
   const nearest = nearness?.reduce((most, each) => Math.max(most, each), 0);
   const { allHeld, allPairs, phrases, definesCode, message } = matched.matches;
-  return units
-    .map((unit, row) => ({
-      unit,
-      share: shares[row]!,
-      isMatched:
-        allHeld[unit]! + allPairs[unit]! + phrases[unit]! + definesCode[unit]! > 0 ||
-        (!!nearness && nearness[row] === nearest),
-      isDefinition: definesCode[unit]! > 0,
-      message: message[unit]!,
-    }))
-    .sort((a, b) => b.share - a.share);
+  return units.map((unit, row) => ({
+    unit,
+    share: shares[row]!,
+    isMatched:
+      allHeld[unit]! + allPairs[unit]! + phrases[unit]! + definesCode[unit]! > 0 ||
+      (!!nearness && nearness[row] === nearest),
+    isDefinition: definesCode[unit]! > 0,
+    message: message[unit]!,
+  }));
 }
+
+const isLikelier = (a: RankedUnit, b: RankedUnit): boolean => a.share > b.share;
 
 /** The scores of the rows of `table`, which are those of the candidates. */
 export function scoreFiles({ query, corpus, candidates }: Findings, table: Table, meaning?: Meaning): Float64Array {
@@ -78,7 +79,10 @@ export function rankFiles(findings: Findings, scores: Float64Array, meaning?: Me
       role: corpus.roleAt(matched.slot),
       chance: chances[row]!,
       score: chances[row]! ** SCORE_POWER,
-      units: () => (units ??= rankUnits(matched, findings, meaning)),
+      bestUnits(limit, isWanted) {
+        units ??= rankUnits(matched, findings, meaning);
+        return bestOf(isWanted ? units.filter(isWanted) : units, limit, isLikelier);
+      },
     };
   });
   return files.sort((a, b) => b.chance - a.chance || (a.file.path < b.file.path ? -1 : 1));

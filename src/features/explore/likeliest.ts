@@ -31,12 +31,14 @@ export interface Likely {
   chance: number;
 }
 
-/** Best first. Each ranking counts equally. A file's best unit also stands for the rest of the file. */
-export function likeliest(rankings: Ranking[], inquiry: Inquiry): Likely[] {
+/** Best first. Each ranking counts equally. A file's best unit also stands for the rest of the file.
+ * Files of less chance than `least` are passed over. */
+export function likeliest(rankings: Ranking[], inquiry: Inquiry, least = 0): Likely[] {
   const all = new Map<string, Likely & { claim: number }>();
   for (const { files } of rankings) {
-    files.slice(0, READ.files).forEach(({ file, chance, units }, place) => {
-      const best = units().slice(0, READ.units);
+    files.slice(0, READ.files).forEach(({ file, chance, bestUnits }, place) => {
+      if (place > 0 && chance < least) return;
+      const best = bestUnits(READ.units);
       (best.length > 0 ? best : [{ unit: PATH_UNIT, share: 1 }]).forEach(({ unit, share }, at) => {
         const piece = inquiry.wholeOf(pieceOf(inquiry.snapshot, file, unit));
         const own = remembered(all, keyOfPiece(piece), () => ({ piece, chance: 0, claim: 0 }));
@@ -99,7 +101,8 @@ function evidenceOf({ files, confidence, presence, evidence }: Ranking): Answer[
 /** `facets` are the rankings for a question's parts or languages, if it has several. */
 export function likeliestPlan(inquiry: Inquiry, facets: Ranking[]): Plan {
   const { found } = inquiry;
-  const ranked = likeliest(facets.length > 0 ? facets : [found], inquiry);
+  const spread = SPREAD[found.query.isReport ? 'report' : 'question'];
+  const ranked = likeliest(facets.length > 0 ? facets : [found], inquiry, facets.length > 1 ? 0 : spread.least.named);
   const { entries: spelled, undefinedNames } = spelledOut(ranked, inquiry);
   const isNameAbsent = found.query.isName && undefinedNames.length > 0;
   const told = evidenceOf(found);
@@ -108,7 +111,6 @@ export function likeliestPlan(inquiry: Inquiry, facets: Ranking[]): Plan {
   if (evidence === 'none') return { ...notes, entries: [], room: { source: 0, leads: 0 } };
 
   const { told: trace, marks } = traceOf(inquiry);
-  const spread = SPREAD[found.query.isReport ? 'report' : 'question'];
   const isShown = (chance: number, at: number): boolean =>
     at === 0 || (evidence !== 'weak' && at < spread.shown && chance >= spread.least.shown);
   const entries = ranked

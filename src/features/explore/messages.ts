@@ -45,11 +45,10 @@ function templatesOf(text: string, inquiry: Inquiry): Message[] {
   const pieces = inquiry.found.files
     .filter(({ role }) => role !== 'docs' && role !== 'test')
     .slice(0, READ.files)
-    .flatMap(({ file, units }) =>
-      units()
-        .filter(({ isMatched, message }, at) => isMatched && (at < READ.units || message > 0.5))
-        .map(({ unit }) => pieceOf(inquiry.snapshot, file, unit)),
-    );
+    .flatMap(({ file, bestUnits }) => {
+      const units = new Set([...bestUnits(READ.units), ...bestUnits(Infinity, ({ message }) => message > 0.5)]);
+      return [...units].filter(({ isMatched }) => isMatched).map(({ unit }) => pieceOf(inquiry.snapshot, file, unit));
+    });
   const quoted = pieces
     .map((piece) => messageIn(piece, text, inquiry))
     .filter(({ piece }) => !isTestCode(piece, inquiry));

@@ -62,7 +62,7 @@ export function occurrencesOf(text: string, inquiry: Inquiry): Occurrences {
         (a.file.path < b.file.path ? -1 : 1),
     );
   const lines = files.slice(0, MAX_READ_FILES).flatMap(({ file, role }) =>
-    inquiry.linesOf(file).flatMap((line, at) => {
+    (inquiry.snapshot.text(file)?.includes(text) ? inquiry.linesOf(file) : []).flatMap((line, at) => {
       const column = line.includes(text) ? line.search(pattern) : -1;
       return column < 0 ? [] : { file, role, line: at + 1, column, text: line };
     }),

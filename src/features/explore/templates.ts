@@ -1,4 +1,5 @@
 // Whether a text could have come from a template in the code, whatever filled its placeholders.
+import { escapeRegex } from '../../files/bounded-regex.js';
 import { splitWords } from '../../syntax/terms/words.js';
 import { commentsIn } from './fold.js';
 
@@ -23,8 +24,11 @@ function quotedWords(template: string, text: string): number {
 
 /** The position of the line whose template the text quotes at most length. A line may lie inside a longer string. */
 export function quotedLine(lines: readonly string[], text: string): { position: number; words: number } {
+  // A quoted part has a space, and so one of the text's spaces with the characters around it. Most lines have none.
+  const joints = [...text.matchAll(/(?<=(.)) (?=(.))/gs)].map(([, before, after]) => `${before} ${after}`);
+  const mayQuote = new RegExp([...new Set(joints)].map(escapeRegex).concat('\\\\').join('|'));
   const counts = lines.map((line) =>
-    line.length > MAX_LINE_CHARS
+    line.length > MAX_LINE_CHARS || !mayQuote.test(line)
       ? 0
       : Math.max(...[line, ...(line.match(STRING) ?? [])].map((template) => quotedWords(template, text))),
   );

@@ -1,14 +1,15 @@
 // The features that rank the candidate files.
-import { parentPath } from '../../files/paths.js';
+import { nameOf, parentPath } from '../../files/paths.js';
 import type { FileRef } from '../../model/tree.js';
+import { groupBy } from '../../platform/collections.js';
 import { isCallable, isType } from '../../syntax/facts.js';
 import { isInTestBlock } from '../../syntax/tests.js';
 import { subjectOfPath } from '../../syntax/terms/subject.js';
-import { isMember } from '../../syntax/terms/units.js';
+import { isMember, symbolOfUnit } from '../../syntax/terms/units.js';
 import type { Corpus } from '../corpus.js';
 import { type Evidence, nameCoverage } from '../evidence.js';
 import type { Query } from '../query.js';
-import { type Table, tableOf } from '../scorer.js';
+import { copyRows, type Table, tableOf } from '../scorer.js';
 import { FILE_MATCHES, type FileMatches } from './file-matches.js';
 import { type FeatureGroups, namesIn } from './groups.js';
 import { POINTERS, type Pointers } from './pointers.js';
@@ -74,6 +75,7 @@ export const FILE_FEATURES: FeatureGroups = {
 };
 
 const BEST_FILES = 5;
+const BEST_OF_EACH = Object.entries(BEST_OF_UNITS).map(([name, ofUnit]) => ({ name, ofUnit }));
 const NAMES = namesIn(FILE_FEATURES);
 
 /** All that is known of a query before its candidates are scored. */
@@ -89,123 +91,124 @@ export interface Findings {
   candidates: MatchedFile[];
 }
 
-type Row = Record<string, number>;
+/** Sets the features of one candidate. */
+type Describe = (file: MatchedFile, row: number, to: Table, findings: Findings) => void;
 
-function ofUnits({ symbols, units, matches }: MatchedFile, wantsTests: boolean): Row {
-  const row: Row = {};
-  const raise = (name: string, value: number): void => void (row[name] = Math.max(row[name] ?? 0, value));
+const raise = (column: Float32Array | undefined, row: number, value: number): void =>
+  void (value > column![row]! && (column![row] = value));
+
+const ofUnits: Describe = ({ symbols, units, matches }, row, to, { query }) => {
+  const wantsTests = query.roles.includes('test');
   const matched: number[] = [];
   let [good, defined] = [0, 0];
   for (let unit = 1; unit < units; unit++) {
     if (matches.allText[unit]! + matches.allInName[unit]! + matches.definesCode[unit]! + matches.phrases[unit]! === 0)
       continue;
-    const symbol = symbols[unit - 1];
+    const symbol = symbolOfUnit(unit, symbols);
     if (symbol && !wantsTests && symbol.kind !== 'test' && isInTestBlock(symbol, symbols)) continue;
     matched.push(unit);
-    good += (matches.titleText[unit]! + matches.allText[unit]!) ** 3;
+    const text = matches.titleText[unit]! + matches.allText[unit]!;
+    good += text * text * text;
     if (!symbol || isMember(symbol)) continue;
     const named = matches.definesCode[unit]! + matches.definesTitle[unit]! + matches.definesCapitalised[unit]!;
     const wholeName = matches.nameInTitle[unit]! * matches.titleInName[unit]!;
     defined += named;
-    raise('wholeNameInTitle', wholeName);
-    raise('wholeNameInAll', matches.nameInAll[unit]! * matches.allInName[unit]!);
+    raise(to.wholeNameInTitle, row, wholeName);
+    raise(to.wholeNameInAll, row, matches.nameInAll[unit]! * matches.allInName[unit]!);
     if (isType(symbol.kind)) {
-      raise('definesType', named);
-      raise('bestTypeTitle', matches.titleText[unit]!);
-      raise('wholeTypeInTitle', wholeName);
+      raise(to.definesType, row, named);
+      raise(to.bestTypeTitle, row, matches.titleText[unit]!);
+      raise(to.wholeTypeInTitle, row, wholeName);
     } else if (isCallable(symbol.kind) && symbol.form !== 'signature') {
-      raise('bestFunctionTitle', matches.titleText[unit]!);
-      raise('bestFunctionAll', matches.allText[unit]!);
+      raise(to.bestFunctionTitle, row, matches.titleText[unit]!);
+      raise(to.bestFunctionAll, row, matches.allText[unit]!);
     }
   }
-  for (const [name, ofUnit] of Object.entries(BEST_OF_UNITS)) {
-    const column = matches[ofUnit];
-    row[name] = matched.reduce((most, unit) => Math.max(most, column[unit]!), 0);
-  }
-  return {
-    ...row,
-    goodUnits: Math.cbrt(good),
-    headTitle: matches.titleText[symbols.length + 1] ?? 0,
-    definesMany: Math.log(1 + defined),
-  };
+  for (const { name, ofUnit } of BEST_OF_EACH) to[name]![row] = highestAt(matches[ofUnit], matched);
+  to.goodUnits![row] = Math.cbrt(good);
+  to.headTitle![row] = matches.titleText[symbols.length + 1] ?? 0;
+  to.definesMany![row] = Math.log(1 + defined);
+};
+
+function highestAt(column: Float32Array, rows: readonly number[]): number {
+  let most = 0;
+  for (let at = 0; at < rows.length; at++) if (column[rows[at]!]! > most) most = column[rows[at]!]!;
+  return most;
 }
 
-function ofShape({ slot, symbols }: MatchedFile, corpus: Corpus): Row {
+const ofShape: Describe = ({ slot, symbols }, row, to, { corpus }) => {
   const { path } = corpus.files[slot]!;
-  const functions = symbols.filter(({ kind }) => isCallable(kind));
-  const shareOf = (count: number): number => count / (functions.length || 1);
-  return {
-    length: Math.log(1 + corpus.terms.documents[slot]!.length) / 8,
-    functions: Math.log(1 + functions.length) / 5,
-    complexity: Math.log(1 + functions.reduce((sum, { complexity = 1 }) => sum + complexity - 1, 0)) / 6,
-    centrality: corpus.centrality(slot),
-    depth: Math.log(path.split('/').length) / 2,
-    isIndex: Number(!path.slice(path.lastIndexOf('/') + 1).startsWith(subjectOfPath(path))),
-    hasTests: Number(corpus.testsOf(slot).length > 0),
-    hasNoSymbols: Number(symbols.length === 0),
-    bodilessShare: shareOf(functions.filter(({ form }) => form === 'signature').length),
-    exportedShare: shareOf(functions.filter(({ exported }) => exported).length),
-  };
-}
+  let [functions, branches, bodiless, exported] = [0, 0, 0, 0];
+  for (const symbol of symbols) {
+    if (!isCallable(symbol.kind)) continue;
+    functions++;
+    branches += (symbol.complexity ?? 1) - 1;
+    if (symbol.form === 'signature') bodiless++;
+    if (symbol.exported) exported++;
+  }
+  to.length![row] = Math.log(1 + corpus.terms.documents[slot]!.length) / 8;
+  to.functions![row] = Math.log(1 + functions) / 5;
+  to.complexity![row] = Math.log(1 + branches) / 6;
+  to.centrality![row] = corpus.centrality(slot);
+  to.depth![row] = Math.log(path.split('/').length) / 2;
+  to.isIndex![row] = Number(!nameOf(path).startsWith(subjectOfPath(path)));
+  to.hasTests![row] = Number(corpus.testsOf(slot).length > 0);
+  to.hasNoSymbols![row] = Number(symbols.length === 0);
+  to.bodilessShare![row] = bodiless / (functions || 1);
+  to.exportedShare![row] = exported / (functions || 1);
+};
 
 /** A kind of file that the query asks for counts as source. */
-function ofRole(slot: number, { query, corpus }: Findings): Row {
+const ofRole: Describe = ({ slot }, row, to, { query, corpus }) => {
   const role = corpus.roleAt(slot);
-  if (role === 'source' || query.roles.includes(role)) return {};
-  const isData = role === 'data' || role === 'translation' || role === 'generated';
-  return { isAside: 1, isTest: Number(role === 'test'), isProse: Number(role === 'docs'), isData: Number(isData) };
-}
+  if (role === 'source' || query.roles.includes(role)) return;
+  to.isAside![row] = 1;
+  to.isTest![row] = Number(role === 'test');
+  to.isProse![row] = Number(role === 'docs');
+  to.isData![row] = Number(role === 'data' || role === 'translation' || role === 'generated');
+};
 
-function ofPlace(slot: number, { evidence, corpus, matches, candidates }: Findings): Row {
+const ofPlace: Describe = ({ slot }, row, to, { evidence, corpus, matches }) => {
   const { path } = corpus.files[slot]!;
-  const folder = parentPath(path);
   const inPath = nameCoverage(subjectOfPath(path), evidence);
-  const inFolder = nameCoverage(folder.slice(folder.lastIndexOf('/') + 1), evidence);
-  const others = candidates.map((each) => each.slot).filter((each) => each !== slot);
-  const bestOf = (slots: number[]): number => slots.reduce((most, each) => Math.max(most, matches.rough[each]!), 0);
-  return {
-    pathInTitle: inPath.title ** 2,
-    pathInAll: inPath.all ** 2,
-    folderInTitle: inFolder.title ** 2,
-    folderInAll: inFolder.all ** 2,
-    ownTestsMatch: bestOf(corpus.testsOf(slot)),
-    folderMatches: bestOf(others.filter((each) => parentPath(corpus.files[each]!.path) === folder)),
-  };
-}
+  const inFolder = nameCoverage(nameOf(parentPath(path)), evidence);
+  to.pathInTitle![row] = inPath.title ** 2;
+  to.pathInAll![row] = inPath.all ** 2;
+  to.folderInTitle![row] = inFolder.title ** 2;
+  to.folderInAll![row] = inFolder.all ** 2;
+  to.ownTestsMatch![row] = highestAt(matches.rough, corpus.testsOf(slot));
+};
 
 /** How well the best files that mention this one's name match, and the best whose names it mentions. */
-function ofMentions(slot: number, best: number[], { corpus, matches }: Findings): Row {
-  const tie = (from: number, to: number): number => (from === to ? 0 : corpus.mention(from, to));
-  const total = (tieWith: (other: number) => number): number =>
-    best.reduce((sum, other) => sum + (tieWith(other) * matches.rough[other]!) / best.length, 0);
-  return { namedByBest: total((other) => tie(other, slot)), namesBest: total((other) => tie(slot, other)) };
-}
+const ofMentions: Describe = ({ slot }, row, to, { corpus, matches, candidates }) => {
+  const best = candidates.slice(0, BEST_FILES);
+  let [namedByBest, namesBest] = [0, 0];
+  for (const { slot: other } of best) {
+    if (other === slot) continue;
+    namedByBest += (corpus.mention(other, slot) * matches.rough[other]!) / best.length;
+    namesBest += (corpus.mention(slot, other) * matches.rough[other]!) / best.length;
+  }
+  to.namedByBest![row] = namedByBest;
+  to.namesBest![row] = namesBest;
+};
 
-function ofPointers(slot: number, pointers: Pointers): Row {
-  const row: Row = {};
-  for (const { name, strength } of pointers.get(slot) ?? []) row[name] = Math.max(row[name] ?? 0, strength);
-  return { ...row, usedInAll: Math.log(1 + pointers.totalAt(slot)) };
-}
+const ofPointers: Describe = ({ slot }, row, to, { pointers }) => {
+  for (const { name, strength } of pointers.get(slot) ?? []) raise(to[name], row, strength);
+  to.usedInAll![row] = Math.log(1 + pointers.totalAt(slot));
+};
 
 /** A row for each candidate. */
 export function fileFeatures(findings: Findings): Table {
-  const { query, corpus, matches, pointers, candidates } = findings;
+  const { query, corpus, matches, candidates } = findings;
   const table = tableOf(NAMES, candidates.length);
-  const best = candidates.slice(0, BEST_FILES).map(({ slot }) => slot);
-  const ofQuery = queryFeatures(query);
-  candidates.forEach((file, at) => {
-    const { slot } = file;
-    for (const [name, column] of Object.entries(matches)) table[name]![at] = column[slot]!;
-    const rows: Row[] = [
-      ofUnits(file, query.roles.includes('test')),
-      ofShape(file, corpus),
-      ofRole(slot, findings),
-      ofPlace(slot, findings),
-      ofMentions(slot, best, findings),
-      ofPointers(slot, pointers),
-      ofQuery,
-    ];
-    for (const row of rows) for (const name in row) table[name]![at] = row[name]!;
-  });
+  const slots = candidates.map(({ slot }) => slot);
+  for (const [name, column] of Object.entries(matches)) copyRows(column, slots, table[name]!);
+  for (const [name, value] of Object.entries(queryFeatures(query))) table[name]!.fill(value);
+  for (const describe of [ofUnits, ofShape, ofRole, ofPlace, ofMentions, ofPointers])
+    candidates.forEach((file, row) => describe(file, row, table, findings));
+  for (const rows of groupBy(slots.keys(), (row) => parentPath(corpus.files[slots[row]!]!.path)).values()) {
+    for (const row of rows)
+      for (const other of rows) if (other !== row) raise(table.folderMatches, row, matches.rough[slots[other]!]!);
+  }
   return table;
 }

@@ -22,7 +22,7 @@ export const FILE_MATCHES = {
   identifiers: ['titlePairs', 'allPairs', 'titleIdentifiers', 'allIdentifiers', 'rareIdentifiers'],
 } as const;
 
-const NAMES = Object.values(FILE_MATCHES).flat();
+const NAMES = [...Object.values(FILE_MATCHES).flat(), 'rough'] as const;
 
 /** Added up without weights, these need only keep the answer among the candidates. */
 const ROUGH = [
@@ -37,7 +37,7 @@ const ROUGH = [
 ] as const;
 
 /** A row for each slot. */
-export type FileMatches = Table<(typeof NAMES)[number] | 'rough'>;
+export type FileMatches = Table<(typeof NAMES)[number]>;
 
 /** The counts at which a word is worth half. A file that is about a word, and does not just use it, has dozens. */
 const HALF = { text: 1.5, comments: 6, topic: 12, names: 1 };
@@ -48,13 +48,15 @@ export function saturate(count: number, half: number, lengthBias: number, relati
   return count / (count + half * (1 - lengthBias + lengthBias * relativeLength));
 }
 
+const TALLIED = ['text', 'comments', 'names', 'fileName', 'folder', 'bestForm'] as const;
+
 /** How one clue occurs in each file, over all its forms. `bestForm` keeps loose forms from adding up to an exact one. */
 class Tally {
-  readonly of: Table<'text' | 'comments' | 'names' | 'fileName' | 'folder' | 'bestForm'>;
+  readonly of: Table<(typeof TALLIED)[number]>;
   #slots: number[] = [];
 
   constructor(private readonly corpus: Corpus) {
-    this.of = tableOf(['text', 'comments', 'names', 'fileName', 'folder', 'bestForm'], corpus.files.length);
+    this.of = tableOf(TALLIED, corpus.files.length);
   }
 
   /** Returns the slots of the files that hold the clue. */
@@ -103,7 +105,8 @@ function addWord(word: Clue, tally: Tally, to: FileMatches): void {
     const topic = tally.curve(of.text, slot, HALF.topic);
     const comments = tally.curve(of.comments, slot, HALF.comments);
     const names = tally.curve(of.names, slot, HALF.names);
-    const [fileName, folder] = [of.fileName[slot]!, of.folder[slot]!];
+    const fileName = of.fileName[slot]!;
+    const folder = of.folder[slot]!;
     to.allText[slot]! += all * text;
     to.allTopic[slot]! += all * topic;
     to.allComments[slot]! += all * comments;
@@ -134,7 +137,7 @@ function addWord(word: Clue, tally: Tally, to: FileMatches): void {
 }
 
 export function matchFiles(evidence: Evidence, corpus: Corpus): FileMatches {
-  const to = tableOf([...NAMES, 'rough'], corpus.files.length);
+  const to = tableOf(NAMES, corpus.files.length);
   const tally = new Tally(corpus);
   for (const word of evidence.words) addWord(word, tally, to);
   for (const pair of evidence.pairs) {

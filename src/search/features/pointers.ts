@@ -4,7 +4,7 @@ import { remembered } from '../../platform/collections.js';
 import { isCallable } from '../../syntax/facts.js';
 import { isInTestBlock } from '../../syntax/tests.js';
 import { PATH_UNIT } from '../../syntax/terms/marks.js';
-import { linesOfUnit, unitOfSymbol } from '../../syntax/terms/units.js';
+import { linesOfUnit, symbolOfUnit, unitOfSymbol } from '../../syntax/terms/units.js';
 import { compoundOf, definitionKey, keyOf, splitWords } from '../../syntax/terms/words.js';
 import { bestOf } from '../best-of.js';
 import type { Corpus } from '../corpus.js';
@@ -76,7 +76,7 @@ function seedsIn(files: MatchedFile[], corpus: Corpus): Partial<Record<Pointer, 
     const role = corpus.roleAt(file.slot);
     for (let unit = 1; unit < file.units; unit++) {
       if (allText[unit] === 0) continue;
-      const symbol = file.symbols[unit - 1];
+      const symbol = symbolOfUnit(unit, file.symbols);
       const seed = { file, unit, strength: titleText[unit]! + allText[unit]! + titleInName[unit]! / 2 };
       const named = definesTitle[unit]! + definesCode[unit]!;
       if (role === 'docs' || role === 'example') seeds.usedByDocs.push(seed);
@@ -102,7 +102,7 @@ function pointAtUsed(
   const text = lines.slice(startLine - 1, Math.min(endLine, startLine + MAX_SEED_LINES)).join('\n');
   for (const used of [...new Set(text.match(USED_NAME))].slice(0, MAX_SEED_NAMES)) {
     const definitions = corpus.terms.postings(definitionKey(used));
-    const isOwn = name !== 'usedByDocs' && definitions.slots.includes(file.slot);
+    const isOwn = name !== 'usedByDocs' && definitions.has(file.slot);
     const slots = isOwn ? [file.slot] : definitions.slots.filter((slot) => corpus.files[slot]);
     if (slots.length > MAX_NAMESAKES) continue;
     for (const slot of slots) {

@@ -1,5 +1,4 @@
 // What the postings say about each symbol and passage of one file.
-import { remembered } from '../../platform/collections.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
 import { codeCount, commentCount, IN_NAME, IN_SIGNATURE, PATH_UNIT } from '../../syntax/terms/marks.js';
 import { unpackLength } from '../../syntax/terms/units.js';
@@ -19,10 +18,10 @@ export const UNIT_MATCHES = {
   messages: ['phrases', 'message'],
 } as const;
 
-const NAMES = Object.values(UNIT_MATCHES).flat();
+export const UNIT_MATCH_NAMES = Object.values(UNIT_MATCHES).flat();
 
 /** A row for each unit's number. */
-export type UnitMatches = Table<(typeof NAMES)[number]>;
+export type UnitMatches = Table<(typeof UNIT_MATCH_NAMES)[number]>;
 
 export interface MatchedFile {
   slot: number;
@@ -39,16 +38,18 @@ const TYPICAL_LENGTH = 60;
 const CERTAINTY_BY_PHRASES = [0, 0.05, 0.55];
 const OTHER_SPELLING = 0.5;
 
+const TALLIED = ['count', 'code', 'inName', 'bestForm'] as const;
+
 /** How one clue occurs in each unit, over all its forms. */
 class Tally {
-  readonly of: Table<'count' | 'code' | 'inName' | 'bestForm'>;
+  readonly of: Table<(typeof TALLIED)[number]>;
   #units: number[] = [];
 
   constructor(
     private readonly slot: number,
     private readonly lengths: Uint8Array,
   ) {
-    this.of = tableOf(['count', 'code', 'inName', 'bestForm'], lengths.length);
+    this.of = tableOf(TALLIED, lengths.length);
   }
 
   /** Returns the units that hold the clue. */
@@ -83,7 +84,7 @@ function wordCount(symbol: SymbolFacts): number {
 }
 
 export const ownerOf = (symbol: SymbolFacts, symbols: readonly SymbolFacts[]): string | undefined =>
-  symbol.owner ?? symbols[symbol.parent]?.name;
+  symbol.owner ?? (symbol.parent < 0 ? undefined : symbols[symbol.parent]!.name);
 
 function addWords({ symbols, units, matches: to }: MatchedFile, { words }: Evidence, tally: Tally): void {
   for (const word of words) {
@@ -92,7 +93,9 @@ function addWords({ symbols, units, matches: to }: MatchedFile, { words }: Evide
     // A word that most of the file holds does not tell its functions apart.
     const local = Math.log(1 + units / holders.length) / Math.log(1 + units);
     for (const unit of holders) {
-      const [text, held, inName] = [tally.curve(unit), tally.of.bestForm[unit]!, tally.of.inName[unit]!];
+      const text = tally.curve(unit);
+      const held = tally.of.bestForm[unit]!;
+      const inName = tally.of.inName[unit]!;
       const ofName = inName && inName / wordCount(symbols[unit - 1]!);
       to.allText[unit]! += all * text;
       to.allLocal[unit]! += all * text * local;
@@ -147,24 +150,27 @@ function addDefinition({ slot, symbols, matches: to }: MatchedFile, clue: NameCl
 
 /** A method does not repeat the name of its class. */
 function addOwners({ symbols, matches: to }: MatchedFile, evidence: Evidence): void {
-  const known = new Map<string, { title: number; all: number; named: number }>();
-  symbols.forEach((symbol, index) => {
+  let last = { owner: '', title: 0, all: 0, named: 0 };
+  for (let unit = 1; unit <= symbols.length; unit++) {
+    const symbol = symbols[unit - 1]!;
     const owner = symbol.kind === 'key' || symbol.kind === 'test' ? undefined : ownerOf(symbol, symbols);
-    if (!owner) return;
-    const { title, all, named } = remembered(known, owner, () => {
+    if (!owner) continue;
+    if (owner !== last.owner) {
+      const { title, all } = nameCoverage(owner, evidence);
       const clue = evidence.names.find(({ name }) => name === owner);
-      return { ...nameCoverage(owner, evidence), named: clue ? (clue.isInTitle ? 1 : 0.5) : 0 };
-    });
-    const unit = index + 1;
-    to.ownerInTitle[unit] = title;
-    to.ownerInAll[unit] = all;
-    to.ownerNamed[unit] = named;
-    to.ownerAndText[unit] = title * (to.titleText[unit]! + to.titleInName[unit]!);
-  });
+      last = { owner, title, all, named: clue ? (clue.isInTitle ? 1 : 0.5) : 0 };
+    }
+    if (last.title + last.all + last.named === 0) continue;
+    to.ownerInTitle[unit] = last.title;
+    to.ownerInAll[unit] = last.all;
+    to.ownerNamed[unit] = last.named;
+    to.ownerAndText[unit] = last.title * (to.titleText[unit]! + to.titleInName[unit]!);
+  }
 }
 
 function addPhrases({ slot, units, matches: to }: MatchedFile, { phrases }: Evidence, asked: number): void {
-  const counts = new Uint16Array(phrases.length && units);
+  if (phrases.length === 0) return;
+  const counts = new Uint16Array(units);
   for (const { postings, files } of phrases) {
     postings.forEachUnit(slot, (unit) => {
       const count = ++counts[unit]!;
@@ -178,7 +184,7 @@ function addPhrases({ slot, units, matches: to }: MatchedFile, { phrases }: Evid
 /** `askedPhrases` is how many the query has, found or not. */
 export function matchUnits(slot: number, evidence: Evidence, askedPhrases: number, corpus: Corpus): MatchedFile {
   const { unitLengths } = corpus.terms.documents[slot]!;
-  const matches = tableOf(NAMES, unitLengths.length);
+  const matches = tableOf(UNIT_MATCH_NAMES, unitLengths.length);
   const file = { slot, symbols: corpus.symbolsAt(slot), units: unitLengths.length, matches };
   const tally = new Tally(slot, unitLengths);
   addWords(file, evidence, tally);

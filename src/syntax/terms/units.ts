@@ -8,6 +8,10 @@ export const PASSAGE_LINES = 30;
 
 export const unitOfSymbol = (index: number): number => index + 1;
 
+/** Undefined for the path and for a passage. Reading past an array's end is slow. */
+export const symbolOfUnit = (unit: number, symbols: readonly SymbolFacts[]): SymbolFacts | undefined =>
+  unit > 0 && unit <= symbols.length ? symbols[unit - 1] : undefined;
+
 export function unitCount(symbolCount: number, lineCount: number): number {
   return 1 + symbolCount + Math.ceil(lineCount / PASSAGE_LINES);
 }

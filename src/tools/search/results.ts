@@ -6,8 +6,6 @@ import type { Root } from '../../files/location.js';
 import { lineWindow } from '../../files/numbered-source.js';
 
 const PREVIEW_WIDTH = 120;
-/** A hit that scores less than this share of the best one is noise. */
-const RELEVANCE_FLOOR = 0.25;
 /** The first results are the likeliest to be read, so they show more matched lines. */
 const MATCHED_LINES_BY_RANK = [3, 3, 2, 2, 2];
 const MATCHED_LINES_FURTHER = 1;
@@ -32,15 +30,11 @@ export interface MergedHit {
   queries: number;
 }
 
-export function relevantHits({ hits }: Search): Hit[] {
-  return hits.filter(({ score }) => score >= hits[0]!.score * RELEVANCE_FLOOR);
-}
-
 /** Hits that more queries found come first, then by score. */
 export function mergeHits(searches: Search[]): MergedHit[] {
   const merged = new Map<string, MergedHit>();
   for (const search of searches) {
-    for (const hit of relevantHits(search)) {
+    for (const hit of search.hits) {
       const key = `${hit.file.path}:${hit.symbolIndex}:${hit.startLine}`;
       const known = merged.get(key);
       const best = known && known.hit.score >= hit.score ? known : { hit, search };

@@ -15,7 +15,6 @@ import { flag, list } from '../../fields.js';
 import { describeNotSearched, type NotSearched, notSearched, repositories } from '../../not-searched.js';
 import { warnOfUnseenWords } from '../../unseen-uses.js';
 import { fromRoot } from '../../path-filter.js';
-import { relevantHits } from '../../search/results.js';
 import { counted, someOf } from '../../../platform/wording.js';
 import { MARKDOWN_ENDINGS } from './grep-search.js';
 
@@ -147,7 +146,7 @@ async function run(query: Input, context: ToolContext): Promise<Sizes<Data>> {
   ]);
   const options = { scope: scopeOf(query, sources), limit: query.max_results + 1 };
   const found = await searchSources(sources, query.question, options, context);
-  const hits = relevantHits(found);
+  const { hits } = found;
   const results = hits.slice(0, query.max_results).map((hit) => resultOf(hit, found));
   const rest = {
     mode: found.mode,
