@@ -1,13 +1,11 @@
 // Freshness on macOS and Windows, whose events arrive some time after the write.
-import { randomUUID } from 'node:crypto';
-import { rmSync, writeFileSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { nameOf, parentPath } from '../paths.js';
 import type { EventSource, TreeEvent } from './event-source.js';
+import { Markers } from './markers.js';
 import type { TreeWatch, Watch } from './watches.js';
 
-const MARKER_WAIT_MS = 500;
 /** After so many markers in a row that never came back, waiting for more only adds to the sweep. */
 const MAX_LOST_MARKERS = 3;
 /** Node passes on none of FSEvents' notices of dropped events, but those come only with a flood. */
@@ -16,8 +14,8 @@ const FLOOD_EVENTS = 1000;
 const SHORT_NAME = /~\d/;
 
 /**
- * One stream of events for a whole tree. A barrier writes a marker and waits for its event, which the events of all
- * earlier writes come before or with. The marker goes in `.git`, where neither git nor a build looks at it.
+ * One stream of events for a whole tree, with a marker for its barrier. The marker goes in the tree's `.git` folder,
+ * or else outside the tree, so neither git nor a build sees it.
  */
 export class RecursiveWatch implements TreeWatch {
   readonly foldsCase = true;
@@ -25,15 +23,16 @@ export class RecursiveWatch implements TreeWatch {
   #events = 0;
   #lostMarkers = 0;
   #stream?: Watch;
-  #awaited?: { path: string; arrive(): void };
+  #markers?: Markers;
+  /** Which folder the stream was opened on. A worktree is often removed, and made again in the same place. */
+  #watched?: string;
+  #isClosed = false;
   readonly #listeners = new Map<string, (name: string) => void>();
 
   constructor(
     private readonly top: string,
     private readonly source: EventSource,
-  ) {
-    this.#stream = source.open(top, (event) => this.#receive(event));
-  }
+  ) {}
 
   get doubts(): number {
     return this.#doubts + this.source.restarts;
@@ -46,36 +45,44 @@ export class RecursiveWatch implements TreeWatch {
   }
 
   async barrier(): Promise<void> {
-    const isThrough = this.#stream !== undefined && (await this.#markerReturns());
+    if (!this.#isClosed) this.#followTop();
+    const isThrough = (await this.#markers?.roundTrip()) === true;
     this.#lostMarkers = isThrough ? 0 : this.#lostMarkers + 1;
-    if (this.#lostMarkers === MAX_LOST_MARKERS) this.close();
+    if (this.#lostMarkers === MAX_LOST_MARKERS) this.#stop();
     if (!isThrough || this.#events >= FLOOD_EVENTS) this.#doubts++;
     this.#events = 0;
   }
 
   close(): void {
+    this.#isClosed = true;
+    this.#stop();
+  }
+
+  #followTop(): void {
+    const git = join(this.top, '.git');
+    const top = statSync(this.top, { bigint: true, throwIfNoEntry: false });
+    const hasGitFolder = top?.isDirectory() && statSync(git, { throwIfNoEntry: false })?.isDirectory();
+    const watched = `${top?.dev} ${top?.ino} ${hasGitFolder}`;
+    if (watched === this.#watched) return;
+    this.#stop();
+    this.#watched = watched;
+    this.#lostMarkers = 0;
+    this.#doubts++;
+    this.#stream = this.source.open(this.top, (event) => this.#receive(event));
+    if (this.#stream) this.#markers = hasGitFolder ? new Markers(git) : Markers.outside(this.top, this.source);
+    if (!this.#markers) this.#stop();
+  }
+
+  #stop(): void {
     this.#stream?.close();
-    this.#stream = undefined;
+    this.#markers?.close();
+    this.#stream = this.#markers = undefined;
   }
 
-  async #markerReturns(): Promise<boolean> {
-    const path = `.git/code-research-marker-${randomUUID()}`;
-    const arrival = new Promise<true>((resolve) => (this.#awaited = { path, arrive: () => resolve(true) }));
-    const file = join(this.top, path);
-    try {
-      writeFileSync(file, '', { flag: 'wx' });
-    } catch {
-      return false;
-    }
-    const hasArrived = await Promise.race([arrival, sleep(MARKER_WAIT_MS, false, { ref: false })]);
-    rmSync(file, { force: true, maxRetries: 3 });
-    // Events come in batches, and in no order within one.
-    await nextTurn();
-    return hasArrived;
-  }
-
-  #receive({ path, isContentOnly }: TreeEvent): void {
-    if (path === this.#awaited?.path) return this.#awaited?.arrive();
+  #receive(event: TreeEvent): void {
+    if (this.#markers?.take(event)) return;
+    const { path, isContentOnly, isLast } = event;
+    if (isLast) this.#watched = undefined;
     this.#events++;
     if (!path || SHORT_NAME.test(path)) return void this.#doubts++;
     // Windows also reports each folder above a change.
