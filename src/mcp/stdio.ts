@@ -4,6 +4,7 @@ import type { Server } from '@modelcontextprotocol/server';
 import { serveStdio as serveEitherRevision, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { Activity } from '../platform/activity.js';
 import { folderFinder } from './caller-folder.js';
+import { LongCalls } from './long-calls.js';
 import { createMcpServer, type McpOptions } from './mcp-server.js';
 import { selectTools } from './toolsets.js';
 
@@ -12,7 +13,9 @@ const CLOSING_GRACE_MS = 5000;
 /** Resolves when stdin has closed or a signal has come, and no call is left running. */
 export async function serveStdio(options: McpOptions): Promise<void> {
   const activity = new Activity();
-  const run: McpOptions['run'] = (call, controls) => activity.during(options.run(call, controls));
+  const longCalls = new LongCalls();
+  const inTime = longCalls.around(options.run);
+  const run: McpOptions['run'] = (call, controls) => activity.during(inTime(call, controls));
   // A wrong toolset is refused at once, and not at the client's first message.
   selectTools(options.toolset);
   const create = (): Server => createMcpServer({ ...options, run, findFolder: folderFinder(process.cwd()) });
@@ -29,6 +32,7 @@ export async function serveStdio(options: McpOptions): Promise<void> {
   await Promise.race([signalled, drained]);
   // This cancels the calls that remain.
   await server.close();
+  longCalls.close();
   process.stdin.destroy();
 }
 
