@@ -6,6 +6,8 @@ export const checkout = join(import.meta.dirname, '..');
 /** Exists while a build runs, and after one that failed or was killed. */
 export const buildMarker = join(checkout, '.building');
 
+const SETTINGS = ['package.json', 'package-lock.json', 'tsdown.config.ts'];
+
 export const modifiedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 /** A pull replaces each file that it changes, which marks that file's folder, so the folders are enough. */
@@ -17,6 +19,8 @@ function sourceFolders(folder = join(checkout, 'src')) {
 
 export function isBuilt() {
   const builtAt = modifiedAt(join(checkout, 'dist/code-research.js'));
-  const isCurrent = [join(checkout, 'package.json'), ...sourceFolders()].every((path) => modifiedAt(path) <= builtAt);
+  const isCurrent = [...SETTINGS.map((name) => join(checkout, name)), ...sourceFolders()].every(
+    (path) => modifiedAt(path) <= builtAt,
+  );
   return isCurrent && existsSync(join(checkout, 'node_modules')) && !existsSync(buildMarker);
 }

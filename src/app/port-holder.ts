@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 
 const LOOKUP_TIMEOUT_MS = 1500;
@@ -18,7 +19,9 @@ async function programOn(port: number): Promise<string> {
     process.platform === 'linux'
       ? ['ss', ['-ltnpH', `sport = :${port}`], /"(?<name>[^"]+)",pid=(?<pid>\d+)/]
       : ['lsof', ['-nP', `-iTCP:${port}`, '-sTCP:LISTEN', '-Fpc'], /^p(?<pid>\d+)\nc(?<name>.+)/];
-  const { stdout } = await promisify(execFile)(command, args, { timeout: LOOKUP_TIMEOUT_MS, windowsHide: true });
+  // Away from the project, where Windows would look for the program first.
+  const options = { cwd: dirname(process.execPath), timeout: LOOKUP_TIMEOUT_MS, windowsHide: true };
+  const { stdout } = await promisify(execFile)(command, args, options);
   const holder = pattern.exec(stdout)?.groups;
   if (!holder) throw new Error('not visible to this user');
   return `another program, ${holder.name} (pid ${holder.pid}). End it, or`;

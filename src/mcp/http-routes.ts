@@ -14,12 +14,7 @@ export function mcpRoutes(runnerFor: (request: Request) => ToolRunner): Router {
     const { exchange } = await import('./http-exchange.js');
     const clientName = request.get('user-agent')?.split(/[ /]/)[0];
     const run = longCalls.around(runnerFor(request), request.get('authorization'));
-    await exchange(
-      request,
-      response,
-      { name: 'code-research', toolset, clientName, run },
-      openCalls,
-    );
+    await exchange(request, response, { name: 'code-research', toolset, clientName, run }, openCalls);
   });
   router.all(['/mcp', '/api'], (_request, response) => {
     const error = { code: -32000, message: 'Send MCP messages with POST. This server keeps no stream or session.' };

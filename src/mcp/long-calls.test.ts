@@ -28,7 +28,11 @@ async function open() {
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(new StreamableHTTPClientTransport(new URL(`http://127.0.0.1:${state.port}/mcp?toolset=slow`)));
   onTestFinished(() => client.close());
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'], shouldClearNativeTimers: true, shouldAdvanceTime: true });
+  vi.useFakeTimers({
+    toFake: ['setTimeout', 'clearTimeout', 'Date'],
+    shouldClearNativeTimers: true,
+    shouldAdvanceTime: true,
+  });
   onTestFinished(() => void vi.useRealTimers());
   const ask = (topic: string): Promise<any> => client.callTool({ name: 'slow', arguments: { topic } });
   async function askInVain(topic: string) {
@@ -43,10 +47,15 @@ async function open() {
 test('a call that would outlast its client is "Not ready" in time, and its one run answers when it is sent again', async () => {
   const { runs, ask, askInVain } = await open();
   const first = await askInVain('carts');
-  expect([first.isError, first.content[0].text]).toEqual([undefined, expect.stringMatching(/^Not ready: slow .* same call/)]);
+  expect([first.isError, first.content[0].text]).toEqual([
+    undefined,
+    expect.stringMatching(/^Not ready: slow .* same call/),
+  ]);
   await askInVain('taxes');
   runs[0].finish();
-  expect((await ask('carts')).content[0].text).toMatch(/^All about carts\.\n+This answers the call as it was first sent/);
+  expect((await ask('carts')).content[0].text).toMatch(
+    /^All about carts\.\n+This answers the call as it was first sent/,
+  );
   expect(runs.map(({ signal }) => signal.aborted)).toEqual([false, false]);
 
   // An answer is given once, and is no cache.

@@ -6,6 +6,8 @@ const MAX_RUNS = 3;
 /** Each path was checked before it was used, so these mean that it changed in between. */
 const CHANGED_PATH_CODES = new Set(['ENOENT', 'ENOTDIR', 'EISDIR', 'ESTALE']);
 
+const OLD_SYSTEM = 'Text search and reading work. For the rest, run code-research in a container or on a newer system.';
+
 const EXPLANATIONS: [codes: string[], kind: ErrorKind, cause: string, advice: string][] = [
   [['ENOSPC', 'EDQUOT', 'EFBIG'], 'unavailable', 'The disk is full', 'Free some space, then call again.'],
   [['EROFS'], 'unavailable', 'A folder is read-only', 'Set CODE_RESEARCH_HOME to one that can be written.'],
@@ -18,6 +20,10 @@ const EXPLANATIONS: [codes: string[], kind: ErrorKind, cause: string, advice: st
 /** A `ToolError` for a system error that has a known cause. Any other error is returned as it is. */
 export function explained(error: unknown): unknown {
   const code = codeOf(error) ?? '';
+  // By its text, since a worker's error arrives without its code.
+  const glibc = /version `GLIBC_([\d.]+)' not found/.exec(messageOf(error))?.[1];
+  if (glibc)
+    return new ToolError('unavailable', `The index needs glibc ${glibc}, which this system lacks. ${OLD_SYSTEM}`);
   if (CHANGED_PATH_CODES.has(code)) return new Interruption(`A file changed during the call (${messageOf(error)}).`);
   const [, kind, cause, advice] = EXPLANATIONS.find(([codes]) => codes.includes(code)) ?? [];
   return kind ? new ToolError(kind, `${cause} (${messageOf(error)}). ${advice}`, { cause: error }) : error;

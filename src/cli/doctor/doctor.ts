@@ -1,5 +1,6 @@
-import { messageOf } from '../../platform/errors.js';
+import { Interruption, messageOf } from '../../platform/errors.js';
 import { Services } from '../../platform/services.js';
+import { explained } from '../../platform/system-faults.js';
 import type { Application } from '../application.js';
 import { print, table } from '../output.js';
 import { type Check, checks, type Finding } from './checks.js';
@@ -22,6 +23,9 @@ async function runCheck(
   try {
     return [await run(services, app)].flat().map((finding) => ({ part, ...finding }));
   } catch (error) {
+    const known = explained(error);
+    if (known !== error && !(known instanceof Interruption))
+      return [{ part, state: 'FAILED', detail: messageOf(known) }];
     const cause = messageOf(error).split('\n')[0]?.replace(/\.$/, '');
     return [{ part, state: 'FAILED', detail: `${cause}. ${mend}` }];
   }

@@ -26,32 +26,35 @@ const TREES = [
   ['a plain folder', { 'a/one.ts': '1' }],
 ] as const;
 
-test.each(TREES.slice(0, 2))('1,000 rounds of an edit and a question give no stale answer in %s', async (_kind, files) => {
-  const draws = fc.sample(fc.noBias(fc.integer({ min: 0, max: 999_999 })), { seed: 22, numRuns: 5000 });
-  let drawn = 0;
-  const random = () => draws[drawn++ % draws.length]! / 1e6;
-  const pick = <T>(...choices: T[]) => choices[Math.floor(random() * choices.length)]!;
-  const { root, events, sizes } = open(files, random);
-  const onDisk = () =>
-    readdirSync(root, { recursive: true, encoding: 'utf8' })
-      .map((path) => ({ path: path.replaceAll('\\', '/'), stats: statSync(join(root, path)) }))
-      .flatMap(({ path, stats }) => (stats.isFile() && !path.startsWith('.git') ? `${path} ${stats.size}` : []));
-  for (let round = 1; round <= 1000; round++) {
-    const folder = pick('a', 'b', 'a/c', 'b/d/e');
-    const [path, other] = [`${folder}/${pick('x.ts', 'y.ts')}`, pick('m', 'n')];
-    const action = existsSync(join(root, path)) ? pick('edit', 'edit', 'delete', 'move') : 'create';
-    if (action === 'delete') rmSync(join(root, path));
-    if (action === 'edit' || action === 'create') writeFiles(root, { [path]: 'x'.repeat(round) });
-    if (action === 'move') {
-      rmSync(join(root, other), { recursive: true, force: true });
-      renameSync(join(root, folder), join(root, other));
-      events.wrote(other);
+test.each(TREES.slice(0, 2))(
+  '1,000 rounds of an edit and a question give no stale answer in %s',
+  async (_kind, files) => {
+    const draws = fc.sample(fc.noBias(fc.integer({ min: 0, max: 999_999 })), { seed: 22, numRuns: 5000 });
+    let drawn = 0;
+    const random = () => draws[drawn++ % draws.length]! / 1e6;
+    const pick = <T>(...choices: T[]) => choices[Math.floor(random() * choices.length)]!;
+    const { root, events, sizes } = open(files, random);
+    const onDisk = () =>
+      readdirSync(root, { recursive: true, encoding: 'utf8' })
+        .map((path) => ({ path: path.replaceAll('\\', '/'), stats: statSync(join(root, path)) }))
+        .flatMap(({ path, stats }) => (stats.isFile() && !path.startsWith('.git') ? `${path} ${stats.size}` : []));
+    for (let round = 1; round <= 1000; round++) {
+      const folder = pick('a', 'b', 'a/c', 'b/d/e');
+      const [path, other] = [`${folder}/${pick('x.ts', 'y.ts')}`, pick('m', 'n')];
+      const action = existsSync(join(root, path)) ? pick('edit', 'edit', 'delete', 'move') : 'create';
+      if (action === 'delete') rmSync(join(root, path));
+      if (action === 'edit' || action === 'create') writeFiles(root, { [path]: 'x'.repeat(round) });
+      if (action === 'move') {
+        rmSync(join(root, other), { recursive: true, force: true });
+        renameSync(join(root, folder), join(root, other));
+        events.wrote(other);
+      }
+      events.wrote(action === 'move' ? folder : path, action === 'edit');
+      expect((await sizes()).sort(), `round ${round}`).toEqual(onDisk().sort());
     }
-    events.wrote(action === 'move' ? folder : path, action === 'edit');
-    expect((await sizes()).sort(), `round ${round}`).toEqual(onDisk().sort());
-  }
-  expect(readdirSync(root, { recursive: true }).filter((path) => path.includes('marker'))).toEqual([]);
-});
+    expect(readdirSync(root, { recursive: true }).filter((path) => path.includes('marker'))).toEqual([]);
+  },
+);
 
 test.each(TREES)('a call in %s reads only what events name, and sweeps after a flood', async (_kind, files) => {
   const { root, events, sizes } = open(files);

@@ -163,6 +163,18 @@ describe('naming a server', () => {
     expect(hints[0]).toContain('solargraph was not found (gem install solargraph)');
   });
 
+  // Version 3 answers nothing unless its client relays its requests to tsserver.
+  test("Vue's server is neither started nor recommended, and the call graph answers", async () => {
+    const project = openWatched();
+    project.addPrograms('bin/vue-language-server');
+    project.write({ 'a.vue': '<script setup>\nfunction rate() {}\nrate();\n</script>\n' });
+    project.services.environment.variables.PATH = join(project.root, 'bin');
+    project.trust();
+    const { data, hints } = await project.call('lspGotoDefinition', { ...rate('a.vue'), lineHint: 3 });
+    expect([data.engine, placesIn(data), project.whatRan()]).toEqual(['call graph', ['a.vue:2'], []]);
+    expect(hints.join()).not.toMatch(/install|still loading/);
+  });
+
   test('config comes before a variable, and a variable before PATH', async () => {
     const tools = openWatched();
     tools.addPrograms('gopls', 'zls', 'other/gopls', 'other/zls', 'nimlsp');

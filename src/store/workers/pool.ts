@@ -29,6 +29,7 @@ function sharedNumber(value: number): Int32Array {
 /** The threads that read, parse and write. A file that crashes or hangs one is skipped, and the rest go on. */
 export class WorkerPool {
   #pool?: Promise<Piscina>;
+  readonly #startFailures = new WeakMap<Piscina, unknown>();
   #isClosed = false;
 
   constructor(
@@ -50,7 +51,8 @@ export class WorkerPool {
     name: Name,
     task: Parameters<Tasks[Name]>[0],
   ): Promise<ReturnType<Tasks[Name]>> {
-    return (await this.#open()).run(task, { name });
+    const pool = await this.#open();
+    return pool.run(task, { name }).catch((error: unknown) => Promise.reject(this.#startFailures.get(pool) ?? error));
   }
 
   /** After an abort the worker stores the files that it has done, and then this rejects. */
@@ -78,8 +80,8 @@ export class WorkerPool {
 
   async #open(): Promise<Piscina> {
     if (this.#isClosed) throw new ToolError('unavailable', 'The server is stopping.');
-    this.#pool ??= import('piscina').then(({ Piscina }) =>
-      new Piscina({
+    this.#pool ??= import('piscina').then(({ Piscina }) => {
+      const pool = new Piscina({
         filename: this.filename,
         minThreads: 1,
         // One to spare, so that an outline does not queue behind a build.
@@ -88,10 +90,15 @@ export class WorkerPool {
         resourceLimits: HEAP_LIMITS,
         atomics: 'disabled',
         recordTiming: false,
-      })
-        // An idle thread's failure is no task's; the pool replaces the thread.
-        .on('error', () => undefined),
-    );
+      });
+      // An idle thread is replaced. One that cannot start is not, and the queued tasks would wait for ever.
+      return pool.on('error', (error) => {
+        if (pool.threads.length > 0 || this.#startFailures.has(pool)) return;
+        this.#startFailures.set(pool, error);
+        this.#pool = undefined;
+        void pool.destroy();
+      });
+    });
     return this.#pool;
   }
 
@@ -105,6 +112,7 @@ export class WorkerPool {
       try {
         return await pool.run({ ...task, cursor }, { name, signal: hang.signal });
       } catch (error) {
+        if (this.#startFailures.has(pool)) throw this.#startFailures.get(pool);
         if ((error as Error).cause === REFUSAL)
           throw new ToolError('unavailable', messageOf(error), { cause: REFUSAL });
         const position = Atomics.load(cursor, 0);
