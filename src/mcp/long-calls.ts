@@ -71,7 +71,7 @@ function waitFor({ result, stop }: Work, signal?: AbortSignal): Promise<ToolResu
   if (signal?.aborted) cancel();
   signal?.addEventListener('abort', cancel);
   let timer: NodeJS.Timeout;
-  const impatience = new Promise<undefined>((resolve) => (timer = setTimeout(resolve, PATIENCE_MS)));
+  const impatience = new Promise<undefined>((resolve) => (timer = setTimeout(resolve, PATIENCE_MS, undefined)));
   return Promise.race([result, impatience]).finally(() => {
     clearTimeout(timer);
     signal?.removeEventListener('abort', cancel);

@@ -18,7 +18,7 @@ import { allPrompts } from '../prompts/prompts.js';
 import { defineTool } from '../registry/define-tool.js';
 import type { FieldSchema } from '../registry/input-schema.js';
 import { listenForTest, openCli, runBin } from '../testing/cli.js';
-import { temporaryFolder } from '../testing/project.js';
+import { temporaryFolder, writeFiles } from '../testing/project.js';
 import { serveProject } from '../testing/server.js';
 import { allTools, toolsets } from '../tools/catalog.js';
 import { createMcpServer } from './mcp-server.js';
@@ -234,14 +234,20 @@ describe('on stdio', () => {
     28_000,
   );
 
-  test('a first search of a large project reports progress before it answers', async () => {
-    const { launch } = await openServer();
-    const files = Array.from({ length: 1500 }, (_, n) => [`m${n % 30}/f${n}.py`, `def step_${n}():\n    pass\n`]);
-    const client = await connect(new StdioClientTransport(launch(['mcp'], temporaryFolder(Object.fromEntries(files)))));
+  test('a search that waits for the index reports progress before it answers', async () => {
+    // No worker starts until a report has come, however quick the machine is.
+    const gate = temporaryFolder({
+      'gate.cjs': `const pause = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+        while (!require('worker_threads').isMainThread && !require('fs').existsSync(__dirname + '/open')) pause();`,
+    });
+    const NODE_OPTIONS = `--require ${JSON.stringify(join(gate, 'gate.cjs'))}`;
+    const { root, variables } = await openCli(FILES, { variables: { NODE_OPTIONS } });
+    const launch = { command: process.execPath, args: [bundledFile('code-research.js'), 'mcp'], cwd: root };
+    const client = await connect(new StdioClientTransport({ ...launch, env: variables }));
     const reports: unknown[] = [];
-    const call = { name: 'smart_search', arguments: { query: 'step_7' } };
-    const result = await client.callTool(call, undefined, { onprogress: (report: unknown) => reports.push(report) });
-    expect(textOf(result)).toContain('m7/f7.py');
+    const onprogress = (report: unknown) => (reports.push(report), writeFiles(gate, { open: '' }));
+    const call = { name: 'smart_search', arguments: { query: 'retry' } };
+    expect(textOf(await client.callTool(call, undefined, { onprogress }))).toContain('src/cart.ts');
     expect(reports).toContainEqual(expect.objectContaining({ message: expect.stringMatching(/index/i) }));
   });
 
