@@ -25,7 +25,7 @@ const forNode = {
   // These load on every start, and one bundled file loads several times faster than their hundreds.
   deps: {
     alwaysBundle: [
-      /^(express|zod|commander|env-paths|lru-cache|fastest-levenshtein|@exodus\/bytes|@modelcontextprotocol\/\w+|@hono\/node-server|hono|@opentelemetry\/api)(\/|$)/,
+      /^(express|zod|commander|env-paths|lru-cache|fastest-levenshtein|porter2|p-limit|yocto-queue|@exodus\/bytes|@modelcontextprotocol\/\w+|@hono\/node-server|hono|@opentelemetry\/api)(\/|$)/,
     ],
     onlyBundle: false,
   },

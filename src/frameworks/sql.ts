@@ -6,19 +6,20 @@ import type { KeyReader } from '../syntax/keys/reader.js';
 import { Lines } from '../syntax/lines.js';
 import { EVERY_LANGUAGE } from './shared/common.js';
 
-const PART = String.raw`(?:\[[^[\]\n]{1,128}\]|\\?"[^"\\\n]{1,128}\\?"|\x60[^\x60\n]{1,128}\x60|[\p{L}_#][\p{L}\p{N}_$#]*)`;
+// As in PostgreSQL, all beyond ASCII is a letter. Unicode's own classes take five times as long to compile.
+const PART = String.raw`(?:\[[^[\]\n]{1,128}\]|\\?"[^"\\\n]{1,128}\\?"|\x60[^\x60\n]{1,128}\x60|[a-zA-Z_#\xa1-\uffff][\w$#\xa1-\uffff]*)`;
 /** A name with its schema. Its one group is the last part. */
 export const SQL_NAME = String.raw`(?:${PART}\.{1,2}){0,3}(${PART})`;
 
 const TABLE = new RegExp(
   String.raw`\b(?:from|join|into|update|table|view|references|truncate|using|insert|delete|merge|copy|like|(?:index|trigger|policy)\b[^;()]{0,200}?\bon)\s+` +
     String.raw`(?:(?:only|lateral|if|not|exists|from|into|table|ignore|or|replace|set)\s+)*${SQL_NAME}`,
-  'dgiu',
+  'dgi',
 );
-const NEXT_TABLE = new RegExp(String.raw`(?:\s+(?:as\s+)?\w+)?\s*,\s*${SQL_NAME}`, 'diuy');
+const NEXT_TABLE = new RegExp(String.raw`(?:\s+(?:as\s+)?\w+)?\s*,\s*${SQL_NAME}`, 'diy');
 const ROUTINE = new RegExp(
-  String.raw`\b(?:call|exec|execute)\s+(?:@\w+\s*=\s*)?(?!function\b|procedure\b)${SQL_NAME}|(?<![\p{L}\p{N}_$#])(${PART})\(`,
-  'dgiu',
+  String.raw`\b(?:call|exec|execute)\s+(?:@\w+\s*=\s*)?(?!function\b|procedure\b)${SQL_NAME}|(?<![\w$#\xa1-\uffff])(${PART})\(`,
+  'dgi',
 );
 const NO_ROUTINE =
   /^(?:values|in|as|on|exists|key|unique|check|over|any|count|sum|min|max|cast|coalesce|now|n?(?:var)?char|decimal|numeric|\w*int)$/;

@@ -1,5 +1,6 @@
+import { matchAt, matchesOf } from '../../platform/patterns.js';
 import { quotedAt, unquotedAt } from './literals.js';
-import { matchAt, matchesOf, type Secret } from './secret.js';
+import { type Secret } from './secret.js';
 import { isPlaceholder } from './value-shapes.js';
 
 /** Programs that take a password after a flag which does not say so, and what leads up to it. */
@@ -17,10 +18,13 @@ const PROGRAM = new RegExp(`\\b(?:${FLAGS.map(([{ source }]) => `(${source})`).j
 /** The arguments before the flag, up to the end of the command. */
 const ARGUMENTS = String.raw`(?:[^\n|;&]|\\\r?\n){0,600}?\s`;
 const LEADS = FLAGS.map(([, { source }]) => new RegExp(`${ARGUMENTS}(?:${source})(?=\\S)`, 'y'));
+const ANY_FLAG = /-(?<=\s-)-?[A-Za-z]/;
 /** `docker run --name mysql -p 3306:3306`, and the next flag. */
 const NOT_A_PASSWORD = /^(?:[\d.]+:[\d:]+$|-)/;
 
 export function findCommandPasswords(text: string): Secret[] {
+  // Most code has no flag at all, which is far quicker to see.
+  if (!ANY_FLAG.test(text)) return [];
   return matchesOf(PROGRAM, text).flatMap((program) => {
     const offset = program.index + program[0].length;
     const lead = matchAt(LEADS[program.slice(1).findIndex(Boolean)]!, text, offset)?.[0];

@@ -1,6 +1,6 @@
 // Reads the literal that starts at an offset.
+import { matchAt } from '../../platform/patterns.js';
 import type { Format } from './formats.js';
-import { matchAt } from './secret.js';
 
 export interface Literal {
   start: number;

@@ -1,8 +1,9 @@
 // Judges a literal together with its nearest name: the less the name and the syntax say, the more the value must.
+import { matchAt } from '../../platform/patterns.js';
 import { type Format, holdsSettings } from './formats.js';
 import { type Name, NAME_PART, nameOf } from './names.js';
 import { nearestValues, type Value } from './nearest-values.js';
-import { matchAt, type Secret } from './secret.js';
+import { type Secret } from './secret.js';
 import { isPlaceholder, looksGenerated, looksRandom, readsAsMessage } from './value-shapes.js';
 
 const NAME_START = /(?<=([A-Za-z_][\w.-]{0,80})?)/y;

@@ -1,7 +1,7 @@
 // Finds the literals to which a name is the nearest name: only signs, brackets, tags, types and line breaks lie between.
+import { matchAt } from '../../platform/patterns.js';
 import { type Format, holdsSettings } from './formats.js';
 import { type Extent, indentedLines, lineBefore, type Literal, openQuoteAt, quotedAt, unquotedAt } from './literals.js';
-import { matchAt } from './secret.js';
 
 export interface Value extends Literal {
   /** Whether the syntax leaves no doubt that this is a literal, and that it is the name's value. */
@@ -63,7 +63,7 @@ const after = (pattern: RegExp, text: string, offset: number): number | undefine
 
 /** In `"password=" + x` the quote opens no value. */
 const closesString = ({ text, start, format }: Place, offset: number): boolean =>
-  matchAt(/["'`][\s+,.;:)\]}%>]/y, text, offset) !== null && openQuoteAt(text, start, format) === text[offset];
+  matchAt(/["'`][\s+,.;:)\]}%>]/y, text, offset) !== undefined && openQuoteAt(text, start, format) === text[offset];
 
 /** The strings that an expression starts with: one, its continuations, or the items of a list. */
 function stringsAt(text: string, offset: number, isBound: boolean): Value[] {
@@ -144,7 +144,7 @@ function assigned(place: Place, offset: number, sign: string): Value[] {
   if (!/["'`]/.test(text.slice(end, offset)) && closesString(place, offset)) return [];
   // In `a ? "password" : "text"` the colon parts two choices.
   if (sign === ':' && /\?\s+["'`]?$/.test(text.slice(Math.max(0, start - 4), start))) return [];
-  const endsLine = matchAt(/\r?\n|$/y, text, offset) !== null;
+  const endsLine = matchAt(/\r?\n|$/y, text, offset) !== undefined;
   if (format === 'yaml' && sign === ':' && (endsLine || matchAt(BLOCK_SCALAR, text, offset)))
     return yamlBelow(place, offset);
   if (endsLine && (holdsSettings(format) || (sign === ':' && !matchAt(/\s+(?:"(?!"")|'(?!'')|\[)/y, text, offset))))
@@ -212,7 +212,7 @@ function sideBySide({ text, start, end, format }: Place): Value[] {
     matchAt(NOT_A_LITERAL, text, offset)
   )
     return [];
-  const isLast = matchAt(/\S+[ \t]*(?:\r?\n|$)/y, text, offset) !== null;
+  const isLast = matchAt(/\S+[ \t]*(?:\r?\n|$)/y, text, offset) !== undefined;
   const isBound = isFlag ? holdsSettings(format) : isLast && (format === 'settings' || /^\s*\w/.test(line));
   return bound(unquotedAt(text, offset, format === 'code' ? 'word' : 'shell word'), isBound);
 }

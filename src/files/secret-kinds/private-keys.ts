@@ -1,5 +1,6 @@
+import { matchAt, matchesOf } from '../../platform/patterns.js';
 import { wordsOf } from './value-shapes.js';
-import { longRunFinder, matchAt, matchesOf, type Secret } from './secret.js';
+import { longRunFinder, type Secret } from './secret.js';
 
 const KIND = 'PRIVATE-KEY';
 const ARMOUR = /-----(BEGIN|END) ([A-Z0-9 ]{1,40})-----/g;
@@ -28,7 +29,7 @@ function keyLinesFrom(text: string, offset: number): Secret[] {
     const [, joint = '', run = ''] = matchAt(NEXT_RUN, text, at) ?? [];
     const start = at + joint.length;
     at = start + run.length;
-    const endsLine = /\n|\\n/.test(joint) && matchAt(LINE_CLOSING, text, at) !== null;
+    const endsLine = /\n|\\n/.test(joint) && matchAt(LINE_CLOSING, text, at) !== undefined;
     // Digits alone are the next line's number.
     const isLast = /\D/.test(run) && (endsLine || /^(?:\\[rn]|\s)+-----END/.test(text.slice(at, at + 20)));
     if (run.length < MIN_RUN && !isLast) return lines;

@@ -1,4 +1,5 @@
-import { longRunFinder, matchesOf, type Secret } from './secret.js';
+import { matchesOf } from '../../platform/patterns.js';
+import { longRunFinder, type Secret } from './secret.js';
 
 /** Tokens that their issuer's prefix gives away. None may scan far and then fail, or the time is no longer linear. */
 const TOKENS: Record<string, RegExp> = {

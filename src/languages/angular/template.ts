@@ -1,5 +1,6 @@
+import { matchAt } from '../../platform/patterns.js';
 import type { Translation } from '../../syntax/translation.js';
-import { closerOf, matchAt, type Range, splitOutside } from '../shared/templates/brackets.js';
+import { closerOf, type Range, splitOutside } from '../shared/templates/brackets.js';
 import { readMarkup, type Tag } from '../shared/templates/markup.js';
 import { LABELS } from '../typescript/uses/markup-labels.js';
 import { Expressions } from './expressions.js';

@@ -1,7 +1,8 @@
+import { matchAt } from '../../platform/patterns.js';
 import { bladeView } from '../../frameworks/views.js';
 import type { Translation } from '../../syntax/translation.js';
 import { pascalCase } from '../../syntax/uses/file-name.js';
-import { closerOf, matchAt, nextOf, type Range, splitOutside } from '../shared/templates/brackets.js';
+import { closerOf, nextOf, type Range, splitOutside } from '../shared/templates/brackets.js';
 import { tagAt } from '../shared/templates/markup.js';
 
 const NEXT = /\{\{--|@?\{\{|@?\{!!|<\?(?:php\b|=)|<(?:x-|livewire:)[\w.:-]+|(?<![\w@])@(\w+)([ \t]*\()?/g;

@@ -1,9 +1,10 @@
 // A template's members are uses of Python's, on values of unknown type. Its tags, filters and functions are keys.
+import { matchAt } from '../../platform/patterns.js';
 import type { Scan } from '../../syntax/language.js';
 import type { Lines } from '../../syntax/lines.js';
 import { Flag, UNKNOWN } from '../../syntax/uses/facts.js';
 import { isWord, Scanner, type Token, tokensOf } from '../shared/scanner.js';
-import { matchAt, nextOf } from '../shared/templates/brackets.js';
+import { nextOf } from '../shared/templates/brackets.js';
 
 const OPENER = /\{[{%#]/g;
 const CLOSERS: Record<string, string> = { '{{': '}}', '{%': '%}', '{#': '#}' };

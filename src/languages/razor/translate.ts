@@ -1,8 +1,9 @@
 // A Razor file as the class that its compiler makes: the directives, a method that runs the markup, and `@code`.
+import { matchAt } from '../../platform/patterns.js';
 import { razorView } from '../../frameworks/views.js';
 import type { Translation } from '../../syntax/translation.js';
 import { FILE_NAME } from '../../syntax/uses/file-name.js';
-import { closerOf, matchAt, nextOf, type Range } from '../shared/templates/brackets.js';
+import { closerOf, nextOf, type Range } from '../shared/templates/brackets.js';
 import { VOID } from '../shared/templates/markup.js';
 
 const DIRECTIVE =

@@ -1,6 +1,7 @@
 // Where a statement ends, in the dialects of PostgreSQL, MySQL, SQLite, SQL Server and Oracle.
+import { matchAt } from '../../platform/patterns.js';
 import { blank } from '../../syntax/lines.js';
-import { matchAt, nextOf } from '../shared/templates/brackets.js';
+import { nextOf } from '../shared/templates/brackets.js';
 
 const inert = (string: string): RegExp =>
   new RegExp(

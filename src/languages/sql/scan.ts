@@ -1,9 +1,10 @@
+import { matchAt } from '../../platform/patterns.js';
 import { namesInSql, SQL_NAME, sqlKey } from '../../frameworks/sql.js';
 import type { SymbolKind } from '../../syntax/facts.js';
 import type { Scan } from '../../syntax/language.js';
 import type { Lines } from '../../syntax/lines.js';
 import { Scanner, type Token } from '../shared/scanner.js';
-import { closerOf, matchAt, type Range, splitOutside } from '../shared/templates/brackets.js';
+import { closerOf, type Range, splitOutside } from '../shared/templates/brackets.js';
 import { codeOf, routineEnd, statementEnd } from './extent.js';
 
 const KINDS: Record<string, SymbolKind> = {

@@ -1,5 +1,5 @@
+import { matchAt } from '../../platform/patterns.js';
 import type { Token } from '../shared/scanner.js';
-import { matchAt } from '../shared/templates/brackets.js';
 
 const CODE = /(#.*|\/\/.*|\/\*[^]*?(?:\*\/|$))|<<-?([\w-]+)\r?\n|[\p{L}_][\p{L}\p{N}_-]*|\d[\w.]*|[=!<>]=|=>|\n|\S/gu;
 const IN_STRING = /\\.|\$\$\{|%%\{|[$%]\{|["\n]/g;

@@ -207,20 +207,29 @@ function isInExport({ parent }: SyntaxNode): boolean {
   return false;
 }
 
-/** Without semicolons, the grammar reads a generic call signature as type arguments of the member above it. */
-function separateSignatures(text: string): string {
-  let previous = '';
-  return text.replace(/^.+/gm, (line) => {
-    const follows = /^\s+<(?:[A-Z]|const |$)/.test(line) && /(?:[\w\])}]|(?<!=)>)$/.test(previous.trimEnd());
-    if (!/^\s*(?:\/[/*]|\*|$)/.test(line)) previous = line.replace(/\s\/\/.*/, '');
-    return follows ? line.replace(/\s</, ';<') : line;
-  });
+const INDENTED_ANGLE = /[ \t]<(?<=^[ \t]+<)(?=[A-Z]|const |$)/gm;
+
+/** The last line of code above the one that holds `offset`, without a comment at its end. */
+function codeAbove(text: string, offset: number): string {
+  for (let end = text.lastIndexOf('\n', offset); end > 0;) {
+    const start = text.lastIndexOf('\n', end - 1);
+    const line = text.slice(start + 1, end);
+    if (!/^\s*(?:\/[/*]|\*|$)/.test(line)) return line.replace(/\s\/\/.*/, '').trimEnd();
+    end = start;
+  }
+  return '';
 }
+
+/** Without semicolons, the grammar reads a generic call signature as type arguments of the member above it. */
+const separateSignatures = (text: string): string =>
+  text.replace(INDENTED_ANGLE, (angle, offset: number) =>
+    /(?:[\w\])}]|(?<!=)>)$/.test(codeAbove(text, offset).slice(-2)) ? ';<' : angle,
+  );
 
 /** The grammar does not know `export type * from`, which names what `export * from` does, nor `f<typeof import('a')>()`. */
 const prepare = (text: string): string =>
   separateSignatures(text)
     .replace(/\b(export\s+)type(?=\s*\*)/g, '$1    ')
-    .replace(/(?<=\w)<typeof import\([^()\n]*\)>(?=\()/g, blank);
+    .replace(/<(?<=\w<)typeof import\([^()\n]*\)>(?=\()/g, blank);
 
 export const typescript: Outline = { ...javascript, prepare };

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { languageOf } from '../../languages/all.js';
 import { dialectOf } from '../../languages/extractor.js';
@@ -17,5 +17,5 @@ export function factsKey(path: string, text: string, project: ProjectLanguages):
   if (!language && languageOf(path, project)) return undefined;
   const id = language?.id ?? 'text';
   const grammar = language && 'grammar' in language ? language.grammar.name : '';
-  return createHash('sha256').update(`${id} ${grammar} ${versions[id]}\n`).update(text).digest();
+  return hash('sha256', `${id} ${grammar} ${versions[id]}\n${text}`, 'buffer');
 }

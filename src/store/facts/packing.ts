@@ -20,9 +20,10 @@ const rowOf = (s: SymbolFacts) => [
 
 /** Most symbols lack the last few fields. */
 function shortRowOf(symbol: SymbolFacts): unknown[] {
-  const row: unknown[] = [...rowOf(symbol)];
-  while (row.at(-1) === 0) row.pop();
-  return row;
+  const row = rowOf(symbol);
+  let length: number = row.length;
+  while (row[length - 1] === 0) length--;
+  return row.slice(0, length);
 }
 
 function symbolOf(row: ReturnType<typeof rowOf>): SymbolFacts {

@@ -18,6 +18,8 @@ interface Draft extends FileRecord {
   /** In the batch. */
   position: number;
   decoded: ParsedFile;
+  /** Under which its facts are shared. */
+  key?: Uint8Array;
   /** What the parts that wait will read. */
   source?: SourceFile;
 }
@@ -46,13 +48,24 @@ function draftOf(folder: Folder, file: BatchFile, position: number, content: Con
   };
 }
 
-/** From the repository's store if `known` has them, and else by parsing. */
-async function withFacts(folder: Folder, draft: Draft, known: FactsTable | undefined): Promise<ParsedFile> {
-  const { row, decoded } = draft;
+/** In one transaction, since each takes its locks from the system. */
+function findKnownFacts({ folder, reparses }: BatchTask, drafts: Draft[], database: Database): void {
+  const known = reparses ? undefined : new FactsTable(database);
+  database.exec('BEGIN');
+  for (const draft of drafts) {
+    const { text, problem } = draft.decoded;
+    if (text === undefined || problem) continue;
+    draft.key = factsKey(draft.row.path, text, folder.languages);
+    draft.facts = draft.key && known?.find(draft.key);
+  }
+  database.exec('COMMIT');
+}
+
+/** Those that the repository's store had, and else by parsing. */
+async function withFacts(folder: Folder, draft: Draft): Promise<ParsedFile> {
+  const { row, decoded, key } = draft;
   const { text } = decoded;
   if (text === undefined || decoded.problem) return decoded;
-  const key = factsKey(row.path, text, folder.languages);
-  draft.facts = key && known?.find(key);
   if (draft.facts) {
     const facts = unpackFacts(draft.facts);
     return { text, facts, problem: problemOf(facts) };
@@ -62,9 +75,9 @@ async function withFacts(folder: Folder, draft: Draft, known: FactsTable | undef
   return parsed;
 }
 
-async function complete(folder: Folder, draft: Draft, known: FactsTable | undefined): Promise<void> {
+async function complete(folder: Folder, draft: Draft): Promise<void> {
   const { row } = draft;
-  const { text, facts, problem, failure } = await withFacts(folder, draft, known);
+  const { text, facts, problem, failure } = await withFacts(folder, draft);
   row.language = facts?.language ?? null;
   row.symbols = facts?.symbols.length ?? 0;
   row.problem = problem?.kind ?? null;
@@ -96,12 +109,12 @@ export async function readBatch(task: BatchTask, database: Database): Promise<Om
     if (content && content.hash === file.hash) restamped.push({ id: file.id, stamp: content.stamp });
     else drafts.push(draftOf(folder, file, position, content));
   }
-  const known = task.reparses ? undefined : new FactsTable(database);
+  findKnownFacts(task, drafts, database);
   const records: Draft[] = [];
   for (const draft of drafts) {
     if (Atomics.load(stop, 0) === 1) break;
     Atomics.store(cursor, 0, draft.position);
-    await complete(folder, draft, known);
+    await complete(folder, draft);
     records.push(draft);
   }
   for (const draft of records) {

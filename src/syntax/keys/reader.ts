@@ -1,4 +1,5 @@
 // Runs the frameworks' tables over one file's tree, and collects what their rules declare.
+import { matchAt } from '../../platform/patterns.js';
 import { remembered } from '../../platform/collections.js';
 import type { Lines } from '../lines.js';
 import type { TreeSymbols } from '../symbols.js';
@@ -76,7 +77,11 @@ export class KeyReader {
   read(): FileKeys | undefined {
     this.#readDeclarations();
     this.#readCalls();
+    this.#readAssignments();
+    this.#readReads(this.#all('member'));
+    this.#readReads(this.#all('index'));
     this.#readValues();
+    this.#readTexts();
     this.#followRouters();
     const constants = constantsIn(this.declarations.all, this.texts, this.forms);
     const routing = this.draft.routers.length > 0 ? finishRouting(this.draft, this.parsed, this.lines) : undefined;
@@ -200,41 +205,50 @@ export class KeyReader {
     for (const node of this.#all('call')) {
       const name = forms.nameNodeOf(node)?.text ?? '';
       if (rules.calls.has(name) && this.#evaluate(forms.of(node))) continue;
-      for (const [, rule] of rules.otherCall) rule(node, name, this);
+      for (const each of rules.otherCall) each[1](node, name, this);
     }
   }
 
-  /** Most nodes concern no rule, so each is tested by its text before it gets a form. */
+  #give(rules: [string, FormRule][] | undefined, node: SyntaxNode): void {
+    if (rules) this.#run(rules, (rule) => rule(this.forms.of(node), this));
+  }
+
+  // Most nodes concern no rule, so each of the following tests a node by its text before it makes a form.
+
+  #readAssignments(): void {
+    const { assignments, assignmentStart } = this.rules;
+    for (const node of this.variables.bindings) {
+      if (!matchAt(assignmentStart, node.source, node.start)) continue;
+      const { target, value } = this.variables.boundBy(node);
+      if (value && node.source.startsWith(target.name, node.start))
+        this.#run(assignments.get(target.name), (rule) => rule(target, value, this));
+    }
+  }
+
+  #readReads(nodes: SyntaxNode[]): void {
+    const { reads, readEnd } = this.rules;
+    for (const node of nodes) {
+      if (!node.first || !matchAt(readEnd, node.source, node.first.end)) continue;
+      this.#give(reads.get(this.forms.nameNodeOf(node.firstChild)?.text ?? ''), node);
+    }
+  }
+
   #readValues(): void {
-    const { forms, rules, variables } = this;
-    const { source } = this.parsed.root;
-    const give = (some: [string, FormRule][] | undefined, node: SyntaxNode): unknown =>
-      this.#run(some, (rule) => rule(forms.of(node), this));
-    const inFile = (table: Map<string, unknown>): string[] => [...table.keys()].filter((name) => source.includes(name));
-    for (const name of inFile(rules.assignments)) {
-      for (const node of variables.bindings.filter(({ start }) => source.startsWith(name, start))) {
-        const { target, value } = variables.boundBy(node);
-        if (value && target.name === name) this.#run(rules.assignments.get(name), (rule) => rule(target, value, this));
-      }
-    }
-    for (const name of inFile(rules.reads)) {
-      for (const nodes of [this.#all('member'), this.#all('index')]) {
-        for (const node of nodes) {
-          if (source.endsWith(name, node.first?.end) && forms.nameNodeOf(node.firstChild)?.text === name)
-            give(rules.reads.get(name), node);
-        }
-      }
-    }
-    for (const node of this.#all('member')) if (isConstantGiven(node, forms)) give(rules.constant, node);
+    const { forms, rules } = this;
+    for (const node of this.#all('member')) if (isConstantGiven(node, forms)) this.#give(rules.constant, node);
     for (const node of rules.entries.size > 0 ? this.#all('pair') : [])
-      give(rules.entries.get(node.firstChild?.text ?? ''), node.parent!);
-    for (const node of this.#all('case')) give(rules.match, node);
-    for (const node of this.#all('operation')) if (comparesWithText(node, forms)) give(rules.match, node);
+      this.#give(rules.entries.get(node.firstChild?.text ?? ''), node.parent!);
+    for (const node of this.#all('case')) this.#give(rules.match, node);
+    for (const node of this.#all('operation')) if (comparesWithText(node, forms)) this.#give(rules.match, node);
+  }
+
+  #readTexts(): void {
+    const { forms, rules } = this;
     for (const node of this.#all('text')) {
       const length = node.end - node.start;
       if (length >= QUERY_LENGTH.min && length <= QUERY_LENGTH.max)
-        for (const [, rule] of rules.longText) rule(node, this);
-      if (node.end - node.start > MAX_KEY_LENGTH) continue;
+        for (const each of rules.longText) each[1](node, this);
+      if (length > MAX_KEY_LENGTH) continue;
       const { text } = node;
       for (const each of rules.text) {
         if (each[1].like.test(text) && !this.#taken.has(forms.of(node))) each[1].rule(forms.of(node), this);

@@ -6,7 +6,15 @@ type Single = 'declaration' | 'text' | 'longText' | 'constant' | 'match' | 'othe
 /** The tables of several frameworks as one. Each rule comes with its framework's id, in the frameworks' order. */
 export type Rules = { [Key in Table]: Map<string, [string, NonNullable<Framework[Key]>[string]][]> } & {
   [Key in Single]: [string, NonNullable<Framework[Key]>][];
-} & { routerTypes: Set<string> };
+} & {
+  routerTypes: Set<string>;
+  /** Sticky. They tell quickly whether a name of `assignments` begins at an offset, or one of `reads` ends there. */
+  assignmentStart: RegExp;
+  readEnd: RegExp;
+};
+
+const anyOf = (table: Map<string, unknown>): string =>
+  [...table.keys()].map((name) => name.replace(/\W/g, '\\$&')).join('|') || '(?!)';
 
 export function rulesOf(frameworks: readonly Framework[]): Rules {
   const table = <Rule>(
@@ -22,11 +30,15 @@ export function rulesOf(frameworks: readonly Framework[]): Rules {
   };
   const single = <Key extends Single>(key: Key): [string, NonNullable<Framework[Key]>][] =>
     frameworks.flatMap((framework) => (framework[key] ? [[framework.id, framework[key]]] : []));
+  const reads = table(({ reads }) => reads);
+  const assignments = table(({ assignments }) => assignments);
   return {
     calls: table(({ calls }) => calls),
     decorators: table(({ decorators }) => decorators),
-    reads: table(({ reads }) => reads),
-    assignments: table(({ assignments }) => assignments),
+    reads,
+    readEnd: new RegExp(`(?<=${anyOf(reads)})`, 'y'),
+    assignments,
+    assignmentStart: new RegExp(anyOf(assignments), 'y'),
     entries: table(({ entries }) => entries),
     constant: single('constant'),
     declaration: single('declaration'),

@@ -31,7 +31,7 @@ export function extractTerms(
   const linesOfUnits = groupLines(unitsOfLines(symbols, lines.count), unitCount(symbols.length, lines.count));
   const unitLengths = new Uint8Array(linesOfUnits.first.length);
 
-  reader.startFile(path);
+  reader.startFile(path, text);
   for (let unit = unitOfSymbol(0); unit < unitLengths.length; unit++) {
     const symbol = symbols[unit - 1];
     const lengthBefore = reader.length;
@@ -41,12 +41,7 @@ export function extractTerms(
       const mark = isComment[line]
         ? ONCE_IN_COMMENT
         : ONCE_IN_CODE | (symbol?.nameLine === line + 1 ? IN_SIGNATURE : 0);
-      reader.readLine(
-        text,
-        lines.startOf(line + 1),
-        line + 1 < lines.count ? lines.startOf(line + 2) : text.length,
-        mark,
-      );
+      reader.readLine(lines.startOf(line + 1), line + 1 < lines.count ? lines.startOf(line + 2) : text.length, mark);
     }
     unitLengths[unit] = packLength(reader.length - lengthBefore);
   }

@@ -14,7 +14,6 @@ import {
 
 const BUCKETS = 2 ** 16;
 const MAX_WORDS = 2 * BUCKETS;
-const MAX_UNICODE_TEXTS = 4096;
 const COMPOUND_HASH = hashOf(COMPOUND_MARK);
 const DEFINITION_HASH = hashOf(DEFINITION_MARK);
 
@@ -56,18 +55,18 @@ export class Lexicon {
   readonly words: Word[] = [];
   readonly #buckets = new Array<Word | undefined>(BUCKETS).fill(undefined);
   #size = 0;
-  readonly #unicodeTexts = new Map<string, string[]>();
 
-  /** Puts what `splitWords` gives for a part of `text` in `words`, and returns how many there are. */
-  split(text: string, start: number, end: number): number {
+  /** Puts what `splitWords` gives for `text` in `words`, and returns how many there are. */
+  split(text: string): number {
+    const end = text.length;
     let count = 0;
-    for (let at = start; at < end;) {
+    for (let at = 0; at < end;) {
       const wordEnd = asciiWordEnd(text, at, end);
       if (wordEnd > at) {
         this.words[count++] = this.#word(text, at, wordEnd);
         at = wordEnd;
       } else if (text.charCodeAt(at++) > 127) {
-        return this.#splitUnicode(text.slice(start, end));
+        return this.#splitUnicode(text);
       }
     }
     return count;
@@ -94,11 +93,7 @@ export class Lexicon {
   }
 
   #splitUnicode(text: string): number {
-    let words = this.#unicodeTexts.get(text);
-    if (!words) {
-      if (this.#unicodeTexts.size === MAX_UNICODE_TEXTS) this.#unicodeTexts.clear();
-      this.#unicodeTexts.set(text, (words = splitWords(text)));
-    }
+    const words = splitWords(text);
     words.forEach((word, at) => (this.words[at] = this.#word(word, 0, word.length)));
     return words.length;
   }

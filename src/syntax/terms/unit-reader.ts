@@ -1,16 +1,19 @@
 import type { SymbolFacts } from '../facts.js';
 import { PostingsCollector } from './file-postings.js';
+import { IdentifierMemo } from './identifier-memo.js';
 import { Lexicon } from './lexicon.js';
 import { IN_NAME, IN_SIGNATURE, ONCE_IN_CODE, PATH_UNIT } from './marks.js';
 import { phraseKeys } from './phrases.js';
 import { subjectOfPath } from './subject.js';
-import { classOf, definitionKey, DIGIT, isEscapeAt, isUnspaced, MAX_NUMBER_LENGTH, OTHER_SCRIPT } from './words.js';
+import { classOf, definitionKey, isEscapeAt, isUnspaced, MAX_NUMBER_LENGTH } from './words.js';
 
 /** Longer runs of letters and digits are hashes and encoded data. */
 const MAX_IDENTIFIER_LENGTH = 100;
+const NUMBER = /^\d\w*$/;
 /** The `c` of `a.b::c`. */
 const LAST_PART = /[.:\\]([^.:\\]+)$/;
 
+const BACKSLASH = 92;
 const isQuote = (code: number): boolean => code === 34 || code === 39 || code === 96;
 
 /** Reads one file after another, unit by unit, into postings. */
@@ -21,8 +24,15 @@ export class UnitReader {
   /** How many identifiers and words it has read in this file. */
   length = 0;
   readonly #lexicon = new Lexicon();
+  readonly #memo = new IdentifierMemo();
+  #text = '';
+  /** The same text. A loop over strings slows down once it has met each of V8's several kinds of them. */
+  #codes = new Uint16Array(0);
 
-  startFile(path: string): void {
+  startFile(path: string, text: string): void {
+    if (this.#codes.length < text.length) this.#codes = new Uint16Array(2 * text.length);
+    Buffer.from(this.#codes.buffer).write(text, 'utf16le');
+    this.#text = text;
     this.postings.clear();
     this.nameWords.clear();
     this.unit = PATH_UNIT;
@@ -31,18 +41,19 @@ export class UnitReader {
     this.#readName(subjectOfPath(path), IN_NAME);
   }
 
-  readLine(text: string, start: number, end: number, mark: number): void {
+  readLine(start: number, end: number, mark: number): void {
+    const codes = this.#codes;
     let firstQuote = -1;
     for (let at = start; at < end;) {
-      const code = text.charCodeAt(at);
-      if (classOf(code)) at = this.#readIdentifier(text, at, end, mark);
+      const code = codes[at]!;
+      if (classOf(code)) at = this.#readIdentifier(at, end, mark);
       else {
         if (firstQuote < 0 && isQuote(code)) firstQuote = at;
-        at += firstQuote >= 0 && isEscapeAt(text, at) ? 2 : 1;
+        at += firstQuote >= 0 && code === BACKSLASH && isEscapeAt(this.#text, at) ? 2 : 1;
       }
     }
     if (firstQuote < 0 || !(mark & ONCE_IN_CODE)) return;
-    for (const key of phraseKeys(text, firstQuote, end)) this.postings.add(key, this.unit, ONCE_IN_CODE);
+    for (const key of phraseKeys(this.#text, firstQuote, end)) this.postings.add(key, this.unit, ONCE_IN_CODE);
   }
 
   /** The name of a test or a section is a sentence on its first line, and defines nothing. */
@@ -55,26 +66,42 @@ export class UnitReader {
   }
 
   /** Returns where the identifier ends. */
-  #readIdentifier(text: string, start: number, lineEnd: number, mark: number): number {
-    let classes = 0;
+  #readIdentifier(start: number, lineEnd: number, mark: number): number {
+    const codes = this.#codes;
+    let hash = 0;
+    let check = 0;
     let end = start;
-    for (let found; end < lineEnd && (found = classOf(text.charCodeAt(end))); end++) classes |= found;
-    const isAscii = !(classes & OTHER_SCRIPT);
-    const isSpaced = isAscii || !isUnspaced(text.slice(start, end));
-    const isNumber = isAscii && classOf(text.charCodeAt(start)) === DIGIT;
-    if (isSpaced && end - start > (isNumber ? MAX_NUMBER_LENGTH : MAX_IDENTIFIER_LENGTH)) return end;
-
-    const lexicon = this.#lexicon;
-    const count = lexicon.split(text, start, end);
-    let saysSomething = isSpaced && count > 1;
-    if (saysSomething) this.postings.add(lexicon.compoundKey(0, count), this.unit, mark);
-    for (let at = 0; at < count; at++) {
-      const { key, isContent } = lexicon.words[at]!;
-      if (isContent) this.postings.add(key, this.unit, mark);
-      saysSomething ||= isContent;
+    for (; end < lineEnd && classOf(codes[end]!); end++) {
+      hash = Math.imul(hash ^ codes[end]!, 0x01000193);
+      check = (Math.imul(check, 0x2c1b3c6d) + codes[end]!) | 0;
     }
-    if (saysSomething) this.length++;
+    const slot = this.#memo.find(hash, check);
+    if (slot < 0) this.#readNewIdentifier(this.#text.slice(start, end), hash, check, mark);
+    else {
+      const count = this.#memo.countAt(slot);
+      for (let at = 0; at < count; at++) this.postings.add(this.#memo.keyAt(slot, at), this.unit, mark);
+      if (count > 0) this.length++;
+    }
     return end;
+  }
+
+  #readNewIdentifier(identifier: string, hash: number, check: number, mark: number): void {
+    const keys = this.#keysOf(identifier);
+    this.#memo.keep(hash, check, keys);
+    for (const key of keys) this.postings.add(key, this.unit, mark);
+    if (keys.length > 0) this.length++;
+  }
+
+  /** Of its words together, and of each that says something. */
+  #keysOf(identifier: string): number[] {
+    const isSpaced = !isUnspaced(identifier);
+    const longest = NUMBER.test(identifier) ? MAX_NUMBER_LENGTH : MAX_IDENTIFIER_LENGTH;
+    if (isSpaced && identifier.length > longest) return [];
+    const lexicon = this.#lexicon;
+    const count = lexicon.split(identifier);
+    const keys = isSpaced && count > 1 ? [lexicon.compoundKey(0, count)] : [];
+    for (let at = 0; at < count; at++) if (lexicon.words[at]!.isContent) keys.push(lexicon.words[at]!.key);
+    return keys;
   }
 
   /**
@@ -83,7 +110,7 @@ export class UnitReader {
    */
   #readName(name: string, mark: number): number {
     const lexicon = this.#lexicon;
-    const count = lexicon.split(name, 0, name.length);
+    const count = lexicon.split(name);
     const isSpaced = !isUnspaced(name);
     for (let at = 0; at < count; at++) {
       const { key, stem, isContent } = lexicon.words[at]!;

@@ -26,9 +26,9 @@ const SMALL_S = 115;
 /** The classes of characters, as bits. All other scripts count as letters; `splitWords` drops their punctuation. */
 const LOWER = 1;
 const UPPER = 2;
-export const DIGIT = 4;
+const DIGIT = 4;
 const UNDERSCORE = 8;
-export const OTHER_SCRIPT = 16;
+const OTHER_SCRIPT = 16;
 
 const ASCII_CLASSES = new Uint8Array(128)
   .fill(LOWER, 97, 123)

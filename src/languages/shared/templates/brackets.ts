@@ -33,12 +33,6 @@ export function splitOutside(text: string, [start, end]: Range, separator: RegEx
   return [...parts, [from, end]];
 }
 
-/** The match of a sticky or global pattern from an offset on. */
-export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | undefined {
-  pattern.lastIndex = at;
-  return pattern.exec(text) ?? undefined;
-}
-
 /** The offset of the next `mark`; the text's length if there is none. */
 export function nextOf(text: string, mark: string, from: number): number {
   const at = text.indexOf(mark, from);

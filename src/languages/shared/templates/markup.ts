@@ -1,5 +1,6 @@
 // The tags of HTML that has code in it.
-import { closerOf, matchAt, nextOf, type Range } from './brackets.js';
+import { matchAt } from '../../../platform/patterns.js';
+import { closerOf, nextOf, type Range } from './brackets.js';
 
 export interface Attribute {
   /** Empty for Svelte's `{value}`. */
