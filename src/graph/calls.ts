@@ -6,7 +6,7 @@ import { type Direction, type Doubt, type Edge, type EdgeReader, edgeAt, type Sy
 import type { Graph } from './graph.js';
 import { doubtOf, FEW_NAMESAKES } from './guesses.js';
 import { type Definition, inSourceOrder, type Site } from './model/source-file.js';
-import { optionsOf, type Value } from './model/values.js';
+import { optionsOf } from './model/values.js';
 import { distinct } from './resolve/choose.js';
 import { type Resolution, subjectOf } from './resolve/sites.js';
 
@@ -187,13 +187,7 @@ export class Calls implements EdgeReader {
   #mayDispatch({ receivers }: Resolution, override: Definition): boolean {
     const { hierarchy } = this.graph;
     const holder = hierarchy.holderOf(override);
-    const typeOf = (receiver: Value): Definition | undefined => {
-      if (receiver.kind === 'named') return receiver.isSelf ? receiver.definitions[0] : undefined;
-      return receiver.kind === 'instance' && (receiver.role ?? 'self') === 'self' ? receiver.definition : undefined;
-    };
-    return receivers
-      .map(typeOf)
-      .some((type) => holder && type && (override.file.rules.dispatch ?? hierarchy.isSubtype(holder, type)));
+    return receivers.some((type) => holder && (override.file.rules.dispatch ?? hierarchy.isSubtype(holder, type)));
   }
 }
 

@@ -6,7 +6,8 @@ import type { Pace } from '../platform/pace.js';
 import { Field, Flag, Kind, Op } from '../syntax/uses/facts.js';
 import type { Imports } from './imports.js';
 import type { LanguageRules } from './model/rules.js';
-import { type Definition, inSourceOrder, nameIn, type Site, type SourceFile } from './model/source-file.js';
+import { type Definition, inSourceOrder, nameIn, Site, type SourceFile } from './model/source-file.js';
+import { Resolutions } from './resolutions.js';
 import type { Evaluator } from './resolve/evaluator.js';
 import { type Resolution, resolveSite } from './resolve/sites.js';
 
@@ -26,7 +27,7 @@ const isConfined = (named: Definition): boolean =>
   named.has(Flag.Local) || (named.has(Flag.Private) && !named.isMember && named.file.uses.package === undefined);
 
 export class Usages {
-  readonly #resolutions = new Map<Site, Resolution>();
+  readonly #resolutions = new Resolutions();
   readonly #mentions = new Map<string, Map<SourceFile, Mentions>>();
 
   constructor(
@@ -35,7 +36,18 @@ export class Usages {
   ) {}
 
   resolve(site: Site): Resolution {
-    return remembered(this.#resolutions, site, () => resolveSite(this.evaluator, site));
+    return this.#resolutions.get(site) ?? this.#resolutions.set(site, resolveSite(this.evaluator, site));
+  }
+
+  /** Resolves a file's sites of some names, and keeps the results alone: the steps take many times their room. */
+  async resolveAll(file: SourceFile, names: ReadonlySet<string>, pace: Pace): Promise<void> {
+    for (let id = 0; id < file.siteCount; id++) {
+      const site = new Site(file, id);
+      if (this.#resolutions.get(site) || !names.has(site.name)) continue;
+      this.resolve(site);
+      if (pace.isDue) await pace.rest();
+    }
+    this.evaluator.plain.forget(file);
   }
 
   /** Resolves the sites of a name in one file ahead of a question about it. */

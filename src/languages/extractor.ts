@@ -13,6 +13,7 @@ import { parse, type ParsedFile, type Reader } from '../syntax/parse.js';
 import { findGrammarFiles, ProjectGrammar } from '../syntax/project-grammar.js';
 import { Translation } from '../syntax/translation.js';
 import { type UsesLanguage, Walker } from '../syntax/uses/walker.js';
+import { modulesIn } from '../syntax/uses/facts.js';
 import { joinOutline } from '../syntax/uses/join-outline.js';
 
 /** Why the same text may give other facts another time. */
@@ -62,6 +63,7 @@ export class Extractor {
       const found = Array.isArray(scanned) ? { symbols: scanned } : scanned;
       const keys = language.scanKeys?.(text, lines, found.symbols);
       if (found.uses) joinOutline(found.uses, found.symbols);
+      if (found.uses) facts.imports = modulesIn(found.uses);
       return { facts: { ...facts, keys: keys?.length ? { keys } : undefined, ...found } };
     }
 
@@ -88,6 +90,7 @@ export class Extractor {
     if (parsed.tooDeepAt) facts.gap = { kind: 'partial', reason: 'nested too deeply', line: parsed.tooDeepAt };
     if (errorLine) facts.gap = { kind: 'partial', reason: 'syntax not understood', line: errorLine };
     translation?.restore(facts);
+    if (facts.uses) facts.imports = modulesIn(facts.uses);
     return { facts, parsed, translation };
   }
 

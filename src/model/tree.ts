@@ -18,6 +18,8 @@ export interface FileRef {
   readonly size: number;
   readonly language?: string;
   readonly symbols: number;
+  /** 0 if it was skipped. */
+  readonly lines: number;
   readonly problem?: Problem;
 }
 

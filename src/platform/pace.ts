@@ -4,9 +4,14 @@ const SLICE_MS = 4;
 
 /** Lets long synchronous work on the request thread stand aside: `if (pace.isDue) await pace.rest()`. */
 export class Pace {
-  #until = performance.now() + SLICE_MS;
+  #until: number;
 
-  constructor(private readonly signal?: AbortSignal) {}
+  constructor(
+    private readonly signal?: AbortSignal,
+    private readonly sliceMs = SLICE_MS,
+  ) {
+    this.#until = performance.now() + sliceMs;
+  }
 
   get isDue(): boolean {
     return performance.now() > this.#until;
@@ -31,6 +36,6 @@ export class Pace {
   async rest(): Promise<void> {
     await nextTurn();
     this.signal?.throwIfAborted();
-    this.#until = performance.now() + SLICE_MS;
+    this.#until = performance.now() + this.sliceMs;
   }
 }

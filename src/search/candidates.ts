@@ -44,7 +44,7 @@ export async function findCandidates(
     );
   const isSource = (slot: number): boolean => isInFront(slot, query, corpus);
   const source = await pace.step(() => best(matches.rough, Math.max(limit, MOST.source), isSource));
-  const named = namedScores(evidence, corpus).map((score, slot) => score * (isSource(slot) ? 1 : 0.3));
+  const named = namedScores(evidence, corpus).map((score, slot) => score && score * (isSource(slot) ? 1 : 0.3));
   const slots = new Set([
     ...source,
     ...best(matches.rough, Math.max(limit - source.length, MOST.aside), (slot) => !isSource(slot)),
@@ -55,9 +55,13 @@ export async function findCandidates(
   const match = (slot: number): MatchedFile => matchUnits(slot, evidence, query.phrases.length, corpus);
   const candidates = await pace.map(slots, match);
 
-  await pace.step(() => pointFromMatches(candidates, corpus, (slot) => linesOf(corpus.files[slot]!) ?? [], pointers));
-  const pointed = matches.rough.map((rough, slot) => (slots.has(slot) ? 0 : (0.1 + rough) * pointers.totalAt(slot)));
+  await pointFromMatches(candidates, corpus, (slot) => linesOf(corpus.files[slot]!) ?? [], pointers, pace);
+  const pointed = new Float32Array(corpus.files.length);
+  for (const slot of pointers.keys())
+    if (!slots.has(slot)) pointed[slot] = (0.1 + matches.rough[slot]!) * pointers.totalAt(slot);
   candidates.push(...(await pace.map(best(pointed, MOST.pointed, isSource), match)));
+  // Each is a read of the store, which the features would else do in one step.
+  await pace.map(candidates, ({ slot }) => corpus.centrality(slot));
   return { query, evidence, corpus, linesOf, matches, pointers, candidates };
 }
 

@@ -10,6 +10,7 @@ import { lineBatches } from '../files/reading/lines.js';
 import { sourceOfFile } from '../files/reading/text-source.js';
 import { runRipgrep } from '../files/text-search/ripgrep.js';
 import { Pace } from '../platform/pace.js';
+import { matchAt, matchesOf } from '../platform/patterns.js';
 import { someOf } from '../platform/wording.js';
 import { DEPENDENCY_FOLDERS } from '../store/skip-rules.js';
 import { type Gap, mayBeCode, type Reading, unanalysedFiles, unlistedPlaces } from './coverage.js';
@@ -65,13 +66,26 @@ export function indexOrListing(listing: Listing, context: CallContext): Scanned 
 
 const listingIn = (tree: Scanned): Listing => (tree instanceof Listing ? tree : tree.listing);
 
-function patternOf({ names, isNone, reads }: GapQuery): RegExp {
-  const name = `(?:${names.map(escapeRegex).join('|')})(?!${WORD})`;
-  // In a notebook, as in any string, a line break is written as an escape.
-  const start = `(?:(?<!${WORD})|(?<=\\\\[nt]))`;
-  // A call, a member, a decorator or an element.
-  const use = `${start}${name}(?=!?\\s?\\()|(?<=[\\w)\\]?]\\.|::|->|@|<(?=\\p{Lu}))${name}`;
-  return new RegExp(isNone ? start + name : use, reads === 'words' ? 'giu' : 'gu');
+// Apart from the names, since compiling a class of all letters takes longer than the rest of a call.
+// In a notebook, as in any string, a line break is written as an escape.
+const WORD_START = new RegExp(`(?<!${WORD})|(?<=\\\\[nt])`, 'uy');
+const WORD_END = new RegExp(`(?!${WORD})`, 'uy');
+const AFTER_CALLED = /!?\s?\(/y;
+/** What stands before a member, a decorator or an element. */
+const BEFORE_USED = /(?<=[\w)\]?]\.|::|->|@|<(?=\p{Lu}))/uy;
+
+/** Where a line spells a name as the query wants, and whether that looks like a use. */
+function spellingsIn(
+  text: string,
+  pattern: RegExp,
+  { isNone }: GapQuery,
+): { name: string; index: number; isUse: boolean }[] {
+  return matchesOf(pattern, text).flatMap(({ 0: name, index }) => {
+    if (!matchAt(WORD_END, text, index + name.length)) return [];
+    const isWord = !!matchAt(WORD_START, text, index);
+    const isUse = (isWord && !!matchAt(AFTER_CALLED, text, index + name.length)) || !!matchAt(BEFORE_USED, text, index);
+    return (isNone ? isWord : isUse) ? { name, index, isUse } : [];
+  });
 }
 
 /** The files that the index's signatures cannot rule out. It keeps none for a binary file. */
@@ -119,7 +133,8 @@ async function spelling(
 /** A name counts only if it is still there once secrets are masked. */
 async function mentionsIn(root: string, gap: Gap, query: GapQuery, { signal }: CallContext): Promise<Mention[]> {
   const { path } = gap;
-  const [pattern, usePattern] = [patternOf(query), new RegExp(patternOf({ ...query, isNone: false }), 'uy')];
+  const longestFirst = query.names.toSorted((a, b) => b.length - a.length);
+  const pattern = new RegExp(longestFirst.map(escapeRegex).join('|'), query.reads === 'words' ? 'giu' : 'gu');
   const used = new Set<string>();
   const file = { absolutePath: join(root, path), relativePath: path };
   const asText = sourceOfFile(file, signal);
@@ -128,10 +143,9 @@ async function mentionsIn(root: string, gap: Gap, query: GapQuery, { signal }: C
   for await (const lines of lineBatches(source)) {
     for (const { text, number: line } of lines) {
       if (query.reads !== 'words' && !query.names.some((name) => text.includes(name))) continue;
-      for (const { 0: name, index: around } of text.matchAll(pattern)) {
+      for (const { name, index: around, isUse } of spellingsIn(text, pattern, query)) {
         if (used.has(name) || query.isKnown?.(path, line, name)) continue;
-        usePattern.lastIndex = around;
-        if (usePattern.test(text)) used.add(name);
+        if (isUse) used.add(name);
         else if (mentions.has(name)) continue;
         const shown = asText ? lineWindow(text, { around, width: LINE_CHARS, path }).trim() : '';
         mentions.set(name, { ...gap, name, line, text: shown });

@@ -3,6 +3,8 @@ import { Snapshot } from '../model/snapshot.js';
 import type { CallContext } from '../platform/call-context.js';
 import { defineService } from '../platform/services.js';
 import { siblingsOf } from '../sources/workspaces.js';
+import { loadRules } from '../languages/all.js';
+import { lazily } from '../platform/lazily.js';
 import { Pace } from '../platform/pace.js';
 import type { Location, Root } from '../files/location.js';
 import type { Graph } from '../graph/graph.js';
@@ -19,6 +21,8 @@ export interface Reach {
   seconds?: number;
 }
 
+const loadEngine = lazily(() => Promise.all([import('../graph/graph.js'), loadRules()]));
+
 const graphs = defineService({ create: () => new WeakMap<Snapshot, Map<Reach['follows'], Graph>>() });
 
 /**
@@ -32,11 +36,7 @@ export async function graphOf(
   reach: Reach = {},
 ): Promise<Graph> {
   const { follows, seconds } = reach;
-  const [own, { Graph }, allRules] = await Promise.all([
-    snapshotOf(location, context, { seconds }),
-    import('../graph/graph.js'),
-    import('../languages/all.js').then(({ loadRules }) => loadRules()),
-  ]);
+  const [own, [{ Graph }, allRules]] = await Promise.all([snapshotOf(location, context, { seconds }), loadEngine()]);
   const { root } = location;
   const siblings = follows && !own.listing.top ? siblingsOf(root, context) : [];
   const members =

@@ -56,10 +56,15 @@ async function parseInWorker(listing: Listing, path: string, context: Context): 
   return parsed;
 }
 
+/** Starts the workers while the folder is listed. */
+export function listingToParse(location: Location, context: Context): Promise<Listing> {
+  context.services.get(workerPool).warmUp();
+  return listingOf(location, context);
+}
+
 /** `parseListed` for one located file, ignored or not, with its `uses`. */
 export async function readParsed(location: Location, context: Context): Promise<ParsedFile> {
-  context.services.get(workerPool).warmUp();
-  const listing = await listingOf(location, context);
+  const listing = await listingToParse(location, context);
   const path = location.relativePath;
   return fromIndex(openIndexOf(listing, context), path, true) ?? parseInWorker(listing, path, context);
 }

@@ -23,6 +23,7 @@ export interface FileRow {
   facts: number | null;
   language: string | null;
   symbols: number;
+  lines: number;
   problem: Problem['kind'] | null;
   reason: string | null;
   /** 1 if the problem may be ours, and gone by the next start. */
@@ -32,10 +33,10 @@ export interface FileRow {
 export const FILES_SCHEMA = `CREATE TABLE files (
   id INTEGER PRIMARY KEY, path TEXT NOT NULL, size INTEGER NOT NULL, content TEXT NOT NULL, stamp REAL,
   clean INTEGER NOT NULL, facts INTEGER, language TEXT, symbols INTEGER NOT NULL, problem TEXT, reason TEXT,
-  retry INTEGER NOT NULL)`;
+  retry INTEGER NOT NULL, lines INTEGER NOT NULL)`;
 
 export function fileOfRow(row: FileRow, source: Tree): StoredFile {
-  const { id, path, size, content, stamp, clean, facts, language, symbols, problem, reason } = row;
+  const { id, path, size, content, stamp, clean, facts, language, symbols, lines, problem, reason } = row;
   return {
     source,
     id,
@@ -47,6 +48,7 @@ export function fileOfRow(row: FileRow, source: Tree): StoredFile {
     isClean: clean === 1,
     language: language ?? undefined,
     symbols,
+    lines,
     problem: problem ? { kind: problem, reason: reason ?? '' } : undefined,
   };
 }

@@ -69,7 +69,7 @@ export interface FileFacts {
   gap?: { kind: 'partial' | 'skipped'; reason: string; line?: number };
   /** In source order, each before its members. */
   symbols: SymbolFacts[];
-  /** What a project grammar's query marks as imports. Other languages have theirs in `uses`. */
+  /** The specifiers of its imports, so that an outline need not decode `uses`. */
   imports?: string[];
   /** Absent for a language with no call graph. */
   uses?: FileUses;

@@ -3,7 +3,6 @@ import { foldersUp } from '../../graph/model/project.js';
 import type { FileRef } from '../../model/tree.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { remembered } from '../../platform/collections.js';
-import { isType } from '../../syntax/facts.js';
 import type { FileRole } from '../../files/roles.js';
 import type { Pace } from '../../platform/pace.js';
 import { childPath, isUnder, parentPath } from '../../files/paths.js';
@@ -16,10 +15,6 @@ export interface CodeFile {
   language: string;
   indexed: FileRef;
   lines: number;
-  /** The names of its classes, structs and the like. */
-  types: string[];
-  /** The names of its functions that are no methods. */
-  functions: string[];
 }
 
 export interface Census {
@@ -30,9 +25,6 @@ export interface Census {
   manifests: FoundManifest[];
   unreadManifests: string[];
 }
-
-/** Kept for each version of a file, so that a map after an edit reads only that file's outline. */
-export type CodeFiles = WeakMap<FileRef, CodeFile>;
 
 export interface Subject {
   index: Snapshot;
@@ -46,17 +38,12 @@ const isSource = (role: FileRole): boolean => role === 'source' || role === 'leg
 
 export const linesIn = (files: CodeFile[]): number => files.reduce((sum, { lines }) => sum + lines, 0);
 
-function describe(indexed: FileRef, index: Snapshot): CodeFile {
-  const { lineCount = 0, symbols = [] } = index.facts(indexed) ?? {};
-  return {
-    path: indexed.path,
-    language: indexed.language!.replace('tsx', 'typescript'),
-    indexed,
-    lines: lineCount,
-    types: symbols.filter(({ kind }) => isType(kind)).map(({ name }) => name),
-    functions: symbols.filter(({ kind }) => kind === 'function').map(({ name }) => name),
-  };
-}
+const describe = (indexed: FileRef): CodeFile => ({
+  path: indexed.path,
+  language: indexed.language!.replace('tsx', 'typescript'),
+  indexed,
+  lines: indexed.lines,
+});
 
 async function readManifests(
   files: FileRef[],
@@ -75,11 +62,12 @@ async function readManifests(
   return { manifests: manifests.sort(byPrecedence), unreadManifests };
 }
 
-export async function takeCensus(subject: Subject, known: CodeFiles): Promise<Census> {
+export async function takeCensus(subject: Subject): Promise<Census> {
   const { index, under, pace } = subject;
   const files = index.files().filter(({ path }) => isUnder(path, under));
   const found = await readManifests(files, subject);
   const projects = new Set(found.manifests.filter(({ name }) => name).map(({ folder }) => folder));
+  const projectOf = new Map<string, string | undefined>();
   const isCode = new Map<string, boolean>();
   const [sources, tests, others]: [FileRef[], FileRef[], FileRef[]] = [[], [], []];
   for (const file of files) {
@@ -88,17 +76,13 @@ export async function takeCensus(subject: Subject, known: CodeFiles): Promise<Ce
     if (!language || !remembered(isCode, language, () => isParsedLanguage(index, path))) continue;
     let role = roleWithin(under, path, index);
     // A package of a monorepo has `docs/` and `scripts/` of its own.
-    const project = foldersUp(parentPath(path)).find((folder) => projects.has(folder));
+    const parent = parentPath(path);
+    const project = remembered(projectOf, parent, () => foldersUp(parent).find((folder) => projects.has(folder)));
     if (isSource(role) && project && project !== under) role = roleWithin(project, path, index);
     (isSource(role) ? sources : role === 'test' ? tests : others).push(file);
   }
 
-  const described: CodeFile[] = [];
   // A collection of samples, scripts or tests has no other source.
-  for (const file of [sources, others, tests].find(({ length }) => length > 0) ?? []) {
-    if (pace.isDue) await pace.rest();
-    if (!known.has(file)) known.set(file, describe(file, index));
-    described.push(known.get(file)!);
-  }
+  const described = await pace.map([sources, others, tests].find(({ length }) => length > 0) ?? [], describe);
   return { fileCount: files.length, sources: described, tests, ...found };
 }

@@ -1,6 +1,7 @@
 // What the graph says of how the source files use one another.
 import type { Graph } from '../../graph/graph.js';
 import type { Definition, SourceFile } from '../../graph/model/source-file.js';
+import { isType } from '../../syntax/facts.js';
 import { Kind, Op } from '../../syntax/uses/facts.js';
 import type { Pace } from '../../platform/pace.js';
 import type { CodeFile } from './census.js';
@@ -73,10 +74,12 @@ export async function findLinks(sources: CodeFile[], graph: Graph, pace: Pace): 
   const bytes = sources.reduce((sum, { indexed }) => sum + indexed.size, 0);
   const resolvable = bytes > MAX_RESOLVED_BYTES ? [] : sources;
   const [typeNames, allNames] = [new Set<string>(), new Set<string>()];
-  for (const { types, functions } of resolvable) {
+  for (const { indexed } of resolvable) {
     if (pace.isDue) await pace.rest();
-    for (const name of types) typeNames.add(name);
-    for (const name of [...types, ...functions]) allNames.add(name);
+    for (const { kind, name } of graph.index.facts(indexed)?.symbols ?? []) {
+      if (isType(kind)) typeNames.add(name);
+      if (isType(kind) || kind === 'function') allNames.add(name);
+    }
   }
   const links: Links = { uses: new Map(), typeUsers: new Tally(), specifiers: new Tally() };
   const sample =

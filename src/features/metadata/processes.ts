@@ -91,8 +91,9 @@ function replyOf(child: ChildProcess, task?: Task, signal?: AbortSignal): Promis
     child.kill('SIGKILL');
   };
   const cancel = (): void => stop(signal?.reason);
-  const late = new ToolError('too_large', `Stopped: the statement ran for ${limits.milliseconds / 1000} s. ${NARROW}`);
-  const timer = isSelect ? setTimeout(stop, limits.milliseconds, late) : undefined;
+  const late = (ms: number): void =>
+    stop(new ToolError('too_large', `Stopped: the statement ran for ${ms / 1000} s. ${NARROW}`));
+  const timer = isSelect ? setTimeout(late, task.milliseconds, task.milliseconds) : undefined;
   signal?.addEventListener('abort', cancel);
   return new Promise((resolve, reject) => {
     const settle = (outcome?: Outcome): void => {

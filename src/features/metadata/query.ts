@@ -7,8 +7,9 @@ import { defineService, type Services } from '../../platform/services.js';
 import { type Cache, cache, type CacheEntry } from '../../files/cache/cache.js';
 import type { Location } from '../../files/location.js';
 import { isUnder } from '../../files/paths.js';
+import { narrowingOf } from './narrowing.js';
 import { SqlProcesses } from './processes.js';
-import { entitiesIn } from './schema.js';
+import { entitiesIn, limits } from './schema.js';
 import { Tables } from './tables.js';
 import type { Selection } from './tasks.js';
 
@@ -34,8 +35,10 @@ class Metadata {
     const tables = this.#tablesOf(sources, folder);
     tables.users++;
     try {
-      await tables.catchUp(entitiesIn(statement), sources, context);
-      const task = { kind: 'select', database: tables.path, statement } as const;
+      const needs = { entities: entitiesIn(statement), narrowing: narrowingOf(statement) };
+      const symbols = await tables.catchUp(needs, sources, context);
+      const milliseconds = limits.milliseconds * Math.max(1, Math.ceil(symbols / 1e6));
+      const task = { kind: 'select', database: tables.path, statement, milliseconds } as const;
       const { selection, mistake, fault = '' } = await this.#processes.run(task, context.signal);
       if (selection) return selection;
       throw mistake ? new ToolError('invalid', mistake) : tables.failed(fault);

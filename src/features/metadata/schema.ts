@@ -3,13 +3,14 @@ import { KEY_KINDS } from '../../syntax/keys/facts.js';
 
 export const limits = {
   statementChars: 10_000,
+  /** For each million symbols that are loaded, and at least this. */
   milliseconds: 1800,
   megabytes: 512,
   rows: 1000,
   columns: 100,
   cellChars: 1000,
   /** Of all the chosen sources together. */
-  symbols: 2_000_000,
+  symbols: 10_000_000,
 } as const;
 
 type Column = readonly [type: 'text' | 'integer', description: string];

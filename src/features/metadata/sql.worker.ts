@@ -6,15 +6,15 @@ import type { Outcome, Task } from './tasks.js';
 
 const WATCH_MS = 10;
 /** Past the server's own deadline, so it is reached only if the server has died. */
-const ORPHAN_MS = limits.milliseconds + 1000;
+const ORPHAN_MS = 1000;
 
 /** On a second thread, which still runs while the first is inside SQLite. */
 function watch(port: MessagePort): void {
   let ticker: NodeJS.Timeout | undefined;
-  port.on('message', (isSelecting: boolean) => {
+  port.on('message', (allowedMs: number) => {
     clearInterval(ticker);
-    if (!isSelecting) return;
-    const deadline = performance.now() + ORPHAN_MS;
+    if (allowedMs === 0) return;
+    const deadline = performance.now() + allowedMs + ORPHAN_MS;
     ticker = setInterval(() => {
       const isOver = process.memoryUsage.rss() > limits.megabytes * 2 ** 20 || performance.now() > deadline;
       if (isOver) process.kill(process.pid, 'SIGKILL');
@@ -32,7 +32,7 @@ async function serve(): Promise<void> {
     isWatching,
   ]);
   const perform = (task: Task): Outcome => {
-    watcher.postMessage(task.kind === 'select');
+    watcher.postMessage(task.kind === 'select' ? task.milliseconds : 0);
     try {
       if (task.kind === 'select') return selectRows(task);
       writeRows(task);
@@ -40,7 +40,7 @@ async function serve(): Promise<void> {
     } catch (error) {
       return { fault: messageOf(error) };
     } finally {
-      watcher.postMessage(false);
+      watcher.postMessage(0);
     }
   };
   watcher.unref();

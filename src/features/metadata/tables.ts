@@ -13,6 +13,7 @@ import type { Listing } from '../../files/listing/listing.js';
 import { Pace } from '../../platform/pace.js';
 import type { Location } from '../../files/location.js';
 import { isUnder } from '../../files/paths.js';
+import type { Narrowing } from './narrowing.js';
 import type { SqlProcesses } from './processes.js';
 import { fileRows, importRows, symbolRows } from './rows.js';
 import { type Cell, columnsOf, type EntityName, limits } from './schema.js';
@@ -21,6 +22,10 @@ import type { WriteTask } from './tasks.js';
 const ROWS_PER_WRITE = 4000;
 /** An edit in any sibling can change where an import leads, so each call looks at them all. */
 const MAX_FOLLOWED_SIBLINGS = 30;
+
+/** Under the time-out of a call. */
+const MAX_WRITING_MS = 45_000;
+const GO_ON = "Call again to go on. A statement on one table WHERE path LIKE 'folder/%' or name = '...' needs no wait.";
 
 type AnyRow = Record<string, Cell>;
 
@@ -31,6 +36,18 @@ interface Held {
   listing?: WeakRef<Listing>;
   listingVersion?: number;
   symbols: number;
+}
+
+/** What a statement reads. */
+interface Needs {
+  entities: EntityName[];
+  narrowing?: Narrowing;
+}
+
+/** The limits of one catching up. */
+interface Allowance extends Pick<Needs, 'narrowing'> {
+  symbols: number;
+  deadline: number;
 }
 
 interface RowSource {
@@ -91,8 +108,9 @@ export class Tables {
     private readonly processes: SqlProcesses,
   ) {}
 
-  /** Writes what has changed. A call that is cut off leaves what it wrote for the next. */
-  catchUp(entities: EntityName[], sources: Location[], context: CallContext): Promise<void> {
+  /** Writes what has changed, and counts the symbols. A call that is cut off leaves what it wrote for the next. */
+  catchUp({ entities, narrowing }: Needs, sources: Location[], context: CallContext): Promise<number> {
+    const deadline = Date.now() + MAX_WRITING_MS;
     return this.#oneAtATime(async () => {
       if (!this.isCreated) await this.#write({ entity: 'files', repository: '', removed: [], rows: [] });
       this.isCreated = true;
@@ -106,10 +124,17 @@ export class Tables {
             versions: new Map(),
             symbols: 0,
           }));
-          await this.#refresh(held, entity, source, limits.symbols - symbols, context);
+          await this.#refresh(
+            held,
+            entity,
+            source,
+            { narrowing, deadline, symbols: limits.symbols - symbols },
+            context,
+          );
           if (entity === 'symbols') symbols += held.symbols;
         }
       }
+      return symbols;
     });
   }
 
@@ -117,7 +142,7 @@ export class Tables {
     held: Held,
     entity: EntityName,
     source: Location,
-    roomForSymbols: number,
+    { narrowing, deadline, symbols: roomForSymbols }: Allowance,
     context: CallContext,
   ): Promise<void> {
     // Asking the listing first spares opening each index of a large workspace.
@@ -126,7 +151,10 @@ export class Tables {
     if (!isJoined && held.listing?.deref() === listing && held.listingVersion === listing.version) return;
     const rows = await rowSourceOf(entity, source, context);
     const { listing: indexed, listingVersion } = rows.index.home;
-    const files = rows.index.home.files().filter(({ path }) => isUnder(path, source.relativePath));
+    const isRead = narrowing?.(rows.index) ?? (() => true);
+    const files = rows.index.home
+      .files()
+      .filter((file) => isUnder(file.path, source.relativePath) && (isRead(file) || held.versions.has(file.path)));
     held.symbols = files.reduce((sum, file) => sum + file.symbols, 0);
     if (entity === 'symbols' && held.symbols > roomForSymbols) {
       throw new ToolError(
@@ -140,8 +168,9 @@ export class Tables {
       rows,
       { entity, repository: source.root.name },
       new Pace(context.signal),
+      deadline,
     );
-    Object.assign(held, { listing: isJoined ? undefined : new WeakRef(indexed), listingVersion });
+    Object.assign(held, { listing: isJoined || narrowing ? undefined : new WeakRef(indexed), listingVersion });
   }
 
   async #writeChanges(
@@ -150,6 +179,7 @@ export class Tables {
     source: RowSource,
     table: Pick<WriteTask, 'entity' | 'repository'>,
     pace: Pace,
+    deadline: number,
   ): Promise<void> {
     const columns = columnsOf(table.entity);
     const present = new Set(files.map(({ path }) => path));
@@ -166,13 +196,17 @@ export class Tables {
       }
       changed.clear();
     };
-    for (const file of files) {
+    for (const [done, file] of files.entries()) {
       if (pace.isDue) await pace.rest();
       const version = source.versionOf(file);
       if (versions.get(file.path) === version) continue;
       changed.set(file.path, version);
       for (const row of source.rowsOf(file)) rows.push(columns.map((column) => row[column]!));
-      if (rows.length >= ROWS_PER_WRITE) await flush();
+      if (rows.length < ROWS_PER_WRITE) continue;
+      await flush();
+      if (Date.now() < deadline) continue;
+      const state = `loading the table ${table.entity}, ${done} of ${files.length} files`;
+      throw new ToolError('not_ready', `Not ready: ${state}. ${GO_ON}`);
     }
     await flush();
   }

@@ -16,6 +16,7 @@ export interface SelectTask {
   kind: 'select';
   database: string;
   statement: string;
+  milliseconds: number;
 }
 
 export type Task = WriteTask | SelectTask;

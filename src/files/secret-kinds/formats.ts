@@ -18,7 +18,15 @@ const FILES: [Format, RegExp][] = [
   ['settings', /\.(?:ini|cfg|co?nf|config|properties|toml|service|vars|xcconfig)$|^(?:\.?\w*rc|config)$|env(?:$|\.)/i],
 ];
 
+/** A reply's strings are judged one by one, and most are of one file. */
+let last: { path: string; format: Format } | undefined;
+
 export function formatOf(path = ''): Format {
+  if (last?.path !== path) last = { path, format: formatByName(path) };
+  return last.format;
+}
+
+function formatByName(path: string): Format {
   const slashed = path.replaceAll('\\', '/');
   if (TRANSLATION_FILE.test(slashed)) return 'translation';
   const name = slashed.slice(slashed.lastIndexOf('/') + 1).replace(COPY_SUFFIX, '');

@@ -111,6 +111,10 @@ export class SourceFile {
     return this.#declaredIds.get(name)?.map((id) => this.definition(id)) ?? [];
   }
 
+  get siteCount(): number {
+    return this.uses.sites.length / SiteField.Count;
+  }
+
   sites(): Site[] {
     return this.#sitesWhere(SiteField.Name, undefined);
   }

@@ -19,6 +19,11 @@ export class Env {
     if (!memo) this.#memos.set(file, (memo = new Map()));
     return memo;
   }
+
+  /** Not during an evaluation. */
+  forget(file: SourceFile): void {
+    this.#memos.delete(file);
+  }
 }
 
 /** Declarations that a name has led to: overloads, a class, or a variable that is not read yet. */

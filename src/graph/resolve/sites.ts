@@ -16,8 +16,8 @@ export interface Resolution {
   rivals: Definition[];
   /** Whether the site runs its target. A conversion does not, and the read of a getter does. */
   isCall: boolean;
-  /** What the name was looked up in. */
-  receivers: Value[];
+  /** The types that the name was looked up in, where a subtype may stand for them. */
+  receivers: Definition[];
 }
 
 const runs = (use: Use): boolean => use === Use.Call || use === Use.Implied;
@@ -42,19 +42,24 @@ export function resolveSite(evaluator: Evaluator, site: Site): Resolution {
     [...new Set(all)].filter((each) => !each.file.isLibrary && each.name);
   const targets = inProject(choices.flatMap(({ chosen }) => chosen));
   const rivals = inProject(choices.flatMap(({ rivals }) => rivals)).filter((each) => !targets.includes(each));
-  const receivers = named.flatMap(({ receiver }) => receiver ?? []);
   // In its own class body, as in `@size.setter`, a property is an object and its getter does not run.
   const isRead = use !== Use.Import && !(file.rules.memberScope === 'body' && file.op(subject) === Op.Name);
   const runsWhenRead = targets[0]?.has(Flag.Getter) === true || named.some(({ isRun }) => isRun);
   const isCall = runs(use) ? !isConversion(site, targets[0]) : isRead && runsWhenRead;
   if (targets.length + rivals.length > 0) {
+    const receivers = named.flatMap(({ receiver }) => (receiver && openTypeOf(receiver)) ?? []);
     return { status: targets.length > 0 ? 'resolved' : 'ambiguous', targets, rivals, isCall, receivers };
   }
   const isExternal =
     options.some(({ kind }) => kind === 'external') || named.some(({ definitions }) => definitions[0]?.file.isLibrary);
   const isName = file.op(subject) === Op.Name || file.op(subject) === Op.Member;
   const isUnknown = isName && options.some((option) => !isKnown(option));
-  return { status: isUnknown ? 'unknown' : isExternal ? 'external' : 'local', targets, rivals, isCall, receivers };
+  return { status: isUnknown ? 'unknown' : isExternal ? 'external' : 'local', targets, rivals, isCall, receivers: [] };
+}
+
+function openTypeOf(receiver: Value): Definition | undefined {
+  if (receiver.kind === 'named') return receiver.isSelf ? receiver.definitions[0] : undefined;
+  return receiver.kind === 'instance' && (receiver.role ?? 'self') === 'self' ? receiver.definition : undefined;
 }
 
 /** `T(x)`; `handlers[i](x)`, which reads like a generic call; or `count_(0)`, which reads like a base's construction. */

@@ -1,6 +1,7 @@
 // What points at a symbol from elsewhere: a stack trace, a path in the query, or the code that matches best.
 // Tests and guides use the words of users, and then name the code that does the work.
 import { remembered } from '../../platform/collections.js';
+import type { Pace } from '../../platform/pace.js';
 import { isCallable } from '../../syntax/facts.js';
 import { isInTestBlock } from '../../syntax/tests.js';
 import { PATH_UNIT } from '../../syntax/terms/marks.js';
@@ -126,15 +127,16 @@ function pointAtUsers({ file, unit, strength }: Seed, corpus: Corpus, pointers: 
 }
 
 /** By name, which costs a look-up each and serves every language and repository alike. */
-export function pointFromMatches(
+export async function pointFromMatches(
   files: MatchedFile[],
   corpus: Corpus,
   linesAt: (slot: number) => readonly string[],
   pointers: Pointers,
-): void {
+  pace: Pace,
+): Promise<void> {
   const seeds = seedsIn(files, corpus);
   for (const name of POINTERS.neighbours) {
-    for (const seed of seeds[name] ?? []) pointAtUsed(name, seed, linesAt(seed.file.slot), corpus, pointers);
+    await pace.map(seeds[name] ?? [], (seed) => pointAtUsed(name, seed, linesAt(seed.file.slot), corpus, pointers));
   }
   for (const seed of seeds.usedByBest!) pointAtUsers(seed, corpus, pointers);
 }

@@ -31,7 +31,7 @@ function draftOf(folder: Folder, file: BatchFile, position: number, content: Con
   const read = isDependency(path, folder.top) ? undefined : decode(file, content);
   const decoded: ParsedFile = reason ? { problem: skipped(reason), isClean: read?.isClean } : read!;
   const { size = 0, hash = '', stamp = NaN } = content ?? {};
-  const unparsed = { facts: null, language: null, symbols: 0, problem: null, reason: null, retry: 0 };
+  const unparsed = { facts: null, language: null, symbols: 0, lines: 0, problem: null, reason: null, retry: 0 };
   return {
     position,
     decoded,
@@ -80,6 +80,7 @@ async function complete(folder: Folder, draft: Draft): Promise<void> {
   const { text, facts, problem, failure } = await withFacts(folder, draft);
   row.language = facts?.language ?? null;
   row.symbols = facts?.symbols.length ?? 0;
+  row.lines = facts?.lineCount ?? 0;
   row.problem = problem?.kind ?? null;
   row.reason = problem?.reason ?? null;
   // One that ran out of time would hold up every start.

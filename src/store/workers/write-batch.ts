@@ -35,7 +35,7 @@ export function writeBatch(database: Database, { records, restamped, deletedIds 
   }
   const insertFile = database.prepare(
     `INSERT INTO files
-    VALUES (:id, :path, :size, :content, :stamp, :clean, :facts, :language, :symbols, :problem, :reason, :retry)`,
+    VALUES (:id, :path, :size, :content, :stamp, :clean, :facts, :language, :symbols, :problem, :reason, :retry, :lines)`,
   );
   const insertSignature = database.prepare('INSERT INTO signatures VALUES (?, ?, ?)');
   for (const { row, signed, facts, partRows } of records.toSorted((a, b) => a.row.id - b.row.id)) {

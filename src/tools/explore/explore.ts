@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ToolError } from '../../platform/errors.js';
+import { lazily } from '../../platform/lazily.js';
 import { defineTool, type ToolContext } from '../../registry/define-tool.js';
 import type { Answer } from '../../features/explore/answer.js';
 import type { Draft } from '../../features/explore/explore.js';
@@ -24,6 +25,8 @@ const DEFAULT_TOKENS = 4000;
 /** How many sizes the registry has to choose from. */
 const SIZES = 24;
 
+const loadEngine = lazily(() => import('../../features/explore/explore.js'));
+
 type Data = Answer & { notSearched?: NotSearched; history?: Report };
 
 /** Among data sources, `path` is a folder in each. */
@@ -43,7 +46,7 @@ async function draftIn(
   context: ToolContext,
 ): Promise<{ draft: Draft; notSearched?: NotSearched }> {
   if (places.length === 1) {
-    const engine = await import('../../features/explore/explore.js');
+    const engine = await loadEngine();
     return { draft: await engine.explore(question, places[0]!, context) };
   }
   const { exploreAcross } = await import('../../features/explore/across.js');

@@ -3,6 +3,7 @@ import { countByReason, coverageOf } from '../../snapshot/coverage.js';
 import { snapshotOf } from '../../snapshot/indexes.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { CallContext } from '../../platform/call-context.js';
+import { lazily } from '../../platform/lazily.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import type { Scope } from '../../search/scope.js';
 import type { SearchMode } from '../../search/search.js';
@@ -18,6 +19,8 @@ import { mergeHits, type Result, resultOf } from './results.js';
 const DEFAULT_RESULTS = 20;
 const MAX_QUERY_CHARS = 10_000;
 const MAX_QUERIES = 10;
+
+const loadEngine = lazily(() => import('../../search/search.js'));
 
 const input = z.object({
   query: z
@@ -102,7 +105,7 @@ function hints({ results, filesSearched, absentWords, skipped = {} }: Data, { qu
 }
 
 async function searchIndex(index: Snapshot, location: Location, query: Input, context: CallContext): Promise<Data> {
-  const { search } = await import('../../search/search.js');
+  const { search } = await loadEngine();
   const limit = query.max_results || DEFAULT_RESULTS;
   const options = { scope: scopeOf(query, location), limit: limit + 1 };
   const searches = await Promise.all(

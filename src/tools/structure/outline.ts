@@ -1,7 +1,6 @@
 /** A file's outline as data: its symbols nested, and what is missing from them. */
 import type { ParsedFile } from '../../store/workers/tasks.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
-import { modulesIn } from '../../syntax/uses/facts.js';
 
 export interface OutlineSymbol extends Pick<
   SymbolFacts,
@@ -41,10 +40,6 @@ export function nest(symbols: readonly SymbolFacts[], from = 0, to = symbols.len
     nested.push(symbol);
   }
   return top;
-}
-
-export function importsOf({ facts }: ParsedFile): string[] {
-  return [...new Set([...(facts?.imports ?? []), ...(facts?.uses ? modulesIn(facts.uses) : [])])];
 }
 
 export function outlineOf(path: string, parsed: ParsedFile, language: string | undefined): FileOutline {

@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { readParsed } from '../../snapshot/parse-file.js';
-import { defineTool, type Hint, type ToolContext } from '../../registry/define-tool.js';
+import { listingToParse, parseListed } from '../../snapshot/parse-file.js';
+import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { Sizes } from '../../registry/sizes.js';
 import { locate } from '../../sources/locate.js';
+import type { ParsedFile } from '../../store/workers/tasks.js';
 import { scanMarkdown } from '../../languages/markdown/outline.js';
 import { formatIdentifier } from '../../files/identifiers.js';
-import { listingOf } from '../../files/listing/listings.js';
 import type { Location } from '../../files/location.js';
 import { counted } from '../../platform/wording.js';
 import { type FolderPage, outlineFolder } from './folder-outline.js';
-import { importsOf, nest, outlineOf } from './outline.js';
+import { nest, outlineOf } from './outline.js';
 import { type Detail, DETAILS, renderOutlines } from './outline-text.js';
 
 const MAX_IGNORED_NAMED = 5;
@@ -24,14 +24,13 @@ type Input = z.output<typeof input>;
 type Data = Partial<FolderPage> &
   Pick<FolderPage, 'files' | 'detail' | 'total'> & { isFolder: boolean; identifier?: string };
 
-async function outlineFile(location: Location, offset: number, context: ToolContext): Promise<Sizes<Data>> {
-  const parsed = await readParsed(location, context);
+async function outlineFile(location: Location, parsed: ParsedFile, offset: number): Promise<Sizes<Data>> {
   const symbols = parsed.facts?.symbols ?? [];
   // Only a skipped file has no facts to say its language.
   const language = parsed.facts
     ? undefined
     : (await import('../../languages/all.js')).languageOf(location.relativePath);
-  const whole = { ...outlineOf(location.relativePath, parsed, language), imports: importsOf(parsed) };
+  const whole = { ...outlineOf(location.relativePath, parsed, language), imports: [...new Set(parsed.facts?.imports)] };
   const total = symbols.length;
   const upTo = (end: number, detail: Detail): Data => ({
     isFolder: false,
@@ -93,11 +92,13 @@ export const smartOutline = defineTool({
   defaultTokens: 5000,
   async run({ file_path, path, offset }, context): Promise<Sizes<Data>> {
     const location = await locate(file_path, context, path ? await locate(path, context) : undefined);
-    const listing = await listingOf(location, context);
+    const listing = await listingToParse(location, context);
     for (const problem of listing.projectConfig.problems) context.warn(problem);
     const identifier = formatIdentifier(location.root, location.relativePath);
-    if (!location.isFolder)
-      return (await outlineFile(location, offset, context)).map((file) => ({ identifier, ...file }));
+    if (!location.isFolder) {
+      const [parsed] = await parseListed(listing, [location.relativePath], context);
+      return (await outlineFile(location, parsed!, offset)).map((file) => ({ identifier, ...file }));
+    }
     const pages = await outlineFolder(listing, location.relativePath, offset, context);
     return pages.map((page) => ({ isFolder: true, ...page }));
   },
