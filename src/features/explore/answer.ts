@@ -1,4 +1,5 @@
 // What `explore` returns. Paths are from the root, and lines count from 1.
+import type { SymbolKind } from '../../syntax/facts.js';
 
 /** Set in an answer about several repositories: the name of the one that holds `path`. */
 interface InRepository {
@@ -8,7 +9,7 @@ interface InRepository {
 export interface Place {
   path: string;
   name: string;
-  kind: string;
+  kind: SymbolKind | 'text';
   startLine: number;
   endLine: number;
 }
@@ -63,6 +64,8 @@ export interface Answer {
   /** Best first. With the leads after them they are the ranking. */
   spans: Span[];
   leads: Lead[];
+  /** Whether the text leaves out the spans' layout. The spans themselves are exact. */
+  isCondensed?: boolean;
   /** For a lookup: its text, and the uses and the files that there was no room, or no time, for. */
   lookup?: { text: string; moreUses: number; unreadFiles: number };
   /** For a flow that was asked for and not found: its ends. */

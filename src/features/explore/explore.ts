@@ -10,6 +10,7 @@ import { flowPlan } from './flow.js';
 import { focusOf } from './focus.js';
 import { Inquiry } from './inquiry.js';
 import { likeliestPlan } from './likeliest.js';
+import { listedPlan } from './listed.js';
 import { lookUp } from './lookup.js';
 import { lookUpMessage } from './messages.js';
 import { occurrencesOf } from './occurrences.js';
@@ -22,10 +23,16 @@ export type Draft = (scale: number) => Answer;
 
 /** A lookup or a flow, if the question is one and the code bears it out. */
 async function exactPlan(inquiry: Inquiry): Promise<Plan | undefined> {
-  const { subject, ends } = inquiry.question;
-  const attempts = [subject && lookUpRoute, lookUpMessage, subject && lookUp, ends && flowPlan];
+  const { subject, ends, listed } = inquiry.question;
+  const attempts = [
+    subject && lookUpRoute,
+    !listed && lookUpMessage,
+    subject && lookUp,
+    ends && flowPlan,
+    listed && listedPlan,
+  ];
   for (const attempt of attempts) {
-    const plan = await attempt?.(inquiry);
+    const plan = attempt && (await attempt(inquiry));
     if (plan) return plan;
   }
   return undefined;
@@ -42,7 +49,7 @@ export async function explore(text: string, location: Location, context: CallCon
   const snapshot = await snapshotOf(location, context);
   const under = location.relativePath;
   const asked = readQuestion(text);
-  const isBrief = asked.query.title === text && !asked.subject;
+  const isBrief = asked.query.title === text && !asked.subject && !asked.listed;
   const { languages, folder, strip } = focusOf(isBrief ? text : '', snapshot.files(), under);
   // The focus narrows the scope, so the query need prefer no language.
   const focused = (part: string): Query => ({ ...queryOf(strip(part)), languages: [] });

@@ -39,7 +39,10 @@ export async function endOf(text: string, graph: Graph, inquiry: Inquiry): Promi
 
   const spelled = query.names.findLast(({ spelling }) => spelling === 'code');
   const written = spelled && [spelled.qualifier, spelled.name].filter(Boolean).join('.');
-  const named = written ? definitionsOf(written, inquiry) : [];
+  const defined = written ? definitionsOf(written, inquiry) : [];
+  // A flow that ends at an interface has not told what runs.
+  const bodies = defined.filter(({ symbol }) => symbol!.form !== 'signature');
+  const named = bodies.length > 0 ? bodies : defined;
   // The ranking knows this repository alone.
   const abroad =
     written && named.length === 0

@@ -4,15 +4,21 @@ import type { Graph } from '../../graph/graph.js';
 import { routeName } from '../../graph/keys/route.js';
 import { trailOf } from '../../graph/walk.js';
 import { uniqueBy } from '../../platform/collections.js';
+import { isCallable } from '../../syntax/facts.js';
 import type { Step } from './answer.js';
 import { Chains, type Reached, stopsOf } from './chains.js';
 import { endOf } from './flow-ends.js';
 import type { Inquiry } from './inquiry.js';
+import { likeliest } from './likeliest.js';
 import type { Entry, Plan } from './plan.js';
 
 /** In characters, with the hops. */
 const ROOM = 1350;
 const STEP_OVERHEAD = 16;
+/** For a question that asks more than the way. */
+const FULL_ROOM = { source: 5200, leads: 300, related: 1800 };
+/** So many of the places that the whole question ranks first are shown beside the hops. */
+const BESIDE = 2;
 
 function viaOf({ kind, key, why }: Edge, name: string): string | undefined {
   if (key) return name.startsWith(key) ? kind : `${kind} ${key}`;
@@ -61,14 +67,20 @@ export async function flowPlan(inquiry: Inquiry): Promise<Plan | undefined> {
     0,
   );
   // The hop into the end is where the code decides to go there.
-  const deciding = [flow.at(-2)!, flow.at(-1)!].flatMap((step): Entry[] => {
+  const { asksMore } = inquiry.question;
+  const deciding = (asksMore ? flow : flow.slice(-2)).flatMap((step): Entry[] => {
     const piece = inquiry.pieceOfSymbol({ path: step.path, line: step.call?.line ?? step.line });
     return piece ? [{ piece, claim: 1, marked: step.call && [step.call.line] }] : [];
   });
+  const beside = asksMore ? likeliest([inquiry.found], inquiry).slice(0, BESIDE) : [];
+  const functions = beside.filter(({ piece }) => piece.symbol && isCallable(piece.symbol.kind));
   return {
     evidence: ends.every(({ isExact }) => isExact) ? 'found' : 'likely',
     flow,
-    entries: uniqueBy(deciding, ({ piece }) => piece.symbol),
-    room: { source: ROOM - size, leads: 0 },
+    entries: uniqueBy(
+      [...deciding, ...functions.map(({ piece }) => ({ piece, claim: 1 }))],
+      ({ piece }) => piece.symbol,
+    ),
+    room: asksMore ? FULL_ROOM : { source: ROOM - size, leads: 0 },
   };
 }

@@ -1,4 +1,5 @@
 // Which lines of a piece to show.
+import { isLayout } from '../../files/numbered-source.js';
 import { Lines } from '../../syntax/lines.js';
 import { commentLines } from '../../syntax/terms/comment-lines.js';
 
@@ -8,7 +9,7 @@ const ENCLOSING_BLOCKS = 2;
 /** In characters. More matches than the room has passages for would give scattered lines. */
 const ROOM_A_MATCH = 500;
 const MATCHES_IN_COMMENTS = 1;
-const COMMENT_LINES = 2;
+const COMMENT_LINES = { usual: 2, askedFor: 8 };
 /** How strongly the declaration, and a match in a comment, draw lines into view, against 1 for the best match. */
 const PULL = { head: 0.3, comment: 0.3 };
 /** Of a piece that is too long to give whole, lines with less pull than this are not the telling part. */
@@ -18,6 +19,8 @@ const MAX_WHOLE_LINES = 150;
 const REACH = { above: 3, below: 5 };
 /** What a line costs beside its text: its number, and the break. */
 const LINE_OVERHEAD = 6;
+/** Of a condensed line, on average. */
+const INDENT = 2;
 const MAX_LINE_CHARS = 500;
 const SAYS_SOMETHING = /\p{L}/u;
 
@@ -34,10 +37,14 @@ export interface Foldable {
   /** The declaration or heading, which is always shown. */
   headLine: number;
   isProse: boolean;
+  /** Whether it is given whole if it fits, however long. */
+  isAskedFor?: boolean;
   /** Lines that hold the question's words, best first, from 1 down. */
   matches: Anchor[];
   /** Lines that matter for another reason. */
   anchors: Anchor[];
+  /** In characters. */
+  costOf(line: string): number;
   /** Lines that are not this piece's to show. */
   isHidden(line: number): boolean;
 }
@@ -48,11 +55,12 @@ export function commentsIn(lines: readonly string[]): Uint8Array {
   return commentLines(text, new Lines(text));
 }
 
-export const costOf = (line: string): number => Math.min(line.length, MAX_LINE_CHARS) + LINE_OVERHEAD;
+export const exactCost = (line: string): number => Math.min(line.length, MAX_LINE_CHARS) + LINE_OVERHEAD;
+export const condensedCost = (line: string): number => (isLayout(line) ? 0 : exactCost(line.trimStart()) + INDENT);
 
 /** The numbers of the lines that fill about `room` characters, in order. The head and the anchors come in any case. */
 export function fold(piece: Foldable, room: number): number[] {
-  const { firstLine, lines, headLine, isProse } = piece;
+  const { firstLine, lines, headLine, isProse, costOf } = piece;
   const comments = isProse ? [] : commentsIn(lines);
   const isComment = (line: number): boolean => comments[line - firstLine] === 1;
   const pinned = [headLine, ...piece.anchors.map(({ line }) => line)].filter((line) => !piece.isHidden(line));
@@ -69,7 +77,7 @@ export function fold(piece: Foldable, room: number): number[] {
   const anchors = [...piece.anchors, ...matches, { line: headLine, weight: PULL.head }];
   const pulls = pullsOn(open, anchors);
   const size = open.reduce((sum, line) => sum + costOf(lines[line - firstLine]!), 0);
-  const leastPull = size > room || open.length > MAX_WHOLE_LINES ? LEAST_PULL : 0;
+  const leastPull = size > room || (open.length > MAX_WHOLE_LINES && !piece.isAskedFor) ? LEAST_PULL : 0;
   const kept = new Set<number>();
   const keep = (line: number): void => {
     if (!kept.has(line)) room -= costOf(lines[line - firstLine] ?? '');
@@ -82,6 +90,8 @@ export function fold(piece: Foldable, room: number): number[] {
     keep(line);
     if (!isProse && anchors.some((anchor) => anchor.line === line)) blocksAround(line, piece, isComment).forEach(keep);
   }
+  // Without these a whole block would pass for a folded one.
+  for (const line of open) if (kept.has(line - 1) && isLayout(lines[line - firstLine]!)) kept.add(line);
   return tidied(kept, piece);
 }
 
@@ -97,14 +107,18 @@ function pullsOn(open: number[], anchors: Anchor[]): number[] {
 }
 
 /** The lines of long comments, past their first words. Code is the evidence. */
-function cutComments({ firstLine, lines, matches }: Foldable, isComment: (line: number) => boolean): Set<number> {
+function cutComments(
+  { firstLine, lines, matches, isAskedFor }: Foldable,
+  isComment: (line: number) => boolean,
+): Set<number> {
+  const most = COMMENT_LINES[isAskedFor ? 'askedFor' : 'usual'];
   const cut = new Set<number>();
   let said = 0;
   lines.forEach((text, at) => {
     if (!isComment(firstLine + at)) said = 0;
-    else if (said >= COMMENT_LINES) cut.add(firstLine + at);
+    else if (said >= most) cut.add(firstLine + at);
     else if (SAYS_SOMETHING.test(text)) said++;
-    else if (said > 0) said = COMMENT_LINES;
+    else if (said > 0) said = most;
   });
   for (const { line } of matches.slice(0, MATCHES_IN_COMMENTS)) cut.delete(line);
   return cut;

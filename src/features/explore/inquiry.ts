@@ -6,6 +6,7 @@ import type { Snapshot } from '../../model/snapshot.js';
 import type { FileRef } from '../../model/tree.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { Pace } from '../../platform/pace.js';
+import type { WordClue } from '../../search/evidence.js';
 import { type Piece, pieceOf } from '../../search/hits.js';
 import type { Query } from '../../search/query.js';
 import type { Scope } from '../../search/scope.js';
@@ -14,6 +15,7 @@ import { graphOf } from '../../snapshot/graphs.js';
 import { siblingsOf } from '../../sources/workspaces.js';
 import { symbolAtLine } from '../../syntax/facts.js';
 import { isMember, PASSAGE_LINES, unitOfSymbol } from '../../syntax/terms/units.js';
+import { stemsOf } from '../../syntax/terms/words.js';
 import type { Question } from './question.js';
 
 export class Inquiry {
@@ -61,6 +63,16 @@ export class Inquiry {
   /** Blank for a file that changed this instant. */
   linesOf(file: FileRef): readonly string[] {
     return this.found.linesOf(file) ?? [];
+  }
+
+  /** From 0 to 1: how much of the question a text holds. */
+  shareIn(text: string): number {
+    const held = new Map<WordClue, number>();
+    for (const term of new Set(stemsOf(text))) {
+      const { word, weight = 0 } = this.found.evidence.wordOfTerm.get(term) ?? {};
+      if (word) held.set(word, Math.max(weight, held.get(word) ?? 0));
+    }
+    return [...held].reduce((sum, [{ share }, weight]) => sum + share * weight, 0);
   }
 
   /** The innermost symbol around a line, or else its passage. */

@@ -3,11 +3,12 @@ import { remembered, uniqueBy } from '../../platform/collections.js';
 import { type Piece, pieceOf } from '../../search/hits.js';
 import type { Ranking } from '../../search/ranker.js';
 import { LIKELY } from '../../search/verdict.js';
+import { isCallable } from '../../syntax/facts.js';
 import { PATH_UNIT } from '../../syntax/terms/marks.js';
 import { unitOfSymbol } from '../../syntax/terms/units.js';
 import type { Answer, Step } from './answer.js';
 import { type Inquiry, keyOfPiece } from './inquiry.js';
-import { definitionsOf, entriesOfUses } from './lookup.js';
+import { definitionsOf, entriesOfUses, isData } from './lookup.js';
 import { occurrencesOf } from './occurrences.js';
 import type { Entry, Plan } from './plan.js';
 
@@ -17,12 +18,37 @@ const READ = { files: 28, units: 10 };
  * A place of less chance than `least` is not shown, or not named.
  */
 const SPREAD = {
-  report: { shown: 6, places: 16, leadRoom: 800, room: 1, power: 1, least: { shown: 0.016, named: 0.002 } },
-  question: { shown: 10, places: 36, leadRoom: 1800, room: 1.3, power: 0.5, least: { shown: 0.012, named: 0.0008 } },
+  report: {
+    shown: 6,
+    places: 16,
+    leadRoom: 700,
+    relatedRoom: 600,
+    room: 0.85,
+    power: 1,
+    least: { shown: 0.016, named: 0.002 },
+  },
+  topic: {
+    shown: 6,
+    places: 16,
+    leadRoom: 600,
+    relatedRoom: 1500,
+    room: 0.9,
+    power: 0.8,
+    least: { shown: 0.025, named: 0.002 },
+  },
+  question: {
+    shown: 7,
+    places: 36,
+    leadRoom: 900,
+    relatedRoom: 1500,
+    room: 0.95,
+    power: 0.6,
+    least: { shown: 0.016, named: 0.0008 },
+  },
 };
 /** In characters. An unsure answer has more places to show, and a weak one is not worth reading. */
 const SOURCE_ROOM = { found: 4500, likely: 4750, weak: 1400, none: 0 };
-const MAX_SPELLED = 4;
+const MAX_SPELLED = 6;
 const USES_OF_SPELLED = 4;
 const MAX_TRACE_STEPS = 6;
 
@@ -52,7 +78,8 @@ export function likeliest(rankings: Ranking[], inquiry: Inquiry, least = 0): Lik
 
 /** An identifier that the question spells out is shown: its definition, or else the lines that have it. */
 function spelledOut(ranked: Likely[], inquiry: Inquiry): { entries: Entry[]; undefinedNames: string[] } {
-  const { names, isReport, title } = inquiry.found.query;
+  const { names, title } = inquiry.found.query;
+  const isReport = inquiry.found.query.isReport && !inquiry.question.isKeywords;
   const places = ranked.map(({ piece }) => keyOfPiece(piece));
   const placeOf = (piece: Piece): number => places.indexOf(keyOfPiece(piece)) >>> 0;
   const found = { entries: [] as Entry[], undefinedNames: [] as string[] };
@@ -62,9 +89,10 @@ function spelledOut(ranked: Likely[], inquiry: Inquiry): { entries: Entry[]; und
     const [piece] = (qualified.length > 0 ? qualified : definitionsOf(name, inquiry)).sort(
       (a, b) => placeOf(a) - placeOf(b),
     );
-    const isData = !piece || /variable|constant|property|key/.test(piece.kind);
-    const { lines } = isData && !(piece && isReport) ? occurrencesOf(name, inquiry) : { lines: [] };
-    if (piece) found.entries.push({ piece, claim: isReport ? 0 : 0.5 });
+    const wantsUses = !piece || (isData(piece) && !isReport);
+    const { lines } = wantsUses ? occurrencesOf(name, inquiry, 'any') : { lines: [] };
+    if (piece)
+      found.entries.push({ piece, claim: isReport ? 0 : 0.5, isAskedFor: !isReport && isCallable(piece.symbol!.kind) });
     // `Node.js` and `e.g` are no names of the code.
     else if (lines.length === 0 && (!qualifier || title.includes(`${name}(`) || /[A-Z_]/.test(name.slice(1))))
       found.undefinedNames.push(name);
@@ -101,7 +129,8 @@ function evidenceOf({ files, confidence, presence, evidence }: Ranking): Answer[
 /** `facets` are the rankings for a question's parts or languages, if it has several. */
 export function likeliestPlan(inquiry: Inquiry, facets: Ranking[]): Plan {
   const { found } = inquiry;
-  const spread = SPREAD[found.query.isReport ? 'report' : 'question'];
+  const kind = inquiry.question.isKeywords ? 'topic' : found.query.isReport ? 'report' : 'question';
+  const spread = SPREAD[kind];
   const ranked = likeliest(facets.length > 0 ? facets : [found], inquiry, facets.length > 1 ? 0 : spread.least.named);
   const { entries: spelled, undefinedNames } = spelledOut(ranked, inquiry);
   const isNameAbsent = found.query.isName && undefinedNames.length > 0;
@@ -123,14 +152,18 @@ export function likeliestPlan(inquiry: Inquiry, facets: Ranking[]): Plan {
     }));
   const shown = entries.filter(({ claim }) => claim > 0);
   // A question starts from what it names. A report names much, and mostly not what is at fault.
-  const first = found.query.isReport ? shown : [...spelled.filter(({ claim }) => claim > 0), ...shown];
-  const late = found.query.isReport ? spread.places - 2 * MAX_SPELLED : 0;
+  const first = kind === 'report' ? shown : [...spelled.filter(({ claim }) => claim > 0), ...shown];
+  const late = kind === 'report' ? spread.places / 2 : 0;
   const ordered = [...first, ...entries.slice(0, late), ...spelled, ...entries];
   return {
     ...notes,
     ...trace,
     confidence: Number(found.confidence.toFixed(2)),
     entries: uniqueBy(ordered, ({ piece, use }) => `${keyOfPiece(piece)} ${use?.line}`),
-    room: { source: SOURCE_ROOM[evidence] * spread.room, leads: spread.leadRoom },
+    room: {
+      source: SOURCE_ROOM[evidence] * spread.room,
+      leads: spread.leadRoom,
+      related: evidence === 'weak' ? 0 : spread.relatedRoom,
+    },
   };
 }

@@ -21,10 +21,13 @@ const MAX_PLAIN_NAMESAKES = 3;
 /** Of a test's or a guide's uses, so many are listed. */
 const USES_OF_ASIDE = 2;
 const GREP_CONTEXT = 3;
+const LINES_BELOW = 4;
 const USE_KINDS: EdgeKind[] = ['call', 'reference', ...KEY_KINDS];
 const IDENTIFIER = /^[\p{L}_$][\p{L}\p{M}\d_$]*[?!]?$/u;
 const IMPORT = /^\s*(?:import|from \S+ import|export \{|(?:pub )?use |using |#include)\b|^\s*[\w$]+,?\s*$/;
 const COMMENT = /^\s*(?:\/\/|\/?\*|# )/;
+
+export const isData = ({ kind }: Piece): boolean => /variable|constant|property|key/.test(kind);
 
 /** The symbols that have just this name, the likeliest first. */
 export function definitionsOf(written: string, inquiry: Inquiry): Piece[] {
@@ -105,7 +108,7 @@ export function entriesOfUses(lines: Occurrence[], inquiry: Inquiry): Entry[] {
     const isTest = !!piece.symbol && isInTestBlock(piece.symbol, inquiry.snapshot.facts(use.file)!.symbols);
     const turn = isIdle ? Infinity : Math.min(counts.get(use.file)!, 5) + 2 * rankOfRole(isTest ? 'test' : use.role);
     const isCounted = (isTest || use.role !== 'source') && counts.get(use.file)! > USES_OF_ASIDE;
-    return { turn, entry: { piece, claim: 0, use: { line: use.line, column: use.column }, isCounted } };
+    return { turn, entry: { piece, claim: 0, use: { line: use.line, column: use.column }, isCounted, isIdle } };
   });
   const telling = ranked.filter(({ turn }) => turn < Infinity);
   return (telling.length > 0 ? telling.sort((a, b) => a.turn - b.turn) : ranked).map(({ entry }) => entry);
@@ -155,5 +158,13 @@ export async function lookUp(inquiry: Inquiry): Promise<Plan | undefined> {
     claim: at < MAX_SHOWN_DEFINITIONS ? 1 / (1 + at) : 0,
     note: at > 0 ? 'also so named' : undefined,
   }));
-  return lookupPlan(text, shown, uses, inquiry);
+  // The few lines that have a setting outside any function mean little without those below them.
+  const around = definitions.length === 0 && uses.lines.length <= MAX_SHOWN_DEFINITIONS ? uses.lines : [];
+  const marked = around.flatMap(({ file, line }): Entry[] => {
+    const piece = inquiry.pieceAt(file, line);
+    const lines = { startLine: line, endLine: Math.min(line + LINES_BELOW, inquiry.linesOf(file).length) };
+    if (piece.kind === 'text') return [{ piece: { ...piece, ...lines }, claim: 1, marked: [line] }];
+    return piece.kind === 'section' ? [{ piece, claim: 1, marked: [line] }] : [];
+  });
+  return lookupPlan(text, [...shown, ...marked], uses, inquiry);
 }

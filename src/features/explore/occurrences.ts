@@ -3,6 +3,7 @@ import { escapeRegex } from '../../files/bounded-regex.js';
 import type { FileRole } from '../../files/roles.js';
 import type { FileRef } from '../../model/tree.js';
 import type { Corpus } from '../../search/corpus.js';
+import { formsOfJoined } from '../../search/word-forms.js';
 import { compoundOf, keyOf, splitWords, stemsOf } from '../../syntax/terms/words.js';
 import type { Inquiry } from './inquiry.js';
 
@@ -46,15 +47,35 @@ function slotsWithWords(text: string, corpus: Corpus): number[] {
   });
 }
 
-/** In just this spelling, and not as a part of a longer word. */
-export function occurrencesOf(text: string, inquiry: Inquiry): Occurrences {
+/** `maxAge`, `MAX_AGE`, `max-age` and `maxage` are one setting to most programs. */
+function anySpelling(text: string, corpus: Corpus): { source: string; slots: number[] } {
+  const words = splitWords(text);
+  const slots = formsOfJoined(corpus.terms, words).flatMap(({ postings }) => postings.slots);
+  return { source: words.join('[-_]?'), slots: [...new Set([...slots, ...slotsWithWords(text, corpus)])] };
+}
+
+/** Not as a part of a longer word. */
+export function occurrencesOf(
+  text: string,
+  inquiry: Inquiry,
+  spelling: 'exact' | 'any' = 'exact',
+  roles?: FileRole[],
+): Occurrences {
   const { corpus } = inquiry.found.findings;
   const isWord = new RegExp(WORD, 'u');
   const [before, after] = [isWord.test(text[0]!) ? `(?<!${WORD})` : '', isWord.test(text.at(-1)!) ? `(?!${WORD})` : ''];
-  const pattern = new RegExp(before + escapeRegex(text) + after, 'u');
+  const isLoose = spelling === 'any' && /^[a-z][\w-]*$/i.test(text) && splitWords(text).length > 1;
+  const { source, slots } = isLoose
+    ? anySpelling(text, corpus)
+    : { source: escapeRegex(text), slots: slotsWithWords(text, corpus) };
+  const [quick, pattern] = [
+    new RegExp(source, isLoose ? 'i' : ''),
+    new RegExp(before + source + after, isLoose ? 'iu' : 'u'),
+  ];
   const chances = new Map(inquiry.found.files.map(({ file, chance }) => [file, chance]));
-  const files = slotsWithWords(text, corpus)
+  const files = slots
     .map((slot) => ({ file: corpus.files[slot]!, role: corpus.roleAt(slot) }))
+    .filter(({ file, role }) => file && (roles?.includes(role) ?? true))
     .sort(
       (a, b) =>
         rankOfRole(a.role) - rankOfRole(b.role) ||
@@ -62,8 +83,8 @@ export function occurrencesOf(text: string, inquiry: Inquiry): Occurrences {
         (a.file.path < b.file.path ? -1 : 1),
     );
   const lines = files.slice(0, MAX_READ_FILES).flatMap(({ file, role }) =>
-    (inquiry.snapshot.text(file)?.includes(text) ? inquiry.linesOf(file) : []).flatMap((line, at) => {
-      const column = line.includes(text) ? line.search(pattern) : -1;
+    (quick.test(inquiry.snapshot.text(file) ?? '') ? inquiry.linesOf(file) : []).flatMap((line, at) => {
+      const column = quick.test(line) ? line.search(pattern) : -1;
       return column < 0 ? [] : { file, role, line: at + 1, column, text: line };
     }),
   );

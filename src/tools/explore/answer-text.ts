@@ -1,13 +1,14 @@
 import type { Answer, Lead, Span, Step } from '../../features/explore/answer.js';
 import { formatIdentifier } from '../../files/identifiers.js';
-import { lineWindow, numberLines } from '../../files/numbered-source.js';
+import { condensedLines, lineWindow, numberLines } from '../../files/numbered-source.js';
 import { groupBy } from '../../platform/collections.js';
+import { isCallable } from '../../syntax/facts.js';
 import { counted, someOf } from '../../platform/wording.js';
 
 const CALL_CHARS = 90;
 const VERDICTS = {
   found: 'Confident.',
-  likely: 'Likely, but not sure: see the leads too.',
+  likely: 'Likely, but not sure.',
   weak: 'Weak evidence: these are guesses.',
 };
 
@@ -30,30 +31,61 @@ function stepText(step: Step, previous: Step | undefined, isTrace: boolean): str
   return `${previous ? '-> ' : ''}${how && `${how}: `}${name} ${place}${quote}${also?.length ? ` (also ${someOf(also)})` : ''}`;
 }
 
-function spanText(span: Span, previous?: Span): string {
-  const { path, of, source, startLine, marked, note } = span;
-  const heading = fullPath(span) + anchor(of);
-  const continues = previous && fullPath(previous) + anchor(previous.of) === heading;
-  return `${continues ? '...' : `\n${heading}${note ? ` (${note})` : ''}`}\n${numberLines(source.split('\n'), startLine, { marked, path })}`;
+/** One symbol's spans. A path is given once for the symbols that follow each other in one file. */
+function pieceText(spans: Span[], previous: Span | undefined, isCondensed: boolean): string {
+  const first = spans[0]!;
+  const { path, of, note } = first;
+  const file = isCondensed && previous && fullPath(previous) === fullPath(first) ? '' : fullPath(first);
+  const options = { marked: spans.flatMap(({ marked = [] }) => marked), path };
+  const runs = isCondensed
+    ? condensedLines(spans, options)
+    : spans.map(({ source, startLine }) => numberLines(source.split('\n'), startLine, options));
+  const rest = isCondensed && spans.at(-1)!.endLine < of.endLine && of.kind !== 'text' ? '\n...' : '';
+  return `\n${file}${anchor(of)}${note ? ` (${note})` : ''}\n${runs.filter(Boolean).join('\n...\n')}${rest}`;
 }
 
-function leadText(lead: Lead): string {
-  const { line, text, name, kind, note } = lead;
-  if (line === undefined) return `${anchor(lead)}${note ? ` (${note})` : ''}`;
-  return `:${line}${kind === 'text' || kind === 'key' ? '' : ` ${name}`}| ${text}`;
+/** Each file stands where its best symbol does. */
+function sourceText({ spans, isCondensed = false }: Answer): string[] {
+  const pieces = [...groupBy(spans, fullPath).values()].flatMap((own) => [
+    ...groupBy(own, ({ of }) => anchor(of)).values(),
+  ]);
+  return pieces.map((own, at) => pieceText(own, pieces[at - 1]?.[0], isCondensed));
 }
+
+const isFunction = (kind: Lead['kind']): boolean => kind !== 'text' && isCallable(kind);
+
+/** Without the owners that the path tells already: `total` for `Shop.Cart.total` in `shop/cart.rb`. */
+function shortName({ name, path, kind }: Lead): string {
+  if (!isFunction(kind)) return name;
+  const plain = (text: string): string => text.toLowerCase().replace(/[-_]/g, '');
+  const told = plain(path).split(/[./]/);
+  const parts = name.split('.');
+  return parts.slice(parts.findIndex((part, at) => at === parts.length - 1 || !told.includes(plain(part)))).join('.');
+}
+
+/** A quoted line is named by the function that holds it. */
+function leadText(lead: Lead): string {
+  const { line, text, kind, note } = lead;
+  const name = shortName(lead);
+  if (line === undefined) return `${anchor({ ...lead, name })}${note ? ` (${note})` : ''}`;
+  const isNamed = isFunction(kind) || kind === 'route' || kind === 'test';
+  return `:${line}${isNamed ? ` ${name}` : ''}| ${text}`;
+}
+
+const isQuoted = ({ line }: Lead): boolean => line !== undefined;
 
 /** Each file is named once. */
-function leadsText(leads: Lead[]): string[] {
-  return [...groupBy(leads, fullPath)].map(([path, own]) => {
-    const isQuoted = own.some(({ line }) => line !== undefined);
+function section(title: string, leads: Lead[]): string[] {
+  const files = [...groupBy(leads, fullPath)].map(([path, own]) => {
+    const hasText = own.some(isQuoted);
     return (
       path +
-      (isQuoted ? own.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)) : own)
+      (hasText ? own.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)) : own)
         .map(leadText)
-        .join(isQuoted ? '\n  ' : ', ')
+        .join(hasText ? '\n  ' : ', ')
     );
   });
+  return files.length > 0 ? [`\n${title}:`, ...files] : [];
 }
 
 function notHere({ absentWords, undefinedNames }: Answer, within: string): string {
@@ -62,7 +94,7 @@ function notHere({ absentWords, undefinedNames }: Answer, within: string): strin
 }
 
 export function answerText(answer: Answer): string {
-  const { evidence, confidence, focus, trace, flow, spans, leads, lookup, unjoined } = answer;
+  const { evidence, confidence, focus, trace, flow, leads, lookup, unjoined } = answer;
   const within = focus.length > 0 ? ` in ${focus.join(', ')}` : '';
   if (evidence === 'none') return notHere(answer, within);
   const opening = [
@@ -79,9 +111,16 @@ export function answerText(answer: Answer): string {
   return [
     opening.filter(Boolean).join(' '),
     ...flow.map((step, at) => stepText(step, flow[at - 1], !!trace)),
-    ...spans.map((span, at) => spanText(span, spans[at - 1])),
-    leads.length > 0 && (lookup ? '\nUses:' : '\nLeads:'),
-    ...leadsText(leads),
+    ...sourceText(answer),
+    ...(lookup
+      ? section('Uses', leads)
+      : [
+          ...section('Elsewhere', leads.filter(isQuoted)),
+          ...section(
+            'Leads',
+            leads.filter((lead) => !isQuoted(lead)),
+          ),
+        ]),
     rest?.some(Boolean) && `(${rest.filter(Boolean).join('; ')})`,
   ]
     .filter(Boolean)
