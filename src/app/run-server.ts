@@ -12,7 +12,7 @@ export function isPortTaken(error: unknown): boolean {
 /** Makes this process the server, until a signal, `stop` or idleness ends it. */
 export async function runServer(options: ServeOptions, onListening: (status: ServerStatus) => void): Promise<never> {
   tuneForIndexing();
-  const { state, stopped } = await (options.isPublic ? takeOverPort(options) : startServer(options));
+  const { state, stopped } = await (options.isPublic ? takeOverPort : startServer)({ ...options, warmsUp: true });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => void state.stop());
   onListening(statusOf(state));
   await stopped;

@@ -17,6 +17,7 @@ import { OwnerTunnels } from './owner-tunnels.js';
 import { describeTakenPort } from './port-holder.js';
 import { removeRecord, writeRecord } from './server-address.js';
 import { serveFolders } from './server-status.js';
+import { WarmUp } from './warm-up.js';
 
 const SHUTDOWN_GRACE_MS = 10_000;
 const KEEP_ALIVE_MS = 10 * 60_000;
@@ -36,6 +37,8 @@ export interface ServeOptions {
   isPublic: boolean;
   /** Stops a server that is not public after this long without a request. */
   idleMs?: number;
+  /** Whether it prepares for the next calls while none runs. */
+  warmsUp?: boolean;
 }
 
 export interface RunningServer {
@@ -53,9 +56,11 @@ export async function startServer(options: ServeOptions): Promise<RunningServer>
   // With the default of 5 s, a client that pauses between calls can send on a connection that was just closed.
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const activity = new Activity();
+  const warmUp = options.warmsUp ? new WarmUp(services, activity) : undefined;
   const stopRequest = new AbortController();
   const released = once(stopRequest.signal, 'abort').then(async () => {
     removeRecord(environment, state.port);
+    warmUp?.stop();
     server.close();
     await activity.finish(SHUTDOWN_GRACE_MS);
     server.closeAllConnections();

@@ -1,6 +1,6 @@
 // Import cycles, shortest first. Those that hold while files load come before those that a type or a late import closes.
 import { escapeRegex } from '../files/bounded-regex.js';
-import { remembered, uniqueBy } from '../platform/collections.js';
+import { groupBy, remembered, uniqueBy } from '../platform/collections.js';
 import type { Pace } from '../platform/pace.js';
 import { type Expr, Field, Flag, type ImportTiming, Kind, Op, Use } from '../syntax/uses/facts.js';
 import type { Graph } from './graph.js';
@@ -64,10 +64,11 @@ export class Cycles {
     const found: Cycle[] = [];
     const settled = new Set<SourceFile>();
     for (const kind of KINDS) {
-      const knotted = await this.#knotted(files, (link) => rank(link) <= rank({ kind }), pace);
-      const isWanted = (link: Link): boolean => rank(link) <= rank({ kind }) && knotted.has(link.to);
-      for (const file of knotted) {
-        const [cycle] = settled.has(file) ? [] : (await this.#search(file, isWanted, 1)).cycles;
+      const knots = await this.#knots(files, (link) => rank(link) <= rank({ kind }), pace);
+      for (const file of files) {
+        const knot = knots.get(file);
+        const isWanted = (link: Link): boolean => rank(link) <= rank({ kind }) && knots.get(link.to) === knot;
+        const [cycle] = settled.has(file) || knot!.length < 2 ? [] : (await this.#search(file, isWanted, 1)).cycles;
         if (cycle && settled.add(file)) found.push(cycle);
         if (pace.isDue) await pace.rest();
       }
@@ -75,22 +76,37 @@ export class Cycles {
     return uniqueBy(found.sort(shortestFirst), keyOf);
   }
 
-  /** What is left once every file that imports nothing, or that nothing imports, is taken away, again and again. */
-  async #knotted(files: SourceFile[], isWanted: (link: Link) => boolean, pace: Pace): Promise<Set<SourceFile>> {
-    for (let left = new Set(files); ;) {
-      const [importing, imported] = [new Set<SourceFile>(), new Set<SourceFile>()];
-      for (const file of left) {
-        for (const link of this.#linksOf(file))
-          if (isWanted(link) && left.has(link.to)) {
-            imported.add(link.to);
-            importing.add(file);
-          }
-        if (pace.isDue) await pace.rest();
+  /** For each file, those that it both reaches and is reached by. This is Kosaraju's algorithm. */
+  async #knots(
+    files: SourceFile[],
+    isWanted: (link: Link) => boolean,
+    pace: Pace,
+  ): Promise<Map<SourceFile, SourceFile[]>> {
+    const unseen = new Set(files);
+    const links = await pace.map(files, (file) =>
+      this.#linksOf(file).filter((link) => isWanted(link) && unseen.has(link.to)),
+    );
+    const [outward, inward] = [groupBy(links.flat(), ({ from }) => from), groupBy(links.flat(), ({ to }) => to)];
+    const finished: SourceFile[] = [];
+    for (const start of files) {
+      for (const path = unseen.delete(start) ? [start] : []; path.length > 0;) {
+        const next = outward.get(path.at(-1)!)?.pop()?.to;
+        if (!next) finished.push(path.pop()!);
+        else if (unseen.delete(next)) path.push(next);
       }
-      const next = new Set([...importing].filter((file) => imported.has(file)));
-      if (next.size === left.size) return left;
-      left = next;
     }
+    const knots = new Map<SourceFile, SourceFile[]>();
+    for (const start of finished.reverse()) {
+      const knot = knots.has(start) ? [] : [start];
+      for (const file of knot) {
+        knots.set(file, knot);
+        for (const { from } of inward.get(file) ?? []) {
+          if (!knots.has(from)) knot.push(from);
+          knots.set(from, knots.get(from) ?? knot);
+        }
+      }
+    }
+    return knots;
   }
 
   async #search(

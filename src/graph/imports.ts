@@ -65,7 +65,7 @@ export class Imports {
         else if (module.kind === 'unknown') unresolved.add(specifier);
       }
       const sharesNames = this.#sharesNames(file);
-      for (const site of file.sites()) {
+      for (const site of sharesNames ? file.sites() : file.importSites()) {
         if (site.use === Use.Import) add(this.#submoduleAt(site), site.line);
         if (sharesNames) for (const target of this.#filesNamedAt(site)) add(target, site.line);
       }
@@ -74,12 +74,16 @@ export class Imports {
     });
   }
 
-  /** Does the long part of `imports` and `importers` in slices, between which other calls are served. */
+  /** Does the long part of `imports` in slices. */
+  async prepareImports(file: SourceFile, pace: Pace): Promise<void> {
+    if (this.#sharesNames(file)) await pace.map(file.sites(), (site) => this.#filesNamedAt(site));
+  }
+
+  /** Does the long part of `importers` in slices, between which other calls are served. */
   async prepare(file: SourceFile, pace: Pace): Promise<void> {
     if (this.#importers.has(file)) return;
     const { project } = this.evaluator;
     const sharesNames = this.#sharesNames(file);
-    if (sharesNames) await pace.map(file.sites(), (site) => this.#filesNamedAt(site));
     for (const shared of sharesNames ? sharedBy(file) : []) await this.usages.prepareFor(shared, pace);
     const stems = project.modulesOf(file).stemsOf(file);
     for (const indexed of this.#mentioning(stems)) {
@@ -152,12 +156,11 @@ export class Imports {
       return module && module.kind === 'module' && module.file === file;
     };
     const isSubmodule = (site: Site): boolean => {
-      if (site.use !== Use.Import) return false;
       const start = importer.op(site.expr) === Op.Member ? importer.b(site.expr) : site.expr;
       // A longer path may pass through a module that gives the file another name.
       return (importer.op(start) !== Op.Module || stems.includes(site.name)) && this.#submoduleAt(site) === file;
     };
-    return importer.expressions(Op.Module).some(isFile) || importer.sites().some(isSubmodule);
+    return importer.expressions(Op.Module).some(isFile) || importer.importSites().some(isSubmodule);
   }
 
   #sharesNames(file: SourceFile): boolean {

@@ -84,9 +84,9 @@ export class Extractor {
     const { parsed, errorLine } = result;
     translation?.prune(parsed);
     facts.symbols = parsed.symbols;
-    facts.uses = reader.uses && new Walker(parsed.language, reader.uses).walk(parsed.root);
-    facts.keys = reader.keys?.(parsed, codeLines, facts.uses);
-    if (facts.uses) joinOutline(facts.uses, facts.symbols);
+    const uses = (facts.uses = reader.uses && new Walker(parsed.language, reader.uses).walk(parsed.root));
+    facts.keys = reader.keys?.(parsed, codeLines, uses);
+    if (uses) joinOutline(uses, facts.symbols);
     if (parsed.tooDeepAt) facts.gap = { kind: 'partial', reason: 'nested too deeply', line: parsed.tooDeepAt };
     if (errorLine) facts.gap = { kind: 'partial', reason: 'syntax not understood', line: errorLine };
     translation?.restore(facts);

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 
-/** Counts the calls under way, and emits `quiet` when the last one ends. */
-export class Activity extends EventEmitter<{ quiet: [] }> {
+/** Counts the calls under way, and emits `busy` when one begins and `quiet` when the last one ends. */
+export class Activity extends EventEmitter<{ busy: []; quiet: [] }> {
   #running = 0;
 
   get isQuiet(): boolean {
@@ -10,6 +10,7 @@ export class Activity extends EventEmitter<{ quiet: [] }> {
 
   async during<T>(work: Promise<T>): Promise<T> {
     this.#running += 1;
+    this.emit('busy');
     try {
       return await work;
     } finally {

@@ -6,6 +6,21 @@ export function matchAt(pattern: RegExp, text: string, offset: number): RegExpEx
   return pattern.exec(text) ?? undefined;
 }
 
+// Apart from any word, since compiling a class of all letters takes longer than most searches.
+const AFTER_WORD = /(?<=[\p{L}\p{M}\p{Nd}\p{Pc}])/uy;
+const IN_WORD = /[\p{L}\p{M}\p{Nd}\p{Pc}]/uy;
+
+export const isWordStart = (text: string, offset: number): boolean => !matchAt(AFTER_WORD, text, offset);
+export const isWordEnd = (text: string, offset: number): boolean => !matchAt(IN_WORD, text, offset);
+
+/** Where a text has a word, and not as a part of a longer one. */
+export function offsetsOfWord(word: string, text: string): number[] {
+  const offsets: number[] = [];
+  for (let at = word ? text.indexOf(word) : -1; at >= 0; at = text.indexOf(word, at + 1))
+    if (isWordStart(text, at) && isWordEnd(text, at + word.length)) offsets.push(at);
+  return offsets;
+}
+
 /** Every match of a global pattern. Unlike `matchAll` it does not copy the pattern, which short texts would feel. */
 export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];

@@ -4,6 +4,7 @@ import type { FileRef } from '../model/tree.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { CallContext } from '../platform/call-context.js';
 import { Pace } from '../platform/pace.js';
+import { isRehearsal } from '../platform/rehearsals.js';
 import { defineService } from '../platform/services.js';
 import { splitLines } from '../files/text.js';
 import { meaningOf } from './embeddings/embeddings.js';
@@ -56,8 +57,11 @@ export async function search(
   if (!caches.rankers.has(index)) caches.rankers.set(index, new Ranker(index));
   const ranker = caches.rankers.get(index)!;
   const query = typeof asked === 'string' ? analyseQuery(asked) : asked;
-  // Vectors are kept for a home repository alone.
-  const { mode, meaning } = index.hasHome ? await meaningOf(index.home, query.text, context) : { mode: 'fts' as const };
+  // Vectors are kept for a home repository alone, and a model's endpoint may charge for each query.
+  const { mode, meaning } =
+    index.hasHome && !isRehearsal(context.caller)
+      ? await meaningOf(index.home, query.text, context)
+      : { mode: 'fts' as const };
 
   const checked = new Map<FileRef, string[] | undefined>();
   function linesOf(file: FileRef): string[] | undefined {

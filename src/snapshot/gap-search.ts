@@ -7,10 +7,11 @@ import { isCredentialPath } from '../files/credential-files.js';
 import { lineWindow } from '../files/numbered-source.js';
 import { isUnder } from '../files/paths.js';
 import { lineBatches } from '../files/reading/lines.js';
-import { sourceOfFile } from '../files/reading/text-source.js';
+import { sourceOfFile, sourceOfMasked } from '../files/reading/text-source.js';
 import { runRipgrep } from '../files/text-search/ripgrep.js';
+import { builtInLanguage } from '../languages/all.js';
 import { Pace } from '../platform/pace.js';
-import { matchAt, matchesOf } from '../platform/patterns.js';
+import { isWordEnd, isWordStart, matchAt, matchesOf } from '../platform/patterns.js';
 import { someOf } from '../platform/wording.js';
 import { DEPENDENCY_FOLDERS } from '../store/skip-rules.js';
 import { type Gap, mayBeCode, type Reading, unanalysedFiles, unlistedPlaces } from './coverage.js';
@@ -23,7 +24,6 @@ const MAX_READ_FILES = 60;
 const RIPGREP_MS = 1500;
 const LINE_CHARS = 100;
 const SHOWN = { lines: 3, code: 12, others: 3, unsearched: 6 };
-const WORD = '[\\p{L}\\p{M}\\p{Nd}\\p{Pc}]';
 
 export interface GapQuery {
   names: string[];
@@ -66,10 +66,8 @@ export function indexOrListing(listing: Listing, context: CallContext): Scanned 
 
 const listingIn = (tree: Scanned): Listing => (tree instanceof Listing ? tree : tree.listing);
 
-// Apart from the names, since compiling a class of all letters takes longer than the rest of a call.
-// In a notebook, as in any string, a line break is written as an escape.
-const WORD_START = new RegExp(`(?<!${WORD})|(?<=\\\\[nt])`, 'uy');
-const WORD_END = new RegExp(`(?!${WORD})`, 'uy');
+/** In a notebook, as in any string, a line break is written as an escape. */
+const AFTER_ESCAPE = /(?<=\\[nt])/y;
 const AFTER_CALLED = /!?\s?\(/y;
 /** What stands before a member, a decorator or an element. */
 const BEFORE_USED = /(?<=[\w)\]?]\.|::|->|@|<(?=\p{Lu}))/uy;
@@ -81,8 +79,8 @@ function spellingsIn(
   { isNone }: GapQuery,
 ): { name: string; index: number; isUse: boolean }[] {
   return matchesOf(pattern, text).flatMap(({ 0: name, index }) => {
-    if (!matchAt(WORD_END, text, index + name.length)) return [];
-    const isWord = !!matchAt(WORD_START, text, index);
+    if (!isWordEnd(text, index + name.length)) return [];
+    const isWord = isWordStart(text, index) || !!matchAt(AFTER_ESCAPE, text, index);
     const isUse = (isWord && !!matchAt(AFTER_CALLED, text, index + name.length)) || !!matchAt(BEFORE_USED, text, index);
     return (isNone ? isWord : isUse) ? { name, index, isUse } : [];
   });
@@ -130,14 +128,22 @@ async function spelling(
   return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), unsearched };
 }
 
+/** The index spares masking a file anew. Of a notebook it has only the cells. */
+function indexedText(tree: Scanned, path: string): string | undefined {
+  const file = tree instanceof Listing || builtInLanguage(path)?.sourceIn ? undefined : tree.file(path);
+  return file?.language ? file.source.text(file) : undefined;
+}
+
 /** A name counts only if it is still there once secrets are masked. */
-async function mentionsIn(root: string, gap: Gap, query: GapQuery, { signal }: CallContext): Promise<Mention[]> {
+async function mentionsIn(tree: Scanned, gap: Gap, query: GapQuery, { signal }: CallContext): Promise<Mention[]> {
   const { path } = gap;
   const longestFirst = query.names.toSorted((a, b) => b.length - a.length);
   const pattern = new RegExp(longestFirst.map(escapeRegex).join('|'), query.reads === 'words' ? 'giu' : 'gu');
   const used = new Set<string>();
-  const file = { absolutePath: join(root, path), relativePath: path };
-  const asText = sourceOfFile(file, signal);
+  const file = { absolutePath: join(listingIn(tree).root, path), relativePath: path };
+  const indexed = indexedText(tree, path);
+  if (indexed !== undefined && !matchAt(pattern, indexed, 0)) return [];
+  const asText = indexed === undefined ? sourceOfFile(file, signal) : sourceOfMasked(indexed, path);
   const source = asText ?? sourceOfFile(file, signal, 'utf-8')!;
   const mentions = new Map<string, Mention>();
   for await (const lines of lineBatches(source)) {
@@ -180,9 +186,7 @@ async function searchTree(tree: Scanned, query: GapQuery, context: CallContext):
   const mentions: Mention[] = [];
   for (const file of ordered.slice(0, most)) {
     if (pace.isDue) await pace.rest();
-    const found = await mentionsIn(listing.root, file, query, context).catch(
-      () => void context.signal.throwIfAborted(),
-    );
+    const found = await mentionsIn(tree, file, query, context).catch(() => void context.signal.throwIfAborted());
     if (found) mentions.push(...found);
     else unsearched.push({ path: file.path, reason: 'unreadable' });
   }

@@ -28,7 +28,7 @@ const ROWS_PER_READ = 500;
 /** For more changed files than this, the list is sorted anew. */
 const MAX_SPLICED = 50;
 const CACHED_SYMBOLS = 300_000;
-const CACHED_TEXT_CHARS = 16 * 2 ** 20;
+const CACHED_TEXT_CHARS = 32 * 2 ** 20;
 
 const byPath = (a: StoredFile, b: StoredFile): number => (a.path < b.path ? -1 : 1);
 

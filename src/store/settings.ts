@@ -12,6 +12,7 @@ const settingsSchema = z
     waitSeconds: z.number().min(0).default(45),
     workers: z.int().min(1).default(DEFAULT_WORKERS),
     fileSeconds: z.number().positive().default(20),
+    warmUp: z.boolean().default(true),
   })
   .prefault({});
 

@@ -7,7 +7,7 @@ import type { Lines } from './lines.js';
 import type { SyntaxNode } from './syntax-node.js';
 import type { TestConventions } from './tests.js';
 import type { Translation } from './translation.js';
-import type { FileUses } from './uses/facts.js';
+import type { FileUses, WrittenUses } from './uses/facts.js';
 import type { UsesLanguage } from './uses/walker.js';
 
 export interface Definition {
@@ -98,7 +98,7 @@ export interface Outline {
   finish?(symbols: SymbolFacts[], root: SyntaxNode): void;
 }
 
-export type Scan = Pick<FileFacts, 'symbols' | 'uses' | 'keys' | 'gap'>;
+export type Scan = Pick<FileFacts, 'symbols' | 'keys' | 'gap'> & { uses?: WrittenUses };
 
 /** A format whose outline a scan of the text gives. */
 export interface ScannedLanguage extends FileMatch {

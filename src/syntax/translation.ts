@@ -99,7 +99,7 @@ export class Translation {
   }
 
   #restoreUses({ sites, declarations, expressions }: FileUses): void {
-    const move = (table: number[], line: number, column: number): void =>
+    const move = (table: FileUses['sites'], line: number, column: number): void =>
       void ([table[line], table[column]] = this.#placeOf(table[line]!, table[column]!));
     for (let at = 0; at < sites.length; at += SiteField.Count) move(sites, at + SiteField.Line, at + SiteField.Column);
     for (let at = Field.Count; at < declarations.length; at += Field.Count) {

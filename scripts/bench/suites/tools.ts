@@ -2,8 +2,10 @@
  * Every tool that reads code, through each interface, beside the quickest peer that can do the same.
  *   --set interfaces=MCP,HTTP,CLI   which of ours
  *   --set only=<regex>              which tools
+ *   --set pause=<seconds>           idle time before the first call, for us and for each peer, as an agent leaves
  *   --set codegraph=off             for a corpus that it cannot index
  */
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type CorpusCopy, onCopies } from '../corpus-copy.js';
 import type { BenchInput, Row } from '../suite.js';
 import { type Channel, ourChannels, peerChannels, startIndexed } from '../tools/channels.js';
@@ -29,7 +31,9 @@ async function timeAll(
   name: string,
   channel: Channel | undefined,
   plan: Map<Operation, Subject[]>,
+  { settings }: BenchInput,
 ): Promise<Map<string, Times>> {
+  if (channel) await sleep(1000 * Number(settings.get('pause') ?? 0));
   const jobs = [...plan].flatMap(([operation, subjects]) => {
     const send = channel?.senderOf(operation);
     return send ? { label: labelOf(operation, subjects), calls: subjects.map((subject) => () => send(subject)) } : [];
@@ -61,9 +65,9 @@ async function* measure(input: BenchInput, copy: CorpusCopy): AsyncIterable<Row>
   const plan = await planOf(copy, input);
   const peerTimes = new Map<string, Map<string, Times>>();
   for (const name of (input.settings.get('interfaces') ?? 'MCP,HTTP,CLI').split(',') as (keyof typeof ourChannels)[]) {
-    const ours = await timeAll(name, await ourChannels[name](await startIndexed(copy)), plan);
+    const ours = await timeAll(name, await ourChannels[name](await startIndexed(copy)), plan, input);
     for (const peer of PEERS_OF[name].filter((each) => !peerTimes.has(each))) {
-      peerTimes.set(peer, await timeAll(peer, await peerChannels[peer](copy, input), plan));
+      peerTimes.set(peer, await timeAll(peer, await peerChannels[peer](copy, input), plan, input));
     }
     for (const stage of STAGES) {
       for (const [label, times] of ours) {

@@ -6,18 +6,16 @@ import type { Definition, Site } from '../../graph/model/source-file.js';
 import type { FileRef } from '../../model/tree.js';
 import { searchWithIndex } from '../../snapshot/narrowing/indexed-search.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { countWhile } from '../../platform/collections.js';
-import { commentLines } from '../../syntax/terms/comment-lines.js';
-import { Lines } from '../../syntax/lines.js';
 
 import { Kind, Use } from '../../syntax/uses/facts.js';
-import { escapeRegex } from '../../files/bounded-regex.js';
+import { offsetsOfWord } from '../../platform/patterns.js';
 import { Pace } from '../../platform/pace.js';
 import type { Root } from '../../files/location.js';
 import type { TextQuery } from '../../files/text-search/query.js';
 import type { FileCount } from '../../files/text-search/search.js';
 import type { Effects } from './impact.js';
-import { isParsedLanguage, proseOf } from '../versions/parser.js';
+import { isParsedLanguage } from '../versions/parser.js';
+import { Surroundings } from './prose-places.js';
 
 /** A line that is several of these counts as the first. */
 export const OCCURRENCE_KINDS = [
@@ -39,10 +37,6 @@ export const OCCURRENCE_KINDS = [
 export type OccurrenceKind = (typeof OCCURRENCE_KINDS)[number];
 
 const MAX_READ_FILES = 1000;
-const MAX_PARSED_CHARS = 1_500_000;
-/** The start of a line that has opened its first string, and no comment or placeholder. */
-const OPEN_STRING = /^[^"'`/#]*(?:"[^"\\{$]*|[([,=] *'[^'\\{$]*)$/;
-const WORD = '[\\p{L}\\p{M}\\p{Nd}\\p{Pc}]';
 
 interface Occurrence {
   kind: OccurrenceKind;
@@ -77,7 +71,6 @@ export async function occurrencesIn(
   context: CallContext,
 ): Promise<Occurrences> {
   const result: Occurrences = { lines: [], unread: 0 };
-  const pattern = new RegExp(`(?<!${WORD})${escapeRegex(name)}(?!${WORD})`, 'gu');
   const callers = new Map(
     listed.flatMap((each) => [...each.kinCallers, ...each.callers]).map((caller) => [caller.site, caller]),
   );
@@ -88,48 +81,27 @@ export async function occurrencesIn(
     ]),
   );
   const pace = new Pace(context.signal);
-  let room = MAX_PARSED_CHARS;
+  const surroundings = new Surroundings(graph.index, context);
   for (const [position, { path, count }] of files.entries()) {
     const file = position < MAX_READ_FILES ? graph.index.file(path) : undefined;
     const text = file && file.problem?.kind !== 'skipped' ? graph.index.text(file) : undefined;
-    const lines = new Lines(text ?? '');
-    const spots = [...(text ?? '').matchAll(pattern)].map(({ index: offset }) => {
+    const lines = graph.project.linesOf(path, text ?? '');
+    const spots = offsetsOfWord(name, text ?? '').map((offset) => {
       const line = lines.lineAt(offset);
       return { offset, line, column: offset - lines.startOf(line) };
     });
     const kinds = file ? kindsByLine(graph, file, name, family, callers) : new Map<number, OccurrenceKind>();
     const isCode = isParsedLanguage(graph.index, path);
     const unexplained = spots.filter(({ line }) => !kinds.has(line));
-    const rest = isCode && unexplained.length > 0 ? sortByLook(text!, lines, unexplained, kinds) : unexplained;
-    const isParsed = rest.length > 0 && file && text && isCode && (room -= text.length) > 0;
-    const prose = isParsed ? await proseOf(graph.index, file, text, context) : undefined;
-    for (const { offset, line } of rest) {
-      const around = prose?.[countWhile(prose.length, (at) => prose[at]!.end <= offset)];
-      const fallback = prose ? 'code' : isCode ? 'unread' : 'text';
-      keepFirst(kinds, line, around && around.start <= offset ? around.kind : fallback);
-    }
+    const around =
+      isCode && unexplained.length > 0 ? await surroundings.of({ file: file!, text: text!, lines }, unexplained) : [];
+    unexplained.forEach(({ line }, at) => keepFirst(kinds, line, around[at] ?? 'text'));
     const found = spots.filter(({ line }, at) => line !== spots[at - 1]?.line).slice(0, count);
     for (const { line, column } of found) result.lines.push({ kind: kinds.get(line)!, path, line, column });
     result.unread += count - found.length;
     if (pace.isDue) await pace.rest();
   }
   return result;
-}
-
-/** Notes what is plainly in a comment or a string, which mostly spares a parse, and returns the rest. */
-function sortByLook<Place extends { line: number; column: number }>(
-  text: string,
-  lines: Lines,
-  places: Place[],
-  kinds: Map<number, OccurrenceKind>,
-): Place[] {
-  const isComment = commentLines(text, lines);
-  return places.filter(({ line, column }) => {
-    const before = text.slice(lines.startOf(line), lines.startOf(line) + column);
-    const kind = isComment[line - 1] && !before.includes('*/') ? 'comment' : OPEN_STRING.test(before) && 'string';
-    if (kind) keepFirst(kinds, line, kind);
-    return !kind;
-  });
 }
 
 function keepFirst(kinds: Map<number, OccurrenceKind>, line: number, kind: OccurrenceKind): void {

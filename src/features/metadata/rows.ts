@@ -86,7 +86,7 @@ export function importRows(indexed: FileRef, root: Root, { project, imports, ind
   const lines = new Map(
     file
       .expressions(Op.Module)
-      .reverse()
+      .toReversed()
       .map((expr) => [file.name(file.a(expr)), file.b(expr)]),
   );
   const written =

@@ -1,6 +1,4 @@
 import { join } from 'node:path';
-import { LRUCache } from 'lru-cache';
-import type { FileRef } from '../../model/tree.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { defineService } from '../../platform/services.js';
@@ -14,14 +12,10 @@ import type { Hunk } from './hunks.js';
 import type { Prose } from './prose.js';
 
 const IDLE_THREAD_MS = 60_000;
-const CACHED_RANGES = 200_000;
 
 const parser = defineService({
-  create: () => ({
-    thread: workerThread('versions.worker.js', IDLE_THREAD_MS),
-    prose: new LRUCache<FileRef, Prose[]>({ maxSize: CACHED_RANGES }),
-  }),
-  close: ({ thread }) => thread.destroy(),
+  create: () => workerThread('versions.worker.js', IDLE_THREAD_MS),
+  close: (thread) => thread.destroy(),
 });
 
 function languagesOf({ listing }: { listing: Listing }): ProjectLanguages {
@@ -37,9 +31,7 @@ export function isParsedLanguage(index: Snapshot, path: string): boolean {
 
 /** Undefined if the file crashes the parser; callers report it as not read. */
 async function run<Result>(name: string, task: object, { services, signal }: CallContext): Promise<Result | undefined> {
-  const result = await (services.get(parser).thread.run(task, { name, signal }) as Promise<Result>).catch(
-    () => undefined,
-  );
+  const result = await (services.get(parser).run(task, { name, signal }) as Promise<Result>).catch(() => undefined);
   signal.throwIfAborted();
   return result;
 }
@@ -69,15 +61,11 @@ export async function symbolsOfVersion(
   return (await run<SymbolFacts[]>('symbols', { path, text, languages: languagesOf({ listing }) }, context)) ?? [];
 }
 
-export async function proseOf(
+export function proseOf(
   index: Snapshot,
-  file: FileRef,
+  path: string,
   text: string,
   context: CallContext,
 ): Promise<Prose[] | undefined> {
-  const known = context.services.get(parser).prose;
-  const task = { path: file.path, text, languages: languagesOf(index) };
-  const found = known.get(file) ?? (await run<Prose[]>('prose', task, context));
-  if (found) known.set(file, found, { size: found.length + 1 });
-  return found;
+  return run('prose', { path, text, languages: languagesOf(index) }, context);
 }

@@ -1,21 +1,21 @@
 import { groupBy } from '../../platform/collections.js';
 
 /** Most files are asked once or twice, and a scan is far cheaper than an index. */
-const SCANS_BEFORE_INDEXING = 16;
+export const SCANS_BEFORE_INDEXING = 16;
 
 /** Finds rows of a flat table by one field. */
-export class Column<Value> {
+export class Column {
   #scans = 0;
-  #index?: Map<Value | undefined, number[]>;
+  #index?: Map<number | undefined, number[]>;
 
   constructor(
-    private readonly table: readonly Value[],
-    private readonly width = 1,
+    private readonly table: ArrayLike<number>,
+    private readonly width: number,
     private readonly field = 0,
   ) {}
 
   /** In order. All of them if `value` is undefined. */
-  rowsWith(value?: Value): readonly number[] {
+  rowsWith(value?: number): readonly number[] {
     const { table, width, field } = this;
     if (value !== undefined && ++this.#scans > SCANS_BEFORE_INDEXING) {
       this.#index ??= groupBy(this.rowsWith(), (row) => table[row * width + field]);

@@ -1,7 +1,7 @@
 // Readers over the integer tables of one file's uses. Objects are made only for the records that are asked for.
-import { groupBy } from '../../platform/collections.js';
+import { groupBy, remembered } from '../../platform/collections.js';
 import { type Expr, Field, type FileUses, Flag, hasLabel, Kind, Op, SiteField, Use } from '../../syntax/uses/facts.js';
-import { Column } from './column.js';
+import { Column, SCANS_BEFORE_INDEXING } from './column.js';
 import type { LanguageRules } from './rules.js';
 import type { FileRef, Tree } from '../../model/tree.js';
 
@@ -9,10 +9,13 @@ const FEW_NAMESAKES = 16;
 
 export class SourceFile {
   readonly #definitions: Definition[] = [];
-  readonly #sites: Site[] = [];
-  readonly #declarationColumns: Column<number>[] = [];
-  readonly #siteColumns: Column<number>[] = [];
-  #names?: Column<string>;
+  readonly #sites = new Map<number, Site>();
+  readonly #declarationColumns: Column[] = [];
+  readonly #siteColumns: Column[] = [];
+  readonly #expressions: (readonly Expr[])[] = [];
+  #importSites?: Site[];
+  #nameScans = 0;
+  #nameIds?: Map<string, number>;
   #declaredIds?: Map<string, number[]>;
   #namesakesByParent?: Map<string, Map<Definition, Definition[]>>;
 
@@ -51,7 +54,10 @@ export class SourceFile {
   }
 
   list(id: number): Expr[] {
-    return this.uses.lists.slice(id + 1, id + 1 + (this.uses.lists[id] ?? 0));
+    const { lists } = this.uses;
+    const items: Expr[] = [];
+    for (let at = 1; at <= (lists[id] ?? 0); at++) items.push(lists[id + at]!);
+    return items;
   }
 
   mentions(name: string): boolean {
@@ -59,7 +65,9 @@ export class SourceFile {
   }
 
   #idOf(name: string): number {
-    return (this.#names ??= new Column(this.uses.names)).rowsWith(name)[0] ?? -1;
+    if (++this.#nameScans > SCANS_BEFORE_INDEXING)
+      this.#nameIds ??= new Map(this.uses.names.map((each, id) => [each, id] as const).reverse());
+    return this.#nameIds ? (this.#nameIds.get(name) ?? -1) : this.uses.names.indexOf(name);
   }
 
   /** Declaration 0, which holds the top-level ones. */
@@ -133,8 +141,13 @@ export class SourceFile {
     return ids.filter((id) => lineOf(id) >= firstLine && lineOf(id) <= lastLine).map((id) => this.#site(id));
   }
 
-  expressions(op: Op): Expr[] {
-    return [...new Column(this.uses.expressions, 3).rowsWith(op)];
+  /** The sites that name what an import brings in. */
+  importSites(): readonly Site[] {
+    return (this.#importSites ??= this.#sitesWhere(SiteField.Use, Use.Import));
+  }
+
+  expressions(op: Op): readonly Expr[] {
+    return (this.#expressions[op] ??= new Column(this.uses.expressions, 3).rowsWith(op));
   }
 
   #sitesWhere(field: SiteField, value: number | undefined): Site[] {
@@ -146,7 +159,7 @@ export class SourceFile {
   }
 
   #site(id: number): Site {
-    return (this.#sites[id] ??= new Site(this, id));
+    return remembered(this.#sites, id, () => new Site(this, id));
   }
 }
 

@@ -57,7 +57,7 @@ export function unpackOutline(packed: PackedOutline): Outline {
 }
 
 /** Seven bits a byte. The sign is the lowest bit, so that -1 is short too. */
-function writeIntegers(integers: number[], bytes: Uint8Array, start: number): number {
+function writeIntegers(integers: ArrayLike<number>, bytes: Uint8Array, start: number): number {
   let end = start;
   for (let at = 0; at < integers.length; at++) {
     let rest = ((integers[at]! << 1) ^ (integers[at]! >> 31)) >>> 0;
@@ -67,16 +67,23 @@ function writeIntegers(integers: number[], bytes: Uint8Array, start: number): nu
   return end;
 }
 
-function readIntegers(bytes: Uint8Array, start: number, end: number): number[] {
-  const integers: number[] = [];
+/** Returns where they end in `integers`. */
+function readIntegers(bytes: Uint8Array, start: number, end: number, integers: Int32Array, first: number): number {
+  let count = first;
   for (let at = start, value = 0, shift = 0; at < end; at++) {
     value |= (bytes[at]! & 0x7f) << shift;
     shift += 7;
     if (bytes[at]! > 0x7f) continue;
-    integers.push((value >>> 1) ^ -(value & 1));
+    integers[count++] = (value >>> 1) ^ -(value & 1);
     value = shift = 0;
   }
-  return integers;
+  return count;
+}
+
+function countIntegers(bytes: Uint8Array): number {
+  let count = bytes.length;
+  for (let at = 0; at < bytes.length; at++) count -= bytes[at]! >>> 7;
+  return count;
 }
 
 /** In the JSON, each list of integers is replaced by where its bytes end. */
@@ -89,7 +96,11 @@ export function packUses(uses: FileUses): PackedUses {
 
 export function unpackUses([json, bytes]: PackedUses): FileUses {
   const stored = JSON.parse(json);
-  let start = 0;
-  for (const key of INTEGER_LISTS) [start, stored[key]] = [stored[key], readIntegers(bytes, start, stored[key])];
+  const integers = new Int32Array(countIntegers(bytes));
+  let [start, first] = [0, 0];
+  for (const key of INTEGER_LISTS) {
+    const last = readIntegers(bytes, start, stored[key], integers, first);
+    [start, stored[key], first] = [stored[key], integers.subarray(first, last), last];
+  }
   return stored;
 }

@@ -199,16 +199,17 @@ export enum SiteField {
 /** When an import runs, if not while its file loads: later, or never. */
 export type ImportTiming = 'deferred' | 'type-only';
 
-export interface FileUses {
+/** As they are read from the store, its tables are typed arrays, which take half the room and cost the collector nothing. */
+export interface FileUses<Table extends ArrayLike<number> = number[] | Int32Array> {
   /** The language of the code, which for a component is that of its script. */
   language: string;
   /** Every name that the file declares or uses, and the last segment of each module that it imports. */
   names: string[];
-  expressions: number[];
+  expressions: Table;
   /** Each list is its length, then its expressions. List 0 is empty. */
-  lists: number[];
-  declarations: number[];
-  sites: number[];
+  lists: Table;
+  declarations: Table;
+  sites: Table;
   /** By the expression of the module. */
   importTimings?: Record<Expr, ImportTiming>;
   /** The package or namespace that its top-level names belong to; none where each file is a module. */
@@ -216,6 +217,8 @@ export interface FileUses {
   /** The condition under which the file is built, as written. */
   condition?: string;
 }
+
+export type WrittenUses = FileUses<number[]>;
 
 /** The specifiers that a file imports. */
 export function modulesIn({ expressions, names }: FileUses): string[] {

@@ -1,12 +1,12 @@
 // Makes a file's outline and its declarations one model: each symbol gets a declaration that points back at it.
 import { groupBy, remembered } from '../../platform/collections.js';
 import type { SymbolFacts } from '../facts.js';
-import { Field, type FileUses, Flag, Kind, SiteField } from './facts.js';
+import { Field, type WrittenUses, Flag, Kind, SiteField } from './facts.js';
 
 /** Generated code has thousands of declarations on one line. Those are matched by column alone. */
 const CROWDED_LINE = 100;
 
-export function joinOutline({ declarations, names, sites }: FileUses, symbols: readonly SymbolFacts[]): void {
+export function joinOutline({ declarations, names, sites }: WrittenUses, symbols: readonly SymbolFacts[]): void {
   const get = (id: number, field: Field): number => declarations[id * Field.Count + field]!;
   const nameOf = (id: number): string => names[get(id, Field.Name)]!;
   const ids = Array.from({ length: declarations.length / Field.Count - 1 }, (_, at) => at + 1);

@@ -1,4 +1,4 @@
-import { type Expr, Field, type FileUses, type Flag, Kind, NOTHING, Op, type Operator, UNKNOWN } from './facts.js';
+import { type Expr, Field, type Flag, Kind, NOTHING, Op, type Operator, UNKNOWN, type WrittenUses } from './facts.js';
 
 export interface Position {
   line: number;
@@ -10,7 +10,7 @@ const NOWHERE: Position = { line: 0, column: 0, endLine: 0 };
 
 /** Writes the names, expressions and declarations of `FileUses`. */
 export class Tables {
-  readonly uses: FileUses;
+  readonly uses: WrittenUses;
   /** The declaration that is being filled. */
   container = 0;
   readonly #nameIds = new Map<string, number>();

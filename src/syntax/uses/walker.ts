@@ -3,7 +3,7 @@ import type { SyntaxNode } from '../syntax-node.js';
 import {
   type Expr,
   Field,
-  type FileUses,
+  type WrittenUses,
   Flag,
   type ImportTiming,
   Kind,
@@ -73,7 +73,7 @@ export class Walker extends Tables {
     this.#types = mapOf(language.types);
   }
 
-  walk(root: SyntaxNode): FileUses {
+  walk(root: SyntaxNode): WrittenUses {
     this.visit(root);
     this.language.finish?.(root, this);
     for (const [container, modules] of this.#opens) this.setList(container, Field.Bases, modules);

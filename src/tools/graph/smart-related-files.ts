@@ -46,7 +46,9 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
   const graph = await graphOf(location, context, undefined, { follows: 'imports and users' });
   const path = location.relativePath;
   const file = graph.project.file(path);
-  if (file) await graph.imports.prepare(file, new Pace(context.signal));
+  const pace = new Pace(context.signal);
+  if (file) await graph.imports.prepareImports(file, pace);
+  if (file) await graph.imports.prepare(file, pace);
   const { files, external, unresolved } = file
     ? graph.imports.imports(file)
     : { files: [], external: [], unresolved: [] };
@@ -57,7 +59,7 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
       path,
       why: joined(', ', isNamedAfter ? 'named after it' : holdsName && 'holds its name', isImporter && 'imports it'),
     }));
-  const views = await graph.keys.viewsAround(path, new Pace(context.signal));
+  const views = await graph.keys.viewsAround(path, pace);
   const imported = [...files.map((each) => ({ path: each.file.path, line: each.line })), ...views.used];
   const imports = uniqueBy(imported, (each) => each.path).filter(isShown);
   const testPaths = new Set(tests.map((test) => test.path));

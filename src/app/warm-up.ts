@@ -1,0 +1,94 @@
+// Uses the pauses between an agent's calls to prepare for the next. It stops as soon as a call comes.
+import { basename, join } from 'node:path';
+import type { Location } from '../files/location.js';
+import type { Snapshot } from '../model/snapshot.js';
+import type { Activity } from '../platform/activity.js';
+import type { CallContext } from '../platform/call-context.js';
+import { Pace } from '../platform/pace.js';
+import { rehearsals } from '../platform/rehearsals.js';
+import type { Services } from '../platform/services.js';
+import { fit } from '../registry/fit-reply.js';
+import { readQuery } from '../registry/read-query.js';
+import { graphOf } from '../snapshot/graphs.js';
+import { indexes } from '../snapshot/indexes.js';
+import { latestUse } from '../snapshot/latest-use.js';
+import { hasBegunReading, readAhead } from '../snapshot/read-ahead.js';
+import { indexSettings } from '../store/settings.js';
+import { findTool } from '../tools/catalog.js';
+import { callsOfRound } from './rehearsal.js';
+
+const QUIET_MS = 150;
+/** A call that comes waits for the end of the slice. */
+const SLICE_MS = 1;
+/** V8 has compiled what matters after about this many rounds. In a huge tree, the time runs out first. */
+const REHEARSAL = { rounds: 60, ms: 4000 };
+/** After edits, resolving anew may take one part of the time to this many of rest. */
+const REST_FACTOR = 5;
+
+const REPLY_CHARS = 16_000;
+
+export class WarmUp {
+  readonly #timer = setTimeout(() => void this.#run(), QUIET_MS).unref();
+  readonly #rehearsed = new WeakSet<Snapshot>();
+  #running?: AbortController;
+  #round = 0;
+  #rehearsalMs = 0;
+  #restUntil = 0;
+
+  constructor(
+    private readonly services: Services,
+    private readonly activity: Activity,
+  ) {
+    activity.on('quiet', () => this.#timer.refresh()).on('busy', () => this.#running?.abort());
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+    this.#running?.abort();
+  }
+
+  async #run(): Promise<void> {
+    const listing = this.services.peek(latestUse)?.listing?.deref();
+    // It opens no index that no call has asked for.
+    if (!listing || !this.activity.isQuiet || !this.services.peek(indexes)?.peek(listing)) return;
+    const { signal } = (this.#running = new AbortController());
+    const root = { name: basename(listing.root), path: listing.root, trusted: false };
+    const place = { root, absolutePath: join(root.path, listing.top), relativePath: listing.top, isFolder: true };
+    // Confined, so that no other repository of a workspace is opened.
+    const caller = { isOwner: false, confinedTo: [root] };
+    rehearsals.add(caller);
+    const context = { services: this.services, caller, signal, reportProgress() {}, warn() {} };
+    // Whatever fails here fails again for the call that needs it, and is reported then.
+    await this.#prepare(place, context).catch(() => undefined);
+  }
+
+  async #prepare(place: Location, context: CallContext): Promise<void> {
+    if (!indexSettings(this.services).warmUp) return;
+    const graph = await graphOf(place, context, undefined, { seconds: Infinity });
+    const pace = new Pace(context.signal, SLICE_MS);
+    await pace.rest();
+    if (!this.#rehearsed.has(graph.index)) await this.#rehearse(graph.index, context);
+    this.#rehearsed.add(graph.index);
+    if (!hasBegunReading(graph) && performance.now() < this.#restUntil) return void this.#timer.refresh();
+    const started = performance.now();
+    await readAhead(graph, pace).finally(() => {
+      this.#restUntil = Math.max(this.#restUntil, started) + (performance.now() - started) * (1 + REST_FACTOR);
+    });
+    while (this.#round < REHEARSAL.rounds && this.#rehearsalMs < REHEARSAL.ms)
+      await this.#rehearse(graph.index, context);
+  }
+
+  async #rehearse(index: Snapshot, context: CallContext): Promise<void> {
+    const started = performance.now();
+    for (const [name, query] of callsOfRound(index, this.#round)) {
+      const tool = findTool(name)!;
+      const { input } = readQuery(tool, query, () => undefined);
+      const result = await tool.run(input, { ...context, maxChars: REPLY_CHARS }).catch(() => undefined);
+      context.signal.throwIfAborted();
+      const view = { isEmpty: tool.isEmpty, render: (data: object) => tool.render(data, input), hints: () => [] };
+      if (result) fit(result, view, { text: REPLY_CHARS });
+    }
+    this.#round++;
+    this.#rehearsalMs += performance.now() - started;
+  }
+}
