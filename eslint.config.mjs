@@ -14,7 +14,7 @@ const layers = [
   ['snapshot'],
   ['store'],
   ['sources'],
-  ['github', 'packages'],
+  ['github', 'packages', 'cluster'],
   ['languages'],
   ['graph'],
   ['model'],

@@ -1,3 +1,5 @@
+import { isClusterPattern } from '../cluster/names.js';
+import { escapeRegex } from '../files/bounded-regex.js';
 import { ToolError } from '../platform/errors.js';
 import type { Flag, ShortCommand } from './short-commands.js';
 
@@ -15,6 +17,21 @@ const ALWAYS_SO: Flag[] = [
   '--no-heading',
   '--color <when>',
 ].map((spelling) => [spelling, () => ({})]);
+
+/** Only `grep_search` reads many repositories, and it has fewer switches. */
+function acrossSources(query: Record<string, unknown>): Record<string, unknown> {
+  const { pattern, path, fixedString, wholeWord, caseSensitive, caseInsensitive, include, max_tokens, ...others } =
+    query;
+  if (Object.keys(others).some((field) => field !== 'sort'))
+    throw new ToolError(
+      'invalid',
+      'With cluster:*, grep takes only -F, -i, -s, -w and -g. For the others, name one repository.',
+    );
+  const text = fixedString ? escapeRegex(String(pattern)) : String(pattern);
+  const ignoresCase = caseInsensitive || (!caseSensitive && !/\p{Lu}/u.test(text.replace(/\\./g, '')));
+  const regex = `${ignoresCase ? '(?i)' : ''}${wholeWord ? `\\b(?:${text})\\b` : text}`;
+  return { query: regex, regex: true, data_sources: [path], paths: include, max_tokens };
+}
 
 /** Also takes the common flags of grep and ripgrep, since agents type them from habit. */
 export const grepCommand: ShortCommand = {
@@ -67,4 +84,8 @@ export const grepCommand: ShortCommand = {
       searched.map((pattern) => ({ pattern, path, sort: 'relevance' })),
     );
   },
+  redirect: (queries) =>
+    queries.some(({ path }) => isClusterPattern(String(path)))
+      ? { tool: 'grep_search', queries: queries.map(acrossSources) }
+      : undefined,
 };

@@ -11,6 +11,7 @@ export function addSetupCommands(program: Command, app: Application): void {
   addInstallCommand(program, app, 'uninstall').description('take them out again');
   addSourceCommands(program.command('sources').description('name folders that every caller may read'), app);
 
+  addClusterCommands(program.command('cluster').description('keep repositories on an OpenSearch cluster'), app);
   program
     .command('doctor')
     .description('check each part, and say how to mend it')
@@ -34,6 +35,31 @@ function addInstallCommand(program: Command, { environment }: Application, actio
         print(text, isError);
       }
     });
+}
+
+function addClusterCommands(group: Command, { environment }: Application): void {
+  const load = (): Promise<typeof import('./cluster.js')> => import('./cluster.js');
+  group
+    .command('push [source]')
+    .description('send the masked files of one commit, from a folder (default: this one) or github:owner/repo[@ref]')
+    .requiredOption('--name <name>', 'callers read it as cluster:<name>')
+    .option('--commit <revision>', 'default: HEAD')
+    .option(...JSON_OPTION)
+    .action(async (source = '.', options) => (await load()).push(environment, source, options));
+  group
+    .command('list')
+    .description('list its repositories and their commits')
+    .option(...JSON_OPTION)
+    .action(async ({ json }) => (await load()).list(environment, json));
+  group
+    .command('remove <name>')
+    .description('delete a repository, and the texts that no other has')
+    .action(async (name) => (await load()).remove(environment, name));
+  group
+    .command('status')
+    .description('show its health and size')
+    .option(...JSON_OPTION)
+    .action(async ({ json }) => (await load()).status(environment, json));
 }
 
 function addSourceCommands(group: Command, { environment }: Application): void {

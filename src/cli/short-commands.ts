@@ -16,6 +16,8 @@ export interface ShortCommand {
   flags?: Flag[];
   /** Turns the command's words into a query, or into several to send together. `fields` are laid over each. */
   query(words: string[], fields: Query): Query | Query[];
+  /** The same call for another tool, where `tool` cannot take it. */
+  redirect?(queries: Query[]): { tool: string; queries: Query[] } | undefined;
 }
 
 const path: Flag = [
@@ -49,7 +51,7 @@ function pairs(words: string[]): Query[] {
 /** A file, a file and a symbol in it, a symbol, or else a query. */
 function historySubject(words: string[]): Query {
   const [first = '', second] = words;
-  const isFile = /^(?:github|npm|pypi):/.test(first) || existsSync(first.replace(/:\d+(?:-\d+)?$/, ''));
+  const isFile = /^(?:github|npm|pypi|cluster):/.test(first) || existsSync(first.replace(/:\d+(?:-\d+)?$/, ''));
   if (isFile && words.length <= 2) return { file_path: first, symbol_name: second };
   const isSymbol = words.length === 1 && /^[\p{L}_$][\p{L}\d_$.:#]*$|::/u.test(first) && !/^[\da-f]{7,}$/.test(first);
   return isSymbol ? { symbol_name: first } : { query: words.join(' ') };

@@ -53,7 +53,7 @@ function addFields(fields: Record<string, unknown>, more: Record<string, unknown
 function addShortCommand(
   program: Command,
   app: Application,
-  { usage, description, tool, flags = [], query }: ShortCommand,
+  { usage, description, tool, flags = [], query, redirect }: ShortCommand,
 ): void {
   const command = program
     .command(usage)
@@ -71,6 +71,7 @@ function addShortCommand(
   }
   command.option(...JSON_OPTION).action(() => {
     const bodies = [query(command.args, fields)].flat().map((body) => ({ ...body, ...fields }));
-    return callTools(app, tool, bodies, { json: command.opts().json });
+    const call = redirect?.(bodies) ?? { tool, queries: bodies };
+    return callTools(app, call.tool, call.queries, { json: command.opts().json });
   });
 }

@@ -8,6 +8,8 @@ export interface Root {
   path: string;
   /** Whether the owner lets language servers run this project's build. */
   trusted: boolean;
+  /** It holds only the few files of a repository that one call needs, and goes with that call. */
+  isExcerpt?: boolean;
 }
 
 /** An existing file or folder that the caller is allowed to read. */

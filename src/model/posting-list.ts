@@ -26,6 +26,8 @@ export class PostingList {
   readonly #bytes: Uint8Array;
   /** Whether any path or symbol's name holds the term. */
   isInNames = false;
+  /** How many files hold the term that are known only by their number. */
+  unseenFiles = 0;
 
   constructor(segments: SegmentEntries[], { firstId, slots }: SlotTable) {
     this.#bytes = Buffer.concat(segments.map(({ bytes }) => bytes));

@@ -5,7 +5,7 @@ import type { Location, Root } from '../files/location.js';
 import { isUnder } from '../files/paths.js';
 import { groupBy } from '../platform/collections.js';
 import type { FileFacts } from '../syntax/facts.js';
-import { joinPostings, type HeldPostings, Terms } from './terms.js';
+import { joinPostings, type HeldPostings, Terms, type Unseen } from './terms.js';
 import type { FileRef, Tree } from './tree.js';
 
 export interface Member {
@@ -26,7 +26,10 @@ export class Snapshot {
   #listed?: { generation: number; files: FileRef[] };
   #joined?: { parts: HeldPostings[]; terms: Terms };
 
-  constructor(readonly members: readonly Member[]) {
+  constructor(
+    readonly members: readonly Member[],
+    private readonly unseen?: Unseen,
+  ) {
     this.#byTree = groupBy([...members], ({ tree }) => tree);
     for (const { tree, location } of members) if (location) this.#byName.set(location.root.name, tree);
   }
@@ -120,7 +123,7 @@ export class Snapshot {
     const parts = trees.map((tree) => tree.heldPostings!);
     if (!this.#joined?.parts.every((part, at) => part === parts[at])) {
       const postings = joinPostings(parts, (file) => this.locationOf(file) !== undefined);
-      this.#joined = { parts, terms: new Terms(postings) };
+      this.#joined = { parts, terms: new Terms(postings, this.unseen) };
     }
     return this.#joined.terms;
   }

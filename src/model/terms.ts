@@ -14,6 +14,13 @@ export interface TermDocument {
   unitLengths: Uint8Array;
 }
 
+/** Files that a ranking does not look at, and that still count for how rare a word is. */
+export interface Unseen {
+  files: number;
+  meanLength: number;
+  filesHolding(key: number): number;
+}
+
 /** An inverted index as it is kept. */
 export interface Postings {
   /** By rising id. */
@@ -41,7 +48,10 @@ export class Terms {
   });
   #nameWords?: string;
 
-  constructor(private readonly stored: Postings) {
+  constructor(
+    private readonly stored: Postings,
+    readonly unseen?: Unseen,
+  ) {
     this.documents = stored.documents;
     const firstId = this.documents[0]?.id ?? 0;
     const slots = new Int32Array((this.documents.at(-1)?.id ?? 0) - firstId + 1).fill(-1);
@@ -57,6 +67,7 @@ export class Terms {
     let list = this.#lists.get(key);
     if (!list) {
       list = new PostingList(this.stored.entriesOf(key), this.#slots);
+      list.unseenFiles = this.unseen?.filesHolding(key) ?? 0;
       this.#lists.set(key, list);
     }
     return list;

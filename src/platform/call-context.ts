@@ -34,6 +34,10 @@ export interface CallContext {
   warn(message: string): void;
   /** Like `warn`, for what the reader must know first, such as which version it reads. It opens the reply's text. */
   announce?(message: string): void;
+  /** Whether the tool needs nothing around a file that it is given, so that the rest of a repository need not be fetched. */
+  readsFilesAlone?: boolean;
+  /** Runs once the tool has returned or thrown. */
+  atEnd?(cleanUp: () => Promise<void>): void;
   /** Tells the registry that the call reads another root than the caller's own, so that its hints name that root. */
   noteOtherRoot?(root: { name: string; path: string }): void;
 }

@@ -2,7 +2,7 @@ import { remembered } from './collections.js';
 import type { Environment } from './environment.js';
 
 /** These decide what the server runs and stores, so they are the same for all its clients. */
-const SERVERS_OWN = /^(PATH|CODE_RESEARCH_\w+|GIT_\w+|\w+_SERVER_PATH)$/i;
+const SERVERS_OWN = /^(PATH|CODE_RESEARCH_(?!CLUSTER_)\w+|GIT_\w+|\w+_SERVER_PATH)$/i;
 
 /** A long-lived part of the server. It is made on first use, so start-up pays for none of them. */
 export interface Service<T> {

@@ -37,6 +37,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data extends obje
   example: z.input<Input>;
   /** Whether it reaches past this machine by its nature. */
   openWorld?: boolean;
+  /** As `CallContext` has it. */
+  readsFilesAlone?: boolean;
   /** The budget when the caller gives no `max_tokens`. */
   defaultTokens?: number;
   /** Raises that budget for a query that asks for much. */

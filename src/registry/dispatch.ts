@@ -80,6 +80,7 @@ async function answerQuery(tool: Tool, query: unknown, options: CallOptions): Pr
   const result = await runInTime(tool, input, options, {
     services: options.services,
     caller: options.caller,
+    readsFilesAlone: tool.readsFilesAlone,
     maxChars: roomForTool(textLimit, budget.data),
     reportProgress: (progress) => options.onProgress?.(progress),
     warn: (message) => warnings.add(message),
@@ -110,6 +111,7 @@ function runInTime(
   context: Omit<ToolContext, 'signal'>,
 ): Promise<object> {
   const controller = new AbortController();
+  const cleanUps: (() => Promise<void>)[] = [];
   const timeoutMs = tool.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const cancel = (): void => controller.abort(new ToolError('cancelled', 'The client cancelled the call.'));
   const timer = setTimeout(() => {
@@ -121,7 +123,10 @@ function runInTime(
     const { signal } = controller;
     signal.addEventListener('abort', () => reject(signal.reason));
     if (clientSignal?.aborted) cancel();
-    else despiteInterruptions(() => tool.run(input, { ...context, signal })).then(resolve, reject);
+    else
+      despiteInterruptions(() => tool.run(input, { ...context, signal, atEnd: (cleanUp) => cleanUps.push(cleanUp) }))
+        .then(resolve, reject)
+        .then(() => Promise.allSettled(cleanUps.map((cleanUp) => cleanUp())));
   }).finally(() => {
     clearTimeout(timer);
     clientSignal?.removeEventListener('abort', cancel);

@@ -19,6 +19,8 @@ export class Corpus {
   readonly relativeLengths: Float32Array;
   readonly isSuperseded: boolean[];
   readonly count: number;
+  /** Whether every slot is in scope. */
+  readonly #isWhole: boolean;
   readonly #mentions = new Map<number, { postings: PostingList; centrality: number }>();
   #byName?: Map<string, number[]>;
   #testsBySubject?: Map<string, number[]>;
@@ -44,9 +46,12 @@ export class Corpus {
       total += length + 1;
       return file;
     });
-    this.count = paths.length;
+    const { files: unseen = 0, meanLength = 0 } = terms.unseen ?? {};
+    this.count = paths.length + unseen;
+    this.#isWhole = paths.length === this.files.length;
+    total += unseen * (meanLength + 1);
     this.relativeLengths = new Float32Array(this.files.length).map((_, slot) =>
-      this.files[slot] ? ((terms.documents[slot]!.length + 1) * paths.length) / total : 0,
+      this.files[slot] ? ((terms.documents[slot]!.length + 1) * this.count) / total : 0,
     );
     const superseded = supersededFolders(paths);
     this.isSuperseded =
@@ -93,9 +98,9 @@ export class Corpus {
     return [...this.files.keys()].filter((slot) => this.files[slot]);
   }
 
-  filesHolding({ slots }: PostingList): number {
-    if (this.count === this.files.length) return slots.length;
-    let files = 0;
+  filesHolding({ slots, unseenFiles }: PostingList): number {
+    if (this.#isWhole) return slots.length + unseenFiles;
+    let files = unseenFiles;
     for (const slot of slots) if (this.relativeLengths[slot]) files++;
     return files;
   }

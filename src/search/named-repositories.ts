@@ -16,7 +16,9 @@ function tokensUsedAsNames(text: string): Set<string> {
 export function withNamedRepositories(query: Query, names: string[]): Query {
   const tokens = tokensUsedAsNames(query.text);
   const tokenOf = (name: string): string | undefined =>
-    [name.toLowerCase(), nameOf(name).toLowerCase()].find((spelling) => tokens.has(spelling));
+    [name, nameOf(name), nameOf(name.replace(/^\w+:|(?<=\w)@.*/g, ''))]
+      .map((spelling) => spelling.toLowerCase())
+      .find((spelling) => tokens.has(spelling));
   const repositories = tokens.size > 0 ? names.filter(tokenOf) : [];
   if (repositories.length === 0) return query;
   const stems = new Set(repositories.flatMap((name) => stemsOf(tokenOf(name)!)));

@@ -26,7 +26,9 @@ export interface Scope {
   roles?: FileRole[];
 }
 
-export function filterOf(scope: Scope): (file: FileRef, role: FileRole, repository?: string) => boolean {
+export function filterOf(
+  scope: Scope,
+): (file: Pick<FileRef, 'path' | 'language'>, role: FileRole, repository?: string) => boolean {
   const { under = '', prefix = '', filePattern = '', exclude = [], languages, roles } = scope;
   const parts = filePattern.toLowerCase().split('*').filter(Boolean);
   const { paths, endings, otherEndings } = scope;
@@ -44,10 +46,18 @@ export function filterOf(scope: Scope): (file: FileRef, role: FileRole, reposito
     (parts.length === 0 || holdsInOrder(path.toLowerCase(), parts));
 }
 
-function pathTest(text: string): (path: string, repository?: string) => boolean {
+export function splitScopedPath(text: string): { source?: string; start: string } {
   const [, source, start = text] = /^(.+?)::(.*)$/.exec(text) ?? [];
+  return { source, start };
+}
+
+/** A root's name may end in a version, which the caller need not give. */
+export const isNameOf = (given: string, root = ''): boolean => root === given || root.startsWith(`${given}@`);
+
+function pathTest(text: string): (path: string, repository?: string) => boolean {
+  const { source, start } = splitScopedPath(text);
   const fits = GLOB_SIGN.test(start) ? globsMatcher([start]) : (path: string): boolean => path.startsWith(start);
-  return (path, repository) => (source === undefined || source === repository) && fits(path);
+  return (path, repository) => (source === undefined || isNameOf(source, repository)) && fits(path);
 }
 
 function holdsInOrder(text: string, parts: string[]): boolean {

@@ -29,35 +29,43 @@ export interface Form {
   postings: PostingList;
 }
 
-function formsOfTerms(terms: Terms, weighted: [term: string, weight: number][]): Form[] {
+function formsOfTerms(terms: Terms, weighted: Weighted[]): Form[] {
   const best = new Map<string, number>();
   for (const [term, weight] of weighted) best.set(term, Math.max(weight, best.get(term) ?? 0));
   return [...best]
     .map(([term, weight]) => ({ term, weight, postings: terms.postings(keyOf(term)) }))
-    .filter(({ weight, postings }) => weight > 0 && postings.slots.length > 0);
+    .filter(({ weight, postings }) => weight > 0 && postings.slots.length + postings.unseenFiles > 0);
 }
 
+type Weighted = [term: string, weight: number];
+
 /** "connection pool" may be `connectionPool` or `connectionpool`. */
+export const joinedTerms = (words: string[]): Weighted[] => [
+  [compoundOf(words), 1],
+  [stemOf(words.join('')), 1],
+];
+
+export const ownTerms = ({ text, stem }: QueryWord): Weighted[] => [
+  [stem, 1],
+  [compoundOf([text]), 1],
+];
+
+export const listedTerms = ({ stem }: QueryWord): Weighted[] => [
+  ...(ABBREVIATIONS.get(stem) ?? []).map((term): Weighted => [term, FORM.abbreviation]),
+  ...(SYNONYMS.get(stem) ?? []).map((term): Weighted => [term, FORM.synonym]),
+];
+
 export function formsOfJoined(terms: Terms, words: string[]): Form[] {
-  return formsOfTerms(terms, [
-    [compoundOf(words), 1],
-    [stemOf(words.join('')), 1],
-  ]);
+  return formsOfTerms(terms, joinedTerms(words));
 }
 
 export function formsOfWord(terms: Terms, word: QueryWord, isExact: boolean): Form[] {
-  const { text, stem } = word;
-  const own: [string, number][] = [
-    [stem, 1],
-    [compoundOf([text]), 1],
-  ];
-  if (isExact || /^\d/.test(text)) return formsOfTerms(terms, own);
+  if (isExact || /^\d/.test(word.text)) return formsOfTerms(terms, ownTerms(word));
   return formsOfTerms(terms, [
-    ...own,
-    ...(ABBREVIATIONS.get(stem) ?? []).map((term): [string, number] => [term, FORM.abbreviation]),
-    ...(SYNONYMS.get(stem) ?? []).map((term): [string, number] => [term, FORM.synonym]),
+    ...ownTerms(word),
+    ...listedTerms(word),
     ...shortenedForms(terms, word),
-    ...longerForms(terms, stem),
+    ...longerForms(terms, word.stem),
   ]);
 }
 

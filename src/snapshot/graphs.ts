@@ -17,6 +17,8 @@ export interface Reach {
   follows?: 'imports' | 'imports and users';
   /** One that comes first where there are too many. */
   also?: Root;
+  /** The repositories to choose from, in place of its workspace's. */
+  siblings?: Root[];
   /** How long to wait for an index. */
   seconds?: number;
 }
@@ -38,7 +40,7 @@ export async function graphOf(
   const { follows, seconds } = reach;
   const [own, [{ Graph }, allRules]] = await Promise.all([snapshotOf(location, context, { seconds }), loadEngine()]);
   const { root } = location;
-  const siblings = follows && !own.listing.top ? siblingsOf(root, context) : [];
+  const siblings = follows && !own.listing.top ? (reach.siblings ?? siblingsOf(root, context)) : [];
   const members =
     siblings.length > 0
       ? await (

@@ -152,6 +152,8 @@ export const indexes = defineService({
 
 /** The listing whose index covers a location. A named folder of installed packages is a tree of its own. */
 export async function indexedListingOf(location: Location, context: CallContext): Promise<Listing> {
+  const { name, isExcerpt } = location.root;
+  if (isExcerpt) throw new ToolError('not_ready', `That needs all of ${name}. Give it as "path", and the file apart.`);
   const listing = await listingOf(location, context);
   const folder = folderOf(location);
   return isDependency(folder, listing.top) ? context.services.get(listings).current(listing.root, folder) : listing;

@@ -1,16 +1,16 @@
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cache, type CacheEntry } from '../files/cache/cache.js';
 import type { Listing } from '../files/listing/listing.js';
 import { messageOf } from '../platform/errors.js';
 import { log } from '../platform/log.js';
-import { bundledFile, packageVersion } from '../platform/package-info.js';
-import { defineService, type Services } from '../platform/services.js';
+import type { Services } from '../platform/services.js';
+import { entryFolderAround, PARCEL_FILE } from '../sources/remote/entry-layout.js';
 import { discardStores, type Stores } from '../store/connection.js';
 import { FACTS_LAYOUT } from '../store/facts/facts-store.js';
-import { WORKER_FILE, workerPool } from '../store/workers/pool.js';
+import { codeVersion } from '../store/workers/code-version.js';
+import { workerPool } from '../store/workers/pool.js';
 import { repositoryAround } from './repository.js';
 
 /** Fewer files grow the cache too little to be worth measuring it. */
@@ -18,15 +18,6 @@ const FILES_BEFORE_TRIM = 50;
 /** The most of the cache that one repository's unused facts may take. */
 const SPARE_SHARE = 0.1;
 const EVICTION_MS = 10;
-
-/** The bundle names its chunks by their content, so this changes with any code or grammar that a worker runs. */
-const codeVersion = defineService({
-  create: () =>
-    `${packageVersion} ${createHash('sha1')
-      .update(readFileSync(bundledFile(WORKER_FILE)))
-      .update(readFileSync(bundledFile('extractors.json')))
-      .digest('hex')}`,
-});
 
 /** A tree's two entries in the cache: its own, and the one that it shares with the rest of its repository. */
 export class TreeCache {
@@ -56,12 +47,17 @@ export class TreeCache {
     const sharedKey = `facts ${FACTS_LAYOUT} of ${repository.name}`;
     // It is refused only for the moment that another process takes to evict it.
     while (!(this.#shared ??= await services.get(cache).claim(sharedKey, 'shared'))) await sleep(EVICTION_MS);
-    return services.get(workerPool).run('prepare', {
+    const pool = services.get(workerPool);
+    const stores = await pool.run('prepare', {
       entry: this.#own.folder,
       factsEntry: this.#shared.folder,
       version: JSON.stringify([services.get(codeVersion), settings, repository.folder]),
       rebuild,
     });
+    const download = entryFolderAround(root);
+    const parcel = download && join(download, PARCEL_FILE);
+    if (parcel && existsSync(parcel)) await pool.run('importParcel', { parcel, facts: stores.facts });
+    return stores;
   }
 
   /** Call it after each update, with the number of files that it wrote. */

@@ -1,4 +1,5 @@
 import type { Entry } from '../files/listing/entry.js';
+import { inLanes } from '../platform/lanes.js';
 import { Pace } from '../platform/pace.js';
 import type { StoredFile } from '../store/stored-file.js';
 import type { StoredTree } from './stored-tree.js';
@@ -70,14 +71,6 @@ function* batchesOf(entries: Entry[], totalCost: number, workers: number): Gener
     start = end;
     left -= cost;
   }
-}
-
-/** Runs `width` items at a time. A failure ends the rest, but is thrown only once none is running. */
-async function inLanes<Item>(items: Generator<Item>, width: number, run: (item: Item) => Promise<void>): Promise<void> {
-  const lanes = Array.from({ length: width }, async () => {
-    for (const item of items) await run(item);
-  });
-  for (const lane of await Promise.allSettled(lanes)) if (lane.status === 'rejected') throw lane.reason;
 }
 
 async function store(index: StoredTree, pool: WorkerPool, { stale, deleted }: Work): Promise<BatchResult> {

@@ -1,10 +1,12 @@
 // From the `data_source` and `data_sources` of a call to the folders that they name.
+import { isClusterPattern, isClusterTarget } from '../cluster/names.js';
 import type { CallContext } from '../platform/call-context.js';
 import { uniqueBy } from '../platform/collections.js';
-import { ToolError } from '../platform/errors.js';
+import { messageOf, ToolError } from '../platform/errors.js';
 import { nearNames } from '../syntax/lookup.js';
 import type { Location, Root } from '../files/location.js';
 import { locate, locateSource } from './locate.js';
+import { isOutage } from './remote/remote-sources.js';
 import { isRemoteTarget } from './remote/spec.js';
 import { roots } from './roots.js';
 import { WORKSPACE_PREFIX } from './stored-sources.js';
@@ -88,6 +90,13 @@ function withLikelyName(error: unknown, text: string, context: CallContext): unk
   return new ToolError('not_found', `"${text}" is no data source. ${advice}`);
 }
 
+async function selectOneOfSeveral(name: string, context: CallContext): Promise<Location[]> {
+  if (isClusterPattern(name))
+    return (await (await import('./remote/cluster-roots.js')).openAllFitting(name, context)).map(topOf);
+  // Hints about several repositories name each themselves.
+  return [await selectSource(name, { ...context, noteOtherRoot: undefined })];
+}
+
 /**
  * The folders that names of workspaces and repositories, folders and remote sources stand for, each once. With no
  * names, the caller's projects or else every root. Repositories whose folder is gone are named in a warning.
@@ -96,22 +105,33 @@ export async function selectSources(names: string[] | undefined, context: CallCo
   const given = names?.map((name) => name.trim()).filter(Boolean) ?? [];
   const open = given.length === 0 ? context.services.get(roots).projectsOf(context.caller) : [];
   if (open.length > 1) return selectSources(open, context);
-  const isOne = given.length === 0 ? callersProject(context) : given.length === 1 && !isWorkspace(given[0]!, context);
+  const isOne =
+    given.length === 0
+      ? callersProject(context)
+      : given.length === 1 && !isWorkspace(given[0]!, context) && !isClusterPattern(given[0]);
   if (isOne) return [await selectSource(given[0], context)];
 
   const known = new Map(dataSourcesOf(context).repositories.map(({ name, root }) => [name, root]));
   const named = new Set(given.length === 0 ? known.keys() : []);
   const others: Location[] = [];
+  const outages: unknown[] = [];
+  // A cluster that is down leaves the other sources to answer.
+  const leaveOut = (name: string, error: unknown): Location[] => {
+    if (!isClusterTarget(name) || !isOutage(error)) throw error;
+    (context.announce ?? context.warn)(`Failed, so not searched: ${name} (${messageOf(error)})`);
+    outages.push(error);
+    return [];
+  };
   for (const name of given) {
     if (isWorkspace(name, context)) for (const member of workspaceNamed(name, context).sources) named.add(member);
     else if (known.has(name)) named.add(name);
-    // Hints about several repositories name each themselves.
-    else others.push(await selectSource(name, { ...context, noteOtherRoot: undefined }));
+    else others.push(...(await selectOneOfSeveral(name, context).catch((error: unknown) => leaveOut(name, error))));
   }
   const found = [...[...named].flatMap((name) => known.get(name) ?? []).map(topOf), ...others];
   const locations = uniqueBy(found, ({ absolutePath }) => absolutePath);
   const gone = [...named].filter((name) => !known.get(name));
   const problem = gone.length > 0 ? `Left out, as the folder is gone: ${listNames(gone)}.` : '';
+  if (locations.length === 0 && outages.length > 0) throw outages[0];
   if (locations.length === 0 && given.length > 0) {
     throw new ToolError('not_found', `${listNames(given)} holds no repository to read. ${problem}`.trim());
   }

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { clusterSource, parseClusterTarget, WHERE_PATTERNS_WORK } from '../cluster/names.js';
 import type { CallContext } from '../platform/call-context.js';
 import { type ErrorKind, messageOf, ToolError } from '../platform/errors.js';
 import { userConfig } from '../platform/user-config.js';
@@ -10,7 +11,8 @@ import { parseIdentifier, splitIdentifier } from '../files/identifiers.js';
 import { listingOf } from '../files/listing/listings.js';
 import { type Location, pathWithin, type Root } from '../files/location.js';
 import { openRemoteRoot, recentRemoteRoot, remoteRootAround } from './remote/remote-roots.js';
-import { formatSpec, isRemoteTarget, parseRemoteTarget, type SourceSpec } from './remote/spec.js';
+import type { RemoteRoot } from './remote/remote-sources.js';
+import { formatSpec, isRemoteTarget, parseRemoteTarget } from './remote/spec.js';
 import { resolvedFolder, rootHolding, roots } from './roots.js';
 import { storedWorkspaces, WORKSPACE_PREFIX } from './stored-sources.js';
 import { goneMessage, onlySourceOf } from './workspaces.js';
@@ -53,8 +55,7 @@ async function locateAmongKnown(target: string | undefined, context: CallContext
   if (target.includes('\0')) throw new ToolError('invalid', 'A path cannot hold a NUL character.');
   if (target.length > MAX_PATH_CHARS) throw new ToolError('too_large', 'A path holds at most 4,096 characters.');
   if (target.startsWith(WORKSPACE_PREFIX)) return locateSource(onlySourceOf(target, context), context);
-  const remote = parseRemoteTarget(target);
-  if (remote) return locateRemote(remote, context);
+  if (isRemoteTarget(target)) return locateRemote(target, context);
   const parts = splitIdentifier(target);
   const isIdentifier = parts && (parseIdentifier(target) || visible.some(({ name }) => name === parts.source));
   if (isIdentifier && !existsSync(target)) {
@@ -70,15 +71,24 @@ async function locateAmongKnown(target: string | undefined, context: CallContext
   return admit(path, around ? [around, ...allowed] : allowed, context);
 }
 
-async function locateRemote(
-  { spec, path }: { spec: SourceSpec; path: string },
-  context: CallContext,
-): Promise<Location> {
+async function openRemote(target: string, context: CallContext): Promise<{ root: RemoteRoot; path: string }> {
+  const remote = parseRemoteTarget(target);
   const { confinedTo } = context.caller;
-  const chosen = confinedTo?.find(({ name }) => name === formatSpec(spec));
-  if (chosen) return admit(join(chosen.path, path), [chosen], context, `${chosen.name}::${path}`);
-  if (confinedTo) throw new ToolError('forbidden', `${formatSpec(spec)} is not one of the chosen data sources.`);
-  const root = await openRemoteRoot(spec, context);
+  if (!remote && target.split('::')[0]!.includes('*'))
+    throw new ToolError('invalid', `${target} is many repositories. ${WHERE_PATTERNS_WORK}`);
+  const inCluster = remote ? undefined : parseClusterTarget(target);
+  if (confinedTo) {
+    const name = remote ? formatSpec(remote.spec) : clusterSource(inCluster!.start, inCluster!.sha ?? '');
+    const chosen = confinedTo.find((root) => root.name === name || (!remote && root.name.startsWith(name)));
+    if (!chosen) throw new ToolError('forbidden', `${name} is not one of the chosen data sources.`);
+    return { root: { ...chosen, leftOut: [] }, path: (remote ?? inCluster!).path };
+  }
+  if (remote) return { root: await openRemoteRoot(remote.spec, context), path: remote.path };
+  return (await import('./remote/cluster-roots.js')).openInCluster(inCluster!, context);
+}
+
+async function locateRemote(target: string, context: CallContext): Promise<Location> {
+  const { root, path } = await openRemote(target, context);
   if (root.leftOut.includes(path)) {
     throw new ToolError('not_found', `${path} was skipped in ${root.name}, as a link or an unsafe name.`);
   }

@@ -5,6 +5,8 @@ import { groupBy, uniqueBy } from '../../platform/collections.js';
 import { topHits } from '../../search/hits.js';
 import { searchJoined } from '../../search/search-sources.js';
 import type { LeftOut } from '../../snapshot/held-trees.js';
+import { locate } from '../../sources/locate.js';
+import type { Searched } from '../../sources/searched.js';
 import type { Answer, Lead } from './answer.js';
 import { type Draft, explore } from './explore.js';
 import { placeOf } from './plan.js';
@@ -26,13 +28,18 @@ function named(answer: Answer, dataSource: string): Answer {
   return { ...answer, flow: each(answer.flow), spans: each(answer.spans), leads: each(answer.leads) };
 }
 
-export async function exploreAcross(text: string, locations: Location[], context: CallContext): Promise<DraftAcross> {
-  const found = await searchJoined(locations, queryOf(text), { limit: 1 }, context);
+async function exploreWhole(text: string, location: Location, context: CallContext): Promise<Draft> {
+  const { name, isExcerpt } = location.root;
+  return explore(text, isExcerpt ? await locate(name, { ...context, noteOtherRoot: undefined }) : location, context);
+}
+
+export async function exploreAcross(text: string, searched: Searched, context: CallContext): Promise<DraftAcross> {
+  const found = await searchJoined(searched, queryOf(text), { limit: 1 }, context);
   const candidates = [...groupBy(found.files, ({ file }) => found.locationOf(file))]
     .map(([location, files]) => ({ location, files, chance: files.reduce((sum, { chance }) => sum + chance, 0) }))
     .sort((a, b) => b.chance - a.chance);
   const explored = candidates.filter(({ chance }, at) => at === 0 || chance >= EXPLORED.chance).slice(0, EXPLORED.most);
-  const drafts = await Promise.all(explored.map(({ location }) => explore(text, location, context)));
+  const drafts = await Promise.all(explored.map(({ location }) => exploreWhole(text, location, context)));
   const total = explored.reduce((sum, { chance }) => sum + chance, 0);
   const { index } = found.findings.corpus;
   const mentions = candidates
@@ -65,5 +72,5 @@ export async function exploreAcross(text: string, locations: Location[], context
       undefinedNames: (best?.undefinedNames ?? []).filter((name) => !known.some((clue) => clue.name === name)),
     };
   };
-  return { draft, searchedCount: found.searched.length, notReady: found.notReady, failed: found.failed };
+  return { draft, searchedCount: found.searchedCount, notReady: found.notReady, failed: found.failed };
 }

@@ -49,7 +49,7 @@ export async function rankSources(
 ): Promise<{ ranked: RankedSource[]; unread: string[] }> {
   const query = analyseQuery(text);
   const options = { limit: RANKED_FILES, waitSeconds: WAIT_SECONDS };
-  const found = await searchJoined(roots.map(topOf), query, options, context);
+  const found = await searchJoined({ sources: roots.map(topOf), patterns: [] }, query, options, context);
   const bestFiles = new Map(
     found.files.toReversed().map((ranked) => [found.locationOf(ranked.file).root.name, ranked]),
   );
@@ -67,7 +67,7 @@ export async function rankSources(
   const inDescriptions = matchesOf(words, descriptions);
 
   // The best code among a few that are ready says little.
-  const codeWeight = (WEIGHTS.code * found.searched.length) / roots.length;
+  const codeWeight = (WEIGHTS.code * found.searchedCount) / roots.length;
   const scored = roots.map(({ name }, at): RankedSource => {
     const [inName, inDescription, best] = [inNames[at]!, inDescriptions[at]!, bestFiles.get(name)];
     const score =

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { CallContext } from '../../platform/call-context.js';
 import type { Environment } from '../../platform/environment.js';
 import { defineService } from '../../platform/services.js';
-import type { Location } from '../location.js';
+import type { Location, Root } from '../location.js';
 import { parentPath } from '../paths.js';
 import { type EventSource, SystemEvents } from './event-source.js';
 import { Listing } from './listing.js';
@@ -67,11 +67,26 @@ export function folderOf({ isFolder, relativePath }: Location): string {
   return isFolder ? relativePath : parentPath(relativePath);
 }
 
+const excerptListings = new WeakMap<Root, Promise<Listing>>();
+
+/** Nothing changes an excerpt, so it is read once and not watched. */
+function listingOfExcerpt(root: Root, environment: Environment): Promise<Listing> {
+  if (!excerptListings.has(root)) {
+    const listing = new Listing({ root: root.path, top: '', environment, firstVersion: 0, includesIgnored: true });
+    excerptListings.set(
+      root,
+      listing.catchUp().then(() => listing),
+    );
+  }
+  return excerptListings.get(root)!;
+}
+
 /**
  * The current listing that covers a location. An ignored folder or a nested worktree that the caller names gets a
  * listing of its own, whose paths are still from the root.
  */
 export async function listingOf(location: Location, { services }: Context): Promise<Listing> {
+  if (location.root.isExcerpt) return listingOfExcerpt(location.root, services.environment);
   const folder = folderOf(location);
   for (let top = ''; ;) {
     const listing = await services.get(listings).current(location.root.path, top);

@@ -13,7 +13,7 @@ import type { Reach } from '../graphs.js';
 import { mayUse, WorkspacePackages } from './packages.js';
 
 /** In each direction. */
-const MAX_LINKED = 16;
+export const MAX_LINKED = 16;
 /** Past this, only a repository whose manifests ask for a package is searched for its imports. */
 const SMALL_WORKSPACE = 32;
 const MAX_SEARCHED = 128;

@@ -5,8 +5,10 @@ import { renameWhenFree } from '../../platform/rename.js';
 import { readSmallFile } from '../../files/listing/small-files.js';
 
 /** A source's files, inside its cache entry. The folder appears by a rename, so it is whole or absent. */
-const FILES_FOLDER = 'remote-source';
+export const FILES_FOLDER = 'remote-source';
 const RECORD_FILE = 'source.json';
+/** Facts that came with the files, until an index takes them in. */
+export const PARCEL_FILE = 'facts.jsonl';
 
 const recordSchema = z.object({
   key: z.string(),
@@ -37,10 +39,14 @@ export function entryFolderAround(path: string): string | undefined {
   return end < 0 ? undefined : path.slice(0, end);
 }
 
-export async function publish(entryFolder: string, unpacked: string, record: SourceRecord): Promise<void> {
-  // As the top of a repository, the entry is cut off from the ignore rules above it. Its own rule outranks the rest.
+/** As the top of a repository, the entry is cut off from the ignore rules above it. Its own rule outranks the rest. */
+export function shieldFromRules(entryFolder: string): void {
   mkdirSync(join(entryFolder, '.git'), { recursive: true });
   writeFileSync(join(entryFolder, '.rgignore'), '!*\n');
+}
+
+export async function publish(entryFolder: string, unpacked: string, record: SourceRecord): Promise<void> {
+  shieldFromRules(entryFolder);
   writeFileSync(`${unpacked}.json`, JSON.stringify(record));
   await renameWhenFree(`${unpacked}.json`, join(entryFolder, RECORD_FILE));
   try {

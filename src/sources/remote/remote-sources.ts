@@ -5,7 +5,8 @@ import { defineService, type Services } from '../../platform/services.js';
 import { userConfig } from '../../platform/user-config.js';
 import { type Cache, cache, type CacheEntry } from '../../files/cache/cache.js';
 import type { Root } from '../../files/location.js';
-import { type Download, downloadSource, waitFor } from './download.js';
+import { supplyOf } from './archive-supply.js';
+import { type Download, downloadSource, type Supply, waitFor } from './download.js';
 import { filesIn, readRecord } from './entry-layout.js';
 import { limitsOf } from './limits.js';
 import { type Archive, findArchive, originOf } from './origins.js';
@@ -16,6 +17,8 @@ const IN_USE_MS = 10 * 60_000;
 /** How long `latest`, a range or a branch keeps its meaning. GitHub lets its own replies be kept as long. */
 const RESOLVED_MS = 60_000;
 const OUTAGES = ['upstream', 'timeout', 'unavailable', 'rate_limited'];
+
+export const isOutage = (error: unknown): boolean => error instanceof ToolError && OUTAGES.includes(error.kind);
 
 export interface RemoteRoot extends Root {
   /** Paths of the archive that were not unpacked. */
@@ -57,13 +60,17 @@ class RemoteSources {
     const exact = await this.#whenReady(keyOf(formatSpec(spec)), context);
     if (exact) return exact;
     const archive = await this.#resolve(keyOf(formatSpec(spec)), spec, context);
-    const key = keyOf(archive.source);
+    return this.supplied(keyOf(archive.source), supplyOf(archive), context);
+  }
+
+  /** The root that the cache holds under `key`, which is filled if need be. */
+  async supplied(key: string, supply: Supply, context: CallContext): Promise<RemoteRoot> {
     const kept = await this.#whenReady(key, context);
     if (kept) return kept;
-    if (!this.#downloads.has(key)) this.#start(key, archive);
+    if (!this.#downloads.has(key)) this.#start(key, supply);
     const root = await this.#whenReady(key, context);
     if (root) return root;
-    throw new ToolError('unavailable', `${archive.source} was removed from the cache meanwhile. Repeat the call.`);
+    throw new ToolError('unavailable', `${supply.source} was removed from the cache meanwhile. Repeat the call.`);
   }
 
   /** Undefined unless the cache has it. */
@@ -102,7 +109,7 @@ class RemoteSources {
       resolved.set(key, { archive, at: Date.now() });
       return archive;
     } catch (error) {
-      if (!known || !(error instanceof ToolError && OUTAGES.includes(error.kind))) throw error;
+      if (!known || !isOutage(error)) throw error;
       context.warn(`Used ${known.archive.source}, and could not check for a newer one. ${messageOf(error)}`);
       return known.archive;
     }
@@ -136,22 +143,22 @@ class RemoteSources {
   }
 
   /** A download belongs to no call: it goes on when one gives up, and the next one joins it. */
-  #start(key: string, archive: Archive): void {
+  #start(key: string, supply: Supply): void {
     const download: Download = {
-      progress: { message: `Downloading ${archive.source}`, done: 0 },
-      outcome: this.#run(key, archive, (progress) => (download.progress = progress)),
+      progress: { message: `Downloading ${supply.source}`, done: 0 },
+      outcome: this.#run(key, supply, (progress) => (download.progress = progress)),
     };
     download.outcome.catch(() => undefined);
     this.#downloads.set(key, download);
   }
 
-  async #run(key: string, archive: Archive, report: (progress: Progress) => void): Promise<string[]> {
+  async #run(key: string, supply: Supply, report: (progress: Progress) => void): Promise<string[]> {
     const limits = limitsOf(this.services.get(userConfig));
     const entry = await this.#cache.claim(key, 'shared');
-    if (!entry) throw new ToolError('unavailable', `${archive.source} is being evicted. Repeat the call.`);
+    if (!entry) throw new ToolError('unavailable', `${supply.source} is being evicted. Repeat the call.`);
     try {
       const { signal } = this.#closing;
-      return await downloadSource({ archive, key, entryFolder: entry.folder, limits, signal, report });
+      return await downloadSource(supply, { key, entryFolder: entry.folder, limits, signal, report });
     } finally {
       this.#hold(key, entry);
       void this.#cache.trim();

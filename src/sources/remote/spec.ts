@@ -1,3 +1,4 @@
+import { isClusterTarget } from '../../cluster/names.js';
 import { fullName, repositoryOf } from '../../github/names.js';
 import { requirePackageRequest } from '../../packages/names.js';
 import type { Ecosystem } from '../../packages/release.js';
@@ -23,9 +24,9 @@ const SLASH_FORMS = {
   github: /^([^/]+\/[^/@]+(?:@[\da-f]{12,40})?)\/(.*)$/,
 };
 
-export const isRemoteTarget = (target: string): boolean => PREFIX.test(target);
+export const isRemoteTarget = (target: string): boolean => PREFIX.test(target) || isClusterTarget(target);
 
-/** `npm:name@1::lib/x.js::f` or `npm:name@1/lib/x.js` as a source and a path in it; undefined for a local path. */
+/** `npm:name@1::lib/x.js::f` or `npm:name@1/lib/x.js` as a source and a path in it; undefined for any other. */
 export function parseRemoteTarget(target: string): { spec: SourceSpec; path: string } | undefined {
   const kind = PREFIX.exec(target)?.[1] as SourceSpec['kind'] | undefined;
   if (!kind) return undefined;

@@ -21,6 +21,12 @@ export const seal: Tasks['seal'] = sealForGood;
 
 export const collect: Tasks['collect'] = ({ facts, mostSpareBytes }) => collectFacts(facts, mostSpareBytes);
 
+// Loaded only where there is a cluster.
+export const importParcel: Tasks['importParcel'] = async (task) =>
+  (await import('../facts/parcel.js')).importParcel(task);
+export const describeFiles: Tasks['describeFiles'] = async (task) =>
+  (await import('./describe.js')).describeFiles(task).catch(passOn);
+
 export const indexBatch: Tasks['indexBatch'] = async (task) => {
   const database = connect(task.stores);
   try {

@@ -7,9 +7,11 @@ import {
   type BatchResult,
   type BatchTask,
   CRASHED,
+  type DescribedFile,
   type FilesTask,
   type FileTask,
   type Folder,
+  type GivenFile,
   type ParsedFile,
   REFUSAL,
   type Tasks,
@@ -47,7 +49,7 @@ export class WorkerPool {
     this.#open().catch(() => undefined);
   }
 
-  async run<Name extends 'prepare' | 'collect' | 'seal'>(
+  async run<Name extends 'prepare' | 'collect' | 'seal' | 'importParcel'>(
     name: Name,
     task: Parameters<Tasks[Name]>[0],
   ): Promise<ReturnType<Tasks[Name]>> {
@@ -71,6 +73,10 @@ export class WorkerPool {
 
   parseFile(folder: Folder, path: string): Promise<ParsedFile> {
     return this.#runOverFiles('parseFile', { folder, files: [{ path }] });
+  }
+
+  describeFiles(folder: Folder, files: GivenFile[]): Promise<DescribedFile[]> {
+    return this.#runOverFiles('describeFiles', { folder, files });
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Content } from '../../cluster/contents.js';
 import type { Listing } from '../../files/listing/listing.js';
 import type { Failure } from '../../languages/extractor.js';
 import type { FileFacts } from '../../syntax/facts.js';
@@ -71,11 +72,32 @@ export interface ParsedFile {
   failure?: Failure;
 }
 
+/** A file that is handed over, and not read from a folder. */
+export interface GivenFile extends FileTask {
+  bytes: Uint8Array;
+  /** The id of the content that the cluster has at its path. */
+  storedId?: string;
+}
+
+export interface DescribedFile {
+  /** Whether a hash of its bytes gives nothing away. */
+  isClean: boolean;
+  size: number;
+  /** Of its content. Absent if it is binary. */
+  id?: string;
+  /** The rest is absent if the id is the stored one. */
+  length?: number;
+  content?: Content;
+  fields?: Record<string, string>;
+}
+
 /** The worker's exports. */
 export interface Tasks {
   prepare(request: StoreRequest): Stores;
   seal(stores: Stores): void;
   collect(task: { facts: string; mostSpareBytes: number }): void;
+  importParcel(task: { parcel: string; facts: string }): Promise<void>;
+  describeFiles(task: FilesTask<GivenFile>): Promise<DescribedFile[]>;
   indexBatch(task: BatchTask): Promise<BatchResult>;
   parseFile(task: FilesTask<FileTask>): Promise<ParsedFile>;
 }

@@ -7,10 +7,11 @@ import type { Draft } from '../../features/explore/explore.js';
 import { CHARS_PER_TOKEN } from '../../registry/budget.js';
 import { Sizes } from '../../registry/sizes.js';
 import { selectSources } from '../../sources/data-sources.js';
+import { onlyPlaceOf, type Searched, selectSearched } from '../../sources/searched.js';
 import { roots } from '../../sources/roots.js';
 import { locate } from '../../sources/locate.js';
 import { WORKSPACE_PREFIX } from '../../sources/stored-sources.js';
-import type { Location } from '../../files/location.js';
+import { isClusterPattern } from '../../cluster/names.js';
 import { describeNotSearched, type NotSearched, notSearched } from '../not-searched.js';
 import { placesOf } from '../places.js';
 import { warnOfUnseenWords } from '../unseen-uses.js';
@@ -30,25 +31,25 @@ const loadEngine = lazily(() => import('../../features/explore/explore.js'));
 type Data = Answer & { notSearched?: NotSearched; history?: Report };
 
 /** Among data sources, `path` is a folder in each. */
-async function placesToExplore(path: string | undefined, names: string[], context: ToolContext): Promise<Location[]> {
-  if (path?.startsWith(WORKSPACE_PREFIX)) return selectSources([path, ...names], context);
+async function placesToExplore(path: string | undefined, names: string[], context: ToolContext): Promise<Searched> {
+  if (path && (path.startsWith(WORKSPACE_PREFIX) || isClusterPattern(path)))
+    return selectSearched([path, ...names], context);
   const isInOneProject = context.services.get(roots).projectsOf(context.caller).length === 1;
-  if (names.length === 0 && (path || isInOneProject)) return [await locate(path, context)];
-  const places = await placesOf(await selectSources(names, context), path ? [path] : [], context);
+  if (names.length === 0 && (path || isInOneProject)) return { sources: [await locate(path, context)], patterns: [] };
+  if (!path) return selectSearched(names, context);
+  const places = await placesOf(await selectSources(names, context), [path], context);
   const folders = places.flatMap(({ location, glob }) => (glob ? [] : location));
-  if (folders.length > 0) return folders;
+  if (folders.length > 0) return { sources: folders, patterns: [] };
   throw new ToolError('not_found', `${path} is no folder of those sources. Give a whole folder's path, or none.`);
 }
 
 async function draftIn(
-  places: Location[],
+  places: Searched,
   question: string,
   context: ToolContext,
 ): Promise<{ draft: Draft; notSearched?: NotSearched }> {
-  if (places.length === 1) {
-    const engine = await loadEngine();
-    return { draft: await engine.explore(question, places[0]!, context) };
-  }
+  const only = onlyPlaceOf(places);
+  if (only) return { draft: await (await loadEngine()).explore(question, only, context) };
   const { exploreAcross } = await import('../../features/explore/across.js');
   const { draft, searchedCount, ...leftOut } = await exploreAcross(question, places, context);
   return { draft, notSearched: notSearched(leftOut, searchedCount) };
@@ -75,12 +76,13 @@ export const explore = defineTool({
     // A budget above the usual one buys more source.
     const fullest = Math.max(1, context.maxChars / (DEFAULT_TOKENS * CHARS_PER_TOKEN));
     const answer = draft(fullest);
-    await warnOfUnseenWords(places, { ...answer, question, isNone: answer.evidence === 'none' }, context);
+    await warnOfUnseenWords(places.sources, { ...answer, question, isNone: answer.evidence === 'none' }, context);
     const [best] = answer.spans;
-    const isAboutPast = best && places.length === 1 && asksAboutHistory(question);
+    const only = onlyPlaceOf(places);
+    const isAboutPast = best && only && asksAboutHistory(question);
     const name = best?.of.kind === 'text' ? undefined : best?.of.name;
     const history = isAboutPast
-      ? await briefHistory(question, places[0]!, { ...best.of, path: best.path, name }, context)
+      ? await briefHistory(question, only, { ...best.of, path: best.path, name }, context)
       : undefined;
     return new Sizes(SIZES, (size) => ({
       ...(size === SIZES ? answer : draft((fullest * size) / SIZES)),

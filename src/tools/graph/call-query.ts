@@ -1,5 +1,6 @@
 // What `smart_callers` and `smart_callees` share: their input, and finding the definitions that it names.
 import { z } from 'zod';
+import { isClusterPattern } from '../../cluster/names.js';
 import type { Graph } from '../../graph/graph.js';
 import { graphOf, type Reach } from '../../snapshot/graphs.js';
 import type { Definition } from '../../graph/model/source-file.js';
@@ -70,16 +71,18 @@ export async function readCallQuery(
   }
   const symbol = identifier?.symbol ?? input.symbol_name;
   const name = looksLikeRoute(symbol) ? symbol : (nameParts(symbol).at(-1) ?? symbol);
-  const scope =
-    input.path || input.prefix || !(identifier ?? input.file_path) ? await locate(input.path, context) : undefined;
-  const picked =
-    (identifier ?? input.file_path)
-      ? await locate(identifier ? input.symbol_name : input.file_path, context, scope)
-      : undefined;
+  const file = identifier ? input.symbol_name : input.file_path;
+  const isAcross = isClusterPattern(input.path);
+  const scope = !isAcross && (input.path || input.prefix || !file) ? await locate(input.path, context) : undefined;
+  const given = file ? await locate(file, context, scope) : undefined;
+  const { home: picked = given, siblings } = isAcross
+    ? await (await import('../../features/cluster/users.js')).acrossCluster(symbol, input.path!, given, context)
+    : {};
   const location = scope && (!picked || picked.root.path === scope.root.path) ? scope : picked!;
   const graph = await graphOf(location, context, resolvesUses && (follows || !picked) ? name : undefined, {
     follows,
     also: scope?.root,
+    siblings,
   });
 
   const under = location === scope ? scope.relativePath : '';
@@ -103,7 +106,7 @@ export async function readCallQuery(
     signal: context.signal,
     // The caller's own folder only picks among namesakes; a folder that is asked for also confines the results.
     shows: (path) =>
-      (!input.path || !location.isFolder || isUnder(path, under)) &&
+      (!input.path || isAcross || !location.isFolder || isUnder(path, under)) &&
       path.startsWith(prefix) &&
       path.toLowerCase().includes(pattern),
   };

@@ -1,4 +1,5 @@
 // From a call's fields to the subject whose history is asked for.
+import { isClusterTarget } from '../../cluster/names.js';
 import { posix } from 'node:path';
 import { gitHubHistory } from '../../features/history/github-history.js';
 import { historyOf, type Page, type Subject } from '../../features/history/history.js';
@@ -40,6 +41,10 @@ export async function historyReport(input: HistoryInput, context: ToolContext): 
     throw new ToolError('invalid', 'Give query alone, or with file_path or path to narrow it.');
   if (input.query && /\0/.test(input.query)) throw new ToolError('invalid', 'A query cannot hold a NUL character.');
   const page = pageFor(context.maxChars, input.offset);
+  if ([input.file_path, input.symbol_name, input.path].some((each) => isClusterTarget(each ?? ''))) {
+    const advice = 'For its commits, give a checkout or github:owner/repo.';
+    throw new ToolError('invalid', `The cluster holds one commit of a repository, and no history. ${advice}`);
+  }
   const remote = [input.file_path, input.symbol_name, input.path].flatMap(
     (each) => parseRemoteTarget(each ?? '') ?? [],
   )[0];

@@ -15,6 +15,7 @@ export const localGetFileContent = defineTool({
   description: 'Read a local file of any size, exactly: a line range, the lines around a match, or page by page.',
   input,
   mend: lineRangeFrom('startLine', 'endLine'),
+  readsFilesAlone: true,
   example: { path: 'README.md', startLine: 1, endLine: 40 },
   async run({ path, ...selection }, context) {
     const file = await locateFile(path, context);

@@ -13,6 +13,7 @@ import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { Sizes } from '../../registry/sizes.js';
 import { warnOfGaps } from '../../snapshot/gap-search.js';
 import { snapshotOf } from '../../snapshot/indexes.js';
+import { isClusterPattern } from '../../cluster/names.js';
 import { selectSources } from '../../sources/data-sources.js';
 import { locate } from '../../sources/locate.js';
 import { WORKSPACE_PREFIX } from '../../sources/stored-sources.js';
@@ -121,7 +122,7 @@ export const findPatternTool = defineTool({
   timeoutMs: 2 * MAX_SECONDS * 1000,
   async run(query, context): Promise<Sizes<Data>> {
     const { path, offset, max_results = Infinity } = query;
-    const isWorkspace = path?.startsWith(WORKSPACE_PREFIX);
+    const isWorkspace = path?.startsWith(WORKSPACE_PREFIX) || isClusterPattern(path);
     const locations = isWorkspace ? await selectSources([path!], context) : [await locate(path, context)];
     const results = await search(locations, query, context);
     const all = results.flatMap(({ matches }) => matches);

@@ -1,8 +1,7 @@
 // From the hits of one or more queries to the results of smart_search.
 import type { Hit } from '../../search/hits.js';
-import type { Search } from '../../search/search.js';
+import type { SourcesSearch } from '../../search/search-sources.js';
 import { formatIdentifier } from '../../files/identifiers.js';
-import type { Root } from '../../files/location.js';
 import { lineWindow } from '../../files/numbered-source.js';
 
 const PREVIEW_WIDTH = 120;
@@ -26,16 +25,16 @@ export interface Result {
 
 export interface MergedHit {
   hit: Hit;
-  search: Search;
+  search: SourcesSearch;
   queries: number;
 }
 
 /** Hits that more queries found come first, then by score. */
-export function mergeHits(searches: Search[]): MergedHit[] {
+export function mergeHits(searches: SourcesSearch[]): MergedHit[] {
   const merged = new Map<string, MergedHit>();
   for (const search of searches) {
     for (const hit of search.hits) {
-      const key = `${hit.file.path}:${hit.symbolIndex}:${hit.startLine}`;
+      const key = `${search.findings.corpus.index.addressOf(hit.file)}:${hit.symbolIndex}:${hit.startLine}`;
       const known = merged.get(key);
       const best = known && known.hit.score >= hit.score ? known : { hit, search };
       merged.set(key, { ...best, queries: (known?.queries ?? 0) + 1 });
@@ -44,7 +43,7 @@ export function mergeHits(searches: Search[]): MergedHit[] {
   return [...merged.values()].sort((a, b) => b.queries - a.queries || b.hit.score - a.hit.score);
 }
 
-export function resultOf({ hit, search }: MergedHit, root: Root, rank: number, mode: 'lines' | 'signature'): Result {
+export function resultOf({ hit, search }: MergedHit, rank: number, mode: 'lines' | 'signature'): Result {
   const { file, symbol, name, kind, startLine } = hit;
   const lines = search.linesOf(file) ?? [];
   const wanted = symbol && mode === 'signature' ? 0 : (MATCHED_LINES_BY_RANK[rank] ?? MATCHED_LINES_FURTHER);
@@ -62,8 +61,8 @@ export function resultOf({ hit, search }: MergedHit, root: Root, rank: number, m
       return { line, text: lineWindow(text, { around, width: PREVIEW_WIDTH, path: file.path }) };
     });
   return {
-    identifier: formatIdentifier(root, file.path, symbol && name),
-    path: file.path,
+    identifier: formatIdentifier(search.locationOf(file).root, file.path, symbol && name),
+    path: search.findings.corpus.index.addressOf(file),
     startLine,
     endLine: hit.endLine,
     kind,

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { countByReason, coverageOf } from '../../snapshot/coverage.js';
-import { snapshotOf } from '../../snapshot/indexes.js';
-import type { Snapshot } from '../../model/snapshot.js';
+import { isClusterPattern } from '../../cluster/names.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { lazily } from '../../platform/lazily.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
@@ -9,6 +8,7 @@ import type { Scope } from '../../search/scope.js';
 import type { SearchMode } from '../../search/search.js';
 import { previewMode } from '../../search/settings.js';
 import { locate } from '../../sources/locate.js';
+import { onlyPlaceOf, type Searched } from '../../sources/searched.js';
 import type { Location } from '../../files/location.js';
 import { numberLines } from '../../files/numbered-source.js';
 import { fromRoot } from '../path-filter.js';
@@ -20,7 +20,7 @@ const DEFAULT_RESULTS = 20;
 const MAX_QUERY_CHARS = 10_000;
 const MAX_QUERIES = 10;
 
-const loadEngine = lazily(() => import('../../search/search.js'));
+const loadEngine = lazily(() => import('../../search/search-sources.js'));
 
 const input = z.object({
   query: z
@@ -54,12 +54,12 @@ interface Data {
   skipped?: Record<string, number>;
 }
 
-function scopeOf({ file_pattern, exclude_paths, prefix }: Input, location: Location): Scope {
+function scopeOf({ file_pattern, exclude_paths, prefix }: Input, location: Location | undefined): Scope {
+  const fromTop = (path: string): string => (location ? fromRoot(path, location) : path);
   return {
-    under: location.relativePath,
-    prefix: prefix && fromRoot(prefix, location),
+    prefix: prefix && fromTop(prefix),
     filePattern: file_pattern,
-    exclude: exclude_paths?.map((path) => fromRoot(path, location).replace(/\/$/, '')),
+    exclude: exclude_paths?.map((path) => fromTop(path).replace(/\/$/, '')),
   };
 }
 
@@ -104,18 +104,20 @@ function hints({ results, filesSearched, absentWords, skipped = {} }: Data, { qu
   return [...advice, { text: 'Read one', tool: 'smart_unfold', query: { file_path: file, symbol_name: best.name } }];
 }
 
-async function searchIndex(index: Snapshot, location: Location, query: Input, context: CallContext): Promise<Data> {
-  const { search } = await loadEngine();
+async function searchIn(searched: Searched, query: Input, context: CallContext): Promise<Data> {
+  const { searchSources } = await loadEngine();
   const limit = query.max_results || DEFAULT_RESULTS;
+  const location = onlyPlaceOf(searched);
   const options = { scope: scopeOf(query, location), limit: limit + 1 };
   const searches = await Promise.all(
-    [query.query, ...(query.also ?? [])].map((text) => search(index, text, options, context)),
+    [query.query, ...(query.also ?? [])].map((text) => searchSources(searched, text, options, context)),
   );
+  const { index } = searches[0]!.findings.corpus;
 
   const merged = mergeHits(searches);
   const mode = previewMode(context.services);
   const results = merged.slice(0, limit).map((found, rank) => ({
-    ...resultOf(found, location.root, rank, mode),
+    ...resultOf(found, rank, mode),
     score: query.include_scores ? Number(found.hit.score.toPrecision(3)) : undefined,
     queries: searches.length > 1 ? found.queries : undefined,
   }));
@@ -125,7 +127,8 @@ async function searchIndex(index: Snapshot, location: Location, query: Input, co
     hasMore: merged.length > limit,
     filesSearched: searches[0]!.filesInScope,
     absentWords: searches.flatMap(({ evidence }) => evidence.absentWords),
-    skipped: results.length === 0 ? countByReason(coverageOf(index, location.relativePath).skipped) : undefined,
+    skipped:
+      results.length === 0 && location ? countByReason(coverageOf(index, location.relativePath).skipped) : undefined,
   };
 }
 
@@ -136,10 +139,12 @@ export const smartSearch = defineTool({
   aliases: { exclude_dirs: 'exclude_paths' },
   example: { query: 'retry delay' },
   async run(query, context): Promise<Data> {
-    const location = await locate(query.path, context);
-    const data = await searchIndex(await snapshotOf(location, context), location, query, context);
+    const searched: Searched = isClusterPattern(query.path)
+      ? { sources: [], patterns: [query.path!] }
+      : { sources: [await locate(query.path, context)], patterns: [] };
+    const data = await searchIn(searched, query, context);
     const question = [query.query, ...(query.also ?? [])].join(' ');
-    await warnOfUnseenWords([location], { ...data, question, isNone: data.results.length === 0 }, context);
+    await warnOfUnseenWords(searched.sources, { ...data, question, isNone: data.results.length === 0 }, context);
     return data;
   },
   isEmpty: ({ results }) => results.length === 0,

@@ -88,6 +88,7 @@ export const smartOutline = defineTool({
   description: 'List the symbols of a file or folder with their signatures and lines. Far cheaper than reading it.',
   input,
   aliases: { file: 'file_path', identifier: 'file_path' },
+  readsFilesAlone: true,
   example: { file_path: 'src/cart.ts' },
   defaultTokens: 5000,
   async run({ file_path, path, offset }, context): Promise<Sizes<Data>> {

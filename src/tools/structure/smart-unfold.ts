@@ -97,6 +97,7 @@ export const smartUnfold = defineTool({
   description: "Show one symbol's whole source, with comments, decorators and overloads, instead of reading its file.",
   input,
   aliases: { file: 'file_path', symbol: 'symbol_name', name: 'symbol_name', identifier: 'symbol_name' },
+  readsFilesAlone: true,
   example: { file_path: 'src/cart.ts', symbol_name: 'Cart.total' },
   defaultTokens: 8000,
   async run({ file_path, symbol_name = '', line: givenLine, path }, context): Promise<Sizes<Data>> {

@@ -51,6 +51,8 @@ async function previewOf({ location, symbol = '' }: Artifact, context: CallConte
 export function callPreviewer(context: CallContext): (artifact: Artifact) => Promise<CallPreview | undefined> {
   let isReady = true;
   return async (artifact) => {
+    if (artifact.location.root.isExcerpt)
+      return void context.warn('Calls in the cluster are left out. get_artifact_relationships gives them.');
     try {
       return isReady ? await previewOf(artifact, context) : undefined;
     } catch (error) {

@@ -183,6 +183,7 @@ export const fetchArtifacts = defineTool({
   description: "Read symbols, files or chunks by identifier, many at once, with a preview of each function's calls.",
   input,
   aliases: { identifier: 'identifiers' },
+  readsFilesAlone: true,
   example: { identifiers: ['app::src/cart.ts::Cart.total'] },
   defaultTokens: 15_000,
   run,

@@ -8,6 +8,7 @@ import type { Location } from '../../../files/location.js';
 import { numberLines } from '../../../files/numbered-source.js';
 import { readLines } from '../../../files/reading/select.js';
 import { lineRangeFrom, linesAt } from '../../line-fields.js';
+import { remoteAddress } from '../../local/remote-address.js';
 import { textOfLocated } from '../../read-located.js';
 import { unfold } from '../../structure/unfold.js';
 import { counted } from '../../../platform/wording.js';
@@ -41,6 +42,7 @@ export const readFile = defineTool({
   description: 'Read numbered lines of a file. For one function or class, smart_unfold is smaller.',
   input,
   mend: lineRangeFrom('start_line', 'end_line'),
+  readsFilesAlone: true,
   example: { path: 'README.md', start_line: 1, end_line: 80 },
   defaultTokens: 15_000,
   async run({ path, start_line, end_line, data_source: source, encoding }, context) {
@@ -61,7 +63,9 @@ export const readFile = defineTool({
         totalLines,
         ...(named && { symbolEndLine: named.end }),
         content: shown.map(({ text }) => text).join('\n'),
-        ...(cut && { longLine: { line: cut.number, path: file.absolutePath } }),
+        ...(cut && {
+          longLine: { line: cut.number, path: remoteAddress(file.root, file.relativePath) ?? file.absolutePath },
+        }),
       };
     });
   },

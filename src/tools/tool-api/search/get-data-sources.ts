@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { CLUSTER_PREFIX } from '../../../cluster/names.js';
+import { hasCluster } from '../../../cluster/settings.js';
+import { ToolError } from '../../../platform/errors.js';
 import { type IndexGlance, indexes } from '../../../snapshot/indexes.js';
 import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
 import { Sizes } from '../../../registry/sizes.js';
@@ -93,6 +96,40 @@ async function narrowed(
   return { kept: relevant.length > 0 ? relevant : all, notes: notes.filter((note) => note !== false) };
 }
 
+async function inCluster(
+  query: string | undefined,
+  context: ToolContext,
+): Promise<{ kept: DataSource[]; notes: string[]; total: number }> {
+  if (!hasCluster(context.services) || context.caller.confinedTo) return { kept: [], notes: [], total: 0 };
+  try {
+    const { total, listed } = await (await import('../../../features/cluster/listing.js')).listCluster(query, context);
+    const each = listed.slice(0, query ? MOST_RELEVANT : undefined).map(({ repository, bestPath }): DataSource => {
+      const [name, { sha, files }] = [CLUSTER_PREFIX + repository.name, repository.current];
+      const description = `${counted(files, 'file')} at ${sha.slice(0, 12)}`;
+      return {
+        id: name,
+        name,
+        type: 'Repository',
+        state: 'Ready',
+        description,
+        relevanceReason: bestPath && `${bestPath} matches`,
+      };
+    });
+    const name = `${CLUSTER_PREFIX}*`;
+    const all: DataSource = {
+      id: name,
+      name,
+      type: 'Workspace',
+      description: repositories(total),
+      repositoryCount: total,
+    };
+    return { kept: query ? [...each, all] : [all, ...each], notes: [], total: total + 1 };
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    return { kept: [], notes: [`The cluster's repositories are not listed. ${error.message}`], total: 0 };
+  }
+}
+
 function renderSource({ name, state, description, error, relevanceReason }: DataSource): string {
   const mark = state && state !== 'Ready' && state !== 'New' ? ` [${state}${error ? `: ${error}` : ''}]` : '';
   return `${name}${mark}${description ? ` - ${description}` : ''}${relevanceReason ? `\n  (${relevanceReason})` : ''}`;
@@ -100,7 +137,9 @@ function renderSource({ name, state, description, error, relevanceReason }: Data
 
 function render({ data_sources: sources, total, message }: Data): string {
   const count = `${sources.length < total ? `${sources.length} of ` : ''}${counted(total, 'data source')}`;
-  return [total === 0 ? 'No data sources.' : count, ...sources.map(renderSource), message].filter(Boolean).join('\n');
+  return [total === 0 && !message ? 'No data sources.' : count, ...sources.map(renderSource), message]
+    .filter(Boolean)
+    .join('\n');
 }
 
 async function run({ query, ready_only: readyOnly }: Input, context: ToolContext): Promise<Sizes<Data>> {
@@ -108,7 +147,14 @@ async function run({ query, ready_only: readyOnly }: Input, context: ToolContext
   const all = [...known.workspaces.map(workspaceOf), ...known.repositories.map((each) => repositoryOf(each, context))];
   const unusable = readyOnly ? all.filter(cannotAnswer).map(({ name, state }) => `${name} (${state})`) : [];
   const usable = all.filter((source) => !readyOnly || !cannotAnswer(source));
-  const { kept, notes } = query ? await narrowed(usable, known, query, context) : { kept: usable, notes: [] };
+  const [local, cluster] = await Promise.all([
+    query ? narrowed(usable, known, query, context) : { kept: usable, notes: [] },
+    inCluster(query, context),
+  ]);
+  const [kept, notes] = [
+    [...local.kept, ...cluster.kept],
+    [...local.notes, ...cluster.notes],
+  ];
   if (unusable.length > 0) notes.push(`Left out, as they cannot answer: ${someOf(unusable, NAMED_MEMBERS)}.`);
 
   const candidates = kept.slice(0, Math.ceil(context.maxChars / LEAST_CHARS_A_SOURCE)).map((source) => ({
@@ -120,7 +166,7 @@ async function run({ query, ready_only: readyOnly }: Input, context: ToolContext
       count < kept.length ? [`Cut short: ${kept.length - count} more. Give a query, or raise max_tokens.`] : [];
     return {
       data_sources: candidates.slice(0, count),
-      total: all.length,
+      total: all.length + cluster.total,
       message: [...notes, ...cut].join(' ') || undefined,
     };
   };

@@ -8,16 +8,19 @@ import type { Found } from '../../../files/text-search/hits.js';
 import { type PassedOver, passedOver } from '../../../files/text-search/passed-over.js';
 import type { TextQuery } from '../../../files/text-search/query.js';
 import { type Place, quickPathOf, searchMany } from '../../../files/text-search/search-many.js';
-import type { FileCount, Search } from '../../../files/text-search/search.js';
+import type { FileCount, Search, TextIndex } from '../../../files/text-search/search.js';
 import { likeliestFirst } from '../../local/file-order.js';
 import { type FolderCount, namedHitsIn } from '../../local/hit-view.js';
-import { type NotSearched, notSearched } from '../../not-searched.js';
+import type { LeftOut } from '../../../snapshot/held-trees.js';
 import { shownSizes } from '../../../snapshot/shown-sizes.js';
 
 /** Up to this many places get a search each, by their own indexes. More share one. */
 export const FEW_PLACES = 4;
 const BUSIEST_REPOSITORIES = 6;
 const LINE_CHARS = 200;
+
+/** An excerpt has only files that may match, and the cluster has masked them. */
+const ALL_MASKED: TextIndex = { narrow: () => undefined, knowledgeOf: () => () => 'clean' };
 
 export interface GrepMatch {
   lineNumber: number;
@@ -68,10 +71,15 @@ async function searchEach(places: Place[], query: TextQuery, context: CallContex
 /** Every matching file of every place once: the likeliest kind first, then those with most matches. */
 export async function grepPlaces(
   places: Place[],
+  excerpts: Place[],
   query: TextQuery,
   context: CallContext,
-): Promise<{ searches: Search[]; found: Found[]; notSearched?: NotSearched }> {
-  const { searches, failed } = await searchEach(places, query, context);
+): Promise<{ searches: Search[]; found: Found[]; failed: LeftOut['failed'] }> {
+  const parts = await Promise.all([
+    searchEach(places, query, context),
+    ...(excerpts.length > 0 ? [searchMany(excerpts, query, context, ALL_MASKED)] : []),
+  ]);
+  const searches = parts.flatMap((part) => part.searches);
   const byPath = new Map<string, Found>();
   for (const search of searches) {
     for (const { path, count, encoding, copy } of search.files.concat(namedLike(search))) {
@@ -81,7 +89,7 @@ export async function grepPlaces(
   }
   return {
     searches,
-    notSearched: notSearched({ notReady: [], failed }, searches.length),
+    failed: parts.flatMap((part) => part.failed),
     found: likeliestFirst([...byPath.values()], context),
   };
 }

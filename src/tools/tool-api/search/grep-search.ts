@@ -9,7 +9,6 @@ import {
 } from '../../../registry/define-tool.js';
 import { Sizes } from '../../../registry/sizes.js';
 import { GLOB_SIGN } from '../../../search/scope.js';
-import { selectSources } from '../../../sources/data-sources.js';
 import { formatIdentifier } from '../../../files/identifiers.js';
 import { isUnder } from '../../../files/paths.js';
 import type { PassedOver } from '../../../files/text-search/passed-over.js';
@@ -27,9 +26,10 @@ import {
   renderMoreFiles,
 } from '../../local/hit-text.js';
 import { countWhile } from '../../../platform/collections.js';
-import { describeNotSearched, type NotSearched, repositories } from '../../not-searched.js';
+import { describeNotSearched, type NotSearched, notSearched, repositories } from '../../not-searched.js';
 import { counted, someOf } from '../../../platform/wording.js';
-import { placesOf } from '../../places.js';
+import { MARKDOWN_ENDINGS } from './filters.js';
+import { placesToGrep } from './grep-places.js';
 import {
   busiestRepositories,
   FEW_PLACES,
@@ -40,7 +40,6 @@ import {
   withMatches,
 } from './grep-result.js';
 
-export const MARKDOWN_ENDINGS = ['.md', '.mdx', '.markdown'];
 const MAX_LISTED_PLACES = 8;
 const DEFAULT_FILES = 30;
 const TOKENS_A_FILE = 100;
@@ -74,6 +73,8 @@ interface GrepResult {
   /** Whether the call was about several repositories, so that a bare path would not say which. */
   isAcross: boolean;
   notSearched?: NotSearched;
+  /** Says that the cluster has more files which may match, so that the totals are too low. */
+  cut?: string;
   /** With several repositories, each `folder` is a repository's name. */
   distribution?: FolderCount[];
   passedOver?: PassedOver[];
@@ -132,7 +133,7 @@ function render(data: GrepResult): string {
     moreFiles = [],
   } = data;
   const place = repositoriesSearched > searched.length ? repositories(repositoriesSearched) : searched.join(', ');
-  const leftOut = describeNotSearched(data.notSearched);
+  const leftOut = [...describeNotSearched(data.notSearched), ...(data.cut ? [data.cut] : [])];
   if (totalFiles === 0) return [`No matches in ${place}.`, ...leftOut].join('\n');
   const unnamed = totalFiles - results.length - moreFiles.length;
   return [
@@ -221,27 +222,35 @@ function sizesOf(whole: GrepResult, named: NamedFile[], distribution: FolderCoun
 }
 
 async function grep(query: Input, context: ToolContext): Promise<GrepResult | Sizes<GrepResult>> {
-  const sources = await selectSources(query.data_sources, context);
-  const places = await placesOf(sources, query.paths ?? [], context);
-  const { searches, found, notSearched } = await grepPlaces(places, textQueryOf(query), context);
-  const locations = searches.map(({ scope }) => scope.location);
+  const text = textQueryOf(query);
+  const { places, hasManySources, patterns, cluster } = await placesToGrep(query, text, context);
+  const { searches, found, failed } = await grepPlaces(places, cluster.answer?.places ?? [], text, context);
+  const own = searches.filter(
+    ({ scope }) => !cluster.answer?.places.some(({ location }) => location === scope.location),
+  );
+  const locations = own.map(({ scope }) => scope.location);
   const searched = locations.map(({ root, relativePath }) =>
     relativePath ? `${root.name}::${relativePath}` : root.name,
   );
-  const repositoriesSearched = new Set(locations.map(({ root }) => root.name)).size;
-  const isAcross = sources.length > 1 || repositoriesSearched > 1;
+  const repositoriesSearched = new Set(locations.map(({ root }) => root.name)).size + cluster.count;
+  const isAcross = hasManySources || repositoriesSearched > 1;
+  const { cut, caveat } = cluster.answer ?? {};
   const totals = {
     totalFiles: found.length,
     totalMatches: found.reduce((sum, { count }) => sum + count, 0),
-    searched: [...new Set(searched)].slice(0, MAX_LISTED_PLACES),
+    searched: [...new Set([...searched, ...(cluster.answer ? patterns : [])])].slice(0, MAX_LISTED_PLACES),
     repositoriesSearched,
     isAcross,
-    notSearched,
+    notSearched: notSearched({ notReady: [], failed: [...failed, ...cluster.failed] }, repositoriesSearched),
+    cut,
   };
   if (found.length === 0) {
-    const missed = places.length > FEW_PLACES && isAcross ? undefined : await missedBy(searches, isAcross, context);
+    if (cut) throw new ToolError('too_large', `No match in the files that were read, so the answer is unknown. ${cut}`);
+    if (caveat) context.warn(caveat);
+    const missed = places.length > FEW_PLACES && isAcross ? undefined : await missedBy(own, isAcross, context);
     return { results: [], ...totals, passedOver: missed };
   }
+
   const shown = found.slice(
     0,
     Math.min(query.max_results ?? DEFAULT_FILES, Math.ceil(context.maxChars / LEAST_CHARS_A_FILE)),
@@ -271,6 +280,7 @@ export const grepSearch = defineTool({
   input,
   aliases: { pattern: 'query', path: 'paths', data_source: 'data_sources', glob: 'paths', include: 'paths' },
   mend,
+  readsFilesAlone: true,
   example: { query: 'retryDelayMs', extensions: ['ts'] },
   defaultTokens: DEFAULT_FILES * TOKENS_A_FILE,
   tokensFor: ({ max_results: files = 0 }) => files * TOKENS_A_FILE,

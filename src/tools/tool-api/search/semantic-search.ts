@@ -2,21 +2,18 @@ import { z } from 'zod';
 import { defineTool, type Hint, type ToolContext } from '../../../registry/define-tool.js';
 import { Sizes } from '../../../registry/sizes.js';
 import type { Hit } from '../../../search/hits.js';
-import type { Scope } from '../../../search/scope.js';
 import type { SourcesSearch } from '../../../search/search-sources.js';
 import type { SearchMode } from '../../../search/search.js';
-import { selectSources } from '../../../sources/data-sources.js';
+import { selectSearched } from '../../../sources/searched.js';
 import { chunkAt } from '../../../syntax/chunks.js';
 import { summaryOfSymbol } from '../../../syntax/summary.js';
 import { formatIdentifier } from '../../../files/identifiers.js';
-import { type Location, pathWithin } from '../../../files/location.js';
 import { lineWindow } from '../../../files/numbered-source.js';
 import { flag, list } from '../../fields.js';
 import { describeNotSearched, type NotSearched, notSearched, repositories } from '../../not-searched.js';
 import { warnOfUnseenWords } from '../../unseen-uses.js';
-import { fromRoot } from '../../path-filter.js';
 import { counted, someOf } from '../../../platform/wording.js';
-import { MARKDOWN_ENDINGS } from './grep-search.js';
+import { scopeOf } from './filters.js';
 
 const DEFAULT_RESULTS = 15;
 const TOKENS_A_RESULT = 80;
@@ -58,27 +55,6 @@ interface Data {
   /** The question's words that no file holds. */
   absentWords: string[];
   notSearched?: NotSearched;
-}
-
-/** A path as the ranker's scope takes it: from the root, after its repository's name if it has one among several. */
-function scopedPath(path: string, sources: Location[]): string {
-  const [only] = sources.length === 1 ? sources : [];
-  if (only) {
-    const own = `${only.root.name}::`;
-    return path.startsWith(own) ? path.slice(own.length) : fromRoot(path, only).replace(/^\//, '');
-  }
-  const holder = sources.find(({ root }) => path.startsWith(root.path) && pathWithin(root.path, path) !== undefined);
-  if (holder) return `${holder.root.name}::${pathWithin(holder.root.path, path)}`;
-  return path.replaceAll('\\', '/').replace(/^\.?\/|^\.$/, '');
-}
-
-function scopeOf({ paths = [], extensions = [], exclude_markdown: skipsMarkdown }: Input, sources: Location[]): Scope {
-  const endings = extensions.map((extension) => extension.toLowerCase().replace(/^\*?\.?/, '.'));
-  return {
-    paths: paths.length > 0 ? paths.map((path) => scopedPath(path, sources)) : undefined,
-    endings: endings.length > 0 ? endings : undefined,
-    otherEndings: skipsMarkdown ? MARKDOWN_ENDINGS : undefined,
-  };
 }
 
 /** A passage has no summary, so its best line stands for it. */
@@ -140,22 +116,22 @@ function hints({ results, filesSearched, absentWords }: Data, query: Input): Hin
 }
 
 async function run(query: Input, context: ToolContext): Promise<Sizes<Data>> {
-  const [sources, { searchSources }] = await Promise.all([
-    selectSources(query.data_sources, context),
+  const [searched, { searchSources }] = await Promise.all([
+    selectSearched(query.data_sources, context),
     import('../../../search/search-sources.js'),
   ]);
-  const options = { scope: scopeOf(query, sources), limit: query.max_results + 1 };
-  const found = await searchSources(sources, query.question, options, context);
+  const options = { scope: scopeOf(query, searched), limit: query.max_results + 1 };
+  const found = await searchSources(searched, query.question, options, context);
   const { hits } = found;
   const results = hits.slice(0, query.max_results).map((hit) => resultOf(hit, found));
   const rest = {
     mode: found.mode,
     filesSearched: found.filesInScope,
-    repositoriesSearched: found.searched.length,
+    repositoriesSearched: found.searchedCount,
     absentWords: found.evidence.absentWords,
-    notSearched: notSearched(found, found.searched.length),
+    notSearched: notSearched(found, found.searchedCount),
   };
-  await warnOfUnseenWords(sources, { ...rest, question: query.question, isNone: hits.length === 0 }, context);
+  await warnOfUnseenWords(searched.sources, { ...rest, question: query.question, isNone: hits.length === 0 }, context);
   const cutTo = (count: number): Data => ({ results: results.slice(0, count), hasMore: count < hits.length, ...rest });
   return new Sizes(results.length, cutTo);
 }
