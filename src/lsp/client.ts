@@ -55,6 +55,8 @@ export class Client {
   readonly #life = new AbortController();
   /** Kept until the server is told anything or loads again, so that a next page is not searched for anew. */
   readonly #answers = new LRUCache<string, { result: unknown }>({ max: MAX_KEPT_ANSWERS });
+  /** An answer that was under way when the server was told something is not to be given again. */
+  #notifications = 0;
 
   constructor(
     private readonly kind: ServerKind,
@@ -101,7 +103,7 @@ export class Client {
     for (let asks = 1; asks <= MAX_ASKS; asks++) {
       await this.#loaded(signal);
       const { round } = this.loading;
-      const key = JSON.stringify([round, method, params]);
+      const key = JSON.stringify([round, this.#notifications, method, params]);
       try {
         const answer = this.#answers.get(key) ?? { result: await this.#send(method, params) };
         if (!this.kind.mayAnswerEarly) this.#answers.set(key, answer);
@@ -119,6 +121,7 @@ export class Client {
 
   notify(method: string, params: object): void {
     this.#answers.clear();
+    this.#notifications++;
     try {
       this.#connection.sendNotification(method, params).catch(() => undefined);
     } catch {

@@ -6,6 +6,12 @@ import { uriOf } from './uris.js';
 
 const MAX_KEPT_OPEN = 400;
 
+/**
+ * A file counts as open only if it was when the query began, or the query opened it. One that another query opens
+ * meanwhile may have come too late for an answer that this one already has.
+ */
+export type QueryDocuments = Pick<Documents, 'isSource' | 'isOpen' | 'open'>;
+
 /** The files that a server holds open. It takes their text from us, and no longer from the disk. */
 export class Documents {
   /** Each file's text, the least recently used first. */
@@ -20,6 +26,19 @@ export class Documents {
 
   isOpen(path: string): boolean {
     return this.#open.has(path);
+  }
+
+  /** For one query to open files with. */
+  forQuery(): QueryDocuments {
+    const counted = new Set(this.#open.keys());
+    return {
+      isSource: (path) => this.isSource(path),
+      isOpen: (path) => counted.has(path),
+      open: (path) => {
+        this.open(path);
+        counted.add(path);
+      },
+    };
   }
 
   isSource(path: string): boolean {
@@ -50,7 +69,7 @@ export class Documents {
     if (!wasOpen && text !== undefined) this.#sendChange(path, text);
   }
 
-  /** Called between queries, so that none loses a file that it counts on. */
+  /** Called between rounds of queries, so that none loses a file that it counts on. */
   closeSurplus(): void {
     for (const path of this.#open.keys()) {
       if (this.#open.size <= MAX_KEPT_OPEN) return;

@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { uniqueBy } from '../platform/collections.js';
+import { Passes } from '../platform/passes.js';
 import type { CallContext } from '../platform/call-context.js';
 import { ToolError } from '../platform/errors.js';
 import { defineService, type Services } from '../platform/services.js';
@@ -10,6 +12,14 @@ import { readSettings, type Settings } from './settings.js';
 
 type Work<T> = (server: LanguageServer, signal: AbortSignal) => Promise<T>;
 
+interface Query {
+  project: Project;
+  settings: Settings;
+  signal: AbortSignal;
+  /** Never fails: the outcome goes to whoever asked. */
+  run(server: Promise<LanguageServer>): Promise<void>;
+}
+
 export interface RunningLanguageServer {
   name: string;
   folder: string;
@@ -18,13 +28,17 @@ export interface RunningLanguageServer {
   problem?: string;
 }
 
-/** One project's place in the pool. Its queries take turns, and its server is replaced when that is dead or stale. */
+/**
+ * One project's place in the pool. Its queries run in rounds: those that have waited go together, after the server has
+ * been told of the disk, or replaced if it is dead or stale. So that never happens under a query.
+ */
 class Slot {
   server?: LanguageServer;
   users = 0;
   idleTimer?: NodeJS.Timeout;
   readonly #closing = new AbortController();
-  #turn: Promise<unknown> = Promise.resolve();
+  #waiting: Query[] = [];
+  readonly #rounds = new Passes(() => this.#round());
 
   constructor(
     private readonly services: Services,
@@ -39,19 +53,33 @@ class Slot {
   }
 
   run<T>(project: Project, settings: Settings, signal: AbortSignal, work: Work<T>): Promise<T> {
-    const result = this.#turn.then(async () => {
-      signal.throwIfAborted();
-      return work(await this.#currentServer(project, settings), signal);
+    return new Promise((resolve, reject) => {
+      const run = async (server: Promise<LanguageServer>): Promise<T> => {
+        const current = await server;
+        signal.throwIfAborted();
+        return work(current, signal);
+      };
+      this.#waiting.push({ project, settings, signal, run: (server) => run(server).then(resolve, reject) });
+      void this.#rounds.next();
     });
-    this.#turn = result.catch(() => undefined);
-    return result;
   }
 
   async close(): Promise<void> {
     clearTimeout(this.idleTimer);
     this.#closing.abort(new ToolError('unavailable', 'The language server was stopped. Call again.'));
     await this.server?.client.stop();
-    await this.#turn;
+    await this.#rounds.finished();
+  }
+
+  async #round(): Promise<void> {
+    const queries = this.#waiting.splice(0);
+    const wanted = queries.filter(({ signal }) => !signal.aborted);
+    let server: Promise<LanguageServer> | undefined;
+    for (const { project, settings } of uniqueBy(wanted, ({ project }) => project.listing)) {
+      server = this.#currentServer(project, settings);
+      await server.catch(() => undefined);
+    }
+    await Promise.all(queries.map(({ run, signal }) => run(server ?? Promise.reject(signal.reason))));
   }
 
   async #currentServer(project: Project, { hangSeconds }: Settings): Promise<LanguageServer> {

@@ -9,6 +9,7 @@ import type {
 import type { Listing } from '../files/listing/listing.js';
 import { pathWithin } from '../files/location.js';
 import type { CallContext } from '../platform/call-context.js';
+import type { QueryDocuments } from './documents.js';
 import type { LanguageServer } from './language-server.js';
 import { type Direction, distinct, type Place, type Range } from './navigator.js';
 import { SecretsInView } from './secrets-in-view.js';
@@ -34,11 +35,12 @@ export class Requests {
 
   constructor(
     private readonly server: LanguageServer,
+    private readonly documents: QueryDocuments,
     private readonly listing: Listing,
     private readonly lines: SourceLines,
     private readonly context: CallContext,
   ) {
-    this.#secrets = new SecretsInView(server.documents, listing, context);
+    this.#secrets = new SecretsInView(documents, listing, context);
   }
 
   isInRoot(path: string): boolean {
@@ -115,8 +117,8 @@ export class Requests {
   }
 
   #open(path: string | undefined): void {
-    if (!path || !this.isInRoot(path) || !this.server.documents.isSource(path)) return;
-    this.server.documents.open(path);
+    if (!path || !this.isInRoot(path) || !this.documents.isSource(path)) return;
+    this.documents.open(path);
     this.server.ignored.follow(path, this.listing);
   }
 }

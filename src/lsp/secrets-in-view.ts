@@ -8,7 +8,7 @@ import { findSecrets } from '../files/secrets.js';
 import type { CallContext } from '../platform/call-context.js';
 import { Pace } from '../platform/pace.js';
 import { knowledgeOf } from '../snapshot/narrowing/file-knowledge.js';
-import type { Documents } from './documents.js';
+import type { QueryDocuments } from './documents.js';
 import { readWritten } from './source-lines.js';
 
 /** A server may cut a long value short, or join it to another. */
@@ -16,7 +16,7 @@ const TELLING_CHARS = 8;
 
 export class SecretsInView {
   constructor(
-    private readonly documents: Documents,
+    private readonly documents: QueryDocuments,
     private readonly listing: Listing,
     private readonly context: CallContext,
   ) {}

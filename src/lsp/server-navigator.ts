@@ -42,8 +42,9 @@ export class ServerNavigator implements Navigator {
     context: CallContext,
   ) {
     this.engine = server.kind.name;
-    this.#requests = new Requests(server, project.listing, lines, context);
-    this.#whole = new WholeProject(server, project, context);
+    const documents = server.documents.forQuery();
+    this.#requests = new Requests(server, documents, project.listing, lines, context);
+    this.#whole = new WholeProject(server, documents, project, context);
     this.#search = new ReferenceSearch(server, project.root.path, this.#requests, this.#whole, lines);
   }
 

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import type { CallContext } from '../platform/call-context.js';
+import type { QueryDocuments } from './documents.js';
 import type { LanguageServer } from './language-server.js';
 import { filesMentioning } from './mentions.js';
 import type { Project } from './project.js';
@@ -16,6 +17,7 @@ export class WholeProject {
 
   constructor(
     private readonly server: LanguageServer,
+    private readonly documents: QueryDocuments,
     private readonly project: Project,
     private readonly context: CallContext,
   ) {
@@ -29,8 +31,8 @@ export class WholeProject {
 
   /** Asks; if other files hold the name, opens them, which loads their projects, and asks again. */
   async search<T extends { path: string }>(name: string, ask: () => Promise<T[]>): Promise<T[]> {
-    const { kind, documents } = this.server;
-    if (!kind.searchesOpenFiles) return ask();
+    const { documents } = this;
+    if (!this.server.kind.searchesOpenFiles) return ask();
     const [found, mentions] = await Promise.all([ask(), this.mentions(name)]);
     const answered = new Set(found.map(({ path }) => path));
     const sources = spreadOverFolders(mentions.filter((path) => documents.isSource(path)));

@@ -80,6 +80,23 @@ describe('replies', () => {
     expect(await project.places('lspFindReferences', next)).toEqual(['src/till.ts:1', 'src/till.ts:3']);
   });
 
+  test('hovers at once do not spell a secret that one of them has had masked meanwhile', async () => {
+    const secret = 'k9xQ2mZ7pL4vB8nR';
+    const project = openForServers({
+      'settings.ts': `export const password = '${secret}';\n`,
+      'a.ts': "import { password } from './settings';\nexport const copy = password;\nexport const again = copy;\n",
+      'b.ts': 'export function other() {}\n',
+    });
+    const [, ...hovers] = await Promise.all([
+      project.call('lspGotoDefinition', { uri: 'b.ts', symbolName: 'other' }),
+      ...['copy', 'again', 'copy'].map((symbolName) => project.call('lspHover', { uri: 'a.ts', symbolName })),
+    ]);
+    for (const { data } of hovers) {
+      expect(data.lspMode).toBe('semantic');
+      expect(JSON.stringify(data)).not.toContain(secret);
+    }
+  });
+
   test('hover gives the type, the doc comment and the place', async () => {
     expect(await openForServers(shop).text('lspHover', { uri: 'src/till.ts', symbolName: 'rate' })).toMatch(
       /^rate \(TypeScript\), defined at src\/prices.ts:2\n.*rate\(\): number.*The rate of tax\.$/s,
@@ -243,6 +260,18 @@ describe('whole answers', () => {
     ]);
     const { data } = await openForServers(monorepo).call('lspCallHierarchy', { ...fmt, direction: 'incoming' });
     expect(data.incomingCalls.map(({ from }: any) => from.path)).toEqual(['app/main.ts', 'web/page.ts']);
+  });
+
+  test('each of several questions at once searches the projects that another of them loads', async () => {
+    const project = openForServers({ ...monorepo, 'lib/other.ts': 'export function other() {}\n' });
+    // The first holds the others up while the server starts, so that they run together.
+    const [, ...answers] = await Promise.all([
+      project.places('lspGotoDefinition', { uri: 'lib/other.ts', symbolName: 'other' }),
+      project.places('lspFindReferences', fmt),
+      project.places('lspFindReferences', { ...fmt, lineHint: 2 }),
+      project.places('lspFindReferences', fmt),
+    ]);
+    for (const places of answers) expect(places).toEqual(expect.arrayContaining(['app/main.ts:2', 'web/page.ts:2']));
   });
 
   test('files that hold the name and that the server cannot link are named', async () => {
