@@ -1,8 +1,9 @@
 // The ways in, and what is asked through them.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { openMcpSession } from '../mcp-session.js';
 import type { Product } from '../product.js';
-import type { Probe } from './repository.js';
+import type { Probe, Repository } from './repository.js';
 
 type Query = Record<string, unknown>;
 
@@ -28,11 +29,13 @@ export function questionsAbout({ path, anchor, name, source }: Probe): [string, 
     ['fetch_artifacts', { identifiers: [`${source}::${path}`] }],
     ['get_artifact_relationships', { identifier: `${source}::${path.replace(name, anchor)}::${anchor}` }],
     ['lspFindReferences', { uri: path, symbolName: anchor, lineHint: 2 }],
+    ['find_pattern', { pattern: `function $NAME() { ${anchor}(); }`, language: 'ts' }],
+    ['query_artifact_metadata', { statement: `SELECT pattern FROM routes WHERE path = '${path}'` }],
   ];
 }
 
 /** Broad ones about the corpus itself, which need only succeed. */
-export const BROAD_QUESTIONS: [string, Query][] = [
+export const broadQuestions = ({ changedFile }: Repository): [string, Query][] => [
   ['grep_search', { query: 'return' }],
   ['smart_search', { query: 'parse the request' }],
   ['explore', { question: 'How is an error reported?' }],
@@ -41,6 +44,9 @@ export const BROAD_QUESTIONS: [string, Query][] = [
   ['semantic_search', { question: 'Where are settings read?' }],
   ['get_repository_ontology', {}],
   ['query_artifact_metadata', { statement: 'SELECT COUNT(*) FROM files' }],
+  ['history', { file_path: changedFile }],
+  ['history', { query: 'anchorbranch' }],
+  ['find_unused', {}],
 ];
 
 function overMcpHttp({ port }: Product): Client {
@@ -58,19 +64,24 @@ function overMcpHttp({ port }: Product): Client {
   };
 }
 
-function overCli(product: Product): Client {
+export function overCli(product: Product, cwd: string): Client {
   return {
     async call(tool, query) {
       const { command, args, ...options } = product.launch('call', tool, JSON.stringify(query));
-      return (await promisify(execFile)(command, args, options)).stdout;
+      return (await promisify(execFile)(command, args, { ...options, cwd })).stdout;
     },
   };
 }
 
 /** Of every 25: one runs the CLI, four speak MCP on stdio, four MCP over HTTP, and the rest plain HTTP. */
-export async function openClient(product: Product, position: number): Promise<Client> {
-  const place = position % 25;
-  if (place === 0) return overCli(product);
-  if (place <= 4) return product.mcp();
+const placeOf = (position: number): number => position % 25;
+
+/** Whether it is started in a folder, and so can work in another than the server's. */
+export const hasOwnFolder = (position: number): boolean => placeOf(position) <= 4;
+
+export async function openClient(product: Product, position: number, cwd: string): Promise<Client> {
+  const place = placeOf(position);
+  if (place === 0) return overCli(product, cwd);
+  if (hasOwnFolder(position)) return openMcpSession({ ...product.launch('mcp', '--toolset', 'all'), cwd });
   return place <= 8 ? overMcpHttp(product) : { call: product.text };
 }

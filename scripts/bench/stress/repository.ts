@@ -7,9 +7,10 @@ import { sourceFiles } from '../corpus-copy.js';
 
 const FOLDER = 'probes';
 const FILES_CHANGED_BY_A_SWITCH = 60;
+const WORKTREE_VERSIONS = 100;
 const IDENTITY = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.test'];
 
-/** A file with one function, whose name ends in the file's version and which calls an anchor that never changes. */
+/** A file with a function and a route, whose names end in the file's version. Both use an anchor that never changes. */
 export class Probe {
   /** Undefined while it is being replaced. */
   version?: number;
@@ -19,20 +20,25 @@ export class Probe {
   readonly source: string;
 
   constructor(
-    private readonly root: string,
+    readonly root: string,
     readonly name: string,
+    version = 0,
   ) {
     this.path = `${FOLDER}/${name}.ts`;
     this.anchor = `anchor${name}`;
     this.source = basename(root);
     writeFileSync(join(root, FOLDER, `${this.anchor}.ts`), `export function ${this.anchor}() {}\n`);
-    this.write(0);
+    this.write(version);
   }
 
   /** Odd versions are saved as many editors save, by a rename. */
   write(version: number): void {
     const { anchor, name } = this;
-    const text = `import { ${anchor} } from './${anchor}';\nexport function ${name}v${version}() { ${anchor}(); }\n`;
+    const text = `import { ${anchor} } from './${anchor}';
+export function ${name}v${version}() { ${anchor}(); }
+import express from 'express';
+express().get('/${name}v${version}', () => undefined);
+`;
     const file = join(this.root, this.path);
     writeFileSync(version % 2 ? `${file}~` : file, text);
     if (version % 2) renameSync(`${file}~`, file);
@@ -47,14 +53,25 @@ export class Probe {
   }
 }
 
+/** A folder that clients work in. */
+export interface Checkout {
+  root: string;
+  /** The probe that git put there. */
+  branch: Probe;
+}
+
 /** Two branches, which differ in one probe and in many of the corpus's own files. */
-export class Repository {
+export class Repository implements Checkout {
   readonly branch: Probe;
+  /** A file of the corpus that has a history. */
+  readonly changedFile: string;
   switches = 0;
+  #worktrees = 0;
 
   constructor(readonly root: string) {
     const git = (...args: string[]): unknown => execFileSync('git', [...IDENTITY, ...args], { cwd: root });
     const changed = sourceFiles(root).slice(0, FILES_CHANGED_BY_A_SWITCH);
+    this.changedFile = changed[0]!;
     mkdirSync(join(root, FOLDER));
     writeFileSync(join(root, FOLDER, 'tsconfig.json'), '{}');
     this.branch = new Probe(root, 'branch');
@@ -70,7 +87,23 @@ export class Repository {
   async switchBranch(): Promise<void> {
     const version = this.switches++ % 2;
     this.branch.version = undefined;
-    await promisify(execFile)('git', ['checkout', '--quiet', `branch${version}`], { cwd: this.root });
+    await this.#git('checkout', '--quiet', `branch${version}`);
     this.branch.version = version;
+  }
+
+  /** Beside the repository. Its `branch` probe has a version that no other checkout has. */
+  async addWorktree(): Promise<Checkout> {
+    const version = WORKTREE_VERSIONS + this.#worktrees++;
+    const root = `${this.root}-${version}`;
+    await this.#git('worktree', 'add', '--quiet', '--detach', root, 'branch0');
+    return { root, branch: new Probe(root, 'branch', version) };
+  }
+
+  async removeWorktree({ root }: Checkout): Promise<void> {
+    await this.#git('worktree', 'remove', '--force', root);
+  }
+
+  #git(...args: string[]): Promise<unknown> {
+    return promisify(execFile)('git', args, { cwd: this.root });
   }
 }

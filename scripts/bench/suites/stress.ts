@@ -3,15 +3,16 @@ import { groupBy } from '../../../src/platform/collections.js';
 import { messageOf } from '../../../src/platform/errors.js';
 import { type CorpusCopy, onCopies } from '../corpus-copy.js';
 import { type Product, startProduct } from '../product.js';
-import { BROAD_QUESTIONS, type Client, openClient, questionsAbout } from '../stress/clients.js';
+import { broadQuestions, type Client, hasOwnFolder, openClient, overCli, questionsAbout } from '../stress/clients.js';
 import { isRunning, openFilesOf, type Process, treeOf } from '../stress/processes.js';
-import { Probe, Repository } from '../stress/repository.js';
+import { type Checkout, Probe, Repository } from '../stress/repository.js';
 import { type BenchInput, percentile, type Row, timeMs } from '../suite.js';
 
-const PAUSE_MS = 100;
+const KILL_DELAY_MS = 200;
 const SAMPLE_MS = 1000;
 const SWITCH_MS = 5000;
-const KILLS_OF_EACH_KIND = 4;
+const VISIT_MS = 20_000;
+const LASTING_WORKTREES = 2;
 const BURST_CALLS = 1000;
 const SHOWN_PROBLEMS = 10;
 const EXIT_GRACE_MS = 3000;
@@ -21,6 +22,18 @@ const THREAD_KILLER = `const threads = new Set();
 process.on('worker', (thread) => threads.add(thread.once('exit', () => threads.delete(thread))));
 process.on('SIGUSR2', () => threads.forEach((thread) => thread.terminate()));`;
 
+/** The children that last, by their commands. */
+const CHILDREN = { 'language servers': /--lsp/, 'the SQL process': /sql\.worker/, 'the launcher': /launcher\.worker/ };
+
+interface Plan {
+  seconds: number;
+  clients: number;
+  /** Between a client's calls, in milliseconds. */
+  pause: number;
+  /** How often the workers, the language servers and the launcher are killed. */
+  kills: number;
+}
+
 interface Sample {
   tree: Process[];
   openFiles: number;
@@ -29,26 +42,36 @@ interface Sample {
 class Run {
   readonly times: { tool: string; ms: number }[] = [];
   readonly samples: Sample[] = [];
-  readonly counts = { checked: 0, wrong: 0, failed: 0, killed: 0 };
+  readonly counts = { checked: 0, wrong: 0, failed: 0, killed: 0, visits: 0 };
   readonly #endsAt: number;
 
   constructor(
     private readonly product: Product,
     private readonly repository: Repository,
-    private readonly lengthMs: number,
+    private readonly plan: Plan,
   ) {
-    this.#endsAt = Date.now() + lengthMs;
+    this.#endsAt = Date.now() + plan.seconds * 1000;
   }
 
   /** A client edits its own probe before every third call, and asks about that, the branch's probe or the corpus. */
-  converse(client: Client, own: Probe, position: number): Promise<void> {
+  converse(client: Client, own: Probe, { branch }: Checkout, position: number): Promise<void> {
     let turn = position;
-    return this.every(PAUSE_MS, () => {
+    return this.every(this.plan.pause, () => {
       if (++turn % 3 === 0) own.write(own.version! + 1);
-      const probe = turn % 7 === 0 ? undefined : turn % 4 === 0 ? this.repository.branch : own;
-      const questions = probe ? questionsAbout(probe) : BROAD_QUESTIONS;
+      const probe = turn % 7 === 0 ? undefined : turn % 4 === 0 ? branch : own;
+      const questions = probe ? questionsAbout(probe) : broadQuestions(this.repository);
       return this.#ask(client, ...questions[turn % questions.length]!, probe);
     });
+  }
+
+  /** As an agent does for one task: a new worktree, a few questions, and then it is deleted. */
+  async #visitWorktree(): Promise<void> {
+    const worktree = await this.repository.addWorktree();
+    const client = overCli(this.product, worktree.root);
+    const questions = questionsAbout(worktree.branch).filter(([tool]) => /^smart_(search|callers)$/.test(tool));
+    for (const question of questions) await this.#ask(client, ...question, worktree.branch);
+    await this.repository.removeWorktree(worktree);
+    this.counts.visits++;
   }
 
   /** The threads are killed just after a switch, when they have work in hand. */
@@ -59,12 +82,13 @@ class Run {
     };
     return Promise.all([
       this.every(SWITCH_MS, () => this.repository.switchBranch()),
+      this.every(VISIT_MS, () => this.#visitWorktree()),
       this.every(SAMPLE_MS, () => this.samples.push({ tree: treeOf(pid), openFiles: openFilesOf(pid) })),
-      this.every(this.lengthMs / (KILLS_OF_EACH_KIND + 0.5), async () => {
+      this.every((this.plan.seconds * 1000) / (this.plan.kills + 0.5), async () => {
         killChildren(/--lsp|launcher\.worker/);
         for (const { switches } = this.repository; switches === this.repository.switches && this.#isOn;)
           await sleep(10);
-        await sleep(2 * PAUSE_MS);
+        await sleep(KILL_DELAY_MS);
         this.#kill(pid, 'SIGUSR2');
       }),
     ]);
@@ -111,6 +135,7 @@ function* rowsOf({ times, counts, samples }: Run): Iterable<Row> {
   yield count('Answers checked against the disk', counts.checked);
   yield count('Wrong answers', counts.wrong);
   yield count('Failed calls', counts.failed);
+  yield count('Worktrees made and deleted', counts.visits);
   yield count('Kills of workers, the language server and the launcher', counts.killed);
   const timeOf = (calls: Run['times'], share: number): number =>
     percentile(
@@ -121,9 +146,15 @@ function* rowsOf({ times, counts, samples }: Run): Iterable<Row> {
     yield { measure: `Call time, percentile ${share * 100}`, unit: 'ms', ours: timeOf(times, share) };
   for (const [tool, calls] of groupBy(times, ({ tool }) => tool))
     yield { measure: `Median time of ${tool}`, unit: 'ms', ours: timeOf(calls, 0.5) };
+  const memoryOf = (processes: Process[]): number => processes.reduce((sum, { megabytes }) => sum + megabytes, 0);
   const gauges: [string, string, (sample: Sample) => number][] = [
     ['Memory of the server', 'MB', ({ tree }) => tree[0]!.megabytes],
-    ['Memory with its children', 'MB', ({ tree }) => tree.reduce((sum, { megabytes }) => sum + megabytes, 0)],
+    ['Memory with its children', 'MB', ({ tree }) => memoryOf(tree)],
+    ...Object.entries(CHILDREN).map(([name, pattern]): (typeof gauges)[number] => [
+      `Memory of ${name}`,
+      'MB',
+      ({ tree }) => memoryOf(tree.filter(({ command }) => pattern.test(command))),
+    ]),
     ['Open files', '', ({ openFiles }) => openFiles],
     ['Children', '', ({ tree }) => tree.length - 1],
   ];
@@ -155,16 +186,21 @@ async function* overload({ port }: Product): AsyncIterable<Row> {
   yield { measure: 'Time to an answer meanwhile, median', unit: 'ms', ours: percentile(answered, 0.5) };
 }
 
-async function* stressCopy({ folder }: CorpusCopy, seconds: number, clientCount: number): AsyncIterable<Row> {
+async function* stressCopy({ folder }: CorpusCopy, plan: Plan): AsyncIterable<Row> {
   const repository = new Repository(folder);
-  const probes = Array.from({ length: clientCount }, (_, position) => new Probe(folder, `client${position}x`));
+  const worktrees: Checkout[] = [];
+  while (worktrees.length < LASTING_WORKTREES) worktrees.push(await repository.addWorktree());
+  const checkouts = Array.from({ length: plan.clients }, (_, position) =>
+    hasOwnFolder(position) ? [repository, ...worktrees][position % (LASTING_WORKTREES + 1)]! : repository,
+  );
+  const probes = checkouts.map(({ root }, position) => new Probe(root, `client${position}x`));
   const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(THREAD_KILLER)}`;
   const product = await startProduct(folder, { variables: { NODE_OPTIONS } });
-  const clients = await Promise.all(probes.map((_, position) => openClient(product, position)));
-  const run = new Run(product, repository, seconds * 1000);
+  const clients = await Promise.all(checkouts.map(({ root }, position) => openClient(product, position, root)));
+  const run = new Run(product, repository, plan);
   const seen: Process[] = [];
   try {
-    await Promise.all([run.disturb(), ...clients.map((client, at) => run.converse(client, probes[at]!, at))]);
+    await Promise.all([run.disturb(), ...clients.map((client, at) => run.converse(client, probes[at]!, checkouts[at]!, at))]);
     yield* rowsOf(run);
     yield* overload(product);
     seen.push(...treeOf(product.pid), ...run.samples.flatMap(({ tree }) => tree));
@@ -177,10 +213,16 @@ async function* stressCopy({ folder }: CorpusCopy, seconds: number, clientCount:
 }
 
 /**
- * Many clients on a copy of each corpus, while files change, branches switch and processes are killed. Linux only.
- * `--set seconds=600` and `--set clients=50` are the defaults.
+ * Many clients on a copy of each corpus and on its worktrees, while files change, branches switch and processes are
+ * killed. Linux only. The defaults are `--set seconds=600`, `clients=50`, `pause=100` and `kills=4`.
  */
 export default function stress(input: BenchInput): AsyncIterable<Row> {
-  const setting = (name: string, usual: number): number => Number(input.settings.get(name) ?? usual);
-  return onCopies(input, (copy) => stressCopy(copy, setting('seconds', 600), setting('clients', 50)));
+  const setting = (name: keyof Plan, usual: number): number => Number(input.settings.get(name) ?? usual);
+  const plan = {
+    seconds: setting('seconds', 600),
+    clients: setting('clients', 50),
+    pause: setting('pause', 100),
+    kills: setting('kills', 4),
+  };
+  return onCopies(input, (copy) => stressCopy(copy, plan));
 }
