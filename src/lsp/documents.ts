@@ -4,7 +4,9 @@ import type { Client } from './client.js';
 import { readSource } from './source-lines.js';
 import { uriOf } from './uris.js';
 
-const MAX_KEPT_OPEN = 400;
+/** Closing holds up the queries, so it makes room for a good many files at once. */
+const MAX_OPEN = 500;
+const KEPT_OPEN = 400;
 
 /**
  * A file counts as open only if it was when the query began, or the query opened it. One that another query opens
@@ -69,10 +71,14 @@ export class Documents {
     if (!wasOpen && text !== undefined) this.#sendChange(path, text);
   }
 
-  /** Called between rounds of queries, so that none loses a file that it counts on. */
+  get hasSurplus(): boolean {
+    return this.#open.size > MAX_OPEN;
+  }
+
+  /** Call it while no query runs, so that none loses a file that it counts on. */
   closeSurplus(): void {
     for (const path of this.#open.keys()) {
-      if (this.#open.size <= MAX_KEPT_OPEN) return;
+      if (this.#open.size <= KEPT_OPEN) return;
       this.#close(path);
     }
   }

@@ -94,7 +94,6 @@ export class LanguageServer {
 
     this.version = listing.version;
     if (changes.length > 0) this.#tellOf(changes, sources);
-    this.documents.closeSurplus();
     return true;
   }
 

@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { listingOf } from '../files/listing/listings.js';
+import { Scope } from '../files/text-search/scope.js';
 import { searchWithIndex } from '../snapshot/narrowing/indexed-search.js';
 import type { CallContext } from '../platform/call-context.js';
 import type { Root } from '../files/location.js';
@@ -22,7 +24,10 @@ export async function filesMentioning(
     include: extensions.map((extension) => `*${extension}`),
     hidden: true,
   };
-  const { scope, files } = await searchWithIndex(folder, query, context);
-  const withNul = await countIn(scope, { ...query, binaryFiles: 'text' }, await binaryFiles(scope, context), context);
+  const scope = new Scope(folder, await listingOf(folder, context), query, context);
+  const [{ files }, withNul] = await Promise.all([
+    searchWithIndex(folder, query, context),
+    binaryFiles(scope, context).then((paths) => countIn(scope, { ...query, binaryFiles: 'text' }, paths, context)),
+  ]);
   return [...files, ...withNul].map(({ path }) => join(root.path, path));
 }

@@ -29,16 +29,17 @@ export interface RunningLanguageServer {
 }
 
 /**
- * One project's place in the pool. Its queries run in rounds: those that have waited go together, after the server has
- * been told of the disk, or replaced if it is dead or stale. So that never happens under a query.
+ * One project's place in the pool. Its queries run side by side, each after the server has been told of the disk. What
+ * would pull the ground from under them, a new server or the closing of files, waits until none is running.
  */
 class Slot {
   server?: LanguageServer;
   users = 0;
   idleTimer?: NodeJS.Timeout;
   readonly #closing = new AbortController();
-  #waiting: Query[] = [];
-  readonly #rounds = new Passes(() => this.#round());
+  readonly #waiting: Query[] = [];
+  readonly #running = new Set<Promise<void>>();
+  readonly #admissions = new Passes(() => this.#admitWaiting());
 
   constructor(
     private readonly services: Services,
@@ -60,7 +61,7 @@ class Slot {
         return work(current, signal);
       };
       this.#waiting.push({ project, settings, signal, run: (server) => run(server).then(resolve, reject) });
-      void this.#rounds.next();
+      void this.#admissions.next();
     });
   }
 
@@ -68,10 +69,11 @@ class Slot {
     clearTimeout(this.idleTimer);
     this.#closing.abort(new ToolError('unavailable', 'The language server was stopped. Call again.'));
     await this.server?.client.stop();
-    await this.#rounds.finished();
+    await this.#admissions.finished();
+    await Promise.all(this.#running);
   }
 
-  async #round(): Promise<void> {
+  async #admitWaiting(): Promise<void> {
     const queries = this.#waiting.splice(0);
     const wanted = queries.filter(({ signal }) => !signal.aborted);
     let server: Promise<LanguageServer> | undefined;
@@ -79,12 +81,20 @@ class Slot {
       server = this.#currentServer(project, settings);
       await server.catch(() => undefined);
     }
-    await Promise.all(queries.map(({ run, signal }) => run(server ?? Promise.reject(signal.reason))));
+    for (const { run, signal } of queries) {
+      const running: Promise<void> = run(server ?? Promise.reject(signal.reason)).finally(() => this.#running.delete(running));
+      this.#running.add(running);
+    }
   }
 
   async #currentServer(project: Project, { hangSeconds }: Settings): Promise<LanguageServer> {
     const { signal } = this.#closing;
+    if (this.server?.documents.hasSurplus) {
+      await Promise.all(this.#running);
+      this.server.documents.closeSurplus();
+    }
     if (this.server?.catchUp(project)) return this.server;
+    await Promise.all(this.#running);
     await this.server?.client.stop();
     signal.throwIfAborted();
     const server = (this.server = await LanguageServer.launch(project, this.services, hangSeconds));
