@@ -5,6 +5,7 @@ import {
   createMessageConnection,
   ErrorCodes,
   type MessageConnection,
+  RAL,
   ResponseError,
   StreamMessageReader,
   StreamMessageWriter,
@@ -30,6 +31,20 @@ const SERVER_CANCELLED = -32802;
 const MAX_ASKS = 5;
 const ASK_AGAIN_MS = 50;
 const MAX_KEPT_ANSWERS = 200;
+
+// The library reads, handles and writes one message in each turn of the event loop. While other calls make the turns
+// long, a language server's messages would queue up for seconds.
+RAL.install({
+  ...RAL(),
+  timer: {
+    ...RAL().timer,
+    setImmediate(callback, ...args) {
+      let isWanted = true;
+      queueMicrotask(() => isWanted && callback(...args));
+      return { dispose: () => (isWanted = false) };
+    },
+  },
+});
 
 const clientCapabilities: ClientCapabilities = {
   general: { positionEncodings: ['utf-16'] },

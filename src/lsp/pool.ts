@@ -82,7 +82,9 @@ class Slot {
       await server.catch(() => undefined);
     }
     for (const { run, signal } of queries) {
-      const running: Promise<void> = run(server ?? Promise.reject(signal.reason)).finally(() => this.#running.delete(running));
+      const running: Promise<void> = run(server ?? Promise.reject(signal.reason)).finally(() =>
+        this.#running.delete(running),
+      );
       this.#running.add(running);
     }
   }

@@ -200,7 +200,10 @@ async function* stressCopy({ folder }: CorpusCopy, plan: Plan): AsyncIterable<Ro
   const run = new Run(product, repository, plan);
   const seen: Process[] = [];
   try {
-    await Promise.all([run.disturb(), ...clients.map((client, at) => run.converse(client, probes[at]!, checkouts[at]!, at))]);
+    await Promise.all([
+      run.disturb(),
+      ...clients.map((client, at) => run.converse(client, probes[at]!, checkouts[at]!, at)),
+    ]);
     yield* rowsOf(run);
     yield* overload(product);
     seen.push(...treeOf(product.pid), ...run.samples.flatMap(({ tree }) => tree));

@@ -41,6 +41,9 @@ const preferences = {
   tsserver: { automaticTypeAcquisition: { enabled: false } },
 };
 
+/** By default it logs five messages for each one that we read. */
+const ERRORS_ONLY = 5;
+
 export const typescript: ServerKind = {
   ...common,
   name: 'TypeScript',
@@ -49,7 +52,12 @@ export const typescript: ServerKind = {
   bundled: nativeBinary,
   learnsOfChanges: 'events',
   prepare: ({ folder }) => ({
-    initializationOptions: { runExternalCode: false, disablePushDiagnostics: true, userPreferences: preferences },
+    initializationOptions: {
+      runExternalCode: false,
+      disablePushDiagnostics: true,
+      logVerbosity: ERRORS_ONLY,
+      userPreferences: preferences,
+    },
     settings: { 'js/ts': preferences, typescript: preferences },
     dependsOn: [join(folder, 'node_modules')],
   }),
