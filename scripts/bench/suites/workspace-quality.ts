@@ -1,5 +1,6 @@
 // NDCG@10 of a practice set's queries when their repositories lie in one workspace with many others.
 //   --corpora <checkouts> --set queries=<file.jsonl> [--set among=<folder of other checkouts>] [--set home=<cache to keep>]
+// With CODE_RESEARCH_CLUSTER_URL and a CODE_RESEARCH_CLUSTER_PREFIX of its own, it pushes them and asks the cluster too.
 import { join, posix } from 'node:path';
 import { checkoutsIn } from '../../../src/sources/checkouts.js';
 import { mean, ndcg, type Place, readPracticeSet, targetsOf } from '../search/practice-set.js';
@@ -23,7 +24,16 @@ export default async function* workspaceQuality({ corpora, settings }: BenchInpu
     ['across the workspace', (question) => ({ question, ...WORKSPACE })],
     ['across it, naming the repository', (question, name) => ({ question: `${question} in ${name}`, ...WORKSPACE })],
   ];
+  const inCluster: typeof ways = [
+    ['in its repository of the cluster', (question, name) => ({ question, data_sources: [`cluster:${name}`] })],
+    ['across the cluster', (question) => ({ question, data_sources: ['cluster:*'] })],
+    ['across the cluster, naming it', (question, name) => ({ question: `${question} in ${name}`, data_sources: ['cluster:*'] })],
+  ];
   try {
+    if (process.env.CODE_RESEARCH_CLUSTER_URL) {
+      for (const { name, path } of sources) product.cli('cluster', 'push', path, '--name', name);
+      ways.push(...inCluster);
+    }
     await warmUp(product);
     for (const [way, callOf] of ways) {
       const means: number[] = [];
@@ -33,7 +43,7 @@ export default async function* workspaceQuality({ corpora, settings }: BenchInpu
           const { results } = await product.data<{ results: Result[] }>('semantic_search', callOf(query.query, name));
           const places = results.map((result) => ({
             ...result,
-            path: result.dataSource.name === name ? posix.join(root, result.path) : '',
+            path: result.dataSource.name.replace(/^cluster:|@\w+$/g, '') === name ? posix.join(root, result.path) : '',
           }));
           scores.push(ndcg(places, targetsOf(query)));
         }
