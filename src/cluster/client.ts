@@ -76,7 +76,7 @@ function authorityIn(file: string): Buffer {
   } catch (error) {
     throw new ToolError(
       'invalid',
-      `The cluster's CA file cannot be read (${messageOf(error)}). Give a PEM file's path.`,
+      `The cluster's CA file cannot be read (${messageOf(error)}). Give a PEM file's absolute path.`,
     );
   }
 }

@@ -17,13 +17,18 @@ const WARM_UPS = 30;
 const DECLARED = /\b(?:def|func|function|fn|fun|void|class) +(\w{14,})/;
 const RARE_FILES = 20;
 
-const git = (cwd: string, ...args: string[]): string => execFileSync('git', args, { cwd, encoding: 'utf8', maxBuffer: Infinity });
+const git = (cwd: string, ...args: string[]): string =>
+  execFileSync('git', args, { cwd, encoding: 'utf8', maxBuffer: Infinity });
 const sourcesIn = (folder: string): string[] =>
-  git(folder, 'ls-files', '-z').split('\0').filter((path) => /\.(ts|py|go|rs|java|kt|cs|rb|php|cpp|scala)$/.test(path) && roleOfPath(path) === 'source');
+  git(folder, 'ls-files', '-z')
+    .split('\0')
+    .filter((path) => /\.(ts|py|go|rs|java|kt|cs|rb|php|cpp|scala)$/.test(path) && roleOfPath(path) === 'source');
 
 /** Long names that files declare, picked at random from each repository in turn, so that none is asked twice. */
 function* declaredNames(folders: string[]): Generator<string, never> {
-  const files = folders.map((folder) => sourcesIn(folder).map((path) => join(folder, path))).filter(({ length }) => length > 0);
+  const files = folders
+    .map((folder) => sourcesIn(folder).map((path) => join(folder, path)))
+    .filter(({ length }) => length > 0);
   const seen = new Set<string>();
   for (let turn = 0; ; turn++) {
     const own = files[turn % files.length]!;
@@ -40,7 +45,18 @@ async function pushTimes(product: Product, name: string, folder: string): Promis
     const times: number[] = [];
     for (const path of sourcesIn(copy).slice(0, 5)) {
       appendFileSync(join(copy, path), '\n'.repeat(1 + Math.floor(Math.random() * 1000)));
-      git(copy, '-c', 'user.name=bench', '-c', 'user.email=bench@example.test', 'commit', '--quiet', '--all', '-m', 'Edit');
+      git(
+        copy,
+        '-c',
+        'user.name=bench',
+        '-c',
+        'user.email=bench@example.test',
+        'commit',
+        '--quiet',
+        '--all',
+        '-m',
+        'Edit',
+      );
       times.push(await timeMs(() => product.cli('cluster', 'push', copy, '--name', name)));
     }
     return times;
@@ -53,7 +69,8 @@ export default async function* cluster({ corpora, settings }: BenchInput): Async
   if (!process.env.CODE_RESEARCH_CLUSTER_URL || corpora.size === 0) return;
   const product = await startProduct([...corpora.values()][0]!);
   try {
-    for (const [name, folder] of settings.has('pushed') ? [] : corpora) product.cli('cluster', 'push', folder, '--name', name);
+    for (const [name, folder] of settings.has('pushed') ? [] : corpora)
+      product.cli('cluster', 'push', folder, '--name', name);
     const { files, sourceBytes, storedBytes }: ClusterStatus = JSON.parse(product.cli('cluster', 'status', '--json'));
     const corpus = `${files} files`;
     yield { measure: 'bytes stored for each byte of text', corpus, unit: '', ours: storedBytes! / sourceBytes! };
@@ -80,17 +97,32 @@ export default async function* cluster({ corpora, settings }: BenchInput): Async
           const ms = await timeMs(async () => (reply = await call(tool, query)));
           if (tool !== 'grep_search' || Number(/in (\d+) files?/.exec(reply)?.[1]) <= RARE_FILES) times.push(ms);
         }
-        for (const [label, share] of [['median', 0.5], ['9 in 10', 0.9]] as const)
-          yield { measure: `${measure}, ${channel}, ${label}`, corpus, unit: 'ms', ours: percentile(times.slice(warmUps), share) };
+        for (const [label, share] of [
+          ['median', 0.5],
+          ['9 in 10', 0.9],
+        ] as const)
+          yield {
+            measure: `${measure}, ${channel}, ${label}`,
+            corpus,
+            unit: 'ms',
+            ours: percentile(times.slice(warmUps), share),
+          };
       }
     }
     await mcp.close();
     const peak = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${product.pid}/status`, 'utf8'))![1];
     yield { measure: "the server's peak memory", corpus, unit: 'MB', ours: Number(peak) / 1024 };
 
-    const bySize = [...corpora].map(([name, folder]) => ({ name, folder, size: git(folder, 'ls-files').split('\n').length })).sort((a, b) => a.size - b.size);
+    const bySize = [...corpora]
+      .map(([name, folder]) => ({ name, folder, size: git(folder, 'ls-files').split('\n').length }))
+      .sort((a, b) => a.size - b.size);
     for (const { name, folder, size } of new Set([bySize[bySize.length >> 1]!, bySize.at(-1)!]))
-      yield { measure: `push of one file, among ${size}`, corpus, unit: 'ms', ours: percentile(await pushTimes(product, name, folder), 0.5) };
+      yield {
+        measure: `push of one file, among ${size}`,
+        corpus,
+        unit: 'ms',
+        ours: percentile(await pushTimes(product, name, folder), 0.5),
+      };
   } finally {
     await product.stop();
   }

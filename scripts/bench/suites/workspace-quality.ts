@@ -27,7 +27,10 @@ export default async function* workspaceQuality({ corpora, settings }: BenchInpu
   const inCluster: typeof ways = [
     ['in its repository of the cluster', (question, name) => ({ question, data_sources: [`cluster:${name}`] })],
     ['across the cluster', (question) => ({ question, data_sources: ['cluster:*'] })],
-    ['across the cluster, naming it', (question, name) => ({ question: `${question} in ${name}`, data_sources: ['cluster:*'] })],
+    [
+      'across the cluster, naming it',
+      (question, name) => ({ question: `${question} in ${name}`, data_sources: ['cluster:*'] }),
+    ],
   ];
   try {
     if (process.env.CODE_RESEARCH_CLUSTER_URL) {

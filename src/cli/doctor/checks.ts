@@ -2,11 +2,13 @@ import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
+import { hasCluster } from '../../cluster/settings.js';
 import { findGitHubToken, HOW_TO_SIGN_IN, webHostOf } from '../../github/settings.js';
 import { listLanguageServers, type ServerReport } from '../../lsp/servers/choose.js';
 import { bundledFile } from '../../platform/package-info.js';
 import type { Services } from '../../platform/services.js';
 import { userConfig } from '../../platform/user-config.js';
+import { counted } from '../../platform/wording.js';
 import { openModel } from '../../search/embeddings/embeddings.js';
 import { embeddingSettings } from '../../search/settings.js';
 import { storedSources } from '../../sources/stored-sources.js';
@@ -134,6 +136,22 @@ export const checks: Check[] = [
       const model = await openModel(settings, services, signal);
       const [vector] = await model.embed(['test'], signal).finally(() => model.close?.());
       return ok(`${settings.model}, ${vector?.length} dimensions`);
+    },
+  },
+  {
+    part: 'cluster',
+    mend: 'Local tools do not need it.',
+    async run(services) {
+      if (!hasCluster(services)) return off('To search an organisation, set CODE_RESEARCH_CLUSTER_URL.');
+      const [{ Cluster }, { statusOf }] = await Promise.all([
+        import('../../cluster/client.js'),
+        import('../../cluster/status.js'),
+      ]);
+      const { health, repositories = 0 } = await statusOf(
+        new Cluster({ services, signal: new AbortController().signal }),
+      );
+      if (health === 'red') throw new Error('It has lost a shard');
+      return ok(`${health}, with ${counted(repositories, 'repository', 'repositories')}`);
     },
   },
   {
