@@ -5,13 +5,10 @@ import type { Snapshot } from '../model/snapshot.js';
 import type { Activity } from '../platform/activity.js';
 import type { CallContext } from '../platform/call-context.js';
 import { Pace } from '../platform/pace.js';
-import { rehearsals } from '../platform/rehearsals.js';
 import type { Services } from '../platform/services.js';
-import { fit } from '../registry/fit-reply.js';
-import { readQuery } from '../registry/read-query.js';
+import { dispatch } from '../registry/dispatch.js';
 import { graphOf } from '../snapshot/graphs.js';
 import { indexes } from '../snapshot/indexes.js';
-import { latestUse } from '../snapshot/latest-use.js';
 import { hasBegunReading, readAhead } from '../snapshot/read-ahead.js';
 import { indexSettings } from '../store/settings.js';
 import { findTool } from '../tools/catalog.js';
@@ -24,8 +21,6 @@ const SLICE_MS = 1;
 const REHEARSAL = { rounds: 60, ms: 4000 };
 /** After edits, resolving anew may take one part of the time to this many of rest. */
 const REST_FACTOR = 5;
-
-const REPLY_CHARS = 16_000;
 
 export class WarmUp {
   readonly #timer = setTimeout(() => void this.#run(), QUIET_MS).unref();
@@ -48,15 +43,13 @@ export class WarmUp {
   }
 
   async #run(): Promise<void> {
-    const listing = this.services.peek(latestUse)?.listing?.deref();
-    // It opens no index that no call has asked for.
-    if (!listing || !this.activity.isQuiet || !this.services.peek(indexes)?.peek(listing)) return;
+    const listing = this.services.peek(indexes)?.lastUsed();
+    if (!listing || !this.activity.isQuiet) return;
     const { signal } = (this.#running = new AbortController());
     const root = { name: basename(listing.root), path: listing.root, trusted: false };
     const place = { root, absolutePath: join(root.path, listing.top), relativePath: listing.top, isFolder: true };
     // Confined, so that no other repository of a workspace is opened.
-    const caller = { isOwner: false, confinedTo: [root] };
-    rehearsals.add(caller);
+    const caller = { isOwner: false, isRehearsal: true, confinedTo: [root] };
     const context = { services: this.services, caller, signal, reportProgress() {}, warn() {} };
     // Whatever fails here fails again for the call that needs it, and is reported then.
     await this.#prepare(place, context).catch(() => undefined);
@@ -78,15 +71,11 @@ export class WarmUp {
       await this.#rehearse(graph.index, context);
   }
 
-  async #rehearse(index: Snapshot, context: CallContext): Promise<void> {
+  async #rehearse(index: Snapshot, { services, caller, signal }: CallContext): Promise<void> {
     const started = performance.now();
     for (const [name, query] of callsOfRound(index, this.#round)) {
-      const tool = findTool(name)!;
-      const { input } = readQuery(tool, query, () => undefined);
-      const result = await tool.run(input, { ...context, maxChars: REPLY_CHARS }).catch(() => undefined);
-      context.signal.throwIfAborted();
-      const view = { isEmpty: tool.isEmpty, render: (data: object) => tool.render(data, input), hints: () => [] };
-      if (result) fit(result, view, { text: REPLY_CHARS });
+      await dispatch(findTool(name)!, query, { services, caller, signal, form: 'text' });
+      signal.throwIfAborted();
     }
     this.#round++;
     this.#rehearsalMs += performance.now() - started;

@@ -50,11 +50,19 @@ export class Usages {
     this.evaluator.plain.forget(file);
   }
 
-  /** Resolves the sites of a name in one file ahead of a question about it. */
-  prepare(indexed: FileRef, name: string): void {
-    const file = this.evaluator.project.load(indexed);
-    if (file && !this.#mentions.get(name)?.has(file))
-      for (const site of this.#mentionsIn(file, name).sites) this.resolve(site);
+  /** Resolves the sites of a name in some files ahead of a question about it. */
+  async prepare(files: readonly FileRef[], name: string, pace: Pace): Promise<void> {
+    const { project } = this.evaluator;
+    for (const indexed of files) {
+      const file = project.load(indexed);
+      const unresolved = file ? this.#mentionsIn(file, name).sites.filter((site) => !this.#resolutions.get(site)) : [];
+      if (unresolved.length > 0) await project.modulesOf(file!).prepare?.(file!, pace);
+      for (const site of unresolved) {
+        this.resolve(site);
+        if (pace.isDue) await pace.rest();
+      }
+      if (pace.isDue) await pace.rest();
+    }
   }
 
   /** Does the long part of a question about a definition's uses in slices, between which other calls are served. */
@@ -63,16 +71,9 @@ export class Usages {
     const names = [definition, ...(name && !isMember ? this.#mentionsIn(file, name).renames : [])];
     if (names.some(isUnnamedExport)) await this.imports().prepare(file, pace);
     if (isUnnamedExport(definition)) return;
-    for (const indexed of this.#filesReaching(definition)) {
-      this.prepare(indexed, definition.name);
-      if (pace.isDue) await pace.rest();
-    }
-    for (const name of this.#otherNamesOf(definition)) {
-      for (const indexed of this.evaluator.project.indexedMentioning(name)) {
-        this.prepare(indexed, name);
-        if (pace.isDue) await pace.rest();
-      }
-    }
+    await this.prepare(this.#filesReaching(definition), name, pace);
+    for (const other of this.#otherNamesOf(definition))
+      await this.prepare(this.evaluator.project.indexedMentioning(other), other, pace);
   }
 
   /** Every site that is known to refer to it: calls, reads, types and imports. */

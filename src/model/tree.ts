@@ -49,6 +49,8 @@ export interface Tree {
   uses(file: FileRef): FileFacts['uses'];
   /** The masked text that the file's facts were computed on. Undefined if it is binary, or has just changed again. */
   text(file: FileRef): string | undefined;
+  /** What lets a text search pass over most files. It does without them until they are loaded. */
+  readonly signatures?: { load(): Promise<void> };
   /** A quick test that passes every text file in which a regular expression can match. Undefined if none is at hand. */
   mayMatch(pattern: string): ((file: FileRef) => boolean) | undefined;
   terms(): Promise<Terms>;

@@ -15,6 +15,8 @@ export interface Caller {
   confinedTo?: { name: string; path: string; trusted: boolean }[];
   /** Set by the page for the calls that only draw it. */
   isUntracked?: boolean;
+  /** Set for the server's own calls, whose answers are thrown away. It never comes from a request. */
+  isRehearsal?: boolean;
 }
 
 export interface Progress {

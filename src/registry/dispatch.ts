@@ -56,6 +56,7 @@ export async function dispatch(tool: Tool, query: unknown, options: CallOptions)
   const answer = await (options.nested ? work() : services.get(admission).admit(work)).catch((error: unknown) =>
     failure(error, services),
   );
+  if (caller.isRehearsal) return { ...answer, research };
   const ms = Math.round(performance.now() - started);
   const { status, errorKind } = answer;
   const goal = research.researchGoal ?? research.mainResearchGoal;

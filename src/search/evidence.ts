@@ -1,6 +1,7 @@
 // A query, looked up in one corpus: the postings of everything that counts for a match, and what each is worth.
 import { LRUCache } from 'lru-cache';
 import type { PostingList } from '../model/posting-list.js';
+import type { Pace } from '../platform/pace.js';
 import { compoundOf, definitionKey, splitWords, stemsOf } from '../syntax/terms/words.js';
 import type { Corpus } from './corpus.js';
 import type { Query, QueryName, QueryWord } from './query.js';
@@ -59,21 +60,20 @@ export interface Evidence {
 const NO_SHARES = { title: 0, area: 0, all: 0, prose: 0, code: 0, terms: 0, rare: 0 };
 const damped = (count: number): number => count && 1 + Math.log(count);
 
-export function gatherEvidence(query: Query, corpus: Corpus): Evidence {
-  const names = query.names
-    .map((name) => {
-      const definitions = corpus.terms.postings(definitionKey(name.name));
-      return { ...name, definitions, namesakes: corpus.filesHolding(definitions) };
-    })
-    .filter(({ namesakes }) => namesakes > 0);
+export async function gatherEvidence(query: Query, corpus: Corpus, pace: Pace): Promise<Evidence> {
+  const asked = await pace.map(query.names, (name) => {
+    const definitions = corpus.terms.postings(definitionKey(name.name));
+    return { ...name, definitions, namesakes: corpus.filesHolding(definitions) };
+  });
+  const names = asked.filter(({ namesakes }) => namesakes > 0);
   // Whoever spells out an identifier that exists wants neither synonyms nor parts of words.
   const isLookup = query.isName && names.some(({ name }) => splitWords(name).length > 1);
-  const words = wordClues(query, corpus, isLookup);
-  const phrases = query.phrases.map((key) => corpus.terms.postings(key));
+  const words = await wordClues(query, corpus, isLookup, pace);
+  const phrases = await pace.map(query.phrases, (key) => corpus.terms.postings(key));
   return {
     words,
-    pairs: pairClues(query, words, corpus),
-    identifiers: identifierClues(query, corpus),
+    pairs: await pace.step(() => pairClues(query, words, corpus)),
+    identifiers: await pace.step(() => identifierClues(query, corpus)),
     names,
     phrases: phrases
       .map((postings) => ({ postings, files: corpus.filesHolding(postings) }))
@@ -85,8 +85,8 @@ export function gatherEvidence(query: Query, corpus: Corpus): Evidence {
   };
 }
 
-function wordClues(query: Query, corpus: Corpus, isLookup: boolean): WordClue[] {
-  const clues = query.words.map((word): WordClue => {
+async function wordClues(query: Query, corpus: Corpus, isLookup: boolean, pace: Pace): Promise<WordClue[]> {
+  const clues = await pace.map(query.words, (word): WordClue => {
     const { title, label, prose, code } = word.counts;
     const forms = formsOfWord(corpus.terms, word, isLookup || title === 0 || isFiller(word.worth));
     const files = filesHolding(forms, corpus);

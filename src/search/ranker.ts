@@ -50,7 +50,7 @@ export class Ranker {
   ): Promise<Ranking> {
     const terms = await this.index.terms();
     const corpus = await pace.step(() => this.#corpusOf(terms, scope));
-    const evidence = await pace.step(() => gatherEvidence(query, corpus));
+    const evidence = await gatherEvidence(query, corpus, pace);
     const frames = await pace.step(() => placeFrames(query.frames, corpus));
     const findings = await findCandidates({ query, evidence, corpus, frames, linesOf }, limit, pace, meaning);
     const table = await pace.step(() => fileFeatures(findings));

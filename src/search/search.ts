@@ -4,7 +4,6 @@ import type { FileRef } from '../model/tree.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { CallContext } from '../platform/call-context.js';
 import { Pace } from '../platform/pace.js';
-import { isRehearsal } from '../platform/rehearsals.js';
 import { defineService } from '../platform/services.js';
 import { splitLines } from '../files/text.js';
 import { meaningOf } from './embeddings/embeddings.js';
@@ -59,7 +58,7 @@ export async function search(
   const query = typeof asked === 'string' ? analyseQuery(asked) : asked;
   // Vectors are kept for a home repository alone, and a model's endpoint may charge for each query.
   const { mode, meaning } =
-    index.hasHome && !isRehearsal(context.caller)
+    index.hasHome && !context.caller.isRehearsal
       ? await meaningOf(index.home, query.text, context)
       : { mode: 'fts' as const };
 

@@ -10,7 +10,7 @@ import type { Location, Root } from '../files/location.js';
 import type { Graph } from '../graph/graph.js';
 
 /** Past this many decoded integers, about 200 MB with what is worked out from them, the graph starts afresh. */
-const MAX_SIZE = 20_000_000;
+const MAX_SIZE = 30_000_000;
 
 export interface Reach {
   /** Which repositories of its workspace the graph takes in. */
@@ -60,12 +60,7 @@ export async function graphOf(
   };
   if (current().project.size > MAX_SIZE) open.delete(slot);
   const pace = new Pace(context.signal);
-  for (const indexed of name ? current().project.indexedMentioning(name) : []) {
-    const { project } = current();
-    const file = project.load(indexed);
-    if (file) await project.modulesOf(file).prepare?.(file, pace);
-    current().usages.prepare(indexed, name!);
-    if (pace.isDue) await pace.rest();
-  }
+  for (const indexed of name ? current().project.indexedMentioning(name) : [])
+    await current().usages.prepare([indexed], name!, pace);
   return current();
 }

@@ -62,6 +62,12 @@ class Indexes {
     return this.#open.get(keyOf({ root, top: '' }))?.keeper;
   }
 
+  /** Of the open index that a call has asked for last, and so the one that the next call is likely about. */
+  lastUsed(): Listing | undefined {
+    const used = [...this.#open.values()].filter(({ usedAt }) => usedAt > 0);
+    return used.sort((a, b) => b.usedAt - a.usedAt)[0]?.keeper.index?.listing;
+  }
+
   isStored(listing: Pick<Listing, 'root' | 'top'>): boolean {
     return this.services.get(cache).has(keyOf(listing));
   }

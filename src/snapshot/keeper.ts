@@ -9,7 +9,6 @@ import type { Services } from '../platform/services.js';
 import { fingerprintOf, seal, unseal } from '../store/seal.js';
 import { workerPool } from '../store/workers/pool.js';
 import { REFUSAL } from '../store/workers/tasks.js';
-import { latestUse } from './latest-use.js';
 import { recentReads, StoredTree } from './stored-tree.js';
 import { TreeCache } from './tree-cache.js';
 import { update, type UpdateProgress } from './update.js';
@@ -66,7 +65,6 @@ export class IndexKeeper {
   /** Resolves once the index holds all that `listing` does. */
   catchUp(listing: Listing, rebuild = false): Promise<StoredTree> {
     this.listing = listing;
-    this.services.get(latestUse).listing = new WeakRef(listing);
     this.#mustRebuild ||= rebuild;
     return this.#passes.next();
   }

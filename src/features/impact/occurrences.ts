@@ -57,6 +57,7 @@ export async function filesSpelling(
   name: string,
   context: CallContext,
 ): Promise<FileCount[]> {
+  await index.home.signatures?.load();
   const { top } = index.listing;
   const location = { root, absolutePath: join(root.path, top), relativePath: top, isFolder: true };
   const query: TextQuery = { pattern: name, syntax: 'literal', switches: ['--word-regexp'], hidden: true };

@@ -4,7 +4,7 @@ import { foldersUp } from '../../graph/model/project.js';
 
 import { childPath, isUnder, nameOf, parentPath } from '../../files/paths.js';
 import { type Census, linesIn, type Subject } from './census.js';
-import { type Links, specifiersOf } from './links.js';
+import type { Links } from './links.js';
 import { byPrecedence, type FoundManifest, manifestAt, manifestKindOf } from '../../manifests/all.js';
 import type { Package } from './packages.js';
 import type { RepositoryMap } from './repository-map.js';
@@ -97,7 +97,7 @@ async function frameworksOf({ tests, manifests }: Census, { project }: Graph, { 
   for (const indexed of sample) {
     if (pace.isDue) await pace.rest();
     const file = project.load(indexed);
-    const specifiers = file ? specifiersOf(file) : [];
+    const specifiers = file ? file.specifiers() : [];
     // A C# project imports its framework once, for all its files.
     if (file?.mentions('FactAttribute')) specifiers.push('Xunit');
     for (const name of frameworksAmong(specifiers)) users.add(name);

@@ -2,6 +2,7 @@
 import type { Definition } from '../../graph/model/source-file.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import { groupBy } from '../../platform/collections.js';
+import { bestOf } from '../../search/best-of.js';
 import { qualifiedName } from '../../syntax/facts.js';
 import { summaryOfFile } from '../../syntax/summary.js';
 import { formatIdentifier } from '../../files/identifiers.js';
@@ -27,12 +28,15 @@ export function rankTypes({ typeUsers }: Links): Definition[] {
 
 /** A file that only hands on names, or holds helpers that need nothing else, is used by all and teaches little. */
 function rankFiles(sources: CodeFile[], importers: Tally<CodeFile>, { uses }: Links): CodeFile[] {
-  const scores = new Tally<CodeFile>();
-  for (const file of sources.filter(({ indexed }) => indexed.symbols > 0)) {
+  const scored = sources.flatMap((file) => {
     const reach = Math.log2(2 + (uses.get(file)?.size ?? 0));
-    scores.add(file, (importers.of(file) + 0.5) * Math.sqrt(file.indexed.symbols) * reach);
-  }
-  return scores.ranked();
+    const score = (importers.of(file) + 0.5) * Math.sqrt(file.indexed.symbols) * reach;
+    return score > 0 ? { file, score } : [];
+  });
+  const best = (some: typeof scored, count: number): CodeFile[] =>
+    bestOf(some, count, (a, b) => a.score > b.score).map(({ file }) => file);
+  const shared = scored.filter(({ file }) => importers.of(file) > 1);
+  return [...new Set([...best(scored, MIN_FILES), ...best(shared, MAX_FILES)])].slice(0, MAX_FILES);
 }
 
 function describeType(type: Definition, users: number, index: Snapshot, root: Root): CentralCode['centralTypes'] {
@@ -51,9 +55,7 @@ export async function centralCodeOf(
 ): Promise<CentralCode> {
   const importers = new Tally<CodeFile>();
   for (const used of links.uses.values()) for (const file of used) importers.add(file);
-  const files = (await pace.step(() => rankFiles(sources, importers, links)))
-    .filter((file, at) => at < MIN_FILES || importers.of(file) > 1)
-    .slice(0, MAX_FILES);
+  const files = await pace.step(() => rankFiles(sources, importers, links));
   const typesIn = groupBy(rankTypes(links), ({ path }) => path);
   return {
     centralFiles: await pace.map(files, (file) => ({

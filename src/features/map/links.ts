@@ -3,6 +3,7 @@ import type { Graph } from '../../graph/graph.js';
 import type { Definition, SourceFile } from '../../graph/model/source-file.js';
 import { isType } from '../../syntax/facts.js';
 import { Kind, Op } from '../../syntax/uses/facts.js';
+import { remembered } from '../../platform/collections.js';
 import type { Pace } from '../../platform/pace.js';
 import type { CodeFile } from './census.js';
 import { spread, Tally } from './tally.js';
@@ -11,6 +12,8 @@ import { spread, Tally } from './tally.js';
 const MAX_FOLLOWED_BYTES = 16 * 2 ** 20;
 /** In more source than this, a name has so many namesakes that resolving even the sample's would take minutes. */
 const MAX_RESOLVED_BYTES = 200 * 2 ** 20;
+/** There, the types of a larger header are not looked for: it is mostly a table of constants. */
+const MAX_TYPED_BYTES = 512 * 2 ** 10;
 
 export interface Links {
   /** For each file that was followed, the source files that it imports or takes names from. */
@@ -20,9 +23,6 @@ export interface Links {
   /** How many files import each specifier. */
   specifiers: Tally<string>;
 }
-
-export const specifiersOf = (file: SourceFile): string[] =>
-  file.expressions(Op.Module).map((expr) => file.name(file.a(expr)));
 
 const isTypeDefinition = ({ kind }: Definition): boolean => kind === Kind.Type || kind === Kind.TypeAlias;
 
@@ -55,18 +55,19 @@ function tellingImports(file: SourceFile, { project, imports }: Graph): SourceFi
   return imports.imports(file).files.map((each) => each.file);
 }
 
-/** C's `#include` and Ruby's `require`. */
-function filesIncludedBy(file: SourceFile, { evaluator }: Graph): SourceFile[] {
+/** The paths that C's `#include` and Ruby's `require` lead to. */
+function pathsIncludedBy(file: SourceFile, { evaluator, project }: Graph): string[] {
+  const included = project.modulesOf(file).includedBy?.(file);
+  if (included) return included;
   const written = file.uses.language === 'rust' ? [] : file.expressions(Op.Module);
   const modules = written.map((expr) => evaluator.evaluate(file, expr));
-  return modules.flatMap((module) => (module.kind === 'module' && module.file) || []);
+  return modules.flatMap((module) => (module.kind === 'module' && module.file?.path) || []);
 }
 
-/** The types that a file names among those of the files that it imports. */
-function typesNamedIn(file: SourceFile, imported: SourceFile[]): Definition[] {
-  return imported.flatMap((each) =>
-    each.top.allChildren().filter((type) => isTypeDefinition(type) && file.mentions(type.name)),
-  );
+/** The types at the top of a file. */
+function typesIn({ indexed }: CodeFile, { project }: Graph): Definition[] {
+  const file = indexed.size > MAX_TYPED_BYTES ? undefined : project.load(indexed);
+  return file?.top.allChildren().filter(isTypeDefinition) ?? [];
 }
 
 export async function findLinks(sources: CodeFile[], graph: Graph, pace: Pace): Promise<Links> {
@@ -81,6 +82,8 @@ export async function findLinks(sources: CodeFile[], graph: Graph, pace: Pace): 
       if (isType(kind) || kind === 'function') allNames.add(name);
     }
   }
+  const declared = new Map<CodeFile, Definition[]>();
+  const typesOf = (source: CodeFile): Definition[] => remembered(declared, source, () => typesIn(source, graph));
   const links: Links = { uses: new Map(), typeUsers: new Tally(), specifiers: new Tally() };
   const sample =
     bytes > MAX_FOLLOWED_BYTES ? spread(sources, Math.ceil((sources.length * MAX_FOLLOWED_BYTES) / bytes)) : sources;
@@ -90,16 +93,17 @@ export async function findLinks(sources: CodeFile[], graph: Graph, pace: Pace): 
     links.uses.set(source, uses);
     const file = graph.project.load(source.indexed);
     if (!file) continue;
-    for (const specifier of new Set(specifiersOf(file))) links.specifiers.add(specifier);
+    for (const specifier of new Set(file.specifiers())) links.specifiers.add(specifier);
     const imported = tellingImports(file, graph);
-    const written = imported ?? filesIncludedBy(file, graph);
+    const paths = imported?.map(({ path }) => path) ?? pathsIncludedBy(file, graph);
+    const written = paths.flatMap((path) => (path !== file.path && byPath.get(path)) || []);
     const named =
       bytes > MAX_RESOLVED_BYTES
-        ? typesNamedIn(file, written)
+        ? (await pace.map(written, typesOf)).flat().filter(({ name }) => file.mentions(name))
         : await definitionsUsedBy(file, imported ? typeNames : allNames, graph, pace);
     const isOther = ({ path }: { path: string }): boolean => path !== file.path && byPath.has(path);
     for (const type of new Set(named.filter(isOther).filter(isTypeDefinition))) links.typeUsers.add(type);
-    for (const { path } of [...written, ...named].filter(isOther)) uses.add(byPath.get(path)!);
+    for (const { path } of [...written, ...named.filter(isOther)]) uses.add(byPath.get(path)!);
   }
   return links;
 }

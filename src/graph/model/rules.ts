@@ -28,6 +28,8 @@ export interface ModuleSystem {
   exported?(specifier: string): Value | undefined;
   /** Does in slices what would make resolving a name in this file one long step. */
   prepare?(file: SourceFile, pace: Pace): Promise<void>;
+  /** The paths of the files whose text a file takes in. Unlike `resolve`, it decodes none of them. */
+  includedBy?(file: SourceFile): string[];
   /** Names that every importer of a file mentions: the last segments of the specifiers that reach it. */
   stemsOf(file: SourceFile): string[];
   /** The namespace that a file's top-level names belong to. Without it, each file is a module. */

@@ -141,6 +141,11 @@ export class SourceFile {
     return ids.filter((id) => lineOf(id) >= firstLine && lineOf(id) <= lastLine).map((id) => this.#site(id));
   }
 
+  /** Its imports as they are written. */
+  specifiers(): string[] {
+    return this.expressions(Op.Module).map((expr) => this.name(this.a(expr)));
+  }
+
   /** The sites that name what an import brings in. */
   importSites(): readonly Site[] {
     return (this.#importSites ??= this.#sitesWhere(SiteField.Use, Use.Import));

@@ -133,7 +133,8 @@ function parameterAt(callable: Definition, position: number): Expr {
 export function bestOverloads(evaluator: Evaluator, overloads: Definition[], env: Env, args: Arguments): Definition[] {
   const best = bestFitting(evaluator, overloads, env, args);
   const prototypes = best.filter((each) => each.file.rules.prototypes && each.has(Flag.Signature));
-  return overloads.filter((each) => best.includes(each) || prototypes.some((one) => one.hasParametersOf(each)));
+  const fitting = new Set(best);
+  return overloads.filter((each) => fitting.has(each) || prototypes.some((one) => one.hasParametersOf(each)));
 }
 
 function bestFitting(evaluator: Evaluator, overloads: Definition[], env: Env, args: Arguments): Definition[] {
@@ -151,7 +152,8 @@ function bestFitting(evaluator: Evaluator, overloads: Definition[], env: Env, ar
     const unused = takesLabels(each) ? Math.max(0, each.list(Field.Parameters).length - args.count) : 0;
     return fits.reduce((sum, fit) => sum + 2 * fit, each.has(Flag.Variadic) ? 0 : 1) - unused * DEFAULT_COST;
   });
-  return counted.filter((_, at) => scores[at] === Math.max(...scores));
+  const most = scores.reduce((a, b) => Math.max(a, b));
+  return counted.filter((_, at) => scores[at] === most);
 }
 
 export function constructorsOf(evaluator: Evaluator, instance: Instance): Signature[] {

@@ -2,7 +2,6 @@
 import { posix } from 'node:path';
 import { remembered } from '../../platform/collections.js';
 import type { Pace } from '../../platform/pace.js';
-import { Op } from '../../syntax/uses/facts.js';
 import { nameOf, parentPath } from '../../files/paths.js';
 import type { Project } from '../../graph/model/project.js';
 import { preferring } from '../../graph/resolve/choose.js';
@@ -74,7 +73,7 @@ export class Includes {
   #includedBy(path: string): string[] {
     return remembered(this.#included, path, () => {
       const file = this.project.file(path);
-      return file?.expressions(Op.Module).flatMap((expr) => this.find(file.name(file.a(expr)), path)) ?? [];
+      return file?.specifiers().flatMap((specifier) => this.find(specifier, path)) ?? [];
     });
   }
 

@@ -1,6 +1,9 @@
 // Which build a file belongs to, as far as its path tells.
+import { LRUCache } from 'lru-cache';
 import { roleOfPath } from '../../files/roles.js';
 import { nameOf, parentPath } from '../../files/paths.js';
+
+const CACHED_PATHS = 10_000;
 
 /** Operating systems and processors. The first of each list stands for the build that is assumed. */
 const AXES = [
@@ -17,7 +20,7 @@ const AXES = [
 ];
 
 /** For each axis, the word of the path that names a platform, the assumed one being ''. */
-function platformOf(path: string): (string | undefined)[] {
+function readPlatform(path: string): (string | undefined)[] {
   const words = path
     .toLowerCase()
     .replace(/(^|\/)include\/(?:uapi\/)?linux\//, '$1')
@@ -30,6 +33,9 @@ function platformOf(path: string): (string | undefined)[] {
     return group === 0 ? '' : group > 0 && group < groups.length - 1 ? String(group) : word;
   });
 }
+
+const platforms = new LRUCache<string, (string | undefined)[]>({ max: CACHED_PATHS, memoMethod: readPlatform });
+const platformOf = (path: string): (string | undefined)[] => platforms.memo(path);
 
 export const isForeign = (path: string): boolean => platformOf(path).some(Boolean);
 

@@ -114,6 +114,7 @@ function cModules(project: Project): ModuleSystem {
     prefer,
     prepare: ({ path }, pace) => includes.readAhead(path, pace),
     packageOf: () => GLOBAL,
+    includedBy: (file) => file.specifiers().flatMap((specifier) => includes.find(specifier, file.path).slice(0, 1)),
     stemsOf: ({ path }) => [nameOf(path)],
     isIncluded: ({ path }) => isIncluded(path),
     alsoDefining: (name) => project.filesMentioning(unlisted(name), c),

@@ -92,16 +92,18 @@ function seedsIn(files: MatchedFile[], corpus: Corpus): Partial<Record<Pointer, 
   return Object.fromEntries(Object.entries(seeds).map(([name, all]) => [name, best(all)]));
 }
 
-function pointAtUsed(
+async function pointAtUsed(
   name: Pointer,
   { file, unit, strength }: Seed,
   lines: readonly string[],
   corpus: Corpus,
   pointers: Pointers,
-): void {
+  pace: Pace,
+): Promise<void> {
   const { startLine, endLine } = linesOfUnit(unit, file.symbols, lines.length);
   const text = lines.slice(startLine - 1, Math.min(endLine, startLine + MAX_SEED_LINES)).join('\n');
   for (const used of [...new Set(text.match(USED_NAME))].slice(0, MAX_SEED_NAMES)) {
+    if (pace.isDue) await pace.rest();
     const definitions = corpus.terms.postings(definitionKey(used));
     const isOwn = name !== 'usedByDocs' && definitions.has(file.slot);
     const slots = isOwn ? [file.slot] : definitions.slots.filter((slot) => corpus.files[slot]);
@@ -136,7 +138,8 @@ export async function pointFromMatches(
 ): Promise<void> {
   const seeds = seedsIn(files, corpus);
   for (const name of POINTERS.neighbours) {
-    await pace.map(seeds[name] ?? [], (seed) => pointAtUsed(name, seed, linesAt(seed.file.slot), corpus, pointers));
+    for (const seed of seeds[name] ?? [])
+      await pointAtUsed(name, seed, linesAt(seed.file.slot), corpus, pointers, pace);
   }
   for (const seed of seeds.usedByBest!) pointAtUsers(seed, corpus, pointers);
 }

@@ -16,7 +16,8 @@ interface Row {
 
 /** An index's signatures. Only text search needs them, so they are read from the store when it first asks. */
 export class Signatures extends SignatureTable {
-  #state: 'unread' | 'loading' | 'loaded' = 'unread';
+  areLoaded = false;
+  #loading?: Promise<void>;
 
   constructor(
     private readonly database: Database,
@@ -25,23 +26,21 @@ export class Signatures extends SignatureTable {
     super();
   }
 
-  get areLoaded(): boolean {
-    return this.#state === 'loaded';
+  load(): Promise<void> {
+    return (this.#loading ??= this.#read());
   }
 
-  async load(): Promise<void> {
-    if (this.#state !== 'unread') return;
-    this.#state = 'loading';
+  async #read(): Promise<void> {
     const select = this.database.prepare(`SELECT * FROM signatures WHERE id > ? ORDER BY id LIMIT ${ROWS_PER_READ}`);
     const pace = new Pace(this.closed);
     for (let rows: Row[], last = 0; (rows = select.all(last) as Row[]).length > 0; last = rows.at(-1)!.id) {
-      for (const { id, signature, needsWalk } of rows) this.set(id, { signature, needsWalk: needsWalk === 1 });
+      for (const { id, signature, needsWalk } of rows) super.set(id, { signature, needsWalk: needsWalk === 1 });
       if (pace.isDue) await pace.rest();
     }
-    this.#state = 'loaded';
+    this.areLoaded = true;
   }
 
   override set(id: number, signed: Signed): void {
-    if (this.#state !== 'unread') super.set(id, signed);
+    if (this.#loading) super.set(id, signed);
   }
 }

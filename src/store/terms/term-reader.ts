@@ -43,7 +43,10 @@ export class TermReader {
       // `blockId` and `blockOf`, in one statement, so that no merge can come between the segments and their blocks.
       blocks: database.prepare(`SELECT first_document AS firstDocument, data FROM term_segments AS segment
         CROSS JOIN term_blocks AS block ON block.id = (segment.id << ${MAX_BLOCK_BITS}) + (? >> (32 - block_bits))`),
-      nameWords: database.prepare('SELECT group_concat(word, char(10) ORDER BY word) AS words FROM term_name_words'),
+      // An ORDER BY within the aggregate would sort what is in order already.
+      nameWords: database.prepare(
+        'SELECT group_concat(word, char(10)) AS words FROM (SELECT word FROM term_name_words ORDER BY word)',
+      ),
     };
   }
 
