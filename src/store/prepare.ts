@@ -38,9 +38,9 @@ export interface StoreRequest {
 function isSound(stores: Stores, version: string, seal = sealOf(stores.store)): boolean {
   if (seal === 'broken') return false;
   try {
-    // First, so that no collection takes facts that this has found.
-    enrol(stores, version);
     return withConnection(stores, (database) => {
+      // First, so that no collection takes facts that this has found.
+      enrol(database, stores.store, version);
       if (database.prepare('SELECT version FROM meta').get()?.version !== version) return false;
       if (seal === 'none' && database.prepare('PRAGMA store.quick_check(1)').get().quick_check !== 'ok') return false;
       return database.prepare(LOST_FACTS).get() === undefined;
@@ -71,20 +71,22 @@ function copySibling(facts: string, entry: string, version: string): string | un
 
 function emptyStore(facts: string, entry: string, version: string): string {
   const store = createStore(entry, SCHEMA.join(';'));
-  withConnection({ store }, (database) => database.prepare('INSERT INTO meta VALUES (?)').run(version));
-  enrol({ facts, store }, version);
+  withConnection({ facts, store }, (database) => {
+    database.prepare('INSERT INTO meta VALUES (?)').run(version);
+    enrol(database, store, version);
+  });
   return store;
 }
 
 /** The tree's store is the one that is there if it is sound, else a copy of a sibling's, else an empty one. */
 export function prepareStores({ entry, factsEntry, rebuild, ...request }: StoreRequest): Stores {
-  const facts = factsStoreIn(factsEntry, rebuild);
+  const { facts, isNew } = factsStoreIn(factsEntry, rebuild);
   // A file's row holds the id of its facts, which means nothing in another store.
   const version = `${request.version} ${facts}`;
   const last = storesIn(entry).at(-1);
   const findKept = (): string | undefined =>
     last && isSound({ facts, store: last }, version) ? last : copySibling(facts, entry, version);
-  const kept = rebuild ? undefined : findKept();
+  const kept = rebuild || isNew ? undefined : findKept();
   const store = kept ?? emptyStore(facts, entry, version);
   unseal(store);
   if (kept) withConnection({ store }, (database) => database.exec(RETRY_FAILURES));

@@ -1,8 +1,8 @@
 // SQLite keeps no checksums, so a tree's store is sealed while nothing is writing to it.
-import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSmallFile } from '../files/listing/small-files.js';
-import { DATABASE_FILES, type Stores, withConnection } from './connection.js';
+import { DATABASE_FILE, DATABASE_FILES, type Stores, withConnection } from './connection.js';
 
 const SEAL_FILE = 'seal';
 
@@ -38,7 +38,8 @@ export function sealOf(store: string): 'none' | 'intact' | 'broken' {
 /** Folds the logs into the databases, which the last connection to close would do after the seal. */
 export function sealForGood(stores: Stores): void {
   try {
-    withConnection(stores, (database) => database.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)'));
+    if ([stores.store, stores.facts].some((folder) => existsSync(join(folder, `${DATABASE_FILE}-wal`))))
+      withConnection(stores, (database) => database.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)'));
     seal(stores.store);
   } catch {
     // The next start finds out what state it is in.

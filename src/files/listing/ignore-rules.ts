@@ -67,9 +67,9 @@ export class IgnoreRules {
     ];
   }
 
-  /** Whether a file outside the watched folders has changed these rules. */
-  get areOutdated(): boolean {
-    return this.#polled.haveChanged() || [...this.#repositories.values()].some((tracked) => tracked.haveChanged());
+  /** Whether a file outside the watched folders had changed these rules by `askedAt`. */
+  areOutdated(askedAt: number): boolean {
+    return this.#polled.haveChanged(askedAt) || [...this.#repositories.values()].some((tracked) => tracked.haveChanged());
   }
 
   /** The rules inside `folder`, which holds `names`, given those of its parent. */

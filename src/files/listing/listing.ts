@@ -100,6 +100,7 @@ export class Listing extends FolderTree {
 
   async #update(): Promise<void> {
     const { watches, environment, includesIgnored } = this.options;
+    const askedAt = performance.now();
     await watches?.barrier();
     this.#closing.signal.throwIfAborted();
     const pace = new Pace(this.#closing.signal);
@@ -108,7 +109,7 @@ export class Listing extends FolderTree {
     const absoluteTop = join(this.root, this.top);
     const top = statSync(absoluteTop, { throwIfNoEntry: false });
     const state = `${watches?.doubts} ${top?.dev} ${top?.ino}`;
-    const mustSweep = state !== this.#sweptAt || touched.has(this.top) || this.#rules.areOutdated;
+    const mustSweep = state !== this.#sweptAt || touched.has(this.top) || this.#rules.areOutdated(askedAt);
     this.#sweptAt = undefined;
     if (mustSweep) {
       this.#rules = new IgnoreRules(absoluteTop, environment, this.top === '' && !includesIgnored);

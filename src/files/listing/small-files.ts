@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { LRUCache } from 'lru-cache';
 import { readText } from '../text.js';
 import { stampOf } from './entry.js';
 
@@ -25,6 +26,16 @@ export function stampAt(path: string): number {
   }
 }
 
+/** The trees of a workspace all poll the same files above them and in the home folder. */
+const latestStamps = new LRUCache<string, { stamp: number; takenAt: number }>({ max: 100 });
+
+/** A stamp that was taken after a moment on the clock of `performance`. */
+function stampAfter(moment: number, path: string): number {
+  let latest = latestStamps.get(path);
+  if (!latest || latest.takenAt <= moment) latestStamps.set(path, (latest = { takenAt: performance.now(), stamp: stampAt(path) }));
+  return latest.stamp;
+}
+
 /** Reads files that no watch covers, and tells later whether any of them has changed, appeared or gone. */
 export class PolledFiles {
   readonly #seen = new Map<string, { stamp: number; text?: string }>();
@@ -36,7 +47,11 @@ export class PolledFiles {
     return text;
   }
 
-  haveChanged(): boolean {
-    return [...this.#seen].some(([path, { stamp, text }]) => stampAt(path) !== stamp && this.read(path) !== text);
+  /** It sees every change that was made before `askedAt`. */
+  haveChanged(askedAt = performance.now()): boolean {
+    for (const [path, { stamp, text }] of this.#seen) {
+      if (stampAfter(askedAt, path) !== stamp && this.read(path) !== text) return true;
+    }
+    return false;
   }
 }

@@ -1,8 +1,8 @@
 // The facts of one repository, by content. All its worktrees and clones write to it, from any number of processes.
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { BUSY_TIMEOUT_MS, createStore, discardStores, type Stores, storesIn, withConnection } from '../connection.js';
+import { BUSY_TIMEOUT_MS, createStore, DATABASE_FILES, discardStores, type Stores, storesIn, withConnection } from '../connection.js';
 import type { Database } from '../part.js';
 
 /** Raise it with any change to the schema. */
@@ -33,7 +33,7 @@ function isUsable(facts: string, isDoubted: boolean): boolean {
 }
 
 /** The folder of the entry's store, which is made or replaced if need be. A doubted one is checked page by page. */
-export function factsStoreIn(entry: string, isDoubted: boolean): string {
+export function factsStoreIn(entry: string, isDoubted: boolean): { facts: string; isNew: boolean } {
   mkdirSync(entry, { recursive: true, mode: 0o700 });
   // A lock that waits, so that two trees which start together agree on one store.
   const gate = new DatabaseSync(join(entry, 'gate'), { timeout: BUSY_TIMEOUT_MS });
@@ -43,17 +43,15 @@ export function factsStoreIn(entry: string, isDoubted: boolean): string {
     const facts =
       last && isUsable(last, isDoubted) ? last : createStore(entry, SCHEMA, 'PRAGMA auto_vacuum = INCREMENTAL');
     discardStores(entry, facts);
-    return facts;
+    return { facts, isNew: facts !== last };
   } finally {
     gate.close();
   }
 }
 
 /** Makes a tree's store known, so that its facts are kept and others can start from it. */
-export function enrol({ facts, store }: Stores, version: string): void {
-  withConnection({ facts }, (database) =>
-    database.prepare('REPLACE INTO trees VALUES (?, ?, ?)').run(store, version, Date.now()),
-  );
+export function enrol(database: Database, store: string, version: string): void {
+  database.prepare('REPLACE INTO trees VALUES (?, ?, ?)').run(store, version, Date.now());
 }
 
 /** The stores of one version, the last one opened first. */
@@ -80,8 +78,10 @@ function factsInUse(database: Database): Set<number> {
 
 /** Deletes facts that no tree uses, but for those released last, which a return to a branch would need. */
 export function collectFacts(facts: string, mostSpareBytes: number): void {
+  const leastSpare = Math.min(LEAST_SPARE_BYTES, mostSpareBytes);
+  const sizes = DATABASE_FILES.map((name) => statSync(join(facts, name), { throwIfNoEntry: false })?.size ?? 0);
+  if (sizes.reduce((sum, size) => sum + size) <= leastSpare) return;
   withConnection({ facts }, (database) => {
-    const leastSpare = Math.min(LEAST_SPARE_BYTES, mostSpareBytes);
     if (database.prepare('SELECT total(bytes) AS bytes FROM contents').get().bytes <= leastSpare) return;
     // A batch writes to its tree under this lock too, so no tree changes meanwhile.
     database.exec('BEGIN IMMEDIATE');
