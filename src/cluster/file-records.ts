@@ -1,4 +1,5 @@
 // The documents of the `files` index, as readers get them.
+import { sumOf } from '../platform/collections.js';
 import { ToolError } from '../platform/errors.js';
 import type { Cluster, SearchResult } from './client.js';
 import type { Head, Repository } from './heads.js';
@@ -91,7 +92,7 @@ export class Selection {
   }
 
   get fileCount(): number {
-    return this.repositories.reduce((sum, { current }) => sum + current.files, 0);
+    return sumOf(this.repositories, ({ current }) => current.files);
   }
 
   /** The hits of a search for `RECORDS_ONLY` that belong to the commits. */

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { isLoopback } from '../platform/loopback.js';
 import { ToolError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { userConfig } from '../platform/user-config.js';
 
-const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 const PREFIX = /^[a-z\d][a-z\d_-]{0,99}$/;
 
 const sectionSchema = z
@@ -64,8 +64,7 @@ export function clusterSettings(services: Services): ClusterSettings {
   const basic = username && `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
   const authorization = token ? `Bearer ${token.trim()}` : basic;
 
-  const exposed =
-    authorization && urls.find(({ protocol, hostname }) => protocol === 'http:' && !LOOPBACK.test(hostname));
+  const exposed = authorization && urls.find(({ protocol, hostname }) => protocol === 'http:' && !isLoopback(hostname));
   if (exposed) throw new ToolError('invalid', `Credentials are not sent to ${exposed.host} without TLS. Use https.`);
   const prefix = variable('PREFIX') ?? saved.prefix;
   if (!PREFIX.test(prefix))

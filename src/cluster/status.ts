@@ -1,3 +1,4 @@
+import { sumOf } from '../platform/collections.js';
 import type { Cluster } from './client.js';
 import { allHeads, isReadable } from './heads.js';
 import { hasIndices, MAPPING_VERSION } from './layout.js';
@@ -45,8 +46,8 @@ export async function statusOf(cluster: Cluster): Promise<ClusterStatus> {
   return {
     ...known,
     repositories: commits.length,
-    files: commits.reduce((sum, { files }) => sum + files, 0),
-    sourceBytes: commits.reduce((sum, { bytes }) => sum + bytes, 0),
+    files: sumOf(commits, ({ files }) => files),
+    sourceBytes: sumOf(commits, ({ bytes }) => bytes),
     storedBytes: stats?.body._all.primaries.store?.size_in_bytes ?? 0,
   };
 }

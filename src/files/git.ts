@@ -1,4 +1,5 @@
 // Which files a change touches, and what they held. Only git's plumbing is used, which no user setting reshapes.
+import { byPath } from './paths.js';
 import { ToolError } from '../platform/errors.js';
 import { isCredentialPath } from './credential-files.js';
 import { fieldsOf, type Git } from './git-process.js';
@@ -54,7 +55,7 @@ export async function readDiff(git: Git, change: string, base = git.layout.head)
     stored.map(({ path }) => path),
   );
   for (const file of stored) if (filtered.has(file.path)) Object.assign(file, { isFiltered: true, lines: undefined });
-  return { ...about, files: open.sort((a, b) => (a.path < b.path ? -1 : 1)), withheld: files.length - open.length };
+  return { ...about, files: open.sort(byPath), withheld: files.length - open.length };
 }
 
 /** The paths that git stores through a filter. */

@@ -30,3 +30,6 @@ export function stemOf(path: string): string {
   const stem = nameOf(path).replace(/(?<=.)\.[^.]*$/, '');
   return (/^(?:index|__init__|mod)$/.test(stem) && nameOf(parentPath(path))) || stem;
 }
+
+/** Orders files that each have a path of their own. */
+export const byPath = (a: { path: string }, b: { path: string }): number => (a.path < b.path ? -1 : 1);

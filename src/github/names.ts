@@ -1,3 +1,4 @@
+import { isLoopback } from '../platform/loopback.js';
 import type { Environment } from '../platform/environment.js';
 import { ToolError } from '../platform/errors.js';
 import { webHostOf } from './settings.js';
@@ -7,7 +8,6 @@ export type Repository = { owner: string; repo: string };
 
 const NAME = /^(?!\.+$)[\w.-]+$/;
 const ITEM_URL = /^(?:https?:\/\/)?(?:www\.)?([^/\s]+)\/([^/\s]+)\/([^/\s]+)\/(pull|issues)\/(\d+)(?:[/?#.].*)?$/;
-const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])(:|$)/;
 
 export const fullName = ({ owner, repo }: Repository): string => `${owner}/${repo}`;
 
@@ -51,7 +51,7 @@ export function parseItemUrl(
   const ownHost = webHostOf(environment);
   if (found !== kind) throw new ToolError('invalid', `Give an address like https://${ownHost}/OWNER/REPO/${kind}/12.`);
   // A tunnel or proxy on this machine may stand for any host.
-  if (host!.toLowerCase() !== ownHost && !LOOPBACK.test(ownHost)) {
+  if (host!.toLowerCase() !== ownHost && !isLoopback(ownHost)) {
     throw new ToolError(
       'invalid',
       `That address is on ${host}, and this server speaks to ${ownHost}. GITHUB_API_URL changes that.`,

@@ -1,16 +1,11 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { Request, RequestHandler, Response } from 'express';
+import { isLoopback } from '../platform/loopback.js';
 import type { Caller } from '../platform/call-context.js';
 import { recentProjects } from '../sources/recent-projects.js';
 import { sendFailure } from './envelopes.js';
 import type { ServerState } from './server-state.js';
 import { signIns } from './sign-ins.js';
-
-const LOCAL_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i;
-
-export function isLoopback(address: string): boolean {
-  return address === '::1' || LOCAL_HOST.test(address);
-}
 
 export function bearerOf(request: Request): string | undefined {
   return /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
@@ -48,7 +43,7 @@ export function callerOf(request: Request, state: ServerState): Caller {
 export function refuseForeignPages(state: ServerState): RequestHandler {
   return (request, response, next) => {
     const { host = '', origin } = request.headers;
-    if (!state.networkToken && !LOCAL_HOST.test(host)) {
+    if (!state.networkToken && !isLoopback(host)) {
       sendFailure(response, 403, 'FORBIDDEN', `The Host header must be local. Call http://localhost:${state.port}.`);
     } else if (origin !== undefined && !isOwnOrigin(origin, host, state.port)) {
       sendFailure(

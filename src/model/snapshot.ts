@@ -3,7 +3,7 @@ import { formatIdentifier, splitIdentifier } from '../files/identifiers.js';
 import type { Listing } from '../files/listing/listing.js';
 import type { Location, Root } from '../files/location.js';
 import { isUnder } from '../files/paths.js';
-import { groupBy } from '../platform/collections.js';
+import { groupBy, sumOf } from '../platform/collections.js';
 import type { FileFacts } from '../syntax/facts.js';
 import { joinPostings, type HeldPostings, Terms, type Unseen } from './terms.js';
 import type { FileRef, Tree } from './tree.js';
@@ -48,7 +48,7 @@ export class Snapshot {
 
   /** Rises with every change to a file. */
   get generation(): number {
-    return this.members.reduce((sum, { tree }) => sum + tree.generation, 0);
+    return sumOf(this.members, ({ tree }) => tree.generation);
   }
 
   /** Whether it is made of just these. */

@@ -16,6 +16,10 @@ export function tally<Key>(keys: Iterable<Key>): Map<Key, number> {
   return counts;
 }
 
+export function sumOf<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + amountOf(item), 0);
+}
+
 /** The first item of each key. */
 export function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
   const seen = new Set<unknown>();

@@ -2,7 +2,7 @@ import type { CallContext } from '../platform/call-context.js';
 import { qualifiedName, symbolAtLine } from '../syntax/facts.js';
 import { languageOf } from '../languages/all.js';
 import type { Listing } from '../files/listing/listing.js';
-import { isDependency, reasonToSkipPath } from '../store/skip-rules.js';
+import { reasonToSkipKind } from '../store/skip-rules.js';
 import { heldTrees } from './held-trees.js';
 import { openIndexOf, parseListed } from './parse-file.js';
 
@@ -38,9 +38,8 @@ export async function enclosingSymbols(
   const isWorthParsing =
     entry !== undefined &&
     entry.size <= MAX_UNINDEXED_BYTES &&
-    // A lock file has no symbols in an index, so it has none while the index catches up. A package is still code.
-    (isDependency(path, listing.top) || !reasonToSkipPath(path, listing.top)) &&
-    languageOf(path, { ...listing.projectConfig, root: listing.root }) !== undefined;
+    !reasonToSkipKind(path) &&
+    languageOf(path, listing.languages) !== undefined;
   // Text search works on a machine where the parser does not.
   const [parsed] = !isIndexed && isWorthParsing ? await parseListed(listing, [path], context).catch(() => []) : [];
   const symbols = (isIndexed ? kept!.facts(file) : parsed?.facts)?.symbols ?? [];

@@ -1,4 +1,5 @@
 // The few files of a cluster's repository that one ranking looks at, in memory.
+import { byPath } from '../files/paths.js';
 import type { Listing } from '../files/listing/listing.js';
 import type { SegmentEntries } from '../model/posting-list.js';
 import { type HeldPostings, type TermDocument, Terms } from '../model/terms.js';
@@ -48,7 +49,7 @@ export class ExcerptTree implements Tree {
   readonly #files = new Map<string, ExcerptFile & { ref: FileRef }>();
 
   constructor(files: ExcerptFile[]) {
-    const sorted = files.toSorted((a, b) => (a.path < b.path ? -1 : 1));
+    const sorted = files.toSorted(byPath);
     for (const file of sorted) {
       const { path, content, text, facts } = file;
       const ref = {

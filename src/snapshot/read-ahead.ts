@@ -3,7 +3,7 @@ import { getHeapStatistics } from 'node:v8';
 import { roleOfPath } from '../files/roles.js';
 import type { Graph } from '../graph/graph.js';
 import type { FileRef } from '../model/tree.js';
-import { groupBy, remembered } from '../platform/collections.js';
+import { groupBy, remembered, sumOf } from '../platform/collections.js';
 import type { Pace } from '../platform/pace.js';
 
 /** Of more code than this, the part that fits in memory would seldom be the part that is asked about. */
@@ -26,7 +26,7 @@ const hasRoom = (): boolean => getHeapStatistics().used_heap_size < MAX_HEAP_BYT
 
 function start({ index }: Graph): Progress {
   const files = index.files().filter(({ symbols }) => symbols > 0);
-  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  const bytes = sumOf(files, ({ size }) => size);
   const bySide = groupBy(bytes > MAX_CODE_BYTES ? [] : files, ({ path }) => roleOfPath(path) === 'source');
   // The texts that are read last are the ones that stay in memory.
   return {

@@ -1,3 +1,4 @@
+import { sumOf } from '../platform/collections.js';
 import type { Entry } from '../files/listing/entry.js';
 import { inLanes } from '../platform/lanes.js';
 import { Pace } from '../platform/pace.js';
@@ -31,7 +32,7 @@ interface Work {
 }
 
 const costOf = ({ size }: Entry): number => Math.min(size, MAX_BATCH_BYTES) + FILE_COST_BYTES;
-const costOfAll = (entries: Entry[]): number => entries.reduce((sum, entry) => sum + costOf(entry), 0);
+const costOfAll = (entries: Entry[]): number => sumOf(entries, costOf);
 
 async function workFor(paths: Iterable<string>, index: StoredTree): Promise<Work> {
   const pace = new Pace(index.closed);

@@ -32,7 +32,11 @@ export function isDependency(path: string, top: string): boolean {
 
 /** Why a file is not worth indexing, where its path tells. */
 export function reasonToSkipPath(path: string, top: string): string | undefined {
-  if (isDependency(path, top)) return 'installed package';
+  return isDependency(path, top) ? 'installed package' : reasonToSkipKind(path);
+}
+
+/** Why a file of this kind has no symbols worth knowing, wherever it lies. */
+export function reasonToSkipKind(path: string): string | undefined {
   if (TRANSLATIONS.test(path) && !IN_ENGLISH.test(path)) return 'translation';
   if (DRAWING_OR_MAP.test(path)) return 'generated data';
   return LOCK_FILE.test(nameOf(path)) ? 'lock file' : undefined;

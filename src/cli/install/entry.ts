@@ -7,7 +7,7 @@ import type { Host } from './hosts.js';
 
 const OUR_SCRIPT = /[/\\]dist[/\\]code-research\.js$/;
 
-export const commandOf = ({ command, args }: Settings): string[] => [command ?? [], args ?? []].flat().map(String);
+const commandOf = ({ command, args }: Settings): string[] => [command ?? [], args ?? []].flat().map(String);
 
 /** Whether it starts the server as `install` does: by the full paths of Node and of some copy of this package. */
 export function isOurs(entry: Settings): boolean {

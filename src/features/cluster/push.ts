@@ -1,5 +1,6 @@
 // Sends one commit to the cluster. All that it writes stays unseen until its last step changes the head.
 import { createHash, randomBytes } from 'node:crypto';
+import { sumOf } from '../../platform/collections.js';
 import { Cluster } from '../../cluster/client.js';
 import { type FileRecord, isInCommit, keyOfRecord, recordsOf, TOO_LARGE } from '../../cluster/file-records.js';
 import { changeHead, type Commit, type Head } from '../../cluster/heads.js';
@@ -66,9 +67,9 @@ function summaryOf(records: FileRecord[]): Omit<Commit, 'sha' | 'push' | 'pushed
   return {
     digest: createHash('sha256').update(lines.join('\0')).digest('hex').slice(0, DIGEST_CHARS),
     files: texts.length,
-    bytes: texts.reduce((sum, { size }) => sum + size, 0),
+    bytes: sumOf(texts, ({ size }) => size),
     rankedFiles: texts.filter(({ length }) => length !== undefined).length,
-    rankedLength: texts.reduce((sum, { length = 0 }) => sum + length, 0),
+    rankedLength: sumOf(texts, ({ length = 0 }) => length),
     tooLarge: records.filter(({ skipped }) => skipped === TOO_LARGE).length,
   };
 }

@@ -1,4 +1,5 @@
 // The cluster picks the files in which a text search can match. Ripgrep then reads them as it reads local ones.
+import { sumOf } from '../../platform/collections.js';
 import { type FoundFile, RECORDS_ONLY, type Selection, TOO_LARGE } from '../../cluster/file-records.js';
 import { gramFilters, SHORT_GRAM } from '../../cluster/grams.js';
 import { clusterSource } from '../../cluster/names.js';
@@ -55,7 +56,7 @@ export async function textCandidates(
 
   const unread = result.hits.total!.value - result.hits.hits.length + candidates.length - files.length;
   const advice = grams.length > 0 ? 'Give more of the text' : `Give a word of ${SHORT_GRAM} or more ASCII letters`;
-  const tooLarge = selection.repositories.reduce((sum, { current }) => sum + current.tooLarge, 0);
+  const tooLarge = sumOf(selection.repositories, ({ current }) => current.tooLarge);
   return {
     places: (await excerptsOf(files, context)).map((root) => ({ location: topOf(root) })),
     cut:

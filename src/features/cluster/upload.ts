@@ -1,5 +1,6 @@
 // Masks, parses and writes the files of one push.
 import { extname } from 'node:path/posix';
+import { sumOf } from '../../platform/collections.js';
 import type { Cluster, Write } from '../../cluster/client.js';
 import { batchesOf, storeContents } from '../../cluster/contents.js';
 import { type FileRecord, idOfRecord, MAX_FILE_BYTES, TOO_LARGE } from '../../cluster/file-records.js';
@@ -85,7 +86,7 @@ export class Upload {
     const lacking = await storeContents(this.cluster, contents);
     this.sent.changedFiles += writes.length;
     this.sent.sentFiles += lacking.length;
-    this.sent.sentBytes += lacking.reduce((sum, { size }) => sum + size, 0);
+    this.sent.sentBytes += sumOf(lacking, ({ size }) => size);
     return records;
   }
 }

@@ -1,4 +1,5 @@
 // The languages and the package that a question confines itself to.
+import { sumOf } from '../../platform/collections.js';
 import type { FileRef } from '../../model/tree.js';
 import { LANGUAGE_WORDS } from '../../search/vocabulary.js';
 import { roleOfPath } from '../../files/roles.js';
@@ -52,4 +53,4 @@ function without(language: RegExp, text: string): string {
 }
 
 const isCode = ({ language = 'text' }: FileRef): boolean => !NOT_CODE.has(language);
-const symbolsIn = (files: FileRef[]): number => files.reduce((sum, { symbols }) => sum + symbols, 0);
+const symbolsIn = (files: FileRef[]): number => sumOf(files, ({ symbols }) => symbols);

@@ -1,4 +1,5 @@
 // Why code is as it is. Import it with `await import()`: it loads the stemmer and the index.
+import { sumOf } from '../../platform/collections.js';
 import type { Location } from '../../files/location.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
@@ -80,6 +81,6 @@ function nearestFirst(commits: Commit[], question: string): Commit[] {
     stem,
     weight: 1 / stems.filter((own) => own.has(stem)).length,
   }));
-  const scores = stems.map((own) => weights.reduce((sum, { stem, weight }) => sum + (own.has(stem) ? weight : 0), 0));
+  const scores = stems.map((own) => sumOf(weights, ({ stem, weight }) => (own.has(stem) ? weight : 0)));
   return [...commits.keys()].sort((a, b) => scores[b]! - scores[a]!).map((at) => commits[at]!);
 }

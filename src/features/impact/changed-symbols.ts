@@ -1,4 +1,5 @@
 // From the files of a change to its symbols, and from those to today's code.
+import { sumOf } from '../../platform/collections.js';
 import type { Graph } from '../../graph/graph.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import type { CallContext } from '../../platform/call-context.js';
@@ -76,7 +77,7 @@ export async function changedCode(graph: Graph, change: Change, context: CallCon
     const batch = waiting.splice(0, FILES_PER_READ);
     const versions = await change.read(batch);
     count += batch.length;
-    chars += versions.reduce((sum, texts) => sum + (texts?.before.length ?? 0) + (texts?.after.length ?? 0), 0);
+    chars += sumOf(versions, (texts) => (texts?.before.length ?? 0) + (texts?.after.length ?? 0));
     for (const symbols of await Promise.all(batch.map((file, at) => compareFile(graph, file, versions[at], context))))
       for (const symbol of symbols) found.push(symbol);
   }

@@ -16,7 +16,7 @@ import type { Location } from '../../files/location.js';
 import { childPath, nameOf, parentPath } from '../../files/paths.js';
 import { decodeText } from '../../files/text.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { groupBy } from '../../platform/collections.js';
+import { groupBy, sumOf } from '../../platform/collections.js';
 import { ToolError } from '../../platform/errors.js';
 import { someOf } from '../../platform/wording.js';
 import { isRemoteTarget } from '../../sources/remote/spec.js';
@@ -66,7 +66,7 @@ export async function localChange(diff: string, location: Location, context: Cal
     label: parts[0]!.label,
     message: parts[0]!.message,
     files: [...owners.values()].map(([, file]) => file),
-    withheld: parts.reduce((sum, { withheld }) => sum + withheld, 0),
+    withheld: sumOf(parts, ({ withheld }) => withheld),
     // A caller that fails first never awaits it.
     history: Promise.all(histories).then(
       (all) => all.flat(),

@@ -1,7 +1,7 @@
 // Tests that speak of the same things as a change. They are found where no call leads, as through HTTP or a command.
 import type { Terms } from '../../model/terms.js';
 import type { PostingList } from '../../model/posting-list.js';
-import { remembered } from '../../platform/collections.js';
+import { remembered, sumOf } from '../../platform/collections.js';
 import { compoundOf, isContentWord, keyOf, splitWords, stem } from '../../syntax/terms/words.js';
 
 const MAX_WORDS = 150;
@@ -38,7 +38,7 @@ export function similarTests(terms: Terms, words: string[], measure: Measure): S
   }
   const { documents } = terms;
   const tests = documents.filter(({ role }) => role === 'test');
-  const usual = tests.reduce((sum, { length }) => sum + length, 0) / tests.length || 1;
+  const usual = sumOf(tests, ({ length }) => length) / tests.length || 1;
   const held = new Map<number, { word: string; weight: number }[]>();
   let whole = 0;
   for (const [key, word] of byKey) {
@@ -58,7 +58,7 @@ export function similarTests(terms: Terms, words: string[], measure: Measure): S
   // The weight of a word that one file in a hundred has, so that one common word is not all of a match.
   whole += Math.log(100) ** 2;
   return [...held]
-    .map(([slot, found]) => ({ slot, found, share: found.reduce((sum, { weight }) => sum + weight, 0) / whole }))
+    .map(([slot, found]) => ({ slot, found, share: sumOf(found, ({ weight }) => weight) / whole }))
     .sort((a, b) => b.share - a.share)
     .slice(0, MAX_TESTS)
     .flatMap(({ slot, found, share }) => {

@@ -2,7 +2,7 @@
 import { foldersUp } from '../../graph/model/project.js';
 import type { FileRef } from '../../model/tree.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { remembered } from '../../platform/collections.js';
+import { remembered, sumOf } from '../../platform/collections.js';
 import type { FileRole } from '../../files/roles.js';
 import type { Pace } from '../../platform/pace.js';
 import { childPath, isUnder, parentPath } from '../../files/paths.js';
@@ -36,7 +36,7 @@ export interface Subject {
 
 const isSource = (role: FileRole): boolean => role === 'source' || role === 'legacy';
 
-export const linesIn = (files: CodeFile[]): number => files.reduce((sum, { lines }) => sum + lines, 0);
+export const linesIn = (files: CodeFile[]): number => sumOf(files, ({ lines }) => lines);
 
 const describe = (indexed: FileRef): CodeFile => ({
   path: indexed.path,

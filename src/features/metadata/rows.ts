@@ -1,5 +1,6 @@
 // What one file adds to each table.
 import { posix } from 'node:path';
+import { sumOf } from '../../platform/collections.js';
 import type { Graph } from '../../graph/graph.js';
 import type { FileRef } from '../../model/tree.js';
 import type { Snapshot } from '../../model/snapshot.js';
@@ -40,7 +41,7 @@ export function fileRows(file: FileRef, root: Root, index: Snapshot, sizeOf: Siz
       bytes: sizeOf({ path: file.path, size: file.size, type: 'file' }),
       lines: lineCount,
       symbol_count: symbols.filter(isCode).length,
-      complexity: symbols.reduce((sum, { complexity = 0 }) => sum + complexity, 0) || null,
+      complexity: sumOf(symbols, ({ complexity = 0 }) => complexity) || null,
       problem: file.problem ? `${file.problem.kind}: ${file.problem.reason}` : null,
     },
   ];

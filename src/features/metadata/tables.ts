@@ -6,7 +6,7 @@ import { indexedListingOf, snapshotOf } from '../../snapshot/indexes.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { shownSizes } from '../../snapshot/shown-sizes.js';
-import { remembered } from '../../platform/collections.js';
+import { remembered, sumOf } from '../../platform/collections.js';
 import { ToolError } from '../../platform/errors.js';
 import { siblingsOf } from '../../sources/workspaces.js';
 import type { Listing } from '../../files/listing/listing.js';
@@ -155,7 +155,7 @@ export class Tables {
     const files = rows.index.home
       .files()
       .filter((file) => isUnder(file.path, source.relativePath) && (isRead(file) || held.versions.has(file.path)));
-    held.symbols = files.reduce((sum, file) => sum + file.symbols, 0);
+    held.symbols = sumOf(files, (file) => file.symbols);
     if (entity === 'symbols' && held.symbols > roomForSymbols) {
       throw new ToolError(
         'too_large',

@@ -1,4 +1,5 @@
 // Which repositories bear on a task. Import it with `await import()`: it loads the ranker.
+import { sumOf } from '../../platform/collections.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { analyseQuery, type QueryWord } from '../../search/query.js';
 import { searchJoined } from '../../search/search-sources.js';
@@ -34,7 +35,7 @@ function matchesOf(words: QueryWord[], texts: string[]): Match[] {
   const rarities = words.map(({ stem }) =>
     Math.log(1 + texts.length / (1 + stems.filter((held) => held.has(stem)).length)),
   );
-  const total = rarities.reduce((sum, rarity) => sum + rarity, 0) || 1;
+  const total = sumOf(rarities, (rarity) => rarity) || 1;
   return stems.map((held) => ({
     score: words.reduce((sum, { stem }, at) => sum + (held.has(stem) ? rarities[at]! : 0), 0) / total,
     words: words.filter(({ stem }) => held.has(stem)).map(({ text }) => text),

@@ -1,9 +1,7 @@
-import { join } from 'node:path';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { defineService } from '../../platform/services.js';
 import { workerThread } from '../../platform/worker-thread.js';
-import type { ProjectLanguages } from '../../syntax/language.js';
 import { languageOf, languages } from '../../languages/all.js';
 import type { Listing } from '../../files/listing/listing.js';
 import type { SymbolFacts } from '../../syntax/facts.js';
@@ -18,14 +16,9 @@ const parser = defineService({
   close: (thread) => thread.destroy(),
 });
 
-function languagesOf({ listing }: { listing: Listing }): ProjectLanguages {
-  const { extensions, grammars } = listing.projectConfig;
-  return { extensions, grammars, root: join(listing.root, listing.top) };
-}
-
 /** Whether a file, which need not exist, is in a programming language that a grammar reads. */
 export function isParsedLanguage(index: Snapshot, path: string): boolean {
-  const id = index.file(path)?.language ?? languageOf(path, languagesOf(index)) ?? 'text';
+  const id = index.file(path)?.language ?? languageOf(path, index.listing.languages) ?? 'text';
   return id !== 'text' && !languages.some((language) => language.id === id && 'scan' in language);
 }
 
@@ -41,7 +34,7 @@ export function compareVersions(
   versions: { path: string; before: string; after: string },
   context: CallContext,
 ): Promise<Comparison | undefined> {
-  return run('compare', { ...versions, languages: languagesOf(index) }, context);
+  return run('compare', { ...versions, languages: index.listing.languages }, context);
 }
 
 export function compareLines(
@@ -58,7 +51,7 @@ export async function symbolsOfVersion(
   text: string,
   context: CallContext,
 ): Promise<SymbolFacts[]> {
-  return (await run<SymbolFacts[]>('symbols', { path, text, languages: languagesOf({ listing }) }, context)) ?? [];
+  return (await run<SymbolFacts[]>('symbols', { path, text, languages: listing.languages }, context)) ?? [];
 }
 
 export function proseOf(
@@ -67,5 +60,5 @@ export function proseOf(
   text: string,
   context: CallContext,
 ): Promise<Prose[] | undefined> {
-  return run('prose', { path, text, languages: languagesOf(index) }, context);
+  return run('prose', { path, text, languages: index.listing.languages }, context);
 }

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { sumOf } from '../../platform/collections.js';
 import { messageOf } from '../../platform/errors.js';
 import { type Log, log } from '../../platform/log.js';
 import { defineService } from '../../platform/services.js';
@@ -153,7 +154,7 @@ export class Cache {
   async #evict(): Promise<void> {
     const limit = this.maxBytes;
     const entries = await this.#usage();
-    let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
+    let total = sumOf(entries, ({ bytes }) => bytes);
     for (const { folder, bytes } of entries.sort((a, b) => a.usedMs - b.usedMs)) {
       if (total <= limit) return;
       const lock = await tryLock(folder + LOCK_SUFFIX, 'exclusive');

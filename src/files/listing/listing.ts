@@ -63,6 +63,12 @@ export class Listing extends FolderTree {
     return this.#rules.project;
   }
 
+  /** The project's own languages, with the folder that their paths start from. */
+  get languages(): Pick<ProjectConfig, 'extensions' | 'grammars'> & { root: string } {
+    const { extensions, grammars } = this.projectConfig;
+    return { extensions, grammars, root: join(this.root, this.top) };
+  }
+
   /** With these and `--hidden`, ripgrep run in the top folder sees these files but the forced ones. */
   get ripgrepFlags(): string[] {
     return this.#rules.ripgrepFlags;

@@ -1,4 +1,5 @@
 // A count over masked text. Ripgrep reads the files themselves, and those that hold secrets are counted again in copies.
+import { sumOf } from '../../platform/collections.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { Pace } from '../../platform/pace.js';
 import type { FilePaths } from '../reading/written-text.js';
@@ -81,7 +82,7 @@ async function suspectsOf(masking: Masking, paths: string[] | undefined, context
       ? ground.listing.files(ground.folder).flatMap(({ path }) => (isUnsure(path) && ground.holds(path) ? path : []))
       : undefined);
   if (unsure && unsure.length <= MAX_READ_OUTRIGHT.files) {
-    const bytes = unsure.reduce((sum, path) => sum + unreadBytesOf(fileAt(masking, path), encodingToRead(pattern)), 0);
+    const bytes = sumOf(unsure, (path) => unreadBytesOf(fileAt(masking, path), encodingToRead(pattern)));
     if (bytes <= MAX_READ_OUTRIGHT.bytes) return unsure;
   }
   const named = paths || (unsure && unsure.length <= MAX_NAMED_FILES) ? unsure : undefined;

@@ -1,3 +1,4 @@
+import { sumOf } from '../../platform/collections.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { ToolError } from '../../platform/errors.js';
 import type { Listing } from '../listing/listing.js';
@@ -86,7 +87,7 @@ export async function searchText(
   const areFew =
     candidates !== undefined &&
     candidates.length <= MAX_LISTED.files &&
-    candidates.reduce((bytes, path) => bytes + sizeOf(path), 0) <= MAX_LISTED.bytes;
+    sumOf(candidates, sizeOf) <= MAX_LISTED.bytes;
   const found = await (areFew && countsLines
     ? countMasked(masking, candidates, context, (some, own) => countAndList(scope, query, some!, own))
     : count(candidates));

@@ -1,11 +1,10 @@
 // The members that Laravel's models answer to without declaring them: scopes, relations and accessors.
+import { camelised } from '../../frameworks/shared/common.js';
 import type { LanguageRules } from '../../graph/model/rules.js';
 import type { Definition } from '../../graph/model/source-file.js';
 import { firstKnown, holdsProject, isKnown, UNKNOWN, type Value } from '../../graph/model/values.js';
 import type { Evaluator } from '../../graph/resolve/evaluator.js';
 import { instanceOf } from '../../graph/resolve/types.js';
-
-const studly = (name: string): string => name.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
 
 /** `active` for `scopeActive`, and `full_name` for `getFullNameAttribute`. */
 export function otherNames({ name, isMember }: Definition): string[] {
@@ -32,10 +31,10 @@ export function modelMember(receiver: Value, name: string, rules: LanguageRules,
         : UNKNOWN;
   if (!name.startsWith('.')) {
     const model = holdsProject(modelOf(receiver)) ? modelOf(receiver) : receiver;
-    const scope = own(model, `scope${studly(name)}`);
+    const scope = own(model, `scope${camelised(name)}`);
     return scope.kind === 'named' ? { ...scope, isRun: true, holds: instance('Builder', model) } : UNKNOWN;
   }
-  const accessor = own(receiver, `get${studly(name.slice(1))}Attribute`);
+  const accessor = own(receiver, `get${camelised(name.slice(1))}Attribute`);
   const method = isKnown(accessor) ? accessor : own(receiver, name.slice(1));
   if (method.kind !== 'named') return UNKNOWN;
   const result = evaluator.called(method, rules);

@@ -41,7 +41,7 @@ function takesTypeArguments(callable: Definition, { file, call }: WrittenCall): 
 }
 
 /** Of the members that share a name, those that a call can mean. */
-export function methodsFirst(found: Value, written: WrittenCall): Value {
+function methodsFirst(found: Value, written: WrittenCall): Value {
   return mapOptions(found, (option) => {
     if (option.kind !== 'named') return option;
     // An explicit implementation of an interface's method is reached only through the interface.

@@ -1,3 +1,4 @@
+import { sumOf } from '../../platform/collections.js';
 import { nameOf } from '../../files/paths.js';
 import type { SymbolKind } from '../../syntax/facts.js';
 import { entryOf, type Scan } from '../../syntax/language.js';
@@ -77,8 +78,7 @@ function readItem(item: Token[], out: Scanner): void {
   const [first] = item as [Token];
   if (isWord(first) && item[1]?.text === '=') return readAttribute(item, out);
   const brace = item.findIndex(({ text }) => text === '{');
-  if (brace < 1 || item.reduce((depth, token) => depth + depthChange(token), 0) !== 0)
-    out.giveUp('syntax not understood', first.at);
+  if (brace < 1 || sumOf(item, depthChange) !== 0) out.giveUp('syntax not understood', first.at);
   if (brace < 1) return;
   const [labels, body] = [item.slice(1, brace).map(unquoted), item.slice(brace + 1, -1)];
   if (first.text === 'locals') return itemsOf(body).forEach((local) => readAttribute(local, out, 'local'));

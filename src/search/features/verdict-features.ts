@@ -1,4 +1,5 @@
 // The features of a whole ranking, from which its confidence is told, and whether the repository has the thing at all.
+import { sumOf } from '../../platform/collections.js';
 import type { PostingList } from '../../model/posting-list.js';
 import type { WordClue } from '../evidence.js';
 import { highest, softmax, type Table } from '../scorer.js';
@@ -33,7 +34,7 @@ export function lackOf({ query, evidence, corpus }: Findings): Record<string, nu
   const unseen = lacking(({ slots }) => slots.some(isCode));
   const unnamed = lacking(({ isInNames }) => isInNames);
   const absent = title.filter(({ isAbsent }) => isAbsent);
-  const shareOf = (clues: WordClue[]): number => clues.reduce((sum, clue) => sum + clue.title, 0);
+  const shareOf = (clues: WordClue[]): number => sumOf(clues, (clue) => clue.title);
   const hasProper = (clues: WordClue[]): number => Number(clues.some(({ word }) => word.isProper));
   const spelled = query.names.filter(({ spelling, isInTitle }) => isInTitle && spelling === 'code');
   const known = new Set([...evidence.names, ...evidence.identifiers].map(({ name }) => name));

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { sumOf } from '../../platform/collections.js';
 import type { CallContext } from '../../platform/call-context.js';
 import type { Listing } from '../../files/listing/listing.js';
 import { isUnder } from '../../files/paths.js';
@@ -43,7 +44,7 @@ async function prepareInBackground(listing: Listing, { services }: Context): Pro
 function changedCandidates(listing: Listing, paths: Set<string>, requirement: Requirement): Candidate[] | undefined {
   const present = [...paths].flatMap((path) => listing.entry(path) ?? []).filter(({ type }) => type === 'file');
   if (present.length > MAX_CHANGED.files) return undefined;
-  if (present.reduce((sum, { size }) => sum + size, 0) > MAX_CHANGED.bytes) return undefined;
+  if (sumOf(present, ({ size }) => size) > MAX_CHANGED.bytes) return undefined;
   const table = new SignatureTable();
   present.forEach(({ path }, id) => {
     const content = readContent(join(listing.root, path));

@@ -2,7 +2,16 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { BUSY_TIMEOUT_MS, createStore, DATABASE_FILES, discardStores, type Stores, storesIn, withConnection } from '../connection.js';
+import { sumOf } from '../../platform/collections.js';
+import {
+  BUSY_TIMEOUT_MS,
+  createStore,
+  DATABASE_FILES,
+  discardStores,
+ 
+  storesIn,
+  withConnection,
+} from '../connection.js';
 import type { Database } from '../part.js';
 
 /** Raise it with any change to the schema. */
@@ -88,7 +97,7 @@ export function collectFacts(facts: string, mostSpareBytes: number): void {
     const used = factsInUse(database);
     const select = database.prepare('SELECT id, bytes FROM contents ORDER BY released DESC, id DESC');
     const rows = select.all() as { id: number; bytes: number }[];
-    const usedBytes = rows.reduce((sum, { id, bytes }) => sum + (used.has(id) ? bytes : 0), 0);
+    const usedBytes = sumOf(rows, ({ id, bytes }) => (used.has(id) ? bytes : 0));
     let room = Math.min(Math.max(usedBytes, leastSpare), mostSpareBytes);
     const surplus = rows.filter(({ id, bytes }) => !used.has(id) && (room -= bytes) < 0).map(({ id }) => id);
     for (const table of ['contents', 'outlines', 'uses'])

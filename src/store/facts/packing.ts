@@ -1,5 +1,6 @@
 /** Facts as stored. Plain JSON would be four times the size, and compressing that took a quarter of the parse time. */
 import { deflateSync, inflateSync } from 'node:zlib';
+import { sumOf } from '../../platform/collections.js';
 import type { FileFacts, SymbolFacts } from '../../syntax/facts.js';
 import type { FileUses } from '../../syntax/uses/facts.js';
 
@@ -88,7 +89,7 @@ function countIntegers(bytes: Uint8Array): number {
 
 /** In the JSON, each list of integers is replaced by where its bytes end. */
 export function packUses(uses: FileUses): PackedUses {
-  const bytes = Buffer.allocUnsafe(INTEGER_LISTS.reduce((sum, key) => sum + uses[key].length * MAX_VARINT_BYTES, 0));
+  const bytes = Buffer.allocUnsafe(sumOf(INTEGER_LISTS, (key) => uses[key].length * MAX_VARINT_BYTES));
   let end = 0;
   const ends = INTEGER_LISTS.map((key) => [key, (end = writeIntegers(uses[key], bytes, end))]);
   return [JSON.stringify({ ...uses, ...Object.fromEntries(ends) }), bytes.subarray(0, end)];

@@ -1,3 +1,4 @@
+import { sumOf } from '../../platform/collections.js';
 import { ByteReader } from '../../syntax/terms/bytes.js';
 
 /** A stored segment of the terms, in memory, with its keys laid out for a binary search. */
@@ -15,7 +16,7 @@ export class ResidentSegment {
   ) {
     const keys: number[] = [];
     const starts = [0];
-    const bytes = new Uint8Array(blocks.reduce((sum, { length }) => sum + length, 0));
+    const bytes = new Uint8Array(sumOf(blocks, ({ length }) => length));
     let end = 0;
     for (const block of blocks) {
       const reader = new ByteReader(block);

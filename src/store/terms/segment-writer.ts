@@ -1,4 +1,5 @@
 // Makes segments, from files or from other segments.
+import { sumOf } from '../../platform/collections.js';
 import { ByteReader, ByteWriter } from '../../syntax/terms/bytes.js';
 import type { FilePostings } from '../../syntax/terms/file-postings.js';
 import { blockOf, MAX_BLOCK_BITS } from './segment.js';
@@ -71,7 +72,7 @@ export interface FileDocument {
 
 /** The documents rise, and entries count theirs from the first. */
 export function buildSegment(files: FileDocument[]): Segment {
-  const total = files.reduce((sum, { terms }) => sum + terms.keys.length, 0);
+  const total = sumOf(files, ({ terms }) => terms.keys.length);
   // The terms of all files in a row.
   const keys = new Int32Array(total);
   const fileOf = new Int32Array(total);

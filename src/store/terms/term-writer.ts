@@ -1,3 +1,4 @@
+import { sumOf } from '../../platform/collections.js';
 import type { FileTerms } from '../../syntax/terms/extract-terms.js';
 import { FILE_ROLES } from '../../files/roles.js';
 import type { Database, PartWriter } from '../part.js';
@@ -86,7 +87,7 @@ export class TermWriter implements PartWriter<FileTerms> {
 
   #store({ blockBits, blocks }: Segment, documents: number[]): void {
     const [first, count] = [documents[0]!, documents.length];
-    const bytes = blocks.reduce((sum, block) => sum + block.length, 0);
+    const bytes = sumOf(blocks, (block) => block.length);
     const segment = Number(
       this.#sql.addSegment.run(first, documents.at(-1)!, count, count, blockBits, bytes).lastInsertRowid,
     );

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Content } from '../../cluster/contents.js';
 import type { Listing } from '../../files/listing/listing.js';
 import type { Failure } from '../../languages/extractor.js';
@@ -21,8 +20,8 @@ export interface Folder {
   languages: ProjectLanguages;
 }
 
-export function folderToRead({ root, top, projectConfig }: Listing): Folder {
-  return { root, top, languages: { ...projectConfig, root: join(root, top) } };
+export function folderToRead({ root, top, languages }: Listing): Folder {
+  return { root, top, languages };
 }
 
 export interface FileTask {

@@ -7,6 +7,7 @@ export const ignored: Handler = () => UNKNOWN;
 export const scoped: Handler = (node, walker) => walker.locals.isolated(() => walker.visitChildren(node));
 export const firstType: Handler = (node, walker) => walker.type(node.firstChild);
 export const unionOfTypes: Handler = (node, walker) => walker.union(walker.types(node));
+export const copyOfFirst: Handler = (node, walker, expected) => walker.copyOf(walker.visit(node.firstChild, expected));
 export const lastValue: Handler = (node, walker) => visitEach(node, walker).at(-1);
 
 /** A node that is of one built-in type, and holds no code. */

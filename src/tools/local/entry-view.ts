@@ -45,7 +45,7 @@ export async function listFolder(
   return listedFolderAt(folder, listing, context);
 }
 
-export function listedFolderAt(folder: Location, listing: Listing, context: CallContext): ListedFolder {
+function listedFolderAt(folder: Location, listing: Listing, context: CallContext): ListedFolder {
   return {
     folder,
     listing,

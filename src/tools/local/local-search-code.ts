@@ -1,4 +1,4 @@
-import { countWhile } from '../../platform/collections.js';
+import { countWhile, sumOf } from '../../platform/collections.js';
 import { ToolError } from '../../platform/errors.js';
 import { defineTool, formatHint, type Hint } from '../../registry/define-tool.js';
 import { Sizes } from '../../registry/sizes.js';
@@ -155,7 +155,7 @@ function sizesOf(result: SearchResult, input: SearchInput): Sizes<SearchResult> 
   const onPage = result.files.length;
   if (input.matchPageNumber > 1) return Sizes.of(paged(onPage, asked));
   const shownWith = (perFile: number): number =>
-    result.files.reduce((sum, { matches }) => sum + Math.min(matches.length, perFile), 0);
+    sumOf(result.files, ({ matches }) => Math.min(matches.length, perFile));
   const mostPerFile = countWhile(asked, (position) => shownWith(position + 1) <= (input.limit ?? Infinity));
   const fewerFiles = new Sizes(input.filePageNumber > 1 ? 0 : Math.max(0, onPage - 1), (count) => paged(count, 1));
   const unnamed = Sizes.of<SearchResult>({ ...paged(onPage, 1), moreFiles: undefined });

@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { z } from 'zod';
+import { sumOf } from '../../platform/collections.js';
 import { ToolError } from '../../platform/errors.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import type { Sizes } from '../../registry/sizes.js';
@@ -185,7 +186,7 @@ export const localViewStructure = defineTool({
       source: remoteAddress(root, listed.folder.relativePath),
       totalFiles: files.length,
       totalDirectories: entries.length - files.length,
-      totalSize: files.reduce((sum, { type, size }) => sum + (type === 'file' ? size : 0), 0),
+      totalSize: sumOf(files, ({ type, size }) => (type === 'file' ? size : 0)),
       leftOut: {
         hidden: someOf(hidden.map(listed.pathOf)) || undefined,
         ignored: someOf(ignoredIn(listed, depthAsked(query))) || undefined,

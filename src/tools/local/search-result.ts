@@ -1,3 +1,4 @@
+import { sumOf } from '../../platform/collections.js';
 import { searchWithIndex } from '../../snapshot/narrowing/indexed-search.js';
 import { statSync } from 'node:fs';
 import type { ToolContext } from '../../registry/define-tool.js';
@@ -158,7 +159,7 @@ export async function searchPage(input: SearchInput, outer: ToolContext): Promis
   const later = namesAll ? kept.slice(filesPerPage) : [];
   return {
     files: await describeFiles(search, pageOf(kept, filesPerPage, input.filePageNumber), input, context),
-    totalMatches: search.files.reduce((sum, { count }) => sum + count, 0),
+    totalMatches: sumOf(search.files, ({ count }) => count),
     totalFiles,
     path: location.absolutePath,
     cwd: location.root.path,

@@ -7,7 +7,7 @@ import { lineWindow } from '../../files/numbered-source.js';
 import { languageOf } from '../../languages/all.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { groupBy } from '../../platform/collections.js';
+import { groupBy, sumOf } from '../../platform/collections.js';
 import { counted, someOf } from '../../platform/wording.js';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { Sizes } from '../../registry/sizes.js';
@@ -133,10 +133,10 @@ export const findPatternTool = defineTool({
     const summary = {
       total: all.length,
       filesWithMatches: new Set(all.map((match) => match.path)).size,
-      files: results.reduce((sum, { files }) => sum + files, 0),
+      files: sumOf(results, ({ files }) => files),
       languages: [...new Set(shapes.map(([language]) => language))],
       readAs: [...new Set(shapes.map(([, { matcher }]) => matcher.selector))],
-      unreached: results.reduce((sum, { unreached }) => sum + unreached, 0),
+      unreached: sumOf(results, ({ unreached }) => unreached),
     };
     // No match takes fewer than four characters.
     const page = all

@@ -41,7 +41,7 @@ export async function outlineFolder(
   context: ToolContext,
 ): Promise<Sizes<FolderPage>> {
   const { languageOf } = await import('../../languages/all.js');
-  const project = { ...listing.projectConfig, root: listing.root };
+  const project = listing.languages;
   const listed = listing.files(folder).map(({ path }) => path);
   const known = listed.filter((path) => languageOf(path, project)).sort();
   const paths = [...known.filter((path) => !isHidden(path, folder)), ...known.filter((path) => isHidden(path, folder))];

@@ -13,7 +13,7 @@ import { Lines } from '../../syntax/lines.js';
 import { findByName, type NameMatches, nameParts, nearNames } from '../../syntax/lookup.js';
 import { formatIdentifier } from '../../files/identifiers.js';
 import type { Location, Root } from '../../files/location.js';
-import { isUnder } from '../../files/paths.js';
+import { byPath, isUnder } from '../../files/paths.js';
 import { warnIfGarbled } from '../../files/text-search/unmatchable.js';
 import { namesInFolder, namesOf } from './missing-name.js';
 import { describeProblem, nest } from './outline.js';
@@ -112,7 +112,7 @@ async function candidatesFor(name: string, location: Location, context: CallCont
   });
   return [...new Set([...defining, ...components])]
     .filter(({ path }) => isUnder(path, location.relativePath))
-    .sort((a, b) => (a.path < b.path ? -1 : 1))
+    .sort(byPath)
     .map((file) => ({
       path: file.path,
       symbols: index.facts(file)?.symbols ?? [],

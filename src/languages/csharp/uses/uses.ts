@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../../syntax/syntax-node.js';
 import { type Expr, Flag, Kind, NOTHING, Op, UNKNOWN, Use } from '../../../syntax/uses/facts.js';
-import { ignored, ofType, scoped } from '../../../syntax/uses/handlers.js';
+import { copyOfFirst, ignored, ofType, scoped } from '../../../syntax/uses/handlers.js';
 import type { Handler, Handlers, UsesLanguage, Walker } from '../../../syntax/uses/walker.js';
 import { argumentsOf, definitions, withLocalFunctions } from './definitions.js';
 import { classNamed, lastName, types } from './types.js';
@@ -127,13 +127,11 @@ const noteOperator: OperatorNote = (operator, operands, walker) => {
 };
 
 const unary: Handler = (node, walker, expected) => {
-  const value = operand(node, walker, expected) ?? UNKNOWN;
+  const value = copyOfFirst(node, walker, expected) ?? UNKNOWN;
   const operator = node.first?.isCode ? node.first.next : node.first;
   if (/^[-+~]/.test(operator?.type ?? '')) noteOperator(operator, [value], walker);
   return value;
 };
-
-const operand: Handler = (node, walker, expected) => walker.copyOf(walker.visit(node.firstChild, expected));
 
 const values: Handlers = {
   ...sharedValues,
@@ -196,7 +194,7 @@ const values: Handlers = {
     walker.visit(node.field('pattern'), walker.copyOf(walker.visit(node.field('expression'))));
     return walker.builtin('boolean');
   },
-  negated_pattern: operand,
+  negated_pattern: copyOfFirst,
   switch_expression(node, walker, expected) {
     const [subject, ...arms] = node.children;
     walker.visit(subject);

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../../syntax/syntax-node.js';
 import { type Expr, NOTHING, Op, UNKNOWN, Use } from '../../../syntax/uses/facts.js';
-import { ignored, literal, ofType, scoped } from '../../../syntax/uses/handlers.js';
+import { copyOfFirst, ignored, literal, ofType, scoped } from '../../../syntax/uses/handlers.js';
 import { choice, type Condition, negated, plainCondition, refine, typeTest } from '../../../syntax/uses/narrowing.js';
 import type { Handler, Handlers, UsesLanguage, Walker } from '../../../syntax/uses/walker.js';
 import { closure, selfOf, setParameters, superOf } from '../../shared/typed/declarations.js';
@@ -211,7 +211,6 @@ const collection =
       ...(given.length > 0 ? given : [items.length > 0 && items.length <= FEW_ITEMS ? walker.union(items) : UNKNOWN]),
     );
   };
-const first: Handler = (node, walker, expected) => walker.copyOf(walker.visit(node.firstChild, expected));
 const truth: Handler = (node, walker) => condition(node, walker) && walker.builtin('bool');
 const each = (names: string, suffix: string, handler: Handler): Handlers =>
   Object.fromEntries(names.split(' ').map((name) => [`${name}_${suffix}`, handler]));
@@ -229,7 +228,7 @@ const values: Handlers = {
   ...each('logical_and logical_or type_test', 'expression', truth),
   ...each('new const_object', 'expression', construction),
   ...each('part part_of', 'directive', directive),
-  ...each('parenthesized assignable postfix', 'expression', first),
+  ...each('parenthesized assignable postfix', 'expression', copyOfFirst),
   import_or_export: directive,
   library_name: ignored,
   label: ignored,
@@ -266,7 +265,7 @@ const values: Handlers = {
     }),
   unary_expression(node, walker, expected) {
     const [operator, operand] = node.children;
-    if (!operand) return first(node, walker, expected);
+    if (!operand) return copyOfFirst(node, walker, expected);
     const value = walker.visit(operand);
     return /^[-~]$/.test(operator!.text)
       ? arithmetic(operator!, operatorName(operator!.text), value, [], walker)

@@ -12,6 +12,7 @@ import {
   implied,
   inScope,
   isHeld,
+  lastStatement,
   valueOfLast,
 } from '../../shared/typed/expressions.js';
 import { argumentsOf, bind, definitions, parametersOf, visitBody } from './definitions.js';
@@ -219,8 +220,6 @@ function string(node: SyntaxNode, walker: Walker): Expr {
   return walker.builtin('String');
 }
 
-const last: Handler = (node, walker, expected) => valueOfLast(node.children, walker, expected);
-
 const values: Handlers = {
   ...definitions,
   package_header: (node, walker) => setPackage(node.firstChild, walker),
@@ -293,11 +292,11 @@ const values: Handlers = {
     walker.locals.declare(node.child('identifier')?.text ?? '', walker.type(node.children.find(isType)));
     walker.visit(node.child('block'));
   }),
-  block: inScope(last),
-  parenthesized_expression: last,
-  annotated_expression: last,
+  block: inScope(lastStatement),
+  parenthesized_expression: lastStatement,
+  annotated_expression: lastStatement,
   labeled_expression: (node, walker, expected) =>
-    /^(?:break|continue)@/.test(node.text) ? NOTHING : last(node, walker, expected),
+    /^(?:break|continue)@/.test(node.text) ? NOTHING : lastStatement(node, walker, expected),
   spread_expression: (node, walker) => walker.memberOf(walker.visit(node.firstChild), '@each'),
   return_expression(node, walker) {
     walker.returns(node.children.findLast((each) => each.role !== 'label' && each.source[each.start - 1] !== '@'));

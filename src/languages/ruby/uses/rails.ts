@@ -1,4 +1,5 @@
 // The macros of Rails and of `Forwardable`, which declare methods and name them by symbols.
+import { camelised, singular } from '../../../frameworks/shared/common.js';
 import type { SyntaxNode } from '../../../syntax/syntax-node.js';
 import { type Expr, Field, Flag, Kind, Op, UNKNOWN, Use } from '../../../syntax/uses/facts.js';
 import { unparsedName } from '../../../syntax/uses/handlers.js';
@@ -28,16 +29,13 @@ const keyOf = (pair: SyntaxNode): string => pair.field('key')?.text.replace(':',
 const option = (args: SyntaxNode[], key: string): SyntaxNode | undefined =>
   args.find((each) => keyOf(each) === key)?.field('value');
 
-const className = (name: string): string => name.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
-const singular = (name: string): string => name.replace(/ies$/, 'y').replace(/(?<=ss|x|ch|sh|tus)es$|(?<!s)s$/, '');
-
 function association(macro: string, [symbol, ...rest]: SyntaxNode[], walker: Walker): void {
   const [name, isMany] = [wordOf(symbol)?.text, macro.endsWith('many')];
   const reader = name && generatedMethod(symbol!, '', walker);
   if (!reader) return;
   const source = wordOf(option(rest, 'source'))?.text ?? name;
   const [first = '', ...path] = (
-    wordOf(option(rest, 'class_name'))?.text ?? className(isMany ? singular(source) : source)
+    wordOf(option(rest, 'class_name'))?.text ?? camelised(isMany ? singular(source) : source)
   )
     .split('::')
     .filter(Boolean);

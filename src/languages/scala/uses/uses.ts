@@ -10,6 +10,7 @@ import {
   ifElse,
   implied,
   inScope,
+  lastStatement,
   valueOfLast,
 } from '../../shared/typed/expressions.js';
 import { call, infix, lambda, PLACEHOLDER, SHORT_LAMBDA } from './calls.js';
@@ -132,8 +133,6 @@ function assignment(node: SyntaxNode, walker: Walker): void {
     implied(node.child('='), `${walker.lastNameOf(target)}_=`, walker.targetOf(target), [value], walker);
 }
 
-const last: Handler = (node, walker, expected) => valueOfLast(node.children, walker, expected);
-
 const values: Handlers = {
   ...definitions,
   ...Object.fromEntries(
@@ -189,7 +188,7 @@ const values: Handlers = {
       expected,
     ),
   try_expression: (node, walker) => node.children.map((each) => walker.visit(each))[0],
-  parenthesized_expression: last,
+  parenthesized_expression: lastStatement,
   ascription_expression: (node, walker) =>
     node.text.endsWith('_*')
       ? walker.memberOf(walker.visit(node.firstChild), '@each')

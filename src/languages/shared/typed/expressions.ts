@@ -119,3 +119,5 @@ export function ifElse(
   conditional(walker, condition, side(sides[0]), side(sides[1]));
   return walker.copyOf(walker.union(outcomes));
 }
+
+export const lastStatement: Handler = (node, walker, expected) => valueOfLast(node.children, walker, expected);

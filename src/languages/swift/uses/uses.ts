@@ -9,6 +9,7 @@ import {
   implied,
   inScope,
   isHeld,
+  lastStatement,
   operatorCall,
   orPerhaps,
   valueOfLast,
@@ -183,8 +184,6 @@ function switchStatement(node: SyntaxNode, walker: Walker, expected: Expr): Expr
   return walker.firstKnown(...outcomes.slice(0, 3));
 }
 
-const last: Handler = (node, walker, expected) => valueOfLast(node.children, walker, expected);
-
 const values: Handlers = {
   ...definitions,
   ...Object.fromEntries(OPERATIONS.map((type) => [type, operation])),
@@ -210,8 +209,8 @@ const values: Handlers = {
     (node.child('type_identifier') && walker.instance(classNamed([node.child('type_identifier')!], walker))),
   lambda_literal: lambda,
   assignment,
-  try_expression: last,
-  await_expression: last,
+  try_expression: lastStatement,
+  await_expression: lastStatement,
   postfix_expression: (node, walker) => walker.copyOf(walker.visit(node.field('target'))),
   as_expression(node, walker) {
     const type = walker.type(typeIn(node));
@@ -230,7 +229,7 @@ const values: Handlers = {
   },
   tuple_expression(node, walker, expected) {
     const items = node.fields('value');
-    return items.length === 1 ? last(node, walker, expected) : walker.tuple(items.map((each) => walker.visit(each)));
+    return items.length === 1 ? lastStatement(node, walker, expected) : walker.tuple(items.map((each) => walker.visit(each)));
   },
   array_literal(node, walker, expected) {
     const element = expected && walker.memberOf(expected, '@each');
@@ -239,7 +238,7 @@ const values: Handlers = {
     return walker.builtin('array', node.firstChild?.text.startsWith('.') ? UNKNOWN : first);
   },
   dictionary_literal: ofType('dictionary'),
-  statements: inScope(last),
+  statements: inScope(lastStatement),
   if_statement: inScope(guarded),
   while_statement: inScope(guarded),
   guard_statement: guarded,

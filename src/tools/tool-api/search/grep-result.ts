@@ -2,7 +2,7 @@ import { candidatesOfHeld } from '../../../snapshot/narrowing/candidate-files.js
 import { knowledgeOf } from '../../../snapshot/narrowing/file-knowledge.js';
 import { searchWithIndex } from '../../../snapshot/narrowing/indexed-search.js';
 import type { CallContext } from '../../../platform/call-context.js';
-import { groupBy } from '../../../platform/collections.js';
+import { groupBy, sumOf } from '../../../platform/collections.js';
 import { formatIdentifier } from '../../../files/identifiers.js';
 import type { Found } from '../../../files/text-search/hits.js';
 import { type PassedOver, passedOver } from '../../../files/text-search/passed-over.js';
@@ -113,7 +113,7 @@ export function busiestRepositories(found: Found[]): FolderCount[] {
   const groups = groupBy(found, ({ search }) => search.scope.location.root.name);
   const counts = [...groups].map(([folder, files]) => ({
     folder,
-    matches: files.reduce((sum, { count }) => sum + count, 0),
+    matches: sumOf(files, ({ count }) => count),
   }));
   return counts.length > 1 ? counts.sort((a, b) => b.matches - a.matches).slice(0, BUSIEST_REPOSITORIES) : [];
 }

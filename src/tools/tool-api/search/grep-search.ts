@@ -25,7 +25,7 @@ import {
   renderBlocks,
   renderMoreFiles,
 } from '../../local/hit-text.js';
-import { countWhile } from '../../../platform/collections.js';
+import { countWhile, sumOf } from '../../../platform/collections.js';
 import { describeNotSearched, type NotSearched, notSearched, repositories } from '../../not-searched.js';
 import { counted, someOf } from '../../../platform/wording.js';
 import { MARKDOWN_ENDINGS } from './filters.js';
@@ -237,7 +237,7 @@ async function grep(query: Input, context: ToolContext): Promise<GrepResult | Si
   const { cut, caveat } = cluster.answer ?? {};
   const totals = {
     totalFiles: found.length,
-    totalMatches: found.reduce((sum, { count }) => sum + count, 0),
+    totalMatches: sumOf(found, ({ count }) => count),
     searched: [...new Set([...searched, ...(cluster.answer ? patterns : [])])].slice(0, MAX_LISTED_PLACES),
     repositoriesSearched,
     isAcross,
@@ -258,7 +258,7 @@ async function grep(query: Input, context: ToolContext): Promise<GrepResult | Si
   const affordable = context.maxChars / LEAST_CHARS_A_LINE;
   const share = countWhile(
     Math.ceil(affordable),
-    (lines) => shown.reduce((sum, { count }) => sum + Math.min(count, lines + 1), 0) <= affordable,
+    (lines) => sumOf(shown, ({ count }) => Math.min(count, lines + 1)) <= affordable,
   );
   const results = definitionsFirst(await withMatches(shown, Math.max(share, LEAST_LINES_A_FILE), context));
   const rest = found.slice(shown.length).map(({ path, count, search }) => ({
