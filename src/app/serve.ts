@@ -48,10 +48,12 @@ export interface RunningServer {
   stopped: Promise<void>;
 }
 
-export async function startServer(options: ServeOptions): Promise<RunningServer> {
+export async function startServer(
+  options: ServeOptions,
+  services = new Services(options.environment),
+): Promise<RunningServer> {
   const { environment, host = '127.0.0.1' } = options;
   const networkToken = isLoopback(host) ? undefined : requireNetworkToken(environment, host);
-  const services = new Services(environment);
   serveFolders(services, options.folders, options.currentFolder);
 
   // With the default of 5 s, a client that pauses between calls can send on a connection that was just closed.

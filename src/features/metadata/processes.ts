@@ -7,7 +7,8 @@ import { limits } from './schema.js';
 import type { Outcome, Task } from './tasks.js';
 
 const MAX_PROCESSES = 4;
-const IDLE_MS = 60_000;
+/** Each holds 60 MB. Those that a burst of calls started go soon, or the next burst would keep them for ever. */
+const IDLE_MS = { last: 60_000, spare: 3000 };
 const NARROW = 'Filter before joining, join on (repository, path), end any recursion, or name fewer data_sources.';
 
 /** The processes that run SQL, each one task at a time. One that must be stopped is killed. */
@@ -73,7 +74,16 @@ export class SqlProcesses {
   #rest(child: ChildProcess): void {
     child.unref();
     child.channel?.unref();
-    this.#idle.set(child, setTimeout(() => child.kill('SIGKILL'), IDLE_MS).unref());
+    this.#endAfter(child, IDLE_MS.spare);
+  }
+
+  #endAfter(child: ChildProcess, ms: number): void {
+    const end = (): void => {
+      const isLast = [...this.#running].every((other) => other === child || other.killed);
+      if (isLast && ms < IDLE_MS.last) this.#endAfter(child, IDLE_MS.last);
+      else child.kill('SIGKILL');
+    };
+    this.#idle.set(child, setTimeout(end, ms).unref());
   }
 }
 

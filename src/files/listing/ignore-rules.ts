@@ -69,7 +69,9 @@ export class IgnoreRules {
 
   /** Whether a file outside the watched folders had changed these rules by `askedAt`. */
   areOutdated(askedAt: number): boolean {
-    return this.#polled.haveChanged(askedAt) || [...this.#repositories.values()].some((tracked) => tracked.haveChanged());
+    return (
+      this.#polled.haveChanged(askedAt) || [...this.#repositories.values()].some((tracked) => tracked.haveChanged())
+    );
   }
 
   /** The rules inside `folder`, which holds `names`, given those of its parent. */

@@ -32,7 +32,8 @@ const latestStamps = new LRUCache<string, { stamp: number; takenAt: number }>({ 
 /** A stamp that was taken after a moment on the clock of `performance`. */
 function stampAfter(moment: number, path: string): number {
   let latest = latestStamps.get(path);
-  if (!latest || latest.takenAt <= moment) latestStamps.set(path, (latest = { takenAt: performance.now(), stamp: stampAt(path) }));
+  if (!latest || latest.takenAt <= moment)
+    latestStamps.set(path, (latest = { takenAt: performance.now(), stamp: stampAt(path) }));
   return latest.stamp;
 }
 

@@ -85,9 +85,7 @@ export async function searchText(
   const countsLines = (query.counts ?? 'lines') === 'lines' && !query.multiline;
   const sizeOf = (path: string): number => scope.listing.entry(path)?.size ?? 0;
   const areFew =
-    candidates !== undefined &&
-    candidates.length <= MAX_LISTED.files &&
-    sumOf(candidates, sizeOf) <= MAX_LISTED.bytes;
+    candidates !== undefined && candidates.length <= MAX_LISTED.files && sumOf(candidates, sizeOf) <= MAX_LISTED.bytes;
   const found = await (areFew && countsLines
     ? countMasked(masking, candidates, context, (some, own) => countAndList(scope, query, some!, own))
     : count(candidates));

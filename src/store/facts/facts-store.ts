@@ -8,7 +8,6 @@ import {
   createStore,
   DATABASE_FILES,
   discardStores,
- 
   storesIn,
   withConnection,
 } from '../connection.js';

@@ -229,7 +229,9 @@ const values: Handlers = {
   },
   tuple_expression(node, walker, expected) {
     const items = node.fields('value');
-    return items.length === 1 ? lastStatement(node, walker, expected) : walker.tuple(items.map((each) => walker.visit(each)));
+    return items.length === 1
+      ? lastStatement(node, walker, expected)
+      : walker.tuple(items.map((each) => walker.visit(each)));
   },
   array_literal(node, walker, expected) {
     const element = expected && walker.memberOf(expected, '@each');
