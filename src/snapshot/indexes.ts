@@ -133,11 +133,12 @@ class Indexes {
     return take(this.#open.get(key)!);
   }
 
+  /** Agents make a worktree for one task and delete it, so those of deleted folders go first. */
   #makeRoom(): void {
-    const surplus = this.#open.size + 1 - MAX_OPEN;
     const resting = [...this.#open].filter(([, { keeper, borrowers }]) => borrowers === 0 && !keeper.isUpdating);
     resting.sort(([, a], [, b]) => a.usedAt - b.usedAt);
-    for (const [key] of resting.slice(0, Math.max(0, surplus))) void this.#release(key);
+    for (const [key, { keeper }] of resting) if (keeper.index?.listing.isDeleted) void this.#release(key);
+    for (const [key] of resting) if (this.#open.size >= MAX_OPEN) void this.#release(key);
   }
 
   async #release(key: string): Promise<void> {

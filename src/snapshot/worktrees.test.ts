@@ -46,6 +46,15 @@ test("two worktrees parse only their own edits, and never see each other's", asy
   }
 });
 
+test.runIf(process.platform === 'linux')("a deleted worktree's index is closed when another is opened", async () => {
+  const { root, second, git, services, indexed } = withWorktree();
+  await indexed(second);
+  const tree = await indexAt(services, second);
+  git('worktree', 'remove', second);
+  await indexed(root);
+  expect(tree.home.closed.aborted).toBe(true);
+});
+
 test('a worktree within the root, and a clone, parse nothing', async () => {
   const { root, git, services, indexed, call } = withWorktree();
   await indexed(root);

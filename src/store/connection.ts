@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, truncateSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import type { Database } from './part.js';
@@ -74,16 +74,26 @@ export function newFolderIn(entry: string): string {
   return mkdirSync(store, { recursive: true, mode: 0o700 }) ? store : newFolderIn(entry);
 }
 
-export function createStore(entry: string, schema: string, pragmas = ''): string {
-  const store = newFolderIn(entry);
+/** By schema. Writing a copy is far quicker than making the tables, which a thousand repositories feel. */
+const emptyStores = new Map<string, Buffer>();
+
+function makeEmpty(path: string, schema: string, pragmas: string): Buffer {
   // Opened directly, since new tables go to the main database. With no statement prepared, it closes at once.
-  const database = new DatabaseSync(join(store, DATABASE_FILE));
+  const database = new DatabaseSync(path);
   try {
     database.exec(`PRAGMA page_size = ${PAGE_BYTES}; PRAGMA synchronous = OFF; ${pragmas}`);
-    database.exec(`PRAGMA journal_mode = WAL; BEGIN; ${schema}; COMMIT`);
+    database.exec(`PRAGMA journal_mode = WAL; BEGIN; ${schema}; COMMIT; PRAGMA wal_checkpoint(TRUNCATE)`);
   } finally {
     database.close();
   }
+  return readFileSync(path);
+}
+
+export function createStore(entry: string, schema: string, pragmas = ''): string {
+  const store = newFolderIn(entry);
+  const [path, empty] = [join(store, DATABASE_FILE), emptyStores.get(schema)];
+  if (empty) writeFileSync(path, empty);
+  else emptyStores.set(schema, makeEmpty(path, schema, pragmas));
   return store;
 }
 

@@ -32,6 +32,11 @@ const FILES = {
   'src/cart.test.ts': "import { checkout } from './cart';\ncheckout(1);\n",
   'src/store.ts':
     'export class Store { save() { return 1; } }\nexport class Disk extends Store { save() { return 2; } }',
+  'src/server.ts': `import express from 'express';
+import { checkout } from './cart';
+express().post('/carts/:id', () => checkout(Number(process.env.DELAY)));
+function forgotten() {}
+`,
   'src/empty.ts': '',
   [`src/${'a'.repeat(200)} [é].txt`]: 'total',
   'logo.png': Uint8Array.of(137, 0, 0, 0, 1),
@@ -45,7 +50,10 @@ function vocabularyOf(github: string): Vocabulary {
     [/identifier/i, identifiers],
     [/symbol|query|question|pattern|string|keyword|also/i, ['total', 'Cart.total', 'Store', 'save', 'retry delay']],
     [/pattern|clude|name|paths|regex/i, ['*.ts', 'src/**', '!*.md', 'ca.t']],
-    [/^(query|sql|statement)$/, ['SELECT * FROM files', 'SELECT count(*) FROM symbols']],
+    [/^pattern$/, ['$A', 'new $CLASS($$$)', '$A.$B($$$ARGS)', 'function $F($$$) { $$$ }', 'return $A + $A']],
+    [/^language$/, ['ts', 'python', 'markdown']],
+    [/symbol|question/i, ['POST /carts/:id', 'POST /carts/7', 'DELAY']],
+    [/^(query|sql|statement)$/, ['files', 'symbols', 'imports', 'routes', 'keys'].map((table) => `SELECT * FROM ${table}`)],
     [/diff/, ['working', 'staged', 'HEAD', 'HEAD..main', `${github}/expressjs/express/pull/1`]],
     [/url/i, [`${github}/expressjs/express/pull/1`, `${github}/expressjs/express/issues/1`]],
     [/^(owner|repo|name)$/, ['express', 'express@5.1.0']],
@@ -87,6 +95,8 @@ async function serveShop() {
   const { git, commit } = gitIn(root);
   git('init', '--quiet', '--initial-branch=main');
   commit();
+  writeFiles(root, { 'src/cart.ts': CART.replace('A retry', 'The retry') });
+  commit();
   writeFiles(root, { 'src/cart.ts': CART.replace('+', '-') });
   return { ...server, vocabulary: vocabularyOf(github.url) };
 }
@@ -105,12 +115,16 @@ test.each(allTools)(
       seed,
     });
     const faults: string[] = [];
+    let answered = 0;
     for (const [body, format] of queries) {
       const { status = 0, text } = await send(`/tools/call/${tool.name}?format=${format}`, { body });
+      if (status === 200) answered++;
       if (FITTING_STATUSES.includes(status) && text.length <= MAX_TOKENS * CHARS_PER_TOKEN + ENVELOPE_CHARS) continue;
       faults.push(`${status} for ${JSON.stringify(body, shortened)}: ${text.slice(0, 200)} (${text.length})`);
     }
     expect(faults).toEqual([]);
+    // Or the queries never get past validation. GitHub's stand-in has no repository.
+    if (!/github/i.test(tool.name)) expect(answered).toBeGreaterThan(0);
   },
   60_000 + numRuns * 200,
 );

@@ -49,6 +49,16 @@ export const broadQuestions = ({ changedFile }: Repository): [string, Query][] =
   ['find_unused', {}],
 ];
 
+/** About the commit that was pushed, in which the branch's probe never changes. */
+export function clusterQuestions(name: string, { path, anchor, name: probe }: Probe): [string, Query][] {
+  return [
+    ['grep_search', { query: `${probe}v`, data_sources: ['cluster:*'] }],
+    ['semantic_search', { question: `What calls ${anchor}?`, data_sources: ['cluster:*'] }],
+    ['read_file', { path: `cluster:${name}::${path}` }],
+    ['smart_callers', { symbol_name: anchor, path: `cluster:${name}` }],
+  ];
+}
+
 function overMcpHttp({ port }: Product): Client {
   return {
     async call(name, query) {

@@ -3,7 +3,7 @@ import { groupBy } from '../../../src/platform/collections.js';
 import { messageOf } from '../../../src/platform/errors.js';
 import { type CorpusCopy, onCopies } from '../corpus-copy.js';
 import { type Product, startProduct } from '../product.js';
-import { broadQuestions, type Client, hasOwnFolder, openClient, overCli, questionsAbout } from '../stress/clients.js';
+import { broadQuestions, type Client, clusterQuestions, hasOwnFolder, openClient, overCli, questionsAbout } from '../stress/clients.js';
 import { isRunning, openFilesOf, type Process, treeOf } from '../stress/processes.js';
 import { type Checkout, Probe, Repository } from '../stress/repository.js';
 import { type BenchInput, percentile, type Row, timeMs } from '../suite.js';
@@ -11,6 +11,8 @@ import { type BenchInput, percentile, type Row, timeMs } from '../suite.js';
 const KILL_DELAY_MS = 200;
 const SAMPLE_MS = 1000;
 const SWITCH_MS = 5000;
+const CLUSTER_MS = 2000;
+const PUSHED_NAME = 'stress';
 const VISIT_MS = 20_000;
 const LASTING_WORKTREES = 2;
 const BURST_CALLS = 1000;
@@ -32,6 +34,7 @@ interface Plan {
   pause: number;
   /** How often the workers, the language servers and the launcher are killed. */
   kills: number;
+  hasCluster: boolean;
 }
 
 interface Sample {
@@ -62,6 +65,15 @@ class Run {
       const questions = probe ? questionsAbout(probe) : broadQuestions(this.repository);
       return this.#ask(client, ...questions[turn % questions.length]!, probe);
     });
+  }
+
+  /** The commit was pushed from the second branch, so each answer names that version. */
+  askCluster(client: Client): Promise<void> {
+    const { branch } = this.repository;
+    const pushed = { version: 1, versionsIn: (reply: string) => branch.versionsIn(reply) };
+    const questions = clusterQuestions(PUSHED_NAME, branch);
+    let turn = 0;
+    return this.every(CLUSTER_MS, () => this.#ask(client, ...questions[turn++ % questions.length]!, pushed));
   }
 
   /** As an agent does for one task: a new worktree, a few questions, and then it is deleted. */
@@ -107,7 +119,7 @@ class Run {
     this.counts.killed++;
   }
 
-  async #ask(client: Client, tool: string, query: Record<string, unknown>, probe?: Probe): Promise<void> {
+  async #ask(client: Client, tool: string, query: Record<string, unknown>, probe?: Pick<Probe, 'version' | 'versionsIn'>): Promise<void> {
     const { version } = probe ?? {};
     const { switches, branch } = this.repository;
     const started = performance.now();
@@ -196,12 +208,14 @@ async function* stressCopy({ folder }: CorpusCopy, plan: Plan): AsyncIterable<Ro
   const probes = checkouts.map(({ root }, position) => new Probe(root, `client${position}x`));
   const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(THREAD_KILLER)}`;
   const product = await startProduct(folder, { variables: { NODE_OPTIONS } });
+  if (plan.hasCluster) product.cli('cluster', 'push', folder, '--name', PUSHED_NAME);
   const clients = await Promise.all(checkouts.map(({ root }, position) => openClient(product, position, root)));
   const run = new Run(product, repository, plan);
   const seen: Process[] = [];
   try {
     await Promise.all([
       run.disturb(),
+      plan.hasCluster && run.askCluster({ call: product.text }),
       ...clients.map((client, at) => run.converse(client, probes[at]!, checkouts[at]!, at)),
     ]);
     yield* rowsOf(run);
@@ -209,7 +223,11 @@ async function* stressCopy({ folder }: CorpusCopy, plan: Plan): AsyncIterable<Ro
     seen.push(...treeOf(product.pid), ...run.samples.flatMap(({ tree }) => tree));
   } finally {
     await Promise.all(clients.map((client) => client.close?.()));
-    await product.stop();
+    try {
+      if (plan.hasCluster) product.cli('cluster', 'remove', PUSHED_NAME);
+    } finally {
+      await product.stop();
+    }
   }
   await sleep(EXIT_GRACE_MS);
   yield count('Stray processes after the stop', new Set(seen.filter(isRunning).map(({ pid }) => pid)).size);
@@ -217,15 +235,17 @@ async function* stressCopy({ folder }: CorpusCopy, plan: Plan): AsyncIterable<Ro
 
 /**
  * Many clients on a copy of each corpus and on its worktrees, while files change, branches switch and processes are
- * killed. Linux only. The defaults are `--set seconds=600`, `clients=50`, `pause=100` and `kills=4`.
+ * killed. Linux only. The defaults are `--set seconds=600`, `clients=50`, `pause=100` and `kills=4`. With
+ * CODE_RESEARCH_CLUSTER_URL set, the corpus is also pushed and asked about there: give it a prefix of its own.
  */
 export default function stress(input: BenchInput): AsyncIterable<Row> {
-  const setting = (name: keyof Plan, usual: number): number => Number(input.settings.get(name) ?? usual);
+  const setting = (name: string, usual: number): number => Number(input.settings.get(name) ?? usual);
   const plan = {
     seconds: setting('seconds', 600),
     clients: setting('clients', 50),
     pause: setting('pause', 100),
     kills: setting('kills', 4),
+    hasCluster: Boolean(process.env.CODE_RESEARCH_CLUSTER_URL),
   };
   return onCopies(input, (copy) => stressCopy(copy, plan));
 }

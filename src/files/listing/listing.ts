@@ -63,6 +63,11 @@ export class Listing extends FolderTree {
     return this.#rules.project;
   }
 
+  /** Whether events have told that its folder is gone. */
+  get isDeleted(): boolean {
+    return this.#touched.has(this.top) && !existsSync(join(this.root, this.top));
+  }
+
   /** The project's own languages, with the folder that their paths start from. */
   get languages(): Pick<ProjectConfig, 'extensions' | 'grammars'> & { root: string } {
     const { extensions, grammars } = this.projectConfig;

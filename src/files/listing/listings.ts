@@ -32,6 +32,7 @@ export class Listings {
     const key = `${root}\0${top}`;
     let kept = this.#kept.get(key);
     if (!kept) {
+      for (const [other, { listing }] of this.#kept) if (listing.isDeleted) this.#release(other);
       const { environment, events } = this;
       const watches = events ? new RecursiveWatch(join(root, top), events) : this.watches;
       const firstVersion = ++this.#made * VERSIONS_PER_LISTING;
