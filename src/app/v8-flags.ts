@@ -11,7 +11,9 @@ export function tuneForIndexing(): void {
   // The parser runs no faster unrolled, and takes longer to compile.
   setFlagsFromString('--no-wasm-loop-unrolling');
   // New threads then skip the full collections of a heap that is still growing.
-  setFlagsFromString('--initial-old-space-size=200');
+  setFlagsFromString('--initial-old-space-size=100');
+  // On a large machine V8 lets garbage grow to three times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=100');
   // Later versions have a middle tier, and no such flag.
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=300000');
 }

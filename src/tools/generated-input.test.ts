@@ -53,7 +53,10 @@ function vocabularyOf(github: string): Vocabulary {
     [/^pattern$/, ['$A', 'new $CLASS($$$)', '$A.$B($$$ARGS)', 'function $F($$$) { $$$ }', 'return $A + $A']],
     [/^language$/, ['ts', 'python', 'markdown']],
     [/symbol|question/i, ['POST /carts/:id', 'POST /carts/7', 'DELAY']],
-    [/^(query|sql|statement)$/, ['files', 'symbols', 'imports', 'routes', 'keys'].map((table) => `SELECT * FROM ${table}`)],
+    [
+      /^(query|sql|statement)$/,
+      ['files', 'symbols', 'imports', 'routes', 'keys'].map((table) => `SELECT * FROM ${table}`),
+    ],
     [/diff/, ['working', 'staged', 'HEAD', 'HEAD..main', `${github}/expressjs/express/pull/1`]],
     [/url/i, [`${github}/expressjs/express/pull/1`, `${github}/expressjs/express/issues/1`]],
     [/^(owner|repo|name)$/, ['express', 'express@5.1.0']],

@@ -3,7 +3,15 @@ import { groupBy } from '../../../src/platform/collections.js';
 import { messageOf } from '../../../src/platform/errors.js';
 import { type CorpusCopy, onCopies } from '../corpus-copy.js';
 import { type Product, startProduct } from '../product.js';
-import { broadQuestions, type Client, clusterQuestions, hasOwnFolder, openClient, overCli, questionsAbout } from '../stress/clients.js';
+import {
+  broadQuestions,
+  type Client,
+  clusterQuestions,
+  hasOwnFolder,
+  openClient,
+  overCli,
+  questionsAbout,
+} from '../stress/clients.js';
 import { isRunning, openFilesOf, type Process, treeOf } from '../stress/processes.js';
 import { type Checkout, Probe, Repository } from '../stress/repository.js';
 import { type BenchInput, percentile, type Row, timeMs } from '../suite.js';
@@ -119,7 +127,12 @@ class Run {
     this.counts.killed++;
   }
 
-  async #ask(client: Client, tool: string, query: Record<string, unknown>, probe?: Pick<Probe, 'version' | 'versionsIn'>): Promise<void> {
+  async #ask(
+    client: Client,
+    tool: string,
+    query: Record<string, unknown>,
+    probe?: Pick<Probe, 'version' | 'versionsIn'>,
+  ): Promise<void> {
     const { version } = probe ?? {};
     const { switches, branch } = this.repository;
     const started = performance.now();

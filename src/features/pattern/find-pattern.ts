@@ -1,15 +1,14 @@
 /** Search by shape: the index picks the files, and ast-grep matches their masked text in other threads. */
-import { Piscina } from 'piscina';
 import { escapeRegex } from '../../files/bounded-regex.js';
 import { isUnder } from '../../files/paths.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { FileRef } from '../../model/tree.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { groupBy } from '../../platform/collections.js';
+import { groupBy, sumOf } from '../../platform/collections.js';
 import { ToolError } from '../../platform/errors.js';
 import { Pace } from '../../platform/pace.js';
-import { bundledFile } from '../../platform/package-info.js';
 import { defineService } from '../../platform/services.js';
+import { workerThread } from '../../platform/worker-thread.js';
 import { indexSettings } from '../../store/settings.js';
 import { isCallable, isType, qualifiedName, type SymbolFacts, symbolAtLine } from '../../syntax/facts.js';
 import { parsedLanguages } from './languages.js';
@@ -35,6 +34,8 @@ export interface PatternQuery {
   under: string;
   /** Once this aborts, what has been found is returned. */
   deadline: AbortSignal;
+  /** Likewise once there are this many. */
+  enoughMatches: number;
 }
 
 export interface Found {
@@ -45,21 +46,12 @@ export interface Found {
   /** The languages of other files here, in which the pattern is no code. */
   unparsed: string[];
   files: number;
-  /** The files that may hold a match, and were not searched in time. */
+  /** The files that may hold a match, and were not searched. */
   unreached: number;
 }
 
 const threads = defineService({
-  create: (services) =>
-    new Piscina({
-      filename: bundledFile('pattern.worker.js'),
-      minThreads: 0,
-      maxThreads: indexSettings(services).workers,
-      idleTimeout: IDLE_THREAD_MS,
-      atomics: 'disabled',
-      recordTiming: false,
-      // A failure reaches the task that was running, if one was, and the thread is replaced.
-    }).on('error', () => undefined),
+  create: (services) => workerThread('pattern.worker.js', IDLE_THREAD_MS, indexSettings(services).workers),
   close: (pool) => pool.destroy(),
 });
 
@@ -71,7 +63,7 @@ async function shapesOf(
   const shapes = new Map<string, Shape>();
   const faults: string[] = [];
   for (const language of new Set([...(languages?.slice(0, 1) ?? []), ...present])) {
-    const compiled: Compiled = await services.get(threads).run({ pattern, language }, { name: 'compile', signal });
+    const compiled = (await services.get(threads).run({ pattern, language }, { name: 'compile', signal })) as Compiled;
     if ('fault' in compiled) faults.push(`as ${language}: ${compiled.fault}`);
     else shapes.set(language, compiled);
   }
@@ -119,6 +111,7 @@ export async function findPattern(index: Snapshot, query: PatternQuery, context:
   const signal = AbortSignal.any([context.signal, deadline]);
   const matchesOf = new Map<FileRef, Match[]>();
   let next = 0;
+  let matchCount = 0;
 
   async function nextBatch(): Promise<Map<FileRef, SourceFile>> {
     const batch = new Map<FileRef, SourceFile>();
@@ -138,10 +131,12 @@ export async function findPattern(index: Snapshot, query: PatternQuery, context:
   }
 
   async function work(): Promise<void> {
-    while (next < candidates.length && !signal.aborted) {
+    while (next < candidates.length && matchCount < query.enoughMatches && !signal.aborted) {
       const batch = await nextBatch();
       if (batch.size === 0) continue;
-      const found: FoundMatch[][] = await pool.run({ pattern, files: [...batch.values()] }, { name: 'match', signal });
+      const task = { pattern, files: [...batch.values()] };
+      const found = (await pool.run(task, { name: 'match', signal })) as FoundMatch[][];
+      matchCount += sumOf(found, ({ length }) => length);
       await pace.map([...batch.keys()].entries(), ([at, file]) => {
         const symbols = index.facts(file)?.symbols ?? [];
         const symbolAt = (line: number): string | undefined =>

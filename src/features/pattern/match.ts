@@ -4,6 +4,9 @@ import type { Tree } from 'web-tree-sitter';
 import { withTree } from './engine.js';
 import { type FoundMatch, mayHold, type Shape, type SourceFile } from './tasks.js';
 
+/** Enough for the one line that is shown. Matches can nest, so their whole texts may be many times the file. */
+const KEPT_CHARS = 1000;
+
 interface Cut {
   /** Where the code before it ends, in the shortened text. */
   after: number;
@@ -50,7 +53,7 @@ function matchesIn(parsed: SgRoot, { matcher }: Shape): FoundMatch[] {
   const found = root.findAll({ rule: { pattern: matcher } }).map((node) => {
     const [text, line] = [node.text().trimEnd(), node.range().start.line + 1];
     node.free();
-    return { line, endLine: line + text.split('\n').length - 1, text };
+    return { line, endLine: line + text.split('\n').length - 1, text: text.slice(0, KEPT_CHARS) };
   });
   root.free();
   return found;

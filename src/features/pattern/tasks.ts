@@ -23,6 +23,7 @@ export interface SourceFile {
 export interface FoundMatch {
   line: number;
   endLine: number;
+  /** Only the start of a long one. */
   text: string;
 }
 

@@ -5,7 +5,7 @@ import { nameOf, parentPath } from '../../files/paths.js';
 import type { Graph } from '../../graph/graph.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { hasCallGraph } from '../../languages/all.js';
-import { groupBy, uniqueBy } from '../../platform/collections.js';
+import { groupBy, sumOf, uniqueBy } from '../../platform/collections.js';
 import { ToolError } from '../../platform/errors.js';
 import { Pace } from '../../platform/pace.js';
 import type { Gap } from '../../snapshot/coverage.js';
@@ -87,19 +87,24 @@ async function usersFirst(dead: Unit[], marking: Marking, pace: Pace): Promise<U
   }
   const ordered = new Set<Unit>();
   const entered = new Set<Unit>();
-  const add = (unit: Unit): void => {
-    if (entered.size === entered.add(unit).size) return;
-    users.get(unit)!.forEach(add);
-    ordered.add(unit);
-  };
-  dead.forEach(add);
+  // With a stack of its own, since a chain of dead code can be longer than the call stack.
+  const open: [Unit | undefined, Iterator<Unit, undefined>][] = [[undefined, dead.values()]];
+  while (open.length > 0) {
+    const [unit, itsUsers] = open.at(-1)!;
+    const { value: user } = itsUsers.next();
+    if (!user) {
+      open.pop();
+      if (unit) ordered.add(unit);
+    } else if (!entered.has(user)) {
+      entered.add(user);
+      open.push([user, users.get(user)!.values()]);
+    }
+  }
   return [...ordered];
 }
 
 export async function findUnused(graph: Graph, folder: Location, context: CallContext): Promise<Unused> {
-  const bytes = graph.index
-    .files()
-    .reduce((sum, { size, language }) => sum + (language && hasCallGraph(language) ? size : 0), 0);
+  const bytes = sumOf(graph.index.files(), ({ size, language }) => (language && hasCallGraph(language) ? size : 0));
   if (bytes > MAX_CODE_MB * 2 ** 20)
     throw new ToolError(
       'invalid',

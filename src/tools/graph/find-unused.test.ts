@@ -187,6 +187,13 @@ test.each([
   expect(unused).not.toContain('target');
 });
 
+test('a chain of dead code may be longer than the call stack', async () => {
+  const chain = Array.from({ length: 12_000 }, (_, at) => `function dead${at}() { ${at ? `dead${at - 1}();` : ''} }`);
+  const { data } = await openProject({ ...APP, 'src/cli.ts': lines('export {};', ...chain) }).call('find_unused');
+  expect(data.totals.unused).toBe(chain.length);
+  expect(data.unused[0].name).toBe('dead11999');
+}, 120_000);
+
 test('a function that is wrapped further down is used', async () => {
   const source = 'import lib\ndef target(): pass\ndef run(): pass\nif lib.on:\n    target = lib.post("x")(target)';
   expect(await judge({ ...PROGRAM, 'shop/cli.py': source })).toEqual({ unused: [], testOnly: [], uncertain: [] });

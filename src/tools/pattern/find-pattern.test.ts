@@ -130,6 +130,17 @@ test('a long list is paged without loss, and a search that runs out of time says
   expect(lines).toEqual(Array.from({ length: 300 }, (_, at) => at + 1));
 });
 
+test('a pattern that matches nearly everything stops early, and says so', async () => {
+  const crowded = `[${'a,'.repeat(80_000)}];`.replaceAll('a,'.repeat(40), '$&\n');
+  const files = Object.fromEntries(Array.from({ length: 8 }, (_, at) => [`list${at}.js`, crowded]));
+  const { data, hints } = await openProject(files, { config: { index: { workers: 1 } } }).call('find_pattern', {
+    pattern: '$A',
+    seconds: 60,
+  });
+  expect(data.unreached).toBeGreaterThan(0);
+  expect(hints.join()).toContain('Stopped past 100000 matches');
+}, 120_000);
+
 test('it searches every repository of a workspace, and a download', async () => {
   const sources = ['api', 'web'].map((name) => ({ name, path: temporaryFolder({ 'a.js': 'send(1);' }) }));
   const config = { sources, workspaces: [{ name: 'shop', sources: ['api', 'web'] }] };

@@ -19,6 +19,7 @@ import { locate } from '../../sources/locate.js';
 import { WORKSPACE_PREFIX } from '../../sources/stored-sources.js';
 
 const MAX_SECONDS = 60;
+const ENOUGH_MATCHES = 100_000;
 const MATCH_CHARS = 160;
 
 const input = z.object({
@@ -46,7 +47,7 @@ interface Data {
   languages: string[];
   /** The kinds of syntax node that the pattern was read as. */
   readAs: string[];
-  /** Files that there was no time for, so that `total` may be too low. */
+  /** Files that there was no time or room for, so that `total` may be too low. */
   unreached: number;
 }
 
@@ -72,7 +73,12 @@ async function search(locations: Location[], query: Input, context: CallContext)
   const deadline = AbortSignal.timeout(Math.ceil(query.seconds * 1000));
   const results: Found[] = [];
   for (const [at, { root, relativePath: under }] of locations.entries()) {
-    const found = await findPattern(indexes[at]!, { pattern: query.pattern, languages, under, deadline }, context);
+    const enoughMatches = ENOUGH_MATCHES - sumOf(results, ({ matches }) => matches.length);
+    const found = await findPattern(
+      indexes[at]!,
+      { pattern: query.pattern, languages, under, deadline, enoughMatches },
+      context,
+    );
     await warnOfUnsearched(indexes[at]!, under, found, context);
     if (locations.length > 1) for (const match of found.matches) match.path = formatIdentifier(root, match.path);
     results.push(found);
@@ -101,13 +107,13 @@ function render(data: Data, { offset }: Input): string {
 
 function hints({ matches, total, unreached }: Data, { pattern, language, path, offset, seconds }: Input): Hint[] {
   const next = offset + matches.length;
+  const left = `with ${counted(unreached, 'file')} unsearched`;
+  const stopped =
+    total >= ENOUGH_MATCHES
+      ? `Stopped past ${ENOUGH_MATCHES} matches ${left}. Narrow path, or put a literal name in the pattern.`
+      : `Stopped after ${seconds} s ${left}. Narrow path, put a literal name in the pattern, or raise seconds (at most ${MAX_SECONDS}).`;
   return [
-    ...(unreached > 0
-      ? [
-          `Stopped after ${seconds} s with ${counted(unreached, 'file')} unsearched. ` +
-            `Narrow path, put a literal name in the pattern, or raise seconds (at most ${MAX_SECONDS}).`,
-        ]
-      : []),
+    ...(unreached > 0 ? [stopped] : []),
     ...(next < total ? [{ text: 'More', tool: 'find_pattern', query: { pattern, language, path, offset: next } }] : []),
   ];
 }
