@@ -1,5 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { devNull } from 'node:os';
 import { type Files, openProject } from './project.js';
 
 const IDENTITY = ['-c', 'user.name=test', '-c', 'user.email=test@example.test'];
@@ -8,7 +7,8 @@ const NO_UPKEEP = ['-c', 'maintenance.auto=false'];
 
 /** git in a folder, without the developer's settings. */
 export function gitIn(cwd: string) {
-  const env = { ...process.env, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
+  // Git for Windows knows the null device only by this name.
+  const env = { ...process.env, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
   const git = (...args: string[]) =>
     execFileSync('git', [...IDENTITY, ...NO_UPKEEP, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trim();
   const commit = (message = 'Step') => {

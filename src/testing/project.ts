@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
@@ -20,8 +21,9 @@ export interface ProjectOptions {
 
 /** A folder that is removed when the running test ends. */
 export function temporaryFolder(files: Files = {}) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'code-research-')));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'code-research-')));
+  // Windows keeps a watched folder until the event loop has closed its watch.
+  onTestFinished(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
   writeFiles(folder, files);
   return folder;
 }
