@@ -116,7 +116,8 @@ export function statusRoutes(state: ServerState): Router {
     .get('/index', async (request, response) => {
       const sources = await sourcesFor(callerOf(request, state), services);
       const source = sources.find(({ path, name }) => [path, name].includes(String(request.query.source)));
-      const contents = source && contentsOf(source.path, services);
+      const offset = Math.max(0, Math.trunc(Number(request.query.offset)) || 0);
+      const contents = source && contentsOf(source.path, services, offset);
       if (contents) response.json(contents);
       else sendFailure(response, 404, 'NOT_FOUND', '"source" must be one that /status/sources lists as ready.');
     });

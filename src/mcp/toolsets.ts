@@ -22,11 +22,19 @@ function titleOf({ name }: Tool): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+/** Fields for a program that reads a list to its end, as the page does. They work over MCP too, but are not offered. */
+const PAGING_FIELDS: Record<string, string[]> = {
+  impact: ['list', 'list_offset'],
+  smart_callers: ['offset'],
+  smart_callees: ['offset'],
+};
+
 export function definitionOf(tool: Tool): McpTool {
   const schema = inputSchemaOf(tool);
   // Its name says enough, and a model reads every definition on every turn.
   const budget = { ...schema.properties.max_tokens, description: undefined };
-  const inputSchema: object = { ...schema, properties: { ...schema.properties, max_tokens: budget } };
+  const offered = Object.entries(schema.properties).filter(([name]) => !PAGING_FIELDS[tool.name]?.includes(name));
+  const inputSchema: object = { ...schema, properties: { ...Object.fromEntries(offered), max_tokens: budget } };
   return {
     name: tool.name,
     title: titleOf(tool),

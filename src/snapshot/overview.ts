@@ -22,7 +22,7 @@ export type IndexProgress =
 export interface GapGroup {
   reason: string;
   count: number;
-  /** The first of them. */
+  /** One page of them. */
   files: Gap[];
 }
 
@@ -57,13 +57,13 @@ export async function currentProgressOf(root: string, services: Services): Promi
 }
 
 /** As of the last update. Undefined unless the index is ready. */
-export function contentsOf(root: string, services: Services): IndexContents | undefined {
+export function contentsOf(root: string, services: Services, offset = 0): IndexContents | undefined {
   const { index, isUpdating } = services.get(indexes).watch(root) ?? {};
   if (!index || isUpdating) return undefined;
   const { files, symbols, skipped, partial } = coverageOf(index.snapshot, '');
   const languages = languagesOf(index.snapshot);
   const bytes = languages.reduce((sum, each) => sum + each.bytes, 0);
-  return { files, symbols, bytes, languages, skipped: groupGaps(skipped), partial: groupGaps(partial) };
+  return { files, symbols, bytes, languages, skipped: groupGaps(skipped, offset), partial: groupGaps(partial, offset) };
 }
 
 function languagesOf(index: Snapshot): IndexContents['languages'] {
@@ -76,10 +76,10 @@ function languagesOf(index: Snapshot): IndexContents['languages'] {
   return [...totals.values()].sort((a, b) => b.bytes - a.bytes);
 }
 
-function groupGaps(gaps: Gap[]): GapGroup[] {
+function groupGaps(gaps: Gap[], offset: number): GapGroup[] {
   return [...groupByReason(gaps)].map(([reason, files]) => ({
     reason,
     count: files.length,
-    files: files.slice(0, MAX_LISTED_PER_REASON),
+    files: files.slice(offset, offset + MAX_LISTED_PER_REASON),
   }));
 }

@@ -69,6 +69,10 @@ export function App({ signInProblem }: { signInProblem?: string }): VNode {
             </a>
           ))}
         </nav>
+        <span class="keys muted" hidden={isSignedOut}>
+          <kbd>/</kbd> search <kbd>↑</kbd>
+          <kbd>↓</kbd> rows <kbd>Shift</kbd> lists <kbd>Esc</kbd> close
+        </span>
         <span class="connection">
           <ConnectionBadge {...connection} />
         </span>

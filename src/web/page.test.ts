@@ -62,7 +62,10 @@ async function openPage(files: Files, fragment = '', options: Parameters<typeof 
 }
 
 const shows = (place: Locator, text: string | RegExp) =>
-  expect.poll(async () => (await place.allInnerTexts()).join('\n'), { timeout: 30_000 }).toMatch(text);
+  soon(async () => (await place.allInnerTexts()).join('\n')).toMatch(text);
+/** For what is not text. A view is drawn some time after the step that asks for it. */
+const soon = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 30_000 });
+const focused = (page: Page) => page.locator(':focus');
 const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 const link = (within: Page | Locator, name: string | RegExp) => within.getByRole('link', { name }).first();
 
@@ -118,8 +121,8 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     const row = link(page, 'See the rate');
     await shows(row, new RegExp(`\\d m?s\\s+${Math.ceil(text.length / 4)} tok`));
     await row.press('Enter');
-    expect(await page.locator('pre').textContent()).toBe(text);
-    await expect.poll(() => region(page, 'Call').and(page.locator(':focus')).count()).toBe(1);
+    await soon(() => page.locator('pre').textContent()).toBe(text);
+    await soon(() => region(page, 'Call').and(page.locator(':focus')).count()).toBe(1);
     await page.keyboard.press('Escape');
     await shows(page.locator('a:focus'), 'See the rate');
 
@@ -178,11 +181,11 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     await page.getByRole('searchbox', { name: 'Symbol' }).fill('cartTotal');
     await page.keyboard.press('Enter');
     await shows(region(page, 'Callers'), 'checkout');
-    const { edges, nodes } = await drawn(page);
-    expect(edges).toEqual([
+    await soon(async () => (await drawn(page)).edges).toEqual([
       ['checkout', 'cartTotal'],
       ['cartTotal', 'addTax'],
     ]);
+    const { nodes } = await drawn(page);
     await page
       .locator('.canvas')
       .click({ position: nodes.find(({ label }: any) => label.startsWith('addTax')).position });
@@ -245,7 +248,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     expect(page.url()).not.toContain('ticket');
 
     await goTo(page, '#/tools?tool=smart_outline');
-    await expect.poll(() => page.getByLabel('path', { exact: true }).inputValue()).toBe(folder);
+    await soon(() => page.getByLabel('path', { exact: true }).inputValue()).toBe(folder);
     await page.getByLabel('file_path').fill("it's.py");
     await page.getByLabel('max_tokens').fill('500');
     await page.getByLabel('file_path').press('Enter');
@@ -302,11 +305,11 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
       await field.pressSequentially('a & b');
     }
     await link(page, 'Ask').click();
-    expect(await fields.Ask.inputValue()).toBe('a & b');
+    await soon(() => fields.Ask.inputValue()).toBe('a & b');
     for (const field of Object.values(fields).reverse()) {
       await page.goBack();
       await page.reload();
-      expect(await field.inputValue()).toBe('a & b');
+      await soon(() => field.inputValue()).toBe('a & b');
     }
     for (const view of ['sources', 'tools', 'routes']) {
       await goTo(page, `#/${view}?source=/gone`);
@@ -359,7 +362,7 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     const { text } = await download;
     await shows(link(page, 'npm:pump'), 'failed');
     await link(page, 'npm:pump').click();
-    expect(await page.locator('pre').textContent()).toBe(text);
+    await soon(() => page.locator('pre').textContent()).toBe(text);
 
     await call('lspFindReferences', { uri: 'a.py', symbolName: 'tax', lineHint: 1 });
     await link(page, 'lspFindReferences').click();
@@ -374,19 +377,80 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     expect((await drawn(page)).nodes.map(({ label }: any) => label).sort()).toEqual(['billing', 'cart', 'web']);
     await link(region(page, 'Folders and files'), 'web/').press('Enter');
     await shows(region(page, 'Entry points'), '/orders');
-    await expect.poll(async () => (await drawn(page)).edges).toEqual([['api.ts', 'checkout.ts']]);
+    await soon(async () => (await drawn(page)).edges).toEqual([['api.ts', 'checkout.ts']]);
     await link(region(page, 'Folders and files'), 'checkout.ts').press('Enter');
     await shows(region(page, 'Imported by'), 'web/api.ts');
     await link(region(page, 'Symbols'), 'checkout').press('Enter');
     await shows(region(page, 'Callees'), 'cartTotal');
     await link(page, 'Read the source').press('Enter');
     await shows(region(page, 'Source code'), 'return cartTotal([1])');
+    await soon(() => region(page, 'Source code').and(focused(page)).count()).toBe(1);
     await page.keyboard.press('Escape');
-    await shows(page.locator(':focus'), /^Read the source/);
+    await shows(focused(page), /^Read the source/);
     for (const name of ['checkout.ts', 'web']) {
       await link(page.getByRole('navigation', { name: 'Way back' }), name).press('Enter');
       await shows(heading, new RegExp(`^${name}$`));
     }
+  });
+
+  test('goes from row to row and list to list by the arrows, and keeps the focus through a link and Back', async () => {
+    const { page } = await openPage({ ...shop, ...api }, '#/map');
+    const press = async (key: string, text: RegExp) => {
+      await page.keyboard.press(key);
+      await shows(focused(page), text);
+    };
+    await shows(region(page, 'Folders and files'), 'web/');
+    await page.keyboard.press('/');
+    await soon(() => search(page, 'Symbol').and(focused(page)).inputValue()).toBe('');
+    await press('ArrowDown', /^\w+\s+\d+ files?$/);
+    await press('Shift+ArrowDown', /^billing\//);
+    await press('ArrowDown', /^cart\//);
+    await press('Enter', /^cart$/);
+    await shows(region(page, 'Folders and files'), 'total.ts');
+    await press('ArrowDown', /^total\.ts/);
+    await press('Enter', /^total\.ts$/);
+    await page.goBack();
+    await shows(focused(page), /^total\.ts\s+5 lines/);
+    await page.goBack();
+    await shows(focused(page), /^cart\//);
+  });
+
+  test('reads each long list to its end, and keeps its length in the address', async () => {
+    const uses = times(230, (at) => [
+      [`use/u${at}.ts`, `import { rate } from '../rate.js';\nexport const use${at} = () => rate();\n`],
+      [`use/u${at}.test.ts`, `import { rate } from '../rate.js';\ntest('rate', () => rate());\n`],
+      [`use/u${at}.png`, new Uint8Array([0, 0])],
+    ]);
+    const files = { 'rate.ts': 'export function rate() {}\n', ...Object.fromEntries(uses.flat()) };
+    const { page } = await openPage(files);
+    for (const [fragment, title, total] of [
+      ['map?symbol=rate', 'Callers', 460],
+      ['map?path=rate.ts', 'Imported by', 230],
+      ['map?folder=use', 'Folders and files', 690],
+      ['review?symbol=rate', 'Tests, likeliest first', 230],
+      ['review?symbol=rate', 'Other mentions', 460],
+      ['sources', 'binary', 230],
+    ] as const) {
+      await goTo(page, `#/${fragment}`);
+      if (title === 'binary') await page.locator('summary').click();
+      const rows = region(page, title).getByRole('link');
+      await rows.first().waitFor();
+      for (let count = await rows.count(); count < total; count = await rows.count()) {
+        await region(page, title).getByRole('button').press('Enter');
+        await soon(() => rows.nth(count).and(focused(page)).count()).toBe(1);
+      }
+      await page.reload();
+      await soon(async () => new Set(await rows.allInnerTexts()).size).toBe(total);
+      expect(await region(page, title).getByRole('button').count()).toBe(0);
+    }
+  }, 180_000);
+
+  test('says once what middleware most routes start with', async () => {
+    const common = ['cors', 'parse', 'log', 'trace'].map((name) => `app.use(${name});\n`).join('');
+    const routes = ['a', 'b', 'c'].map((name) => `app.get('/${name}', ${name}Guard, () => 1);\n`).join('');
+    const app = `import express from 'express';\nconst app = express();\n${common}${routes}`;
+    const { page } = await openPage({ 'package.json': api['package.json'], 'app.ts': app }, '#/routes');
+    await shows(page.getByRole('main'), /usual stands for cors, parse, log, trace\.[^]*usual aGuard[^]*usual cGuard/);
   });
 
   test('counts the possible targets that it does not list, and goes Back to the call that was followed', async () => {
@@ -409,13 +473,14 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     const scrolled = () => page.locator('.scroller').evaluate((pane: any) => pane.scrollTop);
     const before = await scrolled();
     await search(page, 'Question').press('PageDown');
-    expect(await scrolled()).toBeGreaterThan(before);
+    await soon(scrolled).toBeGreaterThan(before);
     await goTo(page, '#/ask?file=big.lock&line=1401');
     await shows(page.locator('.marked .number'), '1401');
     await link(page, 'Later').click();
     await shows(page.locator('.marked'), /the end$/);
+    await soon(() => region(page, 'Source code').and(focused(page)).count()).toBe(1);
     await link(page, 'Trail').press('Escape');
-    await expect.poll(() => region(page, 'Source code').count()).toBe(0);
+    await soon(() => region(page, 'Source code').count()).toBe(0);
   });
 
   test('pages through exact text, says how case counts, and advises when there is none', async () => {
@@ -425,10 +490,10 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     await ask(page, 'Exact text', 'needle');
     await shows(main, /46 lines in 35 files\s+Case is ignored/);
     await link(page, 'Next').click();
-    await expect.poll(() => page.getByRole('article').count(), { timeout: 30_000 }).toBe(5);
+    await soon(() => page.getByRole('article').count()).toBe(5);
     await link(page, 'Previous').click();
     await link(page, 'All 12 lines of this file').click();
-    await expect.poll(() => page.locator('.line').count(), { timeout: 30_000 }).toBe(12);
+    await soon(() => page.locator('.line').count()).toBe(12);
     await link(page, 'Match case').click();
     await shows(main, /No file holds that text[^]*search by meaning[^]*Case must match/);
     await ask(page, 'Explore', '  ');
@@ -514,9 +579,9 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
   test("follows the system's theme until another is picked", async () => {
     const { page } = await openPage(shop, '', { colorScheme: 'dark' });
     const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
-    await expect.poll(background).toBe('rgb(15, 17, 23)');
+    await soon(background).toBe('rgb(15, 17, 23)');
     await page.getByRole('button', { name: 'Switch to the light theme' }).press('Enter');
     await page.reload();
-    await expect.poll(background).toBe('rgb(246, 247, 249)');
+    await soon(background).toBe('rgb(246, 247, 249)');
   });
 });

@@ -60,7 +60,7 @@ export interface Impact {
   routes: Route[];
   tasks: Task[];
   tests: RankedTest[];
-  faintTests: number;
+  faintTests: RankedTest[];
   dependents: { symbols: number; files: number; isComplete: boolean };
 }
 

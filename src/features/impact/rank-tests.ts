@@ -155,11 +155,11 @@ async function tiesOf(findings: Findings, context: CallContext): Promise<Tie[]> 
   return groups.flat();
 }
 
-/** Likeliest first, and how many more have only a faint tie. */
+/** Likeliest first, and apart from them those that have only a faint tie. */
 export async function rankTests(
   findings: Findings,
   context: CallContext,
-): Promise<{ tests: RankedTest[]; faint: number }> {
+): Promise<{ tests: RankedTest[]; faint: RankedTest[] }> {
   const byPath = groupBy(await tiesOf(findings, context), ({ path }) => path);
   const weightOf = ({ kind, strength }: Tie): number => WEIGHTS[kind] * strength;
   const all = [...byPath].map(([path, ties]) => {
@@ -181,9 +181,11 @@ export async function rankTests(
   // A diff has many words to go by. A symbol has only its name, which says little beside calls that are certain.
   const tied = !findings.files && all.some(({ isCertain }) => isCertain) ? all.filter(({ isVague }) => !isVague) : all;
   const best = tied.reduce((most, { score }) => Math.max(most, score % WEIGHTS.changed), 0);
-  const tests = tied
+  const strong = tied
     .filter(({ score, isCertain }) => isCertain || score >= best * FAINT_SHARE)
-    .filter(({ score, isVague }, at) => !isVague || at === 0 || score >= MIN_VAGUE_SCORE)
-    .map(({ path, why, score }) => ({ path, why, isChanged: score >= WEIGHTS.changed }));
-  return { tests, faint: all.length - tests.length };
+    .filter(({ score, isVague }, at) => !isVague || at === 0 || score >= MIN_VAGUE_SCORE);
+  const ranked = (some: typeof all): RankedTest[] =>
+    some.map(({ path, why, score }) => ({ path, why, isChanged: score >= WEIGHTS.changed }));
+  const listed = new Set(strong);
+  return { tests: ranked(strong), faint: ranked(all.filter((test) => !listed.has(test))) };
 }

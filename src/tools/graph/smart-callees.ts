@@ -8,7 +8,6 @@ import { counted, joined } from '../../platform/wording.js';
 import {
   callAliases,
   type CallInput,
-  callInput,
   type CallQuery,
   type Miss,
   missHint,
@@ -26,6 +25,7 @@ import {
   type Target,
   totalsOf,
 } from './call-sites.js';
+import { nextPage, type PagedInput, pagedInput } from './call-pages.js';
 import { type Sorted, trace } from './trace.js';
 
 const MAX_TARGETS = 40;
@@ -71,12 +71,13 @@ function sorted({ graph, shows }: CallQuery, visit: Visit): Sorted<Guess> {
   return { ...visit, calls, possible, filteredOut: certain.length - calls.length };
 }
 
-async function findCallees(query: CallQuery): Promise<Data> {
+async function findCallees(query: CallQuery, offset?: number): Promise<Data> {
   const { graph, root } = query;
   const read = siteReader(graph);
   const asked = preferring(query.definitions, ({ isPlainData }) => !isPlainData);
   const traced = await trace(query, asked.slice(0, MAX_TARGETS), {
     direction: 'out',
+    offset,
     kinds: [...FLOW_KINDS, 'inject'],
     arrange: (level) => level.slice(0, MAX_TARGETS).map((visit) => sorted(query, visit)),
   });
@@ -156,8 +157,9 @@ function render({ targets, deeper, totalTargets, miss }: Data, input: CallInput)
   return [...title, ...targets.flatMap(renderTarget), ...left, ...levels].join('\n');
 }
 
-function hints({ targets, deeper, totalTargets, miss }: Data, input: CallInput): Hint[] {
+function hints({ targets, deeper, totalTargets, miss }: Data, input: PagedInput): Hint[] {
   if (miss) return [missHint(miss, 'smart_callees', input)];
+  if (input.offset !== undefined) return nextPage('smart_callees', targets, input);
   const hidden = hiddenCount([...targets, ...deeper]);
   if (hidden === 0 && totalTargets === targets.length) return [];
   if (totalTargets > 1)
@@ -176,11 +178,11 @@ export const smartCallees = defineTool({
   name: 'smart_callees',
   description:
     'List what a function or class calls, each with its definition. Use depth to follow a flow without reading it.',
-  input: callInput,
+  input: pagedInput,
   aliases: callAliases,
   example: { symbol_name: 'checkout', depth: 2 },
   async run(input, context): Promise<Data> {
-    return findCallees(await readCallQuery(input, context, false, 'imports'));
+    return findCallees(await readCallQuery(input, context, false, 'imports'), input.offset);
   },
   isEmpty: ({ targets }) => targets.every((each) => each.totalCalls + each.totalPossible + each.external.length === 0),
   render,

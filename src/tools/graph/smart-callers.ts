@@ -9,7 +9,6 @@ import { counted, joined, someOf } from '../../platform/wording.js';
 import {
   callAliases,
   type CallInput,
-  callInput,
   type CallQuery,
   type Miss,
   missHint,
@@ -27,6 +26,7 @@ import {
   type Target,
   totalsOf,
 } from './call-sites.js';
+import { nextPage, type PagedInput, pagedInput } from './call-pages.js';
 import { type Sorted, trace } from './trace.js';
 import { warnOfUnseenUses } from '../unseen-uses.js';
 import { unlikelyCalls } from './unlikely-calls.js';
@@ -77,7 +77,7 @@ function arrange({ graph, shows }: CallQuery, level: Visit[]): Sorted<Edge>[] {
     .sort((a, b) => b.calls.length - a.calls.length || b.possible.length - a.possible.length);
 }
 
-async function findCallers(query: CallQuery): Promise<Data> {
+async function findCallers(query: CallQuery, offset?: number): Promise<Data> {
   const { graph, root, definitions } = query;
   const readSite = siteReader(graph);
   const callerOf = ({ from }: Edge): string => {
@@ -88,6 +88,7 @@ async function findCallers(query: CallQuery): Promise<Data> {
   const pace = new Pace(query.signal);
   const traced = await trace(query, await graph.calls.worthTracing(definitions, pace), {
     direction: 'in',
+    offset,
     kinds: ['call', ...KEY_KINDS],
     arrange: (level) => arrange(query, level),
   });
@@ -184,8 +185,9 @@ function render({ targets, deeper, totalTargets, miss }: Data, input: CallInput)
   return [...title, ...renderLevel(targets, totalTargets), ...levels].join('\n');
 }
 
-function hints({ targets, deeper, miss }: Data, input: CallInput): Hint[] {
+function hints({ targets, deeper, miss }: Data, input: PagedInput): Hint[] {
   if (miss) return [missHint(miss, 'smart_callers', input)];
+  if (input.offset !== undefined) return nextPage('smart_callers', targets, input);
   const [first] = targets;
   const all: Hint[] = [];
   const hidden = hiddenCount([...targets, ...deeper]);
@@ -231,12 +233,12 @@ export const smartCallers = defineTool({
   name: 'smart_callers',
   description:
     'List the calls of a function, method or class, resolved by type. Unlike grep, it tells namesakes apart and marks guesses.',
-  input: callInput,
+  input: pagedInput,
   aliases: callAliases,
   example: { symbol_name: 'Cart.total' },
   async run(input, context): Promise<Data> {
     const query = await readCallQuery(input, context, true, 'imports and users');
-    const data = await findCallers(query);
+    const data = await findCallers(query, input.offset);
     const names = [...new Set(query.definitions.flatMap(({ name }) => name || []))];
     await warnOfUnseenUses(
       query.graph,

@@ -19,6 +19,7 @@ const input = z.object({
   path: z.string().optional().describe('The folder that file_path starts in and that the lists keep to.'),
   prefix: z.string().optional().describe('Keep to paths that start so.'),
   max_results: z.int().min(0).max(1000).default(DEFAULT_RESULTS).describe('The most files in each list.'),
+  offset: z.int().min(0).default(0).describe('How many files of each list to skip.'),
 });
 
 type Input = z.output<typeof input>;
@@ -74,7 +75,7 @@ async function findRelated(query: Input, context: ToolContext): Promise<Data> {
   if (file && !isImported && views.users.length === 0)
     await warnOfUnseenUses(graph, { names: [stemOf(path)], isNone: true }, context);
   const limit = query.max_results || DEFAULT_RESULTS;
-  const listed = <Item>(items: Item[]): Item[] => items.slice(0, limit);
+  const listed = <Item>(items: Item[]): Item[] => items.slice(query.offset, query.offset + limit);
   return {
     path,
     isAnalysed: file !== undefined || views.users.length > 0,
@@ -125,9 +126,10 @@ function render({ path, isAnalysed, imports, importedBy, tests, totals, external
 }
 
 function hints({ imports, importedBy, tests, totals }: Data, query: Input): Hint[] {
-  const isCut = totals.imports + totals.importedBy + totals.tests > imports.length + importedBy.length + tests.length;
-  const max_results = Math.min(1000, Math.max(...Object.values(totals)));
-  return isCut ? [{ text: 'For the whole lists', tool: 'smart_related_files', query: { ...query, max_results } }] : [];
+  const longest = Math.max(...Object.values(totals));
+  const offset = query.offset + Math.max(imports.length, importedBy.length, tests.length);
+  const rest = { ...query, offset, max_results: Math.min(1000, longest - offset) };
+  return offset < longest ? [{ text: 'For the rest', tool: 'smart_related_files', query: rest }] : [];
 }
 
 export const smartRelatedFiles = defineTool({

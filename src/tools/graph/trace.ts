@@ -29,12 +29,25 @@ interface Tracing<Possible> {
   kinds: readonly EdgeKind[];
   /** Gives the symbols of one level that are worth showing, in order. */
   arrange(level: Visit[]): Sorted<Possible>[];
+  /** Gives one page of the direct calls, from this one on. */
+  offset?: number;
+}
+
+/** Symbol by symbol, the certain calls and then the possible ones. */
+function pageOf<Possible>(level: Sorted<Possible>[], offset: number, limit: number): Traced<Possible>[] {
+  let start = offset;
+  const take = <Item>(items: Item[]): Item[] => {
+    const from = start;
+    start -= items.length;
+    return items.slice(Math.max(0, from), Math.max(0, from + limit));
+  };
+  return level.map((each) => ({ ...each, shown: { calls: take(each.calls), possible: take(each.possible) } }));
 }
 
 export async function trace<Possible>(
   { graph, limit, depth: maxDepth, signal }: CallQuery,
   starts: SymbolRef[],
-  { direction, kinds, arrange }: Tracing<Possible>,
+  { direction, kinds, arrange, offset }: Tracing<Possible>,
 ): Promise<Traced<Possible>[]> {
   const traced: Traced<Possible>[] = [];
   const followed = new Set<Edge>();
@@ -42,6 +55,7 @@ export async function trace<Possible>(
   let left = limit;
   function onRound(visits: Visit[]): void {
     const level = arrange(visits);
+    if (offset !== undefined) return void traced.push(...pageOf(level, offset, limit));
     const room = visits[0]!.depth + 1 < maxDepth ? Math.ceil(left * LEVEL_SHARE) : left;
     const possible = level.map((each) => each.possible.length);
     const reserved = Math.min(sum(possible), Math.floor(room * POSSIBLE_SHARE));

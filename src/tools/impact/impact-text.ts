@@ -88,7 +88,7 @@ function fileLines(change: ReportedChange): string[] {
   ].filter((line) => line !== false);
 }
 
-function reachLines({ routes, tasks, tests, testCommands, totals, dependents, change }: Report): string[] {
+function reachLines({ routes, tasks, tests, testCommands, totals, dependents, change, list }: Report): string[] {
   const { symbols, files, isComplete } = dependents;
   const basis = change && totals.traced < totals.symbols ? `, going by ${totals.traced} of the symbols` : '';
   return [
@@ -103,7 +103,7 @@ function reachLines({ routes, tasks, tests, testCommands, totals, dependents, ch
       `Further out: ${isComplete ? '' : 'at least '}${counted(symbols, 'dependent')} in ${counted(files, 'file')}.`,
     tests.length > 0
       ? `Tests, likeliest first${basis} (${shownOf(tests.length, totals.tests)}):`
-      : 'Tests: none found.',
+      : !list && 'Tests: none found.',
     ...tests.map(({ path, why }) => `  ${path}: ${why}`),
     ...testCommands.map((command) => `Run: ${command}`),
   ].filter((line) => line !== false);
@@ -127,7 +127,14 @@ function mentionLines({ counts, lines }: ReportedOccurrences): string[] {
   return details.length > 0 ? ['Other mentions:', ...details] : [];
 }
 
+function listText(report: Report, { name, total }: NonNullable<Report['list']>): string {
+  const { change, occurrences } = report;
+  const lines = change ? fileLines(change) : occurrences ? mentionLines(occurrences) : reachLines(report);
+  return lines.join('\n').trim() || `No more ${name}: the list has ${total}.`;
+}
+
 export function impactText(report: Report): string {
+  if (report.list) return listText(report, report.list);
   const { change, symbols, totals, occurrences } = report;
   return [
     ...(change ? changeHeading(change, totals.symbols) : []),

@@ -4,7 +4,7 @@ import { defineTool, type Hint } from '../../registry/define-tool.js';
 import { callAliases, callInput, missHint, renderMiss } from '../graph/call-query.js';
 import { counted } from '../../platform/wording.js';
 import { impactText } from './impact-text.js';
-import type { Report } from './report.js';
+import { LIST_NAMES, type Report } from './report.js';
 
 const input = z.object({
   symbol_name: z.string().trim().max(2000).optional().describe('name, Class.method or an identifier.'),
@@ -12,12 +12,18 @@ const input = z.object({
   path: z.string().optional(),
   file_path: z.string().optional().describe('Only symbols in it.'),
   offset: z.int().min(0).optional(),
+  list: z.enum(LIST_NAMES).optional().describe('Give this list of the report alone, and all of it.'),
+  list_offset: z.int().min(0).optional().describe('Its entries to skip.'),
 });
 
 export type ImpactInput = z.output<typeof input>;
 
-function hints({ miss, symbols, totals, change, occurrences }: Report, query: ImpactInput): Hint[] {
+function hints({ miss, symbols, totals, change, occurrences, list }: Report, query: ImpactInput): Hint[] {
   if (miss) return [missHint(miss, 'impact', callInput.parse(query))];
+  if (list) {
+    const next = { text: `${list.total - list.end} more`, tool: 'impact', query: { ...query, list_offset: list.end } };
+    return list.end < list.total ? [next] : [];
+  }
   const all: Hint[] = [];
   const offset = (query.offset ?? 0) + symbols.length;
   if (offset < totals.symbols) {

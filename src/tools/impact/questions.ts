@@ -22,7 +22,7 @@ import { type Location, pathWithin } from '../../files/location.js';
 import { isUnder } from '../../files/paths.js';
 import { callInput, readCallQuery } from '../graph/call-query.js';
 import { warnOfUnseenUses } from '../unseen-uses.js';
-import { reportSizes } from './report-sizes.js';
+import { sizesFor } from './list-sizes.js';
 import type { ImpactInput } from './impact.js';
 import { EMPTY_REPORT, type Report } from './report.js';
 
@@ -43,8 +43,9 @@ export async function symbolReport(input: ImpactInput, context: ToolContext): Pr
   const impact = await impactOf(graph, subjects, { mentions }, context);
   await warnOfUnseenEffects(graph, impact.effects, context);
   const lines = await occurrencesIn(graph, files, name, impact.effects, context);
-  return reportSizes(
+  return sizesFor(
     { graph, root, impact, totalSymbols: all.length, occurrences: { name, ...lines } },
+    input,
     context.maxChars,
   );
 }
@@ -89,7 +90,7 @@ export async function diffReport(input: ImpactInput, context: ToolContext): Prom
     companions,
     brokenImports: brokenImports(graph, left),
   };
-  return reportSizes({ graph, root, impact, totalSymbols: symbols.length, change: summary }, context.maxChars);
+  return sizesFor({ graph, root, impact, totalSymbols: symbols.length, change: summary }, input, context.maxChars);
 }
 
 /** A name that is said to have no use is looked for everywhere, and the others only as uses in code. */

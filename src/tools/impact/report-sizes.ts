@@ -115,7 +115,7 @@ export function reportSizes(findings: Findings, maxChars: number): Sizes<Report>
         traced: effects.length,
         routes: routes.length,
         tasks: tasks.length,
-        tests: tests.length + faintTests,
+        tests: tests.length + faintTests.length,
       },
       change: change && { ...changeOf(change, symbols, limits), ...said },
       occurrences: occurrences && occurrencesOf(occurrences, read, limits),
@@ -239,19 +239,22 @@ function countsOf<Key extends string>(keys: Key[]): Partial<Record<Key, number>>
   return Object.fromEntries(tally(keys)) as Partial<Record<Key, number>>;
 }
 
-function changeOf(change: NonNullable<Findings['change']>, shown: ReportedSymbol[], limits: Limits): ReportedChange {
-  const { label, isPast, withheld, files, symbols, brokenImports, companions } = change;
-  const listed = files.filter(
-    ({ note, status, hunk }) => note !== 'over the limit' && (hunk ?? note ?? status !== 'modified'),
-  );
+/** The files of which the symbols do not say all, code first. */
+export function fileSummaries(files: FileSummary[], hunkLines: number): FileSummary[] {
   const turnOf = ({ note }: FileSummary): number => (note === 'test' ? 2 : Number(note === 'not code'));
-  const some = listed
-    .toSorted((a, b) => turnOf(a) - turnOf(b))
-    .slice(0, limits.files)
+  return files
+    .filter(({ note, status, hunk }) => note !== 'over the limit' && (hunk ?? note ?? status !== 'modified'))
+    .sort((a, b) => turnOf(a) - turnOf(b))
     .map(({ path, previousPath, status, note, lines, commits, hunk }) => ({
       ...{ path, previousPath, status, note, lines, commits },
-      hunk: cutHunk(hunk, limits.otherHunk),
+      hunk: cutHunk(hunk, hunkLines),
     }));
+}
+
+function changeOf(change: NonNullable<Findings['change']>, shown: ReportedSymbol[], limits: Limits): ReportedChange {
+  const { label, isPast, withheld, files, symbols, brokenImports, companions } = change;
+  const listed = fileSummaries(files, limits.otherHunk);
+  const some = listed.slice(0, limits.files);
   return {
     label,
     isPast,
@@ -270,6 +273,10 @@ function changeOf(change: NonNullable<Findings['change']>, shown: ReportedSymbol
   };
 }
 
+/** By kind, the lines that no other list holds. */
+export const mentionsIn = (lines: Occurrences['lines']): Occurrences['lines'][] =>
+  LISTED_KINDS.map((kind) => lines.filter((line) => line.kind === kind));
+
 function occurrencesOf(
   { name, lines, unread }: NonNullable<Findings['occurrences']>,
   read: Reader,
@@ -277,7 +284,7 @@ function occurrencesOf(
 ): ReportedOccurrences {
   const found = countsOf(lines.map(({ kind }) => kind));
   found.unread = (found.unread ?? 0) + unread;
-  const lists = LISTED_KINDS.map((kind) => lines.filter((line) => line.kind === kind));
+  const lists = mentionsIn(lines);
   // Prose cannot break, so more than a few lines of it are only counted.
   const isCounted = (list: typeof lines): boolean => list.length > few && PROSE_KINDS.includes(list[0]!.kind);
   const room = Math.max(few, Math.ceil(most * MINOR_SHARE));
@@ -288,6 +295,7 @@ function occurrencesOf(
     lines: lists
       .flatMap((list) => (isCounted(list) ? [] : list.slice(0, room)))
       .map((line) => ({ ...line, text: read(line, '').text })),
+    totalLines: lists.flat().length,
     isCut: lists.some((list) => list.length > room && !isCounted(list)),
   };
 }

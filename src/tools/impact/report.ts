@@ -77,8 +77,12 @@ export interface ReportedOccurrences {
   counts: Partial<Record<OccurrenceKind, number>>;
   /** Lines that no other list holds. */
   lines: (Omit<CallSite, 'symbol'> & { kind: OccurrenceKind })[];
+  totalLines: number;
   isCut: boolean;
 }
+
+export const LIST_NAMES = ['routes', 'tasks', 'tests', 'imports', 'files', 'mentions'] as const;
+export type ListName = (typeof LIST_NAMES)[number];
 
 export interface Report extends Pick<Impact, 'tests' | 'dependents'> {
   routes: Route[];
@@ -93,6 +97,8 @@ export interface Report extends Pick<Impact, 'tests' | 'dependents'> {
   change?: ReportedChange;
   occurrences?: ReportedOccurrences;
   miss?: Miss;
+  /** Set if this holds one list alone, up to the entry before `end`. */
+  list?: { name: ListName; total: number; end: number };
 }
 
 export const EMPTY_REPORT: Report = {

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ServerStatus } from '../../http/status-routes.js';
 import type { InputSchema } from '../../registry/input-schema.js';
 import { PAGE_CALLER, projectHeader, send, type Source } from '../api/client.js';
@@ -35,7 +35,13 @@ function whereToLook({ properties }: InputSchema, source?: Source): Record<strin
   return { [name]: properties[name]?.type === 'array' ? JSON.stringify([source.path]) : source.path };
 }
 
-function Outcome({ sent: { path, headers, body }, round }: { sent: ToolRequest; round: number }): VNode {
+interface OutcomeProps {
+  sent: ToolRequest;
+  round: number;
+  onReply(): void;
+}
+
+function Outcome({ sent: { path, headers, body }, round, onReply }: OutcomeProps): VNode {
   async function run(signal: AbortSignal): Promise<{ title: string; text: string }> {
     const started = performance.now();
     const response = await send(path, { body, headers: { ...headers, ...PAGE_CALLER }, signal });
@@ -45,8 +51,10 @@ function Outcome({ sent: { path, headers, body }, round }: { sent: ToolRequest; 
       text,
     };
   }
+  const loaded = useLoad(run, [round]);
+  useEffect(() => void (loaded.value && onReply()), [loaded.value]);
   return (
-    <Await loaded={useLoad(run, [round])} doing="Running">
+    <Await loaded={loaded} doing="Running">
       {(reply) => <Reply {...reply} />}
     </Await>
   );
@@ -62,6 +70,8 @@ export function ToolForm({ tool, params, status, sources, source }: FormProps): 
   const { name, description, schema, example } = tool;
   const format = params.format === 'json' ? 'json' : 'text';
   const [run, setRun] = useState<{ sent: ToolRequest; round: number }>();
+  // In a narrow window the reply is below the form, and out of sight.
+  const replyPane = useRef<HTMLDivElement>(null);
   const suggested = whereToLook(schema, source);
   const texts = { ...suggested, ...typedIn(params) };
   const unplaced = Object.fromEntries(Object.keys(suggested).map((field) => [`.${field}`, undefined]));
@@ -122,9 +132,9 @@ export function ToolForm({ tool, params, status, sources, source }: FormProps): 
           />
         </footer>
       </form>
-      <div class="pane" aria-live="polite" tabIndex={0}>
+      <div class="pane" aria-live="polite" tabIndex={0} ref={replyPane}>
         {run ? (
-          <Outcome {...run} />
+          <Outcome {...run} onReply={() => replyPane.current?.scrollIntoView()} />
         ) : (
           <Empty title="Nothing has run yet">
             <p>The reply appears here, as an agent would get it.</p>

@@ -1,7 +1,10 @@
 import type { VNode } from 'preact';
 import type { GapGroup, IndexContents } from '../../snapshot/overview.js';
+import { Anchor } from '../reader/places.js';
+import { href, useRoute } from '../route.js';
 import { counted, formatBytes, formatCount } from '../ui/format.js';
 import { Figures } from '../ui/parts.js';
+import { PlaceList } from '../ui/place-list.js';
 
 const total = (groups: GapGroup[]): string => formatCount(groups.reduce((sum, { count }) => sum + count, 0));
 
@@ -28,33 +31,51 @@ function Languages({ languages }: Pick<IndexContents, 'languages'>): VNode {
   );
 }
 
-function Gaps({ title, groups }: { title: string; groups: GapGroup[] }): VNode {
+interface ContentsProps {
+  contents: IndexContents;
+  /** Reads them again, with each list of files from an offset on. */
+  read(offset: number, signal: AbortSignal): Promise<IndexContents>;
+}
+
+function Gaps({ title, kind, contents, read }: ContentsProps & { title: string; kind: 'skipped' | 'partial' }): VNode {
+  const { params } = useRoute();
   return (
     <section class="gaps">
       <h2 class="label">{title}</h2>
-      {groups.length === 0 && <p class="muted">None.</p>}
-      {groups.map(({ reason, count, files }) => (
-        <details key={reason}>
+      {contents[kind].length === 0 && <p class="muted">None.</p>}
+      {contents[kind].map(({ reason, count, files }) => (
+        <details key={reason} open={params[`rows.${reason}`] ? true : undefined}>
           <summary>
             {reason} <span class="muted">{counted(count, 'file')}</span>
           </summary>
-          <ul tabIndex={0}>
-            {files.map((file) => (
-              <li key={file.path}>
-                <span class="mono">{file.path}</span>{' '}
-                {file.reason !== reason && <span class="muted">{file.reason}</span>}
-              </li>
-            ))}
-            {count > files.length && <li class="muted">and {formatCount(count - files.length)} more</li>}
-          </ul>
+          <PlaceList
+            title={reason}
+            rows={files}
+            total={count}
+            rest={async (offset, signal) =>
+              (await read(offset, signal))[kind].find((each) => each.reason === reason)?.files ?? []
+            }
+            isUntitled
+          >
+            {(file) => {
+              const detail = file.reason.replace(reason, '').trim();
+              const line = /^at line (\d+)$/.exec(detail)?.[1];
+              return (
+                <a class="item" href={href('ask', { source: params.source, file: file.path, line, whole: 'file' })}>
+                  <Anchor path={file.path} line={Number(line)} />
+                  {!line && <span class="muted clip">{detail}</span>}
+                </a>
+              );
+            }}
+          </PlaceList>
         </details>
       ))}
     </section>
   );
 }
 
-export function Contents({ contents }: { contents: IndexContents }): VNode {
-  const { files, symbols, bytes, languages, skipped, partial } = contents;
+export function Contents(props: ContentsProps): VNode {
+  const { files, symbols, bytes, languages, skipped, partial } = props.contents;
   return (
     <>
       <Figures
@@ -68,8 +89,8 @@ export function Contents({ contents }: { contents: IndexContents }): VNode {
       />
       {languages.length > 0 && <Languages languages={languages} />}
       <div class="columns">
-        <Gaps title="Skipped files" groups={skipped} />
-        <Gaps title="Partly parsed files" groups={partial} />
+        <Gaps {...props} title="Skipped files" kind="skipped" />
+        <Gaps {...props} title="Partly parsed files" kind="partial" />
       </div>
     </>
   );

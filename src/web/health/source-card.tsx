@@ -25,11 +25,12 @@ export function IndexBadge({ index }: Pick<SourceStatus, 'index'>): VNode {
 }
 
 function ReadyIndex({ path, generation }: { path: string; generation: number }): VNode {
-  const address = `/status/index?source=${encodeURIComponent(path)}`;
-  const loaded = useLoad((signal) => request<IndexContents>(address, { signal }), [path, generation]);
+  const read = (offset: number, signal: AbortSignal): Promise<IndexContents> =>
+    request(`/status/index?source=${encodeURIComponent(path)}&offset=${offset}`, { signal });
+  const loaded = useLoad((signal) => read(0, signal), [path, generation]);
   return (
     <Await loaded={loaded} doing="Reading the index">
-      {(contents) => <Contents contents={contents} />}
+      {(contents) => <Contents contents={contents} read={read} />}
     </Await>
   );
 }

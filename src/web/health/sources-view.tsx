@@ -4,6 +4,7 @@ import type { SourceStatus } from '../../http/status-routes.js';
 import { useLoad } from '../api/use-load.js';
 import { hrefHere, type Params } from '../route.js';
 import { formatCount } from '../ui/format.js';
+import { PlaceList } from '../ui/place-list.js';
 import { Await } from '../ui/states.js';
 import type { ViewProps } from '../view.js';
 import { IndexBadge, SourceCard } from './source-card.js';
@@ -12,7 +13,7 @@ import { loadSources, NoSource, usePickedSource } from '../ui/source-picker.js';
 import { Upstreams } from './upstreams.js';
 
 const POLL_MS = 1000;
-const MAX_LISTED = 100;
+const FIRST_SOURCES = 100;
 const FEW_SOURCES = 8;
 
 interface ListProps {
@@ -36,16 +37,15 @@ function SourceList({ sources, picked, params }: ListProps): VNode {
           placeholder="Filter by name or workspace"
         />
       )}
-      {matching.slice(0, MAX_LISTED).map((source) => (
-        <a key={source.path} class="item" href={hrefHere({ source: source.path })} aria-current={source === picked}>
-          <span class="clip">{source.name}</span>
-          <IndexBadge index={source.index} />
-        </a>
-      ))}
+      <PlaceList title="Matching sources" rows={matching} firstRows={FIRST_SOURCES} isUntitled>
+        {(source) => (
+          <a key={source.path} class="item" href={hrefHere({ source: source.path })} aria-current={source === picked}>
+            <span class="clip">{source.name}</span>
+            <IndexBadge index={source.index} />
+          </a>
+        )}
+      </PlaceList>
       {matching.length === 0 && <p class="muted">None matches.</p>}
-      {matching.length > MAX_LISTED && (
-        <p class="muted">{formatCount(matching.length - MAX_LISTED)} more: filter to find one.</p>
-      )}
     </nav>
   );
 }

@@ -17,7 +17,7 @@ const layouts: Record<Graph['shape'], dagre.DagreLayoutOptions[]> = {
   fan: [{ name: 'dagre', rankDir: 'LR', nodeSep: 10, rankSep: 80 }],
   layers: [
     { ...LAYERS, nodeSep: 24 },
-    { ...LAYERS, rankDir: 'LR', nodeSep: 14 },
+    { ...LAYERS, rankDir: 'LR', nodeSep: 14, rankSep: 28 },
   ],
 };
 
@@ -126,7 +126,8 @@ function arrange(view: cytoscape.Core, shape: Graph['shape']): void {
   };
   if (joined.nonempty()) {
     const zooms = layouts[shape].map(zoomAfter);
-    joined.layout(layouts[shape][zooms.indexOf(Math.max(...zooms))]!).run();
+    const best = zooms.lastIndexOf(Math.max(...zooms));
+    if (best < zooms.length - 1) joined.layout(layouts[shape][best]!).run();
   }
   const { x1, y2, w } = joined.nodes().boundingBox();
   let [x, y] = [0, y2 + 3 * GAP];

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import type { OutlineSymbol } from '../../tools/structure/outline.js';
-import { callTool, MOST_TOKENS } from '../api/client.js';
-import { useLoad } from '../api/use-load.js';
+import { callTool, MOST_TOKENS, type ToolReply } from '../api/client.js';
+import type { ToolData } from '../api/tool-data.js';
+import { type Loaded, useLoad } from '../api/use-load.js';
 import { PlaceLink, readerHref } from '../reader/places.js';
-import { countIn, href } from '../route.js';
+import { href } from '../route.js';
 import { fileName } from '../ui/format.js';
-import { Pager } from '../ui/pager.js';
 import { PlaceList } from '../ui/place-list.js';
 import { Await, Caveats } from '../ui/states.js';
 import type { SourceProps } from '../view.js';
@@ -13,11 +13,17 @@ import { Crumbs, fileHref } from './crumbs.js';
 import { CENTRE, fanOf, type Wing } from './fan.js';
 import { Picture } from './picture.js';
 
-const MAX_RELATED = 1000;
+const PAGE_FILES = 200;
 /** These have callers or callees to draw. Any other symbol opens in the reader. */
 const DRAWN_KINDS = ['function', 'method', 'constructor', 'class', 'struct', 'route'];
 
 type FileProps = SourceProps & { path: string };
+type List = keyof ToolData['smart_related_files']['totals'];
+
+interface Outline {
+  symbols: OutlineSymbol[];
+  problems: string[];
+}
 
 function flattened(symbols: OutlineSymbol[], around = ''): OutlineSymbol[] {
   return symbols.flatMap((symbol) => {
@@ -26,19 +32,27 @@ function flattened(symbols: OutlineSymbol[], around = ''): OutlineSymbol[] {
   });
 }
 
-function Symbols({ source, params, path }: FileProps): VNode {
-  const offset = countIn(params.offset);
-  const query = { file_path: path, path: source.path, offset, max_tokens: MOST_TOKENS };
-  const loaded = useLoad((signal) => callTool('smart_outline', query, { source, signal }), [query]);
+async function loadOutline({ source, path }: FileProps, signal: AbortSignal): Promise<Outline> {
+  const outline: Outline = { symbols: [], problems: [] };
+  for (let offset: number | undefined = 0; offset !== undefined;) {
+    const query: object = { file_path: path, path: source.path, offset, max_tokens: MOST_TOKENS };
+    const { files, nextOffset } = (await callTool('smart_outline', query, { source, signal })).data;
+    outline.symbols.push(...flattened(files[0]?.symbols ?? []));
+    outline.problems = files.flatMap(({ problem }) => problem ?? []);
+    offset = nextOffset;
+  }
+  return outline;
+}
+
+function Symbols({ source, path, outline }: FileProps & { outline: Loaded<Outline> }): VNode {
   return (
-    <Await loaded={loaded} doing="Reading the outline">
-      {({ data: { files, total, nextOffset } }) => (
+    <Await loaded={outline} doing="Reading the outline">
+      {({ symbols, problems }) => (
         <>
-          <Caveats hints={files.flatMap(({ problem }) => problem ?? [])} />
-          <PlaceList title="Symbols" total={total}>
-            {flattened(files[0]?.symbols ?? []).map(({ name, kind, startLine: line }, position) => (
+          <Caveats hints={problems} />
+          <PlaceList title="Symbols" rows={symbols}>
+            {({ name, kind, startLine: line }) => (
               <a
-                key={position}
                 class="item"
                 href={
                   DRAWN_KINDS.includes(kind)
@@ -51,13 +65,8 @@ function Symbols({ source, params, path }: FileProps): VNode {
                 </span>
                 <span class="kind">{kind}</span>
               </a>
-            ))}
+            )}
           </PlaceList>
-          <Pager
-            shown={`From symbol ${offset + 1}`}
-            previous={offset > 0 && { offset: undefined }}
-            next={nextOffset !== undefined && { offset: String(nextOffset) }}
-          />
         </>
       )}
     </Await>
@@ -67,8 +76,11 @@ function Symbols({ source, params, path }: FileProps): VNode {
 /** A file between what imports it and what it imports, with its symbols. */
 export function FileMap(view: FileProps): VNode {
   const { source, path } = view;
-  const query = { file_path: path, path: source.path, max_results: MAX_RELATED, max_tokens: MOST_TOKENS };
-  const loaded = useLoad((signal) => callTool('smart_related_files', query, { source, signal }), [query]);
+  const query = { file_path: path, path: source.path, max_results: PAGE_FILES, max_tokens: MOST_TOKENS };
+  const related = (offset: number, signal: AbortSignal): Promise<ToolReply<'smart_related_files'>> =>
+    callTool('smart_related_files', { ...query, offset }, { source, signal });
+  const loaded = useLoad((signal) => related(0, signal), [query]);
+  const outline = useLoad((signal) => loadOutline(view, signal), [query]);
   const wholeHref = readerHref({ path, line: 1 }, { whole: 'file' });
   const wingOf = (files: { path: string }[], total: number): Wing => ({
     spokes: files.map((file) => ({
@@ -77,13 +89,19 @@ export function FileMap(view: FileProps): VNode {
     })),
     more: total - files.length,
   });
-  const rowsOf = (files: { path: string }[]): VNode[] =>
-    files.map((file) => (
-      <PlaceLink key={file.path} href={fileHref(source, file.path)} name={fileName(file.path)} path={file.path} />
-    ));
+  const listOf = (title: string, list: List, first: ToolData['smart_related_files']): VNode => (
+    <PlaceList<{ path: string }>
+      title={title}
+      rows={first[list]}
+      total={first.totals[list]}
+      rest={async (offset, signal) => (await related(offset, signal)).data[list]}
+    >
+      {(file) => <PlaceLink href={fileHref(source, file.path)} name={fileName(file.path)} path={file.path} />}
+    </PlaceList>
+  );
   return (
     <Await loaded={loaded} doing="Following the imports">
-      {({ data: { imports, importedBy, tests, totals, isAnalysed }, hints }) => (
+      {({ data, data: { imports, importedBy, totals, isAnalysed }, hints }) => (
         <div class="with-picture">
           <Picture
             graph={fanOf(
@@ -110,16 +128,10 @@ export function FileMap(view: FileProps): VNode {
               <a href={wholeHref}>Read the source</a>
             </header>
             <Caveats hints={hints} />
-            <Symbols {...view} />
-            <PlaceList title="Imports" total={totals.imports}>
-              {rowsOf(imports)}
-            </PlaceList>
-            <PlaceList title="Imported by" total={totals.importedBy}>
-              {rowsOf(importedBy)}
-            </PlaceList>
-            <PlaceList title="Tests" total={totals.tests}>
-              {rowsOf(tests)}
-            </PlaceList>
+            <Symbols {...view} outline={outline} />
+            {listOf('Imports', 'imports', data)}
+            {listOf('Imported by', 'importedBy', data)}
+            {listOf('Tests', 'tests', data)}
           </aside>
         </div>
       )}

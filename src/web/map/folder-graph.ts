@@ -8,6 +8,7 @@ import { fileHref } from './crumbs.js';
 import type { Graph, GraphNode } from './draw-graph.js';
 
 const MAX_DRAWN = 30;
+const FEW_DRAWN = 10;
 
 type Link = RepositoryMap['dependencies'][number];
 
@@ -40,12 +41,15 @@ function layersOf(nodes: GraphNode[], all: Link[]): Graph {
     strength: links[0]!.imports > 1 ? link.imports / links[0]!.imports : 0,
     isMinor: !major.has(link),
   }));
-  return { shape: 'layers', nodes, edges };
+  // Narrow boxes let a crowded picture be drawn larger.
+  const narrowed = nodes.map((node) => ({ ...node, label: node.label.replace(/\/(?=[^/]+$)/, '/\n') }));
+  return { shape: 'layers', nodes: nodes.length > FEW_DRAWN ? narrowed : nodes, edges };
 }
 
 async function fileGraph(map: RepositoryMap, source: Source, signal: AbortSignal): Promise<FolderGraph> {
   const inFolder = `instr(path, ${sqlText(map.path && `${map.path}/`)}) = 1 AND role = 'source'`;
-  const largest = `FROM files WHERE ${inFolder} AND symbol_count > 0 ORDER BY lines DESC, path LIMIT ${MAX_DRAWN}`;
+  const isCode = '(symbol_count > 0 OR path IN (SELECT path FROM imports))';
+  const largest = `FROM files WHERE ${inFolder} AND ${isCode} ORDER BY lines DESC, path LIMIT ${MAX_DRAWN}`;
   const [files, links] = await Promise.all([
     select<{ path: string; total: number }>(`SELECT path, count(*) OVER () AS total ${largest}`, source, signal),
     select<Link>(

@@ -3,35 +3,26 @@ import type { MappedModule, RepositoryMap } from '../../features/map/repository-
 import { callTool, MOST_TOKENS } from '../api/client.js';
 import { useLoad } from '../api/use-load.js';
 import { PlaceLink } from '../reader/places.js';
+import { href } from '../route.js';
 import { counted } from '../ui/format.js';
 import { PlaceList } from '../ui/place-list.js';
 import { Await, Caveats } from '../ui/states.js';
 import type { SourceProps } from '../view.js';
 import { Crumbs, folderHref } from './crumbs.js';
-import { FolderContents } from './folder-contents.js';
+import { type Contents, FolderContents, useContents } from './folder-contents.js';
 import { type FolderGraph, folderGraphOf, idOf, labelOf, moduleHref } from './folder-graph.js';
 import { Picture } from './picture.js';
 
-type MapProps = SourceProps & { map: RepositoryMap };
+type MapProps = SourceProps & { map: RepositoryMap; contents: Contents };
 
-interface ModuleListProps extends MapProps {
-  title: string;
-  rows: { path: string; files: number }[];
-  total?: number;
-}
-
-function ModuleList({ title, rows, total, map, source }: ModuleListProps): VNode {
+function moduleRow({ map, source }: MapProps, path: string, files: number): VNode {
   return (
-    <PlaceList title={title} total={total}>
-      {rows.map(({ path, files }) => (
-        <a key={path} class="item" href={moduleHref(source, map, path)}>
-          <span class="name folder" title={path}>
-            <bdi>{labelOf(path, map)}</bdi>
-          </span>
-          <span class="muted figure">{counted(files, 'file')}</span>
-        </a>
-      ))}
-    </PlaceList>
+    <a class="item" href={moduleHref(source, map, path)}>
+      <span class="name folder" title={path}>
+        <bdi>{labelOf(path, map)}</bdi>
+      </span>
+      <span class="muted figure">{counted(files, 'file')}</span>
+    </a>
   );
 }
 
@@ -50,19 +41,28 @@ function ModuleFacts({ module, ...view }: MapProps & { module: MappedModule }): 
         </p>
         {module.path !== map.path && <a href={folderHref(source, module.path)}>Map this folder</a>}
       </header>
-      <ModuleList {...view} title="Imports" rows={outward.map(({ to, imports }) => ({ path: to, files: imports }))} />
-      <ModuleList
-        {...view}
-        title="Imported by"
-        rows={inward.map(({ from, imports }) => ({ path: from, files: imports }))}
-      />
-      <FolderContents {...view} folder={module.path} />
+      <PlaceList title="Imports" rows={outward}>
+        {({ to, imports }) => moduleRow(view, to, imports)}
+      </PlaceList>
+      <PlaceList title="Imported by" rows={inward}>
+        {({ from, imports }) => moduleRow(view, from, imports)}
+      </PlaceList>
+      <FolderContents contents={view.contents} />
     </>
   );
 }
 
+const SMALLER_MODULES = <>The smaller ones are among the folders below.</>;
+
 function FolderFacts({ hints, ...view }: MapProps & { hints: string[] }): VNode {
   const { map, source } = view;
+  const otherEntryPoints = (
+    <>
+      Each folder's own map has more of them, and{' '}
+      <a href={href('routes', { source: source.path, filter: map.path && `${map.path}/` })}>the Routes view</a> has
+      every route.
+    </>
+  );
   return (
     <>
       <header class="stack tight">
@@ -71,19 +71,21 @@ function FolderFacts({ hints, ...view }: MapProps & { hints: string[] }): VNode 
         {map.purpose && <p class="muted">{map.purpose}</p>}
       </header>
       <Caveats hints={hints} />
-      {map.modules.length > 1 && <ModuleList {...view} title="Modules" rows={map.modules} total={map.totals.modules} />}
-      <FolderContents {...view} folder={map.path} />
-      <PlaceList title="Central types">
-        {map.centralTypes.map(({ identifier, name, path, line }) => (
-          <PlaceLink key={identifier} name={name} path={path} line={line} />
-        ))}
+      {map.modules.length > 1 && (
+        <PlaceList title="Modules" rows={map.modules} total={map.totals.modules} rest={SMALLER_MODULES}>
+          {({ path, files }) => moduleRow(view, path, files)}
+        </PlaceList>
+      )}
+      <FolderContents contents={view.contents} />
+      <PlaceList title="Central types" rows={map.centralTypes}>
+        {({ name, path, line }) => <PlaceLink name={name} path={path} line={line} />}
       </PlaceList>
-      <PlaceList title="Entry points" total={map.totals.entryPoints}>
-        {map.entryPoints.map(({ kind, name, path, line }, position) => (
-          <PlaceLink key={position} name={name} path={path} line={line}>
+      <PlaceList title="Entry points" rows={map.entryPoints} total={map.totals.entryPoints} rest={otherEntryPoints}>
+        {({ kind, name, path, line }) => (
+          <PlaceLink name={name} path={path} line={line}>
             <span class="kind">{kind}</span>
           </PlaceLink>
-        ))}
+        )}
       </PlaceList>
     </>
   );
@@ -99,6 +101,7 @@ function captionOf({ graph: { nodes }, of, total }: FolderGraph): string {
 export function FolderMap(view: SourceProps): VNode {
   const { params, source } = view;
   const query = { data_source: `${source.path}/${params.folder ?? ''}`, max_tokens: MOST_TOKENS };
+  const contents = useContents(source, params.module?.replace(/^\.$/, '') ?? params.folder ?? '');
   const loaded = useLoad(
     async (signal) => {
       const { data: map, hints } = await callTool('get_repository_ontology', query, { source, signal });
@@ -127,9 +130,9 @@ export function FolderMap(view: SourceProps): VNode {
             </Picture>
             <aside class="pane stack" key={params.module}>
               {module ? (
-                <ModuleFacts {...view} map={map} module={module} />
+                <ModuleFacts {...view} map={map} contents={contents} module={module} />
               ) : (
-                <FolderFacts {...view} map={map} hints={hints} />
+                <FolderFacts {...view} map={map} contents={contents} hints={hints} />
               )}
             </aside>
           </div>

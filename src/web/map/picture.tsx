@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { useLoad } from '../api/use-load.js';
+import { type Loaded, useLoad } from '../api/use-load.js';
 import { Await } from '../ui/states.js';
 import { useTheme } from '../ui/theme.js';
 import type { Drawing, Graph } from './draw-graph.js';
@@ -16,9 +16,13 @@ interface PictureProps {
   children: ComponentChildren;
 }
 
+type Library = typeof import('./draw-graph.js');
+
+export const useDrawingLibrary = (): Loaded<Library> => useLoad(() => import('./draw-graph.js'), []);
+
 export function Picture({ graph, picked, label, children }: PictureProps): VNode {
   const canvas = useRef<HTMLDivElement>(null);
-  const library = useLoad(() => import('./draw-graph.js'), []);
+  const library = useDrawingLibrary();
   const [drawing, setDrawing] = useState<Drawing>();
   useEffect(() => {
     const drawn = library.value?.drawGraph(canvas.current!, graph);

@@ -1,16 +1,19 @@
 import type { VNode } from 'preact';
+import { select, sqlText } from '../api/sql.js';
 import { CallLists } from '../reader/call-lists.js';
-import { type Calls, distinct, type Neighbour, type Side, useCalls } from '../reader/calls.js';
+import { type Calls, distinct, type Neighbour, useCalls } from '../reader/calls.js';
 import { PlaceLink, readerHref } from '../reader/places.js';
 import { href } from '../route.js';
 import { fileName } from '../ui/format.js';
-import { PlaceList } from '../ui/place-list.js';
+import { type Pages, PlaceList } from '../ui/place-list.js';
 import { Await, Caveats, Empty } from '../ui/states.js';
 import type { SourceProps } from '../view.js';
 import { Crumbs } from './crumbs.js';
 import type { Graph } from './draw-graph.js';
 import { CENTRE, fanOf, type Wing } from './fan.js';
 import { Picture } from './picture.js';
+
+const PAGE_NAMESAKES = 500;
 
 type Named = Pick<Neighbour, 'name' | 'path' | 'line'>;
 
@@ -21,16 +24,34 @@ function hrefOf({ source }: SourceProps, place: Named): string {
 
 const labelOf = ({ name, path }: Named): string => `${name || '(top level)'}\n${fileName(path)}`;
 
-function graphOf({ callers, callees }: Calls, target: Named, view: SourceProps): Graph {
-  const wingOf = ({ neighbours, hidden, unlisted }: Side): Wing => ({
+function graphOf(calls: Calls, target: Named, view: SourceProps): Graph {
+  const { callers, totalCallers, bases, callees, unlisted } = calls;
+  const wingOf = (neighbours: Neighbour[], more: number): Wing => ({
     spokes: distinct(neighbours).map((each) => ({
       label: labelOf(each),
       href: hrefOf(view, each),
       isDoubtful: !!each.why,
     })),
-    more: unlisted.reduce((sum, { count }) => sum + count, hidden),
+    more,
   });
-  return fanOf({ label: labelOf(target), href: readerHref(target) }, wingOf(callers), wingOf(callees));
+  return fanOf(
+    { label: labelOf(target), href: readerHref(target) },
+    wingOf([...callers, ...bases], totalCallers - callers.length),
+    wingOf(
+      callees,
+      unlisted.reduce((sum, { count }) => sum + count, 0),
+    ),
+  );
+}
+
+/** The call graph follows only so many namesakes, and SQL knows them all. */
+function namesakesOf({ source }: SourceProps, { name, path }: Named): Pages<Named> {
+  const isOther = `name = ${sqlText(name.split('.').at(-1)!)} AND (qualified_name, path) <> (${sqlText(name)}, ${sqlText(path)})`;
+  return async (offset, signal) => {
+    const statement = `SELECT qualified_name AS name, path, min(start_line) AS line FROM symbols WHERE ${isOther}
+      GROUP BY path, qualified_name LIMIT ${PAGE_NAMESAKES} OFFSET ${offset}`;
+    return (await select<Named>(statement, source, signal)).rows;
+  };
 }
 
 function NoSymbol({ calls, ...view }: SourceProps & { calls: Calls }): VNode {
@@ -52,7 +73,7 @@ function NoSymbol({ calls, ...view }: SourceProps & { calls: Calls }): VNode {
 }
 
 export function SymbolMap({ symbol, ...view }: SourceProps & { symbol: string }): VNode {
-  const loaded = useCalls(view, symbol, view.params.path);
+  const loaded = useCalls(view.source, symbol, view.params.path);
   return (
     <Await loaded={loaded} doing="Finding callers and callees">
       {(calls) => {
@@ -76,10 +97,13 @@ export function SymbolMap({ symbol, ...view }: SourceProps & { symbol: string })
               </header>
               <Caveats hints={calls.hints} />
               <CallLists {...view} calls={calls} hrefOf={(neighbour) => hrefOf(view, neighbour)} />
-              <PlaceList title="Others of this name" total={calls.totalTargets - 1}>
-                {namesakes.map((other) => (
-                  <PlaceLink key={other.identifier} href={hrefOf(view, other)} {...other} />
-                ))}
+              <PlaceList<Named>
+                title="Others of this name"
+                rows={namesakes}
+                total={calls.totalTargets - 1}
+                rest={namesakesOf(view, target)}
+              >
+                {(other) => <PlaceLink href={hrefOf(view, other)} {...other} />}
               </PlaceList>
             </aside>
           </div>

@@ -1,11 +1,11 @@
 // The replies of smart_callers and smart_callees in one shape, for the reader and the picture alike.
-import { callTool, MOST_TOKENS } from '../api/client.js';
+import { callTool, MOST_TOKENS, type Source } from '../api/client.js';
+import type { ToolData } from '../api/tool-data.js';
 import { type Loaded, useLoad } from '../api/use-load.js';
-import type { SourceProps } from '../view.js';
+import type { Pages } from '../ui/place-list.js';
 import type { Place } from './places.js';
 
-const FEW_CALLS = 100;
-const MANY_CALLS = 1000;
+const PAGE_SITES = 100;
 
 /** The other end of a call: for a caller the line of the call, for a callee its definition. */
 export interface Neighbour extends Place {
@@ -19,86 +19,87 @@ export interface Neighbour extends Place {
   site?: { line: number; column: number };
 }
 
-export interface Side {
-  neighbours: Neighbour[];
-  /** Call sites that the reply had no room for. */
-  hidden: number;
-  /** By the name that is called, the possible targets that the reply only counts. */
-  unlisted: { name: string; count: number }[];
-}
-
 export interface Calls {
-  /** The definitions that go by the name. The sides are those of the first one, and of its overloads. */
+  /** The definitions that go by the name. The calls are those of the first one, and of its overloads. */
   targets: (Place & { name: string; identifier: string })[];
   totalTargets: number;
-  callers: Side;
-  callees: Side;
+  /** The first of them. */
+  callers: Neighbour[];
+  totalCallers: number;
+  readCallers: Pages<Neighbour>;
+  /** Members that it overrides, whose callers may reach it. */
+  bases: Neighbour[];
+  callees: Neighbour[];
+  /** By the name that is called, the possible targets that the reply only counts. */
+  unlisted: { name: string; count: number }[];
   /** Why there is no target, if the language has no call graph. */
   isUnsupported: boolean;
   nearNames: string[];
   hints: string[];
 }
 
-interface Counted {
-  calls: unknown[];
-  possible: unknown[];
-  totalCalls: number;
-  totalPossible: number;
+type Called = ToolData['smart_callers']['targets'];
+type Calling = ToolData['smart_callees']['targets'];
+
+const sitesIn = (targets: Called | Calling): number =>
+  targets.reduce((sum, { totalCalls, totalPossible }) => sum + totalCalls + totalPossible, 0);
+
+const callersIn = (targets: Called): Neighbour[] =>
+  targets.flatMap(({ calls, possible }) => [...calls, ...possible].map((site) => ({ ...site, name: site.symbol })));
+
+/** All of them, since the source that is shown links each call. */
+async function loadCallees(query: object, source: Source, signal: AbortSignal): Promise<Calling> {
+  const pages: Calling = [];
+  for (let offset = 0, total = 1; offset < total; offset += PAGE_SITES) {
+    const { targets } = (await callTool('smart_callees', { ...query, offset }, { source, signal })).data;
+    pages.push(...targets);
+    total = sitesIn(targets);
+  }
+  return pages;
 }
 
-const hiddenIn = (targets: Counted[]): number =>
-  targets.reduce(
-    (sum, each) => sum + each.totalCalls + each.totalPossible - each.calls.length - each.possible.length,
-    0,
-  );
+function unlistedIn(calling: Calling): Calls['unlisted'] {
+  const byName = calling
+    .flatMap(({ possible }) => possible)
+    .filter(({ candidates, totalCandidates }) => totalCandidates > candidates.length)
+    .map(({ symbol, candidates, totalCandidates }) => {
+      const name = symbol || candidates[0]!.name.split('.').at(-1)!;
+      return [name, { name, count: totalCandidates - candidates.length }] as const;
+    });
+  return [...new Map(byName).values()];
+}
 
-async function loadCalls(
-  { source, params }: SourceProps,
-  name: string,
-  file: string | undefined,
-  signal: AbortSignal,
-): Promise<Calls> {
-  const room = { max_results: params.calls ? MANY_CALLS : FEW_CALLS, max_tokens: MOST_TOKENS };
-  const query = { symbol_name: name, file_path: file, path: source.path, ...room };
-  const inward = await callTool('smart_callers', query, { source, signal });
+async function loadCalls(source: Source, name: string, file: string | undefined, signal: AbortSignal): Promise<Calls> {
+  const room = { path: source.path, max_results: PAGE_SITES, max_tokens: MOST_TOKENS };
+  const inward = await callTool('smart_callers', { ...room, symbol_name: name, file_path: file }, { source, signal });
   const { targets, totalTargets, miss } = inward.data;
   const [first] = targets;
-  const picked = { ...query, symbol_name: first?.name, file_path: first?.path };
-  const outward = first ? (await callTool('smart_callees', picked, { source, signal })).data.targets : [];
-  const isFirst = ({ identifier }: { identifier: string }): boolean => identifier === first?.identifier;
-  const [called, calling] = [targets.filter(isFirst), outward.filter(isFirst)];
-  const callers = called.flatMap(({ calls, possible, through }) => [
-    ...[...calls, ...possible].map((site) => ({ ...site, name: site.symbol })),
-    ...through.map((base) => ({ ...base, why: 'through this base' })),
-  ]);
-  const callees = calling.flatMap(({ calls, possible }) => [
-    ...calls.map((site) => ({ ...site.target, site, callLine: site.line })),
-    ...possible.flatMap((site) =>
-      site.candidates.map((candidate) => ({ ...candidate, why: site.why, callLine: site.line })),
-    ),
-  ]);
-  const unlisted = new Map(
-    calling
-      .flatMap(({ possible }) => possible)
-      .filter(({ candidates, totalCandidates }) => totalCandidates > candidates.length)
-      .map(({ symbol, candidates, totalCandidates }) => {
-        const name = symbol || candidates[0]!.name.split('.').at(-1)!;
-        return [name, { name, count: totalCandidates - candidates.length }];
-      }),
-  );
+  const picked = { ...room, symbol_name: first?.identifier };
+  const called = targets.filter(({ identifier }) => identifier === first?.identifier);
+  const calling = first ? await loadCallees(picked, source, signal) : [];
   return {
     targets: distinct(targets),
     totalTargets: distinct(targets).length + totalTargets - targets.length,
-    callers: { neighbours: callers, hidden: hiddenIn(called), unlisted: [] },
-    callees: { neighbours: callees, hidden: hiddenIn(calling), unlisted: [...unlisted.values()] },
+    callers: callersIn(called),
+    totalCallers: sitesIn(called),
+    readCallers: async (offset, later) =>
+      callersIn((await callTool('smart_callers', { ...picked, offset }, { source, signal: later })).data.targets),
+    bases: called.flatMap(({ through }) => through.map((base) => ({ ...base, why: 'through this base' }))),
+    callees: calling.flatMap(({ calls, possible }) => [
+      ...calls.map((site) => ({ ...site.target, site, callLine: site.line })),
+      ...possible.flatMap((site) =>
+        site.candidates.map((candidate) => ({ ...candidate, why: site.why, callLine: site.line })),
+      ),
+    ]),
+    unlisted: unlistedIn(calling),
     isUnsupported: !!miss?.unsupported.length,
     nearNames: miss?.near ?? [],
     hints: inward.hints,
   };
 }
 
-export function useCalls(view: SourceProps, name: string, file?: string): Loaded<Calls> {
-  return useLoad((signal) => loadCalls(view, name, file, signal), [view.source.path, name, file, view.params.calls]);
+export function useCalls(source: Source, name: string, file?: string): Loaded<Calls> {
+  return useLoad((signal) => loadCalls(source, name, file, signal), [source.path, name, file]);
 }
 
 /** The first of each symbol. */

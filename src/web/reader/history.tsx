@@ -21,15 +21,15 @@ const GAPS: Record<NonNullable<Report['gap']>['kind'], string> = {
 
 function Commit({ commit, isFirst, source }: SourceProps & { commit: ReportedCommit; isFirst: boolean }): VNode {
   const { sha, date, author, subject, why, note, hunk } = commit;
+  const review = href('review', { source: source.path, diff: sha });
   return (
     <li class="stack tight">
       <div>
-        <a href={href('review', { source: source.path, diff: sha })}>{subject}</a>{' '}
-        {isFirst && <Badge tone="good">introduced it</Badge>}
+        <a href={review}>{subject}</a> {isFirst && <Badge tone="good">introduced it</Badge>}
         <p class="muted">{[date, author, sha.slice(0, 8), note].filter(Boolean).join(' · ')}</p>
       </div>
       {why && <p>{why}</p>}
-      {hunk && <Diff lines={hunk.lines} hidden={hunk.total - hunk.lines.length} />}
+      {hunk && <Diff lines={hunk.lines} hidden={hunk.total - hunk.lines.length} restHref={review} />}
     </li>
   );
 }

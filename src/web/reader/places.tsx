@@ -8,7 +8,7 @@ export interface Place {
 
 /** The reader's parameters, all unset. Any view may have it open beside its own content. */
 export const NO_READER: Params = Object.fromEntries(
-  ['file', 'line', 'whole', 'skip', 'older', 'calls'].map((name) => [name, undefined]),
+  ['file', 'line', 'whole', 'skip', 'older', 'callers', 'callees'].map((name) => [name, undefined]),
 );
 
 /** The address that opens a line in the reader, beside what is showing. */

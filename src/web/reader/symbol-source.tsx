@@ -11,6 +11,8 @@ import { Scroller } from './scroller.js';
 
 export type Unfolded = ToolData['smart_unfold']['symbols'][number];
 
+const LIST_NAMES = { callers: 'callers', callees: 'callees' };
+
 /** So that Back returns to the call that was followed. The page need not be drawn again, as it is being left. */
 function markCall({ callLine }: Neighbour): void {
   if (callLine) history.replaceState(null, '', hrefHere({ line: String(callLine) }));
@@ -23,8 +25,8 @@ interface SymbolProps extends SourceProps {
 }
 
 export function SymbolSource({ symbol, place, hints, ...view }: SymbolProps): VNode {
-  const loaded = useCalls(view, symbol.name, symbol.path);
-  const links = loaded.value?.callees.neighbours.flatMap((callee) => {
+  const loaded = useCalls(view.source, symbol.name, symbol.path);
+  const links = loaded.value?.callees.flatMap((callee) => {
     const { site, name, path } = callee;
     return site
       ? [{ ...site, href: readerHref(callee), title: `${name} in ${path}`, onClick: () => markCall(callee) }]
@@ -48,7 +50,13 @@ export function SymbolSource({ symbol, place, hints, ...view }: SymbolProps): VN
           <Await loaded={loaded} doing="Finding callers and callees">
             {(calls) =>
               calls.targets.length > 0 ? (
-                <CallLists {...view} calls={calls} hrefOf={(neighbour) => readerHref(neighbour)} onFollow={markCall} />
+                <CallLists
+                  {...view}
+                  calls={calls}
+                  names={LIST_NAMES}
+                  hrefOf={(neighbour) => readerHref(neighbour)}
+                  onFollow={markCall}
+                />
               ) : (
                 <p class="muted">
                   The call graph does not cover this {calls.isUnsupported ? 'language' : symbol.kind}.

@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
 import type { Hunk } from '../../features/versions/hunks.js';
 import type { Report, ReportedCaller, ReportedSymbol } from '../../tools/impact/report.js';
+import type { Source } from '../api/client.js';
 import { Diff } from '../code/diff.js';
-import { PlaceLink } from '../reader/places.js';
-import { href } from '../route.js';
+import { PlaceLink, readerHref } from '../reader/places.js';
+import { href, hrefHere, useRoute } from '../route.js';
 import { counted, fileName } from '../ui/format.js';
 import { Badge, type Tone } from '../ui/parts.js';
+import { PlaceList } from '../ui/place-list.js';
 import type { SourceProps } from '../view.js';
 
 const CHANGES: Record<NonNullable<ReportedSymbol['change']>, [Tone, string]> = {
@@ -16,8 +18,19 @@ const CHANGES: Record<NonNullable<ReportedSymbol['change']>, [Tone, string]> = {
   added: ['good', 'added'],
 };
 
-export function HunkDiff({ hunk: { lines, changed } }: { hunk: Hunk }): VNode {
-  return <Diff lines={lines} hidden={changed - lines.filter((line) => /^[+-]./.test(line)).length} />;
+/** A review of its file alone has more room for a hunk. Where that is too little, the file itself is left. */
+export function HunkDiff({
+  hunk: { lines, changed },
+  path,
+  line = 1,
+}: {
+  hunk: Hunk;
+  path: string;
+  line?: number;
+}): VNode {
+  const restHref = useRoute().params.path === path ? readerHref({ path, line }) : hrefHere({ path, offset: undefined });
+  const hidden = changed - lines.filter((each) => /^[+-]./.test(each)).length;
+  return <Diff lines={lines} hidden={hidden} restHref={restHref} />;
 }
 
 function Caller({ caller }: { caller: ReportedCaller }): VNode {
@@ -46,12 +59,29 @@ function usesOf({ totals, isLinked, spelledIn }: ReportedSymbol): string {
     .join(', ');
 }
 
+/** From a change to the symbol's own report, and from there to its callers. What the graph lacks is found as text. */
+function allUsesHref({ name, path, exists, isLinked }: ReportedSymbol, { change }: Report, source: Source): string {
+  if (exists && isLinked) return href(change ? 'review' : 'map', { source: source.path, symbol: name, path });
+  return href('ask', { source: source.path, mode: 'text', case: 'exact', q: name.split('.').at(-1) });
+}
+
 /** One symbol of a report: its changed lines, and what depends on it. */
 export function ChangedSymbol({ report, position, source }: SourceProps & { report: Report; position: number }): VNode {
   const symbol = report.symbols[position]!;
   const { name, path, line, change, hunk, exists, otherName, previousPath, isCut, spelledIn } = symbol;
   const [tone, label] = change ? CHANGES[change] : [];
   const badge = tone && <Badge tone={tone}>{otherName ? `${label}, see ${otherName}` : label}</Badge>;
+  const uses = [
+    ...report.callers.filter(({ of }) => of === position).map((caller) => <Caller caller={caller} />),
+    ...report.overrides
+      .filter(({ of }) => of === position)
+      .map((override) => (
+        <PlaceLink {...override}>
+          <span class="kind">override</span>
+        </PlaceLink>
+      )),
+    ...(spelledIn?.files ?? []).map((file) => <PlaceLink name={fileName(file)} path={file} />),
+  ];
   return (
     <article class="card flush" aria-label={name}>
       {exists ? (
@@ -68,27 +98,19 @@ export function ChangedSymbol({ report, position, source }: SourceProps & { repo
           </span>
         </div>
       )}
-      {hunk && <HunkDiff hunk={hunk} />}
+      {hunk && <HunkDiff hunk={hunk} path={path} line={line} />}
       <p class="card-note muted">
         {usesOf(symbol)}
-        {isCut && '; not all are listed. '}
-        {isCut && exists && report.change && (
-          <a href={href('review', { source: source.path, symbol: name, path })}>See more</a>
+        {(isCut || (spelledIn && spelledIn.total > spelledIn.files.length)) && (
+          <>
+            ; not all are listed. <a href={allUsesHref(symbol, report, source)}>See all</a>
+          </>
         )}
       </p>
       <div class="uses">
-        {report.callers.map((caller, at) => caller.of === position && <Caller key={at} caller={caller} />)}
-        {report.overrides.map(
-          (override) =>
-            override.of === position && (
-              <PlaceLink key={override.identifier} {...override}>
-                <span class="kind">override</span>
-              </PlaceLink>
-            ),
-        )}
-        {spelledIn?.files.map((file) => (
-          <PlaceLink key={file} name={fileName(file)} path={file} />
-        ))}
+        <PlaceList title={`Uses of ${name}`} name={`rows.${position}`} rows={uses} isUntitled>
+          {(use) => use}
+        </PlaceList>
       </div>
     </article>
   );

@@ -1,23 +1,18 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import type { Report, ReportedChange } from '../../tools/impact/report.js';
+import type { Report } from '../../tools/impact/report.js';
 import { callTool, MOST_TOKENS } from '../api/client.js';
 import { useLoad } from '../api/use-load.js';
-import { PlaceLink } from '../reader/places.js';
-import { WithReader } from '../reader/reader.js';
 import { countIn, hrefHere } from '../route.js';
-import { counted, fileName, formatCount } from '../ui/format.js';
+import { counted, formatCount } from '../ui/format.js';
 import { Pager } from '../ui/pager.js';
 import { Figures } from '../ui/parts.js';
-import { PlaceList } from '../ui/place-list.js';
-import { QueryBar } from '../ui/query-bar.js';
-import { WithSource } from '../ui/source-picker.js';
+import { QueryView } from '../ui/query-view.js';
 import { Await, Caveats, Empty } from '../ui/states.js';
 import type { SourceProps, ViewProps } from '../view.js';
-import { ChangedSymbol, HunkDiff } from './changed-symbol.js';
-import { Consequences, Warnings } from './consequences.js';
+import { ChangedSymbol } from './changed-symbol.js';
+import { Consequences, type ListsProps, OtherChanges, Warnings } from './consequences.js';
 
-function Summary({ report: { change, totals, dependents, symbols } }: { report: Report }): VNode {
+function Summary({ report: { change, totals, dependents }, symbol }: { report: Report; symbol?: string }): VNode {
   const notes = [
     change?.isPast && 'Uses, routes and tests are those of the code as it is now.',
     change?.withheld && `${counted(change.withheld, 'file')} that may hold credentials are left out.`,
@@ -26,7 +21,7 @@ function Summary({ report: { change, totals, dependents, symbols } }: { report: 
   ];
   return (
     <header class="stack tight">
-      <h1>{change ? (change.subject ?? change.label) : `What a change to ${symbols[0]?.name} touches`}</h1>
+      <h1>{change ? (change.subject ?? change.label) : `What a change to ${symbol} touches`}</h1>
       {change?.why && <p>{change.why}</p>}
       <Figures
         figures={{
@@ -40,23 +35,13 @@ function Summary({ report: { change, totals, dependents, symbols } }: { report: 
           Tests: formatCount(totals.tests),
         }}
       />
+      {totals.symbols > 1 && totals.routes + totals.tests > 0 && (
+        <button class="more" onClick={() => document.querySelector<HTMLElement>('.consequences a')?.focus()}>
+          Skip to the routes and tests
+        </button>
+      )}
       <p class="muted">{notes.filter(Boolean).join(' ')}</p>
     </header>
-  );
-}
-
-function OtherChanges({ files, totalListedFiles }: ReportedChange): VNode | undefined {
-  return (
-    <PlaceList title="Other changes" total={totalListedFiles} isCard>
-      {files.map(({ path, status, note, hunk }) => (
-        <div key={path}>
-          <PlaceLink name={fileName(path)} path={path} href={hrefHere({ path, offset: undefined })}>
-            <span class="muted clip">{note ?? status}</span>
-          </PlaceLink>
-          {hunk && <HunkDiff hunk={hunk} />}
-        </div>
-      ))}
-    </PlaceList>
   );
 }
 
@@ -66,6 +51,8 @@ function Review(view: SourceProps): VNode {
   const subject = params.symbol ? { symbol_name: params.symbol } : { diff: params.diff ?? 'working' };
   const query = { ...subject, file_path: params.path, path: source.path, offset, max_tokens: MOST_TOKENS };
   const loaded = useLoad((signal) => callTool('impact', query, { source, signal }), [query]);
+  const pagesOf: ListsProps['pagesOf'] = (list, rowsIn) => async (list_offset, signal) =>
+    rowsIn((await callTool('impact', { ...query, list, list_offset }, { source, signal })).data);
   return (
     <Await loaded={loaded} doing="Working out the impact">
       {({ data: report, hints }) => {
@@ -83,14 +70,14 @@ function Review(view: SourceProps): VNode {
         }
         return (
           <>
-            <Summary report={report} />
+            <Summary report={report} symbol={params.symbol} />
             {change && params.path && (
               <p class="muted">
                 Only {params.path}. <a href={hrefHere({ path: undefined, offset: undefined })}>The whole change</a>
               </p>
             )}
             <Caveats hints={hints} />
-            {change && <Warnings change={change} />}
+            {change && <Warnings change={change} pagesOf={pagesOf} />}
             {symbols.map((_, position) => (
               <ChangedSymbol key={position} {...view} report={report} position={position} />
             ))}
@@ -99,8 +86,8 @@ function Review(view: SourceProps): VNode {
               previous={offset > 0 && { offset: String(Math.max(0, offset - symbols.length)) }}
               next={end < totals.symbols && { offset: String(end) }}
             />
-            {change && <OtherChanges {...change} />}
-            <Consequences report={report} />
+            {change && <OtherChanges change={change} pagesOf={pagesOf} />}
+            <Consequences report={report} pagesOf={pagesOf} />
           </>
         );
       }}
@@ -109,32 +96,21 @@ function Review(view: SourceProps): VNode {
 }
 
 export function ReviewView({ params }: ViewProps): VNode {
-  // The working change is another each time.
-  const [round, setRound] = useState(0);
   return (
-    <WithSource params={params}>
-      {(source, sources) => (
-        <>
-          <QueryBar
-            params={params}
-            source={source}
-            sources={sources}
-            view="review"
-            name="diff"
-            label="Change"
-            placeholder="working, staged, a commit, or a range such as main...HEAD"
-            action="Review"
-            onRepeat={() => setRound(round + 1)}
-          />
-          <WithReader params={params} source={source}>
-            <div class="pane">
-              <div class="column" key={round}>
-                <Review params={params} source={source} />
-              </div>
-            </div>
-          </WithReader>
-        </>
+    <QueryView
+      params={params}
+      view="review"
+      name="diff"
+      label="Change"
+      placeholder="working, staged, a commit, or a range such as main...HEAD"
+      action="Review"
+      frame="pane"
+    >
+      {(view) => (
+        <div class="column">
+          <Review {...view} />
+        </div>
       )}
-    </WithSource>
+    </QueryView>
   );
 }

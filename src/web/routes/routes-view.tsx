@@ -10,6 +10,7 @@ import { FilterInput, wordsIn } from '../ui/query-input.js';
 import { SourcePicker, WithSource } from '../ui/source-picker.js';
 import { Await, Caveats, Empty } from '../ui/states.js';
 import type { SourceProps, ViewProps } from '../view.js';
+import { Guards, usualGuards } from './guards.js';
 
 const PAGE_ROUTES = 100;
 
@@ -43,13 +44,15 @@ function statementOf({ filter, guard, offset }: Params): string {
     LIMIT ${PAGE_ROUTES} OFFSET ${countIn(offset)}`;
 }
 
-function RouteRow({ route, source, params }: SourceProps & { route: Route }): VNode {
-  const { method, pattern, handler, middleware, path, line } = route;
+const guardsOf = ({ middleware }: Route): string[] => middleware?.split(', ') ?? [];
+
+function RouteRow({ route, usual, source, params }: SourceProps & { route: Route; usual: string[] }): VNode {
+  const { method, pattern, handler, path, line } = route;
   return (
     <tr class={params.file === path && params.line === String(line) ? 'picked' : undefined}>
       <td class="name">{method}</td>
       <td>
-        <a class="mono" href={readerHref(route)}>
+        <a class="mono route" href={readerHref(route)}>
           {pattern}
         </a>
         <div class="spread">
@@ -57,7 +60,9 @@ function RouteRow({ route, source, params }: SourceProps & { route: Route }): VN
         </div>
         {handler && !handler.startsWith(`${method} `) && <div class="mono muted">{handler}</div>}
       </td>
-      <td class="mono">{middleware ?? <span class="muted">none known</span>}</td>
+      <td class="mono">
+        <Guards names={guardsOf(route)} usual={usual} />
+      </td>
       <td>
         <a
           href={href('ask', { source: source.path, q: `What happens on ${method} ${pattern}?` })}
@@ -86,10 +91,16 @@ function RouteTable(view: SourceProps): VNode {
             </Empty>
           );
         }
+        const usual = usualGuards(rows.map(guardsOf));
         return (
           <>
             <h1 class="label">{counted(total, 'route')}</h1>
             <Caveats hints={hints} />
+            {usual.length > 0 && (
+              <p class="muted">
+                <span class="kind">usual</span> stands for <span class="mono">{usual.join(', ')}</span>.
+              </p>
+            )}
             <div class="card flush">
               <table class="routes">
                 <thead>
@@ -101,7 +112,7 @@ function RouteTable(view: SourceProps): VNode {
                 </thead>
                 <tbody>
                   {rows.map((route, position) => (
-                    <RouteRow key={position} {...view} route={route} />
+                    <RouteRow key={position} {...view} route={route} usual={usual} />
                   ))}
                 </tbody>
               </table>

@@ -40,5 +40,5 @@ export function Await<Value>({ loaded: { value, error, retry }, doing, children 
 /** A reply's caveats. Hints that end in a next call, or name its fields, are for agents: the page has links for those. */
 export function Caveats({ hints }: { hints: string[] }): VNode {
   const caveats = hints.filter((hint) => !/\}$|max_tokens/.test(hint));
-  return <>{caveats.length > 0 && <p class="notice">{caveats.join(' ')}</p>}</>;
+  return <>{caveats.length > 0 && <p class="notice caveats">{caveats.join('\n')}</p>}</>;
 }
