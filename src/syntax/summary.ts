@@ -100,6 +100,7 @@ function paragraphsOf(head: string): string[] {
     .replace(/^(.+)\n[=~-]{3,}$/gm, '# $1')
     .replace(/<h\d[^<>]*>\s*/g, '\n# ')
     .replace(/^#.*/gm, '\n$&\n')
+    .replace(/<br ?\/?>/g, ' ')
     .replace(/<\/?\w[^<>]*>|\*\*|`|^> (?!\[!)/gm, '')
     .split(/\n\s*\n/)
     .map((each) => each.trim());
