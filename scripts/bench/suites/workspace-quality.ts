@@ -4,11 +4,35 @@
 import { join, posix } from 'node:path';
 import { checkoutsIn } from '../../../src/sources/checkouts.js';
 import { mean, ndcg, type Place, readPracticeSet, targetsOf } from '../search/practice-set.js';
+import type { Product } from '../product.js';
 import type { BenchInput, Row } from '../suite.js';
 import { startWorkspace, warmUp, WORKSPACE } from '../workspace.js';
 
 interface Result extends Place {
   dataSource: { name: string };
+}
+
+/** Each query's two longest words, as text and in a regular expression, over the workspace and over the cluster. */
+async function sameTextSearches(product: Product, queries: string[]): Promise<Row> {
+  type Totals = { totalFiles: number; totalMatches: number; cut?: string };
+  const outcomes: boolean[] = [];
+  for (const [at, text] of queries.entries()) {
+    const [word, other] = (text.match(/\w{4,}/g) ?? []).sort((a, b) => b.length - a.length);
+    if (!word) continue;
+    const query = at % 2 && other ? { query: `(?i)${word}.*${other}|${other}_?${word}`, regex: true } : { query: word };
+    const [local, cluster] = await Promise.all(
+      [WORKSPACE, { data_sources: ['cluster:*'] }].map((sources) =>
+        product.data<Totals>('grep_search', { ...query, ...sources, max_results: 1 }),
+      ),
+    );
+    if (!cluster!.cut)
+      outcomes.push(local!.totalFiles === cluster!.totalFiles && local!.totalMatches === cluster!.totalMatches);
+  }
+  return {
+    measure: `text searches of ${outcomes.length} with the same totals in the cluster`,
+    unit: '',
+    ours: outcomes.filter(Boolean).length,
+  };
 }
 
 export default async function* workspaceQuality({ corpora, settings }: BenchInput): AsyncIterable<Row> {
@@ -36,6 +60,10 @@ export default async function* workspaceQuality({ corpora, settings }: BenchInpu
     if (process.env.CODE_RESEARCH_CLUSTER_URL) {
       for (const { name, path } of sources) product.cli('cluster', 'push', path, '--name', name);
       ways.push(...inCluster);
+      yield await sameTextSearches(
+        product,
+        practice.flatMap(({ queries }) => queries.map(({ query }) => query)),
+      );
     }
     await warmUp(product);
     for (const [way, callOf] of ways) {

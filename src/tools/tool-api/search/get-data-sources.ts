@@ -151,10 +151,9 @@ async function run({ query, ready_only: readyOnly }: Input, context: ToolContext
     query ? narrowed(usable, known, query, context) : { kept: usable, notes: [] },
     inCluster(query, context),
   ]);
-  const [kept, notes] = [
-    [...local.kept, ...cluster.kept],
-    [...local.notes, ...cluster.notes],
-  ];
+  const isUnranked = ({ relevanceReason }: DataSource): number => Number(!relevanceReason);
+  const kept = [...local.kept, ...cluster.kept].sort((a, b) => isUnranked(a) - isUnranked(b));
+  const notes = [...local.notes, ...cluster.notes];
   if (unusable.length > 0) notes.push(`Left out, as they cannot answer: ${someOf(unusable, NAMED_MEMBERS)}.`);
 
   const candidates = kept.slice(0, Math.ceil(context.maxChars / LEAST_CHARS_A_SOURCE)).map((source) => ({
