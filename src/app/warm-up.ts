@@ -23,9 +23,10 @@ const REHEARSAL = { rounds: 60, ms: 4000 };
 const REST_FACTOR = 5;
 
 export class WarmUp {
-  readonly #timer = setTimeout(() => void this.#run(), QUIET_MS).unref();
   readonly #rehearsed = new WeakSet<Snapshot>();
+  #timer?: NodeJS.Timeout;
   #running?: AbortController;
+  #isStopped = false;
   #round = 0;
   #rehearsalMs = 0;
   #restUntil = 0;
@@ -34,12 +35,23 @@ export class WarmUp {
     private readonly services: Services,
     private readonly activity: Activity,
   ) {
-    activity.on('quiet', () => this.#timer.refresh()).on('busy', () => this.#running?.abort());
+    activity.on('quiet', () => this.#runIn(QUIET_MS)).on('busy', () => this.#pause());
   }
 
   stop(): void {
+    this.#isStopped = true;
+    this.#pause();
+  }
+
+  #runIn(ms: number): void {
+    clearTimeout(this.#timer);
+    if (!this.#isStopped) this.#timer = setTimeout(() => void this.#run(), ms).unref();
+  }
+
+  #pause(): void {
     clearTimeout(this.#timer);
     this.#running?.abort();
+    this.#running = undefined;
   }
 
   async #run(): Promise<void> {
@@ -62,8 +74,8 @@ export class WarmUp {
     await pace.rest();
     if (!this.#rehearsed.has(graph.index)) await this.#rehearse(graph.index, context);
     this.#rehearsed.add(graph.index);
-    if (!hasBegunReading(graph) && performance.now() < this.#restUntil) return void this.#timer.refresh();
     const started = performance.now();
+    if (!hasBegunReading(graph) && started < this.#restUntil) return this.#runIn(this.#restUntil - started);
     await readAhead(graph, pace).finally(() => {
       this.#restUntil = Math.max(this.#restUntil, started) + (performance.now() - started) * (1 + REST_FACTOR);
     });

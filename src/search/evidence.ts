@@ -1,6 +1,6 @@
 // A query, looked up in one corpus: the postings of everything that counts for a match, and what each is worth.
-import { LRUCache } from 'lru-cache';
 import type { PostingList } from '../model/posting-list.js';
+import { remembered } from '../platform/collections.js';
 import type { Pace } from '../platform/pace.js';
 import { compoundOf, definitionKey, splitWords, stemsOf } from '../syntax/terms/words.js';
 import type { Corpus } from './corpus.js';
@@ -178,18 +178,16 @@ function indexForms(words: WordClue[]): Evidence['wordOfTerm'] {
   return wordOfTerm;
 }
 
-/** The terms of each word of a name, and of all its words run together. */
-const termsOfNames = new LRUCache<string, { words: [stem: string, joined: string][]; whole: string }>({
-  max: CACHED_NAMES,
-  memoMethod: (name) => ({
-    words: stemsOf(name).map((term) => [term, `+${term}`]),
-    whole: compoundOf(splitWords(name)),
-  }),
-});
+/** The terms of each word of a name, and of all its words run together. An LRU cache would cost more than it saves. */
+const termsOfNames = new Map<string, { words: [stem: string, joined: string][]; whole: string }>();
 
 /** How much of a name the title, and the whole query, account for: all of `RetryPolicy` for "policy for retries". */
 export function nameCoverage(name: string, { wordOfTerm }: Evidence): { title: number; all: number } {
-  const { words, whole } = termsOfNames.memo(name);
+  if (termsOfNames.size > CACHED_NAMES) termsOfNames.clear();
+  const { words, whole } = remembered(termsOfNames, name, () => ({
+    words: stemsOf(name).map((term): [string, string] => [term, `+${term}`]),
+    whole: compoundOf(splitWords(name)),
+  }));
   const weightOf = (match: typeof joined, view: 'title' | 'all'): number =>
     match && match.word[view] > 0 ? match.weight : 0;
   const joined = wordOfTerm.get(whole);

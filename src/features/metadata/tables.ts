@@ -35,6 +35,8 @@ interface Held {
   /** The state of the disk that it holds in full. */
   listing?: WeakRef<Listing>;
   listingVersion?: number;
+  /** When the last refresh of all its files began. */
+  refreshedAt: number;
   symbols: number;
 }
 
@@ -110,7 +112,7 @@ export class Tables {
 
   /** Writes what has changed, and counts the symbols. A call that is cut off leaves what it wrote for the next. */
   catchUp({ entities, narrowing }: Needs, sources: Location[], context: CallContext): Promise<number> {
-    const deadline = Date.now() + MAX_WRITING_MS;
+    const [deadline, askedAt] = [Date.now() + MAX_WRITING_MS, performance.now()];
     return this.#oneAtATime(async () => {
       if (!this.isCreated) await this.#write({ entity: 'files', repository: '', removed: [], rows: [] });
       this.isCreated = true;
@@ -123,14 +125,17 @@ export class Tables {
           const held = remembered(this.#held, `${entity} ${source.absolutePath}`, (): Held => ({
             versions: new Map(),
             symbols: 0,
+            refreshedAt: -Infinity,
           }));
-          await this.#refresh(
-            held,
-            entity,
-            source,
-            { narrowing, deadline, symbols: limits.symbols - symbols },
-            context,
-          );
+          // Calls that queued up share one refresh, if it began after they came.
+          if (held.refreshedAt < askedAt)
+            await this.#refresh(
+              held,
+              entity,
+              source,
+              { narrowing, deadline, symbols: limits.symbols - symbols },
+              context,
+            );
           if (entity === 'symbols') symbols += held.symbols;
         }
       }
@@ -145,6 +150,7 @@ export class Tables {
     { narrowing, deadline, symbols: roomForSymbols }: Allowance,
     context: CallContext,
   ): Promise<void> {
+    const startedAt = performance.now();
     // Asking the listing first spares opening each index of a large workspace.
     const listing = await indexedListingOf(source, context);
     const isJoined = followsSiblings(entity, source, context);
@@ -171,6 +177,7 @@ export class Tables {
       deadline,
     );
     Object.assign(held, { listing: isJoined || narrowing ? undefined : new WeakRef(indexed), listingVersion });
+    if (!narrowing) held.refreshedAt = startedAt;
   }
 
   async #writeChanges(

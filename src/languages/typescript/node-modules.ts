@@ -41,7 +41,8 @@ function pathMapOf(value: unknown, folder = ''): PathMap {
 function mapped(map: PathMap, specifier: string): string[] {
   const rank = (pattern: string): number => (pattern.includes('*') ? pattern.indexOf('*') : Infinity);
   return map
-    .toSorted(([a], [b]) => rank(b) - rank(a) || 0)
+    .filter(([pattern]) => pattern[0] === specifier[0] || pattern[0] === '*')
+    .sort(([a], [b]) => rank(b) - rank(a) || 0)
     .flatMap(([pattern, targets]) => {
       const [head = '', tail] = pattern.split('*');
       if (tail === undefined) return specifier === head ? targets : [];
@@ -57,6 +58,7 @@ export class NodeModules {
   readonly #manifests = new Map<string, Manifest | undefined>();
   readonly #pathMaps = new Map<string, PathMap>();
   readonly #resolved = new Map<string, Value>();
+  readonly #files = new Map<string, string | undefined>();
   #configs?: string[];
   #packages?: Map<unknown, string[]>;
 
@@ -108,6 +110,10 @@ export class NodeModules {
 
   /** A source is preferred to what is built from it. */
   #fileAt(path: string): string | undefined {
+    return remembered(this.#files, path, () => this.#findFile(path));
+  }
+
+  #findFile(path: string): string | undefined {
     const stem = path.replace(SCRIPT_EXTENSION, '');
     const candidates = [stem, childPath(path, 'index')].flatMap((base) =>
       EXTENSIONS.map((extension) => base + extension),
