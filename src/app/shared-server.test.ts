@@ -162,7 +162,11 @@ test('where sockets are forbidden and the home cannot be written, commands run a
       net.Socket.prototype.connect = function () { process.nextTick(() => this.destroy(refusal())); return this; };`,
   });
   writeFileSync(app.environment.cacheFolder, 'a file, so no folder can be made here');
-  const variables = { NODE_OPTIONS: `--import ${pathToFileURL(join(scratch, 'forbid.mjs'))}`, TMPDIR: scratch };
+  const variables = {
+    NODE_OPTIONS: `--import ${pathToFileURL(join(scratch, 'forbid.mjs'))}`,
+    TMPDIR: scratch,
+    TEMP: scratch,
+  };
   expect(await run(['index'], { variables })).toEqual({
     code: 0,
     stdout: expect.stringContaining('1 parsed'),

@@ -13,6 +13,7 @@ export const readRoutes: Record<string, string> = {
   '/trail/{id}': 'One call, with its query and its exact reply.',
   '/status': "Language servers, circuit breakers and GitHub's remaining quota.",
   '/status/sources': 'Each source, with the progress of its index.',
+  '/status/cluster': "The cluster's health and repositories, or why it cannot be asked.",
   '/status/index': 'The size, languages and skipped files of the index of `?source=<name or path>`.',
   '/openapi.json': 'The OpenAPI description.',
   '/tools/list': 'Name and description of each tool.',

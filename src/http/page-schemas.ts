@@ -66,6 +66,15 @@ export const pageReplies: Record<string, { schema: object; query?: object }> = {
     ),
   },
   '/status/sources': { query: { name: 'watch', schema: string }, schema: objectOf({ sources: listOf(source) }) },
+  '/status/cluster': {
+    schema: objectOf(
+      {
+        state: { enum: ['none', 'failed', 'green', 'yellow', 'red'] },
+        repositories: listOf(objectOf({ source: string, sha: string, pushedAt: string, files: integer })),
+      },
+      { error: string, addresses: listOf(string), status: object },
+    ),
+  },
   '/status/index': {
     query: { name: 'source', required: true, schema: string },
     schema: objectOf({

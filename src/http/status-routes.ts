@@ -1,4 +1,4 @@
-// What the server holds at this moment. Asking starts no index or language server, and reaches no network.
+// What the server holds at this moment. Asking starts no index or language server, and reaches no network but the cluster.
 import { Router } from 'express';
 import { githubQuotas, type Quota } from '../github/quotas.js';
 import { contentsOf, currentProgressOf, type IndexProgress, progressOf } from '../snapshot/overview.js';
@@ -6,6 +6,7 @@ import type { RunningLanguageServer } from '../lsp/pool.js';
 import type { Caller } from '../platform/call-context.js';
 import { groupBy } from '../platform/collections.js';
 import { ownerTokenFile } from '../platform/environment.js';
+import { ToolError } from '../platform/errors.js';
 import { packageVersion } from '../platform/package-info.js';
 import type { Services } from '../platform/services.js';
 import { type CircuitHealth, upstreams } from '../platform/upstreams.js';
@@ -16,6 +17,7 @@ import { Pace } from '../platform/pace.js';
 import type { Root } from '../files/location.js';
 import { maskSecrets } from '../files/secrets.js';
 import { callerOf } from './access.js';
+import { clusterViewOf } from './cluster-view.js';
 import { sendFailure } from './envelopes.js';
 import type { ServerState } from './server-state.js';
 
@@ -112,6 +114,11 @@ export function statusRoutes(state: ServerState): Router {
       const watched = sources.find(({ path, index }) => path === request.query.watch && index.status === 'ready');
       if (watched) watched.index = await currentProgressOf(watched.path, services);
       response.json({ sources } satisfies SourceList);
+    })
+    .get('/cluster', async (_request, response) => {
+      const left = new AbortController();
+      response.once('close', () => left.abort(new ToolError('cancelled', 'The client left.')));
+      response.json(await clusterViewOf(services, left.signal));
     })
     .get('/index', async (request, response) => {
       const sources = await sourcesFor(callerOf(request, state), services);

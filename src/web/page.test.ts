@@ -9,6 +9,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { createApplication } from '../app/application.js';
 import { Client } from '../app/client.js';
 import { chromiumPath, launchBrowser, openTab, seriousFaults } from '../testing/browser.js';
+import { freePort } from '../testing/cli.js';
+import { describeWithNodes, openWithCluster } from '../testing/cluster.js';
 import { gitIn } from '../testing/git.js';
 import { localServer, quickRetries } from '../testing/local-server.js';
 import { type Files, temporaryFolder, writeFiles } from '../testing/project.js';
@@ -369,6 +371,53 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     await shows(page.locator('pre'), 'exited with code 3');
     await link(page, 'Sources').click();
     await shows(region(page, 'Circuit breakers'), /Language servers [1-9]\d* fault/);
+  });
+
+  test('says that a cluster is down, wherever it is asked for, and local sources answer', async () => {
+    const variables = { CODE_RESEARCH_CLUSTER_URL: `http://me:k9x@127.0.0.1:${await freePort()}` };
+    const { state } = await serveProject(shop, { variables });
+    const page = await visit(`http://127.0.0.1:${state.port}/#/ask`, { failing: /50\d/ });
+    const down = /The cluster at 127\.0\.0\.1:\d+ cannot be reached/;
+    await ask(page, 'Explore', 'cartTotal');
+    await shows(page.getByRole('article'), 'cart/total.ts');
+    await link(page, 'Sources').click();
+    await link(page, 'Cluster Unreachable').click();
+    await shows(region(page, 'Cluster'), down);
+    expect(await page.content()).not.toContain('k9x');
+    expect(await seriousFaults(page)).toEqual([]);
+    for (const view of ['ask?q=tax&source=cluster:*', 'map?source=cluster:shop', 'routes?source=cluster:shop']) {
+      await goTo(page, '#/trail');
+      await shows(page.getByRole('main'), 'explore');
+      await goTo(page, `#/${view}`);
+      await shows(page.getByRole('alert'), down);
+    }
+    await link(page, 'Trail').click();
+    await link(page, /explore tax.*failed/).click();
+    await shows(page.locator('pre'), down);
+  });
+
+  describeWithNodes('with a cluster', 1, (nodes) => {
+    test('lists its repositories, searches them all, and reads and maps each', async () => {
+      const { add, variables } = openWithCluster(nodes().urls);
+      await add('acme/shop', shop);
+      await add('acme/notes', { 'notes.py': 'def addTaxNote(): pass\n' });
+      const { state } = await serveProject({}, { folders: [], variables });
+      const page = await visit(`http://127.0.0.1:${state.port}/#/sources`);
+      await shows(region(page, 'Repositories'), /acme\/notes\s+1 file at[^]*acme\/shop\s+3 files at/);
+      expect(await seriousFaults(page)).toEqual([]);
+      await link(page, 'Ask all').click();
+      await ask(page, 'Exact text', 'addTax');
+      await shows(page.getByRole('article'), 'acme/notes: notes.py:1');
+      await ask(page, 'Explore', 'cartTotal');
+      await link(page.getByRole('article'), /^cartTotal function/).click();
+      await link(region(page, 'Callers'), 'checkout').click();
+      await shows(page.locator('.detail .marked'), 'return cartTotal([1])');
+      await link(page, 'Routes').click();
+      await shows(page.getByRole('main'), 'This view shows one repository');
+      await page.getByRole('combobox').selectOption('cluster:acme/shop');
+      await link(page, 'Map').click();
+      await shows(region(page, 'Modules'), 'billing');
+    });
   });
 
   test('maps down to a folder, a file and a symbol, and back, by keyboard', async () => {

@@ -1,5 +1,5 @@
 import { chmodSync, mkdirSync, symlinkSync, utimesSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openProject, temporaryFolder } from '../../testing/project.js';
 
@@ -19,6 +19,8 @@ function open() {
   utimesSync(join(root, 'src/App.ts'), 1, 1);
   return project;
 }
+
+const HAS_MODES = process.platform !== 'win32';
 
 const manyFiles = Object.fromEntries(
   Array.from({ length: 1100 }, (_, number) => [`f${number}.txt`, number === 999 ? 'xx' : '']),
@@ -42,16 +44,20 @@ describe('localFindFiles', () => {
     [{ modifiedBefore: '1m' }, ['src/App.ts']],
     [{ modifiedWithin: '1h', accessedWithin: '1d', path: 'src', type: 'f' }, ['src/core/(a).py']],
     [{ sizeGreater: '1k', sizeLess: '1M' }, ['src/App.ts']],
-    [{ permissions: '750' }, ['run.sh']],
-    [{ permissions: '-u+x', type: 'f' }, ['run.sh']],
-    [{ executable: true, readable: true, writable: true, type: 'f' }, ['run.sh']],
+    ...(HAS_MODES
+      ? [
+          [{ permissions: '750' }, ['run.sh']],
+          [{ permissions: '-u+x', type: 'f' }, ['run.sh']],
+          [{ executable: true, readable: true, writable: true, type: 'f' }, ['run.sh']],
+        ]
+      : []),
     [{ empty: true }, ['run.sh', 'void']],
     [{ type: 'f', showFileLastModified: true, filesPerPage: 3, filePageNumber: 2 }, ['src/App.ts']],
     [{ type: 'f', charOffset: 1, charLength: 20 }, ['src/App.ts']],
   ])('%j', async (query, expected) => {
     const { call, root } = open();
     const { data } = await call('localFindFiles', query);
-    expect(data.files.map(({ path }: any) => relative(root, join(path.startsWith(root) ? '' : root, path)))).toEqual(
+    expect(data.files.map(({ path }: any) => relative(root, resolve(root, path)).replaceAll(sep, '/'))).toEqual(
       expected,
     );
   });
@@ -61,7 +67,9 @@ describe('localFindFiles', () => {
     expect((await call('localFindFiles', { path: 'src', name: '*.ts' })).data.files).toEqual([
       { path: 'src/App.ts', type: 'file', size: 2048, permissions: expect.stringMatching(/^6\d\d$/) },
     ]);
-    expect(await text('localFindFiles', { name: '*.sh' })).toBe(`1 entry in ${root}\nrun.sh 0B 750`);
+    expect(await text('localFindFiles', { name: '*.sh' })).toBe(
+      `1 entry in ${root}\nrun.sh 0B${HAS_MODES ? ' 750' : ''}`,
+    );
   });
 
   test('an empty result names what ignore rules hid', async () => {
@@ -111,7 +119,10 @@ describe('localViewStructure', () => {
     ],
     [{ path: 'web', showHidden: true, filesOnly: true }, '[FILE] .gitignore (4B)'],
     [{ path: 'src', sortBy: 'time', entriesPerPage: 1 }, '[DIR]  core/'],
-    [{ pattern: '*.SH', details: true }, expect.stringMatching(/^\[FILE\] run.sh \(0B\) .sh 750 \d{4}-/)],
+    [
+      { pattern: '*.SH', details: true },
+      expect.stringMatching(`^\\[FILE\\] run.sh \\(0B\\) .sh ${HAS_MODES ? 750 : 666} \\d{4}-`),
+    ],
     [{ charLength: 5 }, '[LINK] link'],
   ])('%j', async (query, expected) => {
     expect((await open().call('localViewStructure', query)).data.structuredOutput).toEqual(expected);

@@ -1,4 +1,4 @@
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, join, resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { defineTool, type Hint } from '../../registry/define-tool.js';
 import type { Sizes } from '../../registry/sizes.js';
@@ -77,8 +77,10 @@ function startOf({ folder }: ListedFolder, given = ''): string {
 }
 
 function rowOf({ path, type, size, permissions, modified }: FoundFile, start: string): string {
-  const name = path.slice(join(start, '_').length - 1) || '.';
-  const isUsual = permissions === (type === 'file' ? '644' : '755') || type === 'symlink';
+  const name = path.slice(join(start, '_').length - 1).replaceAll(sep, '/') || '.';
+  // Windows has no modes, and gives 666 for whatever is not read-only.
+  const usual = process.platform === 'win32' ? '666' : type === 'file' ? '644' : '755';
+  const isUsual = permissions === usual || type === 'symlink';
   const facts = [
     type === 'file' ? size !== undefined && formatSize(size) : type !== 'directory' && type,
     !isUsual && permissions,

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { symlinkSync, utimesSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { dispatch } from '../../registry/dispatch.js';
 import { type Files, openProject, temporaryFolder } from '../../testing/project.js';
@@ -15,7 +15,7 @@ function open(files: Files) {
     search,
     show: (query: object) => project.text('localSearchCode', query),
     paths: async (query: object) =>
-      (await search(query)).data.files.map((file: any) => relative(project.root, file.path)),
+      (await search(query)).data.files.map((file: any) => relative(project.root, file.path).replaceAll(sep, '/')),
     values: async (query: object) =>
       (await search(query)).data.files.flatMap((file: any) => file.matches.map((match: any) => match.value)),
   };
@@ -258,7 +258,7 @@ test('brackets in a glob match a class of characters, and themselves', async () 
   const { call } = openProject({ 'app/[id]/a.ts': 'x', 'app/i/a.ts': 'x', 'app/[[...all]]/a.ts': 'x' });
   const folders = async (filter: object) =>
     (await call('localSearchCode', { pattern: 'x', ...filter })).data.files.map(({ path }: any) =>
-      path.split('/').at(-2),
+      path.split(sep).at(-2),
     );
   expect(await folders({ include: ['app/[id]/*'] })).toEqual(['[id]', 'i']);
   expect(await folders({ include: ['app/[[...all]]/*.ts'] })).toEqual(['[[...all]]']);

@@ -13,6 +13,7 @@ import type { smartSearch } from '../../tools/search/smart-search.js';
 import type { smartOutline } from '../../tools/structure/smart-outline.js';
 import type { smartUnfold } from '../../tools/structure/smart-unfold.js';
 import type { queryArtifactMetadata } from '../../tools/tool-api/metadata/query-artifact-metadata.js';
+import type { grepSearch } from '../../tools/tool-api/search/grep-search.js';
 
 type DataOf<Tool extends { render(...args: never[]): unknown }> = Parameters<Tool['render']>[0];
 
@@ -20,6 +21,7 @@ export interface ToolData {
   explore: DataOf<typeof explore>;
   smart_search: DataOf<typeof smartSearch>;
   localSearchCode: DataOf<typeof localSearchCode>;
+  grep_search: DataOf<typeof grepSearch>;
   smart_unfold: DataOf<typeof smartUnfold>;
   localGetFileContent: DataOf<typeof localGetFileContent>;
   smart_callers: DataOf<typeof smartCallers>;

@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Source } from '../api/client.js';
+import { isMany } from '../api/cluster.js';
 import { go } from '../route.js';
 import { SourcePicker, WithSource } from '../ui/source-picker.js';
 import { QueryInput, takeQuery } from '../ui/query-input.js';
 import { Empty } from '../ui/states.js';
 import type { SourceProps, ViewProps } from '../view.js';
+import { ClusterTextHits } from './cluster-text-hits.js';
 import { ExploreAnswer } from './explore-answer.js';
 import { WithReader } from '../reader/reader.js';
 import { SearchHits } from './search-hits.js';
@@ -19,6 +21,7 @@ const modes = [
 
 function Ask({ params, source, sources }: SourceProps & { sources: Source[] }): VNode {
   const mode = modes.find(({ name }) => name === params.mode) ?? modes[0];
+  const Answer = mode.name === 'text' && isMany(source) ? ClusterTextHits : mode.Answer;
   // Asking the same again is a new call, since the files may have changed.
   const [round, setRound] = useState(0);
   function ask(form: HTMLFormElement): void {
@@ -62,7 +65,7 @@ function Ask({ params, source, sources }: SourceProps & { sources: Source[] }): 
         <div class="pane">
           <div class="column" key={round}>
             {params.q?.trim() ? (
-              <mode.Answer params={params} source={source} />
+              <Answer params={params} source={source} />
             ) : (
               <Empty title={`Ask about ${source.name}`}>
                 <p>
@@ -80,7 +83,7 @@ function Ask({ params, source, sources }: SourceProps & { sources: Source[] }): 
 
 export function AskView({ params }: ViewProps): VNode {
   return (
-    <WithSource params={params}>
+    <WithSource params={params} takesMany>
       {(source, sources) => <Ask params={params} source={source} sources={sources} />}
     </WithSource>
   );

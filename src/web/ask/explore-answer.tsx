@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Answer, Span } from '../../features/explore/answer.js';
 import { callTool } from '../api/client.js';
+import { pathIn } from '../api/cluster.js';
 import { useLoad } from '../api/use-load.js';
 import { fileName } from '../ui/format.js';
 import { Await, Caveats, Empty } from '../ui/states.js';
@@ -12,6 +13,9 @@ import { PlaceLink } from '../reader/places.js';
 function bySymbol(spans: Span[]): Span[][] {
   return [...Map.groupBy(spans, ({ path, of }) => `${path}:${of.startLine}`).values()];
 }
+
+const placed = <Part extends Pick<Span, 'path' | 'dataSource'>>(parts: Part[]): Part[] =>
+  parts.map((part) => ({ ...part, path: pathIn(part) }));
 
 function Found({ flow, unjoined, spans, leads }: Answer): VNode {
   return (
@@ -62,7 +66,7 @@ export function ExploreAnswer({ source, params }: SourceProps): VNode {
         <>
           {data.evidence === 'none' && <Empty title="Nothing found" />}
           <Caveats hints={data.evidence === 'weak' ? ['The evidence is weak.', ...hints] : hints} />
-          <Found {...data} />
+          <Found {...data} flow={placed(data.flow)} spans={placed(data.spans)} leads={placed(data.leads)} />
         </>
       )}
     </Await>

@@ -83,7 +83,10 @@ export function TextHits({ source, params }: SourceProps): VNode {
             </div>
             <Caveats hints={hints} />
             {data.files.map(({ path: absolutePath, matches, matchCount }) => {
-              const path = absolutePath.slice(data.cwd.length + 1);
+              // The character after the folder is the server's separator.
+              const path = absolutePath
+                .slice(data.cwd.length + 1)
+                .replaceAll(absolutePath.charAt(data.cwd.length), '/');
               const pieces = matches.map(({ line, value }) => ({ startLine: line, text: value }));
               return (
                 <Excerpts key={path} path={path} line={matches[0]?.line ?? 1} name={fileName(path)} pieces={pieces}>

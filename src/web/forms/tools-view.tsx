@@ -29,7 +29,7 @@ async function loadTools(signal: AbortSignal): Promise<ToolDescription[]> {
 const reveal = (item: HTMLElement | null): void => void item?.scrollIntoView({ block: 'nearest' });
 
 export function ToolsView({ params, status }: ViewProps): VNode {
-  const sources = useSources().value?.sources;
+  const sources = useSources(params).value;
   const source = usePickedSource(sources, params);
   const loaded = useLoad(loadTools, []);
   if (sources && params.source && !source) return <NoSource params={params} />;

@@ -13,11 +13,14 @@ export const NO_READER: Params = Object.fromEntries(
 
 /** The address that opens a line in the reader, beside what is showing. */
 export function readerHref({ path, line }: Place, more?: Params): string {
-  return hrefHere({ ...NO_READER, file: path, line: String(line), ...more });
+  // The paths that the reader then shows are of that repository, so it stays in the address.
+  const [, repository, file] = /^(cluster:.+?)::(.*)/s.exec(path) ?? [];
+  return hrefHere({ ...NO_READER, ...(file ? { repository, file } : { file: path }), line: String(line), ...more });
 }
 
 export function Anchor({ path, line }: { path: string; line?: number }): VNode {
-  const text = line ? `${path}:${line}` : path;
+  const place = path.replace(/^cluster:([^@]+)@\w+::/, '$1: ');
+  const text = line ? `${place}:${line}` : place;
   return (
     <span class="anchor" title={text}>
       <bdi>{text}</bdi>

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { callTool } from '../api/client.js';
+import { clusterSource, isInCluster } from '../api/cluster.js';
 import { useLoad } from '../api/use-load.js';
 import { countIn, href, hrefHere } from '../route.js';
 import { fileName } from '../ui/format.js';
@@ -26,7 +27,10 @@ function Heading({ symbol, place, source, params }: SourceProps & { symbol?: Unf
         <Anchor {...place} />
         <span class="actions">
           {symbol && <a href={readerHref(place, { whole: 'file' })}>Whole file</a>}
-          <a href={hrefHere({ history: params.history ? undefined : 'shown', older: undefined })}>
+          <a
+            hidden={isInCluster(source.path)}
+            href={hrefHere({ history: params.history ? undefined : 'shown', older: undefined })}
+          >
             {params.history ? 'Hide history' : 'History'}
           </a>
           <a href={href('map', subject)}>{symbol ? 'Call graph' : 'On the map'}</a>
@@ -54,7 +58,7 @@ function Reader(view: SourceProps): VNode {
       label="Source code"
       heading={<Heading {...view} symbol={symbol} place={place} />}
       subject={JSON.stringify([place, params.whole])}
-      closed={{ ...NO_READER, history: undefined }}
+      closed={{ ...NO_READER, history: undefined, repository: undefined }}
     >
       <Await loaded={loaded} doing="Reading the file">
         {() => (
@@ -74,10 +78,11 @@ function Reader(view: SourceProps): VNode {
 
 /** A view's content, and beside it the reader when the address names a file. */
 export function WithReader({ children, ...view }: SourceProps & { children: ComponentChildren }): VNode {
+  const { file, repository } = view.params;
   return (
     <div class="split">
       {children}
-      {view.params.file && <Reader {...view} />}
+      {file && <Reader {...view} source={repository ? clusterSource(repository) : view.source} />}
     </div>
   );
 }

@@ -16,10 +16,11 @@ export function formatDuration(ms: number): string {
 
 export function formatBytes(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
+  if (bytes >= 1e9) return `${(bytes / 1e9).toFixed(1)} GB`;
   return bytes < 1e6 ? `${Math.round(bytes / 1000)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-export const fileName = (path: string): string => path.split(/[/\\]/).at(-1) ?? path;
+export const fileName = (path: string): string => path.split(/[/\\]|::/).at(-1) ?? path;
 
 /** The shortest end of a path that none of the others has. */
 export function tellingEnd(path: string, all: string[]): string {

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { SourceList } from '../../http/status-routes.js';
 import { request, type Source } from '../api/client.js';
+import { clusterSource, isInCluster, isMany, useCluster, WHOLE_CLUSTER } from '../api/cluster.js';
 import { type Loaded, useLoad } from '../api/use-load.js';
 import { amend, type Params } from '../route.js';
 import { tellingEnd } from './format.js';
@@ -15,7 +16,20 @@ export async function loadSources(signal: AbortSignal, watched = ''): Promise<So
   return { sources: sources.map((each) => (each.isProject ? { ...each, name: tellingEnd(each.path, paths) } : each)) };
 }
 
-export const useSources = (): Loaded<SourceList> => useLoad((signal) => loadSources(signal), []);
+/** The local ones, and the cluster's once it has answered. One of those that the address names is there at once. */
+export function useSources({ source: named }: Params): Loaded<Source[]> {
+  const local = useLoad((signal) => loadSources(signal), []);
+  const cluster = useCluster();
+  const listed = cluster.value?.repositories.map(({ source }) => source) ?? [];
+  const remote = new Set([
+    ...(listed.length > 0 ? [WHOLE_CLUSTER] : []),
+    ...listed,
+    ...(isInCluster(named) ? [named!] : []),
+  ]);
+  const value = local.value && [...local.value.sources, ...[...remote].map(clusterSource)];
+  const isAwaited = value?.length === 0 && !cluster.value && !cluster.error;
+  return { ...local, value: isAwaited ? undefined : value };
+}
 
 /** The first source is written into the address, since the order changes as agents work. */
 export function usePickedSource<Each extends Source>(sources: Each[] | undefined, params: Params): Each | undefined {
@@ -60,16 +74,31 @@ export function SourcePicker({ sources, source, onPick }: PickerProps): VNode {
 
 interface WithSourceProps {
   params: Params;
+  /** Whether the view can search many repositories at once. */
+  takesMany?: boolean;
   children(source: Source, sources: Source[]): ComponentChildren;
 }
 
 /** For a view that can do nothing without a source. */
-export function WithSource({ params, children }: WithSourceProps): VNode {
-  const loaded = useSources();
-  const source = usePickedSource(loaded.value?.sources, params);
+export function WithSource({ params, takesMany, children }: WithSourceProps): VNode {
+  const loaded = useSources(params);
+  const source = usePickedSource(loaded.value, params);
   return (
     <Await loaded={loaded} doing="Listing the sources">
-      {({ sources }) => (source ? children(source, sources) : <NoSource params={params} />)}
+      {(sources) => {
+        if (!source) return <NoSource params={params} />;
+        if (takesMany) return children(source, sources);
+        if (!isMany(source))
+          return children(
+            source,
+            sources.filter((each) => !isMany(each)),
+          );
+        return (
+          <Empty title="This view shows one repository">
+            <SourcePicker sources={sources} source={source} onPick={(path) => amend({ source: path })} />
+          </Empty>
+        );
+      }}
     </Await>
   );
 }
