@@ -21,7 +21,7 @@ test.each([1, 1500])('the facts of %i classes come back as they were', async (co
 });
 
 test('any 32-bit integers come back as they were', () => {
-  const list = fc.array(fc.integer());
+  const list = fc.array(fc.integer(), { size: 'medium' });
   const lists = fc.record({ expressions: list, lists: list, declarations: list, sites: list });
   fc.assert(
     fc.property(lists, (integers) => {

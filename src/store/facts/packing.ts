@@ -2,12 +2,17 @@
 import { deflateSync, inflateSync } from 'node:zlib';
 import { sumOf } from '../../platform/collections.js';
 import type { FileFacts, SymbolFacts } from '../../syntax/facts.js';
-import type { FileUses } from '../../syntax/uses/facts.js';
+import { Field, type FileUses, SiteField } from '../../syntax/uses/facts.js';
 
 /** Only generated files give this much, and those compress well. */
 const MIN_COMPRESSED_CHARS = 100_000;
 const MAX_VARINT_BYTES = 5;
 const INTEGER_LISTS = ['expressions', 'lists', 'declarations', 'sites'] as const;
+/** A row of these tables is stored as its difference from the row before, which mostly fits one byte a field. */
+const ROW_WIDTHS: Partial<Record<(typeof INTEGER_LISTS)[number], number>> = {
+  declarations: Field.Count,
+  sites: SiteField.Count,
+};
 
 type Outline = Omit<FileFacts, 'uses'>;
 export type PackedOutline = string | Uint8Array;
@@ -58,10 +63,11 @@ export function unpackOutline(packed: PackedOutline): Outline {
 }
 
 /** Seven bits a byte. The sign is the lowest bit, so that -1 is short too. */
-function writeIntegers(integers: ArrayLike<number>, bytes: Uint8Array, start: number): number {
+function writeIntegers(integers: ArrayLike<number>, bytes: Uint8Array, start: number, width = integers.length): number {
   let end = start;
   for (let at = 0; at < integers.length; at++) {
-    let rest = ((integers[at]! << 1) ^ (integers[at]! >> 31)) >>> 0;
+    const value = at < width ? integers[at]! : (integers[at]! - integers[at - width]!) | 0;
+    let rest = ((value << 1) ^ (value >> 31)) >>> 0;
     for (; rest > 0x7f; rest >>>= 7) bytes[end++] = rest | 0x80;
     bytes[end++] = rest;
   }
@@ -81,6 +87,11 @@ function readIntegers(bytes: Uint8Array, start: number, end: number, integers: I
   return count;
 }
 
+function addUpRows(integers: Int32Array, width = integers.length): Int32Array {
+  for (let at = width; at < integers.length; at++) integers[at]! += integers[at - width]!;
+  return integers;
+}
+
 function countIntegers(bytes: Uint8Array): number {
   let count = bytes.length;
   for (let at = 0; at < bytes.length; at++) count -= bytes[at]! >>> 7;
@@ -91,7 +102,7 @@ function countIntegers(bytes: Uint8Array): number {
 export function packUses(uses: FileUses): PackedUses {
   const bytes = Buffer.allocUnsafe(sumOf(INTEGER_LISTS, (key) => uses[key].length * MAX_VARINT_BYTES));
   let end = 0;
-  const ends = INTEGER_LISTS.map((key) => [key, (end = writeIntegers(uses[key], bytes, end))]);
+  const ends = INTEGER_LISTS.map((key) => [key, (end = writeIntegers(uses[key], bytes, end, ROW_WIDTHS[key]))]);
   return [JSON.stringify({ ...uses, ...Object.fromEntries(ends) }), bytes.subarray(0, end)];
 }
 
@@ -101,7 +112,7 @@ export function unpackUses([json, bytes]: PackedUses): FileUses {
   let [start, first] = [0, 0];
   for (const key of INTEGER_LISTS) {
     const last = readIntegers(bytes, start, stored[key], integers, first);
-    [start, stored[key], first] = [stored[key], integers.subarray(first, last), last];
+    [start, stored[key], first] = [stored[key], addUpRows(integers.subarray(first, last), ROW_WIDTHS[key]), last];
   }
   return stored;
 }
