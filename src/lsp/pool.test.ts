@@ -21,7 +21,10 @@ const pidsOf = (pattern: RegExp, ancestor = process.pid) =>
   descendantsOf(ancestor).flatMap(({ pid, command }) => (pattern.test(command) ? [pid] : []));
 const startsIn = (file: string) => readFileSync(file, 'utf8').trim().split('\n').map(Number);
 
-describe('keeping servers', () => {
+/** These watch processes through `ps`. */
+const withoutPs = process.platform === 'win32';
+
+describe.skipIf(withoutPs)('keeping servers', () => {
   test('one server answers calls made at once, and the calls after them', async () => {
     const project = openForServers(files);
     await Promise.all([1, 2, 3].map(() => project.places('lspFindReferences', inTypeScript)));
@@ -72,7 +75,7 @@ describe('keeping servers', () => {
 });
 
 describe('failing servers', () => {
-  test('a server that was killed is replaced, and the answer is whole', async () => {
+  test.skipIf(withoutPs)('a server that was killed is replaced, and the answer is whole', async () => {
     const project = openForServers(files);
     await project.places('lspFindReferences', inTypeScript);
     process.kill(pidsOf(/tsc --lsp/)[0]!, 'SIGKILL');
@@ -92,7 +95,7 @@ describe('failing servers', () => {
     expect(project.services.get(upstreams).health().lsp?.state).toBe('open');
   });
 
-  test('a server that dies under a live wrapper is found out and replaced', async () => {
+  test.skipIf(withoutPs)('a server that dies under a live wrapper is found out and replaced', async () => {
     const wrapper = join(temporaryFolder({ wrapper: '#!/bin/sh\n"$@"\nsleep 600\n' }), 'wrapper');
     chmodSync(wrapper, 0o755);
     const project = openForServers(files, { config: { lsp: { hangSeconds: 3 } } });

@@ -24,6 +24,7 @@ describe.each([
   ['mcp.json', 'comments', '// top\n{\n  "servers": {\n    // mine\n    "a": {} // why\n  } /* end */\n}\n'],
   ['mcp.json', 'tabs, CRLF and a BOM', '\uFEFF{\r\n\t"theme": "dark"\r\n}\r\n'],
   ['mcp.json', 'trailing commas', '{\n  "servers": {\n    "a": {},\n  },\n}'],
+  ['mcp.json', 'all on one line', '// mine\n{ "theme": "dark", }\n'],
   ['mcp.json', 'an empty object', '{}\n'],
   ['mcp.json', 'a number past 2^53', '{\n  "id": 12345678901234567891\n}'],
   ['config.toml', 'comments', '# top\nmodel = "x" # why\n\n[servers.a]\ncommand = "a"\n# last\n'],

@@ -80,6 +80,10 @@ export const CODEX_VARIABLES = [
 
 const ADD_SOURCES = 'It may not say which project is open: name yours with "code-research sources add <folder>".';
 
+// Its documentation takes a variable in the entry for the user's consent, so that is left to them.
+const PASS_TOKENS =
+  'It hides tokens from the server: sign in with "gh auth login", or add "env": {"GH_TOKEN": "$GH_TOKEN"} to the entry.';
+
 const plainFields = ([command, ...args]: string[]): Record<string, unknown> => ({ command, args });
 const stdioFields = (command: string[]): Record<string, unknown> => ({ type: 'stdio', ...plainFields(command) });
 
@@ -103,6 +107,10 @@ export function hostsOn({ platform, homeFolder, variables }: Machine): Record<Ho
   };
   const zed = zedFolders[platform] ?? join(variables.FLATPAK_XDG_CONFIG_HOME || xdgConfig, 'zed');
   const claudeDesktop = join(applicationData[platform] ?? xdgConfig, 'Claude');
+  // Its installer for Windows is a package, which reads its own copy of that folder first.
+  const localData = variables.LOCALAPPDATA || join(homeFolder, 'AppData', 'Local');
+  const claudePackage = join(localData, 'Packages', 'Claude_pzs8sxrjxfjjc', 'LocalCache', 'Roaming', 'Claude');
+  const claudeFolders = platform === 'win32' ? [claudePackage, claudeDesktop] : [claudeDesktop];
   return {
     claude: {
       title: 'Claude Code',
@@ -153,6 +161,7 @@ export function hostsOn({ platform, homeFolder, variables }: Machine): Record<Ho
       serversKey: 'mcpServers',
       skillsFolder: join(gemini, 'skills'),
       launchFields: plainFields,
+      advice: PASS_TOKENS,
     },
     windsurf: {
       title: 'Windsurf',
@@ -173,7 +182,7 @@ export function hostsOn({ platform, homeFolder, variables }: Machine): Record<Ho
     'claude-desktop': {
       title: 'Claude Desktop',
       folder: claudeDesktop,
-      configFiles: [join(claudeDesktop, 'claude_desktop_config.json')],
+      configFiles: claudeFolders.map((folder) => join(folder, 'claude_desktop_config.json')),
       serversKey: 'mcpServers',
       launchFields: plainFields,
       advice: ADD_SOURCES,

@@ -199,7 +199,10 @@ test("settings follow each platform's rules, and the agents' own variables", () 
   expect(windows.claude.skillsFolder).toBe('C:\\Users\\A B\\.claude\\skills');
 
   expect(windows.zed.configFiles).toEqual(['D:\\Roaming\\Zed\\settings.json']);
-  expect(windows['claude-desktop'].configFiles).toEqual(['D:\\Roaming\\Claude\\claude_desktop_config.json']);
+  expect(windows['claude-desktop'].configFiles).toEqual([
+    'C:\\Users\\A B\\AppData\\Local\\Packages\\Claude_pzs8sxrjxfjjc\\LocalCache\\Roaming\\Claude\\claude_desktop_config.json',
+    'D:\\Roaming\\Claude\\claude_desktop_config.json',
+  ]);
 
   const mac = hostsOn({
     platform: 'darwin',

@@ -82,10 +82,10 @@ function removeProperty(text: string, path: string[]): string {
   const ownComma = commaAfter(text, property);
   const earlierComma = commaAfter(text, object.children[object.children.indexOf(property) - 1]);
   let edited = ownComma === undefined ? text : splice(text, ownComma, ownComma + 1);
-  // Its line goes too, unless something else is on it.
-  const endsLine = /^[ \t]*\r?\n/.test(edited.slice(endOf(property)));
-  const before = edited.slice(0, property.offset);
-  edited = (endsLine ? before.trimEnd() : before) + edited.slice(endOf(property));
+  // Its line goes too, unless something else is on it. A closing brace may move up, though not into a comment.
+  const [before, after] = [edited.slice(0, property.offset), edited.slice(endOf(property))];
+  const endsLine = /^[ \t]*\r?\n/.test(after) || (/^[ \t]*\}/.test(after) && !/\/\/.*$/.test(before.trimEnd()));
+  edited = (endsLine ? before.trimEnd() : before) + after;
   if (ownComma === undefined && earlierComma !== undefined) edited = splice(edited, earlierComma, earlierComma + 1);
   return edited.slice(0, object.offset) + edited.slice(object.offset).replace(/^\{\s*\}/, '{}');
 }

@@ -54,6 +54,8 @@ test.each(TREES.slice(0, 2))(
     }
     expect(readdirSync(root, { recursive: true }).filter((path) => path.includes('marker'))).toEqual([]);
   },
+  // A timer of Windows ticks every 16 ms.
+  300_000,
 );
 
 test.each(TREES)('a call in %s reads only what events name, and sweeps after a flood', async (_kind, files) => {

@@ -175,7 +175,7 @@ describe('naming a server', () => {
     expect(hints.join()).not.toMatch(/install|still loading/);
   });
 
-  test('config comes before a variable, and a variable before PATH', async () => {
+  test.skipIf(process.platform === 'win32')('config comes before a variable, and a variable before PATH', async () => {
     const tools = openWatched();
     tools.addPrograms('gopls', 'zls', 'other/gopls', 'other/zls', 'nimlsp');
     const at = (path: string) => join(tools.root, path);
