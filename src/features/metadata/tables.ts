@@ -194,28 +194,38 @@ export class Tables {
       [...versions.keys()].filter((path) => !present.has(path)).map((path) => [path, undefined]),
     );
     const rows: Cell[][] = [];
+    let writing = Promise.resolve();
+    // The next rows are made while these are written.
     const flush = async (): Promise<void> => {
-      const removed = [...changed.keys()].filter((path) => versions.has(path));
-      if (removed.length + rows.length > 0) await this.#write({ ...table, removed, rows: rows.splice(0) });
-      for (const [path, version] of changed) {
-        if (version === undefined) versions.delete(path);
-        else versions.set(path, version);
-      }
+      await writing;
+      const batch = [...changed];
       changed.clear();
+      const removed = batch.flatMap(([path]) => (versions.has(path) ? path : []));
+      const written = removed.length + rows.length > 0 && this.#write({ ...table, removed, rows: rows.splice(0) });
+      writing = Promise.resolve(written).then(() =>
+        batch.forEach(([path, version]) =>
+          version === undefined ? versions.delete(path) : versions.set(path, version),
+        ),
+      );
+      writing.catch(() => undefined);
     };
-    for (const [done, file] of files.entries()) {
-      if (pace.isDue) await pace.rest();
-      const version = source.versionOf(file);
-      if (versions.get(file.path) === version) continue;
-      changed.set(file.path, version);
-      for (const row of source.rowsOf(file)) rows.push(columns.map((column) => row[column]!));
-      if (rows.length < ROWS_PER_WRITE) continue;
+    try {
+      for (const [done, file] of files.entries()) {
+        if (pace.isDue) await pace.rest();
+        const version = source.versionOf(file);
+        if (versions.get(file.path) === version) continue;
+        changed.set(file.path, version);
+        for (const row of source.rowsOf(file)) rows.push(columns.map((column) => row[column]!));
+        if (rows.length < ROWS_PER_WRITE) continue;
+        await flush();
+        if (Date.now() < deadline) continue;
+        const state = `loading the table ${table.entity}, ${done} of ${files.length} files`;
+        throw new ToolError('not_ready', `Not ready: ${state}. ${GO_ON}`);
+      }
       await flush();
-      if (Date.now() < deadline) continue;
-      const state = `loading the table ${table.entity}, ${done} of ${files.length} files`;
-      throw new ToolError('not_ready', `Not ready: ${state}. ${GO_ON}`);
+    } finally {
+      await writing;
     }
-    await flush();
   }
 
   /** After a failure nobody knows what the file holds, so it is not used again. */
