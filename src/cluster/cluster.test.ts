@@ -280,7 +280,7 @@ describeWithNodes('a cluster', 1, (nodes) => {
           .map(({ path, matchCount, matches }: any) => ({
             path,
             matchCount,
-            lines: matches.map((each: any) => each.lineNumber),
+            lines: matches.map((each: any) => [each.lineNumber, each.lineText, each.symbol]),
           }))
           .sort((a: any, b: any) => (a.path < b.path ? -1 : 1));
       await fc.assert(

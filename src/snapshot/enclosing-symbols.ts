@@ -1,5 +1,6 @@
 import type { CallContext } from '../platform/call-context.js';
-import { qualifiedName, symbolAtLine } from '../syntax/facts.js';
+import { excerptOutlines } from '../sources/remote/excerpt-outlines.js';
+import { type FileFacts, qualifiedName, symbolAtLine } from '../syntax/facts.js';
 import { languageOf } from '../languages/all.js';
 import type { Listing } from '../files/listing/listing.js';
 import { reasonToSkipKind } from '../store/skip-rules.js';
@@ -24,6 +25,23 @@ export function pathsDefining(listing: Listing, name: string, context: Pick<Call
   );
 }
 
+async function outlineOf(listing: Listing, path: string, context: Pick<CallContext, 'services'>): Promise<FileFacts | undefined> {
+  const ofExcerpt = context.services.peek(excerptOutlines)?.get(listing.root);
+  if (ofExcerpt) return ofExcerpt(path);
+  const entry = listing.entry(path);
+  const kept = openIndexOf(listing, context) ?? context.services.peek(heldTrees)?.peek(listing);
+  const file = kept?.file(path);
+  if (file && file.stamp === entry?.stamp) return kept!.facts(file);
+  const isWorthParsing =
+    entry !== undefined &&
+    entry.size <= MAX_UNINDEXED_BYTES &&
+    !reasonToSkipKind(path) &&
+    languageOf(path, listing.languages) !== undefined;
+  // Text search works on a machine where the parser does not.
+  const [parsed] = isWorthParsing ? await parseListed(listing, [path], context).catch(() => []) : [];
+  return parsed?.facts;
+}
+
 /** For each line, the innermost symbol that holds it. */
 export async function enclosingSymbols(
   listing: Listing,
@@ -31,18 +49,7 @@ export async function enclosingSymbols(
   lines: number[],
   context: Pick<CallContext, 'services'>,
 ): Promise<Enclosing[]> {
-  const entry = listing.entry(path);
-  const kept = openIndexOf(listing, context) ?? context.services.peek(heldTrees)?.peek(listing);
-  const file = kept?.file(path);
-  const isIndexed = file !== undefined && file.stamp === entry?.stamp;
-  const isWorthParsing =
-    entry !== undefined &&
-    entry.size <= MAX_UNINDEXED_BYTES &&
-    !reasonToSkipKind(path) &&
-    languageOf(path, listing.languages) !== undefined;
-  // Text search works on a machine where the parser does not.
-  const [parsed] = !isIndexed && isWorthParsing ? await parseListed(listing, [path], context).catch(() => []) : [];
-  const symbols = (isIndexed ? kept!.facts(file) : parsed?.facts)?.symbols ?? [];
+  const symbols = (await outlineOf(listing, path, context))?.symbols ?? [];
   return lines.map((line) => {
     const index = symbolAtLine(symbols, line);
     const { name, nameLine, kind } = symbols[index] ?? {};

@@ -3,7 +3,7 @@ import { mkdtempSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Cluster } from '../../cluster/client.js';
-import { fetchContents } from '../../cluster/contents.js';
+import { type Content, fetchContents, unsqueezed } from '../../cluster/contents.js';
 import type { FoundFile } from '../../cluster/file-records.js';
 import type { Repository } from '../../cluster/heads.js';
 import { clusterSource } from '../../cluster/names.js';
@@ -16,6 +16,7 @@ import { Pace } from '../../platform/pace.js';
 import { defineService } from '../../platform/services.js';
 import { userConfig } from '../../platform/user-config.js';
 import { shieldFromRules } from './entry-layout.js';
+import { excerptOutlines } from './excerpt-outlines.js';
 import { limitsOf } from './limits.js';
 import { TreeWriter } from './tree-writer.js';
 
@@ -34,21 +35,33 @@ async function folderForCall(context: CallContext): Promise<string> {
   return folder;
 }
 
+class Excerpt {
+  readonly root: Root;
+  readonly #writer: TreeWriter;
+  readonly #outlines = new Map<string, string>();
+
+  constructor({ name, current }: Repository, folder: string, { services, atEnd }: CallContext) {
+    this.root = { name: clusterSource(name, current.sha), path: folder, trusted: false, isExcerpt: true };
+    this.#writer = new TreeWriter(folder, this.root.name, limitsOf(services.get(userConfig)));
+    const inUse = services.get(excerptOutlines);
+    inUse.set(folder, (path) => (this.#outlines.has(path) ? unsqueezed(this.#outlines.get(path)!) : undefined));
+    atEnd?.(async () => void inUse.delete(folder));
+  }
+
+  add(path: string, { text, outline }: Content): void {
+    this.#writer.add(path, Buffer.from(text));
+    if (outline) this.#outlines.set(path, outline);
+  }
+}
+
 /** A root for each repository that the files are of. It holds those files alone, and goes when the call ends. */
 export async function excerptsOf(files: FoundFile[], context: CallContext): Promise<Root[]> {
   if (files.length === 0) return [];
   const folder = await folderForCall(context);
-  const limits = limitsOf(context.services.get(userConfig));
-  const excerpts = new Map<Repository, { root: Root; writer: TreeWriter }>();
-  const excerptOf = (repository: Repository): { writer: TreeWriter } =>
-    remembered(excerpts, repository, () => {
-      const name = clusterSource(repository.name, repository.current.sha);
-      const path = join(folder, String(excerpts.size));
-      return { root: { name, path, trusted: false, isExcerpt: true }, writer: new TreeWriter(path, name, limits) };
-    });
+  const excerpts = new Map<Repository, Excerpt>();
   const pace = new Pace(context.signal);
-  await fetchContents(new Cluster(context), files, ['text'], async ({ of, path }, { text }) => {
-    excerptOf(of).writer.add(path, Buffer.from(text));
+  await fetchContents(new Cluster(context), files, ['text', 'outline'], async ({ of, path }, content) => {
+    remembered(excerpts, of, () => new Excerpt(of, join(folder, String(excerpts.size)), context)).add(path, content);
     if (pace.isDue) await pace.rest();
   });
   return [...excerpts.values()].map(({ root }) => root).sort((a, b) => (a.name < b.name ? -1 : 1));
