@@ -24,8 +24,6 @@ const ROOM = { bytes: 1_500_000, largeFile: 60_000, firstFiles: 5 };
 /** Only a file that can be ranked has a role. */
 const IS_RANKED = { exists: { field: 'role' } };
 
-const reader = new UnitReader();
-
 export interface Candidates {
   members: Member[];
   /** The files of the selection that are not among them. */
@@ -64,6 +62,8 @@ function withinRoom(lists: FoundFile[][]): FoundFile[] {
 
 async function read(files: FoundFile[], { cluster }: Selection): Promise<(ExcerptFile & FoundFile)[]> {
   const pace = new Pace(cluster.context.signal);
+  // One that outlived the call would learn the words of every repository.
+  const reader = new UnitReader();
   const done = new Map<FoundFile, ExcerptFile & FoundFile>();
   await fetchContents(cluster, files, ['text', 'outline'], (file, content) =>
     pace.step(() => {

@@ -66,7 +66,9 @@ export async function search(
   function linesOf(file: FileRef): string[] | undefined {
     if (!checked.has(file)) {
       const source = index.text(file);
-      if (source !== undefined && !caches.lines.has(file)) caches.lines.set(file, splitLines(source));
+      // A file of an excerpt is never seen again, and would keep all of that excerpt in memory.
+      const isKept = source !== undefined && !index.locationOf(file)?.root.isExcerpt;
+      if (isKept && !caches.lines.has(file)) caches.lines.set(file, splitLines(source));
       checked.set(file, source === undefined ? undefined : (caches.lines.get(file) ?? splitLines(source)));
     }
     return checked.get(file);

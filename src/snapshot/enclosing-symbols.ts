@@ -25,7 +25,11 @@ export function pathsDefining(listing: Listing, name: string, context: Pick<Call
   );
 }
 
-async function outlineOf(listing: Listing, path: string, context: Pick<CallContext, 'services'>): Promise<FileFacts | undefined> {
+async function outlineOf(
+  listing: Listing,
+  path: string,
+  context: Pick<CallContext, 'services'>,
+): Promise<FileFacts | undefined> {
   const ofExcerpt = context.services.peek(excerptOutlines)?.get(listing.root);
   if (ofExcerpt) return ofExcerpt(path);
   const entry = listing.entry(path);
