@@ -18,11 +18,14 @@ const ALWAYS_SO: Flag[] = [
   '--color <when>',
 ].map((spelling) => [spelling, () => ({})]);
 
+/** A file's matches are mostly wanted together. */
+const PAGE = { sort: 'relevance', matchesPerPage: 30 };
+
 /** Only `grep_search` reads many repositories, and it has fewer switches. */
 function acrossSources(query: Record<string, unknown>): Record<string, unknown> {
   const { pattern, path, fixedString, wholeWord, caseSensitive, caseInsensitive, include, max_tokens, ...others } =
     query;
-  if (Object.keys(others).some((field) => field !== 'sort'))
+  if (Object.keys(others).some((field) => !(field in PAGE)))
     throw new ToolError(
       'invalid',
       'With cluster:*, grep takes only -F, -i, -s, -w and -g. For the others, name one repository.',
@@ -81,7 +84,7 @@ export const grepCommand: ShortCommand = {
     // Several plain texts cannot be joined by "|", so each gets a search.
     const searched = fields.fixedString ? patterns : [patterns.join('|')];
     return (paths.length > 0 ? paths : ['.']).flatMap((path) =>
-      searched.map((pattern) => ({ pattern, path, sort: 'relevance' })),
+      searched.map((pattern) => ({ pattern, path, ...PAGE })),
     );
   },
   redirect: (queries) =>

@@ -105,6 +105,18 @@ test('every short command answers, and leaves the repository clean', async () =>
   expect(git('status', '--porcelain', '--ignored')).toBe('');
 });
 
+test('commands take several subjects, and grep gives every match that its budget holds', async () => {
+  const { run } = await openCli({ ...FILES, 'many.txt': 'needle\n'.repeat(30) });
+  const cases: [args: string[], shown: RegExp][] = [
+    [['unfold', 'taxRate', 'tax_rate'], /0\.2[^]*0\.3/],
+    [['callers', 'taxRate', 'cartTotal'], /^taxRate [^]*^cartTotal /m],
+    [['outline', 'src/tax.ts', 'scripts/tax.py'], /taxRate[^]*tax_rate/],
+    [['read', 'many.txt:1-2,29-30'], /^2\| needle\n\n.*\n29\| needle/m],
+    [['grep', 'needle'], /30\| needle\n$/],
+  ];
+  for (const [args, shown] of cases) expect((await run(args)).stdout).toMatch(shown);
+});
+
 test('a relative path starts at the current folder, and the whole repository may be read but nothing outside it', async () => {
   const { run, root } = await openCli(FILES);
   commitAll(root);
@@ -139,7 +151,7 @@ test('no match exits with 0, and each mistake with 1 and a message on stderr', a
     [['serach'], 'Did you mean search?'],
     [['search'], 'missing required argument'],
     [['search', 'a', '--max-results', 'many'], 'max_results: expected number'],
-    [['unfold', 'a', 'b', 'c'], 'Name a symbol to unfold after c'],
+    [['unfold', 'taxRate', 'src/cart.ts'], 'Name a symbol to unfold after src/cart.ts'],
     [['call', 'nope'], 'No tool is named "nope"'],
     [['call', 'smart_search', '{query:1}'], 'not JSON'],
     [['call', 'smart_search', '{"queries":[]}'], '1 to 3'],

@@ -43,16 +43,34 @@ const callFlags: Flag[] = [
 ];
 const line: Flag = ['--line <n>', 'lineHint', 'the line where the symbol appears'];
 
-function pairs(words: string[]): Query[] {
-  if (words.length % 2 === 1) throw new ToolError('invalid', `Name a symbol to unfold after ${words.at(-1)}.`);
-  return words.flatMap((word, at) => (at % 2 === 0 ? [{ file_path: word, symbol_name: words[at + 1] }] : []));
+const isFile = (word: string): boolean =>
+  /^(?:github|npm|pypi|cluster):/.test(word) || existsSync(word.replace(/:[\d-]+$/, ''));
+
+/** Each symbol is looked for in the file named before it, or else in the whole project. */
+function symbolsToUnfold(words: string[]): Query[] {
+  const isPath = (word: string): boolean => isFile(word) || /^[^\s]*\/[^\s/]+\.\w+$/.test(word);
+  if (isPath(words.at(-1)!) && !/:/.test(words.at(-1)!))
+    throw new ToolError('invalid', `Name a symbol to unfold after ${words.at(-1)}.`);
+  let file_path: string | undefined;
+  return words.flatMap((word, at) => {
+    if (!isPath(word)) return { file_path, symbol_name: word };
+    file_path = word;
+    return at === words.length - 1 ? { file_path } : [];
+  });
 }
+
+/** `cart.py:1-5,20-30` is two places. */
+function placesIn(word: string): string[] {
+  const [, file, ranges] = /^(.+):(\d[\d-]*(?:,\d[\d-]*)+)$/.exec(word) ?? [];
+  return ranges?.split(',').map((range) => `${file}:${range}`) ?? [word];
+}
+
+const eachSymbol = (names: string[]): Query[] => names.map((symbol_name) => ({ symbol_name }));
 
 /** A file, a file and a symbol in it, a symbol, or else a query. */
 function historySubject(words: string[]): Query {
   const [first = '', second] = words;
-  const isFile = /^(?:github|npm|pypi|cluster):/.test(first) || existsSync(first.replace(/:\d+(?:-\d+)?$/, ''));
-  if (isFile && words.length <= 2) return { file_path: first, symbol_name: second };
+  if (isFile(first) && words.length <= 2) return { file_path: first, symbol_name: second };
   const isSymbol = words.length === 1 && /^[\p{L}_$][\p{L}\d_$.:#]*$|::/u.test(first) && !/^[\da-f]{7,}$/.test(first);
   return isSymbol ? { symbol_name: first } : { query: words.join(' ') };
 }
@@ -111,16 +129,16 @@ export const shortCommands: ShortCommand[] = [
     query: ([pattern, path]) => ({ pattern, path }),
   },
   {
-    usage: 'outline <file-or-folder>',
+    usage: 'outline <files-or-folders...>',
     description: 'list symbols and signatures',
     tool: 'smart_outline',
-    query: ([file_path]) => ({ file_path }),
+    query: (paths) => paths.map((file_path) => ({ file_path })),
   },
   {
-    usage: 'unfold <file> <symbol> [more...]',
-    description: "show a symbol's source; takes more pairs",
+    usage: 'unfold <files-and-symbols...>',
+    description: "show symbols' source, each from the file named before it, if any",
     tool: 'smart_unfold',
-    query: pairs,
+    query: symbolsToUnfold,
   },
   {
     usage: 'read <files...>',
@@ -132,7 +150,7 @@ export const shortCommands: ShortCommand[] = [
       ['--match <text>', 'matchString', 'only the lines around this text'],
       ['-C, --context <n>', 'matchStringContextLines', 'lines to show around each match'],
     ],
-    query: (paths) => paths.map((path) => ({ path })),
+    query: (paths) => paths.flatMap(placesIn).map((path) => ({ path })),
   },
   {
     usage: 'find <name> [path]',
@@ -158,18 +176,18 @@ export const shortCommands: ShortCommand[] = [
     query: ([path = '.']) => ({ path }),
   },
   {
-    usage: 'callers <symbol>',
+    usage: 'callers <symbols...>',
     description: 'list what calls a symbol',
     tool: 'smart_callers',
     flags: callFlags,
-    query: ([symbol_name]) => ({ symbol_name }),
+    query: eachSymbol,
   },
   {
-    usage: 'callees <symbol>',
+    usage: 'callees <symbols...>',
     description: 'list what a symbol calls',
     tool: 'smart_callees',
     flags: callFlags,
-    query: ([symbol_name]) => ({ symbol_name }),
+    query: eachSymbol,
   },
   {
     usage: 'related <file>',
@@ -179,11 +197,11 @@ export const shortCommands: ShortCommand[] = [
     query: ([file_path]) => ({ file_path }),
   },
   {
-    usage: 'impact [symbol]',
+    usage: 'impact [symbols...]',
     description: 'show what a symbol or your uncommitted change touches',
     tool: 'impact',
     flags: [['--diff <change>', 'diff', 'working (default), staged, a commit or a range'], path],
-    query: ([symbol_name]) => (symbol_name ? { symbol_name } : { diff: 'working' }),
+    query: (names) => (names.length > 0 ? eachSymbol(names) : { diff: 'working' }),
   },
   {
     usage: 'history [subject...]',

@@ -23,6 +23,8 @@ const PATH = /(?<![\w-])[\w-]+(?:(?:[./\\]|::)[\w-]+)+/g;
 const QUESTION = /^(?:how|where|what|which|when|why|who|does|do|is|are|can)\b|\?\s*$/i;
 /** Not the capital that opens a sentence. */
 const PROPER_WORD = /(?<=[^.?!:\s] +)\p{Lu}[\p{L}\d]*|[\p{L}\d]+\p{Lu}[\p{L}\d]*/gu;
+/** Not "the log in the folder". */
+const PHRASAL_VERB = /(?<!\b(?:the|an?) )\b([a-z]+)[ -](in|out|up|off|on|down|back|over)\b/g;
 
 export interface QueryWord {
   text: string;
@@ -33,6 +35,8 @@ export interface QueryWord {
   counts: Record<keyof QueryParts, number>;
   /** Whether the title spells it as the name of something: `Kafka`, `gRPC`. */
   isProper: boolean;
+  /** With the particle that follows it, as code would write the two: `login` for "logs in". */
+  joined?: string;
 }
 
 /** Something that the code may define under just this name. */
@@ -115,6 +119,10 @@ function wordsOf(parts: QueryParts): QueryWord[] {
       const create = (): QueryWord => ({ text, stem: term, worth: worthOf(term), counts, isProper: proper.has(text) });
       remembered(words, term, create).counts[part]++;
     }
+  }
+  for (const [, verb, particle] of parts.title.toLowerCase().matchAll(PHRASAL_VERB)) {
+    const word = words.get(stem(verb!));
+    if (word) word.joined = stem(word.stem + particle);
   }
   const claim = ({ counts, worth }: QueryWord): number =>
     counts.title > 0 ? Number.MAX_SAFE_INTEGER : worth * (counts.prose + counts.code);

@@ -1,7 +1,7 @@
 // The forms in which a query's word may appear in one project's code.
 import type { PostingList } from '../model/posting-list.js';
 import type { Terms } from '../model/terms.js';
-import { compoundOf, keyOf, stem as stemOf } from '../syntax/terms/words.js';
+import { COMPOUND_MARK, compoundOf, keyOf, stem as stemOf } from '../syntax/terms/words.js';
 import type { QueryWord } from './query.js';
 import { ABBREVIATIONS, SYNONYMS } from './vocabulary.js';
 
@@ -60,6 +60,14 @@ export function formsOfJoined(terms: Terms, words: string[]): Form[] {
 }
 
 export function formsOfWord(terms: Terms, word: QueryWord, isExact: boolean): Form[] {
+  const { joined, stem } = word;
+  // To "log in" has little to do with logs.
+  if (joined && isInNames(terms, joined))
+    return formsOfTerms(terms, [
+      [joined, 1],
+      [COMPOUND_MARK + joined, 1],
+      [stem, FORM.synonym],
+    ]);
   if (isExact || /^\d/.test(word.text)) return formsOfTerms(terms, ownTerms(word));
   return formsOfTerms(terms, [
     ...ownTerms(word),

@@ -101,7 +101,8 @@ function gapOf({ path, problem, language = '' }: Pick<FileRef, 'path' | 'problem
   if (!problem && hasOtherCode.has(language))
     return hasOtherCode.get(language) ? { path, reason: 'mixed languages', isOwnCode: isOwnCode(path) } : undefined;
   const reason = problem?.kind === 'skipped' ? problem.reason : problem ? 'partly parsed' : 'no parser';
-  return { path, reason, isOwnCode: isOwnCode(path) };
+  const isBuilt = reason === 'minified' && roleOfPath(path) === 'generated';
+  return { path, reason, isOwnCode: !isBuilt && isOwnCode(path) };
 }
 
 /** Each list lasts until something in it changes. */

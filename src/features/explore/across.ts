@@ -9,7 +9,7 @@ import { locate } from '../../sources/locate.js';
 import type { Searched } from '../../sources/searched.js';
 import type { Answer, Lead } from './answer.js';
 import { type Draft, explore } from './explore.js';
-import { placeOf } from './plan.js';
+import { placeOf } from './excerpts.js';
 import { queryOf } from './question.js';
 
 /** A repository is explored if it has this chance of holding the answer. Those that come next get a lead each. */

@@ -61,9 +61,13 @@ export interface Answer {
   /** The languages and the folder that the question confined the search to. */
   focus: string[];
   flow: Step[];
+  /** Another way between two of its steps, with those two. */
+  detour?: Step[];
   /** Best first. With the leads after them they are the ranking. */
   spans: Span[];
   leads: Lead[];
+  /** The question's names whose every line of source is shown or quoted, but for imports, comments and tests. */
+  complete?: string[];
   /** Whether the text leaves out the spans' layout. The spans themselves are exact. */
   isCondensed?: boolean;
   /** For a lookup: its text, and the uses and the files that there was no room, or no time, for. */

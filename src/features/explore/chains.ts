@@ -3,7 +3,7 @@ import { roleOfPath } from '../../files/roles.js';
 import { type Edge, type EdgeKind, FLOW_KINDS, type SymbolRef } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
 import type { KeyPlace } from '../../graph/keys/keys.js';
-import { follow, type Step, type Visit, walk } from '../../graph/walk.js';
+import { follow, type Step, type Visit, type Walked, walk } from '../../graph/walk.js';
 import { type End, START, type Start, startsOf } from './flow-ends.js';
 import type { Inquiry } from './inquiry.js';
 
@@ -56,6 +56,23 @@ function certaintyOf({ certainty, key, why, site }: Edge, { edges }: Visit<Stop,
   return KEEPS[key && certainty === 'unlikely' ? 'possible' : certainty];
 }
 
+const isSure = (edge?: Edge): boolean => edge?.certainty === 'certain' || edge?.why === 'dispatch';
+
+/** A way that leaves the chain and joins it again further on. Which of the two runs depends on a condition. */
+function detourOf(chain: Reached[], visits: Visit<Stop, Edge>[]): Reached | undefined {
+  for (const previous of visits) {
+    const stops = stopsOf(previous);
+    const own = stops.filter((stop) => !chain.includes(stop));
+    if (own.length === 0 || own.length === stops.length || !own.every(({ by }) => isSure(by))) continue;
+    for (const joined of chain.slice(stops.length - own.length)) {
+      const { symbol } = joined.symbol;
+      const by = previous.edges.find((edge) => isSure(edge) && (edge.to === symbol || edge.runs?.includes(symbol)));
+      if (by && !own.some((stop) => stop.symbol.symbol === symbol)) return { ...joined, previous, by };
+    }
+  }
+  return undefined;
+}
+
 export class Chains {
   constructor(
     private readonly from: End,
@@ -64,21 +81,26 @@ export class Chains {
     private readonly inquiry: Inquiry,
   ) {}
 
-  async strongest(): Promise<Reached | undefined> {
+  /** The strongest chain, and the strongest other way between two of its stops. */
+  async find(): Promise<{ last: Reached; detour?: Reached } | undefined> {
+    const { visits, unread } = await this.#walk();
+    const last = this.#strongest([...visits, ...unread]);
+    return last && { last, detour: this.to.isExact ? detourOf(stopsOf(last), visits) : undefined };
+  }
+
+  #strongest(steps: Reached[]): Reached | undefined {
     const scoreOf = ({ symbol, strength, by }: Reached): number =>
       by
         ? strength * Math.max(this.#fitOf(symbol.symbol), this.to.isExact ? 0 : this.to.shareIn(by.key ?? '') ** 2)
         : 0;
     const least = this.to.isExact && this.from.isExact ? 0 : LEAST_STRENGTH;
-    const reached = (await this.#walk())
-      .filter((step) => scoreOf(step) > least)
-      .sort((a, b) => scoreOf(b) - scoreOf(a));
+    const reached = steps.filter((step) => scoreOf(step) > least).sort((a, b) => scoreOf(b) - scoreOf(a));
     const [best] = reached;
     if (!best || this.to.isExact) return best;
     return reached.sort((a, b) => this.#handovers(best, b) - this.#handovers(best, a))[0];
   }
 
-  async #walk(): Promise<Reached[]> {
+  async #walk(): Promise<Walked<Stop, Edge>> {
     const { from, to, graph, inquiry } = this;
     const { signal } = inquiry.context;
     // The symbols from which a named end is a few hops away are taken first. For any end they may be starts.
@@ -86,9 +108,12 @@ export class Chains {
       direction: 'in',
       kinds: FLOW_KINDS,
       ...BACKWARD,
+      weigh: (edge) => (edge.certainty === 'certain' ? 1 : to.isExact && isSure(edge) ? KEEPS.certain : 0),
       signal,
     });
-    const near = new Set([...back.visits, ...back.unread].map(({ symbol }) => symbol));
+    const before = [...back.visits, ...back.unread];
+    const mayLead = new Set(before.flatMap(({ symbol, depth }) => (depth > 0 ? symbol : [])));
+    const near = new Set(before.flatMap(({ symbol, strength }) => (strength === 1 ? symbol : [])));
     const nearStarts = [...(from.isExact ? [] : near)]
       .map((symbol): Start => ({
         symbol,
@@ -99,10 +124,11 @@ export class Chains {
       .filter(({ symbol, key }) => key || to.isExact || this.#fitOf(symbol) < 1)
       .map((start): Stop => ({ ...start, branch: start.key && branchAt(start.key, start.symbol, inquiry) }));
     let isReached = false;
-    const { visits, unread } = await follow<Stop, Edge>(starts, {
+    return follow<Stop, Edge>(starts, {
       edgesOf: async ({ symbol: { symbol, branch }, depth }, pace) => {
         isReached ||= to.isExact && depth > 0 && this.#fitOf(symbol) > 0;
-        const edges = isReached ? [] : await graph.edgesOf(symbol, 'out', FLOW_KINDS, pace);
+        // Past the end, only what is known to lead to it is read, for another way there.
+        const edges = isReached && !mayLead.has(symbol) ? [] : await graph.edgesOf(symbol, 'out', FLOW_KINDS, pace);
         return edges.filter(({ site }) => !branch || (branch.startLine <= site.line && site.line <= branch.endLine));
       },
       onward: (edge) => {
@@ -123,7 +149,6 @@ export class Chains {
       ...FORWARD,
       signal,
     });
-    return [...visits, ...unread];
   }
 
   /** From 0 to 1: how well a symbol does as the end. */

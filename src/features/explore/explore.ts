@@ -16,7 +16,7 @@ import { lookUpMessage } from './messages.js';
 import { occurrencesOf } from './occurrences.js';
 import { answerOf, type Plan } from './plan.js';
 import { queryOf, readQuestion } from './question.js';
-import { lookUpRoute } from './routes.js';
+import { handlersIn, lookUpRoute } from './routes.js';
 
 /** An answer at any size. At a scale of 1 it is as long as its question deserves. */
 export type Draft = (scale: number) => Answer;
@@ -69,6 +69,7 @@ export async function explore(text: string, location: Location, context: CallCon
         : asked.parts.map((part) => inquiry.search(focused(part), scope));
     const whole = languages.length < 2 && facets.length > 0 ? [inquiry.found] : [];
     plan = { ...likeliestPlan(inquiry, [...whole, ...(await Promise.all(facets))]), unjoined: asked.ends };
+    if (isBrief && plan.evidence !== 'none') plan.entries.unshift(...(await handlersIn(text, inquiry)));
     // Its words may all be there, and yet not the text.
     if (asked.subject?.text.includes(' ') && occurrencesOf(asked.subject.text, inquiry).lines.length === 0)
       plan.undefinedNames = [asked.subject.text];

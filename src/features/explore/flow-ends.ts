@@ -37,7 +37,8 @@ export async function endOf(text: string, graph: Graph, inquiry: Inquiry): Promi
   if (routes.length > 0)
     return { places: new Map(routes.map((route) => [route.handler(), 1])), isExact: true, shareIn };
 
-  const spelled = query.names.findLast(({ spelling }) => spelling === 'code');
+  const names = query.names.filter(({ spelling }) => spelling === 'code');
+  const spelled = names.findLast(({ name }) => !names.some(({ qualifier }) => qualifier === name));
   const written = spelled && [spelled.qualifier, spelled.name].filter(Boolean).join('.');
   const defined = written ? definitionsOf(written, inquiry) : [];
   // A flow that ends at an interface has not told what runs.

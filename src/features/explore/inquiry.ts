@@ -65,8 +65,9 @@ export class Inquiry {
     return this.found.linesOf(file) ?? [];
   }
 
-  /** From 0 to 1: how much of the question a text holds. */
+  /** From 0 to 1: how much of the question's topic a text holds. A list has none. */
   shareIn(text: string): number {
+    if (this.question.listed) return 0;
     const held = new Map<WordClue, number>();
     for (const term of new Set(stemsOf(text))) {
       const { word, weight = 0 } = this.found.evidence.wordOfTerm.get(term) ?? {};

@@ -3,14 +3,13 @@ import { remembered, uniqueBy } from '../../platform/collections.js';
 import { type Piece, pieceOf } from '../../search/hits.js';
 import type { Ranking } from '../../search/ranker.js';
 import { LIKELY } from '../../search/verdict.js';
-import { isCallable } from '../../syntax/facts.js';
 import { PATH_UNIT } from '../../syntax/terms/marks.js';
 import { unitOfSymbol } from '../../syntax/terms/units.js';
 import type { Answer, Step } from './answer.js';
 import { type Inquiry, keyOfPiece } from './inquiry.js';
-import { definitionsOf, entriesOfUses, isData } from './lookup.js';
-import { occurrencesOf } from './occurrences.js';
-import type { Entry, Plan } from './plan.js';
+import type { Entry } from './entry.js';
+import type { Plan } from './plan.js';
+import { spelledOut } from './spelled.js';
 
 const READ = { files: 28, units: 10 };
 /**
@@ -30,26 +29,27 @@ const SPREAD = {
   topic: {
     shown: 6,
     places: 16,
-    leadRoom: 600,
-    relatedRoom: 1500,
-    room: 0.9,
+    leadRoom: 500,
+    relatedRoom: 1100,
+    room: 0.8,
     power: 0.8,
     least: { shown: 0.025, named: 0.002 },
   },
   question: {
-    shown: 7,
+    shown: 8,
     places: 36,
-    leadRoom: 900,
-    relatedRoom: 1500,
-    room: 0.95,
-    power: 0.6,
-    least: { shown: 0.016, named: 0.0008 },
+    leadRoom: 1300,
+    relatedRoom: 1300,
+    room: 1.05,
+    power: 0.5,
+    least: { shown: 0.012, named: 0.0008 },
   },
 };
 /** In characters. An unsure answer has more places to show, and a weak one is not worth reading. */
 const SOURCE_ROOM = { found: 4500, likely: 4750, weak: 1400, none: 0 };
-const MAX_SPELLED = 6;
-const USES_OF_SPELLED = 4;
+/** In characters: for the other lines of the names that are spelled out. */
+const MENTIONS_ROOM = 1300;
+const LEAST_REST = 0.15;
 const MAX_TRACE_STEPS = 6;
 
 export interface Likely {
@@ -74,32 +74,6 @@ export function likeliest(rankings: Ranking[], inquiry: Inquiry, least = 0): Lik
     });
   }
   return [...all.values()].sort((a, b) => b.claim - a.claim);
-}
-
-/** An identifier that the question spells out is shown: its definition, or else the lines that have it. */
-function spelledOut(ranked: Likely[], inquiry: Inquiry): { entries: Entry[]; undefinedNames: string[] } {
-  const { names, title } = inquiry.found.query;
-  const isReport = inquiry.found.query.isReport && !inquiry.question.isKeywords;
-  const places = ranked.map(({ piece }) => keyOfPiece(piece));
-  const placeOf = (piece: Piece): number => places.indexOf(keyOfPiece(piece)) >>> 0;
-  const found = { entries: [] as Entry[], undefinedNames: [] as string[] };
-  const spelled = names.filter(({ spelling, isInTitle }) => spelling === 'code' && isInTitle).slice(0, MAX_SPELLED);
-  for (const { name, qualifier } of spelled) {
-    const qualified = qualifier ? definitionsOf(`${qualifier}.${name}`, inquiry) : [];
-    const [piece] = (qualified.length > 0 ? qualified : definitionsOf(name, inquiry)).sort(
-      (a, b) => placeOf(a) - placeOf(b),
-    );
-    const wantsUses = !piece || (isData(piece) && !isReport);
-    const { lines } = wantsUses ? occurrencesOf(name, inquiry, 'any') : { lines: [] };
-    if (piece)
-      found.entries.push({ piece, claim: isReport ? 0 : 0.5, isAskedFor: !isReport && isCallable(piece.symbol!.kind) });
-    // `Node.js` and `e.g` are no names of the code.
-    else if (lines.length === 0 && (!qualifier || title.includes(`${name}(`) || /[A-Z_]/.test(name.slice(1))))
-      found.undefinedNames.push(name);
-    const uses = entriesOfUses(lines, inquiry).sort((a, b) => placeOf(a.piece) - placeOf(b.piece));
-    found.entries.push(...uses.slice(0, isReport ? 1 : USES_OF_SPELLED));
-  }
-  return found;
 }
 
 function traceOf(inquiry: Inquiry): { told: Pick<Answer, 'trace' | 'flow'>; marks: Map<string, number[]> } {
@@ -132,16 +106,24 @@ export function likeliestPlan(inquiry: Inquiry, facets: Ranking[]): Plan {
   const kind = inquiry.question.isKeywords ? 'topic' : found.query.isReport ? 'report' : 'question';
   const spread = SPREAD[kind];
   const ranked = likeliest(facets.length > 0 ? facets : [found], inquiry, facets.length > 1 ? 0 : spread.least.named);
-  const { entries: spelled, undefinedNames } = spelledOut(ranked, inquiry);
+  const { entries: spelled, mentions, undefinedNames } = spelledOut(ranked, kind === 'report', inquiry);
   const isNameAbsent = found.query.isName && undefinedNames.length > 0;
   const told = evidenceOf(found);
-  const evidence = isNameAbsent && told !== 'none' ? 'weak' : told === 'none' && spelled.length > 0 ? 'weak' : told;
+  const evidence =
+    isNameAbsent && told !== 'none' ? 'weak' : told === 'none' && spelled.length + mentions.length > 0 ? 'weak' : told;
   const notes = { evidence, absentWords: found.evidence.absentWords, undefinedNames };
   if (evidence === 'none') return { ...notes, entries: [], room: { source: 0, leads: 0 } };
 
   const { told: trace, marks } = traceOf(inquiry);
+  // Names that are spelled out take nearly all of the chance, and yet the other words were asked about too.
+  const isSpelled = (piece: Piece): boolean => spelled.some((each) => keyOfPiece(each.piece) === keyOfPiece(piece));
+  const taken =
+    kind === 'report' ? 0 : ranked.reduce((sum, { piece, chance }) => sum + (isSpelled(piece) ? chance : 0), 0);
+  // The more it names, the less it needs guesses.
+  const askedFor = spelled.filter(({ isAskedFor }) => isAskedFor).length;
+  const rest = Math.max(LEAST_REST, 1 - taken);
   const isShown = (chance: number, at: number): boolean =>
-    at === 0 || (evidence !== 'weak' && at < spread.shown && chance >= spread.least.shown);
+    at === 0 || (evidence !== 'weak' && at < spread.shown - askedFor / 2 && chance / rest >= spread.least.shown);
   const entries = ranked
     .filter(({ chance }, at) => at === 0 || chance >= spread.least.named)
     .slice(0, spread.places)
@@ -160,9 +142,11 @@ export function likeliestPlan(inquiry: Inquiry, facets: Ranking[]): Plan {
     ...trace,
     confidence: Number(found.confidence.toFixed(2)),
     entries: uniqueBy(ordered, ({ piece, use }) => `${keyOfPiece(piece)} ${use?.line}`),
+    mentions,
     room: {
       source: SOURCE_ROOM[evidence] * spread.room,
-      leads: spread.leadRoom,
+      mentions: MENTIONS_ROOM,
+      leads: spread.leadRoom / (1 + askedFor / 4),
       related: evidence === 'weak' ? 0 : spread.relatedRoom,
     },
   };

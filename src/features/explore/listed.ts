@@ -2,19 +2,23 @@
 import type { FileRef } from '../../model/tree.js';
 import { uniqueBy } from '../../platform/collections.js';
 import { type Piece, pieceOf } from '../../search/hits.js';
+import { isCallable } from '../../syntax/facts.js';
 import { findByName } from '../../syntax/lookup.js';
 import { PATH_UNIT } from '../../syntax/terms/marks.js';
 import { unitOfSymbol } from '../../syntax/terms/units.js';
 import { type Inquiry, keyOfPiece } from './inquiry.js';
 import { definitionsOf, entriesOfUses, isData } from './lookup.js';
+import { type Mentions, mentionsOf } from './mentions.js';
 import { occurrencesOf } from './occurrences.js';
-import type { Entry, Plan } from './plan.js';
+import type { Entry } from './entry.js';
+import type { Plan } from './plan.js';
 
 /** In characters. */
-const ROOM = { source: 16_000, leads: 2000, related: 900 };
+const ROOM = { source: 10_000, leads: 2000, mentions: 800, related: 300 };
 /** Of the definitions or the files that one item fits, so many are shown. The rest are named. */
 const MAX_SHOWN = 3;
 const MAX_USES = 12;
+const MAX_TYPE_LINES = 150;
 const PLACE = /^(?<path>[^:]*[./][^:]*)(?::(?<ranges>\d[\d,-]*)|::?(?<name>\D.*))?$/;
 
 /** The file at this path, or else those whose paths end so. */
@@ -35,34 +39,47 @@ function linesIn(file: FileRef, range: string, inquiry: Inquiry): Entry[] {
   return [{ piece: { ...pieceOf(inquiry.snapshot, file, PATH_UNIT), startLine, endLine }, claim: 1, isAskedFor: true }];
 }
 
-const entryOf = (piece: Piece, at: number): Entry => ({ piece, claim: Number(at < MAX_SHOWN), isAskedFor: true });
+/** A long type is given as its fields, and its methods by name. */
+function entriesOf(piece: Piece, at: number, { snapshot }: Inquiry): Entry[] {
+  const { file, symbol, symbolIndex, startLine, endLine } = piece;
+  const claim = Number(at < MAX_SHOWN);
+  const methods = (snapshot.facts(file)?.symbols ?? []).flatMap(({ parent, kind }, index) =>
+    parent === symbolIndex && isCallable(kind)
+      ? [{ piece: pieceOf(snapshot, file, unitOfSymbol(index)), claim: 0 }]
+      : [],
+  );
+  const isLongType = !isCallable(symbol!.kind) && methods.length > 0 && endLine - startLine >= MAX_TYPE_LINES;
+  return isLongType && claim ? [{ piece, claim }, ...methods] : [{ piece, claim, isAskedFor: true }];
+}
 
 function placesOf(item: string, inquiry: Inquiry): Entry[] {
   const { path, ranges = '1-', name } = PLACE.exec(item)?.groups ?? {};
   return (path ? filesAt(path, inquiry) : []).flatMap((file, at) => {
     const { symbols = [] } = inquiry.snapshot.facts(file) ?? {};
     const entries = name
-      ? findByName(symbols, name).best.map((index) => entryOf(pieceOf(inquiry.snapshot, file, unitOfSymbol(index)), 0))
+      ? findByName(symbols, name).best.flatMap((index) =>
+          entriesOf(pieceOf(inquiry.snapshot, file, unitOfSymbol(index)), 0, inquiry),
+        )
       : ranges.split(',').flatMap((range) => (range ? linesIn(file, range, inquiry) : []));
-    return entries.map((entry) => ({ ...entry, claim: Number(at < MAX_SHOWN) }));
+    return entries.map((entry) => (at < MAX_SHOWN ? entry : { ...entry, claim: 0 }));
   });
 }
 
-/** A setting or a constant means little without the lines that use it. */
-function named(item: string, inquiry: Inquiry): Entry[] {
+/** A setting means little without its uses. A name that nothing defines may be a key, in any kind of file. */
+function named(item: string, inquiry: Inquiry): { entries: Entry[]; mentions: Mentions[] } {
   const definitions = definitionsOf(item, inquiry);
-  const lines = definitions.every(isData)
-    ? occurrencesOf(definitions[0]?.symbol?.name ?? item, inquiry, 'any')
-    : undefined;
-  const uses = entriesOfUses(lines?.lines ?? [], inquiry).filter(({ isCounted }) => !isCounted);
-  return [...definitions.map(entryOf), ...uses.slice(0, MAX_USES)];
+  const name = definitions[0]?.symbol?.name;
+  const mentions = name && definitions.every(isData) ? mentionsOf(name, 'any', inquiry) : [];
+  const uses = name ? [] : entriesOfUses(occurrencesOf(item, inquiry, 'any').lines, inquiry);
+  const quoted = uses.filter(({ isCounted }) => !isCounted).slice(0, MAX_USES);
+  return { entries: [...definitions.flatMap((piece, at) => entriesOf(piece, at, inquiry)), ...quoted], mentions };
 }
 
 /** Undefined if the code has none of the items. */
 export function listedPlan(inquiry: Inquiry): Plan | undefined {
   const items = inquiry.question.listed!.map((item) => {
-    const places = placesOf(item, inquiry);
-    return { item, entries: places.length > 0 ? places : named(item, inquiry) };
+    const entries = placesOf(item, inquiry);
+    return { item, ...(entries.length > 0 ? { entries, mentions: [] } : named(item, inquiry)) };
   });
   const entries = items.flatMap((each) => each.entries);
   if (entries.length === 0) return undefined;
@@ -71,6 +88,7 @@ export function listedPlan(inquiry: Inquiry): Plan | undefined {
     entries: uniqueBy(entries, ({ piece, use, marked }) =>
       [keyOfPiece(piece), piece.endLine, use?.line, marked].join(),
     ),
+    mentions: items.flatMap(({ mentions }) => mentions),
     undefinedNames: items.filter((each) => each.entries.length === 0).map(({ item }) => item),
     room: ROOM,
   };

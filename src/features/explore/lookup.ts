@@ -10,7 +10,8 @@ import { definitionKey, splitWords } from '../../syntax/terms/words.js';
 import { isInTestBlock } from '../../syntax/tests.js';
 import type { Inquiry } from './inquiry.js';
 import { type Occurrence, type Occurrences, occurrencesOf, rankOfRole } from './occurrences.js';
-import type { Entry, Plan } from './plan.js';
+import type { Entry } from './entry.js';
+import type { Plan } from './plan.js';
 
 /** In characters. With its notes a lookup stays under 600 tokens. */
 const ROOM = { most: 1900, source: 1000, toRead: 3200, least: 400, notes: 120, leastSourceShare: 0.4, use: 110 };
@@ -24,10 +25,18 @@ const GREP_CONTEXT = 3;
 const LINES_BELOW = 4;
 const USE_KINDS: EdgeKind[] = ['call', 'reference', ...KEY_KINDS];
 const IDENTIFIER = /^[\p{L}_$][\p{L}\p{M}\d_$]*[?!]?$/u;
-const IMPORT = /^\s*(?:import|from \S+ import|export \{|(?:pub )?use |using |#include)\b|^\s*[\w$]+,?\s*$/;
+const IMPORT = /^\s*(?:import|from \S+ import|(?:pub )?use |using |#include)\b|^export [{*].* from /;
+/** Outside any symbol, such a line is part of a long import. */
+const LONE_NAME = /^\s*[\w$:]+,?\s*$/;
 const COMMENT = /^\s*(?:\/\/|\/?\*|# )/;
 
 export const isData = ({ kind }: Piece): boolean => /variable|constant|property|key/.test(kind);
+
+/** A field's declaration that gives it no value tells nothing that a use of it does not. */
+export const isBare = (piece: Piece, inquiry: Inquiry): boolean =>
+  isData(piece) &&
+  piece.startLine === piece.endLine &&
+  !/=|:\s*['"\d]/.test(inquiry.linesOf(piece.file)[piece.startLine - 1] ?? '');
 
 /** The symbols that have just this name, the likeliest first. */
 export function definitionsOf(written: string, inquiry: Inquiry): Piece[] {
@@ -70,8 +79,9 @@ async function resolvedUses(definitions: Piece[], inquiry: Inquiry): Promise<Occ
 
 /** What a name that nothing defines stands for, as a default export or an alias does. */
 async function importedAs(lines: Occurrence[], inquiry: Inquiry): Promise<Piece[]> {
-  const use = lines.find(({ role, text }) => role === 'source' && !IMPORT.test(text) && !COMMENT.test(text));
-  if (!use || !lines.some(({ text }) => IMPORT.test(text))) return [];
+  const imports = ({ text }: Occurrence): boolean => IMPORT.test(text) || LONE_NAME.test(text);
+  const use = lines.find((each) => each.role === 'source' && !imports(each) && !COMMENT.test(each.text));
+  if (!use || !lines.some(imports)) return [];
   const targets = (await inquiry.graph()).definitionsAt(use.file.path, use.line, use.column);
   return targets.slice(0, 1).flatMap((target) => inquiry.pieceOfSymbol(target) ?? []);
 }
@@ -102,13 +112,14 @@ function grepSize(lines: Pick<Occurrence, 'file' | 'line'>[], inquiry: Inquiry):
 export function entriesOfUses(lines: Occurrence[], inquiry: Inquiry): Entry[] {
   const counts = new Map<unknown, number>();
   const ranked = lines.map((use) => {
-    const isIdle = IMPORT.test(use.text) || COMMENT.test(use.text);
-    if (!isIdle) counts.set(use.file, (counts.get(use.file) ?? 0) + 1);
     const piece = inquiry.pieceAt(use.file, use.line);
+    const isIdle =
+      IMPORT.test(use.text) || COMMENT.test(use.text) || (piece.kind === 'text' && LONE_NAME.test(use.text));
+    if (!isIdle) counts.set(use.file, (counts.get(use.file) ?? 0) + 1);
     const isTest = !!piece.symbol && isInTestBlock(piece.symbol, inquiry.snapshot.facts(use.file)!.symbols);
     const turn = isIdle ? Infinity : Math.min(counts.get(use.file)!, 5) + 2 * rankOfRole(isTest ? 'test' : use.role);
     const isCounted = (isTest || use.role !== 'source') && counts.get(use.file)! > USES_OF_ASIDE;
-    return { turn, entry: { piece, claim: 0, use: { line: use.line, column: use.column }, isCounted, isIdle } };
+    return { turn, entry: { piece, claim: 0, use: { line: use.line, column: use.column }, isCounted, isIdle, isTest } };
   });
   const telling = ranked.filter(({ turn }) => turn < Infinity);
   return (telling.length > 0 ? telling.sort((a, b) => a.turn - b.turn) : ranked).map(({ entry }) => entry);

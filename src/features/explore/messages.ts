@@ -9,7 +9,8 @@ import { commentsIn } from './fold.js';
 import { type Inquiry, keyOfPiece } from './inquiry.js';
 import { lookupPlan } from './lookup.js';
 import { type Occurrence, type Occurrences, occurrencesOf } from './occurrences.js';
-import type { Entry, Plan } from './plan.js';
+import type { Entry } from './entry.js';
+import type { Plan } from './plan.js';
 import { quotedLine } from './templates.js';
 
 const MAX_MESSAGES = 3;

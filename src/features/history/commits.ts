@@ -1,7 +1,7 @@
 // Reads the commits that a reply may show: their messages, files and hunks.
 import { COMMIT_MARK } from '../../files/git-patches.js';
 import { fieldsOf } from '../../files/git-process.js';
-import { diffLines, isChanged } from '../versions/line-diff.js';
+import { type DiffLine, diffLines, isChanged } from '../versions/line-diff.js';
 import { roleOfPath } from '../../files/roles.js';
 import { maskedSlice, maskSecrets } from '../../files/secrets.js';
 import { splitLines } from '../../files/text.js';
@@ -14,6 +14,8 @@ import type { Repository } from './repository.js';
 import type { Span, Touch } from './trail.js';
 
 /** Paths are from the root, and secrets are masked. */
+const LINES_AROUND = 4;
+
 export interface Commit {
   sha: string;
   /** The day that it was written. */
@@ -35,7 +37,7 @@ export interface Commit {
 export interface Wanted {
   /** Those of the touches whose hunks are read. */
   hunks: Touch[];
-  /** Keeps a hunk to the lines that hold this. */
+  /** Keeps a hunk to the lines that hold this, and those near them. */
   holding?: RegExp;
 }
 
@@ -94,6 +96,14 @@ function maskedLines(text: string, path: string, span?: Span): string[] {
   return splitLines(maskedSlice(text, lines.startOf(span.startLine), lines.startOf(span.endLine + 1), path));
 }
 
+/** In source, what a commit changed beside a text tells what it did with it, and what was there before. */
+function changesAround(lines: DiffLine[], holding: RegExp, path: string): DiffLine[] {
+  const reach = roleOfPath(path) === 'source' ? LINES_AROUND : 0;
+  const held = lines.flatMap((line, at) => (isChanged(line) && holding.test(line.text) ? [at] : []));
+  const near = new Set(held.flatMap((at) => Array.from({ length: 2 * reach + 1 }, (_, step) => at - reach + step)));
+  return lines.filter((line, at) => isChanged(line) && near.has(at));
+}
+
 async function readHunks(repository: Repository, { hunks, holding }: Wanted): Promise<Map<string, Commit['hunk']>> {
   const isOpen = (path: string | undefined): boolean => path === undefined || repository.shown(path) !== undefined;
   const open = hunks.filter(({ path, previousPath }) => path && isOpen(path) && isOpen(previousPath));
@@ -112,11 +122,13 @@ async function readHunks(repository: Repository, { hunks, holding }: Wanted): Pr
     const old = maskedLines(before, touch.previousPath ?? '', touch.before);
     const now = maskedLines(after, touch.path!, touch.after);
     // Lines are compared without their indentation, so that wrapping a block shows only the wrapper.
-    const changed = diffLines(
+    const lines = diffLines(
       old.map((line) => line.trim()),
       now.map((line) => line.trim()),
-    )
-      .filter((line) => isChanged(line) && (holding ? holding.test(line.text) : gistOf(line.text)))
+    );
+    const telling = holding ? changesAround(lines, holding, touch.path!) : lines.filter(isChanged);
+    const changed = telling
+      .filter(({ text }) => gistOf(text) || holding?.test(text))
       .map(({ sign, text }) => sign + text);
     if (changed.length > 0)
       found.set(touch.sha, { path: repository.shown(touch.path!)!, lines: holding ? [...new Set(changed)] : changed });

@@ -7,7 +7,7 @@ import { maskSecrets } from '../../files/secrets.js';
 import { Pace } from '../../platform/pace.js';
 import { joined } from '../../platform/wording.js';
 import { versionsOf } from './follow-file.js';
-import { wholePattern } from '../versions/likeness.js';
+import { isRemark, wholePattern } from '../versions/likeness.js';
 import { HEADER_FORMAT, headersIn, readHeader, type Repository } from './repository.js';
 import { dayOf, type Gap, newestFirst, type Touch, type Trail } from './trail.js';
 
@@ -117,8 +117,11 @@ async function weigh(repository: Repository, shas: string[], text: string, flags
     const changed = counted.filter(({ balance }) => balance !== 0);
     if (changed.length === 0) continue;
     const net = changed.reduce((sum, { balance }) => sum + balance, 0);
-    const rank = ({ balance, path, previousPath }: (typeof changed)[number]): number =>
-      2 * Number(balance * net < 0) + Number(roleOfPath((path ?? previousPath)!) !== 'source');
+    const isCode = (line: string): boolean => line.includes(text) && !isRemark(line);
+    const rank = ({ balance, path, previousPath, hunks }: (typeof changed)[number]): number =>
+      4 * Number(balance * net < 0) +
+      2 * Number(roleOfPath((path ?? previousPath)!) !== 'source') +
+      Number(!hunks.some(({ before, after }) => [...before.lines, ...after.lines].some(isCode)));
     const { path, previousPath } = changed.sort((a, b) => rank(a) - rank(b))[0]!;
     const note = joined(' ', net && (net > 0 ? 'added' : 'removed'), Math.abs(net) > 1 && `${Math.abs(net)} times`);
     result.changes.push({

@@ -41,7 +41,9 @@ function pieceText(spans: Span[], previous: Span | undefined, isCondensed: boole
     ? condensedLines(spans, options)
     : spans.map(({ source, startLine }) => numberLines(source.split('\n'), startLine, options));
   const rest = isCondensed && spans.at(-1)!.endLine < of.endLine && of.kind !== 'text' ? '\n...' : '';
-  return `\n${file}${anchor(of)}${note ? ` (${note})` : ''}\n${runs.filter(Boolean).join('\n...\n')}${rest}`;
+  // Decorators stand above its first line.
+  const place = anchor({ ...of, startLine: Math.min(of.startLine, first.startLine) });
+  return `\n${file}${place}${note ? ` (${note})` : ''}\n${runs.filter(Boolean).join('\n...\n')}${rest}`;
 }
 
 /** Each file stands where its best symbol does. */
@@ -94,7 +96,7 @@ function notHere({ absentWords, undefinedNames }: Answer, within: string): strin
 }
 
 export function answerText(answer: Answer): string {
-  const { evidence, confidence, focus, trace, flow, leads, lookup, unjoined } = answer;
+  const { evidence, confidence, focus, trace, flow, detour, leads, lookup, unjoined, complete } = answer;
   const within = focus.length > 0 ? ` in ${focus.join(', ')}` : '';
   if (evidence === 'none') return notHere(answer, within);
   const opening = [
@@ -111,6 +113,7 @@ export function answerText(answer: Answer): string {
   return [
     opening.filter(Boolean).join(' '),
     ...flow.map((step, at) => stepText(step, flow[at - 1], !!trace)),
+    detour && `Another way: ${detour.map((step, at) => stepText(step, detour[at - 1], false)).join(' ')}`,
     ...sourceText(answer),
     ...(lookup
       ? section('Uses', leads)
@@ -121,6 +124,7 @@ export function answerText(answer: Answer): string {
             leads.filter((lead) => !isQuoted(lead)),
           ),
         ]),
+    complete && `No other line of source has ${complete.join(', ')}, but for imports, comments and tests.`,
     rest?.some(Boolean) && `(${rest.filter(Boolean).join('; ')})`,
   ]
     .filter(Boolean)

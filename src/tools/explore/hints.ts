@@ -13,7 +13,7 @@ function unfoldHint(spans: Span[]): Hint | false {
   if (!best || best.of.kind === 'text') return false;
   const { startLine, endLine, name } = best.of;
   const shown = spans
-    .filter((span) => fullPath(span) === fullPath(best) && span.startLine >= startLine && span.endLine <= endLine)
+    .filter((span) => fullPath(span) === fullPath(best) && span.endLine >= startLine && span.endLine <= endLine)
     .reduce((sum, span) => sum + span.endLine - span.startLine + 1, 0);
   const query = { file_path: fullPath(best), symbol_name: name };
   return endLine - startLine + 1 - shown >= MUCH_FOLDED && { text: 'Folded lines', tool: 'smart_unfold', query };

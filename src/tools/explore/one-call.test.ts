@@ -99,6 +99,14 @@ describe('a list', () => {
     expect(text).toContain('Not in the code: noSuchName, disk.go:900-910');
   });
 
+  test('gives a long class as its fields and the names of its methods', async () => {
+    const methods = Array.from({ length: 20 }, (_, at) => `    def step_${at}(self):\n${'        run()\n'.repeat(9)}`);
+    const project = openProject({ 'pool.py': `class ConnectionPool:\n    size = 4\n${methods.join('')}` });
+    const text = await project.text('explore', { question: 'ConnectionPool, pool.py:2-2' });
+    expect(text).toMatch(/size = 4[^]*:193-202 ConnectionPool.step_19/);
+    expect(text).not.toContain('run()');
+  });
+
   test('gives a setting its uses', async () => {
     const { leads } = await ask('ThemeName, put');
     expect(leads.map(({ text }: any) => text)).toContain('setDefault("themename", "dark")');
@@ -117,6 +125,67 @@ test('a flow that goes on to ask more has the source of every hop', async () => 
   expect(full.flow).toEqual(bare.flow);
   expect(shownNames(bare)).toEqual(['put', 'flush']);
   expect(shownNames(full)).toEqual(expect.arrayContaining(['syncFolder', 'retryUpload', 'put', 'flush', 'isReadOnly']));
+});
+
+test('a flow tells of another way between two of its hops', async () => {
+  const project = openProject({
+    'app.py':
+      'def handle(now):\n    if now:\n        direct()\n    else:\n        queued()\n\ndef direct():\n    write_row()\n\ndef queued():\n    write_row()\n\ndef write_row(): pass\n',
+  });
+  const { flow, detour } = await ask('how does `handle` lead to write_row?', project);
+  expect([flow, detour].map((steps) => steps.map(({ name }: any) => name).join())).toEqual([
+    'handle,direct,write_row',
+    'handle,queued,write_row',
+  ]);
+});
+
+describe('a name among keywords', () => {
+  const callers = (count: number) =>
+    `package store\n\n${Array.from({ length: count }, (_, at) => `func job${at}() {\n\tisReadOnly()\n}\n`).join('')}`;
+
+  test('comes with every line that has it, and the reply says so', async () => {
+    const project = openProject({ ...files, 'store/jobs.go': callers(15) });
+    const text = await project.text('explore', { question: 'disk mode isReadOnly' });
+    expect(text.match(/\bisReadOnly\(\)/g)).toHaveLength(17);
+    expect(text).toContain('No other line of source has isReadOnly');
+  });
+
+  test("is not taken from a file's extension", async () => {
+    const project = openProject({ 'views/list.erb': '<%= rows %>\n', 'render.rb': 'def erb(name)\nend\n' });
+    expect((await ask('rows shown list.erb', project)).complete).toBeUndefined();
+  });
+
+  test('is not called complete when it has too many', async () => {
+    const data = await ask('disk mode isReadOnly', openProject({ ...files, 'store/jobs.go': callers(40) }));
+    expect([shownNames(data)[0], data.complete]).toEqual(['isReadOnly', undefined]);
+  });
+});
+
+test('a route among keywords has its handler first, with its decorators', async () => {
+  const project = openProject({
+    'app.py':
+      'from flask import Flask\napp = Flask(__name__)\n\n@app.delete("/notes/<id>")\n@owner_only\ndef drop(id):\n    pass\n\ndef check_permission(user):\n    pass\n',
+  });
+  const { spans } = await ask('DELETE /notes/7 permission', project);
+  expect(spans[0]).toMatchObject({ of: { name: 'drop' }, startLine: 4, note: expect.stringMatching(/^DELETE /) });
+});
+
+test('a table that is filled line by line is quoted whole', async () => {
+  const fillings = Array.from({ length: 9 }, (_, at) => `FATAL_CODES.add(${100 + at})\n`).join('');
+  const project = openProject({
+    'pool.py': `def should_evict(error):\n    if error.code in FATAL_CODES:\n        return True\n`,
+    'codes.py': `FATAL_CODES = set()\n${fillings}`,
+  });
+  expect((await project.text('explore', { question: 'evict error' })).match(/\.add\(/g)).toHaveLength(9);
+});
+
+test('a verb with its particle is read as the one word of the code', async () => {
+  const project = openProject({
+    'log.py': 'def log(text):\n    print(text)\n\ndef log_user(user):\n    log(user)\n',
+    'auth.py': 'def login(name):\n    return name\n',
+  });
+  expect(shownNames(await ask('what happens when someone logs in?', project))[0]).toBe('login');
+  expect(shownNames(await ask('who writes the log in this program?', project))[0]).toMatch(/^log(_user)?$/);
 });
 
 test('a setting outside any function comes with the lines below it', async () => {

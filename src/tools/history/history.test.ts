@@ -402,3 +402,14 @@ test("a github: source has GitHub's commits, and is not downloaded for them", as
   expect(await text('history', { path: 'github:acme/pump', query: 'leak' })).toContain('Seal the pump');
   expect(requests.map(({ query }) => query.path ?? query.q)).toEqual(['src/a.ts', 'leak repo:acme/pump']);
 });
+
+test('a text comes with what its commit replaced, from the file where it is code', async () => {
+  const { step, ask } = openHistory({ 'a.ts': '// Salts.\n', 'b.ts': 'const period = MONTH;\nuse(period);\n' });
+  step('Configure it', {
+    'a.ts': '// Salts, by SALT_PERIOD.\n',
+    'b.ts': 'const chosen = env.SALT_PERIOD;\nuse(chosen);\n',
+  });
+  const [{ hunk }] = (await ask({ query: '"SALT_PERIOD"' })).commits;
+  expect(hunk.path).toBe('b.ts');
+  expect(hunk.lines).toEqual(expect.arrayContaining(['-const period = MONTH;', '+const chosen = env.SALT_PERIOD;']));
+});

@@ -1,6 +1,7 @@
 // The data of an answer, in every size from one commit to all that were read.
 import type { Commit } from '../../features/history/commits.js';
 import type { History } from '../../features/history/history.js';
+import { roleOfPath } from '../../files/roles.js';
 import { isRemark } from '../../features/versions/likeness.js';
 import { tellingPart } from '../../features/versions/messages.js';
 import type { Span } from '../../features/history/trail.js';
@@ -81,16 +82,18 @@ function reporter(history: History, { topic, offset, ...asked }: Asked): (limits
     const isLeading = sha === introducedBy || sha === bestMatch;
     // The commit that started it all has first claim to every kind of room.
     const place = isLeading ? 0 : at;
+    // Most commits that have a text only tell of it, in a changelog or a test.
+    const isAside = !!literal && !isLeading && !!hunk && /test|docs/.test(roleOfPath(hunk.path));
     const key = `${sha} ${limits.whyChars}`;
     if (place < limits.whys && !whys.has(key)) whys.set(key, tellingPart(subject, body, topic, limits.whyChars));
     const listed = files.slice(0, isLeading ? limits.files : Math.min(limits.files, FILES_IN_DATA));
     return {
       ...{ sha, date, author, subject: lineWindow(subject, { width: SUBJECT_CHARS }), references, note },
-      why: (place < limits.whys && whys.get(key)) || undefined,
+      why: (place < limits.whys && !isAside && whys.get(key)) || undefined,
       files: listed,
       totalFiles: files.length,
       added: isLeading ? added.filter((path) => listed.includes(path)) : undefined,
-      hunk: hunk && place < limits.hunks ? shortHunk(hunk, limits.hunkLines, literal) : undefined,
+      hunk: hunk && place < limits.hunks ? shortHunk(hunk, isAside ? 1 : limits.hunkLines, literal) : undefined,
     };
   };
   return (limits) => {
@@ -116,9 +119,8 @@ function shortHunk({ path, lines }: NonNullable<Commit['hunk']>, most: number, l
   const added = lines.filter((line) => line[0] === '+').length;
   const room = { '-': Math.max(Math.floor(most / 2), most - added), '+': 0 };
   room['+'] = most - Math.min(room['-'], lines.length - added);
-  const turns = [...lines.keys()].sort(
-    (a, b) => Number(isRemark(lines[a]!.slice(1))) - Number(isRemark(lines[b]!.slice(1))),
-  );
+  const turnOf = (line: string): number => 2 * Number(isRemark(line.slice(1))) + Number(!line.includes(literal));
+  const turns = [...lines.keys()].sort((a, b) => turnOf(lines[a]!) - turnOf(lines[b]!));
   const chosen = new Set(turns.filter((at) => room[lines[at]![0] as '+' | '-']-- > 0));
   const kept = lines.filter((_, at) => chosen.has(at));
   const cut = (text: string): string =>

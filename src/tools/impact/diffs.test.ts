@@ -41,6 +41,16 @@ async function changed(before: Files, after: Files) {
   };
 }
 
+test('a renamed function is looked for in strings and guides too', async () => {
+  const { write, text } = openRepository({
+    'jobs.py': 'def send_mail():\n    pass\n',
+    'cron.py': 'NIGHTLY = "jobs.send_mail"\n',
+    'README.md': 'Call send_mail.\n',
+  });
+  write({ 'jobs.py': 'def post_mail():\n    pass\n' });
+  expect(await text('impact')).toMatch(/^Still in strings, comments or docs \(2\): README.md:1 cron.py:1$/m);
+});
+
 test('a diff names what changed, what that leaves dangling, and the tests', async () => {
   const { write, text } = openRepository(SHOP);
   expect(await text('impact')).toBe('Uncommitted change: no files differ.');

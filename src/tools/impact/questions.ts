@@ -14,6 +14,7 @@ import { changeOfPullRequest } from '../../features/impact/pull-request-change.j
 import { changedCode, today } from '../../features/impact/changed-symbols.js';
 import { brokenImports } from '../../features/impact/dangling.js';
 import { type Effects, impactOf, isLinked } from '../../features/impact/impact.js';
+import { leftoversOf } from '../../features/impact/leftovers.js';
 import { subjectsByOutline, subjectsOf } from '../../features/impact/named-symbols.js';
 import { filesSpelling, occurrencesIn } from '../../features/impact/occurrences.js';
 import { locate } from '../../sources/locate.js';
@@ -90,7 +91,12 @@ export async function diffReport(input: ImpactInput, context: ToolContext): Prom
     companions,
     brokenImports: brokenImports(graph, left),
   };
-  return sizesFor({ graph, root, impact, totalSymbols: symbols.length, change: summary }, input, context.maxChars);
+  const leftovers = await leftoversOf(subjects, graph, root, context);
+  return sizesFor(
+    { graph, root, impact, totalSymbols: symbols.length, change: summary, leftovers },
+    input,
+    context.maxChars,
+  );
 }
 
 /** A name that is said to have no use is looked for everywhere, and the others only as uses in code. */

@@ -1,4 +1,5 @@
 // Turns findings into a report, in every size from one symbol's heading to all that the reply could hold.
+import type { Leftovers } from '../../features/impact/leftovers.js';
 import type { ChangedCode, FileSummary } from '../../features/impact/changed-symbols.js';
 import type { Companion } from '../../features/impact/companions.js';
 import { isRoute } from '../../features/impact/dependents.js';
@@ -43,6 +44,7 @@ export interface Findings {
       companions: Companion[];
     };
   occurrences?: Occurrences & { name: string };
+  leftovers?: Leftovers;
 }
 
 /**
@@ -197,8 +199,9 @@ const isWhole = (hunk: Hunk | undefined): boolean => !hunk || hunk.lines.filter(
 
 function symbolOf(
   { subject, base, overrides, callers, unlikely, dangling, spelledIn }: Effects,
-  { graph, root }: Findings,
+  { graph, root, leftovers }: Findings,
 ): Omit<ReportedSymbol, 'isCut'> {
+  const left = leftovers?.get(subject.name);
   const {
     qualifiedName: name,
     path,
@@ -220,6 +223,7 @@ function symbolOf(
       (definition.kind === Kind.Function ? 'function' : definition.kind === Kind.Value ? 'value' : 'type'),
     isLinked: isLinked(graph, subject),
     spelledIn: spelledIn && { files: spelledIn.slice(0, MAX_SPELLING_FILES), total: spelledIn.length },
+    leftovers: left && { places: left.slice(0, MAX_SPELLING_FILES), total: left.length },
     base: base && placeOf(base, root, graph),
     // A symbol's own report accounts for them among its mentions.
     unlikely: change && unlikelyOf(unlikely, graph),

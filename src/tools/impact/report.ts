@@ -20,6 +20,8 @@ export interface ReportedSymbol
   /** Whether the graph can tell what uses it. If not, `spelledIn` has some of the files that spell its name. */
   isLinked: boolean;
   spelledIn?: { files: string[]; total: number };
+  /** If it is gone: the first of the strings, comments and lines of docs or data that still have its name. */
+  leftovers?: { places: { path: string; line: number }[]; total: number };
   /** The nearest member that it overrides, or that takes its place. */
   base?: Place;
   /** The first of the other members that must keep its name and parameters, its overrides aside. */

@@ -103,6 +103,12 @@ function unlikelyLines({ name, unlikely }: ReportedSymbol): string[] {
   return [` Not listed: ${unlikelyCalls(unlikely.total, name)}, ${where}`];
 }
 
+function leftoverLines({ leftovers }: ReportedSymbol): string[] {
+  if (!leftovers) return [];
+  const { places, total } = leftovers;
+  return [` Still in strings, comments or docs (${shownOf(places.length, total)}): ${placesText(places)}`];
+}
+
 function heading(symbol: ReportedSymbol): string {
   const { name, path, line, change, exists, previousPath, otherName, role, base, isLinked, totals } = symbol;
   const isRemoved = change === 'removed';
@@ -177,6 +183,7 @@ export function symbolLines({ overrides, callers }: Report, symbol: ReportedSymb
       sites.filter(({ isOfFamily }) => isOfFamily),
     ),
     ...unlikelyLines(symbol),
+    ...leftoverLines(symbol),
   ];
   if (!change) return [heading(symbol), ...(signature ? [` ${signature}`] : []), ...notes];
   // Below a hunk, a line that starts with a space would read as code.
