@@ -7,7 +7,7 @@ import type { FileRef } from '../../model/tree.js';
 import { searchWithIndex } from '../../snapshot/narrowing/indexed-search.js';
 import type { CallContext } from '../../platform/call-context.js';
 
-import { Kind, Use } from '../../syntax/uses/facts.js';
+import { Field, Kind, Use } from '../../syntax/uses/facts.js';
 import { offsetsOfWord } from '../../platform/patterns.js';
 import { Pace } from '../../platform/pace.js';
 import type { Root } from '../../files/location.js';
@@ -94,8 +94,14 @@ export async function occurrencesIn(
     const kinds = file ? kindsByLine(graph, file, name, family, callers) : new Map<number, OccurrenceKind>();
     const isCode = isParsedLanguage(graph.index, path);
     const unexplained = spots.filter(({ line }) => !kinds.has(line));
+    const hasCode = (line: number): boolean => {
+      const source = graph.project.load(file!);
+      return !!source && source.sitesAt(line).length + source.definitionsWhere(Field.Line, line).length > 0;
+    };
     const around =
-      isCode && unexplained.length > 0 ? await surroundings.of({ file: file!, text: text!, lines }, unexplained) : [];
+      isCode && unexplained.length > 0
+        ? await surroundings.of({ file: file!, text: text!, lines, hasCode }, unexplained)
+        : [];
     unexplained.forEach(({ line }, at) => keepFirst(kinds, line, around[at] ?? 'text'));
     const found = spots.filter(({ line }, at) => line !== spots[at - 1]?.line).slice(0, count);
     for (const { line, column } of found) result.lines.push({ kind: kinds.get(line)!, path, line, column });

@@ -13,6 +13,9 @@ const MAX_PARSED_CHARS = 1_500_000;
 /** The start of a line that has opened its first string, and no comment or placeholder. */
 const OPEN_STRING = /^[^"'`/#]*(?:"[^"\\{$]*|[([,=] *'[^'\\{$]*)$/;
 
+/** A line with no sign that opens or closes a string, a comment or markup in any language. */
+const PLAIN_LINE = /^(?!.*(?:--|\[\[|\]\]))[\w\s(),.=[\]*:;!&|+-]{0,300}(?:\{\s*)?$/;
+
 export type Surrounding = Prose['kind'] | 'code' | 'unread';
 
 export interface Place {
@@ -24,6 +27,8 @@ interface Source {
   file: FileRef;
   text: string;
   lines: Lines;
+  /** Whether the index has a use or a declaration on a line. */
+  hasCode(line: number): boolean;
 }
 
 /** It parses only so much for one call. */
@@ -37,12 +42,16 @@ export class Surroundings {
 
   /** One for each place. They are in source order. */
   async of(source: Source, places: Place[]): Promise<Surrounding[]> {
-    const { text, lines } = source;
+    const { text, lines, hasCode } = source;
     const isComment = commentLines(text, lines);
-    // What is plainly in a comment or a string mostly spares a parse.
+    // What is plain to see mostly spares a parse, and the start of a thread for it.
     const plain = places.map(({ offset, line }) => {
       const before = text.slice(lines.startOf(line), offset);
-      return isComment[line - 1] && !before.includes('*/') ? 'comment' : OPEN_STRING.test(before) && 'string';
+      if (isComment[line - 1] && !before.includes('*/')) return 'comment';
+      if (OPEN_STRING.test(before)) return 'string';
+      const isPlain =
+        !before.endsWith(':') && PLAIN_LINE.test(text.slice(lines.startOf(line), lines.startOf(line + 1)));
+      return isPlain && hasCode(line) && 'code';
     });
     const rest = places.filter((_, at) => !plain[at]);
     const parsed = rest.length > 0 ? await this.#parsed(source, rest) : [];

@@ -158,6 +158,10 @@ test('the counts add up to the lines that hold the name', async () => {
     'log("pay"); // pay': 'string',
     'log(`pay ${1}`);': 'string',
     '/* é pay */ log(1);': 'comment',
+    'log((pay) => 1);': 'code',
+    'function take(pay) {\n}': 'code',
+    'log(`\n  log(pay)\n`);': 'string',
+    'function skip() {\n  log(`\n`);\n}': undefined,
     'repay(); pay_2(); payé();': undefined,
   };
   const lines = fc.array(fc.constantFrom(...(Object.keys(KINDS) as (keyof typeof KINDS)[])), { maxLength: 12 });
