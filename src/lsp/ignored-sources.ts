@@ -1,5 +1,6 @@
-import { type Dirent, readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { childrenOf } from '../files/folder-children.js';
 import type { Change } from '../files/listing/change-feed.js';
 import type { Listing } from '../files/listing/listing.js';
 import { pathWithin } from '../files/location.js';
@@ -17,14 +18,6 @@ export function stampOf(path: string): string {
     return `${ino} ${size} ${ctimeMs}`;
   } catch {
     return '';
-  }
-}
-
-function childrenOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
   }
 }
 

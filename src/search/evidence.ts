@@ -1,6 +1,6 @@
 // A query, looked up in one corpus: the postings of everything that counts for a match, and what each is worth.
 import type { PostingList } from '../model/posting-list.js';
-import { remembered } from '../platform/collections.js';
+import { remembered, sumOf } from '../platform/collections.js';
 import type { Pace } from '../platform/pace.js';
 import { compoundOf, definitionKey, splitWords, stemsOf } from '../syntax/terms/words.js';
 import type { Corpus } from './corpus.js';
@@ -132,7 +132,7 @@ function pairClues({ pairs, isName }: Query, words: WordClue[], corpus: Corpus):
     .map(({ words: parts, isInTitle }) => {
       const held = stemsOf(parts.join(' ')).flatMap((term) => byStem.get(term) ?? []);
       const shareOf = (view: 'title' | 'all'): number =>
-        isName ? 1 / pairs.length : held.reduce((sum, clue) => sum + clue[view], 0) / 2;
+        isName ? 1 / pairs.length : sumOf(held, (clue) => clue[view]) / 2;
       const forms = formsOfJoined(corpus.terms, parts);
       return { ...NO_SHARES, forms, title: isInTitle ? shareOf('title') : 0, all: shareOf('all') };
     })
@@ -154,7 +154,7 @@ function identifierClues({ names }: Query, corpus: Corpus): Evidence['identifier
 
 function normalised<Each extends Clue>(clues: Each[]): Each[] {
   for (const view of VIEWS) {
-    const total = clues.reduce((sum, clue) => sum + clue[view], 0);
+    const total = sumOf(clues, (clue) => clue[view]);
     if (total > 0) for (const clue of clues as Clue[]) clue[view] /= total;
   }
   return clues;

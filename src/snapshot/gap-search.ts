@@ -5,7 +5,7 @@ import { Listing } from '../files/listing/listing.js';
 import { escapeRegex } from '../files/bounded-regex.js';
 import { isCredentialPath } from '../files/credential-files.js';
 import { lineWindow } from '../files/numbered-source.js';
-import { isUnder } from '../files/paths.js';
+import { byPath, isUnder } from '../files/paths.js';
 import { lineBatches } from '../files/reading/lines.js';
 import { sourceOfFile, sourceOfMasked } from '../files/reading/text-source.js';
 import { runRipgrep } from '../files/text-search/ripgrep.js';
@@ -101,12 +101,12 @@ async function spelling(
   { names, reads }: GapQuery,
   context: CallContext,
 ): Promise<{ files: Gap[]; unsearched: Gap[] }> {
-  const byPath = new Map(places.map((place) => [place.path, place]));
+  const placeAt = new Map(places.map((place) => [place.path, place]));
   const folders = places.filter(({ isFolder }) => isFolder);
   const files: Gap[] = [];
   const onRecord = (record: string): void => {
     const path = record.slice('./'.length).replaceAll(sep, '/');
-    const place = byPath.get(path) ?? folders.find((folder) => isUnder(path, folder.path));
+    const place = placeAt.get(path) ?? folders.find((folder) => isUnder(path, folder.path));
     if (place && !isCredentialPath(path)) files.push({ path, reason: place.reason });
   };
   const flags = [
@@ -117,7 +117,7 @@ async function spelling(
   ];
   const deadline = AbortSignal.timeout(RIPGREP_MS);
   const limited = { ...context, signal: AbortSignal.any([context.signal, deadline]), warn: () => undefined };
-  const unsearched = await runRipgrep({ folder: root, flags, files: [...byPath.keys()], onRecord }, limited).then(
+  const unsearched = await runRipgrep({ folder: root, flags, files: [...placeAt.keys()], onRecord }, limited).then(
     () => [],
     (error: unknown) => {
       if (!deadline.aborted) throw error;
@@ -125,7 +125,7 @@ async function spelling(
       return slow.map((place) => ({ ...place, reason: `${place.reason}, no time to search it` }));
     },
   );
-  return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), unsearched };
+  return { files: files.sort(byPath), unsearched };
 }
 
 /** The index spares masking a file anew. Of a notebook it has only the cells. */

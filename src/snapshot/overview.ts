@@ -1,5 +1,6 @@
 // Indexes as an onlooker sees them. Looking opens none, and keeps none from being released.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sumOf } from '../platform/collections.js';
 import { listings } from '../files/listing/listings.js';
 import type { Services } from '../platform/services.js';
 import { maskSecrets } from '../files/secrets.js';
@@ -62,7 +63,7 @@ export function contentsOf(root: string, services: Services, offset = 0): IndexC
   if (!index || isUpdating) return undefined;
   const { files, symbols, skipped, partial } = coverageOf(index.snapshot, '');
   const languages = languagesOf(index.snapshot);
-  const bytes = languages.reduce((sum, each) => sum + each.bytes, 0);
+  const bytes = sumOf(languages, (each) => each.bytes);
   return { files, symbols, bytes, languages, skipped: groupGaps(skipped, offset), partial: groupGaps(partial, offset) };
 }
 

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
+import { byPath } from '../files/paths.js';
 import { readEntry } from '../files/listing/entry.js';
 import type { Listing } from '../files/listing/listing.js';
 import { Snapshot } from '../model/snapshot.js';
@@ -29,8 +30,6 @@ const ROWS_PER_READ = 500;
 const MAX_SPLICED = 50;
 const CACHED_SYMBOLS = 300_000;
 const CACHED_TEXT_CHARS = 32 * 2 ** 20;
-
-const byPath = (a: StoredFile, b: StoredFile): number => (a.path < b.path ? -1 : 1);
 
 /** What was read last, of all trees together. */
 export const recentReads = defineService({

@@ -1,6 +1,6 @@
 // Finds the repositories in a folder of checkouts.
-import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { childrenOf } from '../files/folder-children.js';
 import { childPath } from '../files/paths.js';
 import { manifestKindOf } from '../manifests/all.js';
 import { resolvedFolder } from './roots.js';
@@ -17,14 +17,6 @@ export interface Checkout {
   name: string;
   /** Absolute, with links resolved. */
   path: string;
-}
-
-function childrenOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch {
-    return [];
-  }
 }
 
 function projectsIn(parent: Checkout, depth: number): Checkout[] {

@@ -1,7 +1,7 @@
 // Answers a question about several repositories: one ranking over all picks those worth exploring.
 import type { Location } from '../../files/location.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { groupBy, uniqueBy } from '../../platform/collections.js';
+import { groupBy, sumOf, uniqueBy } from '../../platform/collections.js';
 import { topHits } from '../../search/hits.js';
 import { searchJoined } from '../../search/search-sources.js';
 import type { LeftOut } from '../../snapshot/held-trees.js';
@@ -36,11 +36,11 @@ async function exploreWhole(text: string, location: Location, context: CallConte
 export async function exploreAcross(text: string, searched: Searched, context: CallContext): Promise<DraftAcross> {
   const found = await searchJoined(searched, queryOf(text), { limit: 1 }, context);
   const candidates = [...groupBy(found.files, ({ file }) => found.locationOf(file))]
-    .map(([location, files]) => ({ location, files, chance: files.reduce((sum, { chance }) => sum + chance, 0) }))
+    .map(([location, files]) => ({ location, files, chance: sumOf(files, ({ chance }) => chance) }))
     .sort((a, b) => b.chance - a.chance);
   const explored = candidates.filter(({ chance }, at) => at === 0 || chance >= EXPLORED.chance).slice(0, EXPLORED.most);
   const drafts = await Promise.all(explored.map(({ location }) => exploreWhole(text, location, context)));
-  const total = explored.reduce((sum, { chance }) => sum + chance, 0);
+  const total = sumOf(explored, ({ chance }) => chance);
   const { index } = found.findings.corpus;
   const mentions = candidates
     .filter((each) => !explored.includes(each) && each.chance >= MENTIONED.chance)

@@ -1,7 +1,7 @@
 // The source of an answer: which entries get how much of the room, and which of their lines.
 import type { Snapshot } from '../../model/snapshot.js';
 import type { FileRef } from '../../model/tree.js';
-import { remembered } from '../../platform/collections.js';
+import { remembered, sumOf } from '../../platform/collections.js';
 import type { Piece } from '../../search/hits.js';
 import { isCallable, symbolAtLine } from '../../syntax/facts.js';
 import { isMember } from '../../syntax/terms/units.js';
@@ -116,7 +116,7 @@ export class Excerpts {
     const startLine = this.#firstLineOf(piece);
     const { symbols = [] } = this.inquiry.snapshot.facts(file) ?? {};
     const lines = this.inquiry.linesOf(file).slice(startLine - 1, endLine);
-    const fits = lines.reduce((sum, line) => sum + this.costOfLine(line), 0) <= room;
+    const fits = sumOf(lines, (line) => this.costOfLine(line)) <= room;
     const isWhole = symbol ? isCallable(symbol.kind) || fits : isAskedFor;
     // A long class's methods are places of their own.
     const isOthers = (line: number): boolean => {
@@ -156,7 +156,7 @@ export function addSource(entries: Entry[], room: number, excerpts: Excerpts, to
     left -= reserved.get(entry)!;
   }
   left = Math.max(0, left - room * (OVERRUN - 1));
-  let claims = wanted.reduce((sum, { claim, isAskedFor }) => sum + (isAskedFor ? 0 : claim), 0);
+  let claims = sumOf(wanted, ({ claim, isAskedFor }) => (isAskedFor ? 0 : claim));
   for (const entry of wanted) {
     let share = reserved.get(entry);
     if (share !== undefined) left += share;

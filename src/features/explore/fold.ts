@@ -1,4 +1,5 @@
 // Which lines of a piece to show.
+import { sumOf } from '../../platform/collections.js';
 import { isLayout } from '../../files/numbered-source.js';
 import { Lines } from '../../syntax/lines.js';
 import { commentLines } from '../../syntax/terms/comment-lines.js';
@@ -76,7 +77,7 @@ export function fold(piece: Foldable, room: number): number[] {
     .slice(0, Math.ceil(room / ROOM_A_MATCH));
   const anchors = [...piece.anchors, ...matches, { line: headLine, weight: PULL.head }];
   const pulls = pullsOn(open, anchors);
-  const size = open.reduce((sum, line) => sum + costOf(lines[line - firstLine]!), 0);
+  const size = sumOf(open, (line) => costOf(lines[line - firstLine]!));
   const leastPull = size > room || (open.length > MAX_WHOLE_LINES && !piece.isAskedFor) ? LEAST_PULL : 0;
   const kept = new Set<number>();
   const keep = (line: number): void => {

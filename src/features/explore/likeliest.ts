@@ -1,5 +1,5 @@
 // A report or a "where is": the likeliest few functions whole, and the next places a line each.
-import { remembered, uniqueBy } from '../../platform/collections.js';
+import { remembered, sumOf, uniqueBy } from '../../platform/collections.js';
 import { type Piece, pieceOf } from '../../search/hits.js';
 import type { Ranking } from '../../search/ranker.js';
 import { LIKELY } from '../../search/verdict.js';
@@ -117,8 +117,7 @@ export function likeliestPlan(inquiry: Inquiry, facets: Ranking[]): Plan {
   const { told: trace, marks } = traceOf(inquiry);
   // Names that are spelled out take nearly all of the chance, and yet the other words were asked about too.
   const isSpelled = (piece: Piece): boolean => spelled.some((each) => keyOfPiece(each.piece) === keyOfPiece(piece));
-  const taken =
-    kind === 'report' ? 0 : ranked.reduce((sum, { piece, chance }) => sum + (isSpelled(piece) ? chance : 0), 0);
+  const taken = kind === 'report' ? 0 : sumOf(ranked, ({ piece, chance }) => (isSpelled(piece) ? chance : 0));
   // The more it names, the less it needs guesses.
   const askedFor = spelled.filter(({ isAskedFor }) => isAskedFor).length;
   const rest = Math.max(LEAST_REST, 1 - taken);

@@ -1,4 +1,5 @@
 // What an answer should hold, and the answer that this gives in a certain room.
+import { sumOf } from '../../platform/collections.js';
 import { lineWindow } from '../../files/numbered-source.js';
 import { isCallable } from '../../syntax/facts.js';
 import type { Answer, Lead, Step } from './answer.js';
@@ -68,7 +69,7 @@ function addMentions(mentions: Mentions[], room: number, excerpts: Excerpts, lea
   const wanted = mentions.map((each) => ({ ...each, entries: each.entries.filter((entry) => !excerpts.has(entry)) }));
   const complete: string[] = [];
   for (const { name, entries, isAll } of wanted.sort((a, b) => a.entries.length - b.entries.length)) {
-    const fits = entries.reduce((sum, entry) => sum + leads.costOf(entry), 0) <= room;
+    const fits = sumOf(entries, (entry) => leads.costOf(entry)) <= room;
     if (fits && isAll) complete.push(name);
     for (const entry of fits ? entries : entries.slice(0, SOME_MENTIONS))
       if (fits || leads.costOf(entry) <= room) room -= leads.add(entry);
@@ -118,7 +119,7 @@ export function answerOf({ entries, mentions = [], room, ...told }: Plan, inquir
   });
   const lookup = told.lookup && { ...told.lookup, moreUses: told.lookup.moreUses + others.length - leads.length };
   const { spans } = excerpts;
-  const isCondensed = mayCondense && spans.reduce((sum, { source }) => sum + source.length, 0) > MOST_EXACT;
+  const isCondensed = mayCondense && sumOf(spans, ({ source }) => source.length) > MOST_EXACT;
   return {
     focus: [],
     absentWords: [],

@@ -1,6 +1,7 @@
 // The commits that added or removed a name or a literal.
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
+import { sumOf } from '../../platform/collections.js';
 import { type FilePatch, parsePatches } from '../../files/git-patches.js';
 import { roleOfPath } from '../../files/roles.js';
 import { maskSecrets } from '../../files/secrets.js';
@@ -104,7 +105,7 @@ async function weigh(repository: Repository, shas: string[], text: string, flags
       if (masked.split(text).length - 1 > count) result.shadowed.add(file);
       return count;
     };
-    return hunks.reduce((sum, { before, after }) => sum + countIn(after.lines) - countIn(before.lines), 0);
+    return sumOf(hunks, ({ before, after }) => countIn(after.lines) - countIn(before.lines));
   };
   const isOpen = ({ path, previousPath }: FilePatch): boolean =>
     [path, previousPath].every((each) => each === undefined || repository.shown(each) !== undefined);
@@ -116,7 +117,7 @@ async function weigh(repository: Repository, shas: string[], text: string, flags
     const counted = files.filter(isOpen).map((file) => ({ ...file, balance: balanceOf(file) }));
     const changed = counted.filter(({ balance }) => balance !== 0);
     if (changed.length === 0) continue;
-    const net = changed.reduce((sum, { balance }) => sum + balance, 0);
+    const net = sumOf(changed, ({ balance }) => balance);
     const isCode = (line: string): boolean => line.includes(text) && !isRemark(line);
     const rank = ({ balance, path, previousPath, hunks }: (typeof changed)[number]): number =>
       4 * Number(balance * net < 0) +

@@ -2,7 +2,7 @@
 import type { Graph } from '../../graph/graph.js';
 import type { Edge, Spot } from '../../graph/edge.js';
 import type { CallContext } from '../../platform/call-context.js';
-import { groupBy } from '../../platform/collections.js';
+import { groupBy, sumOf } from '../../platform/collections.js';
 import { Pace } from '../../platform/pace.js';
 import { nameOf, parentPath } from '../../files/paths.js';
 import { subjectOfTest } from '../../files/roles.js';
@@ -92,7 +92,7 @@ function byCalls({ isInTest }: Findings, reached: Reached): Tie[] {
   const testCallers = reached.callers.filter(({ site }) => isInTest(site));
   const inTests = groupBy(testCallers, ({ site }) => site.path);
   return [...inTests].map(([path, callers]) => {
-    const count = callers.reduce((sum, { why }) => sum + (why ? GUESS_SHARE : 1), 0);
+    const count = sumOf(callers, ({ why }) => (why ? GUESS_SHARE : 1));
     const strength = (reached.strength * Math.log2(1 + count)) / Math.sqrt(inTests.size);
     const kind = callers[0]!.kind === 'http' ? 'requests' : reached.depth === 0 ? 'calls' : 'reaches';
     const isCertain = reached.isCertain && !callers[0]!.why;

@@ -3,7 +3,7 @@ import type { Graph } from '../../graph/graph.js';
 import type { Definition, SourceFile } from '../../graph/model/source-file.js';
 import { isType } from '../../syntax/facts.js';
 import { Kind, Op } from '../../syntax/uses/facts.js';
-import { remembered } from '../../platform/collections.js';
+import { remembered, sumOf } from '../../platform/collections.js';
 import type { Pace } from '../../platform/pace.js';
 import type { CodeFile } from './census.js';
 import { spread, Tally } from './tally.js';
@@ -72,7 +72,7 @@ function typesIn({ indexed }: CodeFile, { project }: Graph): Definition[] {
 
 export async function findLinks(sources: CodeFile[], graph: Graph, pace: Pace): Promise<Links> {
   const byPath = new Map(sources.map((file) => [file.path, file]));
-  const bytes = sources.reduce((sum, { indexed }) => sum + indexed.size, 0);
+  const bytes = sumOf(sources, ({ indexed }) => indexed.size);
   const resolvable = bytes > MAX_RESOLVED_BYTES ? [] : sources;
   const [typeNames, allNames] = [new Set<string>(), new Set<string>()];
   for (const { indexed } of resolvable) {

@@ -1,5 +1,6 @@
 // Paging through the direct calls of a symbol that has more than any one reply holds.
 import { z } from 'zod';
+import { sumOf } from '../../platform/collections.js';
 import type { Hint } from '../../registry/define-tool.js';
 import { callInput } from './call-query.js';
 import type { CallSite, Target } from './call-sites.js';
@@ -11,7 +12,7 @@ export const pagedInput = callInput.extend({
 export type PagedInput = z.output<typeof pagedInput>;
 
 export function nextPage(tool: string, targets: Target<CallSite, CallSite>[], input: PagedInput): Hint[] {
-  const total = targets.reduce((sum, { totalCalls, totalPossible }) => sum + totalCalls + totalPossible, 0);
+  const total = sumOf(targets, ({ totalCalls, totalPossible }) => totalCalls + totalPossible);
   const offset = targets.reduce((sum, { calls, possible }) => sum + calls.length + possible.length, input.offset ?? 0);
   return offset < total ? [{ text: `${total - offset} more`, tool, query: { ...input, offset } }] : [];
 }

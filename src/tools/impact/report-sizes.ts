@@ -15,7 +15,7 @@ import { maskSecrets } from '../../files/secrets.js';
 import type { Edge } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';
 import { testCommands } from '../../features/impact/test-commands.js';
-import { remembered, tally } from '../../platform/collections.js';
+import { remembered, sumOf, tally } from '../../platform/collections.js';
 import { Sizes } from '../../registry/sizes.js';
 import { Kind } from '../../syntax/uses/facts.js';
 import { placeOf, siteReader } from '../graph/call-sites.js';
@@ -263,8 +263,8 @@ function changeOf(change: NonNullable<Findings['change']>, shown: ReportedSymbol
     label,
     isPast,
     totalFiles: files.length,
-    additions: files.reduce((sum, { lines }) => sum + (lines?.additions ?? 0), 0),
-    deletions: files.reduce((sum, { lines }) => sum + (lines?.deletions ?? 0), 0),
+    additions: sumOf(files, ({ lines }) => lines?.additions ?? 0),
+    deletions: sumOf(files, ({ lines }) => lines?.deletions ?? 0),
     withheld,
     uncompared: files.filter(({ note }) => note === 'over the limit').length,
     byKind: countsOf(symbols.map((symbol) => symbol.change)),
