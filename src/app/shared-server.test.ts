@@ -137,7 +137,8 @@ test('"serve" takes the port from a server that a client started, is found on an
   const elsewhere = { variables: { CODE_RESEARCH_PORT: String(await freePort()) } };
   expect(JSON.parse((await run(['status', '--json'], elsewhere)).stdout).server.pid).toBe(server.pid);
   server.kill('SIGTERM');
-  expect(await once(server, 'exit')).toEqual([0, null]);
+  // Windows has no such signal, and ends the process at once.
+  expect(await once(server, 'exit')).toEqual(process.platform === 'win32' ? [null, 'SIGTERM'] : [0, null]);
   expect(await app.status()).toBeUndefined();
 });
 

@@ -67,11 +67,13 @@ export async function embeddingEndpoint() {
   return Object.assign(state, { baseUrl: `${origin}/v1` });
 }
 
-/** A model hub that serves one model, at `main` and at its commit. */
-export async function modelHub(name: string, commit: string, files: Record<string, string | Buffer>) {
+/** A model hub that serves one model, at `main` and at its commit. Like the real one, it refuses any other with 401. */
+export async function modelHub(name: string, commit: string, files: Record<string, string | Buffer>, token?: string) {
   const downloads: string[] = [];
   const url = await serveForTest((request, response) => {
     const [, revision, path = ''] = new RegExp(`^/${name}/resolve/(main|${commit})/(.+)`).exec(request.url!) ?? [];
+    const isAllowed = !token || request.headers.authorization === `Bearer ${token}`;
+    if (!revision || !isAllowed) return response.writeHead(401).end();
     if (!files[path]) return response.writeHead(404).end();
     if (request.method === 'GET') downloads.push(`${revision}/${path}`);
     return response.writeHead(200, { 'x-repo-commit': commit }).end(files[path]);

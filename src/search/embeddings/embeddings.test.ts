@@ -161,7 +161,13 @@ describe('a model from the hub', () => {
     const { url } = await modelHub('acme/tiny', 'c0ffee', {});
     const project = open({ model: 'acme/other' }, { variables: { HF_ENDPOINT: url } });
     expect(await project.best('feed dog')).toBe('fts-fallback feedDog');
-    expect((await project.call('smart_index_status')).hints[0]).toMatch(/no model acme\/other/);
+    expect((await project.call('smart_index_status')).hints[0]).toMatch(/no public model acme\/other.*HF_TOKEN/);
+  });
+
+  test('that is private is fetched with HF_TOKEN', async () => {
+    const { url } = await modelHub('acme/tiny', 'c0ffee', staticModelFiles(8), 'hubword');
+    const project = open({ model: 'acme/tiny' }, { variables: { HF_ENDPOINT: url, HF_TOKEN: 'hubword' } });
+    expect(await project.best('puppy')).toBe('hybrid feedDog');
   });
 
   test('all-MiniLM-L6-v2 finds code by its meaning', async ({ skip }) => {
