@@ -194,7 +194,9 @@ test('a source is added, read by name, trusted and removed while the server runs
   await run(['sources', 'remove', 'shop']);
   expect(await search()).toBe(1);
   expect(JSON.parse((await run(['sources', 'list', '--json'])).stdout)).toEqual({ sources: [], trusted: [] });
-  expect((await run(['sources', 'add'], { cwd: folder, variables: { HOME: folder } })).stderr).toContain('home folder');
+  expect(
+    (await run(['sources', 'add'], { cwd: folder, variables: { HOME: folder, USERPROFILE: folder } })).stderr,
+  ).toContain('home folder');
 });
 
 test('a missing grammar is named by doctor and by the answer, and disables only itself', async () => {

@@ -5,19 +5,20 @@ interface Step {
   followed?: string;
 }
 
-function placeForFocus(): HTMLElement | null | undefined {
+function placeFocus(): void {
   const { followed } = (history.state ?? {}) as Step;
   const link = followed && document.querySelector<HTMLElement>(`main a[href="${CSS.escape(followed)}"]`);
-  if (link) return link;
-  if (document.querySelector('main .loading')) return undefined;
+  if (link) return link.focus();
+  if (document.querySelector('main .loading')) return;
   const heading = document.querySelector<HTMLElement>('main h1, main h2');
   heading?.setAttribute('tabindex', '-1');
-  return heading;
+  // Safari gives a clicked link no focus, and the list that it is in must not jump.
+  heading?.focus({ preventScroll: true });
 }
 
 export function keepFocus(): void {
   const drawing = new MutationObserver(() => {
-    if (document.activeElement === document.body) placeForFocus()?.focus();
+    if (document.activeElement === document.body) placeFocus();
   });
   addEventListener('click', ({ target }) => {
     const followed = (target as Element).closest('main a')?.getAttribute('href');

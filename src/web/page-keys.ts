@@ -27,6 +27,14 @@ function scrollByPage(direction: number, focused: Element): boolean {
   return pane !== undefined;
 }
 
+function isInSight(element: Element): boolean {
+  const { top, bottom } = element.getBoundingClientRect();
+  const frames = [element.closest(PANES), element.closest('main')].flatMap(
+    (each) => each?.getBoundingClientRect() ?? [],
+  );
+  return frames.every((frame) => bottom > frame.top && top < frame.bottom);
+}
+
 /** The first row of a list or a card. */
 const opensGroup = (row: Element): boolean => row.closest(GROUPS)?.querySelector(ROWS) === row;
 
@@ -34,12 +42,15 @@ const opensGroup = (row: Element): boolean => row.closest(GROUPS)?.querySelector
 function moveByRow(direction: number, focused: Element, byGroup: boolean): boolean {
   if (focused.matches(TAKES_ARROWS)) return false;
   const detail = focused.closest('.detail');
-  const side = direction > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
   const rows = [...document.querySelectorAll<HTMLElement>(`main :is(${ROWS}, [type=search])`)].filter(
-    (row) => row.closest('.detail') === detail && row.checkVisibility() && focused.compareDocumentPosition(row) & side,
+    (row) => row.closest('.detail') === detail && row.checkVisibility(),
   );
-  const stops = byGroup ? rows.filter(opensGroup) : rows;
-  const next = direction > 0 ? stops.find((row) => row.matches(ROWS)) : stops.at(-1);
+  const side = direction > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+  const stops = rows.filter((row) => focused.compareDocumentPosition(row) & side && (!byGroup || opensGroup(row)));
+  const neighbour = direction > 0 ? stops.find((row) => row.matches(ROWS)) : stops.at(-1);
+  // Whoever has scrolled away from the focus goes on from what they see.
+  const isLost = focused === document.body || (focused.matches(`${ROWS}, h1, h2`) && !isInSight(focused));
+  const next = (isLost && rows.find((row) => row.matches(ROWS) && isInSight(row))) || neighbour;
   next?.focus();
   return next !== undefined;
 }

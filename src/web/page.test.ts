@@ -494,6 +494,15 @@ describe.skipIf(!chromiumPath && !process.env.CI)('the page', () => {
     }
   }, 180_000);
 
+  test('goes on from the rows in sight after a scroll', async () => {
+    const files = Object.fromEntries(times(30, (at) => [`f${10 + at}.txt`, 'needle\n']));
+    const { page } = await openPage(files, '#/ask?mode=text&q=needle');
+    await link(page, 'f10.txt').focus();
+    await link(page, 'f39.txt').scrollIntoViewIfNeeded();
+    await page.keyboard.press('ArrowDown');
+    await shows(focused(page), /^f3\d\.txt/);
+  });
+
   test('says once what middleware most routes start with', async () => {
     const common = ['cors', 'parse', 'log', 'trace'].map((name) => `app.use(${name});\n`).join('');
     const routes = ['a', 'b', 'c'].map((name) => `app.get('/${name}', ${name}Guard, () => 1);\n`).join('');

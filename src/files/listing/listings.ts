@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { CallContext } from '../../platform/call-context.js';
 import type { Environment } from '../../platform/environment.js';
 import { defineService } from '../../platform/services.js';
-import type { Location, Root } from '../location.js';
+import { type Location, pathWithin, type Root } from '../location.js';
 import { parentPath } from '../paths.js';
 import { type EventSource, SystemEvents } from './event-source.js';
 import { Listing } from './listing.js';
@@ -34,7 +34,9 @@ export class Listings {
     if (!kept) {
       for (const [other, { listing }] of this.#kept) if (listing.isDeleted) this.#release(other);
       const { environment, events } = this;
-      const watches = events ? new RecursiveWatch(join(root, top), events) : this.watches;
+      // A download never changes, and Windows could not evict one that is watched.
+      const isDownload = pathWithin(environment.cacheFolder, root) !== undefined;
+      const watches = events && !isDownload ? new RecursiveWatch(join(root, top), events) : this.watches;
       const firstVersion = ++this.#made * VERSIONS_PER_LISTING;
       const listing = new Listing({ root, top, environment, watches, firstVersion });
       kept = { listing, idle: setTimeout(() => this.#release(key), IDLE_MS).unref() };

@@ -95,6 +95,16 @@ test('the markers of a worktree never touch it, and their folder goes with the l
   expect([events.watched, existsSync(markers)]).toEqual([[], false]);
 });
 
+test('a download in the cache is not watched', async () => {
+  const environment = readEnvironment(isolatedVariables());
+  writeFiles(environment.cacheFolder, { 'entries/pump/a.ts': '' });
+  const events = new UnrulyEvents(() => 0.5);
+  const listings = new Listings(environment, undefined, events);
+  onTestFinished(() => listings.close());
+  const listing = await listings.current(join(environment.cacheFolder, 'entries/pump'), '');
+  expect([listing.files().length, events.watched]).toEqual([1, []]);
+});
+
 // The markers still return then, so they cannot tell that the tree's own stream is deaf.
 test.each(['its stream ends', 'another folder takes its place'])('a worktree is watched anew when %s', async (how) => {
   const { root, events, sizes } = open(WORKTREE);

@@ -157,7 +157,7 @@ describe('a symbol', () => {
 
   test.each([
     ['CRLF and a BOM', 'a.ts', (text: string) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
-    ['an odd name', 'ü [id] a:b.ts', (text: string) => text],
+    ['an odd name', process.platform === 'win32' ? 'ü [id] a.ts' : 'ü [id] a:b.ts', (text: string) => text],
     ['UTF-16', 'a.ts', (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le')],
   ])('in a file with %s', async (_, path, saved) => {
     const { step, ask } = openHistory();
