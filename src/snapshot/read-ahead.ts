@@ -10,6 +10,8 @@ import type { Pace } from '../platform/pace.js';
 const MAX_CODE_BYTES = 48 * 2 ** 20;
 /** Of all trees together. */
 const MAX_HEAP_BYTES = 600 * 2 ** 20;
+/** In integers, and well under the size at which a graph starts afresh. */
+const MAX_DECODED = 20_000_000;
 
 /** Kept with the graph, so that an interrupted pass goes on and an edit starts a new one. */
 interface Progress {
@@ -45,7 +47,7 @@ export async function readAhead(graph: Graph, pace: Pace): Promise<void> {
   const progress = remembered(progressOf, graph, () => start(graph));
   const { files, names } = progress;
   const mayGoOn = (): boolean => index.generation === graph.generation && hasRoom();
-  for (; progress.read < files.length && mayGoOn(); progress.read++) {
+  for (; progress.read < files.length && project.size < MAX_DECODED && mayGoOn(); progress.read++) {
     const file = files[progress.read]!;
     for (const { name } of index.facts(file)?.symbols ?? []) names.add(name);
     project.load(file);

@@ -2,13 +2,15 @@
 import { escapeRegex } from '../../files/bounded-regex.js';
 import type { FileRole } from '../../files/roles.js';
 import type { FileRef } from '../../model/tree.js';
+import { matchAt } from '../../platform/patterns.js';
 import type { Corpus } from '../../search/corpus.js';
 import { formsOfJoined } from '../../search/word-forms.js';
 import { compoundOf, keyOf, splitWords, stemsOf } from '../../syntax/terms/words.js';
 import type { Inquiry } from './inquiry.js';
 
 const MAX_READ_FILES = 40;
-const WORD = '[\\p{L}\\p{M}\\d_$]';
+/** Apart from any name, since compiling a class of all letters takes longer than the search. */
+const INSIDE_WORD = /(?<=[\p{L}\p{M}\d_$])[\p{L}\p{M}\d_$]/uy;
 /** The rest come after these. */
 const ROLES_FIRST: FileRole[] = ['source', 'declarations', 'legacy', 'data', 'tooling', 'example', 'test', 'docs'];
 
@@ -54,6 +56,20 @@ function anySpelling(text: string, corpus: Corpus): { source: string; slots: num
   return { source: words.join('[-_]?'), slots: [...new Set([...slots, ...slotsWithWords(text, corpus)])] };
 }
 
+/** Each line's first match that cuts no word. */
+function placesOf(pattern: RegExp, text: string): Pick<Occurrence, 'line' | 'column'>[] {
+  const places: Pick<Occurrence, 'line' | 'column'>[] = [];
+  let [line, start, end] = [0, 0, 0];
+  for (let match = matchAt(pattern, text, 0); match; match = matchAt(pattern, text, Math.max(end, match.index + 1))) {
+    const { index, 0: found } = match;
+    if (found.includes('\n') || matchAt(INSIDE_WORD, text, index) || matchAt(INSIDE_WORD, text, index + found.length))
+      continue;
+    for (; end <= index; line++) [start, end] = [end, text.indexOf('\n', end) + 1 || text.length + 1];
+    places.push({ line, column: index - start });
+  }
+  return places;
+}
+
 /** Not as a part of a longer word. */
 export function occurrencesOf(
   text: string,
@@ -62,16 +78,11 @@ export function occurrencesOf(
   roles?: FileRole[],
 ): Occurrences {
   const { corpus } = inquiry.found.findings;
-  const isWord = new RegExp(WORD, 'u');
-  const [before, after] = [isWord.test(text[0]!) ? `(?<!${WORD})` : '', isWord.test(text.at(-1)!) ? `(?!${WORD})` : ''];
   const isLoose = spelling === 'any' && /^[a-z][\w-]*$/i.test(text) && splitWords(text).length > 1;
   const { source, slots } = isLoose
     ? anySpelling(text, corpus)
     : { source: escapeRegex(text), slots: slotsWithWords(text, corpus) };
-  const [quick, pattern] = [
-    new RegExp(source, isLoose ? 'i' : ''),
-    new RegExp(before + source + after, isLoose ? 'iu' : 'u'),
-  ];
+  const pattern = new RegExp(source, isLoose ? 'gi' : 'g');
   const chances = new Map(inquiry.found.files.map(({ file, chance }) => [file, chance]));
   const files = slots
     .map((slot) => ({ file: corpus.files[slot]!, role: corpus.roleAt(slot) }))
@@ -82,11 +93,12 @@ export function occurrencesOf(
         (chances.get(b.file) ?? 0) - (chances.get(a.file) ?? 0) ||
         (a.file.path < b.file.path ? -1 : 1),
     );
-  const lines = files.slice(0, MAX_READ_FILES).flatMap(({ file, role }) =>
-    (quick.test(inquiry.snapshot.text(file) ?? '') ? inquiry.linesOf(file) : []).flatMap((line, at) => {
-      const column = quick.test(line) ? line.search(pattern) : -1;
-      return column < 0 ? [] : { file, role, line: at + 1, column, text: line };
-    }),
-  );
+  const lines = files.slice(0, MAX_READ_FILES).flatMap(({ file, role }) => {
+    const places = placesOf(pattern, inquiry.snapshot.text(file) ?? '');
+    const all = places.length > 0 ? inquiry.linesOf(file) : [];
+    return places.flatMap(({ line, column }) =>
+      line > all.length ? [] : { file, role, line, column, text: all[line - 1]! },
+    );
+  });
   return { lines, unreadFiles: Math.max(0, files.length - MAX_READ_FILES) };
 }
