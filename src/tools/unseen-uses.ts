@@ -45,17 +45,19 @@ interface Searched {
   absentWords: string[];
   /** The names that it is about to call undefined. */
   undefinedNames?: string[];
+  /** The names of which it is about to say that it shows every line. */
+  complete?: string[];
 }
 
 /** For a ranked search. Where it has results, only the question's identifiers are looked for. */
 export async function warnOfUnseenWords(places: Location[], searched: Searched, context: CallContext): Promise<void> {
-  const { question, isNone, absentWords, undefinedNames = [] } = searched;
+  const { question, isNone, absentWords, undefinedNames = [], complete = [] } = searched;
   const isAbsent = (word: string): boolean =>
     absentWords.some((each) => word.toLowerCase().includes(each.toLowerCase()));
   const words = [...new Set(question.match(/[\p{L}\p{N}_]+/gu))].filter(
     (word) => isAbsent(word) && (isNone || /[\p{L}\p{N}]_|\p{Ll}\p{Lu}/u.test(word)) && !undefinedNames.includes(word),
   );
-  if (words.length + undefinedNames.length === 0) return;
+  if (words.length + undefinedNames.length + complete.length === 0) return;
   if (places.length > MAX_PLACES) {
     if (isNone)
       context.warn('Ignored and skipped files were not searched. A search of one repository tries those too.');
@@ -66,5 +68,6 @@ export async function warnOfUnseenWords(places: Location[], searched: Searched, 
     const [tree, under] = [indexOrListing(listing, context), place.relativePath];
     await warnOfGaps(tree, { names: words.slice(0, MAX_WORDS), isNone: true, reads: 'words', under }, context);
     await warnOfGaps(tree, { names: undefinedNames.slice(0, MAX_WORDS), isNone: true, under }, context);
+    await warnOfGaps(tree, { names: complete, isNone: false, reads: 'words', under }, context);
   }
 }

@@ -66,7 +66,7 @@ export interface Answer {
   /** Best first. With the leads after them they are the ranking. */
   spans: Span[];
   leads: Lead[];
-  /** The question's names whose every line of source is shown or quoted, but for imports, comments and tests. */
+  /** The question's names whose every line in the main source is shown or quoted, but for imports and comments. */
   complete?: string[];
   /** Whether the text leaves out the spans' layout. The spans themselves are exact. */
   isCondensed?: boolean;

@@ -38,7 +38,7 @@ export interface Foldable {
   /** The declaration or heading, which is always shown. */
   headLine: number;
   isProse: boolean;
-  /** Whether it is given whole if it fits, however long. */
+  /** Whether it fills its room, however far its lines are from a match. */
   isAskedFor?: boolean;
   /** Lines that hold the question's words, best first, from 1 down. */
   matches: Anchor[];
@@ -78,7 +78,7 @@ export function fold(piece: Foldable, room: number): number[] {
   const anchors = [...piece.anchors, ...matches, { line: headLine, weight: PULL.head }];
   const pulls = pullsOn(open, anchors);
   const size = sumOf(open, (line) => costOf(lines[line - firstLine]!));
-  const leastPull = size > room || (open.length > MAX_WHOLE_LINES && !piece.isAskedFor) ? LEAST_PULL : 0;
+  const leastPull = (size > room || open.length > MAX_WHOLE_LINES) && !piece.isAskedFor ? LEAST_PULL : 0;
   const kept = new Set<number>();
   const keep = (line: number): void => {
     if (!kept.has(line)) room -= costOf(lines[line - firstLine] ?? '');

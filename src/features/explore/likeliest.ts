@@ -49,6 +49,8 @@ const SPREAD = {
 const SOURCE_ROOM = { found: 4500, likely: 4750, weak: 1400, none: 0 };
 /** In characters: for the other lines of the names that are spelled out. */
 const MENTIONS_ROOM = 1300;
+const MANY_KEYWORDS = 3;
+/** The least chance that is left for what a question does not spell out. */
 const LEAST_REST = 0.15;
 const MAX_TRACE_STEPS = 6;
 
@@ -108,9 +110,11 @@ export function likeliestPlan(inquiry: Inquiry, facets: Ranking[]): Plan {
   const ranked = likeliest(facets.length > 0 ? facets : [found], inquiry, facets.length > 1 ? 0 : spread.least.named);
   const { entries: spelled, mentions, undefinedNames } = spelledOut(ranked, kind === 'report', inquiry);
   const isNameAbsent = found.query.isName && undefinedNames.length > 0;
+  // Keywords are guesses at the code's words, and one that misses does not speak against the rest.
+  const isGuessed = kind === 'topic' && found.query.words.length - found.evidence.absentWords.length >= MANY_KEYWORDS;
   const told = evidenceOf(found);
-  const evidence =
-    isNameAbsent && told !== 'none' ? 'weak' : told === 'none' && spelled.length + mentions.length > 0 ? 'weak' : told;
+  const hasSomething = isGuessed || spelled.length + mentions.length > 0;
+  const evidence = isNameAbsent && told !== 'none' ? 'weak' : told === 'none' && hasSomething ? 'weak' : told;
   const notes = { evidence, absentWords: found.evidence.absentWords, undefinedNames };
   if (evidence === 'none') return { ...notes, entries: [], room: { source: 0, leads: 0 } };
 

@@ -32,7 +32,11 @@ function filesAt(path: string, { found }: Inquiry): FileRef[] {
 /** One line stands for the symbol that holds it. */
 function linesIn(file: FileRef, range: string, inquiry: Inquiry): Entry[] {
   const [startLine = 1, last] = range.split('-').filter(Boolean).map(Number);
-  const endLine = Math.min(last ?? Infinity, inquiry.linesOf(file).length);
+  const endLine =
+    inquiry
+      .linesOf(file)
+      .slice(0, last)
+      .findLastIndex((text) => text.trim()) + 1;
   if (startLine < 1 || startLine > endLine) return [];
   if (/^\d+$/.test(range))
     return [{ piece: inquiry.wholeOf(inquiry.pieceAt(file, startLine)), claim: 1, marked: [startLine] }];

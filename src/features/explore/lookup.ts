@@ -28,7 +28,7 @@ const IDENTIFIER = /^[\p{L}_$][\p{L}\p{M}\d_$]*[?!]?$/u;
 const IMPORT = /^\s*(?:import|from \S+ import|(?:pub )?use |using |#include)\b|^export [{*].* from /;
 /** Outside any symbol, such a line is part of a long import. */
 const LONE_NAME = /^\s*[\w$:]+,?\s*$/;
-const COMMENT = /^\s*(?:\/\/|\/?\*|# )/;
+const COMMENT = /^\s*(?:\/\/|\/\*|\*(?:[\s/]|$)|# )/;
 
 export const isData = ({ kind }: Piece): boolean => /variable|constant|property|key/.test(kind);
 

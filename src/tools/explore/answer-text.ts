@@ -40,7 +40,7 @@ function pieceText(spans: Span[], previous: Span | undefined, isCondensed: boole
   const runs = isCondensed
     ? condensedLines(spans, options)
     : spans.map(({ source, startLine }) => numberLines(source.split('\n'), startLine, options));
-  const rest = isCondensed && spans.at(-1)!.endLine < of.endLine && of.kind !== 'text' ? '\n...' : '';
+  const rest = isCondensed && spans.at(-1)!.endLine < of.endLine ? '\n...' : '';
   // Decorators stand above its first line.
   const place = anchor({ ...of, startLine: Math.min(of.startLine, first.startLine) });
   return `\n${file}${place}${note ? ` (${note})` : ''}\n${runs.filter(Boolean).join('\n...\n')}${rest}`;
@@ -124,7 +124,7 @@ export function answerText(answer: Answer): string {
             leads.filter((lead) => !isQuoted(lead)),
           ),
         ]),
-    complete && `No other line of source has ${complete.join(', ')}, but for imports, comments and tests.`,
+    complete && `That is all of the main code with ${complete.join(', ')} (not its tests, scripts, config or docs).`,
     rest?.some(Boolean) && `(${rest.filter(Boolean).join('; ')})`,
   ]
     .filter(Boolean)

@@ -147,12 +147,18 @@ describe('a name among keywords', () => {
     const project = openProject({ ...files, 'store/jobs.go': callers(15) });
     const text = await project.text('explore', { question: 'disk mode isReadOnly' });
     expect(text.match(/\bisReadOnly\(\)/g)).toHaveLength(17);
-    expect(text).toContain('No other line of source has isReadOnly');
+    expect(text).toContain('That is all of the main code with isReadOnly');
   });
 
   test("is not taken from a file's extension", async () => {
     const project = openProject({ 'views/list.erb': '<%= rows %>\n', 'render.rb': 'def erb(name)\nend\n' });
     expect((await ask('rows shown list.erb', project)).complete).toBeUndefined();
+  });
+
+  test('is also looked for in source that the index skips', async () => {
+    const project = openProject({ ...files, 'web/packed.js': `${'step();'.repeat(40_000)}isReadOnly();` });
+    const text = await project.text('explore', { question: 'disk mode isReadOnly' });
+    expect(text).toMatch(/Not analysed, but holding isReadOnly:\n +web\/packed.js:1 /);
   });
 
   test('is not called complete when it has too many', async () => {
@@ -186,6 +192,17 @@ test('a verb with its particle is read as the one word of the code', async () =>
   });
   expect(shownNames(await ask('what happens when someone logs in?', project))[0]).toBe('login');
   expect(shownNames(await ask('who writes the log in this program?', project))[0]).toMatch(/^log(_user)?$/);
+});
+
+test('one keyword that the code lacks does not end the search', async () => {
+  const { evidence, absentWords, spans } = await ask('kafka upload retry attempt');
+  expect([evidence === 'none', absentWords, spans[0].of.name]).toEqual([false, ['kafka'], 'retryUpload']);
+});
+
+test('a file that is too long for the budget fills it, and shows that it goes on', async () => {
+  const project = openProject({ ...files, 'long.txt': 'one line of many\n'.repeat(3000) });
+  const text = await project.text('explore', { question: 'long.txt:1-3000' });
+  expect(text).toMatch(/\n500\| one line of many\n[^]*\n\.\.\.$/);
 });
 
 test('a setting outside any function comes with the lines below it', async () => {
