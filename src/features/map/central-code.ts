@@ -39,12 +39,19 @@ function rankFiles(sources: CodeFile[], importers: Tally<CodeFile>, { uses }: Li
   return [...new Set([...best(scored, MIN_FILES), ...best(shared, MAX_FILES)])].slice(0, MAX_FILES);
 }
 
-function describeType(type: Definition, users: number, index: Snapshot, root: Root): CentralCode['centralTypes'] {
+/** From the version of the file that the map began with, since the index may have moved on. */
+function describeType(
+  type: Definition,
+  users: number,
+  { indexed }: CodeFile,
+  index: Snapshot,
+  root: Root,
+): CentralCode['centralTypes'] {
   const { path, line, index: at } = type;
-  const symbols = index.facts(index.file(path)!)?.symbols ?? [];
-  if (at < 0) return [];
+  const symbols = index.facts(indexed)?.symbols ?? [];
+  if (!symbols[at]) return [];
   const name = qualifiedName(symbols, at);
-  return [{ name, kind: symbols[at]!.kind, path, line, identifier: formatIdentifier(root, path, name), users }];
+  return [{ name, kind: symbols[at].kind, path, line, identifier: formatIdentifier(root, path, name), users }];
 }
 
 export async function centralCodeOf(
@@ -63,8 +70,10 @@ export async function centralCodeOf(
       importers: importers.of(file),
       summary: summaryOfFile(file.path, index.text(file.indexed) ?? '', index.facts(file.indexed)?.symbols),
     })),
-    centralTypes: files
-      .flatMap(({ path }) => typesIn.get(path)?.slice(0, TYPES_PER_FILE) ?? [])
-      .flatMap((type) => describeType(type, links.typeUsers.of(type), index, root)),
+    centralTypes: files.flatMap((file) =>
+      (typesIn.get(file.path) ?? [])
+        .slice(0, TYPES_PER_FILE)
+        .flatMap((type) => describeType(type, links.typeUsers.of(type), file, index, root)),
+    ),
   };
 }

@@ -4,6 +4,7 @@ import { DEFINING_KINDS } from '../../graph/declared.js';
 import type { Graph } from '../../graph/graph.js';
 import type { Definition, Site, SourceFile } from '../../graph/model/source-file.js';
 import { isUnder } from '../../files/paths.js';
+import type { FileRef } from '../../model/tree.js';
 import { groupBy, remembered, tally } from '../../platform/collections.js';
 import type { Pace } from '../../platform/pace.js';
 import { isTestBlock } from '../../syntax/tests.js';
@@ -69,7 +70,7 @@ export class Units {
     const { index, project } = this.graph;
     for (const indexed of index.files()) {
       const source = project.load(indexed);
-      if (source) this.#addFile(source, under);
+      if (source) this.#addFile(source, indexed, under);
       if (pace.isDue) await pace.rest();
     }
     for (const file of this.files.values()) {
@@ -100,13 +101,12 @@ export class Units {
     return units.findLast(({ startLine, endLine }) => startLine <= line && line <= endLine) ?? top;
   }
 
-  #addFile(source: SourceFile, under: string): void {
-    const { index, project } = this.graph;
+  #addFile(source: SourceFile, indexed: FileRef, under: string): void {
+    const { project } = this.graph;
     const { path } = source;
     const text = project.text(path) ?? '';
     const role = roleOfPath(path, (each) => project.has(each));
     const isOwn = ['source', 'legacy'].includes(role) || (role === 'tooling' && !/(?:^|\/)\./.test(path));
-    const indexed = index.file(path)!;
     // A component's markup uses the names of its script.
     const isWhole =
       indexed.problem !== undefined || indexed.language !== source.uses.language || source.rules.isSchema === true;
