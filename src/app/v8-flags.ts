@@ -6,7 +6,6 @@ import { setFlagsFromString } from 'node:v8';
  */
 export function tuneForIndexing(): void {
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
-  setFlagsFromString('--no-turbo-escape');
   setFlagsFromString('--no-turbo-loop-peeling');
   // The parser runs no faster unrolled, and takes longer to compile.
   setFlagsFromString('--no-wasm-loop-unrolling');
