@@ -8,13 +8,15 @@ import type { Secret } from './secret-kinds/secret.js';
 import { findWebCredentials } from './secret-kinds/web-credentials.js';
 
 const SHORTEST_SECRET_TEXT = 'pwd=k9x'.length;
+/** Most of a reply's strings. It has no name beside a value, and is shorter than any token or line of a key. */
+const SHORT_WORD = /^\w{1,19}$/;
 
 /** How far from a cut the text is looked at: enough for a whole private key. */
 export const MASKING_MARGIN = 8192;
 
 /** In order, and none touching the next. */
 export function findSecrets(text: string, path?: string): Secret[] {
-  if (text.length < SHORTEST_SECRET_TEXT) return [];
+  if (text.length < SHORTEST_SECRET_TEXT || SHORT_WORD.test(text)) return [];
   const format = formatOf(path);
   const found = findProviderTokens(text)
     .concat(findPrivateKeys(text), findWebCredentials(text), findCommandPasswords(text))
