@@ -50,6 +50,7 @@ export interface SearchResult {
   hits: { total?: { value: number }; hits: SearchHit[] };
   aggregations?: Record<string, { buckets: { key: string; doc_count: number }[] }>;
   error?: Failure;
+  status?: number;
 }
 
 export interface Stored<Source> {
@@ -154,11 +155,11 @@ export class Cluster {
     }
   }
 
-  /** Documents as last written, in the order of their ids. */
-  async get<Source>(index: IndexName, ids: string[], options: Request['querystring'] = {}): Promise<Stored<Source>[]> {
+  /** Documents as last written, in the order of their ids. A writer reads the primary shard, and waits for one. */
+  async get<Source>(index: IndexName, ids: string[], options: Request['querystring'] = {}, isWrite = false): Promise<Stored<Source>[]> {
     if (ids.length === 0) return [];
     const { body } = await this.send<{ docs: Stored<Source>[] }>(
-      { method: 'POST', path: `/${this.index(index)}/_mget`, querystring: options, body: { ids } },
+      { method: 'POST', path: `/${this.index(index)}/_mget`, querystring: { ...options, ...(isWrite && { preference: '_primary' }) }, body: { ids }, isWrite },
       ({ docs }) => {
         const failed = docs.find(({ error }) => error);
         if (failed) throw this.#shardFault(failed.error);
@@ -194,8 +195,8 @@ export class Cluster {
     });
   }
 
-  #requireWhole({ error, timed_out: isLate, _shards: shards }: SearchResult): void {
-    if (error) throw this.#shardFault(error);
+  #requireWhole({ error, status = 500, timed_out: isLate, _shards: shards }: SearchResult): void {
+    if (error) throw status < 500 ? this.#refusal(status, error) : this.#shardFault(error);
     if (isLate) throw new ToolError('timeout', `${this.label} ran out of time, so the answer is unknown.`);
     if (shards!.successful < shards!.total) throw this.#shardFault(shards!.failures?.[0]?.reason);
   }

@@ -156,8 +156,11 @@ describeWithNodes('a cluster', 1, (nodes) => {
     async function openOrganisation(local = {}) {
       const project = open(local);
       const sources: Record<string, string> = {};
-      for (const [name, files] of Object.entries({ money, shop, billing, decoy }))
+      // At once, so that each finds no index.
+      const pushes = Object.entries({ money, shop, billing, decoy }).map(async ([name, files]) => {
         sources[name] = (await project.add(name, files)).source;
+      });
+      await Promise.all(pushes);
       return { ...project, sources };
     }
 
@@ -288,6 +291,27 @@ describeWithNodes('a cluster', 1, (nodes) => {
           expect(await matches({ ...asked, ...more, ...ALL })).toEqual(await matches({ ...asked, ...more }));
         }),
         { seed: 5, numRuns: 80 },
+      );
+    });
+
+    test('any question gets an answer, or a refusal that is no fault of the cluster', async () => {
+      const { call } = await openOrganisation();
+      const long = (part: string) => Array.from({ length: 900 }, (_, at) => `${part}${at.toString(26)}`);
+      const text = fc.oneof(fc.string({ unit: 'binary' }), fc.string(), fc.constantFrom(long('word').join('|'), long('price').join(' '), 'price'));
+      const list = fc.oneof(fc.array(text, { maxLength: 2 }), fc.constant(long('*.e')), fc.constant(long('a/*.e').slice(0, 100)));
+      const query = fc.oneof(
+        fc.tuple(fc.constant('grep_search'), fc.record({ query: text, regex: fc.boolean(), paths: list, data_sources: fc.constant(['cluster:*']) })),
+        fc.tuple(fc.constant('semantic_search'), fc.record({ question: text, extensions: list, data_sources: fc.constant(['cluster:*']) })),
+        fc.tuple(fc.constantFrom('smart_search'), fc.record({ query: text, file_pattern: text, path: fc.constant('cluster:*') })),
+        fc.tuple(fc.constant('smart_callers'), fc.record({ symbol_name: text, path: fc.constant('cluster:*') })),
+        fc.tuple(fc.constant('read_file'), fc.record({ path: fc.tuple(fc.constantFrom('cluster:', 'cluster:shop::', 'cluster:shop/'), text).map((parts) => parts.join('')) })),
+      );
+      await fc.assert(
+        fc.asyncProperty(query, async ([tool, fields]) => {
+          const { errorKind, message } = await call(tool, fields);
+          expect([undefined, 'invalid', 'not_found', 'too_large', 'forbidden'], message).toContain(errorKind);
+        }),
+        { seed: 2, numRuns: 200, endOnFailure: true },
       );
     });
 

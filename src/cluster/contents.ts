@@ -82,7 +82,7 @@ export async function storeContents<Each extends { id: string; content: Content 
 
 /** Deletes those of the contents that no file has, other than the files that are `leaving`. */
 export async function dropUnused(cluster: Cluster, ids: string[], leaving: object): Promise<void> {
-  const stored = await cluster.get('contents', ids, { _source: false, preference: '_primary' });
+  const stored = await cluster.get('contents', ids, { _source: false }, true);
   await cluster.refresh('files');
   const query = { bool: { filter: { terms: { content: ids } }, must_not: leaving } };
   const aggs = { used: { terms: { field: 'content', size: ids.length, execution_hint: 'map' } } };

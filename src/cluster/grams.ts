@@ -8,8 +8,8 @@ export const SHORT_GRAM = 4;
 const LONG_GRAM = 7;
 /** Fewer bits make a smaller dictionary, and a collision costs only a file that is read in vain. */
 const HASH_BITS = 25;
-/** OpenSearch refuses a query of over 1,024 clauses. */
-const MAX_CLAUSES = 900;
+/** OpenSearch refuses a query of over 1,024 clauses, and the scope needs some. */
+const MAX_CLAUSES = 600;
 const MAX_GRAMS_A_WORD = 24;
 const WORD = new RegExp(`\\w{${SHORT_GRAM},}`, 'g');
 const SEED = hashOf('');

@@ -71,7 +71,7 @@ export async function changeHead(
   change: (head: Head | undefined) => Head | null | undefined,
 ): Promise<Head | undefined> {
   for (let conflicts = 0; conflicts < MAX_CONFLICTS; conflicts++) {
-    const stored = (await cluster.get<Head>('repositories', [name], { preference: '_primary' }))[0]!;
+    const stored = (await cluster.get<Head>('repositories', [name], {}, true))[0]!;
     const before = stored.found ? stored._source : undefined;
     const after = change(before);
     if (after === undefined) return before;

@@ -47,7 +47,8 @@ async function missingIndices(cluster: Cluster): Promise<IndexName[]> {
   const { body } = await cluster.send<Record<string, { mappings: { _meta?: { version?: number } } }>>({
     method: 'GET',
     path: `/${INDICES.map((name) => cluster.index(name)).join(',')}/_mapping`,
-    querystring: { ignore_unavailable: true },
+    // The node's own view, which it has even when no manager is elected.
+    querystring: { ignore_unavailable: true, local: true },
   });
   for (const [index, { mappings }] of Object.entries(body)) {
     const version = mappings?._meta?.version;

@@ -30,7 +30,6 @@ export async function statusOf(cluster: Cluster): Promise<ClusterStatus> {
   const { body } = await cluster.send<Health>({
     method: 'GET',
     path: `/_cluster/health${indices}`,
-    // The node's own view, which it has even when no manager is elected.
     querystring: { local: true },
   });
   const known = {

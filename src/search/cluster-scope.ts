@@ -2,7 +2,11 @@
 import { extname } from 'node:path/posix';
 import type { Selection } from '../cluster/file-records.js';
 import { clusterSource } from '../cluster/names.js';
+import { ToolError } from '../platform/errors.js';
 import { GLOB_SIGN, isNameOf, type Scope, splitScopedPath } from './scope.js';
+
+/** Each takes up to four of the 1,024 clauses that OpenSearch allows a query. */
+const MAX_FILTERS = 100;
 
 const anyOf = (should: object[]): object => (should.length > 0 ? { bool: { should } } : { match_none: {} });
 const startingWith = (start: string): object[] => (start ? [{ prefix: { path: start } }] : []);
@@ -29,6 +33,8 @@ function pathFilter(text: string, { repositories }: Selection): object {
 
 export function scopeFilters(scope: Scope, selection: Selection): object[] {
   const { paths, endings, otherEndings = [], prefix = '', filePattern = '', exclude = [] } = scope;
+  if ((paths?.length ?? 0) + (endings?.length ?? 0) + exclude.length > MAX_FILTERS)
+    throw new ToolError('too_large', `A search of ${selection.label} takes at most ${MAX_FILTERS} paths and extensions.`);
   const parts = filePattern
     .split('*')
     .filter(Boolean)
