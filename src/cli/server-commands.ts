@@ -49,9 +49,18 @@ export function addServerCommands(program: Command, app: Application): void {
     .description('serve MCP on stdio')
     .option(...TOOLSET_OPTION)
     .action(async ({ toolset = 'core' }) => {
-      const { serveStdio } = await import('../mcp/stdio.js');
-      await app.withTools((run) => serveStdio({ name: 'code-research', toolset, run }));
+      const [{ serveStdio }, hasCluster] = await Promise.all([
+        import('../mcp/stdio.js'),
+        // A mistake in the config is for the calls to report.
+        isClusterSetUp(app).catch(() => false),
+      ]);
+      await app.withTools((run) => serveStdio({ name: 'code-research', toolset, run, hasCluster }));
     });
+}
+
+async function isClusterSetUp({ environment }: Application): Promise<boolean> {
+  const [{ hasCluster }, { Services }] = await Promise.all([import('../cluster/settings.js'), import('../platform/services.js')]);
+  return hasCluster(new Services(environment));
 }
 
 async function openPage(app: Application, onlyPrint?: boolean): Promise<void> {

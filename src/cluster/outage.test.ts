@@ -2,7 +2,7 @@ import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { readEnvironment } from '../platform/environment.js';
 import { Services } from '../platform/services.js';
-import { freePort, listenForTest } from '../testing/cli.js';
+import { freePort, listenForTest, openCli } from '../testing/cli.js';
 import { describeWithNodes, openWithCluster } from '../testing/cluster.js';
 import { isolatedVariables } from '../testing/project.js';
 import { fitsPattern } from './names.js';
@@ -46,6 +46,15 @@ test('so is one that never answers', async () => {
     openWithCluster([`http://127.0.0.1:${await listenForTest(silent)}`], LOCAL, { config }),
     /sent nothing for 0.05 s/,
   );
+});
+
+test('an agent is told of a cluster only if there is one', async () => {
+  const { run } = await openCli();
+  const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } };
+  const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params })}\n`;
+  const variables = { CODE_RESEARCH_CLUSTER_URL: `http://127.0.0.1:${await freePort()}` };
+  expect((await run(['mcp'], { input, variables })).stdout).toContain('cluster:*');
+  expect((await run(['mcp'], { input })).stdout).toMatch(/^(?!.*cluster).*instructions/);
 });
 
 test('credentials go only where they were meant to, and never without TLS', () => {

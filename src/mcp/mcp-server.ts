@@ -27,15 +27,17 @@ export interface McpOptions {
   findFolder?: FolderFinder;
   /** Over HTTP no server remembers the name from the handshake. */
   clientName?: string;
+  /** Only then is a cluster worth the agent's tokens. */
+  hasCluster?: boolean;
 }
 
-export function createMcpServer({ name, toolset, run, findFolder, clientName }: McpOptions): Server {
+export function createMcpServer({ name, toolset, run, findFolder, clientName, hasCluster }: McpOptions): Server {
   const tools = selectTools(toolset);
   const server = new Server(
     { name, version: packageVersion },
     {
       capabilities: { tools: {}, prompts: {}, ...(findFolder && { experimental: { [CODEX_STATE_KEY]: {} } }) },
-      instructions: instructionsFor(tools),
+      instructions: instructionsFor(tools, hasCluster),
     },
   );
 
@@ -58,11 +60,12 @@ export function createMcpServer({ name, toolset, run, findFolder, clientName }: 
   return server;
 }
 
-function instructionsFor(tools: Tool[]): string {
+function instructionsFor(tools: Tool[], hasCluster?: boolean): string {
   return [
     'Read-only code research. Prefer these tools to grep and whole-file reads: they answer in far fewer tokens.',
     tools.some(({ name }) => name === 'explore') ? 'Start with explore; one call often settles a question.' : '',
     'Answers reflect the disk as it is now, and shown source is exact, so do not read it again. Cite path:line.',
+    hasCluster ? 'The path cluster:* is every repository of the organisation, and cluster:<name> is one.' : '',
     '"Not ready", "skipped" and "cut short" do not mean "none": follow the hint.',
   ]
     .filter(Boolean)
