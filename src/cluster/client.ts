@@ -12,7 +12,8 @@ const MAX_OTHER_NODES_TRIED = 3;
 /** A write may wait for a merge, or for a replica to be promoted. */
 const WRITE_SECONDS = 120;
 const RETRIES = { read: { retries: 2, minTimeout: 150 }, write: { retries: 8, minTimeout: 250, maxTimeout: 10_000 } };
-const PAGE_SIZE = 10_000;
+/** The most hits that OpenSearch gives at once. */
+export const PAGE_SIZE = 10_000;
 const MAX_REASON_CHARS = 200;
 
 export type IndexName = 'repositories' | 'files' | 'contents';

@@ -294,6 +294,24 @@ describeWithNodes('a cluster', 1, (nodes) => {
       );
     });
 
+    test('replaced files take no place of a live one, and are not counted', async () => {
+      const { add, push, call } = open();
+      const versionOf = (text: string) => Object.fromEntries(Array.from({ length: 150 }, (_, at) => [`${at}.ts`, `${text} // ${at}\n`]));
+      const { folder, write, commit } = await add('notes', versionOf('function refund() { refund(); refund(); }'));
+      write({ ...versionOf('function other() {}'), 'last.ts': 'function payBack() {\n  log(1, 2, 3, "refund");\n}\n' });
+      commit();
+      await push('notes', folder);
+      const { data } = await call('semantic_search', { question: 'refund', ...ALL });
+      expect(data).toMatchObject({ filesSearched: 151, results: [{ path: 'last.ts' }] });
+    });
+
+    test('explore gives leads in a repository that it cannot fetch', async () => {
+      const { add, text } = open({}, { config: { remoteSources: { maxFiles: 2 } } });
+      const { source } = await add('money', money);
+      const reply = await text('explore', { question: 'How are cents rounded?', path: 'cluster:*' });
+      for (const part of [`${source}::src/index.ts:5`, `Only leads are given for ${source}`]) expect(reply).toContain(part);
+    });
+
     test('any question gets an answer, or a refusal that is no fault of the cluster', async () => {
       const { call } = await openOrganisation();
       const long = (part: string) => Array.from({ length: 900 }, (_, at) => `${part}${at.toString(26)}`);

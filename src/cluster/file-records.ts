@@ -1,13 +1,10 @@
 // The documents of the `files` index, as readers get them.
-import { sumOf } from '../platform/collections.js';
 import { ToolError } from '../platform/errors.js';
-import type { Cluster, SearchResult } from './client.js';
+import type { Cluster } from './client.js';
 import type { Head, Repository } from './heads.js';
 
 export const MAX_FILE_BYTES = 8 * 2 ** 20;
 export const TOO_LARGE = `over ${MAX_FILE_BYTES / 2 ** 20} MiB`;
-/** As many buckets as OpenSearch gives by default. */
-const MAX_COUNTED_REPOSITORIES = 65_535;
 
 /** One version of one path. */
 export interface FileRecord {
@@ -33,9 +30,6 @@ export interface FoundFile extends FileRecord {
   content: string;
   of: Repository;
 }
-
-/** The record is kept as one column, which is read several times faster than stored fields are. */
-export const RECORDS_ONLY = { stored_fields: '_none_', docvalue_fields: ['record'] };
 
 /** Within its repository. */
 export const keyOfRecord = ({ push, number }: FileRecord): string => `${push}.${number}`;
@@ -65,56 +59,4 @@ export async function textFileAt(cluster: Cluster, of: Repository, path: string)
   if (!record) return undefined;
   if (record.content) return { ...record, content: record.content, of };
   throw new ToolError('not_found', `The cluster does not hold ${path}, which is ${record.skipped}.`);
-}
-
-/** Some repositories, each at the commit that it had when its head was read. */
-export class Selection {
-  readonly #byId: Map<string, Repository>;
-
-  constructor(
-    readonly cluster: Cluster,
-    /** As the caller wrote it. */
-    readonly label: string,
-    readonly repositories: Repository[],
-    private readonly isEverything = false,
-  ) {
-    this.#byId = new Map(repositories.map((each) => [each.id, each]));
-  }
-
-  without(isUnwanted: (repository: Repository) => boolean): Selection {
-    const kept = this.repositories.filter((each) => !isUnwanted(each));
-    return kept.length === this.repositories.length ? this : new Selection(this.cluster, this.label, kept);
-  }
-
-  /** For a search of the `files` index. `filesIn` has the last word. */
-  get filters(): object[] {
-    return this.isEverything ? [] : [{ terms: { repository: [...this.#byId.keys()] } }];
-  }
-
-  get fileCount(): number {
-    return sumOf(this.repositories, ({ current }) => current.files);
-  }
-
-  /** The hits of a search for `RECORDS_ONLY` that belong to the commits. */
-  filesIn({ hits }: SearchResult): FoundFile[] {
-    return hits.hits.flatMap(({ fields }) => {
-      const record: FileRecord = JSON.parse(fields!.record![0] as string);
-      const of = this.#byId.get(record.repository);
-      return of && record.content && isInCommit(record, of) ? { ...record, content: record.content, of } : [];
-    });
-  }
-
-  /** For each list of conditions, the repositories with a file that meets them all, those with most such files first. */
-  async holding(conditions: object[][]): Promise<Repository[][]> {
-    const aggs = { all: { terms: { field: 'repository', size: MAX_COUNTED_REPOSITORIES } } };
-    const searches = conditions.map((each) => ({
-      size: 0,
-      query: { bool: { filter: [...this.filters, ...each] } },
-      aggs,
-    }));
-    const results = await this.cluster.search('files', searches);
-    return results.map(({ aggregations }) =>
-      aggregations!.all!.buckets.flatMap(({ key }) => this.#byId.get(key) ?? []),
-    );
-  }
 }

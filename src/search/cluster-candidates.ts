@@ -1,10 +1,11 @@
 // The cluster picks the files that are worth a close look. The one ranker then reads them as it reads local ones.
 import { fetchContents, unsqueezed } from '../cluster/contents.js';
-import { type FoundFile, RECORDS_ONLY, type Selection } from '../cluster/file-records.js';
+import type { FoundFile } from '../cluster/file-records.js';
+import type { FileSearch, Selection } from '../cluster/selection.js';
 import { clusterSource } from '../cluster/names.js';
 import type { Member } from '../model/snapshot.js';
 import type { Unseen } from '../model/terms.js';
-import { groupBy, tally, uniqueBy } from '../platform/collections.js';
+import { groupBy, sumOf, tally, uniqueBy } from '../platform/collections.js';
 import { Pace } from '../platform/pace.js';
 import { type ExcerptFile, ExcerptTree } from '../snapshot/excerpt-tree.js';
 import { topOf } from '../sources/data-sources.js';
@@ -30,14 +31,14 @@ export interface Candidates {
   unseen: Unseen;
 }
 
-function searchesFor(query: Query, limit: number, filter: object[], { repositories }: Selection): object[] {
+function searchesFor(query: Query, limit: number, filter: object[], { repositories }: Selection): FileSearch[] {
   const inFront = { terms: { role: ['source', ...query.roles] } };
   const asked = repositories.filter(({ name, current }) =>
     query.repositories?.includes(clusterSource(name, current.sha)),
   );
-  const best = (size: number, should: object[], more: object[], unwanted: object[] = []): object[] => {
+  const best = (size: number, should: object[], more: object[], unwanted: object[] = []): FileSearch[] => {
     const bool = { should, minimum_should_match: 1, filter: [...filter, ...more], must_not: unwanted };
-    return should.length > 0 ? [{ ...RECORDS_ONLY, size, track_total_hits: false, query: { bool } }] : [];
+    return should.length > 0 ? [{ size, query: { bool } }] : [];
   };
   const words = byWords(query);
   return [
@@ -74,33 +75,39 @@ async function read(files: FoundFile[], { cluster }: Selection): Promise<(Excerp
   return files.map((file) => done.get(file)!);
 }
 
+/**
+ * How many files in scope can be ranked, and how many of those hold each key. The cluster also counts replaced files,
+ * which are taken to be like the rest.
+ */
+async function countFiles(keys: number[], inScope: object[], selection: Selection): Promise<number[]> {
+  const searches = [[IS_RANKED], [...inScope, IS_RANKED], ...keys.map((key) => [...inScope, holding(key)])].map((conditions) => ({
+    size: 0,
+    track_total_hits: true,
+    query: { bool: { filter: [...selection.filters, ...conditions] } },
+  }));
+  const [stored, ...counts] = (await selection.cluster.search('files', searches)).map(({ hits }) => hits.total!.value);
+  const live = sumOf(selection.repositories, ({ current }) => current.rankedFiles);
+  return counts.map((count) => Math.ceil((count * live) / (stored || 1)));
+}
+
 export async function clusterCandidates(
   query: Query,
   limit: number,
   scope: Scope,
   selection: Selection,
 ): Promise<Candidates> {
-  const { cluster, repositories } = selection;
   const inScope = scopeFilters(scope, selection);
-  const filter = [...selection.filters, ...inScope];
   const keys = keysToCount(query);
-  const counts = [...keys.map(holding), ...(inScope.length > 0 ? [IS_RANKED] : [])].map((condition) => ({
-    size: 0,
-    track_total_hits: true,
-    query: filter.length > 0 ? { bool: { filter: [...filter, condition] } } : condition,
-  }));
-  const [files, counted] = await Promise.all([
-    cluster
-      .search('files', searchesFor(query, limit, filter, selection))
-      .then((results) => read(withinRoom(results.map((result) => selection.filesIn(result))), selection)),
-    cluster.search('files', counts),
+  const [files, [inAll = 0, ...counts]] = await Promise.all([
+    selection
+      .first(searchesFor(query, limit, [...selection.filters, ...inScope], selection))
+      .then((results) => read(withinRoom(results.map((result) => result.files)), selection)),
+    countFiles(keys, inScope, selection),
   ]);
 
-  const totals = counted.map(({ hits }) => hits.total!.value);
   const held = tally(files.flatMap(({ terms }) => keys.filter((key) => terms.keys.includes(key))));
-  const others = new Map(keys.map((key, at) => [key, Math.max(0, totals[at]! - (held.get(key) ?? 0))]));
-  const sumOf = (field: 'rankedFiles' | 'rankedLength'): number =>
-    repositories.reduce((sum, { current }) => sum + current[field], 0);
+  const others = new Map(keys.map((key, at) => [key, Math.max(0, counts[at]! - (held.get(key) ?? 0))]));
+  const commits = selection.repositories.map(({ current }) => current);
   const members = [...groupBy(files, ({ of }) => of)].map(([{ name, current }, own]): Member => {
     const root = { name: clusterSource(name, current.sha), path: '', trusted: false, isExcerpt: true };
     return { tree: new ExcerptTree(own), location: topOf(root) };
@@ -108,8 +115,8 @@ export async function clusterCandidates(
   return {
     members: members.sort((a, b) => (a.location!.root.name < b.location!.root.name ? -1 : 1)),
     unseen: {
-      files: Math.max(0, (totals[keys.length] ?? sumOf('rankedFiles')) - files.length),
-      meanLength: sumOf('rankedLength') / (sumOf('rankedFiles') || 1),
+      files: Math.max(0, inAll - files.length),
+      meanLength: sumOf(commits, ({ rankedLength }) => rankedLength) / (sumOf(commits, ({ rankedFiles }) => rankedFiles) || 1),
       filesHolding: (key) => others.get(key) ?? 0,
     },
   };

@@ -1,6 +1,6 @@
 // A scope as conditions on the cluster's files. They may let more through, and `filterOf` has the last word.
 import { extname } from 'node:path/posix';
-import type { Selection } from '../cluster/file-records.js';
+import type { Selection } from '../cluster/selection.js';
 import { clusterSource } from '../cluster/names.js';
 import { ToolError } from '../platform/errors.js';
 import { GLOB_SIGN, isNameOf, type Scope, splitScopedPath } from './scope.js';

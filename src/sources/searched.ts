@@ -1,5 +1,5 @@
 // What a search across sources is about. The cluster's repositories that a pattern names are not fetched, but asked.
-import type { Selection } from '../cluster/file-records.js';
+import type { Selection } from '../cluster/selection.js';
 import { clusterSource, isClusterPattern } from '../cluster/names.js';
 import type { Location } from '../files/location.js';
 import type { CallContext } from '../platform/call-context.js';
@@ -36,7 +36,7 @@ export async function askCluster<Answer>(
 ): Promise<Asked<Answer>> {
   if (patterns.length === 0) return { count: 0, failed: [] };
   try {
-    const { selectRepositories } = await import('../cluster/selections.js');
+    const { selectRepositories } = await import('../cluster/find-repositories.js');
     const named = new Set(sources.map(({ root }) => root.name));
     const selection = (await selectRepositories(patterns, context)).without(({ name, current }) =>
       named.has(clusterSource(name, current.sha)),

@@ -1,5 +1,5 @@
 // Finds the repositories of the cluster that define a name or serve a route.
-import { RECORDS_ONLY, type Selection } from '../../cluster/file-records.js';
+import type { Selection } from '../../cluster/selection.js';
 import { gramFilters } from '../../cluster/grams.js';
 import type { Repository } from '../../cluster/heads.js';
 import { clusterSource } from '../../cluster/names.js';
@@ -50,12 +50,11 @@ export async function definingRepositories(symbol: string, selection: Selection)
 
   const filter = [defines, { terms: { repository: found.map(({ id }) => id) } }];
   const search = {
-    ...RECORDS_ONLY,
     size: NAMED_DEFINITIONS,
     collapse: { field: 'repository' },
     query: { bool: { filter, should: inSource } },
   };
-  const files = selection.filesIn((await selection.cluster.search('files', [search]))[0]!);
+  const { files } = (await selection.first([search]))[0]!;
   const identifiers = files.map(({ of, path }) =>
     formatIdentifier({ name: clusterSource(of.name, of.current.sha) }, path, symbol),
   );

@@ -1,7 +1,7 @@
 // The cluster's repositories, for a caller who is choosing a source.
 import type { Repository } from '../../cluster/heads.js';
 import { CLUSTER_PREFIX, clusterSource } from '../../cluster/names.js';
-import { allRepositories } from '../../cluster/selections.js';
+import { allRepositories } from '../../cluster/find-repositories.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { uniqueBy } from '../../platform/collections.js';
 

@@ -1,6 +1,8 @@
 // The cluster picks the files in which a text search can match. Ripgrep then reads them as it reads local ones.
 import { sumOf } from '../../platform/collections.js';
-import { type FoundFile, RECORDS_ONLY, type Selection, TOO_LARGE } from '../../cluster/file-records.js';
+import { tmpdir } from 'node:os';
+import { type FoundFile, TOO_LARGE } from '../../cluster/file-records.js';
+import type { Selection } from '../../cluster/selection.js';
 import { gramFilters, SHORT_GRAM } from '../../cluster/grams.js';
 import { clusterSource } from '../../cluster/names.js';
 import { checkFlags } from '../../files/text-search/ripgrep.js';
@@ -12,7 +14,6 @@ import { scopeFilters } from '../../search/cluster-scope.js';
 import { filterOf, type Scope } from '../../search/scope.js';
 import { topOf } from '../../sources/data-sources.js';
 import { excerptsOf } from '../../sources/remote/cluster-excerpts.js';
-import { tmpdir } from 'node:os';
 
 const MOST_READ = { files: 2000, bytes: 40_000_000 };
 
@@ -39,22 +40,15 @@ export async function textCandidates(
   const filter = [...selection.filters, ...scopeFilters(scope, selection), ...grams, { exists: { field: 'content' } }];
   // Where not all can be read, source comes first.
   const should = { constant_score: { filter: { term: { role: 'source' } } } };
-  const search = {
-    ...RECORDS_ONLY,
-    size: MOST_READ.files,
-    track_total_hits: true,
-    query: { bool: { filter, should } },
-  };
-  const result = (await selection.cluster.search('files', [search]))[0]!;
+  const search = { size: MOST_READ.files, track_total_hits: true, query: { bool: { filter, should } } };
+  const first = (await selection.first([search]))[0]!;
   const accepts = filterOf(scope);
-  const candidates = selection
-    .filesIn(result)
-    .filter((file) => accepts(file, 'source', clusterSource(file.of.name, file.of.current.sha)));
+  const candidates = first.files.filter((file) => accepts(file, 'source', clusterSource(file.of.name, file.of.current.sha)));
   const files = withinLimit(candidates);
   // With no file to read, a mistake in the pattern would pass for "no matches".
   if (files.length === 0 && query.syntax !== 'literal') await checkFlags(tmpdir(), patternFlags(query), context);
 
-  const unread = result.hits.total!.value - result.hits.hits.length + candidates.length - files.length;
+  const unread = first.more + candidates.length - files.length;
   const advice = grams.length > 0 ? 'Give more of the text' : `Give a word of ${SHORT_GRAM} or more ASCII letters`;
   const tooLarge = sumOf(selection.repositories, ({ current }) => current.tooLarge);
   return {

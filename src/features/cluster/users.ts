@@ -1,10 +1,10 @@
 // "Who, anywhere, calls this?" The cluster names the few repositories that can. They are then joined to the one that
 // defines it, as the members of a workspace are, and the one resolver has the last word.
-import type { Selection } from '../../cluster/file-records.js';
+import type { Selection } from '../../cluster/selection.js';
 import { gramFilters } from '../../cluster/grams.js';
 import type { Repository } from '../../cluster/heads.js';
 import { CLUSTER_PREFIX, clusterSource } from '../../cluster/names.js';
-import { selectRepositories } from '../../cluster/selections.js';
+import { selectRepositories } from '../../cluster/find-repositories.js';
 import type { Location, Root } from '../../files/location.js';
 import type { SymbolRef } from '../../graph/edge.js';
 import type { Graph } from '../../graph/graph.js';

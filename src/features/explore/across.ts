@@ -2,6 +2,8 @@
 import type { Location } from '../../files/location.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { groupBy, sumOf, uniqueBy } from '../../platform/collections.js';
+import { ToolError } from '../../platform/errors.js';
+import type { RankedFile } from '../../search/rank-files.js';
 import { topHits } from '../../search/hits.js';
 import { searchJoined } from '../../search/search-sources.js';
 import type { LeftOut } from '../../snapshot/held-trees.js';
@@ -28,9 +30,17 @@ function named(answer: Answer, dataSource: string): Answer {
   return { ...answer, flow: each(answer.flow), spans: each(answer.spans), leads: each(answer.leads) };
 }
 
-async function exploreWhole(text: string, location: Location, context: CallContext): Promise<Draft> {
+/** An excerpt is explored in its whole repository. Until that is at hand, the ranking's places are the answer. */
+async function exploreWhole(text: string, location: Location, leads: () => Lead[], context: CallContext): Promise<Draft> {
   const { name, isExcerpt } = location.root;
-  return explore(text, isExcerpt ? await locate(name, { ...context, noteOtherRoot: undefined }) : location, context);
+  if (!isExcerpt) return explore(text, location, context);
+  try {
+    return await explore(text, await locate(name, { ...context, noteOtherRoot: undefined }), context);
+  } catch (error) {
+    if (!(error instanceof ToolError) || !['not_ready', 'too_large'].includes(error.kind)) throw error;
+    context.warn(`Only leads are given for ${name}. ${error.message}`);
+    return () => ({ evidence: 'weak', focus: [], flow: [], spans: [], leads: leads(), absentWords: [], undefinedNames: [] });
+  }
 }
 
 export async function exploreAcross(text: string, searched: Searched, context: CallContext): Promise<DraftAcross> {
@@ -39,13 +49,16 @@ export async function exploreAcross(text: string, searched: Searched, context: C
     .map(([location, files]) => ({ location, files, chance: sumOf(files, ({ chance }) => chance) }))
     .sort((a, b) => b.chance - a.chance);
   const explored = candidates.filter(({ chance }, at) => at === 0 || chance >= EXPLORED.chance).slice(0, EXPLORED.most);
-  const drafts = await Promise.all(explored.map(({ location }) => exploreWhole(text, location, context)));
   const total = sumOf(explored, ({ chance }) => chance);
   const { index } = found.findings.corpus;
+  const leadsIn = (files: RankedFile[], count: number): Lead[] => topHits(index, files, count).map((hit) => placeOf(hit, index));
+  const drafts = await Promise.all(
+    explored.map(({ location, files }) => exploreWhole(text, location, () => leadsIn(files, MENTIONED.most), context)),
+  );
   const mentions = candidates
     .filter((each) => !explored.includes(each) && each.chance >= MENTIONED.chance)
     .slice(0, MENTIONED.most)
-    .map(({ files }): Lead => placeOf(topHits(index, files, 1)[0]!, index));
+    .flatMap(({ files }) => leadsIn(files, 1));
 
   const draft: Draft = (scale) => {
     const answers = explored.map(({ location, chance }, at) =>

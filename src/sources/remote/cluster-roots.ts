@@ -4,7 +4,7 @@ import { Cluster } from '../../cluster/client.js';
 import { textFileAt } from '../../cluster/file-records.js';
 import type { Repository } from '../../cluster/heads.js';
 import { CLUSTER_PREFIX, type ClusterTarget, clusterSource } from '../../cluster/names.js';
-import { repositoryStarting, selectRepositories } from '../../cluster/selections.js';
+import { repositoryStarting, selectRepositories } from '../../cluster/find-repositories.js';
 import { clusterSettings } from '../../cluster/settings.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { messageOf, ToolError } from '../../platform/errors.js';

@@ -5,7 +5,7 @@ import { ToolError } from '../platform/errors.js';
 import { someOf } from '../platform/wording.js';
 import { nearNames } from '../syntax/lookup.js';
 import { Cluster } from './client.js';
-import { Selection } from './file-records.js';
+import { Selection } from './selection.js';
 import { allHeads, headsNamed, isReadable, type Repository } from './heads.js';
 import { fitsPattern } from './names.js';
 
