@@ -59,7 +59,10 @@ export function addServerCommands(program: Command, app: Application): void {
 }
 
 async function isClusterSetUp({ environment }: Application): Promise<boolean> {
-  const [{ hasCluster }, { Services }] = await Promise.all([import('../cluster/settings.js'), import('../platform/services.js')]);
+  const [{ hasCluster }, { Services }] = await Promise.all([
+    import('../cluster/settings.js'),
+    import('../platform/services.js'),
+  ]);
   return hasCluster(new Services(environment));
 }
 

@@ -157,10 +157,21 @@ export class Cluster {
   }
 
   /** Documents as last written, in the order of their ids. A writer reads the primary shard, and waits for one. */
-  async get<Source>(index: IndexName, ids: string[], options: Request['querystring'] = {}, isWrite = false): Promise<Stored<Source>[]> {
+  async get<Source>(
+    index: IndexName,
+    ids: string[],
+    options: Request['querystring'] = {},
+    isWrite = false,
+  ): Promise<Stored<Source>[]> {
     if (ids.length === 0) return [];
     const { body } = await this.send<{ docs: Stored<Source>[] }>(
-      { method: 'POST', path: `/${this.index(index)}/_mget`, querystring: { ...options, ...(isWrite && { preference: '_primary' }) }, body: { ids }, isWrite },
+      {
+        method: 'POST',
+        path: `/${this.index(index)}/_mget`,
+        querystring: { ...options, ...(isWrite && { preference: '_primary' }) },
+        body: { ids },
+        isWrite,
+      },
       ({ docs }) => {
         const failed = docs.find(({ error }) => error);
         if (failed) throw this.#shardFault(failed.error);

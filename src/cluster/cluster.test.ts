@@ -108,9 +108,11 @@ describeWithNodes('a cluster', 1, (nodes) => {
       expect(await text('read_file', { path: `${source}::logo.png` })).toBe(
         'Error: The cluster does not hold logo.png, which is binary.',
       );
+      expect(await text('read_file', { path: `${source}::src/indx.ts` })).toContain('does not exist');
       const entries = join(services.environment.cacheFolder, 'entries');
       const kept = () => readdirSync(entries, { recursive: true }).filter((path) => String(path).endsWith('index.ts'));
       await vi.waitFor(() => expect(kept()).toEqual([]));
+      expect(await text('smart_outline', { path: 'cluster:acme/money/src/' })).toContain('roundCents');
     });
 
     test('follows a push at once, and says what became of an older commit', async () => {
@@ -296,7 +298,8 @@ describeWithNodes('a cluster', 1, (nodes) => {
 
     test('replaced files take no place of a live one, and are not counted', async () => {
       const { add, push, call } = open();
-      const versionOf = (text: string) => Object.fromEntries(Array.from({ length: 150 }, (_, at) => [`${at}.ts`, `${text} // ${at}\n`]));
+      const versionOf = (text: string) =>
+        Object.fromEntries(Array.from({ length: 150 }, (_, at) => [`${at}.ts`, `${text} // ${at}\n`]));
       const { folder, write, commit } = await add('notes', versionOf('function refund() { refund(); refund(); }'));
       write({ ...versionOf('function other() {}'), 'last.ts': 'function payBack() {\n  log(1, 2, 3, "refund");\n}\n' });
       commit();
@@ -309,20 +312,45 @@ describeWithNodes('a cluster', 1, (nodes) => {
       const { add, text } = open({}, { config: { remoteSources: { maxFiles: 2 } } });
       const { source } = await add('money', money);
       const reply = await text('explore', { question: 'How are cents rounded?', path: 'cluster:*' });
-      for (const part of [`${source}::src/index.ts:5`, `Only leads are given for ${source}`]) expect(reply).toContain(part);
+      for (const part of [`${source}::src/index.ts:5`, `Only leads are given for ${source}`])
+        expect(reply).toContain(part);
     });
 
     test('any question gets an answer, or a refusal that is no fault of the cluster', async () => {
       const { call } = await openOrganisation();
       const long = (part: string) => Array.from({ length: 900 }, (_, at) => `${part}${at.toString(26)}`);
-      const text = fc.oneof(fc.string({ unit: 'binary' }), fc.string(), fc.constantFrom(long('word').join('|'), long('price').join(' '), 'price'));
-      const list = fc.oneof(fc.array(text, { maxLength: 2 }), fc.constant(long('*.e')), fc.constant(long('a/*.e').slice(0, 100)));
+      const text = fc.oneof(
+        fc.string({ unit: 'binary' }),
+        fc.string(),
+        fc.constantFrom(long('word').join('|'), long('price').join(' '), 'price'),
+      );
+      const list = fc.oneof(
+        fc.array(text, { maxLength: 2 }),
+        fc.constant(long('*.e')),
+        fc.constant(long('a/*.e').slice(0, 100)),
+      );
       const query = fc.oneof(
-        fc.tuple(fc.constant('grep_search'), fc.record({ query: text, regex: fc.boolean(), paths: list, data_sources: fc.constant(['cluster:*']) })),
-        fc.tuple(fc.constant('semantic_search'), fc.record({ question: text, extensions: list, data_sources: fc.constant(['cluster:*']) })),
-        fc.tuple(fc.constantFrom('smart_search'), fc.record({ query: text, file_pattern: text, path: fc.constant('cluster:*') })),
+        fc.tuple(
+          fc.constant('grep_search'),
+          fc.record({ query: text, regex: fc.boolean(), paths: list, data_sources: fc.constant(['cluster:*']) }),
+        ),
+        fc.tuple(
+          fc.constant('semantic_search'),
+          fc.record({ question: text, extensions: list, data_sources: fc.constant(['cluster:*']) }),
+        ),
+        fc.tuple(
+          fc.constantFrom('smart_search'),
+          fc.record({ query: text, file_pattern: text, path: fc.constant('cluster:*') }),
+        ),
         fc.tuple(fc.constant('smart_callers'), fc.record({ symbol_name: text, path: fc.constant('cluster:*') })),
-        fc.tuple(fc.constant('read_file'), fc.record({ path: fc.tuple(fc.constantFrom('cluster:', 'cluster:shop::', 'cluster:shop/'), text).map((parts) => parts.join('')) })),
+        fc.tuple(
+          fc.constant('read_file'),
+          fc.record({
+            path: fc
+              .tuple(fc.constantFrom('cluster:', 'cluster:shop::', 'cluster:shop/'), text)
+              .map((parts) => parts.join('')),
+          }),
+        ),
       );
       await fc.assert(
         fc.asyncProperty(query, async ([tool, fields]) => {
@@ -441,7 +469,7 @@ describeWithNodes('a cluster', 1, (nodes) => {
       const twin = checkout({
         'a.ts': git('show', 'HEAD:a.ts').replace(password!, edited!).replace('Zq81', 'Ab12') + '\n',
       });
-      const fieldsIn = (text: string) => /"path":"a\.ts","extension".*/.exec(text)![0];
+      const fieldsIn = (text: string) => /"path":"a\.ts","content".*/.exec(text)![0];
       const before = fieldsIn(sent);
       sent = '';
       await push('twin', twin.folder);

@@ -1,10 +1,15 @@
 // The documents of the `files` index, as readers get them.
+import { formatIdentifier } from '../files/identifiers.js';
 import { ToolError } from '../platform/errors.js';
 import type { Cluster } from './client.js';
 import type { Head, Repository } from './heads.js';
+import { clusterSource } from './names.js';
 
 export const MAX_FILE_BYTES = 8 * 2 ** 20;
 export const TOO_LARGE = `over ${MAX_FILE_BYTES / 2 ** 20} MiB`;
+
+/** OpenSearch refuses a prefix of about a thousand bytes. */
+export const MAX_PREFIX_CHARS = 200;
 
 /** One version of one path. */
 export interface FileRecord {
@@ -53,10 +58,18 @@ export async function recordsOf(cluster: Cluster, { id }: Head, ...filters: obje
   return records;
 }
 
-/** Undefined if the commit has no file of that path, which may be a folder's. */
+/** A condition that every path which starts so meets. */
+export const startingWith = (start: string): object[] =>
+  start ? [{ prefix: { path: [...start].slice(0, MAX_PREFIX_CHARS).join('') } }] : [];
+
+/** Undefined if the path is a folder's. It throws if the commit has neither. */
 export async function textFileAt(cluster: Cluster, of: Repository, path: string): Promise<FoundFile | undefined> {
   const record = (await recordsOf(cluster, of, { term: { path } })).find((each) => isInCommit(each, of));
-  if (!record) return undefined;
-  if (record.content) return { ...record, content: record.content, of };
-  throw new ToolError('not_found', `The cluster does not hold ${path}, which is ${record.skipped}.`);
+  if (record?.content) return { ...record, content: record.content, of };
+  if (record) throw new ToolError('not_found', `The cluster does not hold ${path}, which is ${record.skipped}.`);
+  const filter = [{ term: { repository: of.id } }, ...startingWith(`${path}/`)];
+  const [below] = await cluster.search('files', [{ size: 0, track_total_hits: 1, query: { bool: { filter } } }]);
+  if (below!.hits.total!.value > 0) return undefined;
+  const shown = formatIdentifier({ name: clusterSource(of.name, of.current.sha) }, path);
+  throw new ToolError('not_found', `${shown} does not exist. Check the spelling, or search for its name.`);
 }

@@ -80,11 +80,13 @@ async function read(files: FoundFile[], { cluster }: Selection): Promise<(Excerp
  * which are taken to be like the rest.
  */
 async function countFiles(keys: number[], inScope: object[], selection: Selection): Promise<number[]> {
-  const searches = [[IS_RANKED], [...inScope, IS_RANKED], ...keys.map((key) => [...inScope, holding(key)])].map((conditions) => ({
-    size: 0,
-    track_total_hits: true,
-    query: { bool: { filter: [...selection.filters, ...conditions] } },
-  }));
+  const searches = [[IS_RANKED], [...inScope, IS_RANKED], ...keys.map((key) => [...inScope, holding(key)])].map(
+    (conditions) => ({
+      size: 0,
+      track_total_hits: true,
+      query: { bool: { filter: [...selection.filters, ...conditions] } },
+    }),
+  );
   const [stored, ...counts] = (await selection.cluster.search('files', searches)).map(({ hits }) => hits.total!.value);
   const live = sumOf(selection.repositories, ({ current }) => current.rankedFiles);
   return counts.map((count) => Math.ceil((count * live) / (stored || 1)));
@@ -116,7 +118,8 @@ export async function clusterCandidates(
     members: members.sort((a, b) => (a.location!.root.name < b.location!.root.name ? -1 : 1)),
     unseen: {
       files: Math.max(0, inAll - files.length),
-      meanLength: sumOf(commits, ({ rankedLength }) => rankedLength) / (sumOf(commits, ({ rankedFiles }) => rankedFiles) || 1),
+      meanLength:
+        sumOf(commits, ({ rankedLength }) => rankedLength) / (sumOf(commits, ({ rankedFiles }) => rankedFiles) || 1),
       filesHolding: (key) => others.get(key) ?? 0,
     },
   };

@@ -43,7 +43,9 @@ export async function textCandidates(
   const search = { size: MOST_READ.files, track_total_hits: true, query: { bool: { filter, should } } };
   const first = (await selection.first([search]))[0]!;
   const accepts = filterOf(scope);
-  const candidates = first.files.filter((file) => accepts(file, 'source', clusterSource(file.of.name, file.of.current.sha)));
+  const candidates = first.files.filter((file) =>
+    accepts(file, 'source', clusterSource(file.of.name, file.of.current.sha)),
+  );
   const files = withinLimit(candidates);
   // With no file to read, a mistake in the pattern would pass for "no matches".
   if (files.length === 0 && query.syntax !== 'literal') await checkFlags(tmpdir(), patternFlags(query), context);

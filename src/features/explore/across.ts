@@ -31,7 +31,12 @@ function named(answer: Answer, dataSource: string): Answer {
 }
 
 /** An excerpt is explored in its whole repository. Until that is at hand, the ranking's places are the answer. */
-async function exploreWhole(text: string, location: Location, leads: () => Lead[], context: CallContext): Promise<Draft> {
+async function exploreWhole(
+  text: string,
+  location: Location,
+  leads: () => Lead[],
+  context: CallContext,
+): Promise<Draft> {
   const { name, isExcerpt } = location.root;
   if (!isExcerpt) return explore(text, location, context);
   try {
@@ -39,7 +44,15 @@ async function exploreWhole(text: string, location: Location, leads: () => Lead[
   } catch (error) {
     if (!(error instanceof ToolError) || !['not_ready', 'too_large'].includes(error.kind)) throw error;
     context.warn(`Only leads are given for ${name}. ${error.message}`);
-    return () => ({ evidence: 'weak', focus: [], flow: [], spans: [], leads: leads(), absentWords: [], undefinedNames: [] });
+    return () => ({
+      evidence: 'weak',
+      focus: [],
+      flow: [],
+      spans: [],
+      leads: leads(),
+      absentWords: [],
+      undefinedNames: [],
+    });
   }
 }
 
@@ -51,7 +64,8 @@ export async function exploreAcross(text: string, searched: Searched, context: C
   const explored = candidates.filter(({ chance }, at) => at === 0 || chance >= EXPLORED.chance).slice(0, EXPLORED.most);
   const total = sumOf(explored, ({ chance }) => chance);
   const { index } = found.findings.corpus;
-  const leadsIn = (files: RankedFile[], count: number): Lead[] => topHits(index, files, count).map((hit) => placeOf(hit, index));
+  const leadsIn = (files: RankedFile[], count: number): Lead[] =>
+    topHits(index, files, count).map((hit) => placeOf(hit, index));
   const drafts = await Promise.all(
     explored.map(({ location, files }) => exploreWhole(text, location, () => leadsIn(files, MENTIONED.most), context)),
   );

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { Cluster } from '../../cluster/client.js';
 import { textFileAt } from '../../cluster/file-records.js';
 import type { Repository } from '../../cluster/heads.js';
@@ -84,7 +84,9 @@ export async function openInCluster(
 
   const cached = await context.services.get(remoteSources).reopen(keyOf(repository, context), context);
   if (cached && existsSync(join(cached.path, path))) return { root: cached, path };
-  const file = path ? await textFileAt(new Cluster(context), repository, path) : undefined;
+  const plain = posix.join('.', path, '.').replace(/\/$/, '');
+  if (/^\.\.(?:\/|$)/.test(plain)) throw new ToolError('forbidden', `${path} leads out of ${source}.`);
+  const file = plain === '.' ? undefined : await textFileAt(new Cluster(context), repository, plain);
   const [alone] = file && !cached && context.readsFilesAlone ? await excerptsOf([file], context) : [];
   return { root: alone ? { ...alone, leftOut: [] } : await openRepository(repository, context), path };
 }
