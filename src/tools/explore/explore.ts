@@ -63,7 +63,7 @@ export const explore = defineTool({
       .string()
       .trim()
       .refine((text) => text && text.length <= MAX_QUESTION_CHARS, `give 1 to ${MAX_QUESTION_CHARS} characters`)
-      .describe('Plain words, symbol names, an error message or a stack trace.'),
+      .describe('Keywords, a message, a stack trace, or a list: a, b, x.py:1-9.'),
     path: z.string().optional().describe('A folder, workspace:name, github:owner/repo, npm:name or pypi:name.'),
     data_sources: z.array(z.string()).optional(),
   }),
