@@ -60,8 +60,10 @@ export class Excerpts {
     );
   }
 
-  covers({ path, startLine, line = startLine }: Lead): boolean {
-    return this.spans.some((span) => span.path === path && span.startLine <= line && line <= span.endLine);
+  covers({ path, dataSource, startLine, line = startLine }: Lead): boolean {
+    return this.spans.some(
+      (span) => span.path === path && span.dataSource === dataSource && span.startLine <= line && line <= span.endLine,
+    );
   }
 
   /** In characters: all of it that is not shown yet. */

@@ -41,7 +41,7 @@ class Leads {
   /** In characters. */
   costOf(entry: Entry): number {
     const lead = this.#leadOf(entry);
-    const inFile = this.all.filter(({ path }) => path === lead.path);
+    const inFile = this.all.filter(({ path, dataSource }) => path === lead.path && dataSource === lead.dataSource);
     if (inFile.some(({ line, startLine }) => line === lead.line && startLine === lead.startLine)) return 0;
     const { path, name, note = '', text = note } = lead;
     return (inFile.length > 0 ? 0 : path.length) + name.length + PLACE_OVERHEAD + text.length;
