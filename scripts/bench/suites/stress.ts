@@ -142,6 +142,8 @@ class Run {
     const isInFlux = probe === branch && (version === undefined || switches !== this.repository.switches);
     if (reply instanceof Error) {
       if (!isInFlux || !/does not exist|is empty/.test(reply.message)) this.#note('failed', tool, reply.message);
+    } else if (reply.startsWith('Not ready')) {
+      this.#note('failed', tool, reply);
     } else if (probe && !isInFlux) {
       this.counts.checked++;
       if (probe.versionsIn(reply).join() !== String(version)) this.#note('wrong', tool, `not v${version}: ${reply}`);
