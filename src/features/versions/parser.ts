@@ -24,7 +24,9 @@ export function isParsedLanguage(index: Snapshot, path: string): boolean {
 
 /** Undefined if the file crashes the parser; callers report it as not read. */
 async function run<Result>(name: string, task: object, { services, signal }: CallContext): Promise<Result | undefined> {
-  const result = await (services.get(parser).run(task, { name, signal }) as Promise<Result>).catch(() => undefined);
+  // A signal of its own, since Node warns of more than ten listeners on one and a diff has many files.
+  const options = { name, signal: AbortSignal.any([signal]) };
+  const result = await (services.get(parser).run(task, options) as Promise<Result>).catch(() => undefined);
   signal.throwIfAborted();
   return result;
 }

@@ -65,7 +65,7 @@ describe('localFindFiles', () => {
   test('paths start as given, and the text is one short row each', async () => {
     const { call, text, root } = open();
     expect((await call('localFindFiles', { path: 'src', name: '*.ts' })).data.files).toEqual([
-      { path: 'src/App.ts', type: 'file', size: 2048, permissions: expect.stringMatching(/^6\d\d$/) },
+      { path: join('src', 'App.ts'), type: 'file', size: 2048, permissions: expect.stringMatching(/^6\d\d$/) },
     ]);
     expect(await text('localFindFiles', { name: '*.sh' })).toBe(
       `1 entry in ${root}\nrun.sh 0B${HAS_MODES ? ' 750' : ''}`,
