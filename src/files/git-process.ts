@@ -2,7 +2,7 @@
 import { devNull } from 'node:os';
 import { resolve } from 'node:path';
 import type { CallContext } from '../platform/call-context.js';
-import { ToolError } from '../platform/errors.js';
+import { Interruption, ToolError } from '../platform/errors.js';
 import { findExecutables } from '../platform/executables.js';
 import { launcher } from './launching/launcher.js';
 import { pathWithin } from './location.js';
@@ -160,6 +160,7 @@ async function attempt(setup: Setup, args: string[], input?: string, limits: Lim
     .finally(() => clearTimeout(timer));
   context.signal.throwIfAborted();
   const isCut = limit.signal.aborted;
+  if (exitCode === null && !isCut) throw new Interruption('git was killed before it finished.');
   const lacksObjects = exitCode !== 0 && setup.isPartial === true && MISSING_OBJECT.test(stderr);
   return {
     isOk: exitCode === 0 && !isCut,

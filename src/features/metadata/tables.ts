@@ -133,7 +133,8 @@ export class Tables {
               held,
               entity,
               source,
-              { narrowing, deadline, symbols: limits.symbols - symbols },
+              // Routes are worked out all together, so writing them all costs little more, and serves the next call.
+              { narrowing: entity === 'routes' ? undefined : narrowing, deadline, symbols: limits.symbols - symbols },
               context,
             );
           if (entity === 'symbols') symbols += held.symbols;
