@@ -5,7 +5,7 @@ import type { Snapshot } from '../../model/snapshot.js';
 import type { FileRef } from '../../model/tree.js';
 import type { CallContext } from '../../platform/call-context.js';
 import { groupBy, sumOf } from '../../platform/collections.js';
-import { ToolError } from '../../platform/errors.js';
+import { Interruption, messageOf, ToolError } from '../../platform/errors.js';
 import { Pace } from '../../platform/pace.js';
 import { defineService } from '../../platform/services.js';
 import { workerThread } from '../../platform/worker-thread.js';
@@ -55,6 +55,13 @@ const threads = defineService({
   close: (pool) => pool.destroy(),
 });
 
+/** A thread can die through no fault of the pattern, so the call is run again. */
+function interruptIfThreadDied(error: unknown): never {
+  throw messageOf(error).startsWith('worker exited')
+    ? new Interruption('The thread that matches patterns ended.')
+    : error;
+}
+
 async function shapesOf(
   { pattern, languages }: PatternQuery,
   present: string[],
@@ -63,7 +70,10 @@ async function shapesOf(
   const shapes = new Map<string, Shape>();
   const faults: string[] = [];
   for (const language of new Set([...(languages?.slice(0, 1) ?? []), ...present])) {
-    const compiled = (await services.get(threads).run({ pattern, language }, { name: 'compile', signal })) as Compiled;
+    const compiled = (await services
+      .get(threads)
+      .run({ pattern, language }, { name: 'compile', signal })
+      .catch(interruptIfThreadDied)) as Compiled;
     if ('fault' in compiled) faults.push(`as ${language}: ${compiled.fault}`);
     else shapes.set(language, compiled);
   }
@@ -135,7 +145,7 @@ export async function findPattern(index: Snapshot, query: PatternQuery, context:
       const batch = await nextBatch();
       if (batch.size === 0) continue;
       const task = { pattern, files: [...batch.values()] };
-      const found = (await pool.run(task, { name: 'match', signal })) as FoundMatch[][];
+      const found = (await pool.run(task, { name: 'match', signal }).catch(interruptIfThreadDied)) as FoundMatch[][];
       matchCount += sumOf(found, ({ length }) => length);
       await pace.map([...batch.keys()].entries(), ([at, file]) => {
         const symbols = index.facts(file)?.symbols ?? [];

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { Piscina } from 'piscina';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openProject, temporaryFolder } from '../../testing/project.js';
 import { npmPages, openRegistry } from '../../testing/registries.js';
 
@@ -140,6 +141,19 @@ test('a pattern that matches nearly everything stops early, and says so', async 
   expect(data.unreached).toBeGreaterThan(0);
   expect(hints.join()).toContain('Stopped past 100000 matches');
 }, 120_000);
+
+test('a search whose thread is ended is run again', async () => {
+  const { run } = Piscina.prototype;
+  let ended = 0;
+  const spy = vi.spyOn(Piscina.prototype, 'run').mockImplementation(function (this: Piscina, task, options) {
+    if (options?.name !== 'match' || ended++ > 0) return run.call(this, task, options);
+    for (const thread of this.threads) void thread.terminate();
+    return run.call(this, task, options);
+  });
+  onTestFinished(() => spy.mockRestore());
+  const reply = await openProject({ 'a.js': 'open(1);\n' }).call('find_pattern', { pattern: 'open($A)' });
+  expect(placesOf(reply)).toEqual(['a.js:1']);
+});
 
 test('it searches every repository of a workspace, and a download', async () => {
   const sources = ['api', 'web'].map((name) => ({ name, path: temporaryFolder({ 'a.js': 'send(1);' }) }));
