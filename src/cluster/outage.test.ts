@@ -1,10 +1,13 @@
+import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readEnvironment } from '../platform/environment.js';
 import { Services } from '../platform/services.js';
+import { roots } from '../sources/roots.js';
 import { freePort, listenForTest, openCli } from '../testing/cli.js';
 import { describeWithNodes, openWithCluster } from '../testing/cluster.js';
-import { isolatedVariables } from '../testing/project.js';
+import { isolatedVariables, openProject } from '../testing/project.js';
 import { fitsPattern } from './names.js';
 import { clusterSettings } from './settings.js';
 import { statusOf } from './status.js';
@@ -46,6 +49,14 @@ test('so is one that never answers', async () => {
     openWithCluster([`http://127.0.0.1:${await listenForTest(silent)}`], LOCAL, { config }),
     /sent nothing for 0.05 s/,
   );
+});
+
+test('a project that is laid out like a fetched repository keeps its files', async () => {
+  const { root, services, text } = openProject({ 'remote-source/a.ts': LOCAL['a.ts'], 'facts.jsonl': '{}\n' });
+  const path = join(root, 'remote-source');
+  services.get(roots).serve(path);
+  expect(await text('smart_search', { query: 'retryDelay', path })).toContain('a.ts:1');
+  expect(existsSync(join(root, 'facts.jsonl'))).toBe(true);
 });
 
 test('an agent is told of a cluster only if there is one', async () => {

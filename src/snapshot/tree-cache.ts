@@ -6,7 +6,7 @@ import type { Listing } from '../files/listing/listing.js';
 import { messageOf } from '../platform/errors.js';
 import { log } from '../platform/log.js';
 import type { Services } from '../platform/services.js';
-import { entryFolderAround, PARCEL_FILE } from '../sources/remote/entry-layout.js';
+import { entryFolderAround, PARCEL_FILE, readRecord } from '../sources/remote/entry-layout.js';
 import { discardStores, type Stores } from '../store/connection.js';
 import { FACTS_LAYOUT } from '../store/facts/facts-store.js';
 import { codeVersion } from '../store/workers/code-version.js';
@@ -54,9 +54,8 @@ export class TreeCache {
       version: JSON.stringify([services.get(codeVersion), settings, repository.folder]),
       rebuild,
     });
-    const download = entryFolderAround(root);
-    const parcel = download && join(download, PARCEL_FILE);
-    if (parcel && existsSync(parcel)) await pool.run('importParcel', { parcel, facts: stores.facts });
+    const parcel = this.#parcelOf(root);
+    if (parcel) await pool.run('importParcel', { parcel, facts: stores.facts });
     return stores;
   }
 
@@ -84,6 +83,14 @@ export class TreeCache {
     if (this.#own) discardStores(this.#own.folder);
     if (this.#shared && needsRoom) discardStores(this.#shared.folder);
     this.#release();
+  }
+
+  /** Only one in our own cache: a folder of the user's may be named like a download's. */
+  #parcelOf(root: string): string | undefined {
+    const download = entryFolderAround(root);
+    const key = download && readRecord(download)?.key;
+    const isOurs = key && this.services.get(cache).folderOf(key) === download;
+    return isOurs && existsSync(join(download, PARCEL_FILE)) ? join(download, PARCEL_FILE) : undefined;
   }
 
   async #trim({ facts }: Stores): Promise<void> {

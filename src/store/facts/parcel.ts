@@ -28,9 +28,11 @@ export async function importParcel(task: { parcel: string; facts: string }): Pro
   try {
     for await (const line of createInterface(createReadStream(task.parcel)))
       if (waiting.push(packedFrom(line)) === FILES_A_TRANSACTION) store();
+    store();
   } catch (error) {
     if (codeOf(error) !== 'ENOENT') throw error;
+  } finally {
+    // A damaged one too, so that the next try parses the files.
+    rmSync(task.parcel, { force: true });
   }
-  store();
-  rmSync(task.parcel, { force: true });
 }
