@@ -5,12 +5,14 @@ import { Pace } from '../../platform/pace.js';
 import { joined } from '../../platform/wording.js';
 import { type Anchor, anchorAtHead, headingIn, type Lines } from './anchor.js';
 import { followFile } from './follow-file.js';
-import { gistOf, isFormattingOnly, wholePattern } from '../versions/likeness.js';
+import { gistOf, isFormattingOnly, wholePattern, wordsIn } from '../versions/likeness.js';
 import { type Arrival, type Origin, originOf } from './origin.js';
 import { HEADER_FORMAT, readHeader, type Repository } from './repository.js';
 import { dayOf, type Gap, newestFirst, type Span, type Touch, type Trail } from './trail.js';
 
 const MAX_RESTARTS = 25;
+/** Lines of no symbol are lost once git follows this many more, or lines with less than this share of their words. */
+const LOST = { times: 3, lines: 20, words: 0.25 };
 
 type Step = Arrival & { time: number; parents: string[] };
 
@@ -54,6 +56,7 @@ async function extend(repository: Repository, trail: Trail, anchor: Anchor): Pro
   let { name, heading } = anchor;
   let isBranched = false;
   let last: Step | undefined;
+  let asked: string[] | undefined;
   for (const [at, { header, files }] of commits.entries()) {
     if (pace.isDue) await pace.rest();
     const commit = readHeader(header);
@@ -70,6 +73,11 @@ async function extend(repository: Repository, trail: Trail, anchor: Anchor): Pro
     const hasPast = step.before.lines.length > 0 ? step.before.lines.some(gistOf) : at < commits.length - 1;
     const isContinued = name ? kept !== undefined : hasPast;
     heading = kept ?? heading;
+    asked ??= step.after.lines;
+    if (!name && hasPast && areLost(asked, step.before.lines)) {
+      trail.touches.push({ ...touchOf(step), before: undefined, texts: { before: [], after: step.after.lines } });
+      return void (trail.gap = { kind: 'lost', since: dayOf(step.time) });
+    }
     // On a history that has branched, starting again here would lose the other branch.
     if (isContinued && (isBranched || !kept || !hasStrayed(step, kept))) {
       record(repository, trail, step);
@@ -103,6 +111,14 @@ async function extend(repository: Repository, trail: Trail, anchor: Anchor): Pro
     trail.introducedBy = oldest.sha;
   }
   return undefined;
+}
+
+/** git follows all of a hunk that the lines lie in, so their range can grow, or slide into other code. */
+function areLost(asked: string[], followed: string[]): boolean {
+  if (followed.length > Math.max(asked.length * LOST.times, asked.length + LOST.lines)) return true;
+  const [words, found] = [[...wordsIn(asked)], wordsIn(followed)];
+  const kept = words.filter((word) => found.has(word));
+  return followed.length > 0 && followed.length !== asked.length && kept.length < words.length * LOST.words;
 }
 
 /** The line that declared the symbol before a commit, if it plainly did. */

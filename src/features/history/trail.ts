@@ -28,8 +28,11 @@ export interface Touch {
 
 /** Why older commits may be missing. */
 export interface Gap {
-  /** `opaque`: git does not hold the file's lines, so the commits are those of the whole file. */
-  kind: 'shallow' | 'partial' | 'limit' | 'outside' | 'opaque';
+  /**
+   * `opaque`: git does not hold the file's lines, so the commits are those of the whole file.
+   * `lost`: the lines can no longer be told from other code.
+   */
+  kind: 'shallow' | 'partial' | 'limit' | 'outside' | 'opaque' | 'lost';
   /** The day that the search went back to. */
   since?: string;
   /** How many commits were looked at. */

@@ -23,6 +23,8 @@ export const isRemark = (line: string): boolean => /^\s*(?:\/[/*]|\*[ /]|\*$|#|-
 /** A line's letters and digits, which a formatter leaves alone. */
 export const gistOf = (line: string): string => line.replace(/[^\w\u00aa-\ufefe]+/g, '');
 
+export const wordsIn = (lines: string[]): Set<string> => new Set(lines.join('\n').match(WORD));
+
 /** The pairs of words in a symbol's lines, with how often each comes. Its own name is left out. */
 export function wordPairsOf(lines: string[], name: string): Map<string, number> {
   const words = (lines.join('\n').match(WORD) ?? []).map((word) => (word === name ? '' : word));

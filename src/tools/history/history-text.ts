@@ -16,6 +16,8 @@ function gapText({ kind, since, commits }: Gap): string {
     return `This partial clone lacks the old versions of files${before}, so changes in them are unknown. "git fetch --refetch --no-filter" gets them.`;
   if (kind === 'opaque')
     return "These are the whole file's commits: a filter, or line ends of CR alone, hide its lines from git.";
+  if (kind === 'lost')
+    return `Before ${since} these lines cannot be told from other code, so their origin is unknown. Ask for a name or a "text" of theirs as query.`;
   if (kind === 'outside') return 'Before that it was in a file that is outside the root or may hold credentials.';
   const reach = joined(
     ', ',

@@ -413,3 +413,16 @@ test('a text comes with what its commit replaced, from the file where it is code
   expect(hunk.path).toBe('b.ts');
   expect(hunk.lines).toEqual(expect.arrayContaining(['-const period = MONTH;', '+const chosen = env.SALT_PERIOD;']));
 });
+
+test.each([
+  ['a long block', FILLER + FILLER.replaceAll('constant', 'other')],
+  ['two other lines', 'start();\nfinish();\n'],
+])('a line that replaced %s is not traced to where that came from', async (_, replaced) => {
+  const { step, ask, text } = openHistory({ 'pool.ts': `// Pool.\n${replaced}// End.\n` });
+  step('Add jitter', { 'pool.ts': '// Pool.\nconst jitter = random(40);\n// End.\n' });
+  step('Widen it', { 'pool.ts': '// Pool.\nconst jitter = random(80);\n// End.\n' });
+  const query = { file_path: 'pool.ts', start_line: 2 };
+  const { commits, introducedBy } = await ask(query);
+  expect([commits.map(({ subject }: any) => subject), introducedBy]).toEqual([['Widen it', 'Add jitter'], undefined]);
+  expect(await text('history', query)).toContain('their origin is unknown');
+});

@@ -15,6 +15,7 @@ const GAPS: Record<NonNullable<Report['gap']>['kind'], string> = {
   shallow: 'This shallow clone lacks the older commits. "git fetch --unshallow" gets them.',
   partial: 'This partial clone lacks the old versions of files, so older changes are unknown.',
   outside: 'Before that it was in a file that is outside the source or may hold credentials.',
+  lost: 'Before that these lines cannot be told from other code, so their origin is unknown.',
   opaque: 'These are the commits of the whole file, since git cannot follow its lines.',
   limit: 'The search stopped at a limit, so there may be older commits.',
 };
