@@ -59,8 +59,10 @@ export interface Likely {
   chance: number;
 }
 
-/** Best first. Each ranking counts equally. A file's best unit also stands for the rest of the file.
- * Files of less chance than `least` are passed over. */
+/**
+ * Best first. Each ranking counts equally. A file's best unit also stands for the rest of the file.
+ * Files of less chance than `least` are passed over.
+ */
 export function likeliest(rankings: Ranking[], inquiry: Inquiry, least = 0): Likely[] {
   const all = new Map<string, Likely & { claim: number }>();
   for (const { files } of rankings) {

@@ -13,9 +13,9 @@ import { referencesIn } from '../versions/messages.js';
 import type { Repository } from './repository.js';
 import type { Span, Touch } from './trail.js';
 
-/** Paths are from the root, and secrets are masked. */
 const LINES_AROUND = 4;
 
+/** Paths are from the root, and secrets are masked. */
 export interface Commit {
   sha: string;
   /** The day that it was written. */

@@ -3,7 +3,7 @@ import { matchAt, matchesOf } from '../../platform/patterns.js';
 import type { Format } from './formats.js';
 import { isSecret } from './named-values.js';
 import { type Name, nameOf } from './names.js';
-import { type Secret } from './secret.js';
+import type { Secret } from './secret.js';
 
 const INSERT = /\(([\w\s,"`[\]]{3,1000})\)\s{0,80}(?:VALUES|values)\s{0,80}(?=\()/g;
 const SQL_CELL = /\s{0,80}(?:[NE]?'((?:[^'\n]|''){0,4096})'|(?:[^,()'\n]|\([^()\n]{0,200}\)){0,400})\s{0,80}([,)])/dy;

@@ -1,6 +1,6 @@
 import { matchAt, matchesOf } from '../../platform/patterns.js';
 import { quotedAt, unquotedAt } from './literals.js';
-import { type Secret } from './secret.js';
+import type { Secret } from './secret.js';
 import { isPlaceholder } from './value-shapes.js';
 
 /** Programs that take a password after a flag which does not say so, and what leads up to it. */

@@ -3,7 +3,7 @@ import { matchAt } from '../../platform/patterns.js';
 import { type Format, holdsSettings } from './formats.js';
 import { type Name, NAME_PART, nameOf } from './names.js';
 import { nearestValues, type Value } from './nearest-values.js';
-import { type Secret } from './secret.js';
+import type { Secret } from './secret.js';
 import { isPlaceholder, looksGenerated, looksRandom, readsAsMessage } from './value-shapes.js';
 
 const NAME_START = /(?<=([A-Za-z_][\w.-]{0,80})?)/y;

@@ -1,6 +1,6 @@
 import { matchesOf } from '../../platform/patterns.js';
 import { isPlaceholder, looksGenerated } from './value-shapes.js';
-import { type Secret } from './secret.js';
+import type { Secret } from './secret.js';
 
 // The last @ ends the password, which may hold others.
 const URL_PASSWORD = /:\/\/[^\s:/?#@"'`]{0,128}:([^\s/"'`<>\\]{1,256})@(?=[\w[$%{])/g;
